@@ -1,0 +1,3 @@
+from ptrfix.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""C++ without a build: parsing, `#if` branches, names, types and side effects."""

@@ -1,0 +1,146 @@
+"""Whether an expression can be dropped, repeated or moved."""
+
+import re
+from collections.abc import Collection
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, syntax
+from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.inference import callee, member_of, type_of
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.scopes import capture_mode, find_local, lambdas_between, method_at
+from ptrfix.cpp.views import View
+
+_EFFECTFUL = frozenset(
+    {"assignment_expression", "update_expression", "new_expression", "delete_expression"}
+    | {"lambda_expression", "co_await_expression", "compound_statement", "ERROR"}
+)
+
+
+def is_pure(view: View, node: Node, ignoring: Collection[Span] = ()) -> bool:
+    """Whether evaluating `node` changes nothing, the parts in `ignoring` aside."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        if any(each.covers(syntax.span(current)) for each in ignoring):
+            continue
+        if _has_own_effect(view, current):
+            return False
+        pending += current.named_children
+    return True
+
+
+def _has_own_effect(view: View, node: Node) -> bool:
+    if node.type == "call_expression":
+        return not _is_pure_call(view, node)
+    if node.type == "subscript_expression":
+        # Indexing a map inserts, so only arrays and sequences count.
+        container = type_of(view, node.children[0])
+        is_sequence = member_of(view, container, "front").declarations
+        return not (container and (container.pointers or any(d.described for d in is_sequence)))
+    if node.type == "identifier":
+        return _may_hide_code(view, node)
+    if node.type == "binary_expression" and syntax.operator(node) in ("<<", ">>"):
+        return type_of(view, node) is None
+    return node.type in _EFFECTFUL
+
+
+def _may_hide_code(view: View, identifier: Node) -> bool:
+    name = syntax.text(identifier)
+    if find_local(view, name, identifier) or syntax.is_field(identifier, "name"):
+        return False
+    if view.in_macro:
+        return not syntax.is_field(identifier, "function")
+    return name.isupper() and any("(" in each.body for each in view.symbols.includes.macros(name))
+
+
+def _is_pure_call(view: View, call: Node) -> bool:
+    name = syntax.callee_name(call)
+    if name.endswith("_cast") and syntax.last_name(call.children[0]).next_named_sibling:
+        return True
+    library = view.symbols.library
+    if name not in library.pure:
+        return False
+    found = callee(view, call)
+    return bool(found.declarations) and all(
+        each.described or library.owns("::".join(each.scope)) for each in found.declarations
+    )
+
+
+def means_the_same_at(view: View, expression: Node, at: Node) -> bool:
+    """Whether a copy of the earlier, pure `expression` has the same value at `at`."""
+    if view.branch_at(expression.start_byte) not in view.branch_at(at.start_byte).lineage():
+        return False
+    for node in syntax.descendants(expression):
+        if node.type == "this" and not _is_captured(view, None, "this", at):
+            return False
+        if node.type == "field_identifier" and not _field_is_stable(view, node, expression, at):
+            return False
+        is_variable = node.type == "identifier" and not syntax.is_field(node, "name")
+        if is_variable and not _name_is_stable(view, node, expression, at):
+            return False
+    return True
+
+
+def _is_captured(view: View, declared: Node | None, name: str, at: Node) -> bool:
+    return all(capture_mode(each, name) for each in lambdas_between(view, declared, at))
+
+
+def _name_is_stable(view: View, node: Node, expression: Node, at: Node) -> bool:
+    name = syntax.text(node)
+    local = find_local(view, name, node)
+    if local != find_local(view, name, at):
+        return False
+    if local is not None and local.node is not None:
+        if not _is_captured(view, local.node, name, at):
+            return False
+        changes = flow.writes(view, local.node)
+    else:
+        found = view.symbols.lookup(name, method_at(view, node).scope)
+        if found.owner and not _is_captured(view, None, "this", at):
+            return False
+        if any(each.kind is not Kind.VARIABLE or each.described for each in found.declarations):
+            return not any(map(flow.assigned_value, flow.mentions(view, name)))
+        if _may_change_elsewhere(view, name, expression, at):
+            return False
+        changes = [each for each in flow.mentions(view, name) if flow.may_write(view, each)]
+    changes = [each for each in changes if not _only_calls_a_getter_host(node, each)]
+    return not any(flow.may_run_between(view, each, expression, at) for each in changes)
+
+
+def _only_calls_a_getter_host(original: Node, change: Node) -> bool:
+    """`B.CreateAdd(…)` changes `B`, but not what a library getter such as `B.getInt8Ty()` gives."""
+    access, other = original.parent, change.parent
+    if access is None or other is None or not syntax.is_field(access, "function"):
+        return False
+    is_getter = syntax.text(syntax.last_name(access)).startswith("get")
+    return is_getter and syntax.text(syntax.last_name(other)).startswith(("Create", "Set", "get"))
+
+
+def _field_is_stable(view: View, field: Node, expression: Node, at: Node) -> bool:
+    if field.parent is None or syntax.is_field(field.parent, "function"):
+        return True
+    name = syntax.text(field)
+    assignment = re.compile(rb"\b" + name.encode("latin-1") + rb"\s*=(?!=)")
+    assigned_here = any(
+        flow.may_run_between(view, view.node_at(*match.span()), expression, at)
+        for match in assignment.finditer(view.code)
+    )
+    return not assigned_here and not _may_change_elsewhere(view, name, expression, at)
+
+
+def _may_change_elsewhere(view: View, name: str, start: Node, end: Node) -> bool:
+    """Whether a call between the nodes may reach code that assigns the member or global."""
+    function = next((a for a in syntax.ancestors(end) if a.type == "function_definition"), view.root)
+    for node in syntax.descendants(function):
+        if node.type == "call_expression" and flow.may_run_between(view, node, start, end):
+            found = callee(view, node).declarations
+            if not found or not all(each.described for each in found):
+                break
+    else:
+        return False
+    # A name that the project assigns in one place is a cache, filled before it is read.
+    assignment = re.compile(rb"\b" + name.encode("latin-1") + rb"\s*=(?!=|\s*(?:nullptr|NULL))")
+    files = [file for file in view.symbols.includes.project if name.encode("latin-1") in file.source]
+    return sum(len(assignment.findall(file.masked)) for file in files) > 1

@@ -1,0 +1,168 @@
+"""One source file or header, read only as far as questions about it require."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+from ptrfix.cpp import lexing
+from ptrfix.cpp.branches import Branches, read_branches
+from ptrfix.cpp.declarations import Declaration, Kind, declared_by
+from ptrfix.cpp.lexing import Directive
+from ptrfix.cpp.macros import Macro, parse_macro
+from ptrfix.cpp.outline import Block, Outline, ScopePath, read_outline
+from ptrfix.cpp.repair import parse_repaired
+
+_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
+_USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
+_AFTER_DECLARED_NAME = re.compile(rb"\s*[;=,({\[:A-Z_]")
+_FORWARD_DECLARATION = re.compile(rb"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?$")
+_TYPE_HEAD = re.compile(
+    rb"(?:class|struct|union|enum|namespace)\s[^;{]{0,400}+\{|(?:using|typedef)\s[^;=]{0,400}+"
+)
+_NOT_A_DECLARATION = re.compile(rb"friend\b|using\s+namespace\b")
+
+
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    path: str
+    source: bytes
+    root_scope: ScopePath = ()
+    _declarations: dict[str, list[Declaration]] = field(default_factory=dict)
+
+    @cached_property
+    def masked(self) -> bytes:
+        return lexing.mask(self.source)
+
+    @cached_property
+    def directives(self) -> list[Directive]:
+        return lexing.directives(self.masked)
+
+    @cached_property
+    def branches(self) -> Branches:
+        return read_branches(self.directives)
+
+    @cached_property
+    def includes(self) -> list[str]:
+        """Each spelling, after its opening `"` or `<`."""
+        return [
+            match[1].decode(errors="surrogateescape")
+            for match in _INCLUDE.finditer(self.source)
+            if b"/" not in self.source[lexing.line_start(self.source, match.start()) : match.start()]
+        ]
+
+    @cached_property
+    def macros(self) -> dict[str, list[Macro]]:
+        found: dict[str, list[Macro]] = {}
+        for directive in self.directives:
+            if directive.keyword == "define" and (macro := parse_macro(directive.argument)):
+                found.setdefault(macro.name, []).append(macro)
+        return found
+
+    @cached_property
+    def outline(self) -> Outline:
+        code = lexing.blank(self.masked, [(each.start, each.end) for each in self.directives])
+        return read_outline(self._without_repeated_braces(code), self.root_scope)
+
+    @cached_property
+    def used_namespaces(self) -> list[tuple[int, ScopePath, str]]:
+        """The offset, scope and namespace of each `using namespace` outside a function."""
+        if b"using namespace" not in self.source:
+            return []
+        found = []
+        for match in _USING_NAMESPACE.finditer(self.outline.code):
+            block, in_function = self.outline.block_at(match.start())
+            if not in_function:
+                found.append((match.start(), block.path, match[1].decode()))
+        return found
+
+    @cached_property
+    def _type_names(self) -> frozenset[bytes]:
+        return frozenset(re.findall(rb"\w+", b" ".join(_TYPE_HEAD.findall(self.source))))
+
+    def may_define(self, name: str) -> bool:
+        """A quick test that spares outlining most headers in the search for a type."""
+        word = name.encode()
+        return word in self.source and word in self._type_names
+
+    def declarations(self, name: str) -> list[Declaration]:
+        """What the file's namespaces declare as `name`."""
+        if name not in self._declarations:
+            mentioned = lexing.has_word(self.source, name)
+            self._declarations[name] = list(self._read_declarations(name)) if mentioned else []
+        return self._declarations[name]
+
+    def members(self, block: Block, name: str) -> list[Declaration]:
+        key = f"{block.start}:{name}"
+        if key not in self._declarations:
+            self._declarations[key] = list(self._read_declarations(name, block))
+        return self._declarations[key]
+
+    def _read_declarations(self, name: str, within: Block | None = None) -> Iterator[Declaration]:
+        outline = self.outline
+        for path, blocks in outline.blocks.items():
+            if name in path[-1:] and (within is None or path[:-1] == within.path):
+                kind = Kind.CLASS if blocks[0].is_class else Kind.NAMESPACE
+                yield Declaration(name, kind, scope=path[:-1])
+        start, end = (within.start, outline.ends[within]) if within else (0, None)
+        parsed_up_to = 0
+        for offset in lexing.word_offsets(outline.code, name.encode(), start, end):
+            if offset < parsed_up_to or not self._may_declare(offset, offset + len(name)):
+                continue
+            block, in_function = outline.block_at(offset)
+            if in_function or (block is not within if within else block.is_class):
+                continue
+            span = outline.declaration_at(offset)
+            before = outline.code[span.start : offset]
+            if before.count(b"(") > before.count(b")") or _NOT_A_DECLARATION.match(before):
+                continue
+            parsed_up_to = span.end
+            if _FORWARD_DECLARATION.search(before):
+                yield Declaration(name, Kind.CLASS, scope=block.path)
+            else:
+                yield from _parse_declaration(outline.code[span.start : span.end], block, name)
+
+    def _may_declare(self, start: int, end: int) -> bool:
+        code = self.outline.code
+        follows = _AFTER_DECLARED_NAME.match(code, end)
+        if follows is None or code.startswith(b"::", follows.end() - 1):
+            return False
+        if follows[0][-1:].isupper():  # an attribute macro, or else a variable of this type
+            return re.match(rb"\s*[A-Z]+_[A-Z_]+\b", code[end : end + 80]) is not None
+        return code[start - 2 : start] != b"::" or follows[0].endswith(b";")
+
+    def _without_repeated_braces(self, code: bytes) -> bytes:
+        """Count a brace once when each branch of an `#if` opens or closes it."""
+        branches = self.branches
+        stretches = list(zip(branches.starts, [*branches.starts[1:], len(code)], strict=True))
+        if len(stretches) < 4:
+            return code
+        balance: dict[object, int] = {}
+        for (start, end), owner in zip(stretches, branches.owners, strict=True):
+            opened = code.count(b"{", start, end) - code.count(b"}", start, end)
+            balance[owner] = balance.get(owner, 0) + opened
+        result = bytearray(code)
+        for (start, end), owner in zip(stretches, branches.owners, strict=True):
+            if owner.skipped and balance[owner] and balance[branches.groups[owner.group][0]]:
+                result[start:end] = code[start:end].replace(b"{", b" ").replace(b"}", b" ")
+        return bytes(result)
+
+
+# Given an `#include` spelling, with its opening `"` or `<`, and the including file's path.
+FindHeader: TypeAlias = Callable[[str, str], SourceFile | None]
+
+
+def _parse_declaration(code: bytes, block: Block, name: str) -> Iterator[Declaration]:
+    if code.endswith(b"}") and (body := re.search(rb"\)[^(){}]*\{", code)):
+        code = code[: body.end()] + b"}"
+    if block.is_class:
+        wrapper = parse_repaired(b"struct _ {" + code + b"};").children[0]
+        parent = wrapper.child_by_field_name("body")
+    else:
+        parent = parse_repaired(code)
+    for node in parent.named_children if parent else []:
+        for declared in declared_by(node, block.path):
+            is_constructor = block.is_class and name == block.path[-1]
+            if declared.name == name and not is_constructor:
+                yield declared

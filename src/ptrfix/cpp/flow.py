@@ -1,0 +1,233 @@
+"""Where locals are read and written, and what is known to have run before a node."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.inference import callee, type_of, type_of_local, viable_overloads
+from ptrfix.cpp.lexing import has_word, word_offsets
+from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter, remembered
+from ptrfix.cpp.views import View
+
+_BRANCHING = (
+    syntax.LOOPS
+    | syntax.FUNCTIONS
+    | {"if_statement", "switch_statement", "case_statement", "conditional_expression"}
+    | {"try_statement", "sizeof_expression", "decltype"}
+)
+_NEVER_NULL = frozenset({"make_unique", "make_shared"})
+
+
+def mentions(view: View, name: str, start: int = 0, end: int | None = None) -> Iterator[Node]:
+    """Each token that spells `name`, other than as a member of something else."""
+    for offset in word_offsets(view.code, name.encode(), start, end):
+        node = view.node_at(offset, offset + len(name))
+        if node.type != "field_identifier":
+            yield node
+
+
+@remembered
+def uses(view: View, declared_name: Node) -> list[Node]:
+    """Each mention of a local after its declaration."""
+    name = syntax.text(declared_name)
+    scopes = enclosing_scopes(view, declared_name)
+    end = scopes[0].end_byte if scopes else None
+    return [
+        node
+        for node in mentions(view, name, declared_name.end_byte, end)
+        if (local := find_local(view, name, node)) is None or local.node == declared_name
+    ]
+
+
+def assigned_value(node: Node) -> Node | None:
+    """The `v` of `node = v`."""
+    parent = node.parent
+    if parent and parent.type == "assignment_expression" and syntax.is_field(node, "left"):
+        return parent.child_by_field_name("right") if syntax.operator(parent) == "=" else None
+    return None
+
+
+def may_write(view: View, use: Node) -> bool:
+    """Whether this mention may change the variable, or let other code change it."""
+    use = syntax.with_parentheses(use)
+    parent = use.parent
+    if parent is None:
+        return False
+    match parent.type:
+        case "assignment_expression":
+            return syntax.is_field(use, "left")
+        case "update_expression":
+            return True
+        case "pointer_expression":
+            return syntax.operator(parent) == "&"
+        case "init_declarator" | "for_range_loop":
+            target = parent.child_by_field_name("declarator")
+            return target is not None and target.type == "reference_declarator"
+        case "subscript_expression" | "conditional_expression":
+            return may_write(view, parent)
+        case "field_expression" if syntax.operator(parent) == ".":
+            if not syntax.is_field(parent, "function"):
+                return may_write(view, parent)
+            held = type_of(view, use)
+            name = syntax.text(syntax.last_name(parent))
+            library = view.symbols.library
+            return name not in library.pure and not (held and held.const)
+        case "argument_list":
+            return _may_bind_reference(view, use, parent)
+    return False
+
+
+def _may_bind_reference(view: View, argument: Node, listed: Node) -> bool:
+    call = listed.parent
+    if call is None or call.type != "call_expression":
+        return False
+    name = syntax.callee_name(call)
+    if name in ("swap", "tie", "exchange", "move", "ref") or name.isupper():
+        return name not in view.symbols.library.debug_macros
+    if local := find_local(view, name, call):
+        declarator = local.value.child_by_field_name("declarator") if local.value else None
+        return declarator is None or "&" in syntax.text(declarator)
+    overloads = viable_overloads(view, callee(view, call), listed.named_children)
+    if not overloads:
+        return True
+    index = listed.named_children.index(argument)
+    return any(
+        parameter is None or (parameter.reference and (parameter.pointers or not parameter.const))
+        for each in overloads
+        if not each.described
+        for parameter in each.signature.parameters[index : index + 1]
+    )
+
+
+@remembered
+def writes(view: View, declared_name: Node) -> list[Node]:
+    return [use for use in uses(view, declared_name) if may_write(view, use)]
+
+
+def always_precedes(view: View, earlier: Node, later: Node) -> bool:
+    """Whether every path to `later` has evaluated `earlier`."""
+    if earlier.end_byte > later.start_byte or has_word(view.code, "goto"):
+        return False
+    child = earlier
+    for ancestor in syntax.ancestors(earlier):
+        is_first = child == ancestor.named_children[0]
+        if syntax.span(ancestor).covers(syntax.span(later)):
+            return ancestor.type not in _BRANCHING or is_first or ancestor.type == "case_statement"
+        if ancestor.type in _BRANCHING and not (is_first and ancestor.type == "if_statement"):
+            return False
+        if syntax.operator(ancestor) in ("&&", "||") and not is_first:
+            return False
+        if is_debug_only(view, ancestor):
+            return False
+        child = ancestor
+    return False
+
+
+def is_debug_only(view: View, node: Node) -> bool:
+    return syntax.callee_name(node) in view.symbols.library.debug_macros
+
+
+def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
+    """Whether `node` may run after `start` and before `end`, loops and lambdas included."""
+    if syntax.function_of(node) != syntax.function_of(end) or has_word(view.code, "goto"):
+        return True
+    parent = node.parent
+    # An assignment takes effect after its right side.
+    at = parent.end_byte if parent and parent.type == "assignment_expression" else node.end_byte
+    if at <= start.end_byte:
+        return False
+    limit = end.start_byte
+    for scope in syntax.ancestors(end):
+        if syntax.span(scope).holds(start.start_byte):
+            break
+        if scope.type in syntax.LOOPS:
+            limit = scope.end_byte
+        elif scope.type == "lambda_expression":
+            return True
+    return at <= limit
+
+
+def reaching_definition(view: View, use: Node) -> Node | None:
+    """The one expression whose value the local named by `use` holds there."""
+    local = find_local(view, syntax.text(use), use) if use.type == "identifier" else None
+    if local is None or local.node is None or local.kind is not Kind.VARIABLE or local.static:
+        return None
+    if local.type is None or local.type.reference or _is_named_by_macro(view, local.name):
+        return None
+    changes = writes(view, local.node)
+    if any(_escapes(each) for each in changes):
+        return None
+    definition = initializer(local)
+    for change in changes:
+        value = assigned_value(change)
+        if value is not None and always_precedes(view, value, use):
+            definition = value
+    if definition is None or any(may_run_between(view, each, definition, use) for each in changes):
+        return None
+    return definition
+
+
+def _escapes(change: Node) -> bool:
+    parent = change.parent
+    return parent is not None and parent.type in ("pointer_expression", "init_declarator")
+
+
+def _is_named_by_macro(view: View, name: str) -> bool:
+    macros = view.symbols.includes.main.macros
+    return any(
+        name not in (macro.parameters or ())
+        and has_word(macro.body.encode("latin-1"), name)
+        and has_word(view.code, macro.name)
+        for definitions in macros.values()
+        for macro in definitions
+    )
+
+
+def initializer(local: Declaration) -> Node | None:
+    """The expression that a plain local is copied from."""
+    value = local.value
+    if value is None or local.node is None or is_parameter(local):
+        return None
+    if value.parent is not None and value.parent.type == "for_range_loop":
+        return None
+    if local.node.parent is not None and local.node.parent.type == "structured_binding_declarator":
+        return None
+    if value.type in ("argument_list", "initializer_list"):
+        is_scalar = local.type is not None and (local.type.pointers or local.type.name == "auto")
+        return value.named_children[0] if is_scalar and value.named_child_count == 1 else None
+    return None if value.type == "parameter_list" else value
+
+
+def is_known_non_null(view: View, name: str, at: Node) -> bool:
+    """Whether the pointer `name` was made or dereferenced on every path to `at`."""
+    local = find_local(view, name, at)
+    function = syntax.function_of(at)
+    if function is None:
+        return False
+    named = list(mentions(view, name, function.start_byte, function.end_byte))
+    named = [each for each in named if find_local(view, name, each) == local]
+    changes = [each for each in named if may_write(view, each)]
+    proofs = [each.parent for each in named if each.parent and _is_dereference(each.parent)]
+    proofs += [value for each in changes if (value := assigned_value(each)) and _is_made(value)]
+    if local and (value := initializer(local)) and _is_made(value) and type_of_local(view, local):
+        proofs.append(value)
+    return any(
+        always_precedes(view, proof, at)
+        and view.branch_at(proof.start_byte) in view.branch_at(at.start_byte).lineage()
+        and not any(may_run_between(view, change, proof, at) for change in changes)
+        for proof in reversed(proofs)
+    )
+
+
+def _is_dereference(node: Node) -> bool:
+    return (node.type, syntax.operator(node)) in (
+        ("field_expression", "->"),
+        ("pointer_expression", "*"),
+    )
+
+
+def _is_made(value: Node) -> bool:
+    takes_address = value.type == "pointer_expression" and syntax.operator(value) == "&"
+    return takes_address or value.type == "new_expression" or syntax.callee_name(value) in _NEVER_NULL

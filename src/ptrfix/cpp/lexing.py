@@ -1,0 +1,112 @@
+"""Hide comments, literals and directives, keeping every byte offset."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+_BOM = b"\xef\xbb\xbf"
+_COMMENT = rb"//[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+|/\*.*?(?:\*/|\Z)"
+_LITERAL = (
+    rb'"(?<=R")(?P<tag>[^\s()\\"]{0,16})\(.*?\)(?P=tag)"'
+    rb'|"(?:[^"\\\n]++|\\\r\n|\\.)*+"'
+    rb"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
+)
+_COMMENT_OR_LITERAL = re.compile(_COMMENT + rb"|" + _LITERAL, re.DOTALL)
+_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+)")
+_BRACKET = re.compile(rb"[][(){}]")
+_WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def covers(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def holds(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
+
+class Directive(NamedTuple):
+    start: int
+    end: int
+    keyword: str
+    argument: str
+
+
+def mask(source: bytes) -> bytes:
+    """`source` with spaces for its comments and for the contents of its literals."""
+    if source.startswith(_BOM):
+        source = b"   " + source[len(_BOM) :]
+    return _COMMENT_OR_LITERAL.sub(_masked_token, source)
+
+
+def _masked_token(match: re.Match[bytes]) -> bytes:
+    token = match[0]
+    if token[0] == ord("/"):
+        return b" " * len(token)
+    if token[0] == ord("'"):
+        return b"'" + b"c" * (len(token) - 2) + b"'"
+    if match["tag"] is not None:
+        return b'"(' + b" " * (len(token) - 4) + b')"'
+    return b'"' + b" " * (len(token) - 2) + b'"'
+
+
+def comments(source: bytes) -> Iterator[Span]:
+    for match in _COMMENT_OR_LITERAL.finditer(source):
+        if match[0].startswith(b"/"):
+            yield Span(match.start(), match.start() + len(match[0].rstrip(b"\r")))
+
+
+def directives(masked: bytes) -> list[Directive]:
+    return [
+        Directive(*match.span(), match[1].decode(), _joined_lines(match[2]))
+        for match in _DIRECTIVE.finditer(masked)
+        if not masked[line_start(masked, match.start()) : match.start()].strip()
+    ]
+
+
+def _joined_lines(text: bytes) -> str:
+    return text.replace(b"\\", b" ").decode("latin-1").strip()
+
+
+def blank(text: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
+    result = bytearray(text)
+    for start, end in spans:
+        result[start:end] = b" " * (end - start)
+    return bytes(result)
+
+
+def word_offsets(text: bytes, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
+    """Where `word` stands as a whole identifier."""
+    at = text.find(word, start, end)
+    while at >= 0:
+        after = at + len(word)
+        joins_left = at > 0 and text[at - 1] in _WORD_BYTES
+        joins_right = after < len(text) and text[after] in _WORD_BYTES
+        if not joins_left and not joins_right:
+            yield at
+        at = text.find(word, after, end)
+
+
+def has_word(text: bytes, word: str) -> bool:
+    return next(word_offsets(text, word.encode()), None) is not None
+
+
+def closing_bracket(masked: bytes, opening: int) -> int | None:
+    depth = 0
+    for match in _BRACKET.finditer(masked, opening):
+        depth += 1 if match[0] in b"([{" else -1
+        if depth == 0:
+            return match.start()
+    return None
+
+
+def line_start(text: bytes, offset: int) -> int:
+    return text.rfind(b"\n", 0, offset) + 1
+
+
+def line_end(text: bytes, offset: int) -> int:
+    """The offset just past the line break."""
+    return text.find(b"\n", offset) + 1 or len(text)

@@ -1,0 +1,176 @@
+"""A file's namespaces, classes and declarations, found from its braces alone.
+
+Only the declarations that matter are then parsed. That is fast, and it stops a macro that
+confuses the parser from spoiling the rest of the file.
+"""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from ptrfix.cpp.lexing import Span
+
+ScopePath: TypeAlias = tuple[str, ...]
+
+_BRACE = re.compile(rb"[{}]")
+_NAMESPACE = re.compile(rb'(?:\b(inline)\s+)?\bnamespace\b([\w:\s]*)$|\bextern\s*"\s*"\s*$')
+_CLASS = re.compile(
+    rb"(?<!enum )\b(class|struct|union)\b"
+    rb"(?:\s*(?:\[\[.*?\]\]|(?:alignas|__\w+|[A-Z][A-Z0-9_]+)\s*\([^{};]*?\)"
+    rb"|[A-Z][A-Z0-9_]+(?=\s+(?!final\b)\w)))*"
+    rb"\s*(?P<name>\w+(?:::\w+)*)?\s*(?P<special><[^{};]*?>)?\s*(?:final\s*)?"
+    rb"(?::(?!:)(?P<bases>[^{};]*))?$"
+)
+_TEMPLATE_HEAD = re.compile(rb"\btemplate\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>")
+_TEMPLATE_PARAMETER = re.compile(rb"(\w+)\s*(?:=(?:[^,<>]|<[^<>]*>)*)?[,>]")
+_CONTINUES = re.compile(rb"\s*(?:[,;){.(>]|catch\b)")
+_LABELS_AND_MACRO_LINES = re.compile(
+    rb"(?:\s*(?:(?:public|protected|private)\s*:(?!:)"
+    rb"|[A-Z][A-Z0-9]*_[A-Z0-9_]+\((?:[^(){}]|\([^(){}]*\))*\)(?=[ \t\r]*\n\s*[\w~])))*\s*"
+)
+_ACCESS_LABEL = re.compile(rb"\b(public|protected|private)\s*:(?!:)")
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A namespace, a class, or a whole file."""
+
+    path: ScopePath
+    start: int
+    keyword: str = "namespace"
+    bases: str = ""
+    generics: tuple[str, ...] = ()
+    # The braces directly inside, each with its block if it opens a namespace or a class.
+    children: list[tuple[int, int, "Block | None"]] = field(default_factory=list)
+
+    @property
+    def is_class(self) -> bool:
+        return self.keyword != "namespace"
+
+
+@dataclass(frozen=True)
+class Outline:
+    code: bytes
+    root: Block
+    blocks: dict[ScopePath, list[Block]]
+    ends: dict[Block, int]
+
+    def block_at(self, offset: int) -> tuple[Block, bool]:
+        """The innermost block around `offset`, and whether other braces lie in between."""
+        block = self.root
+        while index := bisect_right(block.children, offset, key=lambda child: child[0]):
+            _, end, inner = block.children[index - 1]
+            if offset >= end:
+                break
+            if inner is None:
+                return block, True
+            block = inner
+        return block, False
+
+    def declaration_at(self, offset: int) -> Span:
+        """The declaration around `offset`, from its first word to its `;` or last `}`."""
+        block, _ = self.block_at(offset)
+        index = bisect_right(block.children, offset, key=lambda child: child[1])
+        start = self._declaration_start(block, index, offset)
+        skipped = _LABELS_AND_MACRO_LINES.match(self.code, start)
+        if skipped and skipped.end() <= offset:
+            start = skipped.end()
+        return Span(start, self._declaration_end(block, index, offset))
+
+    def is_private(self, block: Block, offset: int) -> bool:
+        labels = list(_ACCESS_LABEL.finditer(self.code, block.start, offset))
+        for label in reversed(labels):
+            if self.block_at(label.start()) == (block, False):
+                return label[1] == b"private"
+        return block.keyword == "class"
+
+    def _declaration_start(self, block: Block, index: int, offset: int) -> int:
+        if index < len(block.children):
+            offset = min(offset, block.children[index][0])
+        while index:
+            index -= 1
+            start, end, inner = block.children[index]
+            if (semicolon := self.code.rfind(b";", end, offset)) >= 0:
+                return semicolon + 1
+            if self._ends_declaration(end, inner):
+                return end
+            offset = start
+        return self.code.rfind(b";", block.start, offset) + 1 or block.start
+
+    def _declaration_end(self, block: Block, index: int, offset: int) -> int:
+        for position in range(index, len(block.children)):
+            start, end, inner = block.children[position]
+            if (semicolon := self.code.find(b";", offset, start)) >= 0:
+                return semicolon + 1
+            if self._ends_declaration(end, inner):
+                return end
+            offset = end
+        return self.code.find(b";", offset, self.ends[block]) + 1 or self.ends[block]
+
+    def _ends_declaration(self, end: int, inner: Block | None) -> bool:
+        return not inner.is_class if inner else not _CONTINUES.match(self.code, end)
+
+
+def read_outline(code: bytes, path: ScopePath = ()) -> Outline:
+    """Outline `code`, which has no comments, literals or directives."""
+    root = Block(path, 0)
+    outline = Outline(code, root, {path: [root]}, {})
+    stack = [root]
+    depth = opening = boundary = 0
+    for brace in _BRACE.finditer(code):
+        at = brace.start()
+        if brace[0] == b"{":
+            if depth == 0:
+                head = code[code.rfind(b";", boundary, at) + 1 or boundary : at]
+                if block := _opened_block(head, stack[-1], at + 1):
+                    stack.append(block)
+                    outline.blocks.setdefault(block.path, []).append(block)
+                    boundary = at + 1
+                    continue
+                opening = at
+            depth += 1
+        elif depth > 1:
+            depth -= 1
+        else:
+            if depth == 1:
+                stack[-1].children.append((opening, at + 1, None))
+            elif len(stack) > 1:
+                _close(outline, stack, at)
+            depth, boundary = 0, at + 1
+    if depth:
+        stack[-1].children.append((opening, len(code), None))
+    while len(stack) > 1:
+        _close(outline, stack, len(code))
+    outline.ends[root] = len(code)
+    return outline
+
+
+def _close(outline: Outline, stack: list[Block], at: int) -> None:
+    block = stack.pop()
+    outline.ends[block] = at
+    stack[-1].children.append((block.start - 1, at + 1, block))
+
+
+def _opened_block(head: bytes, parent: Block, start: int) -> Block | None:
+    if (b"namespace" in head or b"extern" in head) and (match := _NAMESPACE.search(head)):
+        # What an anonymous or inline namespace declares is visible in its parent.
+        names = [] if match[1] else re.findall(rb"\w+", match[2] or b"")
+        return Block((*parent.path, *(name.decode() for name in names)), start)
+    if b"class" not in head and b"struct" not in head and b"union" not in head:
+        return None
+    match = _CLASS.search(_TEMPLATE_HEAD.sub(b"", head))
+    if match is None:
+        return None
+    name = (match["name"] or b"<%d>" % start).decode() + ("<>" if match["special"] else "")
+    bases = (match["bases"] or b"").decode("latin-1")
+    path = (*parent.path, *name.split("::"))
+    return Block(path, start, match[1].decode(), bases, template_parameters(head))
+
+
+def template_parameters(head: bytes) -> tuple[str, ...]:
+    return tuple(
+        name.decode()
+        for template in _TEMPLATE_HEAD.findall(head)
+        for name in _TEMPLATE_PARAMETER.findall(template)
+    )

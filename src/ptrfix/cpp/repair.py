@@ -1,0 +1,65 @@
+"""Parse code in which unexpanded macros stand where the grammar allows none."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.lexing import blank, closing_bracket
+
+_MACRO = re.compile(rb"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[A-Z]{3,}|__\w+)\b(\s*\()?")
+_STARTS_DECLARATION = re.compile(rb"\s*(?!const\b)[A-Za-z_][\w:]*\s*[\w*&<(:{]")
+_ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
+_STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
+_MAX_ATTEMPTS = 24
+
+
+def parse_repaired(code: bytes) -> Node:
+    """Parse `code`, keeping each same-length repair that leaves less of it in error."""
+    root = syntax.parse(code)
+    if not root.has_error:
+        return root
+    damage = _damage(root)
+    for attempt, (start, end, replacement) in enumerate(_repairs(code)):
+        if damage == 0 or attempt == _MAX_ATTEMPTS:
+            break
+        repaired = code[:start] + replacement + code[end:]
+        candidate = syntax.parse(repaired)
+        if (remaining := _damage(candidate)) < damage:
+            code, root, damage = repaired, candidate, remaining
+    return root
+
+
+def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
+    for match in _MACRO.finditer(code):
+        start, end = match.span()
+        if match[1]:
+            closing = closing_bracket(code, end - 1)
+            if closing is None:
+                continue
+            inside, end = code[end:closing], closing + 1
+            if _STATEMENT_KEYWORD.search(inside) and len(match[0]) > 2:
+                # Statements as a macro's argument read well as a block.
+                yield start, end, b"{".ljust(len(match[0]) - 1) + inside + b";}"
+                continue
+        before = code[max(0, start - 80) : start].rstrip()[-1:]
+        trails = (before.isalnum() or before == b")") and _ENDS_DECLARATOR.match(code, end)
+        if trails or _STARTS_DECLARATION.match(code, end):
+            yield start, end, blank(code[start:end], [(0, end - start)])
+        elif match[1] and code[end:].lstrip().startswith(b"{"):
+            # A loop macro reads well as an `if`.
+            yield start, end, b"if(1)".ljust(end - start)
+
+
+def _damage(root: Node) -> int:
+    """How many bytes the parser could not place, counting a missing token as one."""
+    total = 0
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            total += 1 + node.end_byte - node.start_byte
+        else:
+            pending.extend(child for child in node.children if child.has_error)
+    return total

@@ -1,0 +1,221 @@
+"""What is declared around a node: locals, lambda captures, and the enclosing class."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import NamedTuple, TypeVar
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.declarations import (
+    Declaration,
+    Kind,
+    declared_by,
+    function_declarator,
+    function_name,
+)
+from ptrfix.cpp.outline import ScopePath, template_parameters
+from ptrfix.cpp.symbols import Scope, class_type, path_of
+from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.cpp.views import View
+
+_T = TypeVar("_T")
+_CONDITIONED = frozenset({"if_statement", "while_statement", "switch_statement"})
+_STATEMENT_LISTS = frozenset(
+    {"compound_statement", "case_statement", "labeled_statement", "init_statement"}
+    | {"condition_clause", "parameter_list"}
+)
+_SCOPES = (
+    _CONDITIONED
+    | syntax.FUNCTIONS
+    | {"compound_statement", "for_statement", "for_range_loop", "catch_clause"}
+)
+
+
+def remembered(function: Callable[[View, Node], _T]) -> Callable[[View, Node], _T]:
+    """Compute `function` once for each node of a view."""
+
+    @wraps(function)
+    def wrapper(view: View, node: Node) -> _T:
+        key = (function, node.id)
+        if key not in view.memo:
+            view.memo[key] = function(view, node)
+        result: _T = view.memo[key]
+        return result
+
+    return wrapper
+
+
+class Method(NamedTuple):
+    """The function around a node, lambdas aside."""
+
+    name: str  # as written
+    scope: Scope
+    this: CppType | None  # the class, unless the function is static or free
+
+
+@remembered
+def enclosing_scopes(view: View, node: Node) -> tuple[Node, ...]:
+    """The blocks, statements and functions that may declare names for `node`, innermost first."""
+    for ancestor in syntax.ancestors(node):
+        if ancestor.type in _SCOPES:
+            return (ancestor, *enclosing_scopes(view, ancestor))
+    return ()
+
+
+@remembered
+def locals_of(view: View, scope: Node) -> dict[str, Declaration]:
+    found = (each for holder in _declaring_nodes(scope) for each in _declared_locally(view, holder))
+    return {each.name: each for each in found if each.node is not None}
+
+
+def _declaring_nodes(scope: Node) -> Iterator[Node]:
+    if scope.type in syntax.FUNCTIONS:
+        declarator = function_declarator(scope)
+        pending = [
+            scope.child_by_field_name("captures"),
+            declarator and declarator.child_by_field_name("parameters"),
+        ]
+    elif scope.type == "compound_statement":
+        pending = [*scope.named_children]
+    else:
+        fields = ("condition", "initializer", "parameters")
+        pending = [*map(scope.child_by_field_name, fields), scope]
+    for node in pending:
+        if node is None or node.type == "compound_statement":
+            continue
+        if node.type in _STATEMENT_LISTS or node.type == "lambda_capture_specifier":
+            pending += node.named_children
+        else:
+            yield node
+
+
+def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
+    specifier = node if node.type in syntax.CLASSES else node.child_by_field_name("type")
+    if specifier and specifier.type in syntax.CLASSES and specifier.child_by_field_name("body"):
+        if name := specifier.child_by_field_name("name"):
+            defined = class_type(_local_class(view, specifier))
+            yield Declaration(syntax.text(name), Kind.ALIAS, defined, node=name)
+    if node.type == "lambda_capture_initializer":
+        name, value = node.named_children[0], node.named_children[-1]
+        yield Declaration(syntax.text(name), Kind.VARIABLE, parse_type("auto"), node=name, value=value)
+    else:
+        yield from declared_by(node, local=True)
+
+
+def is_declared_before(declared: Declaration, node: Node) -> bool:
+    if declared.node is None or declared.node.start_byte > node.start_byte:
+        return False
+    # `[x = x]` and `for (T x : x.items())` read the outer name.
+    return declared.value is None or not syntax.span(declared.value).holds(node.start_byte)
+
+
+def find_local(view: View, name: str, at: Node) -> Declaration | None:
+    for scope in enclosing_scopes(view, at):
+        declared = locals_of(view, scope).get(name)
+        if declared is not None and is_declared_before(declared, at):
+            return declared
+        if scope.type == "function_definition" and scope.parent != view.root:
+            # In a method of a local class, the members hide the outer function's locals.
+            holder = class_type(method_at(view, at).scope.path)
+            if view.symbols.member(holder, name).declarations:
+                return None
+    return None
+
+
+def is_parameter(declared: Declaration) -> bool:
+    holder = syntax.statement_of(declared.node) if declared.node else None
+    return holder is not None and "parameter" in holder.type
+
+
+def lambdas_between(view: View, declared: Node | None, at: Node) -> list[Node]:
+    """The lambdas that must capture a local, or `this` for None, to use it at `at`."""
+    crossed = []
+    for scope in enclosing_scopes(view, at):
+        if declared is not None and syntax.span(scope).holds(declared.start_byte):
+            break
+        if scope.type == "function_definition" and declared is None:
+            break
+        if scope.type in syntax.FUNCTIONS:
+            crossed.append(scope)
+    return crossed
+
+
+def capture_mode(function: Node, name: str) -> str | None:
+    """`&` or `=` if the lambda captures `name`, which may be `this`."""
+    captures = function.child_by_field_name("captures")
+    listed = syntax.compact(captures)[1:-1].split(",") if captures else []
+    if name == "this" and {"this", "&", "="} & set(listed):
+        return "&"
+    for spelling, mode in ((f"&{name}", "&"), (name, "="), ("&", "&"), ("=", "=")):
+        if spelling in listed:
+            return mode
+    return None
+
+
+def method_at(view: View, node: Node) -> Method:
+    scopes = enclosing_scopes(view, node)
+    function = next((each for each in scopes if each.type == "function_definition"), None)
+    if function is None or view.in_macro:
+        return Method("", Scope(view.block.path, generics=view.block.generics), None)
+    return _method(view, function)
+
+
+@remembered
+def _method(view: View, function: Node) -> Method:
+    symbols = view.symbols
+    name = function_name(function)
+    holder = next((a for a in syntax.ancestors(function) if a.type in syntax.CLASSES), None)
+    path = _local_class(view, holder) if holder else view.block.path
+    used = re.findall(rb"using\s+namespace\s+([\w:]+)", view.code)
+    generics = view.block.generics + template_parameters(view.code[: function.start_byte])
+    scope = Scope(path, tuple(each.decode() for each in used), generics)
+    static = any(child.text in (b"static", b"friend") for child in function.children[:3])
+    is_member = holder is not None or view.block.is_class
+
+    qualifier, _, short_name = name.rpartition("::")
+    if qualifier:
+        outer = symbols.resolve(parse_type(qualifier), scope)
+        if outer is None or not outer.resolved:
+            return Method(name, scope, outer)
+        scope = scope._replace(path=path_of(outer.name))
+        is_member = symbols.is_class(scope.path)
+        static = is_member and _is_declared_static(view, outer, short_name)
+    if not is_member or static:
+        return Method(name, scope, None)
+    declarator = function_declarator(function)
+    const = declarator is not None and any(each.text == b"const" for each in declarator.children)
+    return Method(name, scope, class_type(scope.path)._replace(const=const))
+
+
+def _is_declared_static(view: View, holder: CppType, name: str) -> bool:
+    defined = view.symbols.definition(holder.name)
+    return defined is not None and any(d.static for d in defined[0].members(defined[1], name))
+
+
+@remembered
+def _local_class(view: View, specifier: Node) -> ScopePath:
+    """Register a class that is defined in a function, under a path of its own."""
+    source = view.code[specifier.start_byte : specifier.end_byte]
+    name = specifier.child_by_field_name("name")
+    unique = f"{syntax.text(name) if name else ''}_{hash(source) & 0xFFFFFFFFFFFF:x}"
+    path = (*method_at(view, specifier).scope.path, unique)
+    view.symbols.add_local_class(source, path)
+    return path
+
+
+def qualified_function_name(view: View, node: Node) -> str | None:
+    """The name under which findings list the function around `node`."""
+    if view.in_macro:
+        return None
+    parts = [
+        function_name(outer)
+        if outer.type == "function_definition"
+        else syntax.text(outer.child_by_field_name("name") or outer.children[0])
+        for outer in syntax.ancestors(node)
+        if outer.type == "function_definition" or outer.type in syntax.CLASSES
+    ]
+    if parts and view.block.is_class:
+        parts.append(view.block.path[-1])
+    return "::".join(reversed(parts)) or None

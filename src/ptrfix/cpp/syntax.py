@@ -1,0 +1,141 @@
+"""The tree-sitter parser, and small questions about its nodes."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
+from ptrfix.cpp.lexing import Span
+
+FUNCTIONS = frozenset({"function_definition", "lambda_expression"})
+CLASSES = frozenset({"class_specifier", "struct_specifier", "union_specifier"})
+LOOPS = frozenset({"for_statement", "for_range_loop", "while_statement", "do_statement"})
+STRINGS = frozenset({"string_literal", "raw_string_literal", "concatenated_string"})
+NAMES = frozenset({"identifier", "qualified_identifier"})
+_POSTFIX = NAMES | {
+    "call_expression",
+    "field_expression",
+    "subscript_expression",
+    "parenthesized_expression",
+    "number_literal",
+    "this",
+}
+
+
+@cache
+def language() -> Language:
+    return Language(tree_sitter_cpp.language())
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(language())
+
+
+def parse(code: bytes) -> Node:
+    return _parser().parse(code).root_node
+
+
+@lru_cache(maxsize=1024)
+def parse_expression(expression: str) -> Node | None:
+    root = parse(b"int _ = " + expression.encode() + b";")
+    if root.has_error:
+        return None
+    declarator = root.children[0].child_by_field_name("declarator")
+    return declarator.child_by_field_name("value") if declarator else None
+
+
+def text(node: Node) -> str:
+    return (node.text or b"").decode("latin-1")
+
+
+def compact(node: Node) -> str:
+    """The node's text without white space, for comparing spellings."""
+    return "".join(text(node).split())
+
+
+def span(node: Node) -> Span:
+    return Span(node.start_byte, node.end_byte)
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    while (parent := node.parent) is not None:
+        yield parent
+        node = parent
+
+
+def descendants(node: Node) -> Iterator[Node]:
+    """`node` and the named nodes below it, in source order."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending.extend(reversed(current.named_children))
+
+
+def unwrap(node: Node) -> Node:
+    while node.type == "parenthesized_expression" and node.named_child_count == 1:
+        node = node.named_children[0]
+    return node
+
+
+def with_parentheses(node: Node) -> Node:
+    while node.parent is not None and node.parent.type == "parenthesized_expression":
+        node = node.parent
+    return node
+
+
+def is_postfix(node: Node) -> bool:
+    """Whether `.member` may follow the node without parentheses."""
+    return node.type in _POSTFIX
+
+
+def is_field(node: Node, field: str) -> bool:
+    return node.parent is not None and node.parent.child_by_field_name(field) == node
+
+
+def operator(node: Node) -> str:
+    symbol = node.child_by_field_name("operator")
+    return symbol.type if symbol else ""
+
+
+def arguments(call: Node) -> list[Node]:
+    listed = call.child_by_field_name("arguments")
+    return listed.named_children if listed else []
+
+
+def last_name(node: Node) -> Node:
+    """The `c` of `a.b->c`, `a::b::c` or `c<T>`."""
+    while inner := node.child_by_field_name("name") or node.child_by_field_name("field"):
+        node = inner
+    return node
+
+
+def callee_name(call: Node) -> str:
+    return text(last_name(call.children[0])) if call.type == "call_expression" else ""
+
+
+def receiver(call: Node) -> Node | None:
+    """The `a` of `a.f()` or `a->f()`."""
+    function = call.children[0]
+    return function.children[0] if function.type == "field_expression" else None
+
+
+def call_taking(argument: Node) -> Node | None:
+    """The call or `new` expression that `argument` is passed to."""
+    parent = with_parentheses(argument).parent
+    return parent.parent if parent is not None and parent.type == "argument_list" else None
+
+
+def statement_of(node: Node) -> Node:
+    """The innermost statement or declaration around `node`."""
+    for ancestor in ancestors(node):
+        if ancestor.type.endswith(("_statement", "declaration", "_loop")):
+            return ancestor
+    return node
+
+
+def function_of(node: Node) -> Node | None:
+    """The innermost function or lambda around `node`."""
+    return next((outer for outer in ancestors(node) if outer.type in FUNCTIONS), None)

@@ -1,0 +1,96 @@
+"""C++ types, as far as member lookup needs them."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+_TOKEN = re.compile(r"\w+|::|\S")
+_IGNORED = frozenset(
+    {"class", "struct", "union", "enum", "typename", "volatile", "public", "protected"}
+    | {"private", "virtual"}
+)
+_BUILTIN = frozenset(
+    {"void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"}
+    | {"size_t", "nullptr_t"}
+    | {f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)}
+)
+
+
+class CppType(NamedTuple):
+    name: str
+    arguments: tuple["CppType | None", ...] = ()
+    pointers: int = 0  # an array counts as a pointer
+    const: bool = False  # of the object behind every pointer
+    reference: bool = False
+    resolved: bool = False  # `name` is fully qualified, and no alias
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.name in _BUILTIN
+
+    def pointed_at(self) -> "CppType":
+        return self._replace(pointers=self.pointers - 1)
+
+    def decorated_like(self, other: "CppType") -> "CppType":
+        """This type under the `*`, `&` and `const` that `other` puts on its name."""
+        return self._replace(
+            pointers=self.pointers + other.pointers,
+            const=self.const or (other.const and not self.pointers),
+            reference=self.reference or other.reference,
+        )
+
+
+def agreed(types: Iterable[CppType | None]) -> CppType | None:
+    """The type that all of `types` are, apart from `const` and `&`."""
+    listed = list(types)
+    shapes = {each and (each.name, each.arguments, each.pointers) for each in listed}
+    return listed[0] if len(shapes) == 1 else None
+
+
+@lru_cache(maxsize=8192)
+def parse_type(spelling: str) -> CppType | None:
+    types = parse_types(spelling)
+    return types[0] if len(types) == 1 else None
+
+
+def parse_types(spelling: str) -> tuple[CppType | None, ...]:
+    """Read a comma-separated list, with None for each entry that is not a plain type."""
+    return _read_list(_TOKEN.findall(spelling)[::-1]) if spelling.strip() else ()
+
+
+def _read_list(tokens: list[str]) -> tuple[CppType | None, ...]:
+    types = [_read_type(tokens)]
+    while tokens and tokens.pop() == ",":
+        types.append(_read_type(tokens))
+    return tuple(types)
+
+
+def _read_type(tokens: list[str]) -> CppType | None:
+    name = ""
+    arguments: tuple[CppType | None, ...] = ()
+    pointers = parentheses = 0
+    const = reference = False
+    plain = True
+    while tokens and (parentheses or tokens[-1] not in ",>"):
+        token = tokens.pop()
+        if token in "()":
+            parentheses += 1 if token == "(" else -1
+            plain = False
+        elif parentheses or token in _IGNORED:
+            continue
+        elif token == "<":
+            arguments = _read_list(tokens)
+        elif token == "const":
+            const = const or not pointers
+        elif token == "*":
+            pointers += 1
+        elif token == "&":
+            reference = True
+        elif token in _BUILTIN:
+            name = token
+        else:
+            name += token
+    if not plain or not re.fullmatch(r"[A-Za-z_:$][\w:]*", name):
+        return None
+    return CppType(name, arguments, pointers, const, reference, resolved=name in _BUILTIN)

@@ -1,0 +1,104 @@
+"""Parse a declaration once for each way in which its `#if`s and `#define`s can be read."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tree_sitter import Node
+
+from ptrfix.cpp import lexing
+from ptrfix.cpp.branches import CONDITIONAL_KEYWORDS, Branch, Branches
+from ptrfix.cpp.lexing import Directive, Span
+from ptrfix.cpp.outline import Block
+from ptrfix.cpp.repair import parse_repaired
+from ptrfix.cpp.symbols import Symbols
+
+_MACRO_HEAD = re.compile(rb"#\s*define\s+\w+(?:\([^)]*\))?")
+_MACRO_WRAPPER = b"int _(){"
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One parse of one declaration. Offsets count from the declaration's start."""
+
+    symbols: Symbols
+    block: Block  # the namespace or class that holds the declaration
+    source: bytes
+    code: bytes  # what the parser saw
+    root: Node
+    directives: Sequence[Directive]
+    stretches: Sequence[tuple[int, Branch]]  # the branch in force from each offset on
+    chosen: frozenset[Branch] = frozenset()
+    in_macro: bool = False
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    def branch_at(self, offset: int) -> Branch:
+        index = bisect_right(self.stretches, offset, key=lambda stretch: stretch[0])
+        return self.stretches[index - 1][1]
+
+    def directives_in(self, span: Span) -> list[Directive]:
+        return [each for each in self.directives if span.holds(each.start)]
+
+    def node_at(self, start: int, end: int) -> Node:
+        return self.root.descendant_for_byte_range(start, end) or self.root
+
+
+def read_views(
+    symbols: Symbols,
+    source: bytes,
+    offset: int,
+    builds_of: Callable[[Branch], frozenset[int]],
+) -> list[View]:
+    """The views of `source`: the declaration at `offset` in the file, perhaps since edited.
+
+    `builds_of` numbers the builds that may compile a branch. No view mixes branches that have
+    no build in common, and a branch without builds is in no view.
+    """
+    file = symbols.includes.main
+    block, _ = file.outline.block_at(offset)
+    masked = lexing.mask(source)
+    directives = lexing.directives(masked)
+    starts = [0, *(each.end for each in directives if each.keyword in CONDITIONAL_KEYWORDS)]
+    first = file.branches.index_at(offset)
+    stretches = list(zip(starts, file.branches.owners[first:], strict=False))
+    code = lexing.blank(masked, [(each.start, each.end) for each in directives])
+
+    def view(parsed: bytes, chosen: frozenset[Branch], in_macro: bool = False) -> View:
+        root = parse_repaired(parsed)
+        return View(symbols, block, source, parsed, root, directives, stretches, chosen, in_macro)
+
+    views = []
+    for chosen in _choices([branch for _, branch in stretches], file.branches, builds_of):
+        hidden = [
+            (start, end)
+            for (start, branch), end in zip(stretches, [*starts[1:], len(code)], strict=False)
+            if branch not in chosen
+        ]
+        views.append(view(lexing.blank(code, hidden), chosen))
+    for directive in directives:
+        if head := _MACRO_HEAD.match(masked, directive.start):
+            body = masked[head.end() : directive.end].replace(b"\\", b" ").replace(b"#", b"_")
+            views.append(view(_MACRO_WRAPPER.ljust(head.end()) + body + b";}", frozenset(), True))
+    return views
+
+
+def _choices(
+    present: list[Branch], branches: Branches, builds_of: Callable[[Branch], frozenset[int]]
+) -> Iterator[frozenset[Branch]]:
+    """Sets of branches that are compiled together, until each live branch was in one."""
+    everywhere = set.intersection(*(set(branch.lineage()) for branch in present))
+    groups = sorted({each.group for b in present for each in b.lineage() if each not in everywhere})
+    alternatives = [each for group in groups for each in branches.groups[group]]
+    uncovered = [each for each in alternatives or present[:1] if builds_of(each)]
+    while uncovered:
+        build = max(builds_of(uncovered[0]))
+        chosen = everywhere | set(uncovered[0].lineage())
+        for group in groups:
+            options = branches.groups[group]
+            live = [each for each in options if build in builds_of(each)]
+            if live and options[0].parent in chosen and chosen.isdisjoint(options):
+                chosen.add(next((each for each in live if each in uncovered), live[0]))
+        yield frozenset(chosen)
+        uncovered = [each for each in uncovered if each not in chosen]

@@ -1,0 +1,1 @@
+"""Patches and findings, rendered as text."""

@@ -1,0 +1,1 @@
+"""The rewriting loop: bytes in, bytes and findings out."""

@@ -1,0 +1,1 @@
+"""The rule language: schema, loader, matching, conditions and templates."""
