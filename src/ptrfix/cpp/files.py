@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ptrfix.cpp import lexing
 from ptrfix.cpp.branches import Branches, read_branches
@@ -29,6 +29,7 @@ class SourceFile:
     path: str
     source: bytes
     root_scope: ScopePath = ()
+    memo: dict[Any, Any] = field(default_factory=dict)
     _declarations: dict[str, list[Declaration]] = field(default_factory=dict)
 
     @cached_property

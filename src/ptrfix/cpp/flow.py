@@ -151,10 +151,10 @@ def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
 
 def reaching_definition(view: View, use: Node) -> Node | None:
     """The one expression whose value the local named by `use` holds there."""
-    local = find_local(view, syntax.text(use), use) if use.type == "identifier" else None
+    local = find_local(view, syntax.text(use), use) if use.child_count == 0 else None
     if local is None or local.node is None or local.kind is not Kind.VARIABLE or local.static:
         return None
-    if local.type is None or local.type.reference or _is_named_by_macro(view, local.name):
+    if local.type is None or local.type.reference or is_named_by_macro(view, local.name):
         return None
     changes = writes(view, local.node)
     if any(_escapes(each) for each in changes):
@@ -174,7 +174,7 @@ def _escapes(change: Node) -> bool:
     return parent is not None and parent.type in ("pointer_expression", "init_declarator")
 
 
-def _is_named_by_macro(view: View, name: str) -> bool:
+def is_named_by_macro(view: View, name: str) -> bool:
     macros = view.symbols.includes.main.macros
     return any(
         name not in (macro.parameters or ())

@@ -34,7 +34,7 @@ def type_of(view: View, node: Node) -> CppType | None:
         case "this":
             this = method_at(view, node).this
             return this._replace(pointers=1) if this else None
-        case "identifier" | "qualified_identifier":
+        case "identifier" | "qualified_identifier" | "type_identifier":
             return type_of_name(view, syntax.compact(node), node)
         case "field_expression":
             holder = accessed_class(view, node)
@@ -112,6 +112,12 @@ def behind_arrow(view: View, holder: CppType | None) -> CppType | None:
             break
         holder = _call_member(view, holder, "operator->")
     return holder.pointed_at() if holder and holder.pointers == 1 else None
+
+
+def class_of(view: View, node: Node) -> CppType | None:
+    """The class of the object that `node` is, or points at."""
+    declared = type_of(view, node)
+    return behind_arrow(view, declared) or declared
 
 
 def accessed_class(view: View, access: Node) -> CppType | None:

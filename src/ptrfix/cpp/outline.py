@@ -6,6 +6,7 @@ confuses the parser from spoiling the rest of the file.
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -77,6 +78,14 @@ class Outline:
         if skipped and skipped.end() <= offset:
             start = skipped.end()
         return Span(start, self._declaration_end(block, index, offset))
+
+    def gaps(self, block: Block) -> Iterator[Span]:
+        """The stretches of a block that lie outside its inner braces."""
+        start = block.start
+        for opening, end, _ in block.children:
+            yield Span(start, opening)
+            start = end
+        yield Span(start, self.ends[block])
 
     def is_private(self, block: Block, offset: int) -> bool:
         labels = list(_ACCESS_LABEL.finditer(self.code, block.start, offset))

@@ -52,14 +52,20 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
             yield start, end, b"if(1)".ljust(end - start)
 
 
+def error_count(root: Node) -> int:
+    return sum(1 for _ in _errors(root))
+
+
 def _damage(root: Node) -> int:
     """How many bytes the parser could not place, counting a missing token as one."""
-    total = 0
-    pending = [root]
+    return sum(1 + node.end_byte - node.start_byte for node in _errors(root))
+
+
+def _errors(root: Node) -> Iterator[Node]:
+    pending = [root] if root.has_error else []
     while pending:
         node = pending.pop()
         if node.is_error or node.is_missing:
-            total += 1 + node.end_byte - node.start_byte
+            yield node
         else:
             pending.extend(child for child in node.children if child.has_error)
-    return total

@@ -125,7 +125,8 @@ def find_local(view: View, name: str, at: Node) -> Declaration | None:
 
 
 def is_parameter(declared: Declaration) -> bool:
-    holder = syntax.statement_of(declared.node) if declared.node else None
+    outer = syntax.ancestors(declared.node) if declared.node else ()
+    holder = next((each for each in outer if not each.type.endswith("declarator")), None)
     return holder is not None and "parameter" in holder.type
 
 

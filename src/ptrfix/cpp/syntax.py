@@ -18,6 +18,7 @@ _POSTFIX = NAMES | {
     "field_expression",
     "subscript_expression",
     "parenthesized_expression",
+    "type_identifier",
     "number_literal",
     "this",
 }
@@ -53,6 +54,12 @@ def text(node: Node) -> str:
 def compact(node: Node) -> str:
     """The node's text without white space, for comparing spellings."""
     return "".join(text(node).split())
+
+
+def brief(node: Node) -> str:
+    """The node's text, short enough for a message."""
+    whole = " ".join(text(node).split())
+    return whole if len(whole) <= 48 else whole[:45] + "..."
 
 
 def span(node: Node) -> Span:

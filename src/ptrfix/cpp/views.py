@@ -25,7 +25,9 @@ class View:
 
     symbols: Symbols
     block: Block  # the namespace or class that holds the declaration
+    offset: int  # of the declaration in its file
     source: bytes
+    masked: bytes
     code: bytes  # what the parser saw
     root: Node
     directives: Sequence[Directive]
@@ -67,7 +69,9 @@ def read_views(
 
     def view(parsed: bytes, chosen: frozenset[Branch], in_macro: bool = False) -> View:
         root = parse_repaired(parsed)
-        return View(symbols, block, source, parsed, root, directives, stretches, chosen, in_macro)
+        return View(
+            symbols, block, offset, source, masked, parsed, root, directives, stretches, chosen, in_macro
+        )
 
     views = []
     for chosen in _choices([branch for _, branch in stretches], file.branches, builds_of):

@@ -1,0 +1,116 @@
+"""Turn the tables of `rules/api` into a description of LLVM and clang for one release."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ptrfix.cpp.declarations import Declaration, Kind, Signature
+from ptrfix.cpp.library import Library
+from ptrfix.cpp.symbols import path_of
+from ptrfix.cpp.types import parse_type, parse_types
+from ptrfix.llvm.releases import parse_validity
+from ptrfix.tables import Table
+
+_MEMBER = re.compile(r"(operator\(\)|[^\s(]+)(?:\((\S*)\))?")
+_MEMBER_KINDS = {"getters": Kind.FUNCTION, "functions": Kind.FUNCTION, "variables": Kind.VARIABLE}
+_WORD_LISTS = ("namespaces", "include-prefixes", "debug-macros", "pure")
+
+
+class Role(NamedTuple):
+    """Something that a rewrite may need in reach, such as a builder."""
+
+    class_name: str
+    spelled: tuple[str, ...]  # parts of type names that are worth resolving
+    via: Mapping[str, str]  # other classes, with the member that leads from them to this one
+    via_const: Mapping[str, str]  # the same, where the member works on a const object
+    interchangeable: bool  # any one of the same LLVMContext will do
+
+
+@dataclass(frozen=True, eq=False)
+class Api:
+    library: Library
+    roles: Mapping[str, Role]
+
+
+def build_api(files: Iterable[Table], release: int) -> Api:
+    members: dict[str, dict[str, tuple[Declaration, ...]]] = {}
+    bases: dict[str, tuple[str, ...]] = {}
+    distinctive: dict[str, str] = {}
+    words: dict[str, list[str]] = {key: [] for key in _WORD_LISTS}
+    roles: dict[str, Role] = {}
+
+    def declare(qualified: str, declared: Declaration) -> None:
+        names = members.setdefault(qualified, {})
+        if declared not in names.get(declared.name, ()):
+            names[declared.name] = (*names.get(declared.name, ()), declared)
+
+    def declare_scope(qualified: str, kind: Kind) -> None:
+        outer, _, name = qualified.rpartition("::")
+        members.setdefault(qualified, {})
+        if kind is Kind.CLASS:
+            bases.setdefault(qualified, ())
+        if name:
+            declare(outer, Declaration(name, kind, scope=path_of(outer), described=True))
+
+    for file in files:
+        file.allow(*_WORD_LISTS, "class", "namespace", "subclasses", "reach", "derive")
+        for key in _WORD_LISTS:
+            words[key] += file.words(key)
+        for base, derived in file.word_lists("subclasses").items():
+            for qualified in derived:
+                declare_scope(qualified, Kind.CLASS)
+                bases[qualified] += (base,) if base else ()
+        for key, kind in (("namespace", Kind.NAMESPACE), ("class", Kind.CLASS)):
+            for table in file.tables(key):
+                table.allow("name", "llvm", "bases", "distinctive", "aliases", *_MEMBER_KINDS)
+                if not table.parsed("llvm", parse_validity, "1-").holds(release):
+                    continue
+                for qualified in table.string("name").split() or [""]:
+                    declare_scope(qualified, kind)
+                    if kind is Kind.CLASS:
+                        bases[qualified] += tuple(table.words("bases"))
+                    distinctive |= dict.fromkeys(table.words("distinctive"), qualified)
+                    for declared in _members(table, qualified):
+                        declare(qualified, declared)
+                for names in table.word_lists("getters").values():
+                    words["pure"] += (name.partition("(")[0] for name in names)
+        roles |= {name: _role(table) for name, table in file.table("reach").subtables().items()}
+
+    library = Library(
+        members,
+        bases,
+        tuple(words["namespaces"]),
+        tuple(words["include-prefixes"]),
+        frozenset(words["pure"]),
+        distinctive,
+        frozenset(words["debug-macros"]),
+    )
+    return Api(library, roles)
+
+
+def _members(table: Table, qualified: str) -> Iterable[Declaration]:
+    scope = path_of(qualified)
+    for key, kind in (*_MEMBER_KINDS.items(), ("aliases", Kind.ALIAS)):
+        for spelling, names in table.word_lists(key).items():
+            written = parse_type(spelling)
+            if written is None and spelling != "?":
+                raise table.error(f"'{spelling}' is not a type")
+            for name, parameters in _MEMBER.findall(" ".join(names)):
+                selecting = tuple(
+                    None if each is None or each.name == "_" else each
+                    for each in parse_types(parameters)
+                )
+                signature = Signature(selecting, required=len(selecting))
+                yield Declaration(name, kind, written, scope, signature, described=True)
+
+
+def _role(table: Table) -> Role:
+    table.allow("class", "spelled", "via", "via-const", "interchangeable")
+    return Role(
+        table.string("class"),
+        tuple(table.words("spelled")),
+        table.strings("via"),
+        table.strings("via-const"),
+        table.flag("interchangeable"),
+    )

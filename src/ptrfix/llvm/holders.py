@@ -1,0 +1,165 @@
+"""The variables through which a builder, context or CodeGenFunction can be named at a node."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
+from ptrfix.cpp.outline import Block
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+
+
+class Holder(NamedTuple):
+    name: str  # `this` for the enclosing object
+    held: CppType  # the class, behind any pointer
+    indirect: bool  # used with `->`
+    local: Declaration | None = None
+    is_member: bool = False
+
+    @property
+    def is_parameter(self) -> bool:
+        return self.local is not None and scopes.is_parameter(self.local)
+
+
+def holders(view: View, at: Node, spelled: tuple[str, ...]) -> list[Holder]:
+    """The visible objects, innermost first, whose type is spelled with one of `spelled`."""
+    if view.in_macro:
+        return []
+    found = list(_locals(view, at, spelled))
+    method = scopes.method_at(view, at)
+    if method.this is not None and method.this.resolved:
+        found.append(Holder("this", method.this, indirect=True, is_member=True))
+    key = (holders, method, spelled)
+    if key not in view.memo:
+        view.memo[key] = list(dict.fromkeys(_outer_names(view, method, spelled)))
+    for name, is_member in view.memo[key]:
+        if scopes.find_local(view, name, at) is None:
+            found += _holder(view, name, type_of_name(view, name, at), None, is_member)
+    return found
+
+
+def is_usable(view: View, holder: Holder, at: Node) -> bool:
+    """Whether naming the holder at `at` compiles and cannot be null."""
+    function = syntax.function_of(at)
+    body = function.child_by_field_name("body") if function else None
+    in_body = body is not None and syntax.span(body).holds(at.start_byte)
+    if not in_body and not (holder.is_parameter and _in_member_initializer(at)):
+        return False
+    declared = holder.local.node if holder.local else None
+    if declared and view.branch_at(declared.start_byte) not in view.branch_at(at.start_byte).lineage():
+        return False
+    if declared or holder.is_member:
+        captured = holder.name if declared else "this"
+        for function in scopes.lambdas_between(view, declared, at):
+            mode = scopes.capture_mode(function, captured)
+            if mode is None or (mode == "=" and not holder.indirect):
+                return False
+    if holder.indirect and holder.name != "this":
+        return flow.is_known_non_null(view, holder.name, at)
+    return True
+
+
+def is_newly_captured(view: View, holder: Holder, at: Node) -> bool:
+    """Whether a lambda would have to capture the holder, which it may outlive."""
+    declared = holder.local.node if holder.local else None
+    crossed = scopes.lambdas_between(view, declared, at) if declared or holder.is_member else []
+    return bool(crossed) and not any(flow.mentions(view, holder.name, *syntax.span(crossed[0])))
+
+
+def _in_member_initializer(at: Node) -> bool:
+    return any(each.type == "field_initializer" for each in syntax.ancestors(at))
+
+
+def _holder(
+    view: View, name: str, declared: CppType | None, local: Declaration | None, is_member: bool
+) -> list[Holder]:
+    if declared is None or declared.is_builtin:
+        return []
+    pointed = behind_arrow(view, declared)
+    if pointed is None and declared.pointers:
+        return []
+    return [Holder(name, pointed or declared, pointed is not None, local, is_member)]
+
+
+def _locals(view: View, at: Node, spelled: tuple[str, ...]) -> Iterator[Holder]:
+    for scope in scopes.enclosing_scopes(view, at):
+        key = (_locals, scope.id, spelled)
+        if key not in view.memo:
+            view.memo[key] = [
+                holder
+                for local in reversed(scopes.locals_of(view, scope).values())
+                if _is_worth_resolving(local, spelled)
+                for holder in _holder(view, local.name, type_of_local(view, local), local, False)
+                if any(part in repr(holder.held) for part in spelled)
+            ]
+        for holder in view.memo[key]:
+            if scopes.find_local(view, holder.name, at) == holder.local:
+                yield holder
+        if scope.type == "function_definition":
+            return
+
+
+def _is_worth_resolving(local: Declaration, spelled: tuple[str, ...]) -> bool:
+    if local.kind is not Kind.VARIABLE or local.type is None:
+        return False
+    if local.type.name == "auto":
+        makes_one = local.value and any(part in syntax.text(local.value) for part in spelled)
+        return local.type.reference or bool(makes_one)
+    return any(part in repr(local.type) for part in spelled)
+
+
+def _outer_names(
+    view: View, method: scopes.Method, spelled: tuple[str, ...]
+) -> Iterator[tuple[str, bool]]:
+    """The members and globals that may be holders, each with whether it is a member."""
+    symbols = view.symbols
+    lineage = symbols.lineage(method.this) if method.this else []
+    for owner in lineage:
+        for name, declarations in symbols.library.members.get(owner.name, {}).items():
+            first = declarations[0]
+            if first.kind is Kind.VARIABLE and any(part in repr(first.type) for part in spelled):
+                yield name, True
+        is_described = owner.name in symbols.library.bases
+        if owner.resolved and not is_described and (defined := symbols.definition(owner.name)):
+            for name, offset in _variables_spelled(*defined, spelled):
+                if owner is lineage[0] or not defined[0].outline.is_private(defined[1], offset):
+                    yield name, True
+    main = symbols.includes.main
+    for length in range(len(method.scope.path) + 1):
+        for block in main.outline.blocks.get(method.scope.path[:length], ()):
+            for name, offset in () if block.is_class else _variables_spelled(main, block, spelled):
+                if offset < view.offset:
+                    yield name, False
+
+
+def _variables_spelled(
+    file: SourceFile, block: Block, spelled: tuple[str, ...]
+) -> list[tuple[str, int]]:
+    """The unconditional variables of a class or namespace whose type may be spelled so."""
+    key = (block, spelled)
+    if key not in file.memo:
+        outline = file.outline
+        file.memo[key] = [
+            (match[1].decode(), match.start())
+            for start, end in outline.gaps(block)
+            for match in _variable_pattern(spelled).finditer(outline.code, start, end)
+            if file.branches.at(match.start()) in file.branches.at(block.start).lineage()
+        ]
+    found: list[tuple[str, int]] = file.memo[key]
+    return found
+
+
+@cache
+def _variable_pattern(spelled: tuple[str, ...]) -> re.Pattern[bytes]:
+    parts = "|".join(map(re.escape, spelled)).encode()
+    return re.compile(
+        rb"(?:" + parts + rb")\w*+(?:<[^;(){}]*>)?[\s*&>]++(?:const\s+)?(\w++)\s*+"
+        rb"(?:[;=]|\Z|\(\*?\w+\);)"
+    )

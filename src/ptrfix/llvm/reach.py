@@ -1,0 +1,227 @@
+"""Choose the builder, context or CodeGenFunction that a rewrite should name."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.inference import called_class, callee
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.llvm.api import Api, Role
+from ptrfix.llvm.holders import Holder, holders, is_newly_captured, is_usable
+
+_CONTEXT = "llvm::LLVMContext"
+# Each object of these classes belongs to one context, and two of a kind need not share it.
+_CONTEXT_BOUND = (_CONTEXT, "llvm::IRBuilderBase", "llvm::Module")
+_MAX_DEFINITIONS = 12
+
+
+class Reached(NamedTuple):
+    value: str  # the object, as an argument
+    prefix: str  # what precedes a member's name
+
+
+class Ambiguous(NamedTuple):
+    candidates: tuple[str, ...]
+
+
+def reach(view: View, api: Api, role: Role, site: Node) -> Reached | Ambiguous | None:
+    if not role.interchangeable:
+        return _the_emitting_one(view, role, site)
+    if consumer := _consumer(view, role, site):
+        return consumer
+    everything = holders(view, site, _spellings(api))
+    options = [
+        (route.count("("), reached)
+        for holder in _of_the_sites_context(view, everything, site)
+        if (route := _route(view, role, holder.held)) is not None
+        and is_usable(view, holder, site)
+        and not is_newly_captured(view, holder, site)
+        and (reached := _through(view, holder, route, site))
+    ]
+    return min(options, key=lambda option: option[0])[1] if options else None
+
+
+def _spellings(api: Api) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(part for role in api.roles.values() for part in role.spelled))
+
+
+def _route(view: View, role: Role, held: CppType | None) -> str | None:
+    """The member that leads from `held` to the role's class, or "" if it is one."""
+    if held is None:
+        return None
+    routes = role.via_const if held.const else {role.class_name: "", **role.via, **role.via_const}
+    lineage = view.symbols.lineage(held)
+    return next((routes[each.name] for each in lineage if each.name in routes), None)
+
+
+def _through(view: View, holder: Holder, route: str, site: Node) -> Reached | None:
+    if holder.name == "this":
+        if route and scopes.find_local(view, route.removesuffix("()"), site):
+            return None
+        prefix = ""
+    else:
+        prefix = holder.name + ("->" if holder.indirect else ".")
+    if route:
+        return Reached(prefix + route, f"{prefix}{route}.")
+    return Reached("*" * holder.indirect + holder.name, prefix)
+
+
+def _consumer(view: View, role: Role, site: Node) -> Reached | None:
+    """The receiver of a call that takes the site's result: it is alive, and of its context."""
+    call = syntax.call_taking(site)
+    receiver = syntax.receiver(call) if call and call.type == "call_expression" else None
+    if call is None or receiver is None or view.in_macro:
+        return None
+    if _route(view, role, called_class(view, call)) != "" or not is_pure(view, receiver):
+        return None
+    arrow = syntax.operator(call.children[0]) == "->"
+    spelling = " ".join(syntax.text(receiver).split())
+    if '"' in spelling:
+        return None
+    return Reached("*" * arrow + spelling, spelling + ("->" if arrow else "."))
+
+
+def _of_the_sites_context(view: View, visible: list[Holder], site: Node) -> list[Holder]:
+    """The holders that share the site's LLVMContext. None do, if that is in doubt."""
+    kinds = {
+        holder.name: kind
+        for holder in visible
+        for kind in _CONTEXT_BOUND
+        if view.symbols.is_a(holder.held, [kind])
+    }
+    sources = [each for each in visible if each.name in kinds and not _is_derived(each, kinds)]
+    named = set(_names_behind(view, site))
+    if own := {each.name for each in sources if each.name in named}:
+        return [each for each in visible if len(own) == 1 and own & _made_from(view, each)]
+    is_foreign = any(
+        kinds[each.name] == _CONTEXT
+        and each.local is not None
+        and (not each.is_parameter or any(not other.is_parameter for other in sources))
+        for each in sources
+    )
+    counts = Counter(kinds[each.name] for each in sources)
+    return [] if is_foreign or max(counts.values(), default=0) > 1 else visible
+
+
+def _is_derived(holder: Holder, kinds: dict[str, str]) -> bool:
+    """Whether the local takes its context from something else."""
+    if holder.local is None or holder.is_parameter:
+        return False
+    if kinds[holder.name] != _CONTEXT:
+        return True
+    value = holder.local.value
+    return value is not None and _CONTEXT.rpartition(":")[2] + ">" not in syntax.text(value) and (
+        value.type != "new_expression"
+    )
+
+
+def _made_from(view: View, holder: Holder) -> set[str]:
+    value = holder.local.value if holder.local else None
+    return {holder.name, *(_names_behind(view, value) if value else ())}
+
+
+def _names_behind(view: View, expression: Node) -> Iterator[str]:
+    """The names in an expression, and in the initializers of the locals that it reads."""
+    pending = [expression]
+    for current in pending:
+        for node in syntax.descendants(current):
+            if node.type in ("identifier", "type_identifier"):
+                name = syntax.text(node)
+                yield name
+                local = scopes.find_local(view, name, node)
+                if local and local.value and len(pending) < _MAX_DEFINITIONS:
+                    pending.append(local.value)
+
+
+def _the_emitting_one(view: View, role: Role, site: Node) -> Reached | Ambiguous | None:
+    visible = [
+        holder
+        for holder in holders(view, site, role.spelled)
+        if view.symbols.is_a(holder.held, [role.class_name])
+    ]
+    distinct = [each for each in visible if not _is_alias(each, visible)]
+    function = syntax.function_of(site)
+    if function is not None and function.type == "lambda_expression":
+        inside = syntax.span(function)
+        own = [h for h in distinct if h.local and h.local.node and inside.holds(h.local.node.start_byte)]
+        distinct = own if any(each.is_parameter for each in own) else distinct
+    if len(distinct) > 1:
+        shown = _shown_by_consumer(view, distinct, site) | _shown_by_producer(view, distinct, site)
+        if len(shown) != 1:
+            return Ambiguous(tuple("*" * each.indirect + each.name for each in distinct))
+        distinct = [each for each in distinct if each.name in shown]
+    for holder in distinct:
+        if not holder.held.const and is_usable(view, holder, site):
+            return _through(view, holder, "", site)
+    return None
+
+
+def _is_alias(holder: Holder, visible: list[Holder]) -> bool:
+    local = holder.local
+    if local is None or local.value is None or local.type is None or not local.type.reference:
+        return False
+    return syntax.compact(local.value).lstrip("*") in {each.name for each in visible}
+
+
+def _shown_by_consumer(view: View, candidates: list[Holder], site: Node) -> set[str]:
+    """The candidates named by the nearest call that takes the site's result."""
+    results = [site]
+    for result in results:
+        for outer in syntax.ancestors(result):
+            if outer.type == "call_expression" and (shown := _shown_by(view, candidates, outer)):
+                return shown
+            if outer.type == "init_declarator" and len(results) < _MAX_DEFINITIONS:
+                names = (n for n in syntax.descendants(outer) if n.type == "identifier")
+                results += flow.uses(view, next(names))
+            if outer.type.endswith(("statement", "declaration")):
+                break
+    return set()
+
+
+def _shown_by_producer(view: View, candidates: list[Holder], site: Node) -> set[str]:
+    """The candidates named by the call that made the site's receiver."""
+    node = syntax.receiver(site) or next(iter(syntax.arguments(site)), None)
+    for _ in range(_MAX_DEFINITIONS):
+        if node is None:
+            break
+        node = syntax.unwrap(node)
+        if node.type != "call_expression":
+            local = scopes.find_local(view, syntax.text(node), node)
+            node = local.value if local and not _is_reassigned(view, local.node) else None
+        elif shown := _shown_by(view, candidates, node):
+            return shown
+        else:
+            node = syntax.receiver(node)
+    return set()
+
+
+def _is_reassigned(view: View, name: Node | None) -> bool:
+    return name is None or any(map(flow.assigned_value, flow.uses(view, name)))
+
+
+def _shown_by(view: View, candidates: list[Holder], call: Node) -> set[str]:
+    names = {each.name for each in candidates}
+    shown = names & {syntax.compact(each).lstrip("*") for each in syntax.arguments(call)}
+    root = syntax.receiver(call)
+    while root is not None and root.type == "field_expression":
+        root = root.children[0]
+    if root is None:
+        owner = callee(view, call).owner
+    elif root.type not in ("identifier", "this"):
+        return shown
+    elif (name := syntax.text(root)) in names:
+        return shown | {name}
+    elif local := scopes.find_local(view, name, root):
+        is_alias = local.type is not None and local.type.reference and local.value is not None
+        return shown | (names & set(_names_behind(view, root)) if is_alias else set())
+    else:
+        # Of the members, only the builder says where code goes.
+        found = view.symbols.lookup(name, scopes.method_at(view, call).scope)
+        is_builder = view.symbols.is_a(called_class(view, call), ["llvm::IRBuilderBase"])
+        owner = found.owner if is_builder else None
+    return shown or (names & {"this"} if owner else set())

@@ -1,0 +1,33 @@
+"""What is reported about a site."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from ptrfix.rewrite.edits import Edit
+
+
+class Status(StrEnum):
+    FIXABLE = "fixable"
+    UNSAFE = "unsafe"
+    MANUAL = "manual"
+    KEPT = "kept"
+
+
+class Finding(NamedTuple):
+    rule: str
+    path: str
+    offset: int  # of the API's name, in the file as it was read
+    length: int
+    line: int
+    column: int  # in characters
+    function: str | None
+    status: Status
+    message: str
+    source_line: str
+    replacement: str | None = None
+    edits: tuple[Edit, ...] = ()  # this site's alone, where they apply to the file as it was read
+    applied: bool = False
+
+    @property
+    def is_left_to_a_person(self) -> bool:
+        return self.status in (Status.UNSAFE, Status.MANUAL) and not self.applied

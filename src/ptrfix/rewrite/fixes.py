@@ -1,0 +1,176 @@
+"""Build the edits for one rewrite at one site, or say why there are none."""
+
+from collections.abc import Collection, Iterator
+from itertools import product
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, syntax
+from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.lexing import Span, has_word
+from ptrfix.cpp.scopes import method_at
+from ptrfix.cpp.views import View
+from ptrfix.llvm.reach import Ambiguous, reach
+from ptrfix.rewrite.edits import Edit, Patch
+from ptrfix.rewrite.layout import delete_statement, lay_out
+from ptrfix.rules import positions
+from ptrfix.rules.evaluation import Environment, failed_condition, fill, is_valid_at_site, values
+from ptrfix.rules.qualifiers import in_local_style
+from ptrfix.rules.schema import Rewrite
+from ptrfix.rules.snippets import Snippet
+from ptrfix.rules.templates import Hole, Template
+
+
+class Fix(NamedTuple):
+    """Edits that are made together or not at all."""
+
+    edits: tuple[Edit, ...]
+    replacement: str
+    unwraps: bool = False  # the site gives way to one of its operands
+    displaces_comment: bool = False
+
+
+class Refusal(NamedTuple):
+    reason: str
+    final: bool = False  # no later rewrite may be tried
+
+
+def build_fixes(
+    rewrite: Rewrite, environment: Environment, pinned: Collection[str]
+) -> Iterator[Fix | Refusal]:
+    """Each way to carry out `rewrite`. A fix leaves in place the names that are `pinned`."""
+    if failed := failed_condition(rewrite.conditions, environment):
+        yield Refusal(failed.reason)
+        return
+    targets = list(_targets(rewrite, environment))
+    options = [list(fill(template, environment)) for _, template in targets]
+    if not all(options):
+        yield _missing_hole([template for _, template in targets], environment)
+    for snippets in product(*options):
+        fix = _build(rewrite, [region for region, _ in targets], snippets, environment)
+        if isinstance(fix, Fix):
+            for name in pinned:
+                if _drops(environment.view, fix, name):
+                    fix = Refusal(f"the edit would leave `{name}` unused")
+                    break
+        yield fix
+
+
+def _targets(rewrite: Rewrite, environment: Environment) -> Iterator[tuple[Span, Template]]:
+    if rewrite.to is not None:
+        yield syntax.span(environment.site), rewrite.to
+    for key, template, inset in (("name", rewrite.name, 0), ("arguments", rewrite.arguments, 1)):
+        captured = environment.captures.get(key)
+        if template is not None and captured is not None and captured.node is not None:
+            yield Span(captured.node.start_byte + inset, captured.node.end_byte - inset), template
+
+
+def _missing_hole(templates: list[Template], environment: Environment) -> Refusal:
+    view, api = environment.view, environment.api
+    holes = (part.term for template in templates for part in template if isinstance(part, Hole))
+    term = next(each for each in holes if next(values(each, environment), None) is None)
+    if term.name in api.roles and not term.arguments:
+        role = api.roles[term.name]
+        noun = role.class_name.rpartition("::")[2]
+        reached = reach(view, api, role, environment.site)
+        if isinstance(reached, Ambiguous):
+            names = " or ".join(f"`{each}`" for each in reached.candidates)
+            return Refusal(f"nothing shows which {noun} emits this code: {names}", final=True)
+        return Refusal(f"no {noun} is in reach")
+    subject = environment.captures.get(list(term.walk())[-1].name)
+    shown = f" of `{syntax.brief(subject.node)}`" if subject and subject.node else ""
+    return Refusal(f"nothing here proves the {term.name.replace('_', ' ')}{shown}")
+
+
+def _build(
+    rewrite: Rewrite, regions: list[Span], snippets: tuple[Snippet, ...], environment: Environment
+) -> Fix | Refusal:
+    view, site = environment.view, environment.site
+    if rewrite.to == ():
+        return _delete(view, site, site)
+    if not all(is_valid_at_site(each, environment) for each in snippets):
+        return Refusal("the expression that names the type cannot be repeated here")
+    operand = snippets[0].node if rewrite.to is not None else None
+    if operand is not None:
+        if _is_self_assignment(site, operand):
+            return _delete(view, site.parent or site, site)
+        if refusal := _refuse_operand(view, site, operand):
+            return refusal
+        if not syntax.is_postfix(operand) and not positions.binds_loosely(site):
+            snippets = (Snippet(("(", operand, ")")),)
+
+    layouts = [
+        lay_out(view, region, [_styled(view, piece, site) for piece in snippet.pieces])
+        for region, snippet in zip(regions, snippets, strict=True)
+    ]
+    kept = [span for layout in layouts for span in layout.kept]
+    copied = [span for layout in layouts for span in layout.copied]
+    for node in _operands(environment, regions):
+        if not is_pure(view, node, ignoring=kept):
+            return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be dropped")
+    for span in copied:
+        if not is_pure(view, node := view.node_at(*span)):
+            return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated")
+    edits = tuple(edit for layout in layouts for edit in layout.edits)
+    own_name = method_at(view, site).name.rpartition("::")[2]
+    if own_name and any(own_name.encode("latin-1") + b"(" in edit.text for edit in edits):
+        return Refusal(f"`{own_name}` would call itself")
+    displaces = any(layout.displaces_comment for layout in layouts)
+    return Fix(edits, _replacement(view, site, edits), operand is not None, displaces)
+
+
+def _styled(view: View, piece: str | Node | Span, site: Node) -> str | Node | Span:
+    return in_local_style(view, piece, site) if isinstance(piece, str) else piece
+
+
+def _operands(environment: Environment, regions: list[Span]) -> Iterator[Node]:
+    """The receiver and the arguments, as far as they lie in the regions."""
+    site, listed = environment.site, environment.captures.get("arguments")
+    if listed is None or listed.node is None:
+        operands = site.named_children
+    else:
+        receiver = syntax.receiver(site) if site.type == "call_expression" else None
+        operands = [*filter(None, [receiver]), *listed.node.named_children]
+    return (each for each in operands if any(r.covers(syntax.span(each)) for r in regions))
+
+
+def _is_self_assignment(site: Node, operand: Node) -> bool:
+    target = site.parent.children[0] if site.parent else site
+    return flow.assigned_value(target) == site and syntax.compact(target) == syntax.compact(operand)
+
+
+def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:
+    if site.parent is not None and site.parent.type == "expression_statement":
+        return Refusal("the result is not used")
+    if positions.has_same_static_type(view, site, operand):
+        return None
+    declared = type_of(view, operand)
+    if declared is None or not declared.pointers:
+        return Refusal(f"`{syntax.brief(operand)}` is not known to be a plain pointer")
+    if not positions.is_converted(view, site):
+        return Refusal(f"`{syntax.brief(operand)}` has another static type, which matters here")
+    return None
+
+
+def _delete(view: View, node: Node, call: Node) -> Fix | Refusal:
+    """Delete the statement that consists of `node`, given that `call` itself does nothing."""
+    statement = positions.whole_statement(view, node)
+    if statement is None:
+        return Refusal("the statement cannot be deleted on its own")
+    for operand in (syntax.receiver(call), *syntax.arguments(call)):
+        if operand is not None and not is_pure(view, operand):
+            return Refusal(f"`{syntax.brief(operand)}` may have side effects, so it cannot be dropped")
+    return Fix((delete_statement(view, syntax.span(statement)),), "", unwraps=True)
+
+
+def _drops(view: View, fix: Fix, name: str) -> bool:
+    removed = any(has_word(view.code[edit.start : edit.end], name) for edit in fix.edits)
+    return removed and not any(has_word(edit.text, name) for edit in fix.edits)
+
+
+def _replacement(view: View, site: Node, edits: tuple[Edit, ...]) -> str:
+    start = site.start_byte
+    local = Patch(Edit(edit.start - start, edit.end - start, edit.text) for edit in edits)
+    return local.apply(view.source[start : site.end_byte]).decode(errors="replace")

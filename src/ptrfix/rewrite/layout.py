@@ -1,0 +1,144 @@
+"""Turn a filled template into the smallest edits, so that comments and line breaks survive."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ptrfix.cpp import lexing
+from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.cpp.views import View
+from ptrfix.rewrite.edits import Edit
+from ptrfix.rules.snippets import Piece, span_of
+
+_TOKEN = re.compile(rb'"[^"]*"|\w+|->|::|[^\s\\]')
+_HUGS_LEFT = (b",", b")", b".", b"->")
+_COLUMN_LIMIT = 80
+
+
+class Layout(NamedTuple):
+    edits: list[Edit]
+    kept: list[Span]  # parts of the region that stay where they are
+    copied: list[Span]
+    displaces_comment: bool
+
+
+def lay_out(view: View, region: Span, pieces: Sequence[Piece]) -> Layout:
+    """Edits that make `region` read as `pieces`."""
+    anchors = _anchors(region, pieces)
+    edits, copied = [], []
+    displaced = False
+    position, text = region.start, b""
+    for index, piece in enumerate([*pieces, Span(region.end, region.end)]):
+        if isinstance(piece, str):
+            text += piece.encode()
+        elif index in anchors or index == len(pieces):
+            span = span_of(piece)
+            edit, moved = _gap_edit(view, Span(position, span.start), text, index < len(pieces))
+            edits += [edit] if edit else []
+            displaced |= moved
+            position, text = span.end, b""
+        else:
+            copied.append(span_of(piece))
+            text += _copy(view, span_of(piece))
+    return Layout(edits, list(anchors.values()), copied, displaced)
+
+
+def _anchors(region: Span, pieces: Sequence[Piece]) -> dict[int, Span]:
+    """The longest pieces that already stand in the region in the right order."""
+    spans = {i: span_of(piece) for i, piece in enumerate(pieces) if not isinstance(piece, str)}
+    anchors: dict[int, Span] = {}
+    for index in sorted(spans, key=lambda i: (spans[i].start - spans[i].end, -i)):
+        span = spans[index]
+        if region.covers(span) and all(
+            other.end <= span.start if before < index else span.end <= other.start
+            for before, other in anchors.items()
+        ):
+            anchors[index] = span
+    return anchors
+
+
+def _copy(view: View, span: Span) -> bytes:
+    text = view.source[slice(*span)]
+    return re.sub(rb"\s*\\?\r?\n\s*", b" ", lexing.blank(text, lexing.comments(text))).replace(b"( ", b"(")
+
+
+def _gap_edit(view: View, gap: Span, wanted: bytes, before_operand: bool) -> tuple[Edit | None, bool]:
+    """Change only the tokens that differ. Also tell whether a comment lost its place."""
+    old = list(_TOKEN.finditer(view.masked, *gap))
+    new = list(_TOKEN.finditer(wanted))
+    start, end = gap
+    first, last = 0, len(wanted)
+    while old and new and old[0][0] == new[0][0]:
+        start, first = old.pop(0).end(), new.pop(0).end()
+    while old and new and old[-1][0] == new[-1][0]:
+        end, last, before_operand = old.pop().start(), new.pop().start(), False
+    text = wanted[first:last]
+    if not old:
+        return (_insertion(view, Span(start, end), text) if new else None), False
+
+    lead, trail = view.source[start : old[0].start()], view.source[old[-1].end() : end]
+    if lead.strip(b" \t\r\n\\") or (lead and new and not text.startswith(_HUGS_LEFT)):
+        start, text = old[0].start(), text.lstrip()
+    if trail.strip(b" \t\r\n\\") or (b"\n" in trail and before_operand and new):
+        end = old[-1].end()
+        text = text.rstrip() if trail[:1].isspace() else text
+        if not new and start == gap.start and not lead and before_operand:
+            end += len(trail) - len(trail.lstrip())
+    removed = view.source[start:end]
+    comments = [removed[slice(*span)] for span in lexing.comments(removed)]
+    if comments:
+        text += b"".join(_comment_in_line(view, start, each) for each in comments)
+    return Edit(start, end, text), bool(comments)
+
+
+def _insertion(view: View, trivia: Span, text: bytes) -> Edit:
+    space = view.source[slice(*trivia)]
+    if text.startswith(_HUGS_LEFT) or not space[:1].isspace():
+        return Edit(trivia.start, trivia.start, text)
+    at = trivia.end - len(space.lstrip(b" \t\r\n\\"))
+    if view.source.startswith(b"//", at):
+        at = trivia.end
+    return Edit(at, at, text.lstrip())
+
+
+def _comment_in_line(view: View, offset: int, comment: bytes) -> bytes:
+    if comment.startswith(b"/*"):
+        return b" " + comment
+    line = view.source[line_start(view.source, offset) : line_end(view.source, offset)]
+    indent = line[: len(line) - len(line.lstrip())]
+    return b" " + comment + (b"\r\n" if line.endswith(b"\r\n") else b"\n") + indent + b"    "
+
+
+def delete_statement(view: View, span: Span) -> Edit:
+    """Remove a statement, with its line if nothing else is on it. Comments stay."""
+    source = view.source
+    start, end = line_start(source, span.start), line_end(source, span.end)
+    before, after = source[start : span.start], source[span.end : end]
+    newline = b"\r\n" if after.endswith(b"\r\n") else b"\n"
+    text = source[slice(*span)]
+    if comments := [text[slice(*each)] for each in lexing.comments(text)]:
+        indent = newline + before[: len(before) - len(before.lstrip())]
+        return Edit(*span, indent.join(comments) + (indent if after.strip() else b""))
+    if after.strip():
+        return Edit(span.start, end - len(after.lstrip()))
+    if before.strip():
+        return Edit(start + len(before.rstrip()), span.end)
+    previous = source[line_start(source, start - 1) : start].strip()
+    following = source[end : line_end(source, end)]
+    if not following.strip() and (not previous or previous.endswith(b"{")):
+        end += len(following)
+    return Edit(start, end)
+
+
+def rejoin_lines(source: bytes, edited: Iterable[int]) -> Iterator[Edit]:
+    """Take back a break after `=` or `(` when the rest of the statement now fits before it."""
+    starts = {line_start(source, offset) for offset in edited}
+    for start in sorted(starts | {line_end(source, each) for each in starts}):
+        above = line_start(source, start - 1) if start else 0
+        previous, line = source[above:start].rstrip(), source[start : line_end(source, start)]
+        if not previous.endswith((b" =", b"(")) or not line.rstrip().endswith(b";"):
+            continue
+        separator = b" " if previous.endswith(b"=") else b""
+        fits = len(previous.expandtabs() + separator + line.strip()) <= _COLUMN_LIMIT
+        if fits and not re.search(rb'//|#|R"', previous) and not line.lstrip().startswith(b"/"):
+            yield Edit(above + len(previous), start + len(line) - len(line.lstrip()), separator)

@@ -1,0 +1,197 @@
+"""Rewrite one file: bytes in, bytes and findings out."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ptrfix.cpp import scopes
+from ptrfix.cpp.files import FindHeader, SourceFile
+from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.cpp.symbols import Symbols
+from ptrfix.llvm.guards import Guards
+from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
+from ptrfix.rewrite.candidates import Finder, Hit
+from ptrfix.rewrite.edits import Edit, Patch
+from ptrfix.rewrite.findings import Finding, Status
+from ptrfix.rewrite.passes import Record, Rewriter
+from ptrfix.rewrite.settings import Overrides, Settings
+from ptrfix.rewrite.suppressions import Suppression, read_suppressions
+from ptrfix.rewrite.verdicts import Judge, Verdict
+
+SUPPRESSION_RULE = "ptrfix/bad-suppression"
+_ASKS_FOR_TYPED = re.compile(rb"etOpaquePointers\s*\((?:[^();]*,)?\s*(?:false|0)\s*\)")
+
+
+class Migration(NamedTuple):
+    rewritten: bytes
+    findings: list[Finding]
+    unproved: frozenset[int] = frozenset()  # unsafe sites whose only doubt is a class
+
+
+def migrate(
+    file: SourceFile,
+    find_header: FindHeader,
+    settings: Settings,
+    finder: Finder,
+    overrides: Overrides = Overrides(),
+) -> Migration:
+    includes = Includes(file, find_header, settings.api.library.include_prefixes)
+    target = _target_for(includes, settings.target)
+    guards = Guards(includes, target.releases, settings.version_macros)
+    suppressions = read_suppressions(file.source, file.masked)
+    used: set[Suppression] = set()
+
+    def review(verdict: Verdict, offset: int) -> Verdict | None:
+        start = offset - (verdict.name.start - verdict.site.start)
+        site = Span(start, start + verdict.site.end - verdict.site.start)
+        if overrides.only is not None and not any(_touches(site, each) for each in overrides.only):
+            return None
+        if verdict.status is Status.KEPT:
+            return verdict
+        if covering := [each for each in suppressions if each.covers(verdict.rule.id, offset)]:
+            used.update(covering)
+            return verdict.refused("suppressed by a comment", Status.KEPT)
+        if offset in overrides.withdrawn:
+            return verdict.refused(overrides.withdrawn[offset])
+        if offset in overrides.tried:
+            return verdict._replace(status=Status.FIXABLE, reason="")
+        return verdict
+
+    symbols = Symbols(includes, settings.api.library)
+    rewriter = Rewriter(symbols, Judge(settings, target, guards), finder, review)
+    newlines = _LazyLines(file.source)
+    edits, findings, unproved = [], [], set()
+    for span, hits in _declarations(file, list(finder.hits(file.source, file.masked))):
+        original = file.source[slice(*span)]
+        try:
+            rewritten, records = rewriter.settle(original, span.start)
+        except RecursionError:
+            rewritten, records = original, _too_deep(hits)
+        edits += [Edit(*span, rewritten)] if rewritten != original else []
+        for offset, record in records.items():
+            if settings.report_kept or record.verdict.status is not Status.KEPT:
+                findings.append(_finding(file, newlines, offset, record, span.start))
+            if record.verdict.class_unproved:
+                unproved.add(offset)
+    if overrides.only is None:
+        findings += _suppression_findings(file, newlines, suppressions, used, settings)
+    findings.sort(key=lambda each: (each.offset, each.rule))
+    return Migration(Patch(edits).apply(file.source), findings, frozenset(unproved))
+
+
+def _touches(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _target_for(includes: Includes, target: Target) -> Target:
+    """The target, with typed pointers if the file or its headers switch them on."""
+    if target.typed_pointers or min(target.releases) >= ALWAYS_OPAQUE:
+        return target
+    files = (each for each in includes.project if b"etOpaquePointers" in each.source)
+    return target._replace(typed_pointers=any(_ASKS_FOR_TYPED.search(f.masked) for f in files))
+
+
+def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, list[Hit]]]:
+    """The declarations and macro definitions that hold the hits, in whole lines if possible."""
+    span, held = Span(0, 0), list[Hit]()
+    for hit in sorted(hits, key=lambda each: each.span):
+        if not span.holds(hit.span.start):
+            if held:
+                yield span, held
+            found = _declaration_around(file, hit.span.start)
+            span, held = Span(max(found.start, span.end), found.end), []
+        held.append(hit)
+    if held:
+        yield span, held
+
+
+def _declaration_around(file: SourceFile, offset: int) -> Span:
+    found = file.outline.declaration_at(offset)
+    index = bisect_right(file.directives, offset, key=lambda each: each.start) - 1
+    if index >= 0 and offset < file.directives[index].end:
+        if not file.outline.code[found.start : offset].strip():
+            return Span(file.directives[index].start, file.directives[index].end)
+    return Span(min(found.start, offset), found.end)
+
+
+def _too_deep(hits: Sequence[Hit]) -> dict[int, Record]:
+    reason = "the code is nested too deeply to be analysed"
+    return {
+        span.start: Record(Verdict(rules[0], None, span, span, Status.MANUAL, reason), False, False)
+        for span, rules in hits
+    }
+
+
+class _LazyLines:
+    """Line numbers for offsets that mostly come in rising order."""
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+        self._offset, self._line = 0, 1
+
+    def number(self, offset: int) -> int:
+        low, high = sorted((self._offset, offset))
+        passed = self._source.count(b"\n", low, high)
+        self._line += passed if offset >= self._offset else -passed
+        self._offset = offset
+        return self._line
+
+
+def _located(
+    file: SourceFile, lines: _LazyLines, rule: str, span: Span, status: Status, message: str
+) -> Finding:
+    start = line_start(file.source, span.start)
+    line = file.source[start : line_end(file.source, span.start)].rstrip(b"\r\n")
+    try:
+        line.decode(encoding := "utf-8-sig")
+    except UnicodeDecodeError:
+        encoding = "latin-1"
+    column = len(line[: span.start - start].decode(encoding, "replace")) + 1
+    number = lines.number(span.start)
+    length = span.end - span.start
+    return Finding(
+        rule, file.path, span.start, length, number, column, None, status, message, line.decode(encoding)
+    )
+
+
+def _finding(file: SourceFile, lines: _LazyLines, offset: int, record: Record, base: int) -> Finding:
+    verdict = record.verdict
+    view, fix = verdict.view, verdict.fix
+    span = Span(offset, offset + verdict.name.end - verdict.name.start)
+    edits = fix.edits if fix and record.is_original else ()
+    return _located(file, lines, verdict.rule.id, span, verdict.status, _message(verdict))._replace(
+        function=view and scopes.qualified_function_name(view, view.node_at(*verdict.name)),
+        replacement=fix.replacement if fix else None,
+        edits=tuple(Edit(base + each.start, base + each.end, each.text) for each in edits),
+        applied=record.applied,
+    )
+
+
+def _message(verdict: Verdict) -> str:
+    rule, reason = verdict.rule, verdict.reason
+    sentence = f"{reason[:1].upper()}{reason[1:]}." if reason else ""
+    if verdict.status is Status.KEPT:
+        return sentence
+    advice = "" if verdict.status is Status.FIXABLE else rule.advice
+    return " ".join(filter(None, (rule.summary, sentence, advice)))
+
+
+def _suppression_findings(
+    file: SourceFile,
+    lines: _LazyLines,
+    suppressions: list[Suppression],
+    used: set[Suppression],
+    settings: Settings,
+) -> Iterator[Finding]:
+    selected = {rule.id for rule in settings.rules}
+    for each in suppressions:
+        fault = each.fault(settings.known_rule_ids)
+        # A rule that was left out of this run may be the one that the comment is for.
+        meant = {r for r in settings.known_rule_ids if each.covers(r, each.covered.start)}
+        if fault is None and each not in used and meant <= selected:
+            fault = "nothing to suppress here, so remove it"
+        if fault is not None:
+            message = f"Suppression comment: {fault}."
+            yield _located(file, lines, SUPPRESSION_RULE, each.comment, Status.MANUAL, message)

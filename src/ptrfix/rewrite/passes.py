@@ -1,0 +1,201 @@
+"""Rewrite one declaration, pass after pass, until nothing changes."""
+
+from bisect import bisect_left, insort
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from ptrfix.cpp import lexing, repair
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.symbols import Symbols
+from ptrfix.cpp.views import View, read_views
+from ptrfix.rewrite.candidates import Finder, Hit
+from ptrfix.rewrite.cleanup import clean_up
+from ptrfix.rewrite.edits import Edit, Patch
+from ptrfix.rewrite.findings import Status
+from ptrfix.rewrite.fixes import Fix
+from ptrfix.rewrite.layout import rejoin_lines
+from ptrfix.rewrite.verdicts import Judge, Verdict
+
+MAX_PASSES = 20
+_GONE = Fix((), "")
+
+
+@dataclass(frozen=True)
+class Record:
+    """The last word on one site."""
+
+    verdict: Verdict
+    applied: bool
+    is_original: bool  # its edits refer to the declaration as it was read
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    symbols: Symbols
+    judge: Judge
+    finder: Finder
+    # Applies suppressions and overrides to a verdict, given the offset of its name in the file.
+    review: Callable[[Verdict, int], Verdict | None]
+
+    def settle(self, source: bytes, offset: int) -> tuple[bytes, dict[int, Record]]:
+        """The declaration at `offset` rewritten, and its sites by their offset in the file."""
+        patches: list[Patch] = []
+        records: dict[int, Record] = {}
+
+        def origin(at: int) -> int:
+            for patch in reversed(patches):
+                at = patch.old_offset(at)
+            return offset + at
+
+        views = self._views(source, offset)
+        for remaining in range(MAX_PASSES, -1, -1):
+            verdicts, chosen, deletions = self._plan(source, views, origin)
+            edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
+            patch = Patch([*_outside(edits, deletions), *deletions])
+            edited = patch.apply(source)
+            tidy = Patch(rejoin_lines(edited, patch.new_starts))
+            edited = tidy.apply(edited)
+            new_views = self._views(edited, offset) if chosen else views
+            obstacle = None if remaining else "the rules do not settle here"
+            if chosen and _damage(new_views) > _damage(views):
+                obstacle = "the edited code would not parse"
+            applied = set() if obstacle else {each.name for each in chosen}
+            for verdict in verdicts:
+                if obstacle and verdict.status is Status.FIXABLE:
+                    verdict = verdict.refused(obstacle)
+                at = origin(verdict.name.start)
+                earlier = records.get(at)
+                if earlier is None or not earlier.applied:
+                    is_same = earlier is not None and earlier.verdict.status is verdict.status
+                    first = earlier if earlier and is_same else Record(verdict, False, not patches)
+                    records[at] = Record(first.verdict, verdict.name in applied, first.is_original)
+            if not applied:
+                break
+            patches += [patch, tidy]
+            source, views = edited, new_views
+
+        for at, record in records.items():
+            if not record.applied and _is_deleted(at - offset, patches):
+                fix = record.verdict.fix if record.verdict.status is Status.FIXABLE else _GONE
+                gone = record.verdict._replace(status=Status.FIXABLE, reason="", fix=fix)
+                records[at] = Record(gone, True, record.is_original)
+        return source, records
+
+    def _views(self, source: bytes, offset: int) -> list[View]:
+        return read_views(self.symbols, source, offset, self.judge.guards.releases)
+
+    def _plan(
+        self, source: bytes, views: Sequence[View], origin: Callable[[int], int]
+    ) -> tuple[list[Verdict], list[Verdict], list[Edit]]:
+        """Every verdict, those to apply in this pass, and the declarations that can then go."""
+        hits = list(self.finder.hits(source, views[0].masked if views else lexing.mask(source)))
+        pinned: dict[Hit, frozenset[str]] = {}
+
+        def decide(hit: Hit) -> Verdict | None:
+            verdict = self._verdict(views, hit, pinned.get(hit, frozenset()))
+            return self.review(verdict, origin(verdict.name.start)) if verdict else None
+
+        verdicts = {hit: decide(hit) for hit in hits}
+        while True:
+            chosen = _compatible(each for each in verdicts.values() if each and self._applies(each))
+            edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
+            edited_views = dict.fromkeys(each.view for each in chosen if each.view)
+            cleanups = [clean_up(view, edits, self.finder.names) for view in edited_views]
+            needed = [node for each in cleanups for node in each.needed]
+            changed = False
+            for hit, verdict in verdicts.items():
+                if needed and verdict and verdict.fix and any(verdict is each for each in chosen):
+                    names = {
+                        (node.text or b"").decode("latin-1")
+                        for node in needed
+                        if any(e.start <= node.start_byte < e.end for e in verdict.fix.edits)
+                    }
+                    if not names <= pinned.get(hit, frozenset()):
+                        pinned[hit] = pinned.get(hit, frozenset()) | names
+                        verdicts[hit], changed = decide(hit), True
+            if not changed:
+                deletions = _without_overlaps({e for each in cleanups for e in each.deletions})
+                return [each for each in verdicts.values() if each], chosen, deletions
+
+    def _applies(self, verdict: Verdict) -> bool:
+        is_allowed = verdict.status is Status.UNSAFE and self.judge.settings.unsafe
+        return verdict.status is Status.FIXABLE or is_allowed
+
+    def _verdict(self, views: Sequence[View], hit: Hit, pinned: frozenset[str]) -> Verdict | None:
+        """The verdict on which every view that shows the hit agrees."""
+        showing = [view for view in views if _shows(view, hit.span)]
+        if not showing:
+            return self._unseen(views, hit)
+        verdicts = [self.judge.verdict(view, hit.rules, hit.span, pinned) for view in showing]
+        found = [each for each in verdicts if each is not None]
+        if not found:
+            return None
+        fixes = {each.fix.edits if each and each.fix else None for each in verdicts}
+        if len(fixes) == 1:
+            return next((each for each in found if each.status is not Status.KEPT), found[0])
+        unfixed = next((each for each in found if each.fix is None), None)
+        has_deadline = found[0].rule.deprecated or found[0].rule.removed
+        reason = "the right edit differs between #if branches"
+        if unfixed and (unfixed.status is Status.MANUAL or not has_deadline):
+            return unfixed
+        return found[0].refused(reason, Status.MANUAL if has_deadline else Status.KEPT)
+
+    def _unseen(self, views: Sequence[View], hit: Hit) -> Verdict | None:
+        rule = hit.rules[0]
+        reason = "no targeted release compiles this as code"
+        return None if rule.pattern.regex else Verdict(rule, None, hit.span, hit.span, Status.KEPT, reason)
+
+
+def _shows(view: View, span: Span) -> bool:
+    if view.masked[span.start] != ord(" "):
+        return view.code[slice(*span)] == view.masked[slice(*span)]
+    quote = view.masked.rfind(b'"', 0, span.start)
+    return view.code[quote : quote + 1] == b'"'
+
+
+def _compatible(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """The fixes for one pass, outermost first. One that collides waits for the next pass."""
+    chosen = []
+    taken: list[Edit] = []
+    unwrapped: list[Edit] = []
+    for verdict in sorted(verdicts, key=lambda v: (-v.rule.priority, v.site.start, -v.site.end)):
+        fix, whole = verdict.fix, Edit(*verdict.site)
+        if fix is None or not fix.edits or any(_collides(taken, edit) for edit in fix.edits):
+            continue
+        if fix.unwraps:
+            # Whether an operand may stand in for a call depends on the code around both.
+            if _collides(unwrapped, whole):
+                continue
+            insort(unwrapped, whole)
+        for edit in fix.edits:
+            insort(taken, edit)
+        chosen.append(verdict)
+    return chosen
+
+
+def _collides(ordered: list[Edit], edit: Edit) -> bool:
+    index = bisect_left(ordered, edit)
+    return any(edit.collides_with(other) for other in ordered[max(0, index - 1) : index + 2])
+
+
+def _outside(edits: list[Edit], deletions: list[Edit]) -> list[Edit]:
+    return [edit for edit in edits if not _collides(deletions, edit)]
+
+
+def _without_overlaps(deletions: Iterable[Edit]) -> list[Edit]:
+    result: list[Edit] = []
+    for edit in sorted(deletions):
+        start = max(edit.start, result[-1].end) if result else edit.start
+        result += [edit._replace(start=start)] if start < edit.end else []
+    return result
+
+
+def _damage(views: Sequence[View]) -> int:
+    return sum(repair.error_count(view.root) for view in views)
+
+
+def _is_deleted(offset: int, patches: Sequence[Patch]) -> bool:
+    position: int | None = offset
+    for patch in patches:
+        position = None if position is None else patch.new_offset(position)
+    return position is None

@@ -1,0 +1,180 @@
+"""Decide what happens to one occurrence of a name."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.views import View
+from ptrfix.llvm.guards import Guards
+from ptrfix.llvm.releases import Releases, Target, describe
+from ptrfix.rewrite.findings import Status
+from ptrfix.rewrite.fixes import Fix, Refusal, build_fixes
+from ptrfix.rewrite.settings import Settings
+from ptrfix.rules.evaluation import Environment, failed_condition
+from ptrfix.rules.matching import Fit, Match, match_at
+from ptrfix.rules.schema import Rule
+
+_URGENCY = (Status.KEPT, Status.MANUAL, Status.UNSAFE, Status.FIXABLE)
+_DECLARATORS = ("declarator", "using_declaration", "field_declaration", "enumerator")
+
+
+class Verdict(NamedTuple):
+    rule: Rule
+    view: View | None
+    name: Span
+    site: Span
+    status: Status
+    reason: str = ""
+    fix: Fix | None = None
+    class_unproved: bool = False  # the only doubt about the fix
+
+    def refused(self, reason: str, status: Status = Status.MANUAL) -> "Verdict":
+        return self._replace(status=status, reason=reason, fix=None)
+
+
+class Judge(NamedTuple):
+    settings: Settings
+    target: Target
+    guards: Guards
+
+    def verdict(
+        self, view: View, rules: Sequence[Rule], hit: Span, pinned: Collection[str] = ()
+    ) -> Verdict | None:
+        """The most pressing of the verdicts of `rules`, which all look for this name."""
+        matches = [(rule, match_at(view, rule.pattern, hit.end - 1)) for rule in rules]
+        found = [(rule, match) for rule, match in matches if match is not None]
+        if not found:
+            return self._unmatched(view, rules[0], hit)
+        if any(match.fit is Fit.OTHER_FORM for _, match in found):
+            found = [(rule, match) for rule, match in found if match.fit is not Fit.LOOKALIKE]
+        verdicts = filter(None, (self._of_match(view, *each, pinned) for each in found))
+        return max(verdicts, key=lambda each: _URGENCY.index(each.status), default=None)
+
+    def _unmatched(self, view: View, rule: Rule, hit: Span) -> Verdict | None:
+        if rule.pattern.regex is not None:
+            return None
+        node = view.node_at(*hit)
+        while node.parent is not None and node.parent.type == "qualified_identifier":
+            node = node.parent
+        verdict = Verdict(rule, view, hit, hit, Status.KEPT)
+        releases = self.guards.releases(view.branch_at(hit.start))
+        if node.parent is not None and node.parent.type.endswith(_DECLARATORS):
+            return verdict._replace(reason="this declares the name")
+        if not self._breaks(rule, releases) or not self._is_plausible(view, rule):
+            return verdict._replace(reason="this is not a call")
+        if _is_damaged(node):
+            return verdict.refused("the code here cannot be parsed")
+        takes_address = node.parent is not None and node.parent.type == "pointer_expression"
+        if takes_address or view.in_macro:
+            return verdict.refused("the name is used, but not in a call")
+        return verdict._replace(reason="this is not a call")
+
+    def _of_match(
+        self, view: View, rule: Rule, match: Match, pinned: Collection[str]
+    ) -> Verdict | None:
+        settings, site = self.settings, match.site
+        verdict = Verdict(rule, view, syntax.span(match.name), syntax.span(site), Status.KEPT)
+        if match.fit is Fit.OTHER_FORM or (rule.pattern.regex and match.fit is Fit.LOOKALIKE):
+            return None
+        if match.fit is Fit.LOOKALIKE:
+            return verdict._replace(reason=match.reason)
+        environment = Environment(view, settings.api, settings.derivations, site, match.captures)
+        if failed_condition(rule.conditions, environment):
+            return None
+        if match.fit is Fit.UNPROVED and not (rule.rewrites and self._is_plausible(view, rule)):
+            return verdict._replace(reason=match.reason) if rule.rewrites else None
+        if _defines_the_api(view, settings, site):
+            return verdict._replace(reason="this is part of the API's own definition")
+
+        releases = self._releases_at(view, site)
+        breaks = self._breaks(rule, releases)
+        left = Status.MANUAL if breaks else Status.KEPT
+        if obstacle := self._obstacle(view, site):
+            return verdict.refused(obstacle, left) if releases else None
+        outcome, unsafe = self._first_fix(rule, environment, releases, pinned)
+        if match.fit is Fit.UNPROVED:
+            if not breaks or isinstance(outcome, Refusal) or unsafe:
+                return verdict.refused(match.reason, left)
+            return verdict._replace(
+                status=Status.UNSAFE, reason=match.reason, fix=outcome, class_unproved=True
+            )
+        if isinstance(outcome, Refusal):
+            return verdict.refused(outcome.reason, left)
+        status = Status.UNSAFE if unsafe else Status.FIXABLE
+        return verdict._replace(status=status, reason=unsafe or "", fix=outcome)
+
+    def _first_fix(
+        self, rule: Rule, environment: Environment, releases: Releases, pinned: Collection[str]
+    ) -> tuple[Fix | Refusal, str | None]:
+        """The first fix that leaves every comment in place, with why it is unsafe if it is."""
+        breaks = self._breaks(rule, releases)
+        rewrites = [
+            each
+            for each in rule.rewrites
+            if all(each.works_on(release, self.target) for release in releases)
+            # A spelling that later releases drop is no gain unless the old one breaks.
+            and (breaks or each.validity.last is None)
+        ]
+        if not rewrites:
+            on = describe(releases)
+            if not breaks:
+                return Refusal(f"it is fine on {on}"), None
+            return Refusal(f"no one spelling is right on {on}" if rule.rewrites else ""), None
+        refusal, fallback = Refusal(""), None
+        for rewrite in rewrites:
+            for outcome in build_fixes(rewrite, environment, pinned):
+                if isinstance(outcome, Refusal):
+                    refusal = outcome
+                elif not outcome.displaces_comment:
+                    return (fallback or (outcome, rewrite.unsafe)) if rewrite.unsafe else (outcome, None)
+                else:
+                    fallback = fallback or (outcome, rewrite.unsafe)
+            if refusal.final:
+                break
+        return fallback or (refusal, None)
+
+    def _breaks(self, rule: Rule, releases: Releases) -> bool:
+        return any(rule.breaks_on(release, self.target) for release in releases)
+
+    def _is_plausible(self, view: View, rule: Rule) -> bool:
+        """Whether a name of unknown origin may be the library's."""
+        near = rule.pattern.near or view.symbols.library.namespaces + ("LLVM",)
+        return any(map(view.symbols.includes.mention, near))
+
+    def _releases_at(self, view: View, site: Node) -> Releases:
+        releases = self.guards.releases(view.branch_at(site.start_byte))
+        for start, branch in view.stretches:
+            if site.start_byte < start < site.end_byte and branch in view.chosen:
+                releases &= self.guards.releases(branch)
+        return releases
+
+    def _obstacle(self, view: View, site: Node) -> str | None:
+        if not view.in_macro and view.directives_in(syntax.span(site)):
+            return "a preprocessor directive stands inside the expression"
+        if macro := self.guards.unknown_version_macro(view.branch_at(site.start_byte)):
+            return f"it is guarded by {macro}; define that under [version-macros] in ptrfix.toml"
+        if site.has_error or (not view.in_macro and _is_damaged(site)):
+            return "the code here cannot be parsed"
+        return None
+
+
+def _is_damaged(node: Node) -> bool:
+    """Whether the parser lost its way in the statement around `node`."""
+    for outer in syntax.ancestors(node):
+        if outer.is_error:
+            return True
+        if outer.type in ("compound_statement", "field_declaration_list"):
+            return False
+        if any(child.is_error for child in outer.children):
+            return True
+    return False
+
+
+def _defines_the_api(view: View, settings: Settings, site: Node) -> bool:
+    method = scopes.method_at(view, site)
+    described = settings.api.library.members.get("::".join(method.scope.path), ())
+    name = method.name.rpartition("::")[2]
+    return name in described and any(name in rule.pattern.names for rule in settings.rules)

@@ -1,0 +1,175 @@
+"""Fill templates and test conditions. A hole may have several values, best first."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, syntax
+from ptrfix.cpp.effects import is_pure, means_the_same_at
+from ptrfix.cpp.inference import behind_arrow, type_of
+from ptrfix.cpp.views import View
+from ptrfix.llvm.api import Api
+from ptrfix.llvm.reach import Reached, reach
+from ptrfix.rules import positions
+from ptrfix.rules.matching import Fit, class_held, match_at
+from ptrfix.rules.schema import Condition, Derivation
+from ptrfix.rules.snippets import Piece, Snippet, of_node, spelling
+from ptrfix.rules.templates import Hole, Template, Term
+
+_MAX_DEPTH = 16
+_MAX_VALUES = 6
+_ACCESS = re.compile(r"\.|->")
+_CONSTANTS = {
+    "true": ("true", "1"),
+    "false": ("false", "0"),
+    "null": ("nullptr", "NULL"),
+    "zero": ("", "0", "0u", "0U"),
+}
+
+
+class Environment(NamedTuple):
+    view: View
+    api: Api
+    derivations: Mapping[str, Sequence[Derivation]]
+    site: Node
+    captures: Mapping[str, Snippet]
+    depth: int = 0
+
+
+def fill(template: Template, environment: Environment) -> Iterator[Snippet]:
+    """Each way to fill every hole."""
+    if len(template) == 1 and isinstance(template[0], Hole):
+        yield from _hole_values(template[0], environment)
+        return
+    options = []
+    for part in template:
+        if isinstance(part, Hole):
+            options.append(list(_hole_values(part, environment)))
+            if not options[-1]:
+                return
+    for chosen in product(*options):
+        yield Snippet(_join(environment.view, template, list(chosen)))
+
+
+def values(term: Term, environment: Environment) -> Iterator[Snippet]:
+    view, api = environment.view, environment.api
+    if term.arguments:
+        subjects = values(term.arguments[0], environment)
+        derived = (each for subject in subjects for each in _derive(term.name, subject, environment))
+        yield from islice(derived, _MAX_VALUES)
+    elif term.name in environment.captures:
+        yield environment.captures[term.name]
+    elif term.name in api.roles:
+        reached = reach(view, api, api.roles[term.name], environment.site)
+        if isinstance(reached, Reached):
+            yield Snippet((reached.value,), prefix=(reached.prefix,))
+
+
+def failed_condition(conditions: Sequence[Condition], environment: Environment) -> Condition | None:
+    return next((c for c in conditions if _holds(c.term, environment) == c.negated), None)
+
+
+def is_valid_at_site(snippet: Snippet, environment: Environment) -> bool:
+    """Whether the parts that come from elsewhere in the function can be repeated at the site."""
+    view, site = environment.view, environment.site
+    return all(
+        is_pure(view, piece) and means_the_same_at(view, piece, site)
+        for piece in snippet.pieces
+        if isinstance(piece, Node) and not syntax.span(site).covers(syntax.span(piece))
+    )
+
+
+def _hole_values(hole: Hole, environment: Environment) -> Iterator[Snippet]:
+    for value in values(hole.term, environment):
+        yield value if value.pieces or hole.default is None else Snippet((hole.default,))
+
+
+def _join(view: View, template: Template, chosen: list[Snippet]) -> tuple[Piece, ...]:
+    pieces: list[Piece] = []
+    parts = list(template)
+    for index, part in enumerate(parts):
+        if isinstance(part, str):
+            pieces.append(part)
+            continue
+        value = chosen.pop(0)
+        following = parts[index + 1] if index + 1 < len(parts) else None
+        if isinstance(following, str) and (access := _ACCESS.match(following)):
+            pieces += _member_prefix(view, value, access[0])
+            parts[index + 1] = following[access.end() :]
+        elif value.pieces:
+            pieces += value.pieces
+        elif pieces and isinstance(pieces[-1], str):
+            pieces[-1] = pieces[-1].removesuffix(", ")  # an argument that was left out
+    return tuple(pieces)
+
+
+def _member_prefix(view: View, value: Snippet, operator: str) -> tuple[Piece, ...]:
+    if value.prefix is not None:
+        return value.prefix
+    node = value.node
+    if node is None:
+        return (*value.pieces, operator)
+    if node.type == "pointer_expression" and syntax.is_postfix(node.children[-1]):
+        return (node.children[-1], "." if syntax.operator(node) == "&" else "->")
+    declared = type_of(view, node)
+    if declared is not None and behind_arrow(view, declared):
+        operator = "->"
+    return (node, operator) if syntax.is_postfix(node) else ("(", node, ")" + operator)
+
+
+def _derive(name: str, subject: Snippet, environment: Environment) -> Iterator[Snippet]:
+    """A property of an expression: by its class, by the call that it is, or by its definition."""
+    if environment.depth >= _MAX_DEPTH:
+        return
+    view = environment.view
+    node = syntax.unwrap(subject.node) if subject.node else None
+    deeper = environment._replace(depth=environment.depth + 1)
+    called = syntax.last_name(node.children[0]) if node and node.type == "call_expression" else None
+    for derivation in environment.derivations[name]:
+        captures: Mapping[str, Snippet] = {"self": subject}
+        if derivation.pattern is None:
+            if not view.symbols.is_a(class_held(view, subject), derivation.classes):
+                continue
+        else:
+            if called is None or syntax.text(called) not in derivation.pattern.names:
+                continue
+            match = match_at(view, derivation.pattern, called.start_byte)
+            if match is None or match.fit is not Fit.PROVED:
+                continue
+            captures = {**match.captures, **captures}
+        inner = deeper._replace(captures=captures)
+        if failed_condition(derivation.conditions, inner) is None:
+            yield from fill(derivation.result, inner)
+    if node is not None and (definition := flow.reaching_definition(view, node)):
+        yield from _derive(name, of_node(definition), deeper)
+
+
+def _holds(term: Term, environment: Environment) -> bool:
+    view = environment.view
+    if term.name == "same":
+        left, right = (
+            {spelling(view, v) or "0" for v in values(each, environment) if is_valid_at_site(v, environment)}
+            for each in term.arguments
+        )
+        return bool(left & right)
+    value = next(values(term.arguments[0], environment), None)
+    if value is None or term.name == "known":
+        return value is not None
+    if term.name in _CONSTANTS:
+        return spelling(view, value) in _CONSTANTS[term.name]
+    if value.node is None:
+        return False
+    match term.name:
+        case "asserted":
+            return positions.assertion_of(view, value.node) is not None
+        case "braced":
+            return value.node.type == "initializer_list"
+        case "compared":
+            return positions.is_compared(view, value.node)
+        case "converted":
+            return positions.is_converted(view, value.node)
+        case _:
+            return positions.is_harmless(view, value.node)

@@ -1,0 +1,186 @@
+"""Read rules and derivations strictly: an unknown key, condition or hole is an error."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from ptrfix.errors import PtrfixError, did_you_mean
+from ptrfix.llvm.releases import parse_validity
+from ptrfix.rules.schema import CONDITIONS, Condition, Derivation, Pattern, Rewrite, Rule
+from ptrfix.rules.templates import Template, Term, parse_template, parse_term, terms_of
+from ptrfix.tables import Table
+
+_PATTERN_KEYS = (
+    *("query", "names", "args", "types", "unless", "when"),
+    *("current-arity", "contains", "regex", "in-strings", "near"),
+)
+
+
+class Vocabulary(NamedTuple):
+    """The names that the queries and API facts put at a rule's disposal."""
+
+    queries: Mapping[str, str]
+    roles: Collection[str]
+    properties: Collection[str]
+
+
+def read_vocabulary(queries: Mapping[str, str], api_files: Iterable[Table]) -> Vocabulary:
+    files = list(api_files)
+    roles = {name for file in files for name in file.table("reach").values}
+    properties = {name for file in files for name in file.table("derive").values}
+    return Vocabulary(queries, roles, properties)
+
+
+def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
+    file.allow(
+        *("summary", "advice", "deprecated", "removed", "changes-meaning", "priority"),
+        *("match", "rewrite", "example"),
+    )
+    match, example = file.table("match"), file.table("example")
+    match.allow(*_PATTERN_KEYS)
+    example.allow("before", "after")
+    pattern = _pattern(match, vocabulary)
+    holes = {*_captures(pattern), *vocabulary.roles}
+    return Rule(
+        id=rule_id,
+        summary=file.string("summary"),
+        advice=" ".join(file.string("advice", "").split()),
+        deprecated=file.number("deprecated"),
+        removed=file.number("removed"),
+        changes_meaning=file.flag("changes-meaning"),
+        priority=file.number("priority") or 0,
+        pattern=pattern,
+        conditions=_conditions(match, holes, vocabulary),
+        rewrites=tuple(_rewrite(each, holes, vocabulary) for each in file.tables("rewrite")),
+        before=example.string("before", "").strip("\n"),
+        after=example.string("after", "").strip("\n"),
+    )
+
+
+def read_derivations(
+    api_files: Iterable[Table], vocabulary: Vocabulary
+) -> dict[str, list[Derivation]]:
+    found: dict[str, list[Derivation]] = {}
+    for file in api_files:
+        listed = file.table("derive")
+        for name in listed.values:
+            found.setdefault(name, []).extend(_derivation(t, vocabulary) for t in listed.tables(name))
+    return found
+
+
+def _derivation(table: Table, vocabulary: Vocabulary) -> Derivation:
+    table.allow("class", "is", "query", "names", "args", "types", "unless", "when")
+    pattern = None if table.has("class") else _pattern(table, vocabulary)
+    holes = {"self", *(_captures(pattern) if pattern else ())}
+    conditions = _conditions(table, holes, vocabulary)
+    result = _template(table, "is", holes, vocabulary)
+    return Derivation(tuple(table.words("class")), pattern, conditions, result)
+
+
+def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:
+    is_table = isinstance(table.values.get("names"), dict)
+    names = table.strings("names") if is_table else {n: n for n in table.words("names")}
+    literals = tuple(table.texts("contains") or names)
+    if not literals or "" in literals or (table.has("contains") and not table.has("regex")):
+        raise table.error("give 'names', or both 'contains' and 'regex'")
+    arguments = tuple(table.words("args")) if table.has("args") else None
+    if not re.fullmatch(r"(\w+ )*(\w+\? )*(\w+\.\.\. )?", "".join(f"{a} " for a in arguments or ())):
+        raise table.error("'args' lists plain names, then 'optional?' ones, then one 'rest...'")
+    pattern = Pattern(
+        query=_query(table, vocabulary),
+        names=names,
+        literals=literals,
+        regex=table.parsed("regex", _regex) if table.has("regex") else None,
+        in_strings=table.flag("in-strings"),
+        near=tuple(table.words("near")),
+        arguments=arguments,
+        current_arity=table.number("current-arity"),
+        types=table.word_lists("types"),
+        unless=table.word_lists("unless"),
+    )
+    captures = _captures(pattern)
+    for name in (*pattern.types, *pattern.unless):
+        if name not in captures:
+            raise table.error(f"nothing is captured as '{name}'{did_you_mean(name, captures)}")
+    return pattern
+
+
+def _query(table: Table, vocabulary: Vocabulary) -> str:
+    query = table.string("query", "call")
+    if query in vocabulary.queries:
+        return vocabulary.queries[query]
+    if "(" not in query:
+        raise table.error(f"unknown query '{query}'{did_you_mean(query, vocabulary.queries)}")
+    from ptrfix.rules.matching import compile_query
+
+    table.parsed("query", compile_query)
+    return query
+
+
+def _regex(text: str) -> re.Pattern[bytes]:
+    try:
+        return re.compile(text.encode())
+    except re.error as error:
+        raise PtrfixError(str(error)) from None
+
+
+def _captures(pattern: Pattern) -> set[str]:
+    arguments = (each.rstrip("?.") for each in pattern.arguments or ())
+    return {"counterpart", *re.findall(r"@(\w+)", pattern.query), *arguments}
+
+
+def _rewrite(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Rewrite:
+    table.allow("to", "name", "args", "llvm", "when", "unsafe")
+    if table.has("to") == (table.has("name") or table.has("args")):
+        raise table.error("give either 'to', or 'name' and/or 'args'")
+    if table.has("args") and "arguments" not in holes:
+        raise table.error("'args' needs a query that captures @arguments")
+    to, name, arguments = (
+        _template(table, key, holes, vocabulary) if table.has(key) else None
+        for key in ("to", "name", "args")
+    )
+    return Rewrite(
+        to,
+        name,
+        arguments,
+        table.parsed("llvm", parse_validity, "1-"),
+        _conditions(table, holes, vocabulary),
+        table.string("unsafe") if table.has("unsafe") else None,
+    )
+
+
+def _template(table: Table, key: str, holes: Collection[str], vocabulary: Vocabulary) -> Template:
+    template = table.parsed(key, parse_template)
+    _check_terms(table, terms_of(template), holes, vocabulary)
+    return template
+
+
+def _conditions(
+    table: Table, holes: Collection[str], vocabulary: Vocabulary
+) -> tuple[Condition, ...]:
+    if isinstance(table.values.get("when"), dict):
+        reasons = table.strings("when")
+    else:
+        reasons = {text: f"the condition {text} does not hold" for text in table.texts("when")}
+    conditions = []
+    for text, reason in reasons.items():
+        term = Table(table.where, {"when": text.removeprefix("not ")}).parsed("when", parse_term)
+        if term.name not in CONDITIONS:
+            hint = did_you_mean(term.name, CONDITIONS)
+            raise table.error(f"unknown condition '{term.name}'{hint}")
+        if len(term.arguments) != CONDITIONS[term.name]:
+            raise table.error(f"'{term.name}' takes {CONDITIONS[term.name]} argument(s)")
+        _check_terms(table, list(term.walk())[1:], holes, vocabulary)
+        conditions.append(Condition(term, text.startswith("not "), " ".join(reason.split())))
+    return tuple(conditions)
+
+
+def _check_terms(
+    table: Table, terms: Iterable[Term], holes: Collection[str], vocabulary: Vocabulary
+) -> None:
+    for term in terms:
+        kind, known = ("property", vocabulary.properties) if term.arguments else ("hole", holes)
+        if term.name not in known:
+            raise table.error(f"unknown {kind} '{term.name}'{did_you_mean(term.name, known)}")
+        if len(term.arguments) > 1:
+            raise table.error(f"the property '{term.name}' takes one argument")

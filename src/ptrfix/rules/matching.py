@@ -1,0 +1,188 @@
+"""Match a pattern at one offset: the query first, then the arguments, then the types."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from tree_sitter import Node, Query, QueryCursor, QueryError
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.inference import called_class, callee, class_of
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.errors import PtrfixError
+from ptrfix.rules.schema import Pattern
+from ptrfix.rules.snippets import ABSENT, Snippet, of_node
+
+
+class Fit(Enum):
+    PROVED = auto()
+    UNPROVED = auto()  # a type that decides it is unknown
+    LOOKALIKE = auto()  # the name belongs to something else
+    OTHER_FORM = auto()  # the right function, in a form that the pattern is not about
+
+
+class Match(NamedTuple):
+    site: Node
+    name: Node
+    captures: Mapping[str, Snippet]
+    fit: Fit
+    reason: str = ""
+
+
+@cache
+def compile_query(source: str) -> Query:
+    if "@site" not in source or "@name" not in source:
+        raise PtrfixError("a query must capture @site and @name")
+    try:
+        return Query(syntax.language(), source)
+    except QueryError as error:
+        raise PtrfixError(str(error)) from None
+
+
+def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
+    """The match whose `@name` holds `offset`."""
+    for nodes in _query_at(view, pattern.query, offset):
+        site, name = nodes["site"], nodes["name"]
+        if pattern.names and syntax.text(name) not in pattern.names:
+            continue
+        captures = {key: of_node(node) for key, node in nodes.items()}
+        captures["counterpart"] = Snippet((pattern.names.get(syntax.text(name), ""),))
+        arguments = _arguments(nodes.get("arguments"))
+        bound = _bind(pattern.arguments, arguments) if pattern.arguments is not None else {}
+        if bound is None:
+            return Match(site, name, captures, Fit.OTHER_FORM)
+        captures |= bound
+        if site.type == "call_expression" and "@receiver" in pattern.query:
+            captures["receiver"] = _receiver(view, site)
+        return Match(site, name, captures, *_fit(view, pattern, site, captures, arguments))
+    return None
+
+
+def class_held(view: View, snippet: Snippet) -> CppType | None:
+    return snippet.held or (class_of(view, snippet.node) if snippet.node else None)
+
+
+def _query_at(view: View, query: str, offset: int) -> list[dict[str, Node]]:
+    key = (query, offset)
+    if key not in view.memo:
+        cursor = QueryCursor(compile_query(query))
+        cursor.set_byte_range(offset, offset + 1)
+        statement = syntax.statement_of(view.node_at(offset, offset + 1))
+        root = statement if statement.named_child_count else view.root
+        view.memo[key] = [
+            {capture: nodes[0] for capture, nodes in captures.items()}
+            for _, captures in cursor.matches(root)
+            if "site" in captures and any(syntax.span(n).holds(offset) for n in captures.get("name", ()))
+        ]
+    found: list[dict[str, Node]] = view.memo[key]
+    return found
+
+
+def _arguments(listed: Node | None) -> list[Node]:
+    # In `T x(a, b);` the grammar takes the arguments for parameters.
+    return [
+        each.children[0] if each.type == "parameter_declaration" and each.child_count == 1 else each
+        for each in (listed.named_children if listed else ())
+    ]
+
+
+def _bind(names: Sequence[str], arguments: list[Node]) -> dict[str, Snippet] | None:
+    bound = {}
+    for index, name in enumerate(names):
+        rest = arguments[index:]
+        if name.endswith("..."):
+            whole = Snippet((Span(rest[0].start_byte, rest[-1].end_byte),)) if rest else ABSENT
+            return bound | {name.rstrip("."): whole}
+        if not rest and not name.endswith("?"):
+            return None
+        bound[name.rstrip("?")] = of_node(rest[0]) if rest else ABSENT
+    return bound if len(arguments) <= len(names) else None
+
+
+def _receiver(view: View, call: Node) -> Snippet:
+    """As a value a receiver is a pointer, whichever way the call reaches it."""
+    held, node = called_class(view, call), syntax.receiver(call)
+    if node is None:
+        return Snippet(("this",), None, (), held)
+    operator = syntax.operator(call.children[0])
+    return Snippet((node,) if operator == "->" else ("&", node), node, (node, operator), held)
+
+
+def _fit(
+    view: View, pattern: Pattern, site: Node, captures: Mapping[str, Snippet], arguments: list[Node]
+) -> tuple[Fit, str]:
+    verdicts = list(_type_verdicts(view, pattern, site, captures, arguments))
+    for fit in (Fit.LOOKALIKE, Fit.OTHER_FORM, Fit.UNPROVED):
+        for verdict in verdicts:
+            if verdict[0] is fit:
+                return verdict
+    return Fit.PROVED, ""
+
+
+def _type_verdicts(
+    view: View, pattern: Pattern, site: Node, captures: Mapping[str, Snippet], arguments: list[Node]
+) -> Iterator[tuple[Fit, str]]:
+    is_a = view.symbols.is_a
+    for name, classes in pattern.unless.items():
+        if is_a(class_held(view, captures.get(name, ABSENT)), classes):
+            yield Fit.OTHER_FORM, ""
+            return
+    for name, classes in pattern.types.items():
+        snippet = captures.get(name, ABSENT)
+        if name == "receiver" and site.type == "call_expression":
+            yield _receiver_verdict(view, site, snippet, classes)
+        elif snippet.node is not None:
+            fits = is_a(class_held(view, snippet), classes)
+            unnamed = sum(each.type not in syntax.STRINGS for each in arguments)
+            if fits is False:
+                yield Fit.OTHER_FORM, ""
+                return
+            if fits is None and pattern.current_arity is None:
+                yield Fit.UNPROVED, f"the type of `{syntax.brief(snippet.node)}` is unknown"
+            elif fits is None and unnamed >= (pattern.current_arity or 0):
+                yield Fit.OTHER_FORM, ""
+    is_free_call = site.type == "call_expression" and "receiver" not in pattern.types
+    if is_free_call and pattern.names and _is_projects_own(view, site):
+        yield Fit.LOOKALIKE, f"this `{syntax.callee_name(site)}` is the project's own"
+
+
+def _receiver_verdict(
+    view: View, call: Node, receiver: Snippet, classes: list[str]
+) -> tuple[Fit, str]:
+    name, library = syntax.callee_name(call), view.symbols.library
+    fits = view.symbols.is_a(receiver.held, classes)
+    found = callee(view, call)
+    owner = found.owner.name if found.owner else None
+    if found.declarations and owner is None:
+        return Fit.LOOKALIKE, f"this `{name}` is a free function"
+    if owner and (not fits or not (owner in classes or owner in library.bases)):
+        return Fit.LOOKALIKE, f"this `{name}` belongs to {_class_name(owner)}"
+    if fits is False and receiver.held:
+        return Fit.LOOKALIKE, f"this `{name}` belongs to {_class_name(receiver.held.name)}"
+    if fits:
+        return Fit.PROVED, ""
+    if receiver.node is None:
+        return Fit.UNPROVED, f"no declaration of this `{name}` was found"
+    return Fit.UNPROVED, f"the class of `{syntax.brief(receiver.node)}` is unknown"
+
+
+def _is_projects_own(view: View, call: Node) -> bool:
+    """Whether the project has its own function or macro with a library function's name."""
+    name, includes = syntax.callee_name(call), view.symbols.includes
+    scopes = ("", *view.symbols.library.namespaces)
+    if not any(name in view.symbols.library.members.get(scope, ()) for scope in scopes):
+        return False
+    if syntax.receiver(call) or not all(d.described for d in callee(view, call).declarations):
+        return True
+    return bool(includes.macros(name)) or any(
+        not view.symbols.library.owns("::".join(declared.scope))
+        for file in includes.project
+        for declared in file.declarations(name)
+    )
+
+
+def _class_name(qualified: str) -> str:
+    return qualified.partition("<")[0].rstrip(":") or "an unnamed class"

@@ -1,0 +1,59 @@
+"""Follow the file's habit of writing or leaving out `llvm::`."""
+
+import re
+
+from tree_sitter import Node
+
+from ptrfix.cpp.inference import resolve_at
+from ptrfix.cpp.scopes import find_local, method_at
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+
+_QUALIFIED = re.compile(r"(?<![\w:])(\w+)::([A-Z]\w*)")
+# Where the file never names the class at hand, these show its habit.
+_EVERYDAY_CLASSES = ("Value", "Type", "Function", "Module")
+
+
+def in_local_style(view: View, text: str, site: Node) -> str:
+    def respelled(match: re.Match[str]) -> str:
+        namespace, name = match.groups()
+        if namespace not in view.symbols.library.namespaces:
+            return match[0]
+        if not view.in_macro and _is_visible(view, namespace, name, site):
+            return name if _prefers_bare(view, namespace, name) else match[0]
+        return match[0]
+
+    return _QUALIFIED.sub(respelled, text)
+
+
+def _is_visible(view: View, namespace: str, name: str, site: Node) -> bool:
+    """Whether the bare name means this class here, by a `using` that is already in force."""
+    meant = resolve_at(view, CppType(name), site)
+    if meant is None or meant.name != f"{namespace}::{name}" or find_local(view, name, site):
+        return False
+    scope = method_at(view, site).scope
+    if view.symbols.lookup(name, scope).owner is not None:
+        return False
+    using = re.compile(rf"using\s+(?:namespace\s+{namespace}|{namespace}::{name})\s*;".encode())
+    files = view.symbols.includes.project
+    return (
+        view.block.path[:1] == (namespace,)
+        or any(
+            not files[0].outline.block_at(match.start())[1]
+            for match in using.finditer(files[0].masked, 0, view.offset)
+        )
+        or any(using.search(file.source) for file in files[1:])
+    )
+
+
+def _prefers_bare(view: View, namespace: str, name: str) -> bool:
+    file = view.symbols.includes.main
+    key = (_prefers_bare, namespace, name)
+    if key not in file.memo:
+        file.memo[key] = True
+        for names in ((name,), _EVERYDAY_CLASSES):
+            qualifiers = re.findall(rf"(::)?\b(?:{'|'.join(names)})\b".encode(), file.masked)
+            if qualifiers:
+                file.memo[key] = qualifiers.count(b"") >= qualifiers.count(b"::")
+                break
+    return bool(file.memo[key])

@@ -1,0 +1,103 @@
+"""What a rule file says. `docs/writing-rules.md` describes the keys."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ptrfix.llvm.releases import ALWAYS_OPAQUE, FIRST_OPAQUE, Target, Validity
+from ptrfix.rules.templates import Template, Term
+
+# Each condition, with the number of terms that it takes.
+CONDITIONS = {
+    "asserted": 1,
+    "braced": 1,
+    "compared": 1,
+    "converted": 1,
+    "false": 1,
+    "harmless": 1,
+    "known": 1,
+    "null": 1,
+    "same": 2,
+    "true": 1,
+    "zero": 1,
+}
+
+
+class Pattern(NamedTuple):
+    """Which code a rule or a derivation is about."""
+
+    query: str
+    names: Mapping[str, str]  # each with its counterpart
+    literals: tuple[str, ...]  # a file without any of these has no site
+    regex: re.Pattern[bytes] | None
+    in_strings: bool
+    near: tuple[str, ...]
+    arguments: tuple[str, ...] | None
+    current_arity: int | None
+    types: Mapping[str, list[str]]
+    unless: Mapping[str, list[str]]
+
+
+class Condition(NamedTuple):
+    term: Term
+    negated: bool
+    reason: str  # shown when the condition fails
+
+
+class Rewrite(NamedTuple):
+    """Replaces the whole site with `to`, or else only its name and arguments."""
+
+    to: Template | None
+    name: Template | None = None
+    arguments: Template | None = None
+    validity: Validity = Validity()
+    conditions: tuple[Condition, ...] = ()
+    unsafe: str | None = None  # why it is only likely to be right
+
+    def works_on(self, release: int, target: Target) -> bool:
+        """A spelling that came with opaque pointers needs them switched on."""
+        needs_opaque = FIRST_OPAQUE <= (self.validity.first or 0) < ALWAYS_OPAQUE
+        return self.validity.holds(release) and (target.is_opaque(release) or not needs_opaque)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    id: str
+    summary: str
+    advice: str
+    deprecated: int | None
+    removed: int | None
+    changes_meaning: bool  # the old form compiles under opaque pointers, and misbehaves
+    priority: int
+    pattern: Pattern
+    conditions: tuple[Condition, ...]  # code that fails one is no site
+    rewrites: tuple[Rewrite, ...]
+    before: str
+    after: str
+
+    @property
+    def family(self) -> str:
+        return self.id.partition("/")[0]
+
+    def breaks_on(self, release: int, target: Target) -> bool:
+        first = self.deprecated or self.removed
+        if first is not None and release >= first:
+            return True
+        return self.changes_meaning and target.is_opaque(release)
+
+    def matters_for(self, target: Target) -> bool:
+        return any(
+            self.breaks_on(release, target)
+            or any(each.works_on(release, target) for each in self.rewrites)
+            for release in target.releases
+        )
+
+
+class Derivation(NamedTuple):
+    """One way to work out a property, such as the pointee of a value."""
+
+    classes: tuple[str, ...]  # applies to any expression of these classes,
+    pattern: Pattern | None  # or else to this kind of call
+    conditions: tuple[Condition, ...]
+    result: Template

@@ -1,0 +1,57 @@
+"""The syntax of templates, such as `{builder}.getPtrTy({space})`, and of conditions."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from ptrfix.errors import PtrfixError
+
+_HOLE = re.compile(r"\{([^{}|]*)(?:\|([^{}]*))?\}")
+_TERM = re.compile(r"\s*(\w+)\s*(?:\((.*)\))?\s*", re.DOTALL)
+_TOP_LEVEL_COMMA = re.compile(r",(?![^()]*\))")
+
+
+class Term(NamedTuple):
+    """A name, or a property or condition applied to other terms: `element(pointee(p))`."""
+
+    name: str
+    arguments: tuple["Term", ...] = ()
+
+    def walk(self) -> Iterator["Term"]:
+        yield self
+        for argument in self.arguments:
+            yield from argument.walk()
+
+
+class Hole(NamedTuple):
+    term: Term
+    default: str | None  # stands in for an optional argument that was left out
+
+
+Template: TypeAlias = tuple[str | Hole, ...]
+
+
+def parse_term(text: str) -> Term:
+    match = _TERM.fullmatch(text)
+    if match is None:
+        raise PtrfixError(f"cannot read '{text}': expected a name, or name(arguments)")
+    arguments = _TOP_LEVEL_COMMA.split(match[2]) if match[2] else []
+    return Term(match[1], tuple(map(parse_term, arguments)))
+
+
+def parse_template(text: str) -> Template:
+    parts: list[str | Hole] = []
+    position = 0
+    for match in _HOLE.finditer(text):
+        parts += [text[position : match.start()], Hole(parse_term(match[1]), match[2])]
+        position = match.end()
+    parts.append(text[position:])
+    if any(isinstance(part, str) and {"{", "}"} & set(part) for part in parts):
+        raise PtrfixError(f"unbalanced braces in '{text}'")
+    return tuple(part for part in parts if part)
+
+
+def terms_of(template: Template) -> Iterator[Term]:
+    for part in template:
+        if isinstance(part, Hole):
+            yield from part.term.walk()
