@@ -26,6 +26,8 @@ _CONSTANTS = {
     "true": ("true", "1"),
     "false": ("false", "0"),
     "null": ("nullptr", "NULL"),
+    "one": ("1",),
+    "two": ("2",),
     "zero": ("", "0", "0u", "0U"),
 }
 
@@ -131,7 +133,8 @@ def _derive(name: str, subject: Snippet, environment: Environment) -> Iterator[S
     for derivation in environment.derivations[name]:
         captures: Mapping[str, Snippet] = {"self": subject}
         if derivation.pattern is None:
-            if not view.symbols.is_a(class_held(view, subject), derivation.classes):
+            classes = derivation.classes
+            if classes and not view.symbols.is_a(class_held(view, subject), classes):
                 continue
         else:
             if called is None or syntax.text(called) not in derivation.pattern.names:
@@ -155,21 +158,12 @@ def _holds(term: Term, environment: Environment) -> bool:
             for each in term.arguments
         )
         return bool(left & right)
-    value = next(values(term.arguments[0], environment), None)
-    if value is None or term.name == "known":
+    found = (value for each in term.arguments for value in values(each, environment))
+    value = next(found, None)
+    if value is None or term.name in ("known", "either"):
         return value is not None
     if term.name in _CONSTANTS:
         return spelling(view, value) in _CONSTANTS[term.name]
     if value.node is None:
-        return False
-    match term.name:
-        case "asserted":
-            return positions.assertion_of(view, value.node) is not None
-        case "braced":
-            return value.node.type == "initializer_list"
-        case "compared":
-            return positions.is_compared(view, value.node)
-        case "converted":
-            return positions.is_converted(view, value.node)
-        case _:
-            return positions.is_harmless(view, value.node)
+        return term.name == "label" and not value.pieces
+    return positions.TESTS[term.name](view, value.node)

@@ -34,13 +34,15 @@ def read_vocabulary(queries: Mapping[str, str], api_files: Iterable[Table]) -> V
 def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
     file.allow(
         *("summary", "advice", "deprecated", "removed", "changes-meaning", "priority"),
-        *("match", "rewrite", "example"),
+        *("match", "when", "rewrite", "example"),
     )
     match, example = file.table("match"), file.table("example")
     match.allow(*_PATTERN_KEYS)
     example.allow("before", "after")
     pattern = _pattern(match, vocabulary)
     holes = {*_captures(pattern), *vocabulary.roles}
+    shared = _conditions(file, holes, vocabulary)
+    rewrites = [_rewrite(each, holes, vocabulary) for each in file.tables("rewrite")]
     return Rule(
         id=rule_id,
         summary=file.string("summary"),
@@ -51,7 +53,7 @@ def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
         priority=file.number("priority") or 0,
         pattern=pattern,
         conditions=_conditions(match, holes, vocabulary),
-        rewrites=tuple(_rewrite(each, holes, vocabulary) for each in file.tables("rewrite")),
+        rewrites=tuple(each._replace(conditions=shared + each.conditions) for each in rewrites),
         before=example.string("before", "").strip("\n"),
         after=example.string("after", "").strip("\n"),
     )
@@ -70,7 +72,7 @@ def read_derivations(
 
 def _derivation(table: Table, vocabulary: Vocabulary) -> Derivation:
     table.allow("class", "is", "query", "names", "args", "types", "unless", "when")
-    pattern = None if table.has("class") else _pattern(table, vocabulary)
+    pattern = _pattern(table, vocabulary) if table.has("names") else None
     holes = {"self", *(_captures(pattern) if pattern else ())}
     conditions = _conditions(table, holes, vocabulary)
     result = _template(table, "is", holes, vocabulary)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from tree_sitter import Node, Query, QueryCursor, QueryError
 
 from ptrfix.cpp import syntax
-from ptrfix.cpp.inference import called_class, callee, class_of
+from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at
 from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.errors import PtrfixError
 from ptrfix.rules.schema import Pattern
@@ -134,6 +134,11 @@ def _type_verdicts(
         snippet = captures.get(name, ABSENT)
         if name == "receiver" and site.type == "call_expression":
             yield _receiver_verdict(view, site, snippet, classes)
+        elif name == "name" and snippet.node is not None:
+            named = resolve_at(view, parse_type(syntax.text(snippet.node)), site)
+            if not is_a(named, classes):
+                yield Fit.OTHER_FORM, ""
+                return
         elif snippet.node is not None:
             fits = is_a(class_held(view, snippet), classes)
             unnamed = sum(each.type not in syntax.STRINGS for each in arguments)

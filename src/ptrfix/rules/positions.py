@@ -1,11 +1,20 @@
 """What the code around an expression does with its value."""
 
+import re
+from collections.abc import Callable
+
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.inference import callee, type_of
 from ptrfix.cpp.views import View
 
+_DOWNCAST = re.compile(r"[\w:]*(?:cast|isa)<(?:llvm::)?(?:Instruction|\w*CastInst|ConstantExpr)>")
+_ACTS_ON_INSTRUCTION = frozenset({"setName", "takeName", "eraseFromParent", "getOperand"})
+_POINTEE_QUESTION = re.compile(
+    r"(?:Ty|Type)\(\)\)?\s*->\s*get(?:\w*PointerElement|Contained)Type|PointerType>.*getElementType"
+)
+_TEXT_TYPES = frozenset({"char", "std::string", "llvm::StringRef", "llvm::Twine"})
 _LOOSE_PARENTS = frozenset(
     {"argument_list", "initializer_list", "init_declarator", "return_statement"}
     | {"parenthesized_expression", "expression_statement", "condition_clause"}
@@ -112,12 +121,7 @@ def assertion_of(view: View, node: Node) -> Node | None:
 
 def is_compared(view: View, node: Node) -> bool:
     """Whether the value, or a local that holds it, is an operand of a comparison that matters."""
-    values = [node]
-    parent = syntax.with_parentheses(node).parent
-    if parent is not None and parent.type == "init_declarator":
-        name = next(each for each in syntax.descendants(parent) if each.type == "identifier")
-        values += flow.uses(view, name) if scopes.enclosing_scopes(view, name) else []
-    for value in map(syntax.with_parentheses, values):
+    for value in _occurrences(view, node):
         comparison = value.parent
         if comparison is None or syntax.operator(comparison) not in ("==", "!="):
             continue
@@ -142,3 +146,52 @@ def is_harmless(view: View, comparison: Node) -> bool:
     calls = map(syntax.callee_name, syntax.descendants(unequal)) if unequal else ()
     emitted = [name for name in calls if name.startswith(("Create", "LLVMBuild")) or "Cast" in name]
     return bool(emitted) and all("Cast" in name for name in emitted)
+
+
+def is_inspected(view: View, node: Node) -> bool:
+    """Whether the value is taken for a fresh instruction: renamed, erased or downcast."""
+    for value in _occurrences(view, node):
+        call, access = syntax.call_taking(value), value.parent
+        if call and _DOWNCAST.fullmatch(syntax.compact(call.children[0])):
+            return True
+        if access and access.type == "field_expression":
+            if syntax.text(syntax.last_name(access)) in _ACTS_ON_INSTRUCTION:
+                return True
+    return False
+
+
+def reads_pointee(view: View, node: Node) -> bool:
+    """Whether the value's type is asked for its pointee, or compared."""
+    statements = {syntax.statement_of(each) for each in _occurrences(view, node)}
+    heads = (each.child_by_field_name("condition") or each for each in statements)
+    return any(_POINTEE_QUESTION.search(syntax.text(each)) for each in heads)
+
+
+def is_label(view: View, node: Node) -> bool:
+    """Whether an argument is a value's name, as opposed to an LLVM object."""
+    found = type_of(view, node)
+    is_text = found is not None and found.name in _TEXT_TYPES
+    return is_text or any(each.type in syntax.STRINGS for each in (node, *node.named_children))
+
+
+def _occurrences(view: View, node: Node) -> list[Node]:
+    """The expression, and the uses of a local that it initializes."""
+    values = [node]
+    parent = syntax.with_parentheses(node).parent
+    if parent is not None and parent.type in ("init_declarator", "declaration"):
+        declarator = parent.child_by_field_name("declarator") or parent
+        name = next((n for n in syntax.descendants(declarator) if n.type == "identifier"), None)
+        values += flow.uses(view, name) if name and scopes.enclosing_scopes(view, name) else []
+    return [syntax.with_parentheses(each) for each in values]
+
+
+TESTS: dict[str, Callable[[View, Node], bool]] = {
+    "asserted": lambda view, node: assertion_of(view, node) is not None,
+    "braced": lambda _, node: node.type == "initializer_list",
+    "compared": is_compared,
+    "converted": is_converted,
+    "harmless": is_harmless,
+    "inspected": is_inspected,
+    "label": is_label,
+    "reads_pointee": reads_pointee,
+}

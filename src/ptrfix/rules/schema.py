@@ -14,12 +14,18 @@ CONDITIONS = {
     "braced": 1,
     "compared": 1,
     "converted": 1,
+    "either": 2,
     "false": 1,
     "harmless": 1,
+    "inspected": 1,
     "known": 1,
+    "label": 1,
     "null": 1,
+    "one": 1,
+    "reads_pointee": 1,
     "same": 2,
     "true": 1,
+    "two": 1,
     "zero": 1,
 }
 
@@ -97,7 +103,7 @@ class Rule:
 class Derivation(NamedTuple):
     """One way to work out a property, such as the pointee of a value."""
 
-    classes: tuple[str, ...]  # applies to any expression of these classes,
-    pattern: Pattern | None  # or else to this kind of call
+    classes: tuple[str, ...]  # if any, the expression must be of one
+    pattern: Pattern | None  # if any, the expression must be such a call
     conditions: tuple[Condition, ...]
     result: Template

@@ -1,0 +1,1 @@
+(binary_expression left: (_) @left operator: ["==" "!="] @name right: (_) @right) @site

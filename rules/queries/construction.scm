@@ -1,0 +1,14 @@
+; An object is made: T(a), T{a}, new T(a), T x(a) or T x{a}. @name is the whole spelling of T.
+(call_expression
+  function: [(identifier) (qualified_identifier)] @name
+  arguments: (argument_list) @arguments) @site
+
+(compound_literal_expression type: (_) @name value: (initializer_list) @arguments) @site
+
+(new_expression type: (_) @name arguments: (_) @arguments) @site
+
+(declaration
+  type: (_) @name
+  declarator: [
+    (init_declarator declarator: (identifier) value: [(argument_list) (initializer_list)] @arguments)
+    (function_declarator declarator: (identifier) parameters: (parameter_list) @arguments)] @site)
