@@ -76,7 +76,9 @@ def _base_type(node: Node) -> CppType | None:
     if specifier is not None and specifier.child_by_field_name("body"):
         specifier = specifier.child_by_field_name("name")
     written = _type(specifier)
-    const = any(child.type == "type_qualifier" and child.text == b"const" for child in node.children)
+    const = any(
+        child.type == "type_qualifier" and child.text == b"const" for child in node.children
+    )
     return written._replace(const=True) if written and const else written
 
 

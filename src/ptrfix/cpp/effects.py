@@ -9,7 +9,7 @@ from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.inference import callee, member_of, type_of
 from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.scopes import capture_mode, find_local, lambdas_between, method_at
+from ptrfix.cpp.scopes import find_local, is_captured, method_at
 from ptrfix.cpp.views import View
 
 _EFFECTFUL = frozenset(
@@ -73,7 +73,7 @@ def means_the_same_at(view: View, expression: Node, at: Node) -> bool:
     if view.branch_at(expression.start_byte) not in view.branch_at(at.start_byte).lineage():
         return False
     for node in syntax.descendants(expression):
-        if node.type == "this" and not _is_captured(view, None, "this", at):
+        if node.type == "this" and not is_captured(view, None, "this", at):
             return False
         if node.type == "field_identifier" and not _field_is_stable(view, node, expression, at):
             return False
@@ -83,22 +83,18 @@ def means_the_same_at(view: View, expression: Node, at: Node) -> bool:
     return True
 
 
-def _is_captured(view: View, declared: Node | None, name: str, at: Node) -> bool:
-    return all(capture_mode(each, name) for each in lambdas_between(view, declared, at))
-
-
 def _name_is_stable(view: View, node: Node, expression: Node, at: Node) -> bool:
     name = syntax.text(node)
     local = find_local(view, name, node)
     if local != find_local(view, name, at):
         return False
     if local is not None and local.node is not None:
-        if not _is_captured(view, local.node, name, at):
+        if not is_captured(view, local.node, name, at):
             return False
         changes = flow.writes(view, local.node)
     else:
         found = view.symbols.lookup(name, method_at(view, node).scope)
-        if found.owner and not _is_captured(view, None, "this", at):
+        if found.owner and not is_captured(view, None, "this", at):
             return False
         if any(each.kind is not Kind.VARIABLE or each.described for each in found.declarations):
             return not any(map(flow.assigned_value, flow.mentions(view, name)))
@@ -132,7 +128,9 @@ def _field_is_stable(view: View, field: Node, expression: Node, at: Node) -> boo
 
 def _may_change_elsewhere(view: View, name: str, start: Node, end: Node) -> bool:
     """Whether a call between the nodes may reach code that assigns the member or global."""
-    function = next((a for a in syntax.ancestors(end) if a.type == "function_definition"), view.root)
+    function = next(
+        (a for a in syntax.ancestors(end) if a.type == "function_definition"), view.root
+    )
     for node in syntax.descendants(function):
         if node.type == "call_expression" and flow.may_run_between(view, node, start, end):
             found = callee(view, node).declarations
@@ -142,5 +140,7 @@ def _may_change_elsewhere(view: View, name: str, start: Node, end: Node) -> bool
         return False
     # A name that the project assigns in one place is a cache, filled before it is read.
     assignment = re.compile(rb"\b" + name.encode("latin-1") + rb"\s*=(?!=|\s*(?:nullptr|NULL))")
-    files = [file for file in view.symbols.includes.project if name.encode("latin-1") in file.source]
+    files = [
+        file for file in view.symbols.includes.project if name.encode("latin-1") in file.source
+    ]
     return sum(len(assignment.findall(file.masked)) for file in files) > 1

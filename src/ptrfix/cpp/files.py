@@ -50,7 +50,8 @@ class SourceFile:
         return [
             match[1].decode(errors="surrogateescape")
             for match in _INCLUDE.finditer(self.source)
-            if b"/" not in self.source[lexing.line_start(self.source, match.start()) : match.start()]
+            if b"/"
+            not in self.source[lexing.line_start(self.source, match.start()) : match.start()]
         ]
 
     @cached_property

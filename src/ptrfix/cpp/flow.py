@@ -230,4 +230,6 @@ def _is_dereference(node: Node) -> bool:
 
 def _is_made(value: Node) -> bool:
     takes_address = value.type == "pointer_expression" and syntax.operator(value) == "&"
-    return takes_address or value.type == "new_expression" or syntax.callee_name(value) in _NEVER_NULL
+    return (
+        takes_address or value.type == "new_expression" or syntax.callee_name(value) in _NEVER_NULL
+    )

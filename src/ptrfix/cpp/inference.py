@@ -52,7 +52,9 @@ def type_of(view: View, node: Node) -> CppType | None:
         case "cast_expression" | "compound_literal_expression" | "new_expression":
             written = node.child_by_field_name("type")
             star = "*" if node.type == "new_expression" else ""
-            return resolve_at(view, parse_type(syntax.text(written) + star), node) if written else None
+            return (
+                resolve_at(view, parse_type(syntax.text(written) + star), node) if written else None
+            )
         case "conditional_expression":
             return _common_type(view, node.named_children[1:])
         case "assignment_expression" | "update_expression":
@@ -158,7 +160,9 @@ def callee(view: View, call: Node) -> Member:
     if not spelling or find_local(view, spelling, call):
         return NOT_FOUND
     found = member_of(view, called_class(view, call), name)
-    return found if found.declarations else view.symbols.lookup(spelling, method_at(view, call).scope)
+    return (
+        found if found.declarations else view.symbols.lookup(spelling, method_at(view, call).scope)
+    )
 
 
 def _class_by_method_name(view: View, name: str) -> CppType | None:

@@ -99,7 +99,9 @@ def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
             yield Declaration(syntax.text(name), Kind.ALIAS, defined, node=name)
     if node.type == "lambda_capture_initializer":
         name, value = node.named_children[0], node.named_children[-1]
-        yield Declaration(syntax.text(name), Kind.VARIABLE, parse_type("auto"), node=name, value=value)
+        yield Declaration(
+            syntax.text(name), Kind.VARIABLE, parse_type("auto"), node=name, value=value
+        )
     else:
         yield from declared_by(node, local=True)
 
@@ -153,6 +155,21 @@ def capture_mode(function: Node, name: str) -> str | None:
         if spelling in listed:
             return mode
     return None
+
+
+def is_captured(view: View, declared: Node | None, name: str, at: Node) -> bool:
+    return all(capture_mode(each, name) for each in lambdas_between(view, declared, at))
+
+
+def is_usable_name(view: View, name: str, at: Node) -> bool:
+    if local := find_local(view, name, at):
+        return is_captured(view, local.node, name, at)
+    method = method_at(view, at)
+    found = view.symbols.lookup(name, method.scope)
+    if found.owner is None or all(each.static for each in found.declarations):
+        return bool(found.declarations or view.symbols.includes.macros(name))
+    has_object = view.symbols.is_a(method.this, [found.owner.name])
+    return bool(has_object) and is_captured(view, None, "this", at)
 
 
 def method_at(view: View, node: Node) -> Method:

@@ -257,7 +257,9 @@ class Symbols:
         while path and self.is_class(path):
             if name == path[-1]:
                 return Member(None, [Declaration(name, Kind.CLASS, scope=path[:-1])])
-            found = self._type_member(path, name) if types_only else self.member(class_type(path), name)
+            found = (
+                self._type_member(path, name) if types_only else self.member(class_type(path), name)
+            )
             if found.declarations:
                 return found
             path = path[:-1]
@@ -277,9 +279,7 @@ class Symbols:
         """Like `member`, but never opens a library's header for a type that is described."""
         for owner in self.lineage(class_type(path)):
             found = self.library.members.get(owner.name, {}).get(name, ())
-            if not found and owner.name not in self.library.bases:
-                found = tuple(self._declared_in(owner, name))
-            elif not found and name not in self._described_names:
+            if (not found and owner.name not in self.library.bases) or (not found and name not in self._described_names):
                 found = tuple(self._declared_in(owner, name))
             if types := [each for each in found if each.kind in _TYPE_KINDS]:
                 return Member(owner, types)

@@ -70,7 +70,17 @@ def read_views(
     def view(parsed: bytes, chosen: frozenset[Branch], in_macro: bool = False) -> View:
         root = parse_repaired(parsed)
         return View(
-            symbols, block, offset, source, masked, parsed, root, directives, stretches, chosen, in_macro
+            symbols,
+            block,
+            offset,
+            source,
+            masked,
+            parsed,
+            root,
+            directives,
+            stretches,
+            chosen,
+            in_macro,
         )
 
     views = []

@@ -54,7 +54,9 @@ class Guards:
     def _value(self, condition: str, major: int, minor: int) -> int | None:
         if condition == "1":
             return 1
-        if condition.startswith(("defined(", "!defined(")) and not _MAY_BE_VERSION.search(condition):
+        if condition.startswith(("defined(", "!defined(")) and not _MAY_BE_VERSION.search(
+            condition
+        ):
             return None
         return evaluate(condition, partial(self._macro, major, minor))
 

@@ -115,8 +115,10 @@ def _is_derived(holder: Holder, kinds: dict[str, str]) -> bool:
     if kinds[holder.name] != _CONTEXT:
         return True
     value = holder.local.value
-    return value is not None and _CONTEXT.rpartition(":")[2] + ">" not in syntax.text(value) and (
-        value.type != "new_expression"
+    return (
+        value is not None
+        and _CONTEXT.rpartition(":")[2] + ">" not in syntax.text(value)
+        and (value.type != "new_expression")
     )
 
 
@@ -148,7 +150,11 @@ def _the_emitting_one(view: View, role: Role, site: Node) -> Reached | Ambiguous
     function = syntax.function_of(site)
     if function is not None and function.type == "lambda_expression":
         inside = syntax.span(function)
-        own = [h for h in distinct if h.local and h.local.node and inside.holds(h.local.node.start_byte)]
+        own = [
+            h
+            for h in distinct
+            if h.local and h.local.node and inside.holds(h.local.node.start_byte)
+        ]
         distinct = own if any(each.is_parameter for each in own) else distinct
     if len(distinct) > 1:
         shown = _shown_by_consumer(view, distinct, site) | _shown_by_producer(view, distinct, site)

@@ -28,7 +28,9 @@ class Finder:
         self.names = frozenset(
             name.encode() for rule in rules if not rule.pattern.regex for name in rule.pattern.names
         )
-        self._named = [tuple(r for r in each if not r.pattern.regex) for each in by_literal.values()]
+        self._named = [
+            tuple(r for r in each if not r.pattern.regex) for each in by_literal.values()
+        ]
         self._searched = [tuple(r for r in each if r.pattern.regex) for each in by_literal.values()]
         literals = [literal.encode() for literal in by_literal]
         self._automaton = BytesAhoCorasick(literals, MatchKind.Standard)
@@ -40,7 +42,9 @@ class Finder:
         searched: dict[Rule, None] = {}
         for index, start, end in self._automaton.find_matches_as_indexes(source, overlapping=True):
             searched |= dict.fromkeys(self._searched[index])
-            is_joined = _WORD_BYTE.match(masked, end) or (start and _WORD_BYTE.match(masked, start - 1))
+            is_joined = _WORD_BYTE.match(masked, end) or (
+                start and _WORD_BYTE.match(masked, start - 1)
+            )
             if self._named[index] and not is_joined and masked[start] == source[start]:
                 yield Hit(Span(start, end), self._named[index])
         for rule in searched:

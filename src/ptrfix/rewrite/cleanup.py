@@ -120,15 +120,24 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
     is_hidden = any(view.code[at] == ord(" ") for at in word_offsets(view.masked, word, *scope))
     if is_hidden or flow.is_named_by_macro(view, local.name):
         return None
-    if view.directives_in(syntax.span(statement)) or (local.value and not is_pure(view, local.value)):
+    if view.directives_in(syntax.span(statement)) or (
+        local.value and not is_pure(view, local.value)
+    ):
         return None
     declared = type_of_local(view, local)
     is_plain = local.type is not None and (local.type.pointers or local.type.reference)
     if is_plain or (declared and (declared.pointers or declared.is_builtin)):
         return statement
     # A library object that is only copied from a getter has no constructor worth running.
-    is_copied = local.value is not None and local.value.type not in ("argument_list", "parameter_list")
-    return statement if declared and declared.name in view.symbols.library.bases and is_copied else None
+    is_copied = local.value is not None and local.value.type not in (
+        "argument_list",
+        "parameter_list",
+    )
+    return (
+        statement
+        if declared and declared.name in view.symbols.library.bases and is_copied
+        else None
+    )
 
 
 def _strands_this(view: View, mention: Node, survives: Callable[[Node], bool]) -> bool:
@@ -160,7 +169,8 @@ def _is_last_read(view: View, name: str, api_names: frozenset[bytes]) -> bool:
         reads = re.finditer(word + rb"(?=\s*(?:->|\.|[,)]))", code) if is_variable else ()
         lines = (code[line_start(code, m.start()) : line_end(code, m.end())] for m in reads)
         file.memo[key] = is_variable and not any(
-            api_names.isdisjoint(_WORD.findall(line)) and word + b"(" + word not in line
+            api_names.isdisjoint(_WORD.findall(line))
+            and word + b"(" + word not in line
             and not re.search(rb"[\w>]\s+[*&]*" + word + rb"\s*[,)]", line)
             for line in lines
         )

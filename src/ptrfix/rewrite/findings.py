@@ -3,14 +3,18 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from ptrfix.rewrite.edits import Edit
-
 
 class Status(StrEnum):
     FIXABLE = "fixable"
     UNSAFE = "unsafe"
     MANUAL = "manual"
     KEPT = "kept"
+
+
+class TextEdit(NamedTuple):
+    start: tuple[int, int]  # line and column
+    end: tuple[int, int]
+    text: str
 
 
 class Finding(NamedTuple):
@@ -25,8 +29,11 @@ class Finding(NamedTuple):
     message: str
     source_line: str
     replacement: str | None = None
-    edits: tuple[Edit, ...] = ()  # this site's alone, where they apply to the file as it was read
+    edits: tuple[
+        TextEdit, ...
+    ] = ()  # this site's alone, where they apply to the file as it was read
     applied: bool = False
+    class_unproved: bool = False  # the only doubt about an unsafe fix
 
     @property
     def is_left_to_a_person(self) -> bool:

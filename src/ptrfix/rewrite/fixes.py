@@ -10,7 +10,7 @@ from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import Span, has_word
-from ptrfix.cpp.scopes import method_at
+from ptrfix.cpp.scopes import is_usable_name, method_at
 from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Ambiguous, reach
 from ptrfix.rewrite.edits import Edit, Patch
@@ -43,6 +43,9 @@ def build_fixes(
     """Each way to carry out `rewrite`. A fix leaves in place the names that are `pinned`."""
     if failed := failed_condition(rewrite.conditions, environment):
         yield Refusal(failed.reason)
+        return
+    if rewrite.needs and not is_usable_name(environment.view, rewrite.needs, environment.site):
+        yield Refusal(f"`{rewrite.needs}` is not in reach")
         return
     targets = list(_targets(rewrite, environment))
     options = [list(fill(template, environment)) for _, template in targets]
@@ -112,7 +115,9 @@ def _build(
             return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be dropped")
     for span in copied:
         if not is_pure(view, node := view.node_at(*span)):
-            return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated")
+            return Refusal(
+                f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated"
+            )
     edits = tuple(edit for layout in layouts for edit in layout.edits)
     own_name = method_at(view, site).name.rpartition("::")[2]
     if own_name and any(own_name.encode("latin-1") + b"(" in edit.text for edit in edits):
@@ -161,7 +166,9 @@ def _delete(view: View, node: Node, call: Node) -> Fix | Refusal:
         return Refusal("the statement cannot be deleted on its own")
     for operand in (syntax.receiver(call), *syntax.arguments(call)):
         if operand is not None and not is_pure(view, operand):
-            return Refusal(f"`{syntax.brief(operand)}` may have side effects, so it cannot be dropped")
+            return Refusal(
+                f"`{syntax.brief(operand)}` may have side effects, so it cannot be dropped"
+            )
     return Fix((delete_statement(view, syntax.span(statement)),), "", unwraps=True)
 
 

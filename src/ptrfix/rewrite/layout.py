@@ -59,10 +59,14 @@ def _anchors(region: Span, pieces: Sequence[Piece]) -> dict[int, Span]:
 
 def _copy(view: View, span: Span) -> bytes:
     text = view.source[slice(*span)]
-    return re.sub(rb"\s*\\?\r?\n\s*", b" ", lexing.blank(text, lexing.comments(text))).replace(b"( ", b"(")
+    return re.sub(rb"\s*\\?\r?\n\s*", b" ", lexing.blank(text, lexing.comments(text))).replace(
+        b"( ", b"("
+    )
 
 
-def _gap_edit(view: View, gap: Span, wanted: bytes, before_operand: bool) -> tuple[Edit | None, bool]:
+def _gap_edit(
+    view: View, gap: Span, wanted: bytes, before_operand: bool
+) -> tuple[Edit | None, bool]:
     """Change only the tokens that differ. Also tell whether a comment lost its place."""
     old = list(_TOKEN.finditer(view.masked, *gap))
     new = list(_TOKEN.finditer(wanted))

@@ -5,16 +5,16 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ptrfix.cpp import scopes
 from ptrfix.cpp.files import FindHeader, SourceFile
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
 from ptrfix.rewrite.candidates import Finder, Hit
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.findings import Finding, Status
+from ptrfix.rewrite.locations import Lines, finding_at, site_finding
 from ptrfix.rewrite.passes import Record, Rewriter
 from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
@@ -27,7 +27,6 @@ _ASKS_FOR_TYPED = re.compile(rb"etOpaquePointers\s*\((?:[^();]*,)?\s*(?:false|0)
 class Migration(NamedTuple):
     rewritten: bytes
     findings: list[Finding]
-    unproved: frozenset[int] = frozenset()  # unsafe sites whose only doubt is a class
 
 
 def migrate(
@@ -61,8 +60,8 @@ def migrate(
 
     symbols = Symbols(includes, settings.api.library)
     rewriter = Rewriter(symbols, Judge(settings, target, guards), finder, review)
-    newlines = _LazyLines(file.source)
-    edits, findings, unproved = [], [], set()
+    lines = Lines(file.source)
+    edits, findings = [], []
     for span, hits in _declarations(file, list(finder.hits(file.source, file.masked))):
         original = file.source[slice(*span)]
         try:
@@ -72,13 +71,11 @@ def migrate(
         edits += [Edit(*span, rewritten)] if rewritten != original else []
         for offset, record in records.items():
             if settings.report_kept or record.verdict.status is not Status.KEPT:
-                findings.append(_finding(file, newlines, offset, record, span.start))
-            if record.verdict.class_unproved:
-                unproved.add(offset)
+                findings.append(site_finding(file.path, lines, offset, record, span.start))
     if overrides.only is None:
-        findings += _suppression_findings(file, newlines, suppressions, used, settings)
+        findings += _suppression_findings(file, lines, suppressions, used, settings)
     findings.sort(key=lambda each: (each.offset, each.rule))
-    return Migration(Patch(edits).apply(file.source), findings, frozenset(unproved))
+    return Migration(Patch(edits).apply(file.source), findings)
 
 
 def _touches(one: Span, other: Span) -> bool:
@@ -124,63 +121,9 @@ def _too_deep(hits: Sequence[Hit]) -> dict[int, Record]:
     }
 
 
-class _LazyLines:
-    """Line numbers for offsets that mostly come in rising order."""
-
-    def __init__(self, source: bytes) -> None:
-        self._source = source
-        self._offset, self._line = 0, 1
-
-    def number(self, offset: int) -> int:
-        low, high = sorted((self._offset, offset))
-        passed = self._source.count(b"\n", low, high)
-        self._line += passed if offset >= self._offset else -passed
-        self._offset = offset
-        return self._line
-
-
-def _located(
-    file: SourceFile, lines: _LazyLines, rule: str, span: Span, status: Status, message: str
-) -> Finding:
-    start = line_start(file.source, span.start)
-    line = file.source[start : line_end(file.source, span.start)].rstrip(b"\r\n")
-    try:
-        line.decode(encoding := "utf-8-sig")
-    except UnicodeDecodeError:
-        encoding = "latin-1"
-    column = len(line[: span.start - start].decode(encoding, "replace")) + 1
-    number = lines.number(span.start)
-    length = span.end - span.start
-    return Finding(
-        rule, file.path, span.start, length, number, column, None, status, message, line.decode(encoding)
-    )
-
-
-def _finding(file: SourceFile, lines: _LazyLines, offset: int, record: Record, base: int) -> Finding:
-    verdict = record.verdict
-    view, fix = verdict.view, verdict.fix
-    span = Span(offset, offset + verdict.name.end - verdict.name.start)
-    edits = fix.edits if fix and record.is_original else ()
-    return _located(file, lines, verdict.rule.id, span, verdict.status, _message(verdict))._replace(
-        function=view and scopes.qualified_function_name(view, view.node_at(*verdict.name)),
-        replacement=fix.replacement if fix else None,
-        edits=tuple(Edit(base + each.start, base + each.end, each.text) for each in edits),
-        applied=record.applied,
-    )
-
-
-def _message(verdict: Verdict) -> str:
-    rule, reason = verdict.rule, verdict.reason
-    sentence = f"{reason[:1].upper()}{reason[1:]}." if reason else ""
-    if verdict.status is Status.KEPT:
-        return sentence
-    advice = "" if verdict.status is Status.FIXABLE else rule.advice
-    return " ".join(filter(None, (rule.summary, sentence, advice)))
-
-
 def _suppression_findings(
     file: SourceFile,
-    lines: _LazyLines,
+    lines: Lines,
     suppressions: list[Suppression],
     used: set[Suppression],
     settings: Settings,
@@ -194,4 +137,6 @@ def _suppression_findings(
             fault = "nothing to suppress here, so remove it"
         if fault is not None:
             message = f"Suppression comment: {fault}."
-            yield _located(file, lines, SUPPRESSION_RULE, each.comment, Status.MANUAL, message)
+            yield finding_at(
+                file.path, lines, SUPPRESSION_RULE, each.comment, Status.MANUAL, message
+            )

@@ -143,7 +143,11 @@ class Rewriter:
     def _unseen(self, views: Sequence[View], hit: Hit) -> Verdict | None:
         rule = hit.rules[0]
         reason = "no targeted release compiles this as code"
-        return None if rule.pattern.regex else Verdict(rule, None, hit.span, hit.span, Status.KEPT, reason)
+        return (
+            None
+            if rule.pattern.regex
+            else Verdict(rule, None, hit.span, hit.span, Status.KEPT, reason)
+        )
 
 
 def _shows(view: View, span: Span) -> bool:

@@ -42,7 +42,9 @@ def read_suppressions(source: bytes, masked: bytes) -> list[Suppression]:
         if keyword == "on":
             continue
         if keyword == "off":
-            ends = (s.start for s, word, of in found[index:] if word == "on" and of in ((), selectors))
+            ends = (
+                s.start for s, word, of in found[index:] if word == "on" and of in ((), selectors)
+            )
             covered = Span(span.end, next(ends, len(source)))
         elif keyword == "ignore-next-line":
             covered = _statement_from(masked, line_end(source, span.end))

@@ -129,7 +129,11 @@ class Judge(NamedTuple):
                 if isinstance(outcome, Refusal):
                     refusal = outcome
                 elif not outcome.displaces_comment:
-                    return (fallback or (outcome, rewrite.unsafe)) if rewrite.unsafe else (outcome, None)
+                    return (
+                        (fallback or (outcome, rewrite.unsafe))
+                        if rewrite.unsafe
+                        else (outcome, None)
+                    )
                 else:
                     fallback = fallback or (outcome, rewrite.unsafe)
             if refusal.final:

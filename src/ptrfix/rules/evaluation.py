@@ -60,7 +60,9 @@ def values(term: Term, environment: Environment) -> Iterator[Snippet]:
     view, api = environment.view, environment.api
     if term.arguments:
         subjects = values(term.arguments[0], environment)
-        derived = (each for subject in subjects for each in _derive(term.name, subject, environment))
+        derived = (
+            each for subject in subjects for each in _derive(term.name, subject, environment)
+        )
         yield from islice(derived, _MAX_VALUES)
     elif term.name in environment.captures:
         yield environment.captures[term.name]
@@ -154,7 +156,11 @@ def _holds(term: Term, environment: Environment) -> bool:
     view = environment.view
     if term.name == "same":
         left, right = (
-            {spelling(view, v) or "0" for v in values(each, environment) if is_valid_at_site(v, environment)}
+            {
+                spelling(view, v) or "0"
+                for v in values(each, environment)
+                if is_valid_at_site(v, environment)
+            }
             for each in term.arguments
         )
         return bool(left & right)

@@ -66,7 +66,9 @@ def read_derivations(
     for file in api_files:
         listed = file.table("derive")
         for name in listed.values:
-            found.setdefault(name, []).extend(_derivation(t, vocabulary) for t in listed.tables(name))
+            found.setdefault(name, []).extend(
+                _derivation(t, vocabulary) for t in listed.tables(name)
+            )
     return found
 
 
@@ -86,7 +88,9 @@ def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:
     if not literals or "" in literals or (table.has("contains") and not table.has("regex")):
         raise table.error("give 'names', or both 'contains' and 'regex'")
     arguments = tuple(table.words("args")) if table.has("args") else None
-    if not re.fullmatch(r"(\w+ )*(\w+\? )*(\w+\.\.\. )?", "".join(f"{a} " for a in arguments or ())):
+    if not re.fullmatch(
+        r"(\w+ )*(\w+\? )*(\w+\.\.\. )?", "".join(f"{a} " for a in arguments or ())
+    ):
         raise table.error("'args' lists plain names, then 'optional?' ones, then one 'rest...'")
     pattern = Pattern(
         query=_query(table, vocabulary),

@@ -75,7 +75,8 @@ def _query_at(view: View, query: str, offset: int) -> list[dict[str, Node]]:
         view.memo[key] = [
             {capture: nodes[0] for capture, nodes in captures.items()}
             for _, captures in cursor.matches(root)
-            if "site" in captures and any(syntax.span(n).holds(offset) for n in captures.get("name", ()))
+            if "site" in captures
+            and any(syntax.span(n).holds(offset) for n in captures.get("name", ()))
         ]
     found: list[dict[str, Node]] = view.memo[key]
     return found

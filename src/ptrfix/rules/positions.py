@@ -125,7 +125,9 @@ def is_compared(view: View, node: Node) -> bool:
         comparison = value.parent
         if comparison is None or syntax.operator(comparison) not in ("==", "!="):
             continue
-        if all(each.type != "null" for each in comparison.children) and not is_harmless(view, comparison):
+        if all(each.type != "null" for each in comparison.children) and not is_harmless(
+            view, comparison
+        ):
             return True
     return False
 
@@ -133,7 +135,9 @@ def is_compared(view: View, node: Node) -> bool:
 def is_harmless(view: View, comparison: Node) -> bool:
     """Whether a comparison is only asserted, or only decides whether to cast."""
     outer = list(syntax.ancestors(comparison))
-    if syntax.operator(comparison) == "==" and any(flow.is_debug_only(view, each) for each in outer):
+    if syntax.operator(comparison) == "==" and any(
+        flow.is_debug_only(view, each) for each in outer
+    ):
         return True
     condition = syntax.with_parentheses(comparison).parent
     statement = condition.parent if condition and condition.type == "condition_clause" else None

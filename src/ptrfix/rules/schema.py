@@ -60,6 +60,7 @@ class Rewrite(NamedTuple):
     validity: Validity = Validity()
     conditions: tuple[Condition, ...] = ()
     unsafe: str | None = None  # why it is only likely to be right
+    needs: str | None = None  # a name of the project's that must be usable at the site
 
     def works_on(self, release: int, target: Target) -> bool:
         """A spelling that came with opaque pointers needs them switched on."""

@@ -1,0 +1,98 @@
+"""`ptrfix apply`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ptrfix.cli import output
+from ptrfix.cli.options import run_options
+from ptrfix.cli.run import Run, start_run
+from ptrfix.errors import PtrfixError
+from ptrfix.report import text
+from ptrfix.report.diff import unified_diff
+from ptrfix.workspace.files import replace_file, shown
+from ptrfix.workspace.processing import Outcome
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Print the patch, and change nothing.")
+@click.option(
+    "--patch-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write a patch for each rule family here, and change nothing.",
+)
+@click.option("--clang-format", is_flag=True, help="Format the changed lines.")
+@click.option(
+    "--verify", is_flag=True, help="Withdraw the edits that the compiler rejects. Needs -p."
+)
+@run_options
+def apply(dry_run: bool, patch_dir: Path | None, **flags: Any) -> None:
+    """Rewrite the files in place, or print the patch."""
+    _check_prerequisites(patch_dir, flags)
+    run = start_run(flags)
+    changed = [each for each in run.outcomes if each.is_changed]
+    is_preview = dry_run or patch_dir is not None
+    if patch_dir is not None:
+        _write_series(run, patch_dir, flags["jobs"])
+    if dry_run:
+        for each in changed:
+            output.report_patch(unified_diff(shown(each.path), each.before, each.after))
+    if not is_preview:
+        changed = [each for each in changed if _write(run, each)]
+
+    left = [each for each in run.findings if each.is_left_to_a_person]
+    for finding in left:
+        output.tell(text.describe_finding(finding))
+    for each in changed:
+        if each.unverified:
+            output.warn(f"{shown(each.path)}: not verified: {each.unverified}")
+    fixed = sum(finding.applied for each in changed for finding in each.findings)
+    done = f"{text.counted(fixed, 'site')} in {text.counted(len(changed), 'file')}"
+    summary = f"{'would fix' if is_preview else 'fixed'} {done}" if changed else "no edits"
+    output.tell(
+        f"{run.target}: {summary}" + (f"; left: {text.status_counts(left)}." if left else ".")
+    )
+    work_left = bool(left or (is_preview and changed))
+    raise SystemExit(run.exit_code(work_left=work_left and not flags["exit_zero"]))
+
+
+def _check_prerequisites(patch_dir: Path | None, flags: dict[str, Any]) -> None:
+    """Fail before any work is done. Each module is imported only if it is needed."""
+    if flags["verify"]:
+        from ptrfix.workspace.compile_commands import read_database
+
+        if flags["build_dir"] is None:
+            raise click.UsageError(
+                "--verify needs -p BUILD_DIR, the folder with compile_commands.json"
+            )
+        read_database(flags["build_dir"])
+    if flags["clang_format"]:
+        from ptrfix.workspace.formatter import find_clang_format
+
+        find_clang_format()
+    if patch_dir is not None:
+        from ptrfix.workspace.series import check_folder
+
+        check_folder(patch_dir)
+
+
+def _write(run: Run, outcome: Outcome) -> bool:
+    try:
+        replace_file(outcome.path, outcome.before, outcome.after)
+    except PtrfixError as error:
+        output.complain(str(error))
+        run.errors.append(str(error))
+        return False
+    return True
+
+
+def _write_series(run: Run, folder: Path, jobs: int | None) -> None:
+    from ptrfix.workspace.series import plan_series, write_series
+
+    steps = plan_series(run.tasks, run.outcomes, run.options, jobs)
+    write_series(folder, steps, run.target, run.summaries)
+    if steps:
+        output.tell(
+            f"Wrote a series of {len(steps)}. Apply it with: git am {shown(folder)}/*.patch"
+        )

@@ -1,0 +1,54 @@
+"""`ptrfix check`"""
+
+from typing import Any
+
+import click
+
+from ptrfix.cli import output
+from ptrfix.cli.options import run_options
+from ptrfix.cli.run import Run, start_run
+from ptrfix.report import text
+from ptrfix.rewrite.findings import Status
+
+
+@click.command()
+@click.option(
+    "--output-format",
+    type=click.Choice(["text", "json", "sarif", "github"]),
+    default="text",
+    show_default=True,
+    help="How to write the report.",
+)
+@click.option(
+    "--show-kept", "report_kept", is_flag=True, help="Also list the sites that stay as they are."
+)
+@click.option("--statistics", is_flag=True, help="Count the sites by rule, status and folder.")
+@run_options
+def check(output_format: str, statistics: bool, **flags: Any) -> None:
+    """List the sites, and what would happen to each."""
+    run = start_run(flags)
+    findings = run.findings
+    if output_format != "text":
+        output.report(_for_programs(run, output_format))
+        if statistics and findings:
+            output.tell(text.statistics(findings))
+    elif statistics:
+        output.report(text.statistics(findings) if findings else "")
+    else:
+        output.report("\n".join(map(text.describe_finding, findings)))
+    counts = text.status_counts(findings) or "nothing to do"
+    output.tell(f"{run.target}, {text.counted(len(run.tasks), 'file')}: {counts}.")
+    work_left = any(each.status is not Status.KEPT for each in findings)
+    raise SystemExit(run.exit_code(work_left=work_left and not flags["exit_zero"]))
+
+
+def _for_programs(run: Run, output_format: str) -> str:
+    from ptrfix.report import machine
+
+    if output_format == "sarif":
+        return machine.as_sarif(run.findings, run.summaries)
+    return (
+        machine.as_json(run.findings)
+        if output_format == "json"
+        else machine.as_github(run.findings)
+    )

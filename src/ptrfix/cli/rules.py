@@ -1,0 +1,28 @@
+"""`ptrfix rules`"""
+
+from pathlib import Path
+
+import click
+
+from ptrfix.cli import output
+from ptrfix.cli.options import complete_rule, config_option
+from ptrfix.workspace.catalog import load_catalog
+from ptrfix.workspace.config import Options, config_for
+
+
+@click.command()
+@click.argument("selector", metavar="[ID]", required=False, shell_complete=complete_rule)
+@click.option("--reference", is_flag=True, help="Explain every rule, as one Markdown page.")
+@config_option
+def rules(selector: str | None, reference: bool, config: Path | None) -> None:
+    """List the rules, or explain one rule or family with examples."""
+    from ptrfix.report import rule_pages
+
+    catalog = load_catalog(config_for(Path.cwd(), Options(config=config)).rule_folders)
+    if selector is not None:
+        chosen = catalog.matching([selector], "rules")
+        output.report("\n".join(rule_pages.rule_page(r) for r in catalog.rules if r.id in chosen))
+    elif reference:
+        output.report(rule_pages.rule_reference(catalog.rules))
+    else:
+        output.report(rule_pages.rule_list(catalog.rules))

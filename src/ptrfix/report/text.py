@@ -1,0 +1,87 @@
+"""Findings, patches and counts for people. Colours are ANSI codes, stripped where unwanted."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+
+from click import style
+
+from ptrfix.rewrite.findings import Finding, Status
+
+_STATUS_COLOURS = {
+    Status.FIXABLE: "green",
+    Status.UNSAFE: "yellow",
+    Status.MANUAL: "red",
+    Status.KEPT: "blue",
+}
+_DIFF_COLOURS = {b"+": b"32", b"-": b"31", b"@": b"36"}
+# Control characters, and the marks that reorder text on a terminal.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_TERMINAL_CONTROLS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!$)")
+_MAX_EXCERPT = 160
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def describe_finding(finding: Finding) -> str:
+    place = style(f"{printable(finding.path)}:{finding.line}:{finding.column}:", bold=True)
+    status = style(finding.status, fg=_STATUS_COLOURS[finding.status], bold=True)
+    function = f" in {printable(finding.function)}" if finding.function else ""
+    cut = max(0, finding.column - 1 - _MAX_EXCERPT // 2) * (len(finding.source_line) > _MAX_EXCERPT)
+    excerpt = printable(finding.source_line[cut : cut + _MAX_EXCERPT]).expandtabs(4)
+    indent = len(printable(finding.source_line[cut : finding.column - 1]).expandtabs(4))
+    marker = style("^" * max(1, min(finding.length, len(excerpt) - indent)), fg="magenta")
+    gutter = " " * len(str(finding.line))
+    lines = [
+        f"{place} {status} [{finding.rule}]{function}",
+        f"  {finding.line} | {excerpt}",
+        f"  {gutter} | {' ' * indent}{marker}",
+        f"  {printable(finding.message)}",
+    ]
+    if finding.replacement is not None:
+        command = "ptrfix apply" + " --unsafe" * (finding.status is Status.UNSAFE)
+        replacement = printable(" ".join(finding.replacement.split()))
+        lines.append(
+            f"  `{command}` " + (f"writes: {replacement}" if replacement else "removes it.")
+        )
+    return "\n".join(lines) + "\n"
+
+
+def coloured_diff(patch: bytes) -> bytes:
+    def coloured(line: bytes) -> bytes:
+        shown = _TERMINAL_CONTROLS.sub(lambda match: b"\\x%02x" % match[0][0], line)
+        code = b"1" if line.startswith((b"--- ", b"+++ ")) else _DIFF_COLOURS.get(line[:1])
+        return b"\x1b[%sm%s\x1b[0m" % (code, shown) if code else shown
+
+    return b"\n".join(map(coloured, patch.split(b"\n")))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def status_counts(findings: Iterable[Finding]) -> str:
+    counts = Counter(each.status for each in findings)
+    return ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+
+
+def statistics(findings: Sequence[Finding]) -> str:
+    """A table by rule and one by folder, each with a column for every status that occurs."""
+    statuses = [status for status in Status if any(each.status is status for each in findings)]
+    tables = []
+    for heading, keys in (
+        ("rule", [each.rule for each in findings]),
+        ("folder", [printable(str(PurePath(each.path).parent)) for each in findings]),
+    ):
+        counts = Counter(zip(keys, (each.status for each in findings), strict=True))
+        rows = [(heading, [*statuses, "total"])]
+        for key, total in sorted(Counter(keys).items(), key=lambda item: (-item[1], item[0])):
+            rows.append((key, [*(str(counts[key, status]) for status in statuses), str(total)]))
+        totals = (sum(each.status is status for each in findings) for status in statuses)
+        rows.append(("total", [*map(str, totals), str(len(findings))]))
+        width = max(len(label) for label, _ in rows)
+        tables.append("".join(f"{k:{width}}{''.join(f'{c:>9}' for c in v)}\n" for k, v in rows))
+    return "\n".join(tables)

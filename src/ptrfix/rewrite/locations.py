@@ -1,0 +1,78 @@
+"""Turn verdicts at byte offsets into findings with lines, columns and messages."""
+
+from ptrfix.cpp import scopes
+from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.rewrite.findings import Finding, Status, TextEdit
+from ptrfix.rewrite.passes import Record
+from ptrfix.rewrite.verdicts import Verdict
+
+
+class Lines:
+    """Positions of offsets that mostly come in rising order."""
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+        self._offset, self._line = 0, 1
+        try:
+            source.decode()
+            self._encoding = "utf-8-sig"
+        except UnicodeDecodeError:
+            self._encoding = "latin-1"
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and the column in characters, both from 1."""
+        passed = self._source.count(b"\n", *sorted((self._offset, offset)))
+        self._line += passed if offset >= self._offset else -passed
+        self._offset = offset
+        before = self._source[line_start(self._source, offset) : offset]
+        return self._line, len(self.decode(before)) + 1
+
+    def text_at(self, offset: int) -> str:
+        line = self._source[line_start(self._source, offset) : line_end(self._source, offset)]
+        return self.decode(line.rstrip(b"\r\n"))
+
+    def decode(self, text: bytes) -> str:
+        return text.decode(self._encoding, "replace")
+
+
+def finding_at(
+    path: str, lines: Lines, rule: str, span: Span, status: Status, message: str
+) -> Finding:
+    line, column = lines.position(span.start)
+    length, source_line = span.end - span.start, lines.text_at(span.start)
+    return Finding(rule, path, span.start, length, line, column, None, status, message, source_line)
+
+
+def site_finding(path: str, lines: Lines, offset: int, record: Record, base: int) -> Finding:
+    """`base` is the offset of the site's declaration."""
+    verdict = record.verdict
+    view, fix = verdict.view, verdict.fix
+    span = Span(offset, offset + verdict.name.end - verdict.name.start)
+    edits = [
+        TextEdit(
+            lines.position(base + each.start),
+            lines.position(base + each.end),
+            lines.decode(each.text),
+        )
+        for each in (fix.edits if fix and record.is_original else ())
+    ]
+    return finding_at(
+        path, lines, verdict.rule.id, span, verdict.status, _message(verdict)
+    )._replace(
+        function=scopes.qualified_function_name(view, view.node_at(*verdict.name))
+        if view
+        else None,
+        replacement=fix.replacement if fix else None,
+        edits=tuple(edits),
+        applied=record.applied,
+        class_unproved=verdict.class_unproved,
+    )
+
+
+def _message(verdict: Verdict) -> str:
+    rule, reason = verdict.rule, verdict.reason
+    sentence = f"{reason[:1].upper()}{reason[1:].removesuffix('.')}." if reason else ""
+    if verdict.status is Status.KEPT:
+        return sentence
+    advice = "" if verdict.status is Status.FIXABLE else rule.advice
+    return " ".join(filter(None, (rule.summary, sentence, advice)))

@@ -1,0 +1,57 @@
+"""Hand a file with candidate sites to the rewriting core, then to the compiler and formatter."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import Span
+from ptrfix.errors import PtrfixError
+from ptrfix.rewrite.migrate import Migration, migrate
+from ptrfix.rewrite.settings import Overrides
+from ptrfix.workspace.compile_commands import include_folders_for
+from ptrfix.workspace.files import shown
+from ptrfix.workspace.headers import header_finder
+from ptrfix.workspace.processing import Outcome, Task
+from ptrfix.workspace.project import Project
+
+
+def analyse(task: Task, source: bytes, project: Project) -> Outcome:
+    options, settings = project.options, project.settings
+    file = SourceFile(task.path, source)
+    folders = (
+        options.include + project.config.include + include_folders_for(task.path, options.build_dir)
+    )
+    find_header = header_finder(
+        Path(task.path).parent, folders, settings.api.library.include_prefixes
+    )
+    only = None if task.lines is None else _spans(source, task.lines)
+
+    def run(overrides: Overrides) -> Migration:
+        return migrate(file, find_header, settings, project.finder, overrides._replace(only=only))
+
+    migration, unverified = None, None
+    if options.verify and options.build_dir:
+        from ptrfix.workspace.verify import verified
+
+        try:
+            migration = verified(file, run, options.build_dir, find_header)
+        except PtrfixError as error:
+            unverified = str(error)
+    rewritten, findings = migration or run(Overrides())
+    findings = [each._replace(path=shown(task.path)) for each in findings]
+    if rewritten == source:
+        return Outcome(task.path, findings=findings)
+    if options.clang_format:
+        from ptrfix.workspace.formatter import format_changed_lines
+
+        rewritten = format_changed_lines(task.path, source, rewritten)
+    return Outcome(task.path, source, rewritten, findings, unverified=unverified)
+
+
+def _spans(source: bytes, lines: Sequence[range]) -> list[Span]:
+    starts = list(accumulate((len(line) + 1 for line in source.split(b"\n")), initial=0))
+    last = len(starts) - 1
+    return [
+        Span(starts[min(each.start - 1, last)], starts[min(each.stop - 1, last)]) for each in lines
+    ]

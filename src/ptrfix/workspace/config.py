@@ -1,0 +1,135 @@
+"""Command-line options, `ptrfix.toml`, and which of them wins."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ptrfix.llvm.releases import NEWEST, Releases, Target, parse_releases
+from ptrfix.rules.house_style import check_style
+from ptrfix.tables import Table
+from ptrfix.workspace.files import read_table
+
+CONFIG_NAME = "ptrfix.toml"
+FORMAT_VERSION = 1
+_EXTENSIONS = (
+    ".c",
+    ".cc",
+    ".cpp",
+    ".cxx",
+    ".c++",
+    ".cu",
+    ".h",
+    ".hh",
+    ".hpp",
+    ".hxx",
+    ".inc",
+    ".inl",
+    ".ipp",
+    ".def",
+)
+
+
+class Options(NamedTuple):
+    """What the command line says."""
+
+    llvm: Releases | None = None
+    typed_pointers: bool = False
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    include: tuple[Path, ...] = ()
+    config: Path | None = None
+    build_dir: Path | None = None
+    unsafe: bool = False
+    report_kept: bool = False
+    clang_format: bool = False
+    verify: bool = False
+    families: tuple[str, ...] | None = None  # narrows the selection, for a step of a series
+
+
+@dataclass(frozen=True, eq=False)
+class Config:
+    path: Path | None = None
+    target: Target = field(default_factory=Target)
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    include: tuple[Path, ...] = ()
+    extensions: tuple[str, ...] = _EXTENSIONS
+    rule_folders: tuple[Path, ...] = ()
+    version_macros: Mapping[str, str] = field(default_factory=dict)
+    pointer_style: str | None = None
+
+    def target_with(self, options: Options) -> Target:
+        typed = options.typed_pointers or self.target.typed_pointers
+        return Target(options.llvm or self.target.releases, typed)
+
+
+_DEFAULTS = Config()
+
+
+def config_for(folder: Path, options: Options) -> Config:
+    return _read_config(options.config.resolve()) if options.config else _nearest_config(folder)
+
+
+@cache
+def _nearest_config(folder: Path) -> Config:
+    if (folder / CONFIG_NAME).is_file():
+        return _read_config(folder / CONFIG_NAME)
+    if folder == folder.parent or (folder / ".git").exists():
+        return _DEFAULTS
+    return _nearest_config(folder.parent)
+
+
+@cache
+def _read_config(path: Path) -> Config:
+    table = read_table(path)
+    version = table.number("format")
+    if version not in (None, FORMAT_VERSION):
+        raise table.error(f"format {version} needs a newer ptrfix; this one reads {FORMAT_VERSION}")
+    table.allow(
+        *("format", "llvm", "typed-pointers", "select", "ignore", "exclude", "include"),
+        *("extensions", "rules", "version-macros", "pointer-style"),
+    )
+    extensions = ["." + each.lower().lstrip(".") for each in table.texts("extensions")]
+    return Config(
+        path=path,
+        target=Target(
+            table.parsed("llvm", parse_releases, str(NEWEST)), table.flag("typed-pointers")
+        ),
+        select=tuple(table.texts("select")),
+        ignore=tuple(table.texts("ignore")),
+        exclude=tuple(table.texts("exclude")),
+        include=_folders(table, "include", path.parent),
+        extensions=tuple(extensions) or _EXTENSIONS,
+        rule_folders=_folders(table, "rules", path.parent),
+        version_macros=_version_macros(table.table("version-macros")),
+        pointer_style=table.parsed("pointer-style", check_style)
+        if table.has("pointer-style")
+        else None,
+    )
+
+
+def _folders(table: Table, key: str, base: Path) -> tuple[Path, ...]:
+    for name in table.texts(key):
+        if "\0" in name or not (base / name).is_dir():
+            raise table.error(f"{key}: '{name}' is not a folder")
+    return tuple((base / name).resolve() for name in table.texts(key))
+
+
+def _version_macros(table: Table) -> dict[str, str]:
+    """Each macro as an expression in LLVM's own. A number is the scale of the major release."""
+    definitions = {}
+    for head, value in table.values.items():
+        if not re.fullmatch(r"\w+(\([\w, ]*\))?", head):
+            raise table.error(f"'{head}' is not a macro name, or a name with parameters")
+        if type(value) is int and value >= 1:
+            minor = " + LLVM_VERSION_MINOR" if value > 1 else ""
+            definitions[head] = f"LLVM_VERSION_MAJOR * {value}{minor}"
+        elif isinstance(value, str) and "VERSION_MAJOR" in value:
+            definitions[head] = value
+        else:
+            raise table.error(f"'{head}' must be a scale, or an expression in LLVM_VERSION_MAJOR")
+    return definitions

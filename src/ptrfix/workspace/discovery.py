@@ -1,0 +1,141 @@
+"""Which files a run covers."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ptrfix.errors import PtrfixError
+from ptrfix.workspace.config import CONFIG_NAME, Config, Options, config_for
+from ptrfix.workspace.files import failure, read_bytes, shown
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+
+class Discovery(NamedTuple):
+    files: list[str]  # real paths, sorted
+    errors: list[str]
+    notes: list[str]
+
+
+class _Patterns(NamedTuple):
+    base: str
+    spec: "GitIgnoreSpec"
+
+    def verdict(self, path: str, is_folder: bool) -> bool | None:
+        if not path.startswith(self.base):
+            return None
+        return self.spec.check_file(path[len(self.base) :] + "/" * is_folder).include
+
+
+def discover(paths: Sequence[Path], options: Options) -> Discovery:
+    """A folder is searched by extension and `.gitignore`. A named file only has to escape `exclude`."""
+    found = Discovery([], [], [])
+    for path in paths or [Path()]:
+        real = Path(os.path.realpath(path))
+        try:
+            real.stat()
+        except OSError as error:
+            found.errors.append(str(failure(path, "read", error)))
+            continue
+        if real.is_dir():
+            found.files.extend(_walk(real, options, found))
+        elif path.is_symlink() and not real.is_relative_to(_tree_around(path)):
+            found.errors.append(f"{shown(path)}: the link leads out of the tree; name its target")
+        elif not _is_excluded(config_for(real.parent, options), str(real), False):
+            found.files.append(str(real))
+    return found._replace(files=sorted(set(found.files)))
+
+
+@cache
+def project_root(folder: Path) -> Path | None:
+    """The top of the git checkout, or else the outermost folder with a configuration."""
+    folders = (folder, *folder.parents)
+    checkout = next((each for each in folders if (each / ".git").exists()), None)
+    return checkout or next((f for f in reversed(folders) if (f / CONFIG_NAME).is_file()), None)
+
+
+def _tree_around(link: Path) -> Path:
+    folder = link.parent.resolve()
+    return project_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+
+
+def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
+    root = project_root(top) or (Path.cwd() if top.is_relative_to(Path.cwd()) else top)
+    above = [each for each in reversed(top.parents) if each.is_relative_to(root)]
+    inherited = _read_patterns(root, root / ".git/info/exclude")
+    inherited += [p for each in above for p in _read_patterns(each, each / ".gitignore")]
+    if _is_ignored(inherited, str(top), True):
+        inherited = []  # the folder was asked for by name
+    pending = [(top, inherited)]
+    for folder, patterns in pending:
+        try:
+            entries = list(os.scandir(folder))
+        except OSError as error:
+            found.errors.append(str(failure(folder, "list", error)))
+            continue
+        config = config_for(folder, options)
+        if any(entry.name == ".gitignore" for entry in entries):
+            patterns = patterns + _read_patterns(folder, folder / ".gitignore")
+        for entry in entries:
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if entry.name == ".git" or not (
+                is_folder or entry.name.lower().endswith(config.extensions)
+            ):
+                continue
+            if _is_ignored(patterns, entry.path, is_folder) or _is_excluded(
+                config, entry.path, is_folder
+            ):
+                continue
+            if is_folder:
+                pending.append((Path(entry.path), patterns))
+            elif not entry.is_symlink():
+                yield entry.path
+            elif not (real := Path(os.path.realpath(entry.path))).is_relative_to(root):
+                found.notes.append(f"{shown(entry.path)}: skipped: the link leads out of the tree")
+            elif not real.is_dir() and not _is_excluded(config, str(real), False):
+                yield str(real)
+
+
+def _is_ignored(patterns: list[_Patterns], path: str, is_folder: bool) -> bool:
+    for each in reversed(patterns):
+        if (verdict := each.verdict(path, is_folder)) is not None:
+            return verdict
+    return False
+
+
+def _is_excluded(config: Config, path: str, is_folder: bool) -> bool:
+    return bool(config.exclude and _exclusions(config).verdict(path, is_folder))
+
+
+@cache
+def _exclusions(config: Config) -> _Patterns:
+    path = config.path or Path(CONFIG_NAME)
+    try:
+        return _compile(path.parent, config.exclude)
+    except ValueError as error:
+        raise PtrfixError(f"{shown(path)}: exclude: {error}") from None
+
+
+def _read_patterns(folder: Path, path: Path) -> list[_Patterns]:
+    if not path.is_file():
+        return []
+    lines = os.fsdecode(read_bytes(path)).splitlines()
+    return [_compile(folder, [line for line in lines if _is_valid_pattern(folder, line)])]
+
+
+def _is_valid_pattern(folder: Path, line: str) -> bool:
+    """git passes over a malformed line, and so does ptrfix."""
+    try:
+        _compile(folder, [line])
+    except ValueError:
+        return False
+    return True
+
+
+def _compile(folder: Path, lines: Sequence[str]) -> _Patterns:
+    from pathspec import GitIgnoreSpec
+
+    return _Patterns(str(folder).rstrip(os.sep) + os.sep, GitIgnoreSpec.from_lines(lines))

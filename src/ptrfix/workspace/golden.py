@@ -1,0 +1,110 @@
+"""Golden cases: a folder of inputs, with the patch and the findings that they must give."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from unidiff import PatchSet, UnidiffParseError
+
+from ptrfix.cpp.lexing import comments
+from ptrfix.report.diff import unified_diff
+from ptrfix.workspace.config import Options
+from ptrfix.workspace.discovery import discover
+from ptrfix.workspace.files import failure, read_bytes
+from ptrfix.workspace.processing import Outcome, Task, process
+from ptrfix.workspace.programs import run_program
+
+OPTIONS_FILE = "options"
+_EXPECTED_DIFF = "expected.diff"
+_EXPECTED_FINDINGS = "expected.findings"
+_MARKS = (OPTIONS_FILE, _EXPECTED_DIFF, _EXPECTED_FINDINGS)
+
+
+def find_cases(top: Path) -> list[Path]:
+    """The outermost folders that hold options, expectations, or a file named `input.*`."""
+    if any((top / name).is_file() for name in _MARKS) or any(top.glob("input.*")):
+        return [top]
+    folders = sorted(each for each in top.iterdir() if each.is_dir() and not each.is_symlink())
+    return [case for folder in folders for case in find_cases(folder)]
+
+
+def run_case(case: Path, options: Options, *, update: bool = False) -> list[str]:
+    """What is wrong with the case. With `update`, its expectations are rewritten first."""
+    case = case.resolve()
+    options = options._replace(report_kept=True)
+    found = discover([case], options)
+    outcomes = [process(Task(path), options) for path in found.files]
+    if errors := [*found.errors, *(each.error for each in outcomes if each.error)]:
+        return errors
+    if not outcomes:
+        return ["the case has no source file"]
+    patch = b"".join(unified_diff(_name(case, each), each.before, each.after) for each in outcomes)
+    faults = []
+    for name, actual in ((_EXPECTED_DIFF, patch), (_EXPECTED_FINDINGS, _listing(case, outcomes))):
+        faults += _compare(case / name, actual, update)
+    changed = [each for each in outcomes if each.is_changed]
+    return [*faults, *_patch_faults(case, patch, changed), *_result_faults(case, changed, options)]
+
+
+def _name(case: Path, outcome: Outcome) -> str:
+    return os.path.relpath(outcome.path, case)
+
+
+def _listing(case: Path, outcomes: Sequence[Outcome]) -> bytes:
+    lines = (
+        f"{_name(case, outcome)}:{each.line}:{each.column} {each.status} {each.rule}\n"
+        for outcome in outcomes
+        for each in outcome.findings
+    )
+    return os.fsencode("".join(lines))
+
+
+def _compare(path: Path, actual: bytes, update: bool) -> list[str]:
+    if update:
+        try:
+            path.write_bytes(actual)
+        except OSError as error:
+            raise failure(path, "write", error) from None
+    if not path.exists():
+        # A case may pin the patch alone.
+        is_optional = path.name == _EXPECTED_FINDINGS
+        return [] if is_optional else [f"{path.name} is missing; create it with --update"]
+    difference = unified_diff(path.name, read_bytes(path), actual).decode(errors="replace")
+    return [f"{path.name} differs from the result:\n{difference}"] if difference else []
+
+
+def _patch_faults(case: Path, patch: bytes, changed: Sequence[Outcome]) -> Iterator[str]:
+    try:
+        parsed = PatchSet([line + "\n" for line in os.fsdecode(patch).split("\n")[:-1]])
+    except UnidiffParseError as error:
+        yield f"the patch is malformed: {error}"
+        return
+    if len(parsed) != len(changed):
+        yield "the patch does not list each changed file once"
+    if not changed or shutil.which("git") is None:
+        return
+    with tempfile.TemporaryDirectory(prefix="ptrfix-") as temporary:
+        copies = {Path(temporary, _name(case, each)): each for each in changed}
+        for copy, outcome in copies.items():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(outcome.before)
+        command = ["git", "-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"]
+        run_program(command, Path(temporary), patch)
+        if any(copy.read_bytes() != outcome.after for copy, outcome in copies.items()):
+            yield "`git apply` does not give what `ptrfix apply` writes"
+
+
+def _result_faults(case: Path, changed: Sequence[Outcome], options: Options) -> Iterator[str]:
+    for outcome in changed:
+        name = _name(case, outcome)
+        again = process(Task(outcome.path), options, outcome.after)
+        if again.error or again.is_changed:
+            yield again.error or f"{name}: a second run changes it again"
+        if _comments(outcome.before) != _comments(outcome.after):
+            yield f"{name}: a comment was lost or repeated"
+
+
+def _comments(source: bytes) -> list[bytes]:
+    return sorted(source[slice(*span)] for span in comments(source))

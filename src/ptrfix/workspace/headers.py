@@ -1,0 +1,99 @@
+"""Find the file that an `#include` means, without a build."""
+
+import os
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+
+from ptrfix.cpp.files import FindHeader, SourceFile
+from ptrfix.errors import PtrfixError
+from ptrfix.workspace.discovery import project_root
+from ptrfix.workspace.files import read_bytes
+
+_HEADER_EXTENSIONS = (".h", ".hh", ".hpp", ".hxx")
+_CACHED_HEADERS = 2000
+
+
+@cache
+def header_finder(
+    folder: Path, include_folders: tuple[Path, ...], library_prefixes: tuple[str, ...]
+) -> FindHeader:
+    """For the sources in `folder`: beside the includer, then in `include_folders`, then nearby."""
+    root = project_root(folder)
+    folders = [*map(str, include_folders), *_nearby_folders(folder, root)]
+
+    @cache
+    def search(spelling: str) -> str | None:
+        name = spelling[1:]
+        is_library = name.startswith(library_prefixes)
+        # A monorepo keeps `llvm/IR/Type.h` under `llvm/include`.
+        subproject = name.partition("/")[0].removesuffix("-c") + "/include/"
+        for each in folders:
+            for prefix in ("", subproject) if "/" in name else ("",):
+                if path := _existing(f"{each}/{prefix}{name}"):
+                    return path
+        if is_library or not name.endswith(_HEADER_EXTENSIONS):
+            return None
+        if spelling[0] == "<" and "/" not in name:
+            return None
+        top = root or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+        return _by_suffix(top, folder, name)
+
+    def find(spelling: str, includer: str) -> SourceFile | None:
+        path = None
+        if spelling[0] == '"' and not spelling.startswith(library_prefixes, 1):
+            path = _existing(f"{includer.rpartition(os.sep)[0]}/{spelling[1:]}")
+        path = path or search(spelling)
+        return _read_header(path) if path else None
+
+    return find
+
+
+def _nearby_folders(folder: Path, root: Path | None) -> Iterator[str]:
+    for each in (folder, *folder.parents):
+        if each == each.parent:
+            break
+        yield str(each)
+        if (each / "include").is_dir():
+            yield str(each / "include")
+        if each == root:
+            break
+
+
+@cache
+def _existing(path: str) -> str | None:
+    try:
+        return os.path.realpath(path) if Path(path).is_file() else None
+    except (OSError, ValueError):
+        return None
+
+
+def _by_suffix(top: Path, folder: Path, name: str) -> str | None:
+    """The nearest header whose path ends in `name`, unless two are equally near."""
+    listed = _headers_by_name(top).get(name.rpartition("/")[2], ())
+    ranked = sorted(
+        (-len(os.path.commonpath([each, folder])), each)
+        for each in listed
+        if each.endswith("/" + name)
+    )
+    is_tied = len(ranked) > 1 and ranked[0][0] == ranked[1][0]
+    return _existing(ranked[0][1]) if ranked and not is_tied else None
+
+
+@cache
+def _headers_by_name(top: Path) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = [each for each in subfolders if not each.startswith(".")]
+        for name in names:
+            if name.endswith(_HEADER_EXTENSIONS):
+                found.setdefault(name, []).append(f"{folder}/{name}")
+    return found
+
+
+@lru_cache(maxsize=_CACHED_HEADERS)
+def _read_header(path: str) -> SourceFile | None:
+    try:
+        return SourceFile(path, read_bytes(path))
+    except PtrfixError:
+        return None  # what it declares stays unknown

@@ -1,0 +1,48 @@
+"""Take one file from its bytes to its outcome. Nothing is written here."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ptrfix.errors import PtrfixError
+from ptrfix.rewrite.findings import Finding
+from ptrfix.workspace.config import Options, config_for
+from ptrfix.workspace.files import read_source, shown
+from ptrfix.workspace.project import open_project
+
+
+class Task(NamedTuple):
+    path: str
+    lines: Sequence[range] | None = None  # leave out the sites on other lines
+
+
+class Outcome(NamedTuple):
+    path: str
+    before: bytes = b""  # both are empty if nothing changes
+    after: bytes = b""
+    findings: Sequence[Finding] = ()
+    error: str | None = None
+    unverified: str | None = None  # why `--verify` could not check the edits
+
+    @property
+    def is_changed(self) -> bool:
+        return self.before != self.after
+
+
+def process(task: Task, options: Options, source: bytes | None = None) -> Outcome:
+    try:
+        source = read_source(task.path) if source is None else source
+        project = open_project(config_for(Path(task.path).parent, options), options)
+        if b"ptrfix:" not in source and not project.finder.may_have_sites(source):
+            return Outcome(task.path)
+        # Imported here, so that a run without candidates never loads the parser.
+        from ptrfix.workspace.analysis import analyse
+
+        return analyse(task, source, project)
+    except PtrfixError as error:
+        return Outcome(task.path, error=str(error))
+    except Exception as error:  # one file must not cost the others their results
+        cause = f"{type(error).__name__}: {error}"
+        return Outcome(
+            task.path, error=f"{shown(task.path)}: internal error, file left alone: {cause}"
+        )

@@ -1,0 +1,69 @@
+"""The rules and facts in force under one configuration."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from ptrfix.llvm.releases import Target
+from ptrfix.rewrite.candidates import Finder
+from ptrfix.rules.house_style import in_house_style
+from ptrfix.rules.schema import Rule
+from ptrfix.workspace.catalog import Catalog, load_catalog
+from ptrfix.workspace.config import Config, Options
+from ptrfix.workspace.files import shown
+
+if TYPE_CHECKING:
+    from ptrfix.rewrite.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    config: Config
+    options: Options
+    catalog: Catalog
+    target: Target
+    rules: list[Rule]
+    finder: Finder
+
+    @cached_property
+    def settings(self) -> "Settings":
+        # Imported here, so that a run without candidates never loads the parser.
+        from ptrfix.llvm.api import build_api
+        from ptrfix.rewrite.settings import Settings
+        from ptrfix.rules.loader import read_derivations
+
+        catalog = self.catalog
+        return Settings(
+            rules=self.rules,
+            known_rule_ids=frozenset(rule.id for rule in catalog.rules),
+            api=build_api(catalog.api_files, max(self.target.releases)),
+            derivations=read_derivations(catalog.api_files, catalog.vocabulary),
+            target=self.target,
+            version_macros=self.config.version_macros,
+            unsafe=self.options.unsafe,
+            report_kept=self.options.report_kept,
+        )
+
+
+@cache
+def open_project(config: Config, options: Options) -> Project:
+    catalog = load_catalog(config.rule_folders)
+    target = config.target_with(options)
+    origin = shown(config.path) if config.path else ""
+    selected = catalog.matching(config.select, f"{origin}: select")
+    ignored = catalog.matching(config.ignore, f"{origin}: ignore")
+    if options.select:
+        selected = catalog.matching(options.select, "--select")
+        # What the command line selects, it selects despite the file.
+        ignored -= catalog.matching(set(options.select) & set(config.ignore), "--select")
+        ignored -= set(options.select)
+    ignored |= catalog.matching(options.ignore, "--ignore")
+    rules = [
+        in_house_style(rule, config.pointer_style) if config.pointer_style else rule
+        for rule in catalog.rules
+        if (rule.id in selected or not selected)
+        and rule.id not in ignored
+        and (options.families is None or rule.family in options.families)
+        and (options.report_kept or rule.matters_for(target))
+    ]
+    return Project(config, options, catalog, target, rules, Finder(rules))

@@ -1,0 +1,78 @@
+"""Process many files, in order, on several cores when that pays."""
+
+import os
+import signal
+from collections.abc import Iterator, Sequence
+
+from ptrfix.errors import PtrfixError
+from ptrfix.workspace.config import Options
+from ptrfix.workspace.files import shown
+from ptrfix.workspace.processing import Outcome, Task, process
+
+_FILES_WORTH_A_POOL = 24
+_MAX_BATCH = 64
+_MAX_DEFAULT_JOBS = 8
+
+
+def run_tasks(tasks: Sequence[Task], options: Options, jobs: int | None) -> Iterator[Outcome]:
+    is_worthwhile = jobs or options.verify or len(tasks) >= _FILES_WORTH_A_POOL
+    workers = min(jobs or _default_jobs(), len(tasks)) if is_worthwhile else 1
+    if workers <= 1:
+        return (process(task, options) for task in tasks)
+    return _run_in_pool(tasks, options, workers)
+
+
+def _default_jobs() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MAX_DEFAULT_JOBS)
+
+
+def _run_in_pool(tasks: Sequence[Task], options: Options, workers: int) -> Iterator[Outcome]:
+    import multiprocessing
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    # Neighbours share headers, so they go to the same worker.
+    size = 1 if options.verify else max(1, min(_MAX_BATCH, len(tasks) // (workers * 8)))
+    batches = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+    done = 0
+    try:
+        for future in [pool.submit(_process_batch, batch, options) for batch in batches]:
+            yield from future.result()
+            done += size
+    except BrokenProcessPool:
+        raise PtrfixError(
+            f"a worker process died; {shown(tasks[done].path)} and the files after it were not done"
+        ) from None
+    finally:
+        if done < len(tasks):
+            for worker in multiprocessing.active_children():
+                worker.terminate()
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    import multiprocessing
+    import threading
+
+    # The parent handles Ctrl-C, and then ends its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if parent := multiprocessing.parent_process():
+
+        def end_with_parent() -> None:
+            parent.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+        threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _process_batch(tasks: Sequence[Task], options: Options) -> list[Outcome]:
+    # While at work, a worker unwinds before it ends, to stop its compiler and tidy up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return [process(task, options) for task in tasks]
+    except KeyboardInterrupt:
+        os._exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
