@@ -93,10 +93,15 @@ def _declaring_nodes(scope: Node) -> Iterator[Node]:
 
 def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
     specifier = node if node.type in syntax.CLASSES else node.child_by_field_name("type")
-    if specifier and specifier.type in syntax.CLASSES and specifier.child_by_field_name("body"):
-        if name := specifier.child_by_field_name("name"):
-            defined = class_type(_local_class(view, specifier))
-            yield Declaration(syntax.text(name), Kind.ALIAS, defined, node=name)
+    name = specifier.child_by_field_name("name") if specifier else None
+    if (
+        specifier
+        and name
+        and specifier.type in syntax.CLASSES
+        and specifier.child_by_field_name("body")
+    ):
+        defined = class_type(_local_class(view, specifier))
+        yield Declaration(syntax.text(name), Kind.ALIAS, defined, node=name)
     if node.type == "lambda_capture_initializer":
         name, value = node.named_children[0], node.named_children[-1]
         yield Declaration(

@@ -279,7 +279,8 @@ class Symbols:
         """Like `member`, but never opens a library's header for a type that is described."""
         for owner in self.lineage(class_type(path)):
             found = self.library.members.get(owner.name, {}).get(name, ())
-            if (not found and owner.name not in self.library.bases) or (not found and name not in self._described_names):
+            is_described = owner.name in self.library.bases and name in self._described_names
+            if not found and not is_described:
                 found = tuple(self._declared_in(owner, name))
             if types := [each for each in found if each.kind in _TYPE_KINDS]:
                 return Member(owner, types)

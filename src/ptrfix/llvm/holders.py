@@ -50,7 +50,7 @@ def is_usable(view: View, holder: Holder, at: Node) -> bool:
     function = syntax.function_of(at)
     body = function.child_by_field_name("body") if function else None
     in_body = body is not None and syntax.span(body).holds(at.start_byte)
-    if not in_body and not (holder.is_parameter and _in_member_initializer(at)):
+    if not in_body and not (holder.is_parameter and in_member_initializer(at)):
         return False
     declared = holder.local.node if holder.local else None
     if (
@@ -76,7 +76,7 @@ def is_newly_captured(view: View, holder: Holder, at: Node) -> bool:
     return bool(crossed) and not any(flow.mentions(view, holder.name, *syntax.span(crossed[0])))
 
 
-def _in_member_initializer(at: Node) -> bool:
+def in_member_initializer(at: Node) -> bool:
     return any(each.type == "field_initializer" for each in syntax.ancestors(at))
 
 

@@ -1,5 +1,6 @@
 """Choose the builder, context or CodeGenFunction that a rewrite should name."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.api import Api, Role
-from ptrfix.llvm.holders import Holder, holders, is_newly_captured, is_usable
+from ptrfix.llvm.holders import Holder, holders, in_member_initializer, is_newly_captured, is_usable
 
 _CONTEXT = "llvm::LLVMContext"
 # Each object of these classes belongs to one context, and two of a kind need not share it.
@@ -94,7 +95,9 @@ def _of_the_sites_context(view: View, visible: list[Holder], site: Node) -> list
         for kind in _CONTEXT_BOUND
         if view.symbols.is_a(holder.held, [kind])
     }
-    sources = [each for each in visible if each.name in kinds and not _is_derived(each, kinds)]
+    sources = [
+        each for each in visible if each.name in kinds and not _is_derived(view, each, kinds)
+    ]
     named = set(_names_behind(view, site))
     if own := {each.name for each in sources if each.name in named}:
         return [each for each in visible if len(own) == 1 and own & _made_from(view, each)]
@@ -108,18 +111,17 @@ def _of_the_sites_context(view: View, visible: list[Holder], site: Node) -> list
     return [] if is_foreign or max(counts.values(), default=0) > 1 else visible
 
 
-def _is_derived(holder: Holder, kinds: dict[str, str]) -> bool:
-    """Whether the local takes its context from something else."""
-    if holder.local is None or holder.is_parameter:
+def _is_derived(view: View, holder: Holder, kinds: dict[str, str]) -> bool:
+    """Whether the variable shares its context with another, by the way it is made or stored."""
+    local = holder.local
+    if local is None or local.node is None:
         return False
+    if holder.is_parameter:
+        return any(in_member_initializer(use) for use in flow.uses(view, local.node))
     if kinds[holder.name] != _CONTEXT:
         return True
-    value = holder.local.value
-    return (
-        value is not None
-        and _CONTEXT.rpartition(":")[2] + ">" not in syntax.text(value)
-        and (value.type != "new_expression")
-    )
+    makes_one = local.value is None or re.search(r"\bnew\b|LLVMContext>", syntax.text(local.value))
+    return not makes_one
 
 
 def _made_from(view: View, holder: Holder) -> set[str]:

@@ -15,6 +15,13 @@ class Edit(NamedTuple):
         return self.start < other.end and other.start < self.end
 
 
+class Origin(NamedTuple):
+    """Where a byte came from. New text counts as a copy, placed at the start of its edit."""
+
+    offset: int
+    is_copy: bool
+
+
 class Patch:
     """Edits that do not collide. Insertions at one offset keep their order."""
 
@@ -31,14 +38,15 @@ class Patch:
             position = edit.end
         return b"".join([*parts, source[position:]])
 
-    def old_offset(self, offset: int) -> int:
-        """Where a byte came from. New text counts as the start of its edit."""
+    def old_offset(self, offset: int) -> Origin:
         index = bisect_right(self.new_starts, offset) - 1
         if index < 0:
-            return offset
+            return Origin(offset, is_copy=False)
         edit = self.edits[index]
         past = offset - self.new_starts[index] - len(edit.text)
-        return edit.start if past < 0 else edit.end + past
+        return (
+            Origin(edit.start, is_copy=True) if past < 0 else Origin(edit.end + past, is_copy=False)
+        )
 
     def new_offset(self, offset: int) -> int | None:
         """Where a byte went, unless it was deleted."""
@@ -49,3 +57,25 @@ class Patch:
         if offset < edit.end:
             return None
         return self.new_starts[index] + len(edit.text) + offset - edit.end
+
+
+class History:
+    """The patches made so far to the declaration that starts at `base` in its file."""
+
+    def __init__(self, base: int) -> None:
+        self.base = base
+        self.patches: list[Patch] = []
+
+    def origin(self, offset: int) -> Origin:
+        """From an offset in the current text to one in the file."""
+        is_copy = False
+        for patch in reversed(self.patches):
+            offset, copied = patch.old_offset(offset)
+            is_copy |= copied
+        return Origin(self.base + offset, is_copy)
+
+    def deleted(self, file_offset: int) -> bool:
+        position: int | None = file_offset - self.base
+        for patch in self.patches:
+            position = None if position is None else patch.new_offset(position)
+        return position is None

@@ -12,15 +12,15 @@ from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.scopes import is_usable_name, method_at
 from ptrfix.cpp.views import View
-from ptrfix.llvm.reach import Ambiguous, reach
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.layout import delete_statement, lay_out
+from ptrfix.rewrite.refusals import Refusal, missing_hole
 from ptrfix.rules import positions
-from ptrfix.rules.evaluation import Environment, failed_condition, fill, is_valid_at_site, values
+from ptrfix.rules.evaluation import Environment, failed_condition, fill, is_valid_at_site
 from ptrfix.rules.qualifiers import in_local_style
 from ptrfix.rules.schema import Rewrite
 from ptrfix.rules.snippets import Snippet
-from ptrfix.rules.templates import Hole, Template
+from ptrfix.rules.templates import Template
 
 
 class Fix(NamedTuple):
@@ -30,11 +30,6 @@ class Fix(NamedTuple):
     replacement: str
     unwraps: bool = False  # the site gives way to one of its operands
     displaces_comment: bool = False
-
-
-class Refusal(NamedTuple):
-    reason: str
-    final: bool = False  # no later rewrite may be tried
 
 
 def build_fixes(
@@ -50,7 +45,7 @@ def build_fixes(
     targets = list(_targets(rewrite, environment))
     options = [list(fill(template, environment)) for _, template in targets]
     if not all(options):
-        yield _missing_hole([template for _, template in targets], environment)
+        yield missing_hole([template for _, template in targets], environment)
     for snippets in product(*options):
         fix = _build(rewrite, [region for region, _ in targets], snippets, environment)
         if isinstance(fix, Fix):
@@ -68,23 +63,6 @@ def _targets(rewrite: Rewrite, environment: Environment) -> Iterator[tuple[Span,
         captured = environment.captures.get(key)
         if template is not None and captured is not None and captured.node is not None:
             yield Span(captured.node.start_byte + inset, captured.node.end_byte - inset), template
-
-
-def _missing_hole(templates: list[Template], environment: Environment) -> Refusal:
-    view, api = environment.view, environment.api
-    holes = (part.term for template in templates for part in template if isinstance(part, Hole))
-    term = next(each for each in holes if next(values(each, environment), None) is None)
-    if term.name in api.roles and not term.arguments:
-        role = api.roles[term.name]
-        noun = role.class_name.rpartition("::")[2]
-        reached = reach(view, api, role, environment.site)
-        if isinstance(reached, Ambiguous):
-            names = " or ".join(f"`{each}`" for each in reached.candidates)
-            return Refusal(f"nothing shows which {noun} emits this code: {names}", final=True)
-        return Refusal(f"no {noun} is in reach")
-    subject = environment.captures.get(list(term.walk())[-1].name)
-    shown = f" of `{syntax.brief(subject.node)}`" if subject and subject.node else ""
-    return Refusal(f"nothing here proves the {term.name.replace('_', ' ')}{shown}")
 
 
 def _build(

@@ -43,11 +43,11 @@ def finding_at(
     return Finding(rule, path, span.start, length, line, column, None, status, message, source_line)
 
 
-def site_finding(path: str, lines: Lines, offset: int, record: Record, base: int) -> Finding:
+def site_finding(path: str, lines: Lines, record: Record, base: int) -> Finding:
     """`base` is the offset of the site's declaration."""
     verdict = record.verdict
     view, fix = verdict.view, verdict.fix
-    span = Span(offset, offset + verdict.name.end - verdict.name.start)
+    span = Span(record.offset, record.offset + verdict.name.end - verdict.name.start)
     edits = [
         TextEdit(
             lines.position(base + each.start),

@@ -34,7 +34,7 @@ def migrate(
     find_header: FindHeader,
     settings: Settings,
     finder: Finder,
-    overrides: Overrides = Overrides(),
+    overrides: Overrides,
 ) -> Migration:
     includes = Includes(file, find_header, settings.api.library.include_prefixes)
     target = _target_for(includes, settings.target)
@@ -69,9 +69,9 @@ def migrate(
         except RecursionError:
             rewritten, records = original, _too_deep(hits)
         edits += [Edit(*span, rewritten)] if rewritten != original else []
-        for offset, record in records.items():
+        for record in records:
             if settings.report_kept or record.verdict.status is not Status.KEPT:
-                findings.append(site_finding(file.path, lines, offset, record, span.start))
+                findings.append(site_finding(file.path, lines, record, span.start))
     if overrides.only is None:
         findings += _suppression_findings(file, lines, suppressions, used, settings)
     findings.sort(key=lambda each: (each.offset, each.rule))
@@ -107,18 +107,18 @@ def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, lis
 def _declaration_around(file: SourceFile, offset: int) -> Span:
     found = file.outline.declaration_at(offset)
     index = bisect_right(file.directives, offset, key=lambda each: each.start) - 1
-    if index >= 0 and offset < file.directives[index].end:
-        if not file.outline.code[found.start : offset].strip():
-            return Span(file.directives[index].start, file.directives[index].end)
+    in_directive = index >= 0 and offset < file.directives[index].end
+    if in_directive and not file.outline.code[found.start : offset].strip():
+        return Span(file.directives[index].start, file.directives[index].end)
     return Span(min(found.start, offset), found.end)
 
 
-def _too_deep(hits: Sequence[Hit]) -> dict[int, Record]:
+def _too_deep(hits: Sequence[Hit]) -> list[Record]:
     reason = "the code is nested too deeply to be analysed"
-    return {
-        span.start: Record(Verdict(rules[0], None, span, span, Status.MANUAL, reason), False, False)
+    return [
+        Record(span.start, Verdict(rules[0], None, span, span, Status.MANUAL, reason), False, False)
         for span, rules in hits
-    }
+    ]
 
 
 def _suppression_findings(

@@ -3,6 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ptrfix.cpp import lexing, repair
 from ptrfix.cpp.lexing import Span
@@ -10,20 +11,19 @@ from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View, read_views
 from ptrfix.rewrite.candidates import Finder, Hit
 from ptrfix.rewrite.cleanup import clean_up
-from ptrfix.rewrite.edits import Edit, Patch
+from ptrfix.rewrite.edits import Edit, History, Origin, Patch
 from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.fixes import Fix
 from ptrfix.rewrite.layout import rejoin_lines
 from ptrfix.rewrite.verdicts import Judge, Verdict
 
 MAX_PASSES = 20
-_GONE = Fix((), "")
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """The last word on one site."""
 
+    offset: int  # of its name in the file, or of the edit that copied it
     verdict: Verdict
     applied: bool
     is_original: bool  # its edits refer to the declaration as it was read
@@ -37,55 +37,42 @@ class Rewriter:
     # Applies suppressions and overrides to a verdict, given the offset of its name in the file.
     review: Callable[[Verdict, int], Verdict | None]
 
-    def settle(self, source: bytes, offset: int) -> tuple[bytes, dict[int, Record]]:
-        """The declaration at `offset` rewritten, and its sites by their offset in the file."""
-        patches: list[Patch] = []
-        records: dict[int, Record] = {}
-
-        def origin(at: int) -> int:
-            for patch in reversed(patches):
-                at = patch.old_offset(at)
-            return offset + at
-
+    def settle(self, source: bytes, offset: int) -> tuple[bytes, list[Record]]:
+        """The declaration at `offset` rewritten, and its sites."""
+        history = History(offset)
+        records: dict[Origin, Record] = {}
         views = self._views(source, offset)
         for remaining in range(MAX_PASSES, -1, -1):
-            verdicts, chosen, deletions = self._plan(source, views, origin)
+            verdicts, chosen, deletions = self._plan(source, views, history)
             edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
             patch = Patch([*_outside(edits, deletions), *deletions])
-            edited = patch.apply(source)
-            tidy = Patch(rejoin_lines(edited, patch.new_starts))
-            edited = tidy.apply(edited)
+            tidy = Patch(rejoin_lines(patch.apply(source), patch.new_starts))
+            edited = tidy.apply(patch.apply(source))
             new_views = self._views(edited, offset) if chosen else views
             obstacle = None if remaining else "the rules do not settle here"
-            if chosen and _damage(new_views) > _damage(views):
+            if _damage(new_views) > _damage(views):
                 obstacle = "the edited code would not parse"
             applied = set() if obstacle else {each.name for each in chosen}
             for verdict in verdicts:
-                if obstacle and verdict.status is Status.FIXABLE:
-                    verdict = verdict.refused(obstacle)
-                at = origin(verdict.name.start)
-                earlier = records.get(at)
-                if earlier is None or not earlier.applied:
-                    is_same = earlier is not None and earlier.verdict.status is verdict.status
-                    first = earlier if earlier and is_same else Record(verdict, False, not patches)
-                    records[at] = Record(first.verdict, verdict.name in applied, first.is_original)
+                is_blocked = obstacle and verdict.status is Status.FIXABLE
+                final = verdict.refused(obstacle) if obstacle and is_blocked else verdict
+                _record(records, history, final, applied=verdict.name in applied)
             if not applied:
                 break
-            patches += [patch, tidy]
+            history.patches += [patch, tidy]
             source, views = edited, new_views
-
-        for at, record in records.items():
-            if not record.applied and _is_deleted(at - offset, patches):
-                fix = record.verdict.fix if record.verdict.status is Status.FIXABLE else _GONE
-                gone = record.verdict._replace(status=Status.FIXABLE, reason="", fix=fix)
-                records[at] = Record(gone, True, record.is_original)
-        return source, records
+        return source, [
+            _as_removed(record)
+            if not (record.applied or at.is_copy) and history.deleted(at.offset)
+            else record
+            for at, record in records.items()
+        ]
 
     def _views(self, source: bytes, offset: int) -> list[View]:
         return read_views(self.symbols, source, offset, self.judge.guards.releases)
 
     def _plan(
-        self, source: bytes, views: Sequence[View], origin: Callable[[int], int]
+        self, source: bytes, views: Sequence[View], history: History
     ) -> tuple[list[Verdict], list[Verdict], list[Edit]]:
         """Every verdict, those to apply in this pass, and the declarations that can then go."""
         hits = list(self.finder.hits(source, views[0].masked if views else lexing.mask(source)))
@@ -93,7 +80,9 @@ class Rewriter:
 
         def decide(hit: Hit) -> Verdict | None:
             verdict = self._verdict(views, hit, pinned.get(hit, frozenset()))
-            return self.review(verdict, origin(verdict.name.start)) if verdict else None
+            return (
+                self.review(verdict, history.origin(verdict.name.start).offset) if verdict else None
+            )
 
         verdicts = {hit: decide(hit) for hit in hits}
         while True:
@@ -150,6 +139,28 @@ class Rewriter:
         )
 
 
+def _record(
+    records: dict[Origin, Record], history: History, verdict: Verdict, *, applied: bool
+) -> None:
+    at = history.origin(verdict.name.start)
+    earlier = records.get(at)
+    if at.is_copy and (applied or verdict.status is Status.KEPT):
+        records.pop(at, None)
+    elif earlier is None or (not earlier.applied and earlier.verdict.status is not verdict.status):
+        records[at] = Record(at.offset, verdict, applied, is_original=not history.patches)
+    elif applied:
+        records[at] = earlier._replace(applied=True)
+
+
+def _as_removed(record: Record) -> Record:
+    """A site that went away with the code around it."""
+    verdict = record.verdict
+    fix = verdict.fix if verdict.status is Status.FIXABLE else Fix((), "")
+    return record._replace(
+        verdict=verdict._replace(status=Status.FIXABLE, reason="", fix=fix), applied=True
+    )
+
+
 def _shows(view: View, span: Span) -> bool:
     if view.masked[span.start] != ord(" "):
         return view.code[slice(*span)] == view.masked[slice(*span)]
@@ -196,10 +207,3 @@ def _without_overlaps(deletions: Iterable[Edit]) -> list[Edit]:
 
 def _damage(views: Sequence[View]) -> int:
     return sum(repair.error_count(view.root) for view in views)
-
-
-def _is_deleted(offset: int, patches: Sequence[Patch]) -> bool:
-    position: int | None = offset
-    for patch in patches:
-        position = None if position is None else patch.new_offset(position)
-    return position is None

@@ -11,7 +11,8 @@ from ptrfix.cpp.views import View
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import Releases, Target, describe
 from ptrfix.rewrite.findings import Status
-from ptrfix.rewrite.fixes import Fix, Refusal, build_fixes
+from ptrfix.rewrite.fixes import Fix, build_fixes
+from ptrfix.rewrite.refusals import Refusal
 from ptrfix.rewrite.settings import Settings
 from ptrfix.rules.evaluation import Environment, failed_condition
 from ptrfix.rules.matching import Fit, Match, match_at
@@ -145,7 +146,7 @@ class Judge(NamedTuple):
 
     def _is_plausible(self, view: View, rule: Rule) -> bool:
         """Whether a name of unknown origin may be the library's."""
-        near = rule.pattern.near or view.symbols.library.namespaces + ("LLVM",)
+        near = rule.pattern.near or ("llvm", "LLVM")
         return any(map(view.symbols.includes.mention, near))
 
     def _releases_at(self, view: View, site: Node) -> Releases:

@@ -125,31 +125,42 @@ def _member_prefix(view: View, value: Snippet, operator: str) -> tuple[Piece, ..
 
 
 def _derive(name: str, subject: Snippet, environment: Environment) -> Iterator[Snippet]:
-    """A property of an expression: by its class, by the call that it is, or by its definition."""
+    """A property of an expression or of its definition, and last what holds for any expression."""
     if environment.depth >= _MAX_DEPTH:
         return
-    view = environment.view
-    node = syntax.unwrap(subject.node) if subject.node else None
     deeper = environment._replace(depth=environment.depth + 1)
-    called = syntax.last_name(node.children[0]) if node and node.type == "call_expression" else None
-    for derivation in environment.derivations[name]:
-        captures: Mapping[str, Snippet] = {"self": subject}
-        if derivation.pattern is None:
-            classes = derivation.classes
-            if classes and not view.symbols.is_a(class_held(view, subject), classes):
-                continue
-        else:
-            if called is None or syntax.text(called) not in derivation.pattern.names:
-                continue
-            match = match_at(view, derivation.pattern, called.start_byte)
-            if match is None or match.fit is not Fit.PROVED:
-                continue
-            captures = {**match.captures, **captures}
-        inner = deeper._replace(captures=captures)
-        if failed_condition(derivation.conditions, inner) is None:
-            yield from fill(derivation.result, inner)
-    if node is not None and (definition := flow.reaching_definition(view, node)):
-        yield from _derive(name, of_node(definition), deeper)
+    derivations = environment.derivations[name]
+    current = subject
+    for _ in range(_MAX_DEPTH):
+        for derivation in derivations:
+            if derivation.classes or derivation.pattern:
+                yield from _apply(derivation, current, deeper)
+        node = syntax.unwrap(current.node) if current.node else None
+        definition = flow.reaching_definition(environment.view, node) if node else None
+        if definition is None:
+            break
+        current = of_node(definition)
+    for derivation in derivations:
+        if not (derivation.classes or derivation.pattern):
+            yield from _apply(derivation, subject, deeper)
+
+
+def _apply(derivation: Derivation, subject: Snippet, environment: Environment) -> Iterator[Snippet]:
+    view, pattern = environment.view, derivation.pattern
+    captures: Mapping[str, Snippet] = {"self": subject}
+    if pattern is not None:
+        call = syntax.unwrap(subject.node) if subject.node else None
+        if call is None or syntax.callee_name(call) not in pattern.names:
+            return
+        match = match_at(view, pattern, syntax.last_name(call.children[0]).start_byte)
+        if match is None or match.fit is not Fit.PROVED:
+            return
+        captures = {**match.captures, **captures}
+    if derivation.classes and not view.symbols.is_a(class_held(view, subject), derivation.classes):
+        return
+    inner = environment._replace(captures=captures)
+    if failed_condition(derivation.conditions, inner) is None:
+        yield from fill(derivation.result, inner)
 
 
 def _holds(term: Term, environment: Environment) -> bool:

@@ -51,7 +51,7 @@ def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
         captures = {key: of_node(node) for key, node in nodes.items()}
         captures["counterpart"] = Snippet((pattern.names.get(syntax.text(name), ""),))
         arguments = _arguments(nodes.get("arguments"))
-        bound = _bind(pattern.arguments, arguments) if pattern.arguments is not None else {}
+        bound = _bind(pattern.arguments, arguments)
         if bound is None:
             return Match(site, name, captures, Fit.OTHER_FORM)
         captures |= bound
@@ -90,8 +90,10 @@ def _arguments(listed: Node | None) -> list[Node]:
     ]
 
 
-def _bind(names: Sequence[str], arguments: list[Node]) -> dict[str, Snippet] | None:
-    bound = {}
+def _bind(names: Sequence[str] | None, arguments: list[Node]) -> dict[str, Snippet] | None:
+    bound: dict[str, Snippet] = {}
+    if names is None:
+        return bound
     for index, name in enumerate(names):
         rest = arguments[index:]
         if name.endswith("..."):

@@ -158,9 +158,9 @@ def is_inspected(view: View, node: Node) -> bool:
         call, access = syntax.call_taking(value), value.parent
         if call and _DOWNCAST.fullmatch(syntax.compact(call.children[0])):
             return True
-        if access and access.type == "field_expression":
-            if syntax.text(syntax.last_name(access)) in _ACTS_ON_INSTRUCTION:
-                return True
+        is_receiver = access is not None and access.type == "field_expression"
+        if access and is_receiver and syntax.text(syntax.last_name(access)) in _ACTS_ON_INSTRUCTION:
+            return True
     return False
 
 

@@ -12,7 +12,7 @@ _TOP_LEVEL_COMMA = re.compile(r",(?![^()]*\))")
 
 
 class Term(NamedTuple):
-    """A name, or a property or condition applied to other terms: `element(pointee(p))`."""
+    """A name, or a property or condition applied to other terms: `space(pointee(p))`."""
 
     name: str
     arguments: tuple["Term", ...] = ()

@@ -31,7 +31,7 @@ class _Patterns(NamedTuple):
 
 
 def discover(paths: Sequence[Path], options: Options) -> Discovery:
-    """A folder is searched by extension and `.gitignore`. A named file only has to escape `exclude`."""
+    """Folders are searched by extension and `.gitignore`. `exclude` holds for named files too."""
     found = Discovery([], [], [])
     for path in paths or [Path()]:
         real = Path(os.path.realpath(path))

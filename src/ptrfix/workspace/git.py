@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from unidiff import PatchedFile, PatchSet
+from unidiff.patch import PatchedFile, PatchSet
 
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.programs import output_of, run_program

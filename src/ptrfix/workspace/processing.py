@@ -1,5 +1,6 @@
 """Take one file from its bytes to its outcome. Nothing is written here."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -42,6 +43,8 @@ def process(task: Task, options: Options, source: bytes | None = None) -> Outcom
     except PtrfixError as error:
         return Outcome(task.path, error=str(error))
     except Exception as error:  # one file must not cost the others their results
+        if os.environ.get("PTRFIX_TRACEBACK"):
+            raise
         cause = f"{type(error).__name__}: {error}"
         return Outcome(
             task.path, error=f"{shown(task.path)}: internal error, file left alone: {cause}"
