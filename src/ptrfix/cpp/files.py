@@ -85,8 +85,8 @@ class SourceFile:
 
     def may_define(self, name: str) -> bool:
         """A quick test that spares outlining most headers in the search for a type."""
-        word = name.encode()
-        return word in self.source and word in self._type_names
+        word = name.partition("<")[0].encode()
+        return not word or (word in self.source and word in self._type_names)
 
     def declarations(self, name: str) -> list[Declaration]:
         """What the file's namespaces declare as `name`."""
@@ -113,6 +113,8 @@ class SourceFile:
             if offset < parsed_up_to or not self._may_declare(offset, offset + len(name)):
                 continue
             block, in_function = outline.block_at(offset)
+            if within and outline.is_anonymous_member(block, within):
+                block = within
             if in_function or (block is not within if within else block.is_class):
                 continue
             span = outline.declaration_at(offset)

@@ -87,6 +87,12 @@ class Outline:
             start = end
         yield Span(start, self.ends[block])
 
+    def is_anonymous_member(self, block: Block, outer: Block) -> bool:
+        """Whether `block` is an unnamed union or struct, whose members are those of `outer`."""
+        inner = block.path[len(outer.path) :]
+        is_unnamed = bool(inner) and all(name.startswith("<") for name in inner)
+        return is_unnamed and self.code[self.ends[block] + 1 :][:8].lstrip().startswith(b";")
+
     def is_private(self, block: Block, offset: int) -> bool:
         labels = list(_ACCESS_LABEL.finditer(self.code, block.start, offset))
         for label in reversed(labels):
@@ -171,7 +177,9 @@ def _opened_block(head: bytes, parent: Block, start: int) -> Block | None:
     match = _CLASS.search(_TEMPLATE_HEAD.sub(b"", head))
     if match is None:
         return None
-    name = (match["name"] or b"<%d>" % start).decode() + ("<>" if match["special"] else "")
+    # An unnamed class or a specialization is told from its like by its offset.
+    is_unique = match["name"] and not match["special"]
+    name = (match["name"] or b"").decode() + ("" if is_unique else f"<{start}>")
     bases = (match["bases"] or b"").decode("latin-1")
     path = (*parent.path, *name.split("::"))
     return Block(path, start, match[1].decode(), bases, template_parameters(head))

@@ -240,5 +240,5 @@ def qualified_function_name(view: View, node: Node) -> str | None:
         if outer.type == "function_definition" or outer.type in syntax.CLASSES
     ]
     if parts and view.block.is_class:
-        parts.append(view.block.path[-1])
+        parts.append(view.block.path[-1].partition("<")[0] or view.block.keyword)
     return "::".join(reversed(parts)) or None

@@ -1,5 +1,6 @@
 """Build the edits for one rewrite at one site, or say why there are none."""
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import product
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.scopes import is_usable_name, method_at
 from ptrfix.cpp.views import View
@@ -97,11 +98,25 @@ def _build(
                 f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated"
             )
     edits = tuple(edit for layout in layouts for edit in layout.edits)
-    own_name = method_at(view, site).name.rpartition("::")[2]
-    if own_name and any(own_name.encode("latin-1") + b"(" in edit.text for edit in edits):
-        return Refusal(f"`{own_name}` would call itself")
+    replacement = _replacement(view, site, edits)
+    if _calls_itself(view, site, replacement, is_same_receiver=rewrite.to is None):
+        return Refusal("the function would call itself")
     displaces = any(layout.displaces_comment for layout in layouts)
-    return Fix(edits, _replacement(view, site, edits), operand is not None, displaces)
+    return Fix(edits, replacement, operand is not None, displaces)
+
+
+def _calls_itself(view: View, site: Node, replacement: str, *, is_same_receiver: bool) -> bool:
+    method = method_at(view, site)
+    name = re.escape(method.name.rpartition("::")[2])
+    calls = re.findall(rf"(\.|->|::|)\b{name}\s*\(", replacement) if name else []
+    if len(calls) <= len(re.findall(rf"\b{name}\s*\(", syntax.text(site))):
+        return False
+    own_class = "::".join(method.scope.path)
+    if "" in calls:
+        return True
+    if is_same_receiver:
+        return view.symbols.is_a(called_class(view, site), [own_class]) is not False
+    return own_class in view.symbols.library.bases
 
 
 def _styled(view: View, piece: str | Node | Span, site: Node) -> str | Node | Span:

@@ -135,14 +135,17 @@ def delete_statement(view: View, span: Span) -> Edit:
 
 
 def rejoin_lines(source: bytes, edited: Iterable[int]) -> Iterator[Edit]:
-    """Take back a break after `=` or `(` when the rest of the statement now fits before it."""
+    """Take back a line break when the rest of the statement now fits before it."""
     starts = {line_start(source, offset) for offset in edited}
     for start in sorted(starts | {line_end(source, each) for each in starts}):
         above = line_start(source, start - 1) if start else 0
         previous, line = source[above:start].rstrip(), source[start : line_end(source, start)]
-        if not previous.endswith((b" =", b"(")) or not line.rstrip().endswith(b";"):
+        is_open_call = previous.endswith(b",") and previous.count(b"(") > previous.count(b")")
+        if not (previous.endswith((b" =", b"(")) or is_open_call) or not line.rstrip().endswith(
+            b";"
+        ):
             continue
-        separator = b" " if previous.endswith(b"=") else b""
+        separator = b"" if previous.endswith(b"(") else b" "
         fits = len(previous.expandtabs() + separator + line.strip()) <= _COLUMN_LIMIT
         if fits and not re.search(rb'//|#|R"', previous) and not line.lstrip().startswith(b"/"):
             yield Edit(above + len(previous), start + len(line) - len(line.lstrip()), separator)

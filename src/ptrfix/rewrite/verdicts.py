@@ -179,7 +179,16 @@ def _is_damaged(node: Node) -> bool:
 
 
 def _defines_the_api(view: View, settings: Settings, site: Node) -> bool:
+    """Whether the site lies in a library's definition of a function that a rule replaces."""
     method = scopes.method_at(view, site)
-    described = settings.api.library.members.get("::".join(method.scope.path), ())
     name = method.name.rpartition("::")[2]
-    return name in described and any(name in rule.pattern.names for rule in settings.rules)
+    if name not in settings.api.library.members.get("::".join(method.scope.path), ()):
+        return False
+    definition = next(each for each in syntax.ancestors(site) if each.type == "function_definition")
+    count = len(scopes.locals_of(view, definition))
+    return any(
+        name in pattern.names
+        and pattern.current_arity is None
+        and (pattern.arguments is None or count <= len(pattern.arguments))
+        for pattern in (rule.pattern for rule in settings.rules)
+    )

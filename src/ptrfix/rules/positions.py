@@ -14,6 +14,8 @@ _ACTS_ON_INSTRUCTION = frozenset({"setName", "takeName", "eraseFromParent", "get
 _POINTEE_QUESTION = re.compile(
     r"(?:Ty|Type)\(\)\)?\s*->\s*get(?:\w*PointerElement|Contained)Type|PointerType>.*getElementType"
 )
+_MAKES_VALUE = re.compile(r"\b(?:Create\w+|LLVMBuild\w+|new\s+[\w:]+|get\w*Cast)(?=\s*\()")
+_PLAIN_COPY = re.compile(r"[{\s]*(?:\w+\s*=\s*)?(\w+)[;}\s]*")
 _TEXT_TYPES = frozenset({"char", "std::string", "llvm::StringRef", "llvm::Twine"})
 _LOOSE_PARENTS = frozenset(
     {"argument_list", "initializer_list", "init_declarator", "return_statement"}
@@ -134,22 +136,22 @@ def is_compared(view: View, node: Node) -> bool:
 
 def is_harmless(view: View, comparison: Node) -> bool:
     """Whether a comparison is only asserted, or only decides whether to cast."""
-    outer = list(syntax.ancestors(comparison))
-    if syntax.operator(comparison) == "==" and any(
-        flow.is_debug_only(view, each) for each in outer
-    ):
+    is_equality = syntax.operator(comparison) == "=="
+    if is_equality and any(flow.is_debug_only(view, a) for a in syntax.ancestors(comparison)):
         return True
-    condition = syntax.with_parentheses(comparison).parent
-    statement = condition.parent if condition and condition.type == "condition_clause" else None
-    if statement is None or statement.type != "if_statement":
+    choice = syntax.with_parentheses(comparison).parent
+    if choice is not None and choice.type == "condition_clause":
+        choice = choice.parent
+    if choice is None or choice.type not in ("if_statement", "conditional_expression"):
         return False
-    if syntax.operator(comparison) == "==":
-        unequal = statement.child_by_field_name("alternative") or statement.next_named_sibling
-    else:
-        unequal = statement.child_by_field_name("consequence")
-    calls = map(syntax.callee_name, syntax.descendants(unequal)) if unequal else ()
-    emitted = [name for name in calls if name.startswith(("Create", "LLVMBuild")) or "Cast" in name]
-    return bool(emitted) and all("Cast" in name for name in emitted)
+    unequal = choice.child_by_field_name("alternative" if is_equality else "consequence")
+    unequal = unequal or choice.next_named_sibling
+    code = syntax.text(unequal) if unequal else ""
+    if made := _MAKES_VALUE.findall(code):
+        return all("Cast" in name for name in made)
+    # What remains of such a branch once its cast is gone.
+    copied = _PLAIN_COPY.fullmatch(code)
+    return copied is not None and f"{copied[1]}->getType()" in syntax.compact(comparison)
 
 
 def is_inspected(view: View, node: Node) -> bool:
