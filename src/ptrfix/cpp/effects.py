@@ -31,6 +31,17 @@ def is_pure(view: View, node: Node, ignoring: Collection[Span] = ()) -> bool:
     return True
 
 
+def is_repeatable(view: View, node: Node) -> bool:
+    """Whether evaluating `node` twice in a row does no more than evaluating it once."""
+    while node.type == "field_expression":
+        node = node.children[0]
+    if node.type == "subscript_expression":
+        indexing = member_of(view, type_of(view, node.children[0]), "operator[]").declarations
+        if any(each.described for each in indexing):  # a map inserts only the first time
+            return is_repeatable(view, node.children[0]) and is_pure(view, node.children[-1])
+    return is_pure(view, node)
+
+
 def _has_own_effect(view: View, node: Node) -> bool:
     if node.type == "call_expression":
         return not _is_pure_call(view, node)

@@ -39,9 +39,10 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
             if closing is None:
                 continue
             inside, end = code[end:closing], closing + 1
-            if _STATEMENT_KEYWORD.search(inside) and len(match[0]) > 2:
+            if _STATEMENT_KEYWORD.search(inside):
                 # Statements as a macro's argument read well as a block.
-                yield start, end, b"{".ljust(len(match[0]) - 1) + inside + b";}"
+                tail = b";}" if code.startswith(b";", end) else b"}"
+                yield start, closing + len(tail), b"{".ljust(len(match[0])) + inside + tail
                 continue
         before = code[max(0, start - 80) : start].rstrip()[-1:]
         trails = (before.isalnum() or before == b")") and _ENDS_DECLARATOR.match(code, end)

@@ -50,6 +50,8 @@ def build_api(files: Iterable[Table], release: int) -> Api:
         members.setdefault(qualified, {})
         if kind is Kind.CLASS:
             bases.setdefault(qualified, ())
+        if outer not in members:
+            declare_scope(outer, Kind.NAMESPACE)
         if name:
             declare(outer, Declaration(name, kind, scope=path_of(outer), described=True))
 

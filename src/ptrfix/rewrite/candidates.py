@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.lexing import Span, line_start
 from ptrfix.rules.schema import Rule
 
 _WORD_BYTE = re.compile(rb"\w")
@@ -21,41 +21,52 @@ class Finder:
     """Searches for the literals of many rules at once."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        by_literal: dict[str, tuple[Rule, ...]] = {}
-        for rule in rules:
-            for literal in rule.pattern.literals:
-                by_literal[literal] = (*by_literal.get(literal, ()), rule)
+        literals = list(dict.fromkeys(each for rule in rules for each in rule.pattern.literals))
+        owners = [[rule for rule in rules if each in rule.pattern.literals] for each in literals]
+        self._named = [tuple(r for r in each if not r.pattern.regex) for each in owners]
+        self._searched = [[r for r in each if r.pattern.regex] for each in owners]
         self.names = frozenset(
-            name.encode() for rule in rules if not rule.pattern.regex for name in rule.pattern.names
+            n.encode() for n, by in zip(literals, self._named, strict=True) if by
         )
-        self._named = [
-            tuple(r for r in each if not r.pattern.regex) for each in by_literal.values()
-        ]
-        self._searched = [tuple(r for r in each if r.pattern.regex) for each in by_literal.values()]
-        literals = [literal.encode() for literal in by_literal]
-        self._automaton = BytesAhoCorasick(literals, MatchKind.Standard)
+        self._automaton = BytesAhoCorasick(
+            [each.encode() for each in literals], MatchKind.Standard, Implementation.DFA
+        )
 
-    def may_have_sites(self, source: bytes) -> bool:
-        return any(True for _ in self.hits(source, source))
+    def search(self, source: bytes) -> "Search":
+        """What to look for in the file `source`, and in each of its declarations."""
+        found = self._automaton.find_matches_as_indexes(source, overlapping=True)
+        present = sorted({index for index, _, _ in found})
+        regex_rules = dict.fromkeys(rule for index in present for rule in self._searched[index])
+        return Search(self, tuple(regex_rules), any(self._named[index] for index in present))
 
-    def hits(self, source: bytes, masked: bytes) -> Iterator[Hit]:
-        searched: dict[Rule, None] = {}
-        for index, start, end in self._automaton.find_matches_as_indexes(source, overlapping=True):
-            searched |= dict.fromkeys(self._searched[index])
+    def named_hits(self, masked: bytes) -> Iterator[Hit]:
+        for index, start, end in self._automaton.find_matches_as_indexes(masked, overlapping=True):
             is_joined = _WORD_BYTE.match(masked, end) or (
                 start and _WORD_BYTE.match(masked, start - 1)
             )
-            if self._named[index] and not is_joined and masked[start] == source[start]:
+            if self._named[index] and not is_joined:
                 yield Hit(Span(start, end), self._named[index])
-        for rule in searched:
-            pattern = rule.pattern
-            text = source if pattern.in_strings else masked
-            for match in pattern.regex.finditer(text) if pattern.regex else ():
+
+
+class Search(NamedTuple):
+    finder: Finder
+    regex_rules: tuple[Rule, ...]
+    has_names: bool
+
+    def may_hit(self, source: bytes) -> bool:
+        """A test of the raw bytes, which spares most files from being masked."""
+        patterns = (rule.pattern.regex for rule in self.regex_rules)
+        return self.has_names or any(each and each.search(source) for each in patterns)
+
+    def hits(self, source: bytes, masked: bytes) -> Iterator[Hit]:
+        yield from self.finder.named_hits(masked)
+        for rule in self.regex_rules:
+            regex, in_strings = rule.pattern.regex, rule.pattern.in_strings
+            for match in regex.finditer(source if in_strings else masked) if regex else ():
                 start, end = match.span("name" if "name" in match.re.groupindex else 0)
-                if start < end and (not pattern.in_strings or _is_in_string(masked, start)):
+                if start < end and (not in_strings or _is_in_string(masked, start)):
                     yield Hit(Span(start, end), (rule,))
 
 
 def _is_in_string(masked: bytes, offset: int) -> bool:
-    before = masked[masked.rfind(b"\n", 0, offset) + 1 : offset]
-    return before.count(b'"') % 2 == 1
+    return masked.count(b'"', line_start(masked, offset), offset) % 2 == 1

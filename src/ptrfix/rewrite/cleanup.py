@@ -66,19 +66,20 @@ def _consequences(
         return any(span.holds(e.start) and has_word(e.text, name) for e in patch.edits)
 
     if local is None or local.node is None:
-        is_needed = _strands_this(view, mention, survives) or _is_last_read(view, name, api_names)
+        is_needed = _strands_this(view, mention, survives) or _is_last_read(
+            view, mention, api_names
+        )
         return None if is_needed else deletions
     if not survives(local.node) or local.node == mention:
         return deletions
-    remaining = filter(survives, flow.uses(view, local.node))
+    uses = flow.uses(view, local.node)
     for function in scopes.lambdas_between(view, local.node, mention):
         captures, body = function.children[0], syntax.span(function.children[-1])
-        if has_word(captures.text or b"", name) and not is_added_in(body):
-            remaining = list(remaining)  # type: ignore[assignment]
-            if not any(body.holds(use.start_byte) for use in remaining):
-                return None
+        is_captured_by_name = has_word(captures.text or b"", name) and not is_added_in(body)
+        if is_captured_by_name and not any(body.holds(u.start_byte) and survives(u) for u in uses):
+            return None
     is_mentioned = False
-    for use in remaining:
+    for use in filter(survives, uses):
         if _is_always_read(view, use, local.node):
             return deletions
         is_mentioned = True
@@ -158,20 +159,32 @@ def _strands_this(view: View, mention: Node, survives: Callable[[Node], bool]) -
     )
 
 
-def _is_last_read(view: View, name: str, api_names: frozenset[bytes]) -> bool:
-    """Whether a variable that is private to the file is read only on lines that may be edited."""
-    file = view.symbols.includes.main
+def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> bool:
+    """Whether a private field or a file's own global is used only on lines that may be edited."""
+    symbols, name = view.symbols, syntax.text(mention)
+    found = symbols.lookup(name, scopes.method_at(view, mention).scope)
+    if not any(each.kind is Kind.VARIABLE and not each.described for each in found.declarations):
+        return False
+    main, word = symbols.includes.main, name.encode("latin-1")
+    files = {main}
+    if found.owner is None:
+        if not main.declarations(name):
+            return False
+    elif defined := symbols.definition(found.owner.name):
+        file, block = defined
+        declared_at = next(word_offsets(file.outline.code, word, block.start), block.start)
+        if not file.outline.is_private(block, declared_at):
+            return False
+        files.add(file)
     key = (_is_last_read, name)
-    if key not in file.memo:
-        code, word = file.masked, name.encode("latin-1")
-        declared = re.search(rb"[\w>][\s*&]+" + word + rb"\s*[;=](?!=)", code)
-        is_variable = declared is not None and not declared[0].startswith(b"n ")
-        reads = re.finditer(word + rb"(?=\s*(?:->|\.|[,)]))", code) if is_variable else ()
-        lines = (code[line_start(code, m.start()) : line_end(code, m.end())] for m in reads)
-        file.memo[key] = is_variable and not any(
-            api_names.isdisjoint(_WORD.findall(line))
-            and word + b"(" + word not in line
-            and not re.search(rb"[\w>]\s+[*&]*" + word + rb"\s*[,)]", line)
-            for line in lines
-        )
-    return bool(file.memo[key])
+    if key not in main.memo:
+        main.memo[key] = not any(_is_used_elsewhere(file.masked, word, api_names) for file in files)
+    return bool(main.memo[key])
+
+
+def _is_used_elsewhere(code: bytes, word: bytes, api_names: frozenset[bytes]) -> bool:
+    declares = re.compile(rb"[\w>](?<!return)[\s*&]+" + word + rb"\b|" + word + rb"\s*[({]")
+    lines = (code[line_start(code, at) : line_end(code, at)] for at in word_offsets(code, word))
+    return any(
+        api_names.isdisjoint(_WORD.findall(each)) and not declares.search(each) for each in lines
+    )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, syntax
-from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.effects import is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.scopes import is_usable_name, method_at
@@ -93,7 +93,7 @@ def _build(
         if not is_pure(view, node, ignoring=kept):
             return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be dropped")
     for span in copied:
-        if not is_pure(view, node := view.node_at(*span)):
+        if not is_repeatable(view, node := view.node_at(*span)):
             return Refusal(
                 f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated"
             )

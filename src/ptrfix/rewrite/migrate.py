@@ -11,7 +11,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
-from ptrfix.rewrite.candidates import Finder, Hit
+from ptrfix.rewrite.candidates import Hit, Search
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.findings import Finding, Status
 from ptrfix.rewrite.locations import Lines, finding_at, site_finding
@@ -33,7 +33,7 @@ def migrate(
     file: SourceFile,
     find_header: FindHeader,
     settings: Settings,
-    finder: Finder,
+    search: Search,
     overrides: Overrides,
 ) -> Migration:
     includes = Includes(file, find_header, settings.api.library.include_prefixes)
@@ -59,10 +59,10 @@ def migrate(
         return verdict
 
     symbols = Symbols(includes, settings.api.library)
-    rewriter = Rewriter(symbols, Judge(settings, target, guards), finder, review)
+    rewriter = Rewriter(symbols, Judge(settings, target, guards), search, review)
     lines = Lines(file.source)
     edits, findings = [], []
-    for span, hits in _declarations(file, list(finder.hits(file.source, file.masked))):
+    for span, hits in _declarations(file, list(search.hits(file.source, file.masked))):
         original = file.source[slice(*span)]
         try:
             rewritten, records = rewriter.settle(original, span.start)

@@ -9,7 +9,7 @@ from ptrfix.cpp import lexing, repair
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View, read_views
-from ptrfix.rewrite.candidates import Finder, Hit
+from ptrfix.rewrite.candidates import Hit, Search
 from ptrfix.rewrite.cleanup import clean_up
 from ptrfix.rewrite.edits import Edit, History, Origin, Patch
 from ptrfix.rewrite.findings import Status
@@ -33,7 +33,7 @@ class Record(NamedTuple):
 class Rewriter:
     symbols: Symbols
     judge: Judge
-    finder: Finder
+    search: Search
     # Applies suppressions and overrides to a verdict, given the offset of its name in the file.
     review: Callable[[Verdict, int], Verdict | None]
 
@@ -75,7 +75,7 @@ class Rewriter:
         self, source: bytes, views: Sequence[View], history: History
     ) -> tuple[list[Verdict], list[Verdict], list[Edit]]:
         """Every verdict, those to apply in this pass, and the declarations that can then go."""
-        hits = list(self.finder.hits(source, views[0].masked if views else lexing.mask(source)))
+        hits = list(self.search.hits(source, views[0].masked if views else lexing.mask(source)))
         pinned: dict[Hit, frozenset[str]] = {}
 
         def decide(hit: Hit) -> Verdict | None:
@@ -89,7 +89,7 @@ class Rewriter:
             chosen = _compatible(each for each in verdicts.values() if each and self._applies(each))
             edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
             edited_views = dict.fromkeys(each.view for each in chosen if each.view)
-            cleanups = [clean_up(view, edits, self.finder.names) for view in edited_views]
+            cleanups = [clean_up(view, edits, self.search.finder.names) for view in edited_views]
             needed = [node for each in cleanups for node in each.needed]
             changed = False
             for hit, verdict in verdicts.items():

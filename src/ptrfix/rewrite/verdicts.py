@@ -49,8 +49,10 @@ class Judge(NamedTuple):
         found = [(rule, match) for rule, match in matches if match is not None]
         if not found:
             return self._unmatched(view, rules[0], hit)
-        if any(match.fit is Fit.OTHER_FORM for _, match in found):
+        if any(match.fit is not Fit.LOOKALIKE for _, match in found):
             found = [(rule, match) for rule, match in found if match.fit is not Fit.LOOKALIKE]
+        # Among equals, the rule that is about the same library as the code speaks.
+        found.sort(key=lambda each: (each[1].fit is not Fit.PROVED, bool(each[0].pattern.near)))
         verdicts = filter(None, (self._of_match(view, *each, pinned) for each in found))
         return max(verdicts, key=lambda each: _URGENCY.index(each.status), default=None)
 

@@ -163,17 +163,21 @@ def _apply(derivation: Derivation, subject: Snippet, environment: Environment) -
         yield from fill(derivation.result, inner)
 
 
+def _spellings(term: Term, environment: Environment) -> Iterator[str]:
+    """The ways to write the term's value at the site, through the definitions of locals too."""
+    found = list(values(term, environment))
+    for value in found:
+        if is_valid_at_site(value, environment):
+            yield spelling(environment.view, value) or "0"
+        definition = flow.reaching_definition(environment.view, value.node) if value.node else None
+        if definition is not None and len(found) < _MAX_DEPTH:
+            found.append(of_node(definition))
+
+
 def _holds(term: Term, environment: Environment) -> bool:
     view = environment.view
     if term.name == "same":
-        left, right = (
-            {
-                spelling(view, v) or "0"
-                for v in values(each, environment)
-                if is_valid_at_site(v, environment)
-            }
-            for each in term.arguments
-        )
+        left, right = (set(_spellings(each, environment)) for each in term.arguments)
         return bool(left & right)
     found = (value for each in term.arguments for value in values(each, environment))
     value = next(found, None)

@@ -180,6 +180,13 @@ def is_label(view: View, node: Node) -> bool:
     return is_text or any(each.type in syntax.STRINGS for each in (node, *node.named_children))
 
 
+def is_declared_pointer(view: View, node: Node) -> bool:
+    """Whether the expression is a raw pointer, even one to an unknown class."""
+    local = scopes.find_local(view, syntax.text(node), node)
+    declared = type_of(view, node) or (local.type if local else None)
+    return declared is not None and declared.pointers > 0
+
+
 def _occurrences(view: View, node: Node) -> list[Node]:
     """The expression, and the uses of a local that it initializes."""
     values = [node]
@@ -199,5 +206,6 @@ TESTS: dict[str, Callable[[View, Node], bool]] = {
     "harmless": is_harmless,
     "inspected": is_inspected,
     "label": is_label,
+    "pointer": is_declared_pointer,
     "reads_pointee": reads_pointee,
 }

@@ -22,6 +22,7 @@ CONDITIONS = {
     "label": 1,
     "null": 1,
     "one": 1,
+    "pointer": 1,
     "reads_pointee": 1,
     "same": 2,
     "true": 1,

@@ -7,6 +7,7 @@ from pathlib import Path
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
 from ptrfix.errors import PtrfixError
+from ptrfix.rewrite.candidates import Search
 from ptrfix.rewrite.migrate import Migration, migrate
 from ptrfix.rewrite.settings import Overrides
 from ptrfix.workspace.compile_commands import include_folders_for
@@ -16,7 +17,7 @@ from ptrfix.workspace.processing import Outcome, Task
 from ptrfix.workspace.project import Project
 
 
-def analyse(task: Task, source: bytes, project: Project) -> Outcome:
+def analyse(task: Task, source: bytes, project: Project, search: Search) -> Outcome:
     options, settings = project.options, project.settings
     file = SourceFile(task.path, source)
     folders = (
@@ -28,7 +29,7 @@ def analyse(task: Task, source: bytes, project: Project) -> Outcome:
     only = None if task.lines is None else _spans(source, task.lines)
 
     def run(overrides: Overrides) -> Migration:
-        return migrate(file, find_header, settings, project.finder, overrides._replace(only=only))
+        return migrate(file, find_header, settings, search, overrides._replace(only=only))
 
     migration, unverified = None, None
     if options.verify and options.build_dir:

@@ -34,12 +34,13 @@ def process(task: Task, options: Options, source: bytes | None = None) -> Outcom
     try:
         source = read_source(task.path) if source is None else source
         project = open_project(config_for(Path(task.path).parent, options), options)
-        if b"ptrfix:" not in source and not project.finder.may_have_sites(source):
+        search = project.finder.search(source)
+        if not search.may_hit(source) and b"ptrfix:" not in source:
             return Outcome(task.path)
         # Imported here, so that a run without candidates never loads the parser.
         from ptrfix.workspace.analysis import analyse
 
-        return analyse(task, source, project)
+        return analyse(task, source, project, search)
     except PtrfixError as error:
         return Outcome(task.path, error=str(error))
     except Exception as error:  # one file must not cost the others their results

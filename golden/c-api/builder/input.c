@@ -1,0 +1,33 @@
+#include <llvm-c/Core.h>
+
+struct machine {
+  LLVMBuilderRef out;
+  LLVMModuleRef unit;
+};
+
+LLVMValueRef second_field(struct machine *vm, LLVMTypeRef record) {
+  LLVMValueRef slot = LLVMBuildAlloca(vm->out, record, "slot");
+  LLVMValueRef field = LLVMBuildStructGEP(vm->out, slot, 1, "field");
+  return LLVMBuildLoad(vm->out, field, "value");
+}
+
+LLVMValueRef call_named(struct machine *vm, LLVMValueRef *arguments) {
+  LLVMValueRef callee = LLVMGetNamedFunction(vm->unit, "step");
+  return LLVMBuildCall(vm->out, callee,
+                       arguments, 1, "");
+}
+
+LLVMValueRef reinterpret(LLVMBuilderRef out, LLVMValueRef raw, LLVMValueRef index) {
+  LLVMValueRef words = LLVMBuildBitCast(out, raw, LLVMPointerType(LLVMInt32Type(), 0), "");
+  LLVMValueRef word = LLVMBuildGEP(out, words, &index, 1, "");
+  return LLVMBuildLoad(out, word, "");
+}
+
+LLVMTypeRef stored_in(LLVMModuleRef unit, LLVMTypeRef type) {
+  LLVMValueRef global = LLVMAddGlobal(unit, type, "cell");
+  LLVMAddAlias(unit, LLVMPointerType(type, 0), global, "other");
+  return LLVMGetElementType(LLVMTypeOf(global));
+}
+
+LLVMTypeRef lane(LLVMTypeRef type) { return LLVMGetElementType(LLVMVectorType(type, 4)); }
+LLVMValueRef unknown(LLVMBuilderRef out, LLVMValueRef given) { return LLVMBuildLoad(out, given, ""); }
