@@ -1,0 +1,13 @@
+// A fork of LLVM that has dropped getPointerTo, and that never had isPointerTy.
+#pragma once
+
+namespace llvm {
+struct LLVMContext;
+struct Type {
+  LLVMContext &getContext() const;
+  bool isOpaquePointerTy() const;
+};
+struct PointerType : Type {
+  static PointerType *get(LLVMContext &, unsigned);
+};
+} // namespace llvm

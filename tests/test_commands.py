@@ -1,0 +1,145 @@
+import json
+import os
+import pty
+import subprocess
+
+import jsonschema
+import pytest
+from conftest import MANUAL, NEW, OLD, PTRFIX
+
+from ptrfix import __version__
+
+# The parts of SARIF 2.1.0 that code scanning insists on.
+SARIF_RESULT = {
+    "required": ["ruleId", "level", "message", "locations"],
+    "properties": {
+        "level": {"enum": ["none", "note", "warning", "error"]},
+        "message": {"required": ["text"]},
+        "locations": {"items": {"required": ["physicalLocation"]}},
+        "fixes": {"items": {"required": ["artifactChanges"]}},
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("source", "arguments", "code"),
+    [
+        (NEW, ["apply", "--dry-run"], 0),
+        (OLD, ["apply", "--dry-run"], 1),
+        (OLD, ["apply", "--dry-run", "--exit-zero"], 0),
+        (OLD, ["apply"], 0),
+        (OLD, ["check"], 1),
+        (OLD, ["check", "--ignore", "pointer-type"], 0),
+        (OLD, ["check", "--select", "cast,hazard"], 0),
+        (OLD, ["check", "--llvm", "16", "--typed-pointers", "--show-kept"], 0),
+        (MANUAL, ["apply"], 1),
+        (OLD, ["check", "--exit-zero", "missing.cpp"], 2),
+        (OLD, ["check", "--llvm", "19-14"], 2),
+        (OLD, ["check", "--llvm", "99"], 2),
+        (OLD, ["check", "--select", "pointer"], 2),
+        (OLD, ["check", "--staged"], 2),
+        (OLD, ["apply", "--verify"], 2),
+    ],
+)
+def test_exit_code(tree, source, arguments, code):
+    tree.write("a.cpp", source)
+    assert tree.ptrfix(*arguments).returncode == code
+
+
+def test_a_dry_run_prints_only_the_patch_and_writes_nothing(tree):
+    tree.write("lib/a.cpp", OLD + MANUAL)
+    finished = tree.ptrfix("apply", "--dry-run")
+    assert finished.stdout == b"--- a/lib/a.cpp\n+++ b/lib/a.cpp\n@@ -1,2 +1,2 @@\n-%s+%s %s" % (
+        OLD,
+        NEW,
+        MANUAL,
+    )
+    assert b"lib/a.cpp:2:45: manual" in finished.stderr
+    assert b"LLVM 22: would fix 1 site in 1 file; left: 1 manual." in finished.stderr
+    assert tree.read("lib/a.cpp") == OLD + MANUAL
+
+
+def test_json_points_at_the_name_in_characters(tree):
+    tree.write("a.cpp", "struct S { void f(llvm::Type *T) {\n/* é */ use(T->getPointerTo()); } };")
+    assert tree.findings() == [
+        {
+            "rule": "pointer-type/get-pointer-to",
+            "path": "a.cpp",
+            "line": 2,
+            "column": 16,
+            "function": "S::f",
+            "status": "fixable",
+            "message": "Type::getPointerTo names a pointee, which opaque pointers ignore.",
+            "replacement": "llvm::PointerType::get(T->getContext(), 0)",
+        }
+    ]
+
+
+def test_text_marks_the_site_and_escapes_control_characters(tree):
+    tree.write("a.cpp", MANUAL.replace(b"\n", b" // \x1b[2J\n"))
+    place, source, marker, *_ = tree.ptrfix("check").stdout.decode().splitlines()
+    assert place == "a.cpp:1:45: manual [pointee/pointer-element-type] in peel"
+    assert source.endswith(r"// \x1b[2J")
+    assert source[marker.index("^") :][: marker.count("^")] == "getPointerElementType"
+
+
+def test_statistics_count_by_rule_and_folder(tree):
+    tree.write("lib/a.cpp", OLD + MANUAL)
+    tree.write("b.cpp", OLD)
+    rows = [
+        line.split() for line in tree.ptrfix("check", "--statistics").stdout.decode().split("\n")
+    ]
+    assert ["pointer-type/get-pointer-to", "2", "0", "2"] in rows
+    assert ["lib", "1", "1", "2"] in rows
+
+
+def test_sarif_fixes_give_the_rewritten_text(tree):
+    tree.write("a b.cpp", OLD)
+    report = json.loads(tree.ptrfix("check", "--output-format", "sarif").stdout)
+    (result,) = report["runs"][0]["results"]
+    jsonschema.validate(result, SARIF_RESULT)
+    (change,) = result["fixes"][0]["artifactChanges"]
+    text = OLD.decode()
+    for each in reversed(change["replacements"]):
+        start, end = (each["deletedRegion"][key] - 1 for key in ("startColumn", "endColumn"))
+        text = text[:start] + each["insertedContent"]["text"] + text[end:]
+    assert (report["version"], change["artifactLocation"]["uri"]) == ("2.1.0", "a%20b.cpp")
+    assert text == NEW.decode()
+
+
+def test_a_file_name_cannot_forge_a_github_annotation(tree):
+    tree.write("a,b\n::error::.cpp", OLD)
+    (line,) = tree.ptrfix("check", "--output-format", "github").stdout.splitlines()
+    assert line.startswith(b"::warning file=a%2Cb%0A%3A%3Aerror%3A%3A.cpp,line=1,col=46,")
+
+
+def on_a_terminal(tree, *arguments, **variables):
+    reader, writer = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
+    command = [*PTRFIX, *arguments]
+    with subprocess.Popen(command, cwd=tree.path, stdout=writer, stderr=writer, env=environment):
+        os.close(writer)
+        shown = b""
+        while b"would fix" not in shown:
+            shown += os.read(reader, 4096)
+    os.close(reader)
+    return shown
+
+
+def test_a_terminal_gets_colour_and_progress(tree):
+    for number in range(30):
+        tree.write(f"{number}.cpp", OLD)
+    shown = on_a_terminal(tree, "apply", "--dry-run")
+    assert b"\x1b[32m+" in shown
+    assert b"30/30" in shown
+    assert b"\x1b[32m" not in on_a_terminal(tree, "apply", "--dry-run", NO_COLOR="1")
+
+
+def test_version_and_completion(tree):
+    assert tree.ptrfix("--version").stdout.decode() == f"ptrfix {__version__}\n"
+    asking = {
+        "_PTRFIX_COMPLETE": "bash_complete",
+        "COMP_WORDS": "ptrfix check --select haz",
+        "COMP_CWORD": "3",
+    }
+    assert b"hazard/intrinsic-name" in tree.ptrfix(env=os.environ | asking).stdout

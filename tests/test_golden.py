@@ -1,0 +1,51 @@
+import re
+import shutil
+
+import pytest
+from conftest import OLD, ROOT, llvm_config, require
+
+from ptrfix.cli.test import case_options
+from ptrfix.workspace import golden
+
+CASES = golden.find_cases(ROOT / "golden")
+every_case = pytest.mark.parametrize("case", CASES, ids=lambda c: f"{c.parent.name}/{c.name}")
+MESSAGE = re.compile(r"(input\.\w+):(\d+):\d+: (?:error|warning): (.*)")
+
+
+@every_case
+def test_case_gives_its_patch_and_findings(case):
+    assert golden.run_case(case, case_options(case / "options")) == []
+
+
+@every_case
+def test_result_compiles_cleanly_apart_from_reported_sites(case, tree):
+    shutil.copytree(case, tree.path / "case")
+    shutil.copytree(ROOT / "golden/address/include", tree.path / "include")
+    flags, folder = (case / "options").read_text().split(), tree.path / "case"
+    tree.ptrfix("apply", *flags, cwd=folder)
+    reported = {each["line"] for each in tree.findings(*flags, cwd=folder)}
+    releases = case_options(case / "options").llvm
+    (source,) = folder.glob("input.*")
+    for release in {min(releases), max(releases)}:
+        compiler = [require("clang-22"), "-fsyntax-only", "-Wall", "-Wextra", "-ferror-limit=0"]
+        compiler += ["-std=c++17"] if source.suffix == ".cpp" else []
+        compiler += ["-I../include", "-isystem", *llvm_config(release, "--includedir")]
+        output = tree.run(*compiler, source.name, cwd=folder).stderr.decode()
+        assert "fatal error" not in output
+        assert [each for each in MESSAGE.findall(output) if int(each[1]) not in reported] == []
+
+
+def test_update_records_a_case_and_a_wrong_expectation_fails(tree):
+    tree.write("golden/mine/input.cpp", OLD)
+    assert b"--update" in tree.ptrfix("test").stdout
+    assert tree.ptrfix("test", "--update").returncode == 0
+    assert tree.ptrfix("test").returncode == 0
+
+    tree.write("golden/mine/options", "--llvm 14")
+    failed = tree.ptrfix("test")
+    assert failed.returncode == 1
+    assert b"expected.diff differs" in failed.stdout
+
+
+def test_a_folder_without_cases_is_an_error(tree):
+    assert tree.ptrfix("test", ".").returncode == 2

@@ -1,0 +1,44 @@
+"""Hostile source ends in a finding or a named error, within bounded memory."""
+
+import resource
+
+import pytest
+from conftest import NEW, OLD
+
+SITE = "T->getPointerTo()"
+HEAD = "llvm::Type *f(llvm::Type *T, int n) { "
+HOSTILE = {
+    "parentheses": HEAD + "return " + "(" * 30_000 + SITE + ")" * 30_000 + "; }",
+    "blocks": HEAD + "{" * 30_000 + f"return {SITE};" + "}" * 30_001,
+    "else-if": HEAD + f"if (n) return {SITE}; else " * 3000 + "return T; }",
+    "calls": HEAD + "return T" + "->getPointerTo()" * 3000 + "; }",
+    "namespaces": "namespace a {" * 5000 + HEAD + f"return {SITE}; }}" + "}" * 5000,
+    "conditionals": "#if A\n" * 5000 + HEAD + f"return {SITE}; }}\n" + "#endif\n" * 5000,
+    "bases": f"struct A : B {{}}; struct B : A {{}}; auto f(A *T) {{ return {SITE}; }} // llvm",
+    "growing-bases": f"template <class X> struct A : A<A<X>> {{}}; auto f(A<int> *T) {{ return {SITE}; }} // llvm",
+    "aliases": f"using A = B; using B = A *; auto f(A T) {{ return {SITE}; }} // llvm",
+    "macros": f"#define A B\n#define B A\n#if A > 1\nauto f(A *T) {{ return {SITE}; }} // llvm\n#endif",
+    "self-defined": f"auto f() {{ auto T = T->next(); return {SITE}; }} // llvm",
+    "includes": f'#include "hostile.cpp"\nauto f(Unknown *T) {{ return {SITE}; }} // llvm',
+    "truncated": HEAD + f"return g({SITE}, ",
+}
+
+
+def under_two_gigabytes():
+    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+def test_hostile_source_is_named_and_the_rest_are_done(tree, name):
+    tree.write("hostile.cpp", HOSTILE[name])
+    tree.write("plain.cpp", OLD)
+    finished = tree.ptrfix("apply", preexec_fn=under_two_gigabytes)
+    assert finished.returncode in (1, 2)
+    assert b"hostile.cpp" in finished.stderr
+    assert tree.read("hostile.cpp") == HOSTILE[name].encode()
+    assert tree.read("plain.cpp") == NEW
+
+
+def test_a_broken_function_does_not_spoil_its_neighbour(tree):
+    tree.write("a.cpp", b"void f(llvm::Type *T) { int x = = T->getPointerTo() ) @ ; }\n" + OLD)
+    assert [each["status"] for each in tree.findings()] == ["manual", "fixable"]

@@ -1,0 +1,158 @@
+"""Seeded variations of the golden inputs."""
+
+import random
+import re
+
+import pytest
+from conftest import ROOT
+
+from ptrfix.cli.test import case_options
+from ptrfix.cpp import lexing
+from ptrfix.cpp.files import SourceFile
+from ptrfix.errors import PtrfixError
+from ptrfix.report.diff import unified_diff
+from ptrfix.rewrite import migrate
+from ptrfix.rewrite.candidates import Search
+from ptrfix.rules.loader import read_rule
+from ptrfix.tables import parse_table
+from ptrfix.workspace import golden
+from ptrfix.workspace.catalog import load_catalog
+from ptrfix.workspace.config import Options, config_for
+from ptrfix.workspace.processing import Task, process
+
+CASES = [each for each in golden.find_cases(ROOT / "golden") if each.name != "suppressions"]
+every_case = pytest.mark.parametrize("case", CASES, ids=lambda c: f"{c.parent.name}/{c.name}")
+TOKEN = re.compile(rb'"[^"\n]*"|\w+|->|::|[<>=!&|+-]+|\S')
+
+
+def source_of(case):
+    return next(case.glob("input.*")).read_bytes()
+
+
+def run(case, source):
+    options = case_options(case / "options")._replace(report_kept=True)
+    outcome = process(Task(str(next(case.glob("input.*")))), options, source)
+    assert outcome.error is None
+    return outcome._replace(after=outcome.after or source)
+
+
+def verdicts(outcome):
+    return [(each.rule, each.status) for each in outcome.findings]
+
+
+def tokens(source):
+    return TOKEN.findall(lexing.mask(source).replace(b"\\", b""))
+
+
+def with_fillers(source, fillers, generator):
+    """Put fillers beside punctuation, outside comments, strings and directives."""
+    code = SourceFile("", source).outline.code
+    spots = [m.end() for m in re.finditer(rb"[(,;]|->|\)(?=->)| (?=[=!]=)|\w(?=\()", code)]
+    for spot in sorted(generator.sample(spots, len(spots) // 3), reverse=True):
+        source = source[:spot] + generator.choice(fillers) + source[spot:]
+    return source
+
+
+@every_case
+@pytest.mark.parametrize("seed", range(2))
+def test_white_space_does_not_change_the_result(case, seed):
+    source = source_of(case)
+    varied = with_fillers(source, [b" ", b"\t", b"\n    "], random.Random(seed))
+    assert tokens(run(case, varied).after) == tokens(run(case, source).after)
+
+
+@every_case
+def test_comments_change_no_verdict_and_none_is_lost(case):
+    source = source_of(case)
+    varied = with_fillers(source, [b"/* T->getPointerTo(); */", b" // {\n"], random.Random(0))
+    outcome = run(case, varied)
+    assert verdicts(outcome) == verdicts(run(case, source))
+    assert len(list(lexing.comments(outcome.after))) == len(list(lexing.comments(varied)))
+    assert run(case, outcome.after).after == outcome.after
+
+
+@every_case
+def test_line_ends_and_names_do_not_change_the_result(case):
+    def varied(text):
+        for old, new in ((b"Out", b"CGM"), (b"Item", b"Addr"), (b"Cell", b"Bldr"), (b"Fn", b"Ty")):
+            if b"CodeGen.h" not in text or old != b"Out":
+                text = re.sub(rb"\b" + old + rb"\b", new, text)
+        return text.replace(b"\n", b"\r\n")
+
+    source = source_of(case)
+    assert run(case, varied(source)).after == varied(run(case, source).after)
+
+
+@every_case
+def test_the_shortcuts_change_no_result(case, monkeypatch):
+    """The plain path skips no file, and parses every declaration whether or not it has a hit."""
+    tuned = run(case, source_of(case))
+
+    def every_declaration(file, hits):
+        starts = [match.start() for match in re.finditer(rb"\S", file.masked)]
+        return by_hits(file, [migrate.Hit(lexing.Span(at, at + 1), ()) for at in starts])
+
+    by_hits = migrate._declarations
+    monkeypatch.setattr(migrate, "_declarations", every_declaration)
+    monkeypatch.setattr(Search, "may_hit", lambda *_: True)
+    monkeypatch.setattr(SourceFile, "may_define", lambda *_: True)
+    assert run(case, source_of(case)) == tuned
+
+
+def test_one_job_and_many_agree_in_any_order(tree):
+    inputs = sorted((ROOT / "golden").glob("*/*/input.*"))
+    one = tree.ptrfix("apply", "--dry-run", "--jobs", "1", *inputs)
+    many = tree.ptrfix("apply", "--dry-run", "--jobs", "3", *reversed(inputs))
+    assert one.stdout
+    assert (one.stdout, one.stderr) == (many.stdout, many.stderr)
+
+
+def mangled(text, generator):
+    for _ in range(generator.randint(1, 6)):
+        start = generator.randrange(len(text) + 1)
+        end = start + generator.choice([0, 1, 1, 5, 40])
+        junk = generator.choice(
+            [b"", b"", b"(", b"}", b"{", b'"', b"\n#if ", b"<", b"=", b"[", b"\xff"]
+        )
+        text = text[:start] + junk + text[end:]
+    return text
+
+
+@every_case
+def test_mangled_source_gives_a_patch_that_applies(case, tree):
+    generator = random.Random(case.name)
+    results, patch = {}, b""
+    for number in range(8):
+        source = mangled(source_of(case), generator)
+        results[tree.write(f"{number}.cpp", source)] = after = run(case, source).after
+        patch += unified_diff(f"{number}.cpp", source, after)
+    tree.git("apply", "--allow-empty", input=patch)
+    assert {path: path.read_bytes() for path in results} == results
+
+
+def test_a_mangled_rule_loads_or_is_named():
+    generator, refused = random.Random(0), 0
+    for path in sorted((ROOT / "rules").glob("[!a]*/*.toml")) * 10:
+        try:
+            text = mangled(path.read_bytes(), generator)
+            read_rule("x/y", parse_table("the-file", text), load_catalog().vocabulary)
+        except PtrfixError as error:
+            assert str(error).startswith("the-file")
+            refused += 1
+    assert refused
+
+
+def test_a_mangled_configuration_loads_or_is_named(tmp_path):
+    generator, refused = random.Random(0), 0
+    valid = (
+        b'llvm = "14-22"\nexclude = ["a/"]\npointer-style = "p({space})"\n[version-macros]\nV = 10'
+    )
+    for number in range(300):
+        path = tmp_path / f"{number}.toml"
+        path.write_bytes(mangled(valid, generator))
+        try:
+            config_for(tmp_path, Options(config=path))
+        except PtrfixError as error:
+            assert path.name in str(error)
+            refused += 1
+    assert refused

@@ -1,0 +1,107 @@
+import shutil
+import textwrap
+
+import pytest
+from conftest import ROOT
+
+from ptrfix.rewrite.findings import Status
+from ptrfix.workspace.catalog import load_catalog
+from ptrfix.workspace.config import Options
+from ptrfix.workspace.processing import Task, process
+
+RULES = load_catalog().rules
+PRELUDES = {"address": "using namespace clang;\nusing namespace CodeGen;\n// llvm\n"}
+RENAME = """
+summary = "Gone."
+[match]
+query = "member-call"
+names = ["getOld"]
+args = ["space?"]
+types = { receiver = "llvm::Type" }
+[[rewrite]]
+to = "{receiver}->getNew({space|0})"
+"""
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
+def test_example_is_what_the_rule_does(rule, tmp_path):
+    prelude = PRELUDES.get(rule.family, "using namespace llvm;\n")
+    source = (prelude + rule.before + "\n").encode()
+    outcome = process(Task(str(tmp_path / "example.cpp")), Options(), source)
+
+    assert outcome.error is None
+    expected = Status.FIXABLE if rule.after else Status.MANUAL
+    assert (rule.id, expected) in {(each.rule, each.status) for each in outcome.findings}
+    assert outcome.after.decode() == (prelude + rule.after + "\n" if rule.after else "")
+
+
+def test_rule_reference_is_current(tree):
+    assert tree.ptrfix("rules", "--reference").stdout == (ROOT / "docs/rules.md").read_bytes()
+
+
+def test_rules_are_listed_and_explained(tree):
+    assert len(tree.ptrfix("rules").stdout.splitlines()) == len(RULES)
+    assert b"B.getPtrTy(Space)" in tree.ptrfix("rules", "pointer-type/get-pointer-to").stdout
+    assert b"did you mean 'pointee'" in tree.ptrfix("rules", "pointe").stderr
+
+
+def with_rule(tree, text):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    tree.write("ours/local/rename.toml", text)
+    tree.write("a.cpp", "auto f(llvm::Type &T) { return T.getOld(); }\n")
+    return tree.ptrfix("apply")
+
+
+def test_a_new_rule_needs_no_python(tree):
+    assert with_rule(tree, RENAME).returncode == 0
+    assert b"T.getNew(0)" in tree.read("a.cpp")
+
+
+def test_a_rule_may_bring_its_own_query(tree):
+    query = (
+        "(call_expression (field_expression (_) @receiver (field_identifier) @name) (_) @arguments)"
+    )
+    assert with_rule(tree, RENAME.replace("member-call", query + " @site")).returncode == 0
+    assert b"T.getNew(0)" in tree.read("a.cpp")
+
+
+def test_rules_that_never_settle_are_reported(tree):
+    looping = with_rule(tree, RENAME.replace("getNew({space|0})", "getOld({space|0} + 1)"))
+    assert looping.returncode == 2
+    assert b"do not settle" in looping.stderr
+    assert b"T.getOld()" in tree.read("a.cpp")
+
+
+def test_an_edit_that_would_not_parse_is_not_made(tree):
+    assert b"would not parse" in with_rule(tree, RENAME.replace("|0})", "|0}))")).stderr
+    assert b"T.getOld()" in tree.read("a.cpp")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("summary", "sumary", "did you mean 'summary'"),
+        ("{receiver}", "{reciever}", "unknown hole 'reciever'"),
+        ("{receiver}", "{pointe(receiver)}", "unknown property 'pointe'"),
+        ("{receiver}", "{receiver", "unbalanced braces"),
+        ("member-call", "member-cal", "unknown query"),
+        ("member-call", "(no_such_node) @site @name", "query"),
+        ("[[rewrite]]", '[[rewrite]]\nwhen = ["knwon(space)"]', "unknown condition 'knwon'"),
+        ("[[rewrite]]", '[[rewrite]]\nllvm = "new"', "not an LLVM release"),
+        ("{ receiver =", "{ object =", "nothing is captured as 'object'"),
+        ('"Gone."', "3", "must be a string"),
+        ("[match]", "[match", "not valid TOML"),
+    ],
+)
+def test_a_faulty_rule_fails_at_load(tree, old, new, cause):
+    finished = with_rule(tree, RENAME.replace(old, new))
+    assert finished.returncode == 2
+    assert "ours/local/rename.toml" in finished.stderr.decode()
+    assert cause in finished.stderr.decode()
+
+
+def test_the_example_project_passes_its_own_cases(tree):
+    shutil.copytree(ROOT / "examples/own-rules", tree.path, dirs_exist_ok=True)
+    assert tree.ptrfix("test").returncode == 0
+    rule = (tree.path / "rules/runtime/slot-pointer.toml").read_text()
+    assert textwrap.dedent(rule) in (ROOT / "docs/writing-rules.md").read_text()
