@@ -41,7 +41,15 @@ def build_object(release, cache, source, headers=b""):
     target = cache / f"{source.stem}-{digest}.o"
     log = target.with_suffix(".log")
     if not target.exists():
-        flags = ["-std=c++17", "-O0", "-DNDEBUG", "-Wunused", "-c", f"-I{source.parent.parent}"]
+        flags = [
+            "-std=c++17",
+            "-O0",
+            "-DNDEBUG",
+            "-Wunused",
+            "-Wno-deprecated",
+            "-c",
+            f"-I{source.parent.parent}",
+        ]
         flags += ["-isystem", *llvm_config(release, "--includedir")]
         built = subprocess.run([COMPILER, *flags, source, "-o", target], capture_output=True)
         log.write_bytes(built.stderr)

@@ -94,8 +94,8 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
 
     by_hits = migrate._declarations
     monkeypatch.setattr(migrate, "_declarations", every_declaration)
-    monkeypatch.setattr(Search, "may_hit", lambda *_: True)
-    monkeypatch.setattr(SourceFile, "may_define", lambda *_: True)
+    monkeypatch.setattr(migrate.Hit, "is_plausible_in", lambda *_: True)
+    monkeypatch.setattr(Search, "is_empty", False)
     assert run(case, source_of(case)) == tuned
 
 

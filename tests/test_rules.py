@@ -67,7 +67,7 @@ def test_a_rule_may_bring_its_own_query(tree):
 
 def test_rules_that_never_settle_are_reported(tree):
     looping = with_rule(tree, RENAME.replace("getNew({space|0})", "getOld({space|0} + 1)"))
-    assert looping.returncode == 2
+    assert looping.returncode == 1
     assert b"do not settle" in looping.stderr
     assert b"T.getOld()" in tree.read("a.cpp")
 

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ptrfix.cpp.lexing import Directive
+from ptrfix.cpp.lexing import MAX_NESTING, Directive, TooDeepError
 
 _OPENING = frozenset({"if", "ifdef", "ifndef"})
 _CONTINUING = frozenset({"elif", "elifdef", "elifndef", "else"})
@@ -50,6 +50,8 @@ def read_branches(directives: Sequence[Directive]) -> Branches:
         if directive.keyword in _OPENING:
             current = Branch(current, directive.start, _condition(directive))
             groups[current.group] = [current]
+            if sum(1 for _ in current.lineage()) > MAX_NESTING:
+                raise TooDeepError
         elif current.parent is not None and directive.keyword in _CONTINUING:
             current = _next_branch(current, _condition(directive))
             groups[current.group].append(current)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 _BOM = b"\xef\xbb\xbf"
@@ -15,6 +16,16 @@ _COMMENT_OR_LITERAL = re.compile(_COMMENT + rb"|" + _LITERAL, re.DOTALL)
 _DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+)")
 _BRACKET = re.compile(rb"[][(){}]")
 _WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+
+
+MAX_NESTING = 200
+
+
+class TooDeepError(Exception):
+    """Code is nested far beyond what people write."""
+
+    def __str__(self) -> str:
+        return f"nested more than {MAX_NESTING} levels deep"
 
 
 class Span(NamedTuple):
@@ -80,7 +91,7 @@ def blank(text: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
 
 def word_offsets(text: bytes, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
     """Where `word` stands as a whole identifier."""
-    at = text.find(word, start, end)
+    at = text.find(word, start, end) if word else -1
     while at >= 0:
         after = at + len(word)
         joins_left = at > 0 and text[at - 1] in _WORD_BYTES
@@ -101,6 +112,13 @@ def closing_bracket(masked: bytes, opening: int) -> int | None:
         if depth == 0:
             return match.start()
     return None
+
+
+def check_nesting(masked: bytes) -> None:
+    if masked.count(b"(") + masked.count(b"{") + masked.count(b"[") > MAX_NESTING:
+        steps = (1 if each in b"([{" else -1 for each in _BRACKET.findall(masked))
+        if max(accumulate(steps)) > MAX_NESTING:
+            raise TooDeepError
 
 
 def line_start(text: bytes, offset: int) -> int:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.lexing import MAX_NESTING, Span, TooDeepError
 
 ScopePath: TypeAlias = tuple[str, ...]
 
@@ -140,6 +140,8 @@ def read_outline(code: bytes, path: ScopePath = ()) -> Outline:
                 head = code[code.rfind(b";", boundary, at) + 1 or boundary : at]
                 if block := _opened_block(head, stack[-1], at + 1):
                     stack.append(block)
+                    if len(stack) > MAX_NESTING:
+                        raise TooDeepError
                     outline.blocks.setdefault(block.path, []).append(block)
                     boundary = at + 1
                     continue

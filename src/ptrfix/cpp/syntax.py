@@ -72,6 +72,14 @@ def ancestors(node: Node) -> Iterator[Node]:
         node = parent
 
 
+def depth_at(root: Node, offset: int, limit: int) -> int:
+    """How many nodes lie around `offset`, counted no further than `limit`."""
+    cursor = root.walk()
+    while cursor.depth < limit and cursor.goto_first_child_for_byte(offset) is not None:
+        pass
+    return cursor.depth
+
+
 def descendants(node: Node) -> Iterator[Node]:
     """`node` and the named nodes below it, in source order."""
     pending = [node]

@@ -61,6 +61,7 @@ def read_views(
     file = symbols.includes.main
     block, _ = file.outline.block_at(offset)
     masked = lexing.mask(source)
+    lexing.check_nesting(masked)
     directives = lexing.directives(masked)
     starts = [0, *(each.end for each in directives if each.keyword in CONDITIONAL_KEYWORDS)]
     first = file.branches.index_at(offset)

@@ -16,6 +16,10 @@ class Hit(NamedTuple):
     span: Span
     rules: tuple[Rule, ...]
 
+    def is_plausible_in(self, declaration: bytes) -> bool:
+        wanted = [rule.pattern.within for rule in self.rules]
+        return not all(wanted) or any(word in declaration for words in wanted for word in words)
+
 
 class Finder:
     """Searches for the literals of many rules at once."""
@@ -23,8 +27,8 @@ class Finder:
     def __init__(self, rules: Sequence[Rule]) -> None:
         literals = list(dict.fromkeys(each for rule in rules for each in rule.pattern.literals))
         owners = [[rule for rule in rules if each in rule.pattern.literals] for each in literals]
-        self._named = [tuple(r for r in each if not r.pattern.regex) for each in owners]
-        self._searched = [[r for r in each if r.pattern.regex] for each in owners]
+        self._named = [tuple(r for r in each if not r.pattern.regexes) for each in owners]
+        self._searched = [[r for r in each if r.pattern.regexes] for each in owners]
         self.names = frozenset(
             n.encode() for n, by in zip(literals, self._named, strict=True) if by
         )
@@ -53,19 +57,19 @@ class Search(NamedTuple):
     regex_rules: tuple[Rule, ...]
     has_names: bool
 
-    def may_hit(self, source: bytes) -> bool:
-        """A test of the raw bytes, which spares most files from being masked."""
-        patterns = (rule.pattern.regex for rule in self.regex_rules)
-        return self.has_names or any(each and each.search(source) for each in patterns)
+    @property
+    def is_empty(self) -> bool:
+        return not (self.has_names or self.regex_rules)
 
     def hits(self, source: bytes, masked: bytes) -> Iterator[Hit]:
         yield from self.finder.named_hits(masked)
         for rule in self.regex_rules:
-            regex, in_strings = rule.pattern.regex, rule.pattern.in_strings
-            for match in regex.finditer(source if in_strings else masked) if regex else ():
-                start, end = match.span("name" if "name" in match.re.groupindex else 0)
-                if start < end and (not in_strings or _is_in_string(masked, start)):
-                    yield Hit(Span(start, end), (rule,))
+            in_strings = rule.pattern.in_strings
+            for regex in rule.pattern.regexes:
+                for match in regex.finditer(source if in_strings else masked):
+                    start, end = match.span("name" if "name" in regex.groupindex else 0)
+                    if start < end and (not in_strings or _is_in_string(masked, start)):
+                        yield Hit(Span(start, end), (rule,))
 
 
 def _is_in_string(masked: bytes, offset: int) -> bool:

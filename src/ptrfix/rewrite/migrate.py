@@ -36,6 +36,9 @@ def migrate(
     search: Search,
     overrides: Overrides,
 ) -> Migration:
+    hits = list(search.hits(file.source, file.masked))
+    if not hits and b"ptrfix:" not in file.source:
+        return Migration(file.source, [])
     includes = Includes(file, find_header, settings.api.library.include_prefixes)
     target = _target_for(includes, settings.target)
     guards = Guards(includes, target.releases, settings.version_macros)
@@ -62,12 +65,14 @@ def migrate(
     rewriter = Rewriter(symbols, Judge(settings, target, guards), search, review)
     lines = Lines(file.source)
     edits, findings = [], []
-    for span, hits in _declarations(file, list(search.hits(file.source, file.masked))):
-        original = file.source[slice(*span)]
+    for span, held in _declarations(file, hits):
+        original, masked = file.source[slice(*span)], file.masked[slice(*span)]
+        if not any(hit.is_plausible_in(masked) for hit in held):
+            continue
         try:
             rewritten, records = rewriter.settle(original, span.start)
         except RecursionError:
-            rewritten, records = original, _too_deep(hits)
+            rewritten, records = original, _too_deep(held)
         edits += [Edit(*span, rewritten)] if rewritten != original else []
         for record in records:
             if settings.report_kept or record.verdict.status is not Status.KEPT:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ptrfix.cpp import lexing, repair
+from ptrfix.cpp import lexing, repair, syntax
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View, read_views
@@ -18,6 +18,7 @@ from ptrfix.rewrite.layout import rejoin_lines
 from ptrfix.rewrite.verdicts import Judge, Verdict
 
 MAX_PASSES = 20
+MAX_DEPTH = 400
 
 
 class Record(NamedTuple):
@@ -42,25 +43,30 @@ class Rewriter:
         history = History(offset)
         records: dict[Origin, Record] = {}
         views = self._views(source, offset)
-        for remaining in range(MAX_PASSES, -1, -1):
+        original = source
+        for _ in range(MAX_PASSES):
             verdicts, chosen, deletions = self._plan(source, views, history)
             edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
             patch = Patch([*_outside(edits, deletions), *deletions])
             tidy = Patch(rejoin_lines(patch.apply(source), patch.new_starts))
             edited = tidy.apply(patch.apply(source))
             new_views = self._views(edited, offset) if chosen else views
-            obstacle = None if remaining else "the rules do not settle here"
-            if _damage(new_views) > _damage(views):
-                obstacle = "the edited code would not parse"
-            applied = set() if obstacle else {each.name for each in chosen}
+            breaks_syntax = _damage(new_views) > _damage(views)
+            applied = set() if breaks_syntax else {each.name for each in chosen}
             for verdict in verdicts:
-                is_blocked = obstacle and verdict.status is Status.FIXABLE
-                final = verdict.refused(obstacle) if obstacle and is_blocked else verdict
+                is_blocked = breaks_syntax and verdict.status is Status.FIXABLE
+                final = (
+                    verdict.refused("the edited code would not parse") if is_blocked else verdict
+                )
                 _record(records, history, final, applied=verdict.name in applied)
             if not applied:
                 break
             history.patches += [patch, tidy]
             source, views = edited, new_views
+        else:
+            return original, [
+                _as_abandoned(record) for at, record in records.items() if not at.is_copy
+            ]
         return source, [
             _as_removed(record)
             if not (record.applied or at.is_copy) and history.deleted(at.offset)
@@ -75,7 +81,9 @@ class Rewriter:
         self, source: bytes, views: Sequence[View], history: History
     ) -> tuple[list[Verdict], list[Verdict], list[Edit]]:
         """Every verdict, those to apply in this pass, and the declarations that can then go."""
-        hits = list(self.search.hits(source, views[0].masked if views else lexing.mask(source)))
+        masked = views[0].masked if views else lexing.mask(source)
+        hits = [hit for hit in self.search.hits(source, masked) if hit.is_plausible_in(masked)]
+        _check_depth(views, hits)
         pinned: dict[Hit, frozenset[str]] = {}
 
         def decide(hit: Hit) -> Verdict | None:
@@ -134,7 +142,7 @@ class Rewriter:
         reason = "no targeted release compiles this as code"
         return (
             None
-            if rule.pattern.regex
+            if rule.pattern.regexes
             else Verdict(rule, None, hit.span, hit.span, Status.KEPT, reason)
         )
 
@@ -152,6 +160,14 @@ def _record(
         records[at] = earlier._replace(applied=True)
 
 
+def _as_abandoned(record: Record) -> Record:
+    if record.verdict.fix is None:
+        return record
+    return record._replace(
+        verdict=record.verdict.refused("the rules do not settle here"), applied=False
+    )
+
+
 def _as_removed(record: Record) -> Record:
     """A site that went away with the code around it."""
     verdict = record.verdict
@@ -159,6 +175,15 @@ def _as_removed(record: Record) -> Record:
     return record._replace(
         verdict=verdict._replace(status=Status.FIXABLE, reason="", fix=fix), applied=True
     )
+
+
+def _check_depth(views: Sequence[View], hits: Sequence[Hit]) -> None:
+    """Walking up from a node costs the square of its depth, so very deep trees are given up."""
+    for view in views:
+        if view.root.descendant_count > 2 * MAX_DEPTH and any(
+            syntax.depth_at(view.root, hit.span.start, MAX_DEPTH) == MAX_DEPTH for hit in hits
+        ):
+            raise RecursionError
 
 
 def _shows(view: View, span: Span) -> bool:

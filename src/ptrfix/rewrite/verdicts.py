@@ -57,7 +57,7 @@ class Judge(NamedTuple):
         return max(verdicts, key=lambda each: _URGENCY.index(each.status), default=None)
 
     def _unmatched(self, view: View, rule: Rule, hit: Span) -> Verdict | None:
-        if rule.pattern.regex is not None:
+        if rule.pattern.regexes:
             return None
         node = view.node_at(*hit)
         while node.parent is not None and node.parent.type == "qualified_identifier":
@@ -80,7 +80,7 @@ class Judge(NamedTuple):
     ) -> Verdict | None:
         settings, site = self.settings, match.site
         verdict = Verdict(rule, view, syntax.span(match.name), syntax.span(site), Status.KEPT)
-        if match.fit is Fit.OTHER_FORM or (rule.pattern.regex and match.fit is Fit.LOOKALIKE):
+        if match.fit is Fit.OTHER_FORM or (rule.pattern.regexes and match.fit is Fit.LOOKALIKE):
             return None
         if match.fit is Fit.LOOKALIKE:
             return verdict._replace(reason=match.reason)

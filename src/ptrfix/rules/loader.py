@@ -12,7 +12,7 @@ from ptrfix.tables import Table
 
 _PATTERN_KEYS = (
     *("query", "names", "args", "types", "unless", "when"),
-    *("current-arity", "contains", "regex", "in-strings", "near"),
+    *("current-arity", "contains", "regex", "in-strings", "within", "near"),
 )
 
 
@@ -96,8 +96,9 @@ def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:
         query=_query(table, vocabulary),
         names=names,
         literals=literals,
-        regex=table.parsed("regex", _regex) if table.has("regex") else None,
+        regexes=_regexes(table),
         in_strings=table.flag("in-strings"),
+        within=tuple(each.encode() for each in table.words("within")),
         near=tuple(table.words("near")),
         arguments=arguments,
         current_arity=table.number("current-arity"),
@@ -123,11 +124,13 @@ def _query(table: Table, vocabulary: Vocabulary) -> str:
     return query
 
 
-def _regex(text: str) -> re.Pattern[bytes]:
+def _regexes(table: Table) -> tuple[re.Pattern[bytes], ...]:
+    is_one = isinstance(table.values.get("regex"), str)
     try:
-        return re.compile(text.encode())
-    except re.error as error:
-        raise PtrfixError(str(error)) from None
+        texts = [table.string("regex")] if is_one else table.texts("regex")
+        return tuple(re.compile(each.encode()) for each in texts)
+    except (re.error, OverflowError) as error:
+        raise table.error(f"regex: {error}") from None
 
 
 def _captures(pattern: Pattern) -> set[str]:

@@ -37,8 +37,9 @@ class Pattern(NamedTuple):
     query: str
     names: Mapping[str, str]  # each with its counterpart
     literals: tuple[str, ...]  # a file without any of these has no site
-    regex: re.Pattern[bytes] | None
+    regexes: tuple[re.Pattern[bytes], ...]  # if any, these find the sites, and not `names`
     in_strings: bool
+    within: tuple[bytes, ...]
     near: tuple[str, ...]
     arguments: tuple[str, ...] | None
     current_arity: int | None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ptrfix.cpp.lexing import TooDeepError
 from ptrfix.errors import PtrfixError
 from ptrfix.rewrite.findings import Finding
 from ptrfix.workspace.config import Options, config_for
@@ -35,7 +36,7 @@ def process(task: Task, options: Options, source: bytes | None = None) -> Outcom
         source = read_source(task.path) if source is None else source
         project = open_project(config_for(Path(task.path).parent, options), options)
         search = project.finder.search(source)
-        if not search.may_hit(source) and b"ptrfix:" not in source:
+        if search.is_empty and b"ptrfix:" not in source:
             return Outcome(task.path)
         # Imported here, so that a run without candidates never loads the parser.
         from ptrfix.workspace.analysis import analyse
@@ -43,6 +44,8 @@ def process(task: Task, options: Options, source: bytes | None = None) -> Outcom
         return analyse(task, source, project, search)
     except PtrfixError as error:
         return Outcome(task.path, error=str(error))
+    except TooDeepError as error:
+        return Outcome(task.path, error=f"{shown(task.path)}: it or a header is {error}")
     except Exception as error:  # one file must not cost the others their results
         if os.environ.get("PTRFIX_TRACEBACK"):
             raise
