@@ -14,13 +14,15 @@ HOSTILE = {
     "calls": HEAD + "return T" + "->getPointerTo()" * 3000 + "; }",
     "namespaces": "namespace a {" * 5000 + HEAD + f"return {SITE}; }}" + "}" * 5000,
     "conditionals": "#if A\n" * 5000 + HEAD + f"return {SITE}; }}\n" + "#endif\n" * 5000,
+    "truncated": HEAD + f"return g({SITE}, ",
+}
+CYCLES = {
     "bases": f"struct A : B {{}}; struct B : A {{}}; auto f(A *T) {{ return {SITE}; }} // llvm",
     "growing-bases": f"template <class X> struct A : A<A<X>> {{}}; auto f(A<int> *T) {{ return {SITE}; }} // llvm",
     "aliases": f"using A = B; using B = A *; auto f(A T) {{ return {SITE}; }} // llvm",
     "macros": f"#define A B\n#define B A\n#if A > 1\nauto f(A *T) {{ return {SITE}; }} // llvm\n#endif",
     "self-defined": f"auto f() {{ auto T = T->next(); return {SITE}; }} // llvm",
     "includes": f'#include "hostile.cpp"\nauto f(Unknown *T) {{ return {SITE}; }} // llvm',
-    "truncated": HEAD + f"return g({SITE}, ",
 }
 
 
@@ -37,6 +39,12 @@ def test_hostile_source_is_named_and_the_rest_are_done(tree, name):
     assert b"hostile.cpp" in finished.stderr
     assert tree.read("hostile.cpp") == HOSTILE[name].encode()
     assert tree.read("plain.cpp") == NEW
+
+
+@pytest.mark.parametrize("name", CYCLES)
+def test_a_cycle_ends_in_a_finding(tree, name):
+    tree.write("hostile.cpp", CYCLES[name])
+    assert len(tree.findings("--show-kept", preexec_fn=under_two_gigabytes)) == 1
 
 
 def test_a_broken_function_does_not_spoil_its_neighbour(tree):

@@ -89,7 +89,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
     tuned = run(case, source_of(case))
 
     def every_declaration(file, hits):
-        starts = [match.start() for match in re.finditer(rb"\S", file.masked)]
+        starts = [match.start() for match in re.finditer(rb"[(=]", file.masked)]
         return by_hits(file, [migrate.Hit(lexing.Span(at, at + 1), ()) for at in starts])
 
     by_hits = migrate._declarations

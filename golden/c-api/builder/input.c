@@ -17,8 +17,8 @@ LLVMValueRef call_named(struct machine *vm, LLVMValueRef *arguments) {
                        arguments, 1, "");
 }
 
-LLVMValueRef reinterpret(LLVMBuilderRef out, LLVMValueRef raw, LLVMValueRef index) {
-  LLVMValueRef words = LLVMBuildBitCast(out, raw, LLVMPointerType(LLVMInt32Type(), 0), "");
+LLVMValueRef reinterpret(LLVMContextRef world, LLVMBuilderRef out, LLVMValueRef raw, LLVMValueRef index) {
+  LLVMValueRef words = LLVMBuildBitCast(out, raw, LLVMPointerType(LLVMInt32TypeInContext(world), 0), "");
   LLVMValueRef word = LLVMBuildGEP(out, words, &index, 1, "");
   return LLVMBuildLoad(out, word, "");
 }

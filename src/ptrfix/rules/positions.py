@@ -12,7 +12,7 @@ from ptrfix.cpp.views import View
 _DOWNCAST = re.compile(r"[\w:]*(?:cast|isa)<(?:llvm::)?(?:Instruction|\w*CastInst|ConstantExpr)>")
 _ACTS_ON_INSTRUCTION = frozenset({"setName", "takeName", "eraseFromParent", "getOperand"})
 _POINTEE_QUESTION = re.compile(
-    r"(?:Ty|Type)\(\)\)?\s*->\s*get(?:\w*PointerElement|Contained)Type|PointerType>.*getElementType"
+    r"(?:Ty|Type)\(\)\)?->get(?:\w*PointerElement|Contained)Type|PointerType>.*getElementType"
 )
 _MAKES_VALUE = re.compile(r"\b(?:Create\w+|LLVMBuild\w+|new\s+[\w:]+|get\w*Cast)(?=\s*\()")
 _PLAIN_COPY = re.compile(r"[{\s]*(?:\w+\s*=\s*)?(\w+)[;}\s]*")
@@ -170,7 +170,7 @@ def reads_pointee(view: View, node: Node) -> bool:
     """Whether the value's type is asked for its pointee, or compared."""
     statements = {syntax.statement_of(each) for each in _occurrences(view, node)}
     heads = (each.child_by_field_name("condition") or each for each in statements)
-    return any(_POINTEE_QUESTION.search(syntax.text(each)) for each in heads)
+    return any(_POINTEE_QUESTION.search(syntax.compact(each)) for each in heads)
 
 
 def is_label(view: View, node: Node) -> bool:
