@@ -151,7 +151,5 @@ def _may_change_elsewhere(view: View, name: str, start: Node, end: Node) -> bool
         return False
     # A name that the project assigns in one place is a cache, filled before it is read.
     assignment = re.compile(rb"\b" + name.encode("latin-1") + rb"\s*=(?!=|\s*(?:nullptr|NULL))")
-    files = [
-        file for file in view.symbols.includes.project if name.encode("latin-1") in file.source
-    ]
+    files = view.symbols.includes.mentioning(name)
     return sum(len(assignment.findall(file.masked)) for file in files) > 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 from ptrfix.cpp import lexing
@@ -18,9 +18,6 @@ _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 _USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 _AFTER_DECLARED_NAME = re.compile(rb"\s*[;=,({\[:A-Z_]")
 _FORWARD_DECLARATION = re.compile(rb"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?$")
-_TYPE_HEAD = re.compile(
-    rb"(?:class|struct|union|enum|namespace)\s[^;{]{0,400}+\{|(?:using|typedef)\s[^;=]{0,400}+"
-)
 _NOT_A_DECLARATION = re.compile(rb"friend\b|using\s+namespace\b")
 
 
@@ -30,6 +27,7 @@ class SourceFile:
     source: bytes
     root_scope: ScopePath = ()
     memo: dict[Any, Any] = field(default_factory=dict)
+    _mentions: dict[str, bool] = field(default_factory=dict)
     _declarations: dict[str, list[Declaration]] = field(default_factory=dict)
 
     @cached_property
@@ -70,7 +68,7 @@ class SourceFile:
     @cached_property
     def used_namespaces(self) -> list[tuple[int, ScopePath, str]]:
         """The offset, scope and namespace of each `using namespace` outside a function."""
-        if b"using namespace" not in self.source:
+        if not self.mentions("using namespace"):
             return []
         found = []
         for match in _USING_NAMESPACE.finditer(self.outline.code):
@@ -79,19 +77,27 @@ class SourceFile:
                 found.append((match.start(), block.path, match[1].decode()))
         return found
 
-    @cached_property
-    def _type_names(self) -> frozenset[bytes]:
-        return frozenset(re.findall(rb"\w+", b" ".join(_TYPE_HEAD.findall(self.source))))
+    def mentions(self, text: str) -> bool:
+        if text not in self._mentions:
+            self._mentions[text] = text.encode("latin-1", "replace") in self.source
+        return self._mentions[text]
 
     def may_define(self, name: str) -> bool:
         """A quick test that spares outlining most headers in the search for a type."""
-        word = name.partition("<")[0].encode()
-        return not word or (word in self.source and word in self._type_names)
+        word = name.partition("<")[0]
+        key = (SourceFile.may_define, word)
+        if key not in self.memo:
+            source = self.source
+            self.memo[key] = not word or any(
+                not match[0].endswith(b";") or b"typedef" in source[max(0, match.start() - 200) : match.start()]
+                for match in (_type_head(word).finditer(source) if self.mentions(word) else ())
+            )
+        return bool(self.memo[key])
 
     def declarations(self, name: str) -> list[Declaration]:
         """What the file's namespaces declare as `name`."""
         if name not in self._declarations:
-            mentioned = lexing.has_word(self.source, name)
+            mentioned = self.mentions(name)
             self._declarations[name] = list(self._read_declarations(name)) if mentioned else []
         return self._declarations[name]
 
@@ -155,6 +161,12 @@ class SourceFile:
 
 # Given an `#include` spelling, with its opening `"` or `<`, and the including file's path.
 FindHeader: TypeAlias = Callable[[str, str], SourceFile | None]
+
+
+@lru_cache(maxsize=4096)
+def _type_head(name: str) -> re.Pattern[bytes]:
+    word = re.escape(name.encode("latin-1", "replace"))
+    return re.compile(word + rb"(?<!\w" + word + rb")(?:<[^;{}()]*>)?\s*(?:final\b|[{=;]|:(?!:)|/[/*])")
 
 
 def _parse_declaration(code: bytes, block: Block, name: str) -> Iterator[Declaration]:

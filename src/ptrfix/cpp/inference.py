@@ -171,12 +171,11 @@ def _class_by_method_name(view: View, name: str) -> CppType | None:
     owner = symbols.library.distinctive.get(name)
     if owner is None or not symbols.includes.mention(owner.partition("::")[0]):
         return None
-    for file in symbols.includes.project:
-        if name.encode() in file.source:
-            for path, blocks in file.outline.blocks.items():
-                is_rival = blocks[0].is_class and "::".join(path) not in symbols.library.bases
-                if is_rival and file.members(blocks[0], name):
-                    return None
+    for file in symbols.includes.mentioning(name):
+        for path, blocks in file.outline.blocks.items():
+            is_rival = blocks[0].is_class and "::".join(path) not in symbols.library.bases
+            if is_rival and file.members(blocks[0], name):
+                return None
     return CppType(owner, resolved=True)
 
 

@@ -171,7 +171,7 @@ class Symbols:
         )
 
     def _definitions(self, path: ScopePath) -> Iterator[tuple[SourceFile, Block]]:
-        files: Iterable[SourceFile] = self.includes.project
+        files: Iterable[SourceFile] = self.includes.mentioning(path[-1].partition("<")[0])
         if self.library.owns(path[0]):
             files = chain(files, self.includes.library_headers(path[-1]))
         for file in files:
@@ -292,7 +292,7 @@ class Symbols:
 
     def _search(self, levels: list[list[ScopePath]], name: str, types_only: bool) -> Member:
         """Find `name` in the first level of namespaces that has it."""
-        written = [each for file in self.includes.project for each in file.declarations(name)]
+        written = [each for file in self.includes.mentioning(name) for each in file.declarations(name)]
         for namespaces in levels:
             found: list[Declaration] = []
             for namespace in dict.fromkeys(namespaces):

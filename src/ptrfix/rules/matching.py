@@ -187,7 +187,7 @@ def _is_projects_own(view: View, call: Node) -> bool:
         return True
     return bool(includes.macros(name)) or any(
         not view.symbols.library.owns("::".join(declared.scope))
-        for file in includes.project
+        for file in includes.mentioning(name)
         for declared in file.declarations(name)
     )
 
