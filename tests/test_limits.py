@@ -7,6 +7,7 @@ from conftest import NEW, OLD
 
 SITE = "T->getPointerTo()"
 HEAD = "llvm::Type *f(llvm::Type *T, int n) { "
+USE = f"auto f(A *T) {{ return {SITE}; }} // llvm"
 HOSTILE = {
     "parentheses": HEAD + "return " + "(" * 30_000 + SITE + ")" * 30_000 + "; }",
     "blocks": HEAD + "{" * 30_000 + f"return {SITE};" + "}" * 30_001,
@@ -17,10 +18,10 @@ HOSTILE = {
     "truncated": HEAD + f"return g({SITE}, ",
 }
 CYCLES = {
-    "bases": f"struct A : B {{}}; struct B : A {{}}; auto f(A *T) {{ return {SITE}; }} // llvm",
-    "growing-bases": f"template <class X> struct A : A<A<X>> {{}}; auto f(A<int> *T) {{ return {SITE}; }} // llvm",
-    "aliases": f"using A = B; using B = A *; auto f(A T) {{ return {SITE}; }} // llvm",
-    "macros": f"#define A B\n#define B A\n#if A > 1\nauto f(A *T) {{ return {SITE}; }} // llvm\n#endif",
+    "bases": "struct A : B {}; struct B : A {};" + USE,
+    "growing-bases": "template <class X> struct B : B<B<X>> {}; using A = B<int>;" + USE,
+    "aliases": "using A = B; using B = A *;" + USE,
+    "macros": f"#define A B\n#define B A\n#if A > 1\n{USE}\n#endif",
     "self-defined": f"auto f() {{ auto T = T->next(); return {SITE}; }} // llvm",
     "includes": f'#include "hostile.cpp"\nauto f(Unknown *T) {{ return {SITE}; }} // llvm',
 }

@@ -10,7 +10,6 @@ from ptrfix.cli.options import run_options
 from ptrfix.cli.run import Run, start_run
 from ptrfix.errors import PtrfixError
 from ptrfix.report import text
-from ptrfix.report.diff import unified_diff
 from ptrfix.workspace.files import replace_file, shown
 from ptrfix.workspace.processing import Outcome
 
@@ -35,7 +34,9 @@ def apply(dry_run: bool, patch_dir: Path | None, **flags: Any) -> None:
     is_preview = dry_run or patch_dir is not None
     if patch_dir is not None:
         _write_series(run, patch_dir, flags["jobs"])
-    if dry_run:
+    if dry_run and changed:
+        from ptrfix.report.diff import unified_diff
+
         for each in changed:
             output.report_patch(unified_diff(shown(each.path), each.before, each.after))
     if not is_preview:

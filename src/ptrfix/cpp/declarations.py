@@ -10,6 +10,7 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.types import CppType, parse_type
 
+_SPECIFIERS = ("storage_class_specifier", "type_qualifier")
 _TYPED = frozenset(
     {"declaration", "field_declaration", "function_definition", "type_definition"}
     | {"parameter_declaration", "optional_parameter_declaration", "for_range_loop"}
@@ -67,6 +68,10 @@ def declared_by(node: Node, scope: ScopePath = (), *, local: bool = False) -> It
         yield from _misread_as_product(node)
 
 
+def has_specifier(node: Node, word: bytes) -> bool:
+    return any(each.text == word for each in node.children if each.type in _SPECIFIERS)
+
+
 def _type(node: Node | None) -> CppType | None:
     return parse_type(syntax.text(node)) if node else None
 
@@ -76,9 +81,7 @@ def _base_type(node: Node) -> CppType | None:
     if specifier is not None and specifier.child_by_field_name("body"):
         specifier = specifier.child_by_field_name("name")
     written = _type(specifier)
-    const = any(
-        child.type == "type_qualifier" and child.text == b"const" for child in node.children
-    )
+    const = has_specifier(node, b"const")
     return written._replace(const=True) if written and const else written
 
 
@@ -103,7 +106,7 @@ def _declarator(node: Node, inner: Node, scope: ScopePath, local: bool) -> Itera
             return
         inner = deeper or inner.named_children[0]
 
-    static = any(child.text == b"static" for child in node.children[:3])
+    static = has_specifier(node, b"static")
     declared = Declaration(syntax.compact(inner), Kind.VARIABLE, written, scope, static=static)
     if inner.type == "structured_binding_declarator":
         for name in inner.named_children:
@@ -158,6 +161,11 @@ def function_declarator(definition: Node) -> Node | None:
     while inner is not None and inner.child_by_field_name("parameters") is None:
         inner = inner.child_by_field_name("declarator") or next(iter(inner.named_children), None)
     return inner
+
+
+def parameter_count(definition: Node) -> int:
+    declarator = function_declarator(definition)
+    return len(_signature(declarator).parameters) if declarator else 0
 
 
 def function_name(definition: Node) -> str:

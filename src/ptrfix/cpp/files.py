@@ -89,7 +89,8 @@ class SourceFile:
         if key not in self.memo:
             source = self.source
             self.memo[key] = not word or any(
-                not match[0].endswith(b";") or b"typedef" in source[max(0, match.start() - 200) : match.start()]
+                not match[0].endswith(b";")
+                or b"typedef" in source[max(0, match.start() - 200) : match.start()]
                 for match in (_type_head(word).finditer(source) if self.mentions(word) else ())
             )
         return bool(self.memo[key])
@@ -166,7 +167,9 @@ FindHeader: TypeAlias = Callable[[str, str], SourceFile | None]
 @lru_cache(maxsize=4096)
 def _type_head(name: str) -> re.Pattern[bytes]:
     word = re.escape(name.encode("latin-1", "replace"))
-    return re.compile(word + rb"(?<!\w" + word + rb")(?:<[^;{}()]*>)?\s*(?:final\b|[{=;]|:(?!:)|/[/*])")
+    return re.compile(
+        word + rb"(?<!\w" + word + rb")(?:<[^;{}()]*>)?\s*(?:final\b|[{=;]|:(?!:)|/[/*])"
+    )
 
 
 def _parse_declaration(code: bytes, block: Block, name: str) -> Iterator[Declaration]:

@@ -1,5 +1,6 @@
 """Where locals are read and written, and what is known to have run before a node."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -108,7 +109,7 @@ def writes(view: View, declared_name: Node) -> list[Node]:
 
 def always_precedes(view: View, earlier: Node, later: Node) -> bool:
     """Whether every path to `later` has evaluated `earlier`."""
-    if earlier.end_byte > later.start_byte or has_word(view.code, "goto"):
+    if earlier.end_byte > later.start_byte or _has_goto(view, view.root):
         return False
     child = earlier
     for ancestor in syntax.ancestors(earlier):
@@ -125,13 +126,18 @@ def always_precedes(view: View, earlier: Node, later: Node) -> bool:
     return False
 
 
+@remembered
+def _has_goto(view: View, _: Node) -> bool:
+    return has_word(view.code, "goto")
+
+
 def is_debug_only(view: View, node: Node) -> bool:
     return syntax.callee_name(node) in view.symbols.library.debug_macros
 
 
 def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
     """Whether `node` may run after `start` and before `end`, loops and lambdas included."""
-    if syntax.function_of(node) != syntax.function_of(end) or has_word(view.code, "goto"):
+    if syntax.function_of(node) != syntax.function_of(end) or _has_goto(view, view.root):
         return True
     parent = node.parent
     # An assignment takes effect after its right side.
@@ -156,6 +162,8 @@ def reaching_definition(view: View, use: Node) -> Node | None:
         return None
     if local.type is None or local.type.reference or is_named_by_macro(view, local.name):
         return None
+    if local.value is None and not any(map(assigned_value, uses(view, local.node))):
+        return None
     changes = writes(view, local.node)
     if any(_escapes(each) for each in changes):
         return None
@@ -175,14 +183,20 @@ def _escapes(change: Node) -> bool:
 
 
 def is_named_by_macro(view: View, name: str) -> bool:
-    macros = view.symbols.includes.main.macros
-    return any(
-        name not in (macro.parameters or ())
-        and has_word(macro.body.encode("latin-1"), name)
-        and has_word(view.code, macro.name)
-        for definitions in macros.values()
+    return name in _names_in_used_macros(view, view.root)
+
+
+@remembered
+def _names_in_used_macros(view: View, _: Node) -> set[str]:
+    """The names that the file's own macros bring into this declaration unseen."""
+    return {
+        word
+        for name, definitions in view.symbols.includes.main.macros.items()
+        if has_word(view.code, name)
         for macro in definitions
-    )
+        for word in re.findall(r"\w+", macro.body)
+        if word not in (macro.parameters or ())
+    }
 
 
 def initializer(local: Declaration) -> Node | None:

@@ -13,6 +13,10 @@ _LITERAL = (
     rb"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
 )
 _COMMENT_OR_LITERAL = re.compile(_COMMENT + rb"|" + _LITERAL, re.DOTALL)
+# Taking a run of line comments as one token makes masking a header faster.
+_MASKED = re.compile(
+    rb"//[^\n\\]*+(?:\n[ \t]*+//[^\n\\]*+)++(?!\\)|" + _COMMENT_OR_LITERAL.pattern, re.DOTALL
+)
 _DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+)")
 _BRACKET = re.compile(rb"[][(){}]")
 _WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
@@ -50,7 +54,7 @@ def mask(source: bytes) -> bytes:
     """`source` with spaces for its comments and for the contents of its literals."""
     if source.startswith(_BOM):
         source = b"   " + source[len(_BOM) :]
-    return _COMMENT_OR_LITERAL.sub(_masked_token, source)
+    return _MASKED.sub(_masked_token, source)
 
 
 def _masked_token(match: re.Match[bytes]) -> bytes:

@@ -1,6 +1,7 @@
 """What is declared around a node: locals, lambda captures, and the enclosing class."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import NamedTuple, TypeVar
@@ -14,6 +15,7 @@ from ptrfix.cpp.declarations import (
     declared_by,
     function_declarator,
     function_name,
+    has_specifier,
 )
 from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.symbols import Scope, class_type, path_of
@@ -26,6 +28,7 @@ _STATEMENT_LISTS = frozenset(
     {"compound_statement", "case_statement", "labeled_statement", "init_statement"}
     | {"condition_clause", "parameter_list"}
 )
+_DECLARES_NOTHING = frozenset({"compound_statement", "return_statement", "break_statement"})
 _SCOPES = (
     _CONDITIONED
     | syntax.FUNCTIONS
@@ -64,10 +67,47 @@ def enclosing_scopes(view: View, node: Node) -> tuple[Node, ...]:
     return ()
 
 
+def locals_spelled(view: View, scope: Node, words: tuple[str, ...]) -> Iterator[Declaration]:
+    """What `scope` declares in the statements that hold one of `words`."""
+    holders, starts = _holders(view, scope)
+    if not holders:
+        return
+    offsets = (at for word in words for at in _offsets(view, word, starts[0], scope.end_byte))
+    for index in sorted({bisect_right(starts, at) - 1 for at in offsets}):
+        yield from _declared_in(view, holders[index])
+
+
+def _offsets(view: View, word: str, start: int, end: int) -> list[int]:
+    key = (_offsets, word)
+    if key not in view.memo:
+        encoded, found = word.encode("latin-1"), []
+        at = view.code.find(encoded) if encoded else -1
+        while at >= 0:
+            found.append(at)
+            at = view.code.find(encoded, at + 1)
+        view.memo[key] = found
+    offsets: list[int] = view.memo[key]
+    return offsets[bisect_left(offsets, start) : bisect_left(offsets, end)]
+
+
+def _local_named(view: View, scope: Node, name: str) -> Declaration | None:
+    key = (scope.id, name)
+    if key not in view.memo:
+        named = (each for each in locals_spelled(view, scope, (name,)) if each.name == name)
+        view.memo[key] = next(named, None)
+    found: Declaration | None = view.memo[key]
+    return found
+
+
 @remembered
-def locals_of(view: View, scope: Node) -> dict[str, Declaration]:
-    found = (each for holder in _declaring_nodes(scope) for each in _declared_locally(view, holder))
-    return {each.name: each for each in found if each.node is not None}
+def _holders(_: View, scope: Node) -> tuple[list[Node], list[int]]:
+    nodes = sorted(_declaring_nodes(scope), key=lambda node: node.start_byte)
+    return nodes, [each.start_byte for each in nodes]
+
+
+@remembered
+def _declared_in(view: View, holder: Node) -> list[Declaration]:
+    return [each for each in _declared_locally(view, holder) if each.node is not None]
 
 
 def _declaring_nodes(scope: Node) -> Iterator[Node]:
@@ -83,7 +123,11 @@ def _declaring_nodes(scope: Node) -> Iterator[Node]:
         fields = ("condition", "initializer", "parameters")
         pending = [*map(scope.child_by_field_name, fields), scope]
     for node in pending:
-        if node is None or node.type == "compound_statement":
+        if (
+            node is None
+            or node.type in _DECLARES_NOTHING
+            or (node.type in _SCOPES and node != scope)
+        ):
             continue
         if node.type in _STATEMENT_LISTS or node.type == "lambda_capture_specifier":
             pending += node.named_children
@@ -120,7 +164,7 @@ def is_declared_before(declared: Declaration, node: Node) -> bool:
 
 def find_local(view: View, name: str, at: Node) -> Declaration | None:
     for scope in enclosing_scopes(view, at):
-        declared = locals_of(view, scope).get(name)
+        declared = _local_named(view, scope, name)
         if declared is not None and is_declared_before(declared, at):
             return declared
         if scope.type == "function_definition" and scope.parent != view.root:
@@ -178,11 +222,10 @@ def is_usable_name(view: View, name: str, at: Node) -> bool:
 
 
 def method_at(view: View, node: Node) -> Method:
-    scopes = enclosing_scopes(view, node)
-    function = next((each for each in scopes if each.type == "function_definition"), None)
-    if function is None or view.in_macro:
-        return Method("", Scope(view.block.path, generics=view.block.generics), None)
-    return _method(view, function)
+    for scope in () if view.in_macro else enclosing_scopes(view, node):
+        if scope.type == "function_definition":
+            return _method(view, scope)
+    return Method("", Scope(view.block.path, generics=view.block.generics), None)
 
 
 @remembered
@@ -194,7 +237,7 @@ def _method(view: View, function: Node) -> Method:
     used = re.findall(rb"using\s+namespace\s+([\w:]+)", view.code)
     generics = view.block.generics + template_parameters(view.code[: function.start_byte])
     scope = Scope(path, tuple(each.decode() for each in used), generics)
-    static = any(child.text in (b"static", b"friend") for child in function.children[:3])
+    static = has_specifier(function, b"static") or view.code.startswith(b"friend")
     is_member = holder is not None or view.block.is_class
 
     qualifier, _, short_name = name.rpartition("::")
@@ -208,7 +251,7 @@ def _method(view: View, function: Node) -> Method:
     if not is_member or static:
         return Method(name, scope, None)
     declarator = function_declarator(function)
-    const = declarator is not None and any(each.text == b"const" for each in declarator.children)
+    const = declarator is not None and has_specifier(declarator, b"const")
     return Method(name, scope, class_type(scope.path)._replace(const=const))
 
 

@@ -292,7 +292,9 @@ class Symbols:
 
     def _search(self, levels: list[list[ScopePath]], name: str, types_only: bool) -> Member:
         """Find `name` in the first level of namespaces that has it."""
-        written = [each for file in self.includes.mentioning(name) for each in file.declarations(name)]
+        written = [
+            each for file in self.includes.mentioning(name) for each in file.declarations(name)
+        ]
         for namespaces in levels:
             found: list[Declaration] = []
             for namespace in dict.fromkeys(namespaces):

@@ -97,7 +97,7 @@ def _locals(view: View, at: Node, spelled: tuple[str, ...]) -> Iterator[Holder]:
         if key not in view.memo:
             view.memo[key] = [
                 holder
-                for local in reversed(scopes.locals_of(view, scope).values())
+                for local in reversed(list(scopes.locals_spelled(view, scope, (*spelled, "auto"))))
                 if _is_worth_resolving(local, spelled)
                 for holder in _holder(view, local.name, type_of_local(view, local), local, False)
                 if any(part in repr(holder.held) for part in spelled)

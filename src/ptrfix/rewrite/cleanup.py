@@ -162,7 +162,11 @@ def _strands_this(view: View, mention: Node, survives: Callable[[Node], bool]) -
 def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> bool:
     """Whether a private field or a file's own global is used only on lines that may be edited."""
     symbols, name = view.symbols, syntax.text(mention)
-    if mention.type != "identifier" or syntax.is_field(mention, "function") or syntax.is_field(mention, "name"):
+    if (
+        mention.type != "identifier"
+        or syntax.is_field(mention, "function")
+        or syntax.is_field(mention, "name")
+    ):
         return False
     found = symbols.lookup(name, scopes.method_at(view, mention).scope)
     if not any(each.kind is Kind.VARIABLE and not each.described for each in found.declarations):

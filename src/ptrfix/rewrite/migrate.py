@@ -19,6 +19,7 @@ from ptrfix.rewrite.passes import Record, Rewriter
 from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
 from ptrfix.rewrite.verdicts import Judge, Verdict
+from ptrfix.rules.schema import Rule
 
 SUPPRESSION_RULE = "ptrfix/bad-suppression"
 _ASKS_FOR_TYPED = re.compile(rb"etOpaquePointers\s*\((?:[^();]*,)?\s*(?:false|0)\s*\)")
@@ -36,10 +37,14 @@ def migrate(
     search: Search,
     overrides: Overrides,
 ) -> Migration:
-    hits = list(search.hits(file.source, file.masked))
+    includes = Includes(file, find_header, settings.api.library.include_prefixes)
+    hits = [
+        hit
+        for hit in search.hits(file.source, file.masked)
+        if settings.report_kept or any(_may_apply(rule, includes) for rule in hit.rules)
+    ]
     if not hits and b"ptrfix:" not in file.source:
         return Migration(file.source, [])
-    includes = Includes(file, find_header, settings.api.library.include_prefixes)
     target = _target_for(includes, settings.target)
     guards = Guards(includes, target.releases, settings.version_macros)
     suppressions = read_suppressions(file.source, file.masked)
@@ -81,6 +86,10 @@ def migrate(
         findings += _suppression_findings(file, lines, suppressions, used, settings)
     findings.sort(key=lambda each: (each.offset, each.rule))
     return Migration(Patch(edits).apply(file.source), findings)
+
+
+def _may_apply(rule: Rule, includes: Includes) -> bool:
+    return not rule.pattern.requires or any(map(includes.mention, rule.pattern.requires))
 
 
 def _touches(one: Span, other: Span) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp.declarations import parameter_count
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
 from ptrfix.llvm.guards import Guards
@@ -187,7 +188,7 @@ def _defines_the_api(view: View, settings: Settings, site: Node) -> bool:
     if name not in settings.api.library.members.get("::".join(method.scope.path), ()):
         return False
     definition = next(each for each in syntax.ancestors(site) if each.type == "function_definition")
-    count = len(scopes.locals_of(view, definition))
+    count = parameter_count(definition)
     return any(
         name in pattern.names
         and pattern.current_arity is None

@@ -132,10 +132,11 @@ def _derive(name: str, subject: Snippet, environment: Environment) -> Iterator[S
     derivations = environment.derivations[name]
     current = subject
     for _ in range(_MAX_DEPTH):
-        for derivation in derivations:
-            if derivation.classes or derivation.pattern:
-                yield from _apply(derivation, current, deeper)
         node = syntax.unwrap(current.node) if current.node else None
+        called = syntax.callee_name(node) if node else ""
+        for each in derivations:
+            if called in each.pattern.names if each.pattern else each.classes:
+                yield from _apply(each, current, deeper)
         definition = flow.reaching_definition(environment.view, node) if node else None
         if definition is None:
             break
@@ -150,9 +151,9 @@ def _apply(derivation: Derivation, subject: Snippet, environment: Environment) -
     captures: Mapping[str, Snippet] = {"self": subject}
     if pattern is not None:
         call = syntax.unwrap(subject.node) if subject.node else None
-        if call is None or syntax.callee_name(call) not in pattern.names:
-            return
-        match = match_at(view, pattern, syntax.last_name(call.children[0]).start_byte)
+        match = (
+            match_at(view, pattern, syntax.last_name(call.children[0]).start_byte) if call else None
+        )
         if match is None or match.fit is not Fit.PROVED:
             return
         captures = {**match.captures, **captures}

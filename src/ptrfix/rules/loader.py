@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from ptrfix.errors import PtrfixError, did_you_mean
+from ptrfix.errors import did_you_mean
 from ptrfix.llvm.releases import parse_validity
 from ptrfix.rules.schema import CONDITIONS, Condition, Derivation, Pattern, Rewrite, Rule
 from ptrfix.rules.templates import Template, Term, parse_template, parse_term, terms_of
@@ -12,7 +12,7 @@ from ptrfix.tables import Table
 
 _PATTERN_KEYS = (
     *("query", "names", "args", "types", "unless", "when"),
-    *("current-arity", "contains", "regex", "in-strings", "within", "near"),
+    *("current-arity", "contains", "regex", "in-strings", "within", "requires", "near"),
 )
 
 
@@ -99,7 +99,8 @@ def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:
         regexes=_regexes(table),
         in_strings=table.flag("in-strings"),
         within=tuple(each.encode() for each in table.words("within")),
-        near=tuple(table.words("near")),
+        requires=tuple(table.words("requires")),
+        near=tuple(table.words("near") or table.words("requires")),
         arguments=arguments,
         current_arity=table.number("current-arity"),
         types=table.word_lists("types"),

@@ -172,6 +172,14 @@ def _receiver_verdict(
         return Fit.LOOKALIKE, f"this `{name}` belongs to {_class_name(receiver.held.name)}"
     if fits:
         return Fit.PROVED, ""
+    # A class that cannot be found still has a name, which is all that a common method needs.
+    named = receiver.held.name.rpartition("::")[2] if receiver.held else None
+    if (
+        named
+        and name not in library.distinctive
+        and not any(c.endswith(f"::{named}") for c in classes)
+    ):
+        return Fit.LOOKALIKE, f"this `{name}` belongs to {_class_name(named)}"
     if receiver.node is None:
         return Fit.UNPROVED, f"no declaration of this `{name}` was found"
     return Fit.UNPROVED, f"the class of `{syntax.brief(receiver.node)}` is unknown"

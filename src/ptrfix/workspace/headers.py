@@ -1,5 +1,6 @@
 """Find the file that an `#include` means, without a build."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -83,11 +84,14 @@ def _by_suffix(top: Path, folder: Path, name: str) -> str | None:
 @cache
 def _headers_by_name(top: Path) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for folder, subfolders, names in os.walk(top):
-        subfolders[:] = [each for each in subfolders if not each.startswith(".")]
-        for name in names:
-            if name.endswith(_HEADER_EXTENSIONS):
-                found.setdefault(name, []).append(f"{folder}/{name}")
+    folders = [str(top)]
+    for folder in folders:
+        with contextlib.suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.name.endswith(_HEADER_EXTENSIONS):
+                    found.setdefault(entry.name, []).append(entry.path)
+                elif entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
+                    folders.append(entry.path)
     return found
 
 
