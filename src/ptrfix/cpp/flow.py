@@ -1,6 +1,7 @@
 """Where locals are read and written, and what is known to have run before a node."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -127,6 +128,13 @@ def always_precedes(view: View, earlier: Node, later: Node) -> bool:
 
 
 @remembered
+def _function_around(view: View, node: Node) -> Node | None:
+    return next(
+        (each for each in enclosing_scopes(view, node) if each.type in syntax.FUNCTIONS), None
+    )
+
+
+@remembered
 def _has_goto(view: View, _: Node) -> bool:
     return has_word(view.code, "goto")
 
@@ -137,7 +145,7 @@ def is_debug_only(view: View, node: Node) -> bool:
 
 def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
     """Whether `node` may run after `start` and before `end`, loops and lambdas included."""
-    if syntax.function_of(node) != syntax.function_of(end) or _has_goto(view, view.root):
+    if _function_around(view, node) != _function_around(view, end) or _has_goto(view, view.root):
         return True
     parent = node.parent
     # An assignment takes effect after its right side.
@@ -145,7 +153,7 @@ def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
     if at <= start.end_byte:
         return False
     limit = end.start_byte
-    for scope in syntax.ancestors(end):
+    for scope in enclosing_scopes(view, end):
         if syntax.span(scope).holds(start.start_byte):
             break
         if scope.type in syntax.LOOPS:
@@ -155,6 +163,7 @@ def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
     return at <= limit
 
 
+@remembered
 def reaching_definition(view: View, use: Node) -> Node | None:
     """The one expression whose value the local named by `use` holds there."""
     local = find_local(view, syntax.text(use), use) if use.child_count == 0 else None
@@ -162,19 +171,22 @@ def reaching_definition(view: View, use: Node) -> Node | None:
         return None
     if local.type is None or local.type.reference or is_named_by_macro(view, local.name):
         return None
-    if local.value is None and not any(map(assigned_value, uses(view, local.node))):
+    assignments = _assigned_values(view, local.node)
+    earlier = assignments[: bisect_left(assignments, use.start_byte, key=lambda v: v.end_byte - 1)]
+    definition = next((v for v in reversed(earlier) if always_precedes(view, v, use)), None)
+    definition = definition or initializer(local)
+    if definition is None:
         return None
     changes = writes(view, local.node)
-    if any(_escapes(each) for each in changes):
-        return None
-    definition = initializer(local)
-    for change in changes:
-        value = assigned_value(change)
-        if value is not None and always_precedes(view, value, use):
-            definition = value
-    if definition is None or any(may_run_between(view, each, definition, use) for each in changes):
+    if any(_escapes(each) or may_run_between(view, each, definition, use) for each in changes):
         return None
     return definition
+
+
+@remembered
+def _assigned_values(view: View, declared_name: Node) -> list[Node]:
+    values = filter(None, map(assigned_value, uses(view, declared_name)))
+    return sorted(values, key=lambda each: each.end_byte)
 
 
 def _escapes(change: Node) -> bool:

@@ -29,11 +29,7 @@ _STATEMENT_LISTS = frozenset(
     | {"condition_clause", "parameter_list"}
 )
 _DECLARES_NOTHING = frozenset({"compound_statement", "return_statement", "break_statement"})
-_SCOPES = (
-    _CONDITIONED
-    | syntax.FUNCTIONS
-    | {"compound_statement", "for_statement", "for_range_loop", "catch_clause"}
-)
+_SCOPES = _CONDITIONED | syntax.FUNCTIONS | syntax.LOOPS | {"compound_statement", "catch_clause"}
 
 
 def remembered(function: Callable[[View, Node], _T]) -> Callable[[View, Node], _T]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from ptrfix.cpp.lexing import Span, line_start
-from ptrfix.rules.schema import Rule
+from ptrfix.rules.schema import Pattern, Rule
 
 _WORD_BYTE = re.compile(rb"\w")
 
@@ -40,8 +40,9 @@ class Finder:
         """What to look for in the file `source`, and in each of its declarations."""
         found = self._automaton.find_matches_as_indexes(source, overlapping=True)
         present = sorted({index for index, _, _ in found})
-        regex_rules = dict.fromkeys(rule for index in present for rule in self._searched[index])
-        return Search(self, tuple(regex_rules), any(self._named[index] for index in present))
+        wanted = dict.fromkeys(rule for index in present for rule in self._searched[index])
+        regex_rules = tuple(rule for rule in wanted if _may_match(rule.pattern, source))
+        return Search(self, regex_rules, any(self._named[index] for index in present))
 
     def named_hits(self, masked: bytes) -> Iterator[Hit]:
         for index, start, end in self._automaton.find_matches_as_indexes(masked, overlapping=True):
@@ -70,6 +71,13 @@ class Search(NamedTuple):
                     start, end = match.span("name" if "name" in regex.groupindex else 0)
                     if start < end and (not in_strings or _is_in_string(masked, start)):
                         yield Hit(Span(start, end), (rule,))
+
+
+def _may_match(pattern: Pattern, source: bytes) -> bool:
+    """A test of the raw bytes, which spares many files from being masked."""
+    if pattern.in_strings:
+        return any(regex.search(source) for regex in pattern.regexes)
+    return not pattern.within or any(word in source for word in pattern.within)
 
 
 def _is_in_string(masked: bytes, offset: int) -> bool:

@@ -1,7 +1,8 @@
 """Find the variables whose last use an edit removes, so that the result has no new warning."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_right, insort
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -27,20 +28,43 @@ def clean_up(view: View, edits: Sequence[Edit], api_names: frozenset[bytes]) -> 
     """What `edits` leave unused. `api_names` are those that other edits in the file are about."""
     if view.in_macro:
         return Cleanup([], [])
-    patch = Patch(edits)
-    deletions: list[Edit] = []
+    remains = _Remains(edits)
     needed: dict[object, Node] = {}
-    for mention in reversed(list(_dropped(view, patch.edits))):
+    settled: set[object] = set()
+    for mention in reversed(list(_dropped(view, remains.patch.edits))):
         local = scopes.find_local(view, syntax.text(mention), mention)
-        variable = local.node if local else syntax.text(mention)
+        declared = local.node if local else None
+        variable = declared or syntax.text(mention)
         if variable in needed:
             continue
-        more = _consequences(view, patch, mention, api_names, deletions)
-        if more is None:
+        if variable in settled and not scopes.lambdas_between(view, declared, mention):
+            continue
+        settled.add(variable)
+        if not _can_lose(view, remains, mention, api_names):
             needed[variable] = mention
-        else:
-            deletions = more
-    return Cleanup(deletions, list(needed.values()))
+    return Cleanup(remains.deletions, list(needed.values()))
+
+
+class _Remains:
+    """What is left of a declaration after its edits, and after the deletions found so far."""
+
+    def __init__(self, edits: Sequence[Edit]) -> None:
+        self.patch = Patch(edits)
+        self.deletions: list[Edit] = []  # sorted
+        self._added: dict[str, list[int]] = {}
+        for edit in self.patch.edits:
+            for word in _WORD.findall(edit.text):
+                self._added.setdefault(word.decode(), []).append(edit.start)
+
+    def has(self, node: Node) -> bool:
+        return self.patch.new_offset(node.start_byte) is not None and self._stays(node.start_byte)
+
+    def gains(self, name: str, span: Span) -> bool:
+        return any(span.holds(at) and self._stays(at) for at in self._added.get(name, ()))
+
+    def _stays(self, offset: int) -> bool:
+        index = bisect_right(self.deletions, offset, key=lambda edit: edit.start)
+        return index == 0 or self.deletions[index - 1].end <= offset
 
 
 def _dropped(view: View, edits: Sequence[Edit]) -> Iterator[Node]:
@@ -51,50 +75,39 @@ def _dropped(view: View, edits: Sequence[Edit]) -> Iterator[Node]:
                 yield node
 
 
-def _consequences(
-    view: View, patch: Patch, mention: Node, api_names: frozenset[bytes], deletions: list[Edit]
-) -> list[Edit] | None:
-    """`deletions` and those that follow from losing `mention`, or None if it is needed."""
+def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset[bytes]) -> bool:
+    """Whether `mention` may go. If so, the declarations that go with it join `remains`."""
     name = syntax.text(mention)
     local = scopes.find_local(view, name, mention)
-
-    def survives(node: Node) -> bool:
-        in_deleted = any(each.start <= node.start_byte < each.end for each in deletions)
-        return not in_deleted and patch.new_offset(node.start_byte) is not None
-
-    def is_added_in(span: Span) -> bool:
-        return any(span.holds(e.start) and has_word(e.text, name) for e in patch.edits)
-
     if local is None or local.node is None:
-        is_needed = _strands_this(view, mention, survives) or _is_last_read(
-            view, mention, api_names
+        return not (
+            _strands_this(view, mention, remains) or _is_last_read(view, mention, api_names)
         )
-        return None if is_needed else deletions
-    if not survives(local.node) or local.node == mention:
-        return deletions
+    if local.node == mention or not remains.has(local.node):
+        return True
     uses = flow.uses(view, local.node)
     for function in scopes.lambdas_between(view, local.node, mention):
         captures, body = function.children[0], syntax.span(function.children[-1])
-        is_captured_by_name = has_word(captures.text or b"", name) and not is_added_in(body)
-        if is_captured_by_name and not any(body.holds(u.start_byte) and survives(u) for u in uses):
-            return None
-    is_mentioned = False
-    for use in filter(survives, uses):
-        if _is_always_read(view, use, local.node):
-            return deletions
-        is_mentioned = True
+        is_captured_by_name = has_word(captures.text or b"", name) and not remains.gains(name, body)
+        if is_captured_by_name and not any(
+            body.holds(u.start_byte) and remains.has(u) for u in uses
+        ):
+            return False
     scope = syntax.span(scopes.enclosing_scopes(view, local.node)[0])
-    if is_added_in(Span(local.node.end_byte, scope.end)):
-        return deletions
-    statement = None if is_mentioned else _removable_statement(view, local, scope)
+    if remains.gains(name, Span(local.node.end_byte, scope.end)):
+        return True
+    if any(remains.has(use) and _is_always_read(view, use, local.node) for use in uses):
+        return True
+    statement = None if any(map(remains.has, uses)) else _removable_statement(view, local, scope)
     if statement is None:
-        return None
+        return False
+    before = list(remains.deletions)
     deletion = delete_statement(view, syntax.span(statement))
-    result: list[Edit] | None = [*deletions, deletion]
-    for inner in _dropped(view, [deletion]):
-        if result is not None:
-            result = _consequences(view, patch, inner, api_names, result)
-    return result
+    insort(remains.deletions, deletion)
+    if all(_can_lose(view, remains, inner, api_names) for inner in _dropped(view, [deletion])):
+        return True
+    remains.deletions = before
+    return False
 
 
 def _is_always_read(view: View, use: Node, declared: Node) -> bool:
@@ -141,7 +154,7 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
     )
 
 
-def _strands_this(view: View, mention: Node, survives: Callable[[Node], bool]) -> bool:
+def _strands_this(view: View, mention: Node, remains: _Remains) -> bool:
     """Whether a lambda that captures `this` by name loses its last use of a member."""
     crossed = scopes.lambdas_between(view, None, mention)
     scope = scopes.method_at(view, mention).scope
@@ -154,7 +167,9 @@ def _strands_this(view: View, mention: Node, survives: Callable[[Node], bool]) -
     return any(
         has_word(function.children[0].text or b"", "this")
         and uses_this(mention)
-        and not any(uses_this(n) and survives(n) for n in syntax.descendants(function.children[-1]))
+        and not any(
+            uses_this(n) and remains.has(n) for n in syntax.descendants(function.children[-1])
+        )
         for function in crossed
     )
 

@@ -99,9 +99,9 @@ class Rewriter:
             edited_views = dict.fromkeys(each.view for each in chosen if each.view)
             cleanups = [clean_up(view, edits, self.search.finder.names) for view in edited_views]
             needed = [node for each in cleanups for node in each.needed]
-            changed = False
+            chosen_names, changed = {each.name for each in chosen}, False
             for hit, verdict in verdicts.items():
-                if needed and verdict and verdict.fix and any(verdict is each for each in chosen):
+                if needed and verdict and verdict.fix and verdict.name in chosen_names:
                     names = {
                         (node.text or b"").decode("latin-1")
                         for node in needed

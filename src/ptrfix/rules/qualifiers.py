@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from ptrfix.cpp.inference import resolve_at
+from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.scopes import find_local, method_at
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -34,16 +35,14 @@ def _is_visible(view: View, namespace: str, name: str, site: Node) -> bool:
     scope = method_at(view, site).scope
     if view.symbols.lookup(name, scope).owner is not None:
         return False
+    if view.block.path[:1] == (namespace,):
+        return True
+    main, *headers = view.symbols.includes.project
     using = re.compile(rf"using\s+(?:namespace\s+{namespace}|{namespace}::{name})\s*;".encode())
-    files = view.symbols.includes.project
-    return (
-        view.block.path[:1] == (namespace,)
-        or any(
-            not files[0].outline.block_at(match.start())[1]
-            for match in using.finditer(files[0].masked, 0, view.offset)
-        )
-        or any(using.search(file.source) for file in files[1:])
-    )
+    earlier = using.finditer(main.masked, 0, view.offset)
+    if any(not main.outline.block_at(match.start())[1] for match in earlier):
+        return True
+    return any(using.search(header.source) for header in headers)
 
 
 def _prefers_bare(view: View, namespace: str, name: str) -> bool:
@@ -52,8 +51,9 @@ def _prefers_bare(view: View, namespace: str, name: str) -> bool:
     if key not in file.memo:
         file.memo[key] = True
         for names in ((name,), _EVERYDAY_CLASSES):
-            qualifiers = re.findall(rf"(::)?\b(?:{'|'.join(names)})\b".encode(), file.masked)
-            if qualifiers:
-                file.memo[key] = qualifiers.count(b"") >= qualifiers.count(b"::")
+            offsets = [at for each in names for at in word_offsets(file.masked, each.encode())]
+            if offsets:
+                qualified = sum(file.masked.endswith(b"::", 0, at) for at in offsets)
+                file.memo[key] = 2 * qualified <= len(offsets)
                 break
     return bool(file.memo[key])
