@@ -17,6 +17,12 @@ Value *mayFold(IRBuilder<> &Out, GlobalVariable *Table, Value *Index) {
   return Out.CreateLoad(Cell);
 }
 
+Value *indexArray(IRBuilder<> &Out, GlobalVariable *Table, Value *Index) {
+  Value *Path[] = {Out.getInt32(0), Index};
+  Value *Cell = Out.CreateGEP(Table, Path);
+  return Out.CreateLoad(Cell);
+}
+
 Value *throughCast(IRBuilder<> &Out, Value *Bits, FunctionType *Signature) {
   Value *Real = Out.CreateIntToPtr(Bits, Type::getDoublePtrTy(Out.getContext()));
   Value *Code = Out.CreateBitCast(Bits, Signature->getPointerTo());

@@ -119,6 +119,8 @@ def behind_arrow(view: View, holder: CppType | None) -> CppType | None:
 def class_of(view: View, node: Node) -> CppType | None:
     """The class of the object that `node` is, or points at."""
     declared = type_of(view, node)
+    if declared is not None and declared.pointers > 1:
+        return parse_type("void *")  # an array of pointers is of no class
     return behind_arrow(view, declared) or declared
 
 

@@ -103,12 +103,16 @@ def binds_loosely(node: Node) -> bool:
 
 
 def whole_statement(view: View, node: Node) -> Node | None:
-    """The statement of a block that does nothing but evaluate or assert `node`."""
+    """The statement that only evaluates or asserts `node`, unless a branch consists of it."""
     node = assertion_of(view, node) or node
     statement = node.parent
     if statement is None or statement.type != "expression_statement" or view.in_macro:
         return None
-    return statement if statement.parent and statement.parent.type == "compound_statement" else None
+    block = statement.parent
+    if block is None or block.type != "compound_statement":
+        return None
+    is_body = block.parent is not None and block.parent.type in syntax.FUNCTIONS
+    return statement if is_body or block.named_child_count > 1 else None
 
 
 def assertion_of(view: View, node: Node) -> Node | None:
