@@ -11,6 +11,7 @@ Address reshape(CodeGenFunction &Fn, Address Cell, QualType Kind, llvm::Value *C
   Cell = Out.CreatePointerBitCastOrAddrSpaceCast(Cell, Fn.Int32Ty->getPointerTo(1));
   Count = Out.CreatePointerBitCastOrAddrSpaceCast(
       Count, Count->getType()->getPointerElementType()->getPointerTo(Cell.getAddressSpace()));
+  Cell = Out.CreateBitCast(Cell, Fn.Int32Ty->getPointerTo());
   Fn.keep(Fn.EmitCastToVoidPtr(Out.CreateLoad(Cell)));
   return Cell.withPointer(Count);
 }

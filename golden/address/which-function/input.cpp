@@ -7,6 +7,7 @@ void inRegion(llvm::function_ref<void(CodeGenFunction &)>);
 void CodeGenFunction::outline(Address Given, const Expr *E) {
   keep(Given.getPointer());
   inRegion([&](CodeGenFunction &Inner) { Inner.keep(Given.getPointer()); });
+  inRegion([&](CodeGenFunction &) { Given.getPointer()->setName("unnamed"); });
   CodeGenFunction Child(CGM);
   keep(Given.getPointer());
   Child.keep(Given.getPointer());

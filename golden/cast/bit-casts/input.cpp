@@ -24,6 +24,9 @@ Value *kept(IRBuilder<> &Out, Value *Item, AllocaInst *Local, Type *Unknown, Typ
   remember(Out.CreateBitCast(Local, Out.getPtrTy()));
   if (Unknown)
     Item = Out.CreateBitCast(Item, Out.getPtrTy());
+  if (make) {
+    Item = Out.CreateBitCast(Item, Out.getPtrTy());
+  }
   return Deduced;
 }
 

@@ -281,9 +281,15 @@ def _element_type(view: View, container: CppType | None) -> CppType | None:
 
 
 def _bound_part(view: View, whole: CppType | None, index: int) -> CppType | None:
-    if whole is not None and whole.name in ("std::pair", "std::tuple"):
+    if whole is not None and _is_tuple(view, whole):
         return whole.arguments[index] if index < len(whole.arguments) else None
     return None
+
+
+def _is_tuple(view: View, whole: CppType) -> bool:
+    return whole.name == "std::tuple" or "second" in view.symbols.library.members.get(
+        whole.name, ()
+    )
 
 
 def _common_type(view: View, branches: Sequence[Node]) -> CppType | None:

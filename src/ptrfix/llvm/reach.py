@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.types import CppType
@@ -158,15 +159,22 @@ def _the_emitting_one(view: View, role: Role, site: Node) -> Reached | Ambiguous
             if h.local and h.local.node and inside.holds(h.local.node.start_byte)
         ]
         distinct = own if any(each.is_parameter for each in own) else distinct
-    if len(distinct) > 1:
+    if len(distinct) > 1 or (distinct and _has_unnamed_one(function, role)):
         shown = _shown_by_consumer(view, distinct, site) | _shown_by_producer(view, distinct, site)
         if len(shown) != 1:
-            return Ambiguous(tuple("*" * each.indirect + each.name for each in distinct))
+            names = ["*" * each.indirect + each.name for each in distinct]
+            return Ambiguous(tuple(names if len(names) > 1 else [*names, "the unnamed parameter"]))
         distinct = [each for each in distinct if each.name in shown]
     for holder in distinct:
         if not holder.held.const and is_usable(view, holder, site):
             return _through(view, holder, "", site)
     return None
+
+
+def _has_unnamed_one(function: Node | None, role: Role) -> bool:
+    declarator = function_declarator(function) if function else None
+    unnamed = role.class_name.rpartition("::")[2] + "&[,)]"
+    return declarator is not None and re.search(unnamed, syntax.compact(declarator)) is not None
 
 
 def _is_alias(holder: Holder, visible: list[Holder]) -> bool:

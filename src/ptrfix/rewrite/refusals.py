@@ -29,7 +29,7 @@ def missing_hole(templates: Iterable[Template], environment: Environment) -> Ref
         noun = role.class_name.rpartition("::")[2]
         reached = reach(view, api, role, environment.site)
         if isinstance(reached, Ambiguous):
-            names = " or ".join(f"`{each}`" for each in reached.candidates)
+            names = " or ".join(reached.candidates)
             return Refusal(f"nothing shows which {noun} emits this code: {names}", final=True)
         return Refusal(f"no {noun} is in reach")
     reason = f"nothing here proves the {term.name.replace('_', ' ')}"

@@ -30,10 +30,11 @@ def find_clang_format() -> str:
 def format_changed_lines(path: str, before: bytes, after: bytes) -> bytes:
     old = split_lines(before)
     for _ in range(_MAX_ROUNDS):
-        changed = [each.new for each in changes(old, split_lines(after)) if each.new]
+        # Like `git clang-format`, count the line above a deletion as changed.
+        changed = [each.new for each in changes(old, split_lines(after)) if each.new.stop]
         if not changed:
             break
-        ranges = [f"--lines={lines.start + 1}:{lines.stop}" for lines in changed]
+        ranges = [f"--lines={min(each.start + 1, each.stop)}:{each.stop}" for each in changed]
         try:
             formatted = output_of(
                 [find_clang_format(), f"--assume-filename={path}", *ranges], stdin=after
