@@ -17,7 +17,12 @@ def mail(
     step: Step, position: str, author: str, target: str, summaries: Mapping[str, str]
 ) -> bytes:
     bullets = [
-        textwrap.fill(f"- {summaries[rule]} ({rule}: {count})", 72, subsequent_indent="  ")
+        textwrap.fill(
+            f"- {summaries[rule]} ({rule}: {count})",
+            72,
+            subsequent_indent="  ",
+            break_on_hyphens=False,
+        )
         for rule, count in sorted(step.sites.items())
     ]
     message = "\n".join([f"Rewritten by ptrfix for {target}.", "", *bullets, "---", ""])
