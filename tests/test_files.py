@@ -41,6 +41,7 @@ def test_what_is_not_edited_is_identical(tree, frame, how):
     [
         (lambda path: path.write_bytes(OLD.decode().encode("utf-16")), "UTF-16"),
         (lambda path: path.write_bytes(b"\x7fELF\0\0\0" + OLD), "binary"),
+        (lambda path: path.write_bytes((OLD * 2).replace(b"\n", b"\r")), "bare CR"),
         (os.mkfifo, "not a regular file"),
         (lambda path: path.symlink_to(path.name), "cannot read"),
         (lambda path: path.symlink_to("gone.cpp"), "cannot read"),

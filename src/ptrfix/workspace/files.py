@@ -46,6 +46,8 @@ def read_source(path: str) -> bytes:
         raise PtrfixError(f"{shown(path)}: UTF-16 is not supported; convert it to UTF-8")
     if source.count(b"\0", 0, 4096) > 1:
         raise PtrfixError(f"{shown(path)}: binary or UTF-16 content, not C or C++ text")
+    if b"\n" not in source and source.count(b"\r") > 1:
+        raise PtrfixError(f"{shown(path)}: lines end in a bare CR; convert them to LF or CRLF")
     return source
 
 
