@@ -112,11 +112,11 @@ def _name_is_stable(view: View, node: Node, expression: Node, at: Node) -> bool:
         if _may_change_elsewhere(view, name, expression, at):
             return False
         changes = [each for each in flow.mentions(view, name) if flow.may_write(view, each)]
-    changes = [each for each in changes if not _only_calls_a_getter_host(node, each)]
+    changes = [each for each in changes if not _keeps_getters_stable(node, each)]
     return not any(flow.may_run_between(view, each, expression, at) for each in changes)
 
 
-def _only_calls_a_getter_host(original: Node, change: Node) -> bool:
+def _keeps_getters_stable(original: Node, change: Node) -> bool:
     """`B.CreateAdd(…)` changes `B`, but not what a library getter such as `B.getInt8Ty()` gives."""
     access, other = original.parent, change.parent
     if access is None or other is None or not syntax.is_field(access, "function"):

@@ -66,15 +66,15 @@ class SourceFile:
         return read_outline(self._without_repeated_braces(code), self.root_scope)
 
     @cached_property
-    def used_namespaces(self) -> list[tuple[int, ScopePath, str]]:
-        """The offset, scope and namespace of each `using namespace` outside a function."""
+    def used_namespaces(self) -> list[tuple[ScopePath, str]]:
+        """The scope and namespace of each `using namespace` outside a function."""
         if not self.mentions("using namespace"):
             return []
         found = []
         for match in _USING_NAMESPACE.finditer(self.outline.code):
             block, in_function = self.outline.block_at(match.start())
             if not in_function:
-                found.append((match.start(), block.path, match[1].decode()))
+                found.append((block.path, match[1].decode()))
         return found
 
     def mentions(self, text: str) -> bool:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.inference import callee, type_of, type_of_local, viable_overloads
+from ptrfix.cpp.inference import callee, type_of, viable_overloads
 from ptrfix.cpp.lexing import has_word, word_offsets
 from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter, remembered
 from ptrfix.cpp.views import View
@@ -237,7 +237,7 @@ def is_known_non_null(view: View, name: str, at: Node) -> bool:
     changes = [each for each in named if may_write(view, each)]
     proofs = [each.parent for each in named if each.parent and _is_dereference(each.parent)]
     proofs += [value for each in changes if (value := assigned_value(each)) and _is_made(value)]
-    if local and (value := initializer(local)) and _is_made(value) and type_of_local(view, local):
+    if local and (value := initializer(local)) and _is_made(value):
         proofs.append(value)
     return any(
         always_precedes(view, proof, at)

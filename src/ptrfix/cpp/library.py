@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from ptrfix.cpp.declarations import Declaration
 
@@ -18,6 +19,10 @@ class Library:
     pure: frozenset[str]  # names of library functions without side effects
     distinctive: Mapping[str, str]  # method names that one class alone declares
     debug_macros: frozenset[str]  # macros that drop their argument in a release build
+
+    @cached_property
+    def class_names(self) -> frozenset[str]:
+        return frozenset(qualified.rpartition("::")[2] for qualified in self.bases)
 
     def owns(self, qualified: str) -> bool:
         return qualified.partition("::")[0] in self.namespaces

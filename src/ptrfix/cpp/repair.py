@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import syntax
-from ptrfix.cpp.lexing import blank, closing_bracket
+from ptrfix.cpp.lexing import closing_bracket
 
 _MACRO = re.compile(rb"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[A-Z]{3,}|__\w+)\b(\s*\()?")
 _STARTS_DECLARATION = re.compile(rb"\s*(?!const\b)[A-Za-z_][\w:]*\s*[\w*&<(:{]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
 _MAX_ATTEMPTS = 24
+_REACH = 80  # how many bytes from a macro the parser may first notice trouble
 
 
 def parse_repaired(code: bytes) -> Node:
@@ -20,10 +21,14 @@ def parse_repaired(code: bytes) -> Node:
     root = syntax.parse(code)
     if not root.has_error:
         return root
-    damage = _damage(root)
-    for attempt, (start, end, replacement) in enumerate(_repairs(code)):
-        if damage == 0 or attempt == _MAX_ATTEMPTS:
+    damage, attempts = _damage(root), 0
+    spots = [syntax.span(node) for node in _errors(root)]
+    for start, end, replacement in _repairs(code):
+        if damage == 0 or attempts == _MAX_ATTEMPTS:
             break
+        if not any(spot.start - _REACH <= end and start <= spot.end + _REACH for spot in spots):
+            continue
+        attempts += 1
         repaired = code[:start] + replacement + code[end:]
         candidate = syntax.parse(repaired)
         if (remaining := _damage(candidate)) < damage:
@@ -47,7 +52,7 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
         before = code[max(0, start - 80) : start].rstrip()[-1:]
         trails = (before.isalnum() or before == b")") and _ENDS_DECLARATOR.match(code, end)
         if trails or _STARTS_DECLARATION.match(code, end):
-            yield start, end, blank(code[start:end], [(0, end - start)])
+            yield start, end, b" " * (end - start)
         elif match[1] and code[end:].lstrip().startswith(b"{"):
             # A loop macro reads well as an `if`.
             yield start, end, b"if(1)".ljust(end - start)

@@ -1,8 +1,6 @@
 """Look names up in a file, its headers and the library description."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,6 +8,7 @@ from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.library import Library
+from ptrfix.cpp.namespaces import Namespaces
 from ptrfix.cpp.outline import Block, ScopePath
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
 
@@ -48,6 +47,8 @@ class Symbols:
     def __init__(self, includes: Includes, library: Library) -> None:
         self.includes = includes
         self.library = library
+        self._namespaces = Namespaces(includes, library)
+        self._open_aliases: set[Declaration] = set()
         self._classes: dict[str, tuple[SourceFile, Block] | None] = {}
         self._lineages: dict[CppType, list[CppType]] = {}
         self._lookups: dict[tuple[str, Scope, bool], Member] = {}
@@ -225,10 +226,6 @@ class Symbols:
         finally:
             self._open_aliases.remove(declared)
 
-    @cached_property
-    def _open_aliases(self) -> set[Declaration]:
-        return set()
-
     def _follow_import(self, found: Member) -> Member:
         for each in found.declarations:
             if each.kind is Kind.IMPORT and each.type:
@@ -247,8 +244,7 @@ class Symbols:
         path = path_of(outer.name)
         if self.is_class(path):
             return self.member(outer, name)
-        used = [namespace for where, namespace in self._used_namespaces if where == path]
-        return self._search([[path], used], name, types_only)
+        return self._search([[path], self._namespaces.used_in(path)], name, types_only)
 
     def _unqualified(self, name: str, scope: Scope, types_only: bool) -> Member:
         if name in self.library.namespaces:
@@ -263,14 +259,7 @@ class Symbols:
             if found.declarations:
                 return found
             path = path[:-1]
-        used = [namespace for where, namespace in self._used_namespaces if _within(path, where)]
-        used += [self._namespace(each, path, used) for each in scope.used_namespaces]
-        levels: list[list[ScopePath]] = []
-        for length in range(len(path), -1, -1):
-            # A used namespace's names appear in the scope that encloses both it and its user.
-            level = path[:length]
-            levels.append([level, *(each for each in used if _within(each, level))])
-        found = self._search(levels, name, types_only)
+        found = self._search(self._namespaces.levels(path, scope.used_namespaces), name, types_only)
         if not found.declarations and types_only:
             return self._macro_alias(name, scope)
         return found
@@ -279,16 +268,12 @@ class Symbols:
         """Like `member`, but never opens a library's header for a type that is described."""
         for owner in self.lineage(class_type(path)):
             found = self.library.members.get(owner.name, {}).get(name, ())
-            is_described = owner.name in self.library.bases and name in self._described_names
+            is_described = owner.name in self.library.bases and name in self.library.class_names
             if not found and not is_described:
                 found = tuple(self._declared_in(owner, name))
             if types := [each for each in found if each.kind in _TYPE_KINDS]:
                 return Member(owner, types)
         return NOT_FOUND
-
-    @cached_property
-    def _described_names(self) -> set[str]:
-        return {qualified.rpartition("::")[2] for qualified in self.library.bases}
 
     def _search(self, levels: list[list[ScopePath]], name: str, types_only: bool) -> Member:
         """Find `name` in the first level of namespaces that has it."""
@@ -316,33 +301,6 @@ class Symbols:
         bodies = [each.body for each in self.includes.macros(name) if each.parameters is None]
         aliases = [Declaration(name, Kind.ALIAS, parse_type(body), scope.path) for body in bodies]
         return Member(None, aliases)
-
-    @cached_property
-    def _used_namespaces(self) -> list[tuple[ScopePath, ScopePath]]:
-        """Where each `using namespace` stands, and the namespace that it names."""
-        used: list[tuple[ScopePath, ScopePath]] = []
-        for file in reversed(self.includes.project):
-            for _, where, spelling in file.used_namespaces:
-                earlier = [namespace for _, namespace in used]
-                used.append((where, self._namespace(spelling, where, earlier)))
-        return list(dict.fromkeys(used))
-
-    def _namespace(self, spelling: str, where: ScopePath, used: list[ScopePath]) -> ScopePath:
-        written = tuple(re.findall(r"\w+", spelling))
-        if not written or self.library.owns(written[0]):
-            return written
-        for outer in [*(where[:length] for length in range(len(where), 0, -1)), *used]:
-            path = (*outer, *written)
-            if "::".join(path) in self.library.members or any(
-                written[-1].encode() in file.source and path in file.outline.blocks
-                for file in self.includes.project
-            ):
-                return path
-        return written
-
-
-def _within(path: ScopePath, outer: ScopePath) -> bool:
-    return path[: len(outer)] == outer
 
 
 def _of_kind(found: list[Declaration], types_only: bool) -> list[Declaration]:

@@ -17,7 +17,7 @@ from ptrfix.rewrite.refusals import Refusal
 from ptrfix.rewrite.settings import Settings
 from ptrfix.rules.evaluation import Environment, failed_condition
 from ptrfix.rules.matching import Fit, Match, match_at
-from ptrfix.rules.schema import Rule
+from ptrfix.rules.schema import Rewrite, Rule
 
 _URGENCY = (Status.KEPT, Status.MANUAL, Status.UNSAFE, Status.FIXABLE)
 _DECLARATORS = ("declarator", "using_declaration", "field_declaration", "enumerator")
@@ -113,7 +113,7 @@ class Judge(NamedTuple):
     def _first_fix(
         self, rule: Rule, environment: Environment, releases: Releases, pinned: Collection[str]
     ) -> tuple[Fix | Refusal, str | None]:
-        """The first fix that leaves every comment in place, with why it is unsafe if it is."""
+        """A fix that is right on all of `releases`, with why it is unsafe if it is."""
         breaks = self._breaks(rule, releases)
         rewrites = [
             each
@@ -127,22 +127,7 @@ class Judge(NamedTuple):
             if not breaks:
                 return Refusal(f"it is fine on {on}"), None
             return Refusal(f"no one spelling is right on {on}" if rule.rewrites else ""), None
-        refusal, fallback = Refusal(""), None
-        for rewrite in rewrites:
-            for outcome in build_fixes(rewrite, environment, pinned):
-                if isinstance(outcome, Refusal):
-                    refusal = outcome
-                elif not outcome.displaces_comment:
-                    return (
-                        (fallback or (outcome, rewrite.unsafe))
-                        if rewrite.unsafe
-                        else (outcome, None)
-                    )
-                else:
-                    fallback = fallback or (outcome, rewrite.unsafe)
-            if refusal.final:
-                break
-        return fallback or (refusal, None)
+        return _best_fix(rewrites, environment, pinned)
 
     def _breaks(self, rule: Rule, releases: Releases) -> bool:
         return any(rule.breaks_on(release, self.target) for release in releases)
@@ -167,6 +152,25 @@ class Judge(NamedTuple):
         if site.has_error or (not view.in_macro and _is_damaged(site)):
             return "the code here cannot be parsed"
         return None
+
+
+def _best_fix(
+    rewrites: Sequence[Rewrite], environment: Environment, pinned: Collection[str]
+) -> tuple[Fix | Refusal, str | None]:
+    """The first fix that leaves every comment in place, or else the first fix."""
+    refusal = Refusal("")
+    fallback: tuple[Fix, str | None] | None = None
+    for rewrite in rewrites:
+        if refusal.final or (fallback and rewrite.unsafe):
+            break
+        for outcome in build_fixes(rewrite, environment, pinned):
+            if isinstance(outcome, Refusal):
+                refusal = outcome
+            elif outcome.displaces_comment:
+                fallback = fallback or (outcome, rewrite.unsafe)
+            else:
+                return outcome, rewrite.unsafe
+    return fallback or (refusal, None)
 
 
 def _is_damaged(node: Node) -> bool:
