@@ -11,6 +11,13 @@ Type *localsGo(IRBuilder<> &Out) {
   return Row->getPointerTo();
 }
 
+Type *nextLineStays(IRBuilder<> &Out) {
+  Type *Cell = Out.getInt8Ty();
+  Type *Flag =
+      Out.getInt1Ty();
+  return StructType::get(Flag, Cell->getPointerTo());
+}
+
 Type *effectStays(IRBuilder<> &Out) {
   Out.CreateRetVoid();
   Type *Found = lookUp(1);

@@ -1,13 +1,13 @@
 """Turn a filled template into the smallest edits, so that comments and line breaks survive."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ptrfix.cpp import lexing
 from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.cpp.views import View
-from ptrfix.rewrite.edits import Edit
+from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rules.snippets import Piece, span_of
 
 _TOKEN = re.compile(rb'"[^"]*"|\w+|->|::|[^\s\\]')
@@ -134,9 +134,14 @@ def delete_statement(view: View, span: Span) -> Edit:
     return Edit(start, end)
 
 
-def rejoin_lines(source: bytes, edited: Iterable[int]) -> Iterator[Edit]:
+def rejoin_lines(original: bytes, patch: Patch) -> Iterator[Edit]:
     """Take back a line break when the rest of the statement now fits before it."""
-    starts = {line_start(source, offset) for offset in edited}
+    source = patch.apply(original)
+    starts = {
+        line_start(source, offset)
+        for edit, offset in zip(patch.edits, patch.new_starts, strict=True)
+        if b";" not in original[edit.start : edit.end]  # a deleted statement leaves no line
+    }
     for start in sorted(starts | {line_end(source, each) for each in starts}):
         above = line_start(source, start - 1) if start else 0
         previous, line = source[above:start].rstrip(), source[start : line_end(source, start)]

@@ -3,7 +3,7 @@
 from ptrfix.cpp import scopes
 from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.rewrite.findings import Finding, Status, TextEdit
-from ptrfix.rewrite.passes import Record
+from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.verdicts import Verdict
 
 

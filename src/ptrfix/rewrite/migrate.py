@@ -14,8 +14,9 @@ from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
 from ptrfix.rewrite.candidates import Hit, Search
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.findings import Finding, Status
+from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.locations import Lines, finding_at, site_finding
-from ptrfix.rewrite.passes import Record, Rewriter
+from ptrfix.rewrite.passes import Rewriter
 from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
 from ptrfix.rewrite.verdicts import Judge, Verdict
@@ -130,7 +131,7 @@ def _declaration_around(file: SourceFile, offset: int) -> Span:
 def _too_deep(hits: Sequence[Hit]) -> list[Record]:
     reason = "the code is nested too deeply to be analysed"
     return [
-        Record(span.start, Verdict(rules[0], None, span, span, Status.MANUAL, reason), False, False)
+        Record(span.start, Verdict(rules[0], None, span, span, Status.MANUAL, reason))
         for span, rules in hits
     ]
 

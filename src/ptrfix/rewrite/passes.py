@@ -5,29 +5,28 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from ptrfix.cpp import lexing, repair, syntax
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View, read_views
 from ptrfix.rewrite.candidates import Hit, Search
 from ptrfix.rewrite.cleanup import clean_up
-from ptrfix.rewrite.edits import Edit, History, Origin, Patch
+from ptrfix.rewrite.edits import Edit, History, Patch
 from ptrfix.rewrite.findings import Status
-from ptrfix.rewrite.fixes import Fix
 from ptrfix.rewrite.layout import rejoin_lines
+from ptrfix.rewrite.ledger import Ledger, Record
 from ptrfix.rewrite.verdicts import Judge, Verdict
 
 MAX_PASSES = 20
 MAX_DEPTH = 400
 
 
-class Record(NamedTuple):
-    """The last word on one site."""
-
-    offset: int  # of its name in the file, or of the edit that copied it
-    verdict: Verdict
-    applied: bool
-    is_original: bool  # its edits refer to the declaration as it was read
+class _Plan(NamedTuple):
+    verdicts: list[Verdict]
+    chosen: list[Verdict]  # to be applied in this pass
+    patch: Patch  # their edits, and the removal of what those leave unused
 
 
 @dataclass(frozen=True)
@@ -38,81 +37,57 @@ class Rewriter:
     # Applies suppressions and overrides to a verdict, given the offset of its name in the file.
     review: Callable[[Verdict, int], Verdict | None]
 
-    def settle(self, source: bytes, offset: int) -> tuple[bytes, list[Record]]:
+    def settle(self, original: bytes, offset: int) -> tuple[bytes, list[Record]]:
         """The declaration at `offset` rewritten, and its sites."""
         history = History(offset)
-        records: dict[Origin, Record] = {}
-        views = self._views(source, offset)
-        original = source
+        ledger = Ledger(history)
+        source, views = original, self._views(original, offset)
         for _ in range(MAX_PASSES):
-            verdicts, chosen, deletions = self._plan(source, views, history)
-            edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
-            patch = Patch([*_outside(edits, deletions), *deletions])
-            tidy = Patch(rejoin_lines(patch.apply(source), patch.new_starts))
-            edited = tidy.apply(patch.apply(source))
-            new_views = self._views(edited, offset) if chosen else views
-            breaks_syntax = _damage(new_views) > _damage(views)
-            applied = set() if breaks_syntax else {each.name for each in chosen}
+            verdicts, chosen, patch = self._plan(source, views, history)
+            applied = {each.name for each in chosen}
             for verdict in verdicts:
-                is_blocked = breaks_syntax and verdict.status is Status.FIXABLE
-                final = (
-                    verdict.refused("the edited code would not parse") if is_blocked else verdict
-                )
-                _record(records, history, final, applied=verdict.name in applied)
-            if not applied:
-                break
+                ledger.enter(verdict, applied=verdict.name in applied)
+            if not chosen:
+                return source, ledger.settled()
+            tidy = Patch(rejoin_lines(source, patch))
             history.patches += [patch, tidy]
-            source, views = edited, new_views
-        else:
-            return original, [
-                _as_abandoned(record) for at, record in records.items() if not at.is_copy
-            ]
-        return source, [
-            _as_removed(record)
-            if not (record.applied or at.is_copy) and history.deleted(at.offset)
-            else record
-            for at, record in records.items()
-        ]
+            source, damage = tidy.apply(patch.apply(source)), _damage(views)
+            views = self._views(source, offset)
+            if _damage(views) > damage:
+                return original, ledger.abandoned("the edited code would not parse")
+        return original, ledger.abandoned("the rules do not settle here")
 
     def _views(self, source: bytes, offset: int) -> list[View]:
         return read_views(self.symbols, source, offset, self.judge.guards.releases)
 
-    def _plan(
-        self, source: bytes, views: Sequence[View], history: History
-    ) -> tuple[list[Verdict], list[Verdict], list[Edit]]:
-        """Every verdict, those to apply in this pass, and the declarations that can then go."""
+    def _plan(self, source: bytes, views: Sequence[View], history: History) -> _Plan:
+        """Decide every hit. Decide again any whose edit drops a name that has to stay."""
         masked = views[0].masked if views else lexing.mask(source)
         hits = [hit for hit in self.search.hits(source, masked) if hit.is_plausible_in(masked)]
         _check_depth(views, hits)
-        pinned: dict[Hit, frozenset[str]] = {}
-
-        def decide(hit: Hit) -> Verdict | None:
-            verdict = self._verdict(views, hit, pinned.get(hit, frozenset()))
-            return (
-                self.review(verdict, history.origin(verdict.name.start).offset) if verdict else None
-            )
-
-        verdicts = {hit: decide(hit) for hit in hits}
+        pinned = dict.fromkeys(hits, frozenset[str]())
+        verdicts: dict[Hit, Verdict] = {}
         while True:
-            chosen = _compatible(each for each in verdicts.values() if each and self._applies(each))
+            for hit in hits:
+                verdicts.pop(hit, None)
+                if found := self._verdict(views, hit, pinned[hit]):
+                    reviewed = self.review(found, history.origin(found.name.start).offset)
+                    verdicts |= {hit: reviewed} if reviewed else {}
+            chosen = _compatible(filter(self._applies, verdicts.values()))
             edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
             edited_views = dict.fromkeys(each.view for each in chosen if each.view)
             cleanups = [clean_up(view, edits, self.search.finder.names) for view in edited_views]
             needed = [node for each in cleanups for node in each.needed]
-            chosen_names, changed = {each.name for each in chosen}, False
-            for hit, verdict in verdicts.items():
-                if needed and verdict and verdict.fix and verdict.name in chosen_names:
-                    names = {
-                        (node.text or b"").decode("latin-1")
-                        for node in needed
-                        if any(e.start <= node.start_byte < e.end for e in verdict.fix.edits)
-                    }
-                    if not names <= pinned.get(hit, frozenset()):
-                        pinned[hit] = pinned.get(hit, frozenset()) | names
-                        verdicts[hit], changed = decide(hit), True
-            if not changed:
+            dropped = {each.name: _dropped_names(each, needed) for each in chosen}
+            hits = [
+                hit for hit, each in verdicts.items() if dropped.get(each.name, set()) - pinned[hit]
+            ]
+            if not hits:
                 deletions = _without_overlaps({e for each in cleanups for e in each.deletions})
-                return [each for each in verdicts.values() if each], chosen, deletions
+                kept = [edit for edit in edits if not _collides(deletions, edit)]
+                return _Plan(list(verdicts.values()), chosen, Patch([*kept, *deletions]))
+            for hit in hits:
+                pinned[hit] |= dropped[verdicts[hit].name]
 
     def _applies(self, verdict: Verdict) -> bool:
         is_allowed = verdict.status is Status.UNSAFE and self.judge.settings.unsafe
@@ -122,7 +97,7 @@ class Rewriter:
         """The verdict on which every view that shows the hit agrees."""
         showing = [view for view in views if _shows(view, hit.span)]
         if not showing:
-            return self._unseen(views, hit)
+            return _unseen(hit)
         verdicts = [self.judge.verdict(view, hit.rules, hit.span, pinned) for view in showing]
         found = [each for each in verdicts if each is not None]
         if not found:
@@ -137,44 +112,21 @@ class Rewriter:
             return unfixed
         return found[0].refused(reason, Status.MANUAL if has_deadline else Status.KEPT)
 
-    def _unseen(self, views: Sequence[View], hit: Hit) -> Verdict | None:
-        rule = hit.rules[0]
-        reason = "no targeted release compiles this as code"
-        return (
-            None
-            if rule.pattern.regexes
-            else Verdict(rule, None, hit.span, hit.span, Status.KEPT, reason)
-        )
+
+def _unseen(hit: Hit) -> Verdict | None:
+    rule, reason = hit.rules[0], "no targeted release compiles this as code"
+    if rule.pattern.regexes:
+        return None
+    return Verdict(rule, None, hit.span, hit.span, Status.KEPT, reason)
 
 
-def _record(
-    records: dict[Origin, Record], history: History, verdict: Verdict, *, applied: bool
-) -> None:
-    at = history.origin(verdict.name.start)
-    earlier = records.get(at)
-    if at.is_copy and (applied or verdict.status is Status.KEPT):
-        records.pop(at, None)
-    elif earlier is None or (not earlier.applied and earlier.verdict.status is not verdict.status):
-        records[at] = Record(at.offset, verdict, applied, is_original=not history.patches)
-    elif applied:
-        records[at] = earlier._replace(applied=True)
-
-
-def _as_abandoned(record: Record) -> Record:
-    if record.verdict.fix is None:
-        return record
-    return record._replace(
-        verdict=record.verdict.refused("the rules do not settle here"), applied=False
-    )
-
-
-def _as_removed(record: Record) -> Record:
-    """A site that went away with the code around it."""
-    verdict = record.verdict
-    fix = verdict.fix if verdict.status is Status.FIXABLE else Fix((), "")
-    return record._replace(
-        verdict=verdict._replace(status=Status.FIXABLE, reason="", fix=fix), applied=True
-    )
+def _dropped_names(verdict: Verdict, mentions: Sequence[Node]) -> set[str]:
+    edits = verdict.fix.edits if verdict.fix else ()
+    return {
+        syntax.text(node)
+        for node in mentions
+        if any(edit.start <= node.start_byte < edit.end for edit in edits)
+    }
 
 
 def _check_depth(views: Sequence[View], hits: Sequence[Hit]) -> None:
@@ -216,10 +168,6 @@ def _compatible(verdicts: Iterable[Verdict]) -> list[Verdict]:
 def _collides(ordered: list[Edit], edit: Edit) -> bool:
     index = bisect_left(ordered, edit)
     return any(edit.collides_with(other) for other in ordered[max(0, index - 1) : index + 2])
-
-
-def _outside(edits: list[Edit], deletions: list[Edit]) -> list[Edit]:
-    return [edit for edit in edits if not _collides(deletions, edit)]
 
 
 def _without_overlaps(deletions: Iterable[Edit]) -> list[Edit]:
