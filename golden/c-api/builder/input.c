@@ -31,3 +31,16 @@ LLVMTypeRef stored_in(LLVMModuleRef unit, LLVMTypeRef type) {
 
 LLVMTypeRef lane(LLVMTypeRef type) { return LLVMGetElementType(LLVMVectorType(type, 4)); }
 LLVMValueRef unknown(LLVMBuilderRef out, LLVMValueRef given) { return LLVMBuildLoad(out, given, ""); }
+
+LLVMTypeRef inner(LLVMTypeRef type) {
+  if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+    return LLVMGetElementType(type);
+  switch (LLVMGetTypeKind(type)) {
+  case LLVMArrayTypeKind:
+    return LLVMGetElementType(type);
+  case LLVMPointerTypeKind:
+    return LLVMGetElementType(type);
+  default:
+    return type;
+  }
+}

@@ -42,6 +42,12 @@ struct Derived : llvm::IRBuilder<> {
   Type *bytes() { return getInt8PtrTy(); }
 };
 
+struct Compatible : llvm::IRBuilder<> {
+  Type *getPtrTy(Type *Pointee);
+  Type *words() { return getInt32Ty()->getPointerTo(1); }
+  Type *bytes() { return getInt8PtrTy(); }
+};
+
 class Base {
 protected:
   llvm::IRBuilder<> Out;

@@ -1,6 +1,7 @@
 """What is declared around a node: locals, lambda captures, and the enclosing class."""
 
 import re
+import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import wraps
@@ -261,7 +262,7 @@ def _local_class(view: View, specifier: Node) -> ScopePath:
     """Register a class that is defined in a function, under a path of its own."""
     source = view.code[specifier.start_byte : specifier.end_byte]
     name = specifier.child_by_field_name("name")
-    unique = f"{syntax.text(name) if name else ''}_{hash(source) & 0xFFFFFFFFFFFF:x}"
+    unique = f"{syntax.text(name) if name else ''}<{zlib.crc32(source)}>"
     path = (*method_at(view, specifier).scope.path, unique)
     view.symbols.add_local_class(source, path)
     return path

@@ -25,6 +25,7 @@ _MAX_DEFINITIONS = 12
 class Reached(NamedTuple):
     value: str  # the object, as an argument
     prefix: str  # what precedes a member's name
+    held: CppType | None = None  # its class, if that may be one of the project's
 
 
 class Ambiguous(NamedTuple):
@@ -70,7 +71,7 @@ def _through(view: View, holder: Holder, route: str, site: Node) -> Reached | No
         prefix = holder.name + ("->" if holder.indirect else ".")
     if route:
         return Reached(prefix + route, f"{prefix}{route}.")
-    return Reached("*" * holder.indirect + holder.name, prefix)
+    return Reached("*" * holder.indirect + holder.name, prefix, holder.held)
 
 
 def _consumer(view: View, role: Role, site: Node) -> Reached | None:
@@ -85,7 +86,9 @@ def _consumer(view: View, role: Role, site: Node) -> Reached | None:
     spelling = " ".join(syntax.text(receiver).split())
     if '"' in spelling:
         return None
-    return Reached("*" * arrow + spelling, spelling + ("->" if arrow else "."))
+    return Reached(
+        "*" * arrow + spelling, spelling + ("->" if arrow else "."), called_class(view, call)
+    )
 
 
 def _of_the_sites_context(view: View, visible: list[Holder], site: Node) -> list[Holder]:

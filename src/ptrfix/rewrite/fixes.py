@@ -15,12 +15,12 @@ from ptrfix.cpp.scopes import is_usable_name, method_at
 from ptrfix.cpp.views import View
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.layout import delete_statement, lay_out
-from ptrfix.rewrite.refusals import Refusal, missing_hole
+from ptrfix.rewrite.refusals import HIDDEN_MEMBER, Refusal, missing_hole
 from ptrfix.rules import positions
 from ptrfix.rules.evaluation import Environment, failed_condition, fill, is_valid_at_site
 from ptrfix.rules.qualifiers import in_local_style
 from ptrfix.rules.schema import Rewrite
-from ptrfix.rules.snippets import Snippet
+from ptrfix.rules.snippets import Snippet, spelling
 from ptrfix.rules.templates import Template
 
 
@@ -74,6 +74,10 @@ def _build(
         return _delete(view, site, site)
     if not all(is_valid_at_site(each, environment) for each in snippets):
         return Refusal("the expression that names the type cannot be repeated here")
+    if rewrite.name and site.type == "call_expression":
+        new_name = spelling(view, snippets[0])
+        if view.symbols.hides_library_member(called_class(view, site), new_name):
+            return HIDDEN_MEMBER
     operand = snippets[0].node if rewrite.to is not None else None
     if operand is not None:
         if _is_self_assignment(site, operand):

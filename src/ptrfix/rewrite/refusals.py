@@ -20,10 +20,15 @@ class Refusal(NamedTuple):
     final: bool = False  # no later rewrite may be tried
 
 
+HIDDEN_MEMBER = Refusal("the project's class hides the member that the edit would call")
+
+
 def missing_hole(templates: Iterable[Template], environment: Environment) -> Refusal:
     view, api = environment.view, environment.api
     holes = (part.term for template in templates for part in template if isinstance(part, Hole))
-    term = next(each for each in holes if next(values(each, environment), None) is None)
+    term = next((each for each in holes if next(values(each, environment), None) is None), None)
+    if term is None:
+        return HIDDEN_MEMBER
     if term.name in api.roles and not term.arguments:
         role = api.roles[term.name]
         noun = role.class_name.rpartition("::")[2]
@@ -54,7 +59,11 @@ def _wrapper_note(view: View, subject: Node) -> str:
         return ""
     method = scopes.method_at(view, subject)
     name = method.name.rpartition("::")[2]
-    lines = _calling_lines(view, name, is_member=method.this is not None)
+    lines = _calling_lines(
+        view,
+        name,
+        is_member=method.this is not None and name not in view.symbols.library.distinctive,
+    )
     listed = ", ".join(map(str, lines[:_MAX_CALLERS])) + (" and more" * (len(lines) > _MAX_CALLERS))
     callers = f"its callers in this file, at line {listed}" if lines else "its callers"
     return f": `{name}` needs a type parameter beside `{local.name}`, supplied by {callers}"

@@ -52,8 +52,7 @@ class Judge(NamedTuple):
             return self._unmatched(view, rules[0], hit)
         if any(match.fit is not Fit.LOOKALIKE for _, match in found):
             found = [(rule, match) for rule, match in found if match.fit is not Fit.LOOKALIKE]
-        # Among equals, the rule that is about the same library as the code speaks.
-        found.sort(key=lambda each: (each[1].fit is not Fit.PROVED, bool(each[0].pattern.near)))
+        found.sort(key=lambda each: _remoteness(*each))
         verdicts = filter(None, (self._of_match(view, *each, pinned) for each in found))
         return max(verdicts, key=lambda each: _URGENCY.index(each.status), default=None)
 
@@ -152,6 +151,11 @@ class Judge(NamedTuple):
         if site.has_error or (not view.in_macro and _is_damaged(site)):
             return "the code here cannot be parsed"
         return None
+
+
+def _remoteness(rule: Rule, match: Match) -> tuple[bool, bool, bool]:
+    """Among rules with the same verdict, the one that a reader would expect speaks."""
+    return match.fit is not Fit.PROVED, bool(rule.pattern.requires), not rule.rewrites
 
 
 def _best_fix(

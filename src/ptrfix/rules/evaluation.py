@@ -22,6 +22,7 @@ from ptrfix.rules.templates import Hole, Template, Term
 _MAX_DEPTH = 16
 _MAX_VALUES = 6
 _ACCESS = re.compile(r"\.|->")
+_MEMBER = re.compile(r"(?:\.|->)(\w+)")
 _CONSTANTS = {
     "true": ("true", "1"),
     "false": ("false", "0"),
@@ -47,9 +48,12 @@ def fill(template: Template, environment: Environment) -> Iterator[Snippet]:
         yield from _hole_values(template[0], environment)
         return
     options = []
-    for part in template:
+    hides = environment.view.symbols.hides_library_member
+    for part, following in zip(template, (*template[1:], ""), strict=False):
         if isinstance(part, Hole):
-            options.append(list(_hole_values(part, environment)))
+            member = _MEMBER.match(following) if isinstance(following, str) else None
+            found = _hole_values(part, environment)
+            options.append([each for each in found if not (member and hides(each.held, member[1]))])
             if not options[-1]:
                 return
     for chosen in product(*options):
@@ -69,7 +73,7 @@ def values(term: Term, environment: Environment) -> Iterator[Snippet]:
     elif term.name in api.roles:
         reached = reach(view, api, api.roles[term.name], environment.site)
         if isinstance(reached, Reached):
-            yield Snippet((reached.value,), prefix=(reached.prefix,))
+            yield Snippet((reached.value,), prefix=(reached.prefix,), held=reached.held)
 
 
 def failed_condition(conditions: Sequence[Condition], environment: Environment) -> Condition | None:

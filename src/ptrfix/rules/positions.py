@@ -6,7 +6,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.inference import callee, type_of
+from ptrfix.cpp.inference import accessed_class, callee, member_of, type_of
 from ptrfix.cpp.views import View
 
 _DOWNCAST = re.compile(r"[\w:]*(?:cast|isa)<(?:llvm::)?(?:Instruction|\w*CastInst|ConstantExpr)>")
@@ -177,6 +177,28 @@ def reads_pointee(view: View, node: Node) -> bool:
     return any(_POINTEE_QUESTION.search(syntax.compact(each)) for each in heads)
 
 
+def is_tested_as_sequence(_: View, node: Node) -> bool:
+    """Whether an `if` or `case` around the type lets only an array or vector kind through."""
+    asks_kind = f"LLVMGetTypeKind({syntax.compact(node)})"
+    for outer in syntax.ancestors(node):
+        if outer.type == "if_statement":
+            condition, taken = outer.named_children[:2]
+            kinds = syntax.compact(condition) if taken.end_byte > node.start_byte else ""
+        elif outer.type == "case_statement" and outer.parent and outer.parent.parent:
+            # A label may be reached by falling through from the one above.
+            above = outer.prev_named_sibling
+            falls = above is not None and not re.search(r"\b(break|return)\b", syntax.text(above))
+            labels = (outer, above) if above and falls else (outer,)
+            heads = [outer.parent.parent.named_children[0], *(n.children[1] for n in labels)]
+            kinds = "".join(map(syntax.compact, heads))
+        else:
+            continue
+        is_sequence = re.search("(Array|Vector)TypeKind", kinds)
+        if asks_kind in kinds and is_sequence and not re.search("Pointer|!", kinds):
+            return True
+    return False
+
+
 def is_label(view: View, node: Node) -> bool:
     """Whether an argument is a value's name, as opposed to an LLVM object."""
     found = type_of(view, node)
@@ -189,6 +211,18 @@ def is_declared_pointer(view: View, node: Node) -> bool:
     local = scopes.find_local(view, syntax.text(node), node)
     declared = type_of(view, node) or (local.type if local else None)
     return declared is not None and declared.pointers > 0
+
+
+def is_described(view: View, node: Node) -> bool:
+    """Whether the expression names a member that the API facts list."""
+    name = syntax.text(syntax.last_name(node))
+    if node.type == "field_expression":
+        found = member_of(view, accessed_class(view, node), name)
+    elif view.in_macro or scopes.find_local(view, name, node):
+        return False
+    else:
+        found = view.symbols.lookup(name, scopes.method_at(view, node).scope)
+    return any(each.described for each in found.declarations)
 
 
 def _occurrences(view: View, node: Node) -> list[Node]:
@@ -207,9 +241,11 @@ TESTS: dict[str, Callable[[View, Node], bool]] = {
     "braced": lambda _, node: node.type == "initializer_list",
     "compared": is_compared,
     "converted": is_converted,
+    "described": is_described,
     "harmless": is_harmless,
     "inspected": is_inspected,
     "label": is_label,
     "pointer": is_declared_pointer,
     "reads_pointee": reads_pointee,
+    "tested_as_sequence": is_tested_as_sequence,
 }
