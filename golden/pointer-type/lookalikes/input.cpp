@@ -9,6 +9,8 @@ llvm::Type *lowered(Symbol &Name) { return Name.lower()->getPointerTo(); }
 // With a rival in sight, the name alone proves nothing.
 template <class T> auto *generic(T *Item) { return Item->getPointerTo(); }
 
+template <class T> auto valueLike(T Shape) { return Shape.getElementType(); }
+
 llvm::Value *CreateGEP(llvm::Value *Base, llvm::Value *Index);
 llvm::Value *fetch(Emitter &Builder, llvm::Value *Base) {
   return Builder.CreateLoad(CreateGEP(Base, Base));

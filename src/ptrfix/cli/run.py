@@ -1,5 +1,6 @@
 """What `apply` and `check` have in common: find the files, process them, and sum up."""
 
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -51,8 +52,8 @@ def start_run(flags: dict[str, Any]) -> Run:
     found = discover(flags["paths"], options)
     tasks = _tasks(found.files, flags["changed_since"], flags["staged"])
     # Opened first, so that a bad configuration is one error and not one for each file.
-    folders = dict.fromkeys(path.rpartition("/")[0] or "/" for path in found.files) or {Path.cwd()}
-    configs = dict.fromkeys(config_for(Path(folder), options) for folder in folders)
+    folders = dict.fromkeys(path.rpartition(os.sep)[0] for path in found.files) or [str(Path.cwd())]
+    configs = dict.fromkeys(config_for(folder, options) for folder in folders)
     projects = [open_project(config, options) for config in configs]
     outcomes = [
         each

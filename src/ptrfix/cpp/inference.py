@@ -162,9 +162,13 @@ def callee(view: View, call: Node) -> Member:
     if not spelling or find_local(view, spelling, call):
         return NOT_FOUND
     found = member_of(view, called_class(view, call), name)
-    return (
-        found if found.declarations else view.symbols.lookup(spelling, method_at(view, call).scope)
-    )
+    if not found.declarations:
+        found = view.symbols.lookup(spelling, method_at(view, call).scope)
+    # C++ also finds a library's function through its arguments, or by a `using` out of sight.
+    for namespace in view.symbols.library.namespaces:
+        if not found.declarations and spelling == name:
+            found = Member(None, view.symbols.library.members.get(namespace, {}).get(name, ()))
+    return found
 
 
 def _class_by_method_name(view: View, name: str) -> CppType | None:

@@ -50,7 +50,7 @@ class Judge(NamedTuple):
         found = [(rule, match) for rule, match in matches if match is not None]
         if not found:
             return self._unmatched(view, rules[0], hit)
-        if any(match.fit is not Fit.LOOKALIKE for _, match in found):
+        if any(match.fit in (Fit.PROVED, Fit.OTHER_FORM) for _, match in found):
             found = [(rule, match) for rule, match in found if match.fit is not Fit.LOOKALIKE]
         found.sort(key=lambda each: _remoteness(*each))
         verdicts = filter(None, (self._of_match(view, *each, pinned) for each in found))

@@ -12,7 +12,16 @@ from ptrfix.tables import Table
 
 _PATTERN_KEYS = (
     *("query", "names", "args", "types", "unless", "when"),
-    *("current-arity", "contains", "regex", "in-strings", "within", "requires", "near"),
+    *(
+        "current-arity",
+        "contains",
+        "regex",
+        "in-strings",
+        "within",
+        "requires",
+        "near",
+        "by-pointer",
+    ),
 )
 
 
@@ -99,6 +108,7 @@ def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:
         regexes=_regexes(table),
         in_strings=table.flag("in-strings"),
         within=tuple(each.encode() for each in table.words("within")),
+        by_pointer=table.flag("by-pointer"),
         requires=tuple(table.words("requires")),
         near=tuple(table.words("near") or table.words("requires")),
         arguments=arguments,

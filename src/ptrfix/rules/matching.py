@@ -136,7 +136,14 @@ def _type_verdicts(
     for name, classes in pattern.types.items():
         snippet = captures.get(name, ABSENT)
         if name == "receiver" and site.type == "call_expression":
-            yield _receiver_verdict(view, site, snippet, classes)
+            fit, reason = _receiver_verdict(view, site, snippet, classes)
+            if (
+                fit is Fit.UNPROVED
+                and pattern.by_pointer
+                and syntax.operator(site.children[0]) == "."
+            ):
+                fit, reason = Fit.LOOKALIKE, f"{reason}, and it is not held by pointer"
+            yield fit, reason
         elif name == "name" and snippet.node is not None:
             named = resolve_at(view, parse_type(syntax.text(snippet.node)), site)
             if not is_a(named, classes):

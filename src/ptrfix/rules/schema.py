@@ -42,6 +42,7 @@ class Pattern(NamedTuple):
     regexes: tuple[re.Pattern[bytes], ...]  # if any, these find the sites, and not `names`
     in_strings: bool
     within: tuple[bytes, ...]
+    by_pointer: bool
     requires: tuple[str, ...]
     near: tuple[str, ...]
     arguments: tuple[str, ...] | None

@@ -70,8 +70,11 @@ class Config:
 _DEFAULTS = Config()
 
 
-def config_for(folder: Path, options: Options) -> Config:
-    return _read_config(options.config.resolve()) if options.config else _nearest_config(folder)
+@cache
+def config_for(folder: Path | str, options: Options) -> Config:
+    if options.config:
+        return _read_config(options.config.resolve())
+    return _nearest_config(Path(folder or "/"))
 
 
 @cache

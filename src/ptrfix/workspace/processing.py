@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from ptrfix.cpp.lexing import TooDeepError
@@ -34,7 +33,7 @@ class Outcome(NamedTuple):
 def process(task: Task, options: Options, source: bytes | None = None) -> Outcome:
     try:
         source = read_source(task.path) if source is None else source
-        project = open_project(config_for(Path(task.path).parent, options), options)
+        project = open_project(config_for(task.path.rpartition(os.sep)[0], options), options)
         search = project.finder.search(source)
         if search.is_empty and b"ptrfix:" not in source:
             return Outcome(task.path)
