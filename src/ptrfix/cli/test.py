@@ -31,9 +31,7 @@ def test(folder: Path, update: bool, config: Path | None) -> None:
 
     cases = golden.find_cases(folder)
     if not cases:
-        raise PtrfixError(
-            f"{shown(folder)}: no golden case; a case is a folder with an input.* or options file"
-        )
+        raise PtrfixError(f"{shown(folder)}: no golden case; a case is a folder with a source file")
     failed = 0
     for case in cases:
         options = case_options(case / golden.OPTIONS_FILE)

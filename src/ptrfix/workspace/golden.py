@@ -20,12 +20,13 @@ from ptrfix.workspace.programs import run_program
 OPTIONS_FILE = "options"
 _EXPECTED_DIFF = "expected.diff"
 _EXPECTED_FINDINGS = "expected.findings"
+_SOURCES = (".c", ".cc", ".cpp", ".cxx")
 _MARKS = (OPTIONS_FILE, _EXPECTED_DIFF, _EXPECTED_FINDINGS)
 
 
 def find_cases(top: Path) -> list[Path]:
-    """The outermost folders that hold options, expectations, or a file named `input.*`."""
-    if any((top / name).is_file() for name in _MARKS) or any(top.glob("input.*")):
+    """The outermost folders with options, expectations or a source. Headers alone make no case."""
+    if any(each.name in _MARKS or each.suffix.lower() in _SOURCES for each in top.iterdir()):
         return [top]
     folders = sorted(each for each in top.iterdir() if each.is_dir() and not each.is_symlink())
     return [case for folder in folders for case in find_cases(folder)]
