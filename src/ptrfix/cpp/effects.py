@@ -81,7 +81,7 @@ def _is_pure_call(view: View, call: Node) -> bool:
 
 def means_the_same_at(view: View, expression: Node, at: Node) -> bool:
     """Whether a copy of the earlier, pure `expression` has the same value at `at`."""
-    if view.branch_at(expression.start_byte) not in view.branch_at(at.start_byte).lineage():
+    if not view.is_compiled_with(expression, at):
         return False
     for node in syntax.descendants(expression):
         if node.type == "this" and not is_captured(view, None, "this", at):

@@ -241,7 +241,7 @@ def is_known_non_null(view: View, name: str, at: Node) -> bool:
         proofs.append(value)
     return any(
         always_precedes(view, proof, at)
-        and view.branch_at(proof.start_byte) in view.branch_at(at.start_byte).lineage()
+        and view.is_compiled_with(proof, at)
         and not any(may_run_between(view, change, proof, at) for change in changes)
         for proof in reversed(proofs)
     )

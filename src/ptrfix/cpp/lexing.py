@@ -39,6 +39,9 @@ class Span(NamedTuple):
     def covers(self, other: "Span") -> bool:
         return self.start <= other.start and other.end <= self.end
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
     def holds(self, offset: int) -> bool:
         return self.start <= offset < self.end
 
@@ -98,11 +101,14 @@ def word_offsets(text: bytes, word: bytes, start: int = 0, end: int | None = Non
     at = text.find(word, start, end) if word else -1
     while at >= 0:
         after = at + len(word)
-        joins_left = at > 0 and text[at - 1] in _WORD_BYTES
-        joins_right = after < len(text) and text[after] in _WORD_BYTES
-        if not joins_left and not joins_right:
+        if is_whole_word(text, at, after):
             yield at
         at = text.find(word, after, end)
+
+
+def is_whole_word(text: bytes, start: int, end: int) -> bool:
+    joins_left = start > 0 and text[start - 1] in _WORD_BYTES
+    return not (joins_left or (end < len(text) and text[end] in _WORD_BYTES))
 
 
 def has_word(text: bytes, word: str) -> bool:

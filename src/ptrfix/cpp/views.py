@@ -40,6 +40,10 @@ class View:
         index = bisect_right(self.stretches, offset, key=lambda stretch: stretch[0])
         return self.stretches[index - 1][1]
 
+    def is_compiled_with(self, node: Node, at: Node) -> bool:
+        """Whether every build that has `at` has `node` too."""
+        return self.branch_at(node.start_byte) in self.branch_at(at.start_byte).lineage()
+
     def directives_in(self, span: Span) -> list[Directive]:
         return [each for each in self.directives if span.holds(each.start)]
 

@@ -53,10 +53,7 @@ def is_usable(view: View, holder: Holder, at: Node) -> bool:
     if not in_body and not (holder.is_parameter and in_member_initializer(at)):
         return False
     declared = holder.local.node if holder.local else None
-    if (
-        declared
-        and view.branch_at(declared.start_byte) not in view.branch_at(at.start_byte).lineage()
-    ):
+    if declared and not view.is_compiled_with(declared, at):
         return False
     if declared or holder.is_member:
         captured = holder.name if declared else "this"

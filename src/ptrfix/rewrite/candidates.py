@@ -1,15 +1,14 @@
 """Find the places worth parsing, from the bytes alone."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
-from ptrfix.cpp.lexing import Span, line_start
+from ptrfix.cpp.lexing import Span, is_whole_word, line_start
 from ptrfix.rules.schema import Pattern, Rule
 
-_WORD_BYTE = re.compile(rb"\w")
+SUPPRESSION_MARK = b"ptrfix:"
 
 
 class Hit(NamedTuple):
@@ -46,10 +45,7 @@ class Finder:
 
     def named_hits(self, masked: bytes) -> Iterator[Hit]:
         for index, start, end in self._automaton.find_matches_as_indexes(masked, overlapping=True):
-            is_joined = _WORD_BYTE.match(masked, end) or (
-                start and _WORD_BYTE.match(masked, start - 1)
-            )
-            if self._named[index] and not is_joined:
+            if self._named[index] and is_whole_word(masked, start, end):
                 yield Hit(Span(start, end), self._named[index])
 
 

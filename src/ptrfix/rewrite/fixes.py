@@ -1,7 +1,7 @@
 """Build the edits for one rewrite at one site, or say why there are none."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from ptrfix.rules import positions
 from ptrfix.rules.evaluation import Environment, failed_condition, fill, is_valid_at_site
 from ptrfix.rules.qualifiers import in_local_style
 from ptrfix.rules.schema import Rewrite
-from ptrfix.rules.snippets import Snippet, spelling
+from ptrfix.rules.snippets import Piece, Snippet, spelling
 from ptrfix.rules.templates import Template
 
 
@@ -93,9 +93,8 @@ def _build(
     ]
     kept = [span for layout in layouts for span in layout.kept]
     copied = [span for layout in layouts for span in layout.copied]
-    for node in _operands(environment, regions):
-        if not is_pure(view, node, ignoring=kept):
-            return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be dropped")
+    if refusal := _refuse_to_drop(view, _operands(environment, regions), kept):
+        return refusal
     for span in copied:
         if not is_repeatable(view, node := view.node_at(*span)):
             return Refusal(
@@ -123,7 +122,7 @@ def _calls_itself(view: View, site: Node, replacement: str, *, is_same_receiver:
     return own_class in view.symbols.library.bases
 
 
-def _styled(view: View, piece: str | Node | Span, site: Node) -> str | Node | Span:
+def _styled(view: View, piece: Piece, site: Node) -> Piece:
     return in_local_style(view, piece, site) if isinstance(piece, str) else piece
 
 
@@ -156,16 +155,23 @@ def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:
     return None
 
 
+def _refuse_to_drop(
+    view: View, operands: Iterable[Node], kept: Collection[Span] = ()
+) -> Refusal | None:
+    for node in operands:
+        if not is_pure(view, node, ignoring=kept):
+            return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be dropped")
+    return None
+
+
 def _delete(view: View, node: Node, call: Node) -> Fix | Refusal:
     """Delete the statement that consists of `node`, given that `call` itself does nothing."""
     statement = positions.whole_statement(view, node)
     if statement is None:
         return Refusal("the statement cannot be deleted on its own")
-    for operand in (syntax.receiver(call), *syntax.arguments(call)):
-        if operand is not None and not is_pure(view, operand):
-            return Refusal(
-                f"`{syntax.brief(operand)}` may have side effects, so it cannot be dropped"
-            )
+    operands = filter(None, (syntax.receiver(call), *syntax.arguments(call)))
+    if refusal := _refuse_to_drop(view, operands):
+        return refusal
     return Fix((delete_statement(view, syntax.span(statement)),), "", unwraps=True)
 
 

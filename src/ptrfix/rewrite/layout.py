@@ -134,9 +134,8 @@ def delete_statement(view: View, span: Span) -> Edit:
     return Edit(start, end)
 
 
-def rejoin_lines(original: bytes, patch: Patch) -> Iterator[Edit]:
-    """Take back a line break when the rest of the statement now fits before it."""
-    source = patch.apply(original)
+def rejoin_lines(original: bytes, patch: Patch, source: bytes) -> Iterator[Edit]:
+    """In the patched `source`, take back a break when the rest of the statement fits before it."""
     starts = {
         line_start(source, offset)
         for edit, offset in zip(patch.edits, patch.new_starts, strict=True)

@@ -11,7 +11,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
-from ptrfix.rewrite.candidates import Hit, Search
+from ptrfix.rewrite.candidates import SUPPRESSION_MARK, Hit, Search
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.findings import Finding, Status
 from ptrfix.rewrite.ledger import Record
@@ -44,7 +44,7 @@ def migrate(
         for hit in search.hits(file.source, file.masked)
         if settings.report_kept or any(_may_apply(rule, includes) for rule in hit.rules)
     ]
-    if not hits and b"ptrfix:" not in file.source:
+    if not hits and SUPPRESSION_MARK not in file.source:
         return Migration(file.source, [])
     target = _target_for(includes, settings.target)
     guards = Guards(includes, target.releases, settings.version_macros)
@@ -54,7 +54,7 @@ def migrate(
     def review(verdict: Verdict, offset: int) -> Verdict | None:
         start = offset - (verdict.name.start - verdict.site.start)
         site = Span(start, start + verdict.site.end - verdict.site.start)
-        if overrides.only is not None and not any(_touches(site, each) for each in overrides.only):
+        if overrides.only is not None and not any(map(site.overlaps, overrides.only)):
             return None
         if verdict.status is Status.KEPT:
             return verdict
@@ -93,20 +93,16 @@ def _may_apply(rule: Rule, includes: Includes) -> bool:
     return not rule.pattern.requires or any(map(includes.mention, rule.pattern.requires))
 
 
-def _touches(one: Span, other: Span) -> bool:
-    return one.start < other.end and other.start < one.end
-
-
 def _target_for(includes: Includes, target: Target) -> Target:
     """The target, with typed pointers if the file or its headers switch them on."""
     if target.typed_pointers or min(target.releases) >= ALWAYS_OPAQUE:
         return target
-    files = (each for each in includes.project if b"etOpaquePointers" in each.source)
+    files = includes.mentioning("etOpaquePointers")
     return target._replace(typed_pointers=any(_ASKS_FOR_TYPED.search(f.masked) for f in files))
 
 
 def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, list[Hit]]]:
-    """The declarations and macro definitions that hold the hits, in whole lines if possible."""
+    """The declarations and macro definitions that hold the hits."""
     span, held = Span(0, 0), list[Hit]()
     for hit in sorted(hits, key=lambda each: each.span):
         if not span.holds(hit.span.start):

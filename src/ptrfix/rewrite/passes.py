@@ -49,9 +49,10 @@ class Rewriter:
                 ledger.enter(verdict, applied=verdict.name in applied)
             if not chosen:
                 return source, ledger.settled()
-            tidy = Patch(rejoin_lines(source, patch))
+            edited = patch.apply(source)
+            tidy = Patch(rejoin_lines(source, patch, edited))
             history.patches += [patch, tidy]
-            source, damage = tidy.apply(patch.apply(source)), _damage(views)
+            source, damage = tidy.apply(edited), _damage(views)
             views = self._views(source, offset)
             if _damage(views) > damage:
                 return original, ledger.abandoned("the edited code would not parse")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ptrfix.cpp import lexing
 from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.errors import did_you_mean
+from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 
 _COMMENT = re.compile(rb"(?://|/\*)\s*ptrfix:\s*([\w-]*)(?:\[([^\]\n]*)\])?")
 _KEYWORDS = ("ignore", "ignore-next-line", "off", "on")
@@ -34,7 +35,7 @@ class Suppression(NamedTuple):
 
 
 def read_suppressions(source: bytes, masked: bytes) -> list[Suppression]:
-    if b"ptrfix:" not in source:
+    if SUPPRESSION_MARK not in source:
         return []
     found = list(_comments(source))
     result = []

@@ -171,7 +171,7 @@ def is_inspected(view: View, node: Node) -> bool:
 
 
 def reads_pointee(view: View, node: Node) -> bool:
-    """Whether the value's type is asked for its pointee, or compared."""
+    """Whether the value's type is asked for its pointee."""
     statements = {syntax.statement_of(each) for each in _occurrences(view, node)}
     heads = (each.child_by_field_name("condition") or each for each in statements)
     return any(_POINTEE_QUESTION.search(syntax.compact(each)) for each in heads)

@@ -42,7 +42,7 @@ def discover(paths: Sequence[Path], options: Options) -> Discovery:
             continue
         if real.is_dir():
             found.files.extend(_walk(real, options, found))
-        elif path.is_symlink() and not real.is_relative_to(_tree_around(path)):
+        elif path.is_symlink() and not real.is_relative_to(tree_around(path.parent.resolve())):
             found.errors.append(f"{shown(path)}: the link leads out of the tree; name its target")
         elif not _is_excluded(config_for(real.parent, options), str(real), False):
             found.files.append(str(real))
@@ -57,13 +57,13 @@ def project_root(folder: Path) -> Path | None:
     return checkout or next((f for f in reversed(folders) if (f / CONFIG_NAME).is_file()), None)
 
 
-def _tree_around(link: Path) -> Path:
-    folder = link.parent.resolve()
+def tree_around(folder: Path) -> Path:
+    """The project, or else the working directory if it holds `folder`, or else `folder`."""
     return project_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
 
 
 def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
-    root = project_root(top) or (Path.cwd() if top.is_relative_to(Path.cwd()) else top)
+    root = tree_around(top)
     above = [each for each in reversed(top.parents) if each.is_relative_to(root)]
     inherited = _read_patterns(root, root / ".git/info/exclude")
     inherited += [p for each in above for p in _read_patterns(each, each / ".gitignore")]

@@ -8,6 +8,7 @@ from pathlib import Path
 from unidiff.patch import PatchedFile, PatchSet
 
 from ptrfix.errors import PtrfixError
+from ptrfix.report.diff import split_lines
 from ptrfix.workspace.programs import output_of, run_program
 
 # A checkout's configuration must not get to run programs.
@@ -18,6 +19,10 @@ _DIFF = (
     *("--src-prefix=a/", "--dst-prefix=b/"),
 )
 _EVERY_LINE = range(1, sys.maxsize)
+
+
+def parse_patch(patch: bytes) -> PatchSet:
+    return PatchSet([os.fsdecode(line) for line in split_lines(patch)])
 
 
 def checkout_root() -> Path | None:
@@ -72,8 +77,7 @@ def _diff(root: Path, *arguments: str) -> dict[str, PatchedFile]:
     disabled = [f"{name}=" for name in filters.stdout.decode(errors="replace").split()]
     overrides = [part for setting in disabled for part in ("-c", setting)]
     patch = output_of([*_GIT, *overrides, *_DIFF, *arguments, "--"], root)
-    lines = [line + "\n" for line in os.fsdecode(patch).split("\n")[:-1]]
-    return {str(root / _unquoted(file.target_file)[2:]): file for file in PatchSet(lines)}
+    return {str(root / _unquoted(file.target_file)[2:]): file for file in parse_patch(patch)}
 
 
 def _unquoted(name: str) -> str:

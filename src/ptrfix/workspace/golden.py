@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from unidiff.errors import UnidiffParseError
-from unidiff.patch import PatchSet
 
 from ptrfix.cpp.lexing import comments
 from ptrfix.report.diff import unified_diff
 from ptrfix.workspace.config import Options
 from ptrfix.workspace.discovery import discover
 from ptrfix.workspace.files import failure, read_bytes
+from ptrfix.workspace.git import parse_patch
 from ptrfix.workspace.processing import Outcome, Task, process
 from ptrfix.workspace.programs import run_program
 
@@ -79,7 +79,7 @@ def _compare(path: Path, actual: bytes, update: bool) -> list[str]:
 
 def _patch_faults(case: Path, patch: bytes, changed: Sequence[Outcome]) -> Iterator[str]:
     try:
-        parsed = PatchSet([line + "\n" for line in os.fsdecode(patch).split("\n")[:-1]])
+        parsed = parse_patch(patch)
     except UnidiffParseError as error:
         yield f"the patch is malformed: {error}"
         return

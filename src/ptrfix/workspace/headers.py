@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ptrfix.cpp.files import FindHeader, SourceFile
 from ptrfix.errors import PtrfixError
-from ptrfix.workspace.discovery import project_root
+from ptrfix.workspace.discovery import project_root, tree_around
 from ptrfix.workspace.files import read_bytes
 
 _HEADER_EXTENSIONS = (".h", ".hh", ".hpp", ".hxx")
@@ -20,8 +20,7 @@ def header_finder(
     folder: Path, include_folders: tuple[Path, ...], library_prefixes: tuple[str, ...]
 ) -> FindHeader:
     """For the sources in `folder`: beside the includer, then in `include_folders`, then nearby."""
-    root = project_root(folder)
-    folders = [*map(str, include_folders), *_nearby_folders(folder, root)]
+    folders = [*map(str, include_folders), *_nearby_folders(folder)]
 
     @cache
     def search(spelling: str) -> str | None:
@@ -37,8 +36,7 @@ def header_finder(
             return None
         if spelling[0] == "<" and "/" not in name:
             return None
-        top = root or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
-        return _by_suffix(top, folder, name)
+        return _by_suffix(folder, name)
 
     def find(spelling: str, includer: str) -> SourceFile | None:
         path = None
@@ -50,7 +48,8 @@ def header_finder(
     return find
 
 
-def _nearby_folders(folder: Path, root: Path | None) -> Iterator[str]:
+def _nearby_folders(folder: Path) -> Iterator[str]:
+    root = project_root(folder)
     for each in (folder, *folder.parents):
         if each == each.parent:
             break
@@ -69,9 +68,9 @@ def _existing(path: str) -> str | None:
         return None
 
 
-def _by_suffix(top: Path, folder: Path, name: str) -> str | None:
+def _by_suffix(folder: Path, name: str) -> str | None:
     """The nearest header whose path ends in `name`, unless two are equally near."""
-    listed = _headers_by_name(top).get(name.rpartition("/")[2], ())
+    listed = _headers_by_name(tree_around(folder)).get(name.rpartition("/")[2], ())
     ranked = sorted(
         (-len(os.path.commonpath([each, folder])), each)
         for each in listed
