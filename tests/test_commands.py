@@ -59,6 +59,14 @@ def test_a_dry_run_prints_only_the_patch_and_writes_nothing(tree):
     assert tree.read("lib/a.cpp") == OLD + MANUAL
 
 
+@pytest.mark.parametrize(
+    ("arguments", "count"), [([], 1), (["--llvm", "19"], 1), (["--select", "cast"], 0)]
+)
+def test_an_unused_suppression_is_reported_unless_its_rules_were_left_out(tree, arguments, count):
+    tree.write("a.cpp", "int x; // ptrfix: ignore\n")
+    assert len(tree.findings(*arguments)) == count
+
+
 def test_json_points_at_the_name_in_characters(tree):
     tree.write("a.cpp", "struct S { void f(llvm::Type *T) {\n/* é */ use(T->getPointerTo()); } };")
     assert tree.findings() == [

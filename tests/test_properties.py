@@ -99,6 +99,14 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
     assert run(case, source_of(case)) == tuned
 
 
+@every_case
+def test_leaving_out_kept_sites_changes_nothing_else(case):
+    whole = run(case, source_of(case))
+    tuned = process(Task(whole.path), case_options(case / "options"))
+    assert list(tuned.findings) == [each for each in whole.findings if each.status != "kept"]
+    assert (tuned.after or source_of(case)) == whole.after
+
+
 def test_one_job_and_many_agree_in_any_order(tree):
     inputs = sorted((ROOT / "golden").glob("*/*/input.*"))
     one = tree.ptrfix("apply", "--dry-run", "--jobs", "1", *inputs)

@@ -139,12 +139,11 @@ def _suppression_findings(
     used: set[Suppression],
     settings: Settings,
 ) -> Iterator[Finding]:
-    selected = {rule.id for rule in settings.rules}
     for each in suppressions:
         fault = each.fault(settings.known_rule_ids)
         # A rule that was left out of this run may be the one that the comment is for.
         meant = {r for r in settings.known_rule_ids if each.covers(r, each.covered.start)}
-        if fault is None and each not in used and meant <= selected:
+        if fault is None and each not in used and meant <= settings.selected_rule_ids:
             fault = "nothing to suppress here, so remove it"
         if fault is not None:
             message = f"Suppression comment: {fault}."

@@ -14,6 +14,7 @@ from ptrfix.rules.schema import Derivation, Rule
 class Settings:
     rules: Sequence[Rule]
     known_rule_ids: frozenset[str]
+    selected_rule_ids: frozenset[str]  # also those that cannot apply to the target
     api: Api
     derivations: Mapping[str, Sequence[Derivation]]
     target: Target

@@ -22,6 +22,7 @@ class Project:
     options: Options
     catalog: Catalog
     target: Target
+    selected_ids: frozenset[str]
     rules: list[Rule]
     finder: Finder
 
@@ -36,6 +37,7 @@ class Project:
         return Settings(
             rules=self.rules,
             known_rule_ids=frozenset(rule.id for rule in catalog.rules),
+            selected_rule_ids=self.selected_ids,
             api=build_api(catalog.api_files, max(self.target.releases)),
             derivations=read_derivations(catalog.api_files, catalog.vocabulary),
             target=self.target,
@@ -64,6 +66,7 @@ def open_project(config: Config, options: Options) -> Project:
         if (rule.id in selected or not selected)
         and rule.id not in ignored
         and (options.families is None or rule.family in options.families)
-        and (options.report_kept or rule.matters_for(target))
     ]
-    return Project(config, options, catalog, target, rules, Finder(rules))
+    selected_ids = frozenset(rule.id for rule in rules)
+    rules = [rule for rule in rules if options.report_kept or rule.matters_for(target)]
+    return Project(config, options, catalog, target, selected_ids, rules, Finder(rules))
