@@ -10,6 +10,10 @@ bool pointsAt(Value *Item, Type *Cell) {
   return Item->getType() == Wanted;
 }
 
+bool isArgv(Value *Item, LLVMContext &World) {
+  return Item->getType() == Type::getInt8PtrTy(World)->getPointerTo();
+}
+
 Value *castIfNeeded(IRBuilder<> &Out, Value *Item, Type *Cell) {
   if (Item->getType() != Cell->getPointerTo())
     return Out.CreatePointerCast(Item, Cell->getPointerTo());

@@ -127,6 +127,11 @@ def assertion_of(view: View, node: Node) -> Node | None:
 
 def is_compared(view: View, node: Node) -> bool:
     """Whether the value, or a local that holds it, is an operand of a comparison that matters."""
+    # A pointer type that is only wrapped in another one is part of what is compared.
+    for call in syntax.ancestors(node):
+        is_next_link = call.type == "call_expression" and syntax.receiver(call) == node
+        if is_next_link and has_same_static_type(view, call, node):
+            node = call
     for value in _occurrences(view, node):
         comparison = value.parent
         if comparison is None or syntax.operator(comparison) not in ("==", "!="):
