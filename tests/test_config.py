@@ -105,3 +105,13 @@ def test_a_faulty_configuration_is_named_and_nothing_is_written(tree, text, caus
     assert "ptrfix.toml" in finished.stderr.decode()
     assert cause in finished.stderr.decode()
     assert tree.read("a.cpp") == OLD
+
+
+@pytest.mark.parametrize(
+    "pattern", ["*", "lo[r-t]t.*", "/src/**/l?st.cpp", "**/deep/", "\\lost.cpp  ", "[!k]*.cpp"]
+)
+def test_each_kind_of_gitignore_pattern_is_honoured(tree, pattern):
+    tree.write("src/deep/lost.cpp", OLD)
+    assert paths(tree) == ["src/deep/lost.cpp"]
+    tree.write(".gitignore", pattern)
+    assert paths(tree) == []

@@ -1,6 +1,7 @@
 """Which files a run covers."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,8 @@ from ptrfix.workspace.files import failure, read_bytes, shown
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+_NOT_LITERAL = re.compile(r"\[.*\]|\\.|[*?!/\s]")
+
 
 class Discovery(NamedTuple):
     files: list[str]  # real paths, sorted
@@ -23,9 +26,11 @@ class Discovery(NamedTuple):
 class _Patterns(NamedTuple):
     base: str
     spec: "GitIgnoreSpec"
+    # Any path that a pattern matches holds one of these texts, which are far quicker to try.
+    literals: re.Pattern[str]
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
-        if not path.startswith(self.base):
+        if not (path.startswith(self.base) and self.literals.search(path, len(self.base))):
             return None
         return self.spec.check_file(path[len(self.base) :] + "/" * is_folder).include
 
@@ -123,13 +128,15 @@ def _read_patterns(folder: Path, path: Path) -> list[_Patterns]:
     if not path.is_file():
         return []
     lines = os.fsdecode(read_bytes(path)).splitlines()
-    return [_compile(folder, [line for line in lines if _is_valid_pattern(folder, line)])]
+    return [_compile(folder, [line for line in lines if _is_valid_pattern(line)])]
 
 
-def _is_valid_pattern(folder: Path, line: str) -> bool:
+def _is_valid_pattern(line: str) -> bool:
     """git passes over a malformed line, and so does ptrfix."""
+    from pathspec import GitIgnoreSpec
+
     try:
-        _compile(folder, [line])
+        GitIgnoreSpec.from_lines([line])
     except ValueError:
         return False
     return True
@@ -138,4 +145,7 @@ def _is_valid_pattern(folder: Path, line: str) -> bool:
 def _compile(folder: Path, lines: Sequence[str]) -> _Patterns:
     from pathspec import GitIgnoreSpec
 
-    return _Patterns(str(folder).rstrip(os.sep) + os.sep, GitIgnoreSpec.from_lines(lines))
+    rules = (line for line in lines if line.strip() and not line.startswith("#"))
+    literals = "|".join(re.escape(max(_NOT_LITERAL.split(each), key=len)) for each in rules)
+    base = str(folder).rstrip(os.sep) + os.sep
+    return _Patterns(base, GitIgnoreSpec.from_lines(lines), re.compile(literals))
