@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from ptrfix.cpp import lexing
@@ -13,10 +13,13 @@ from ptrfix.cpp.lexing import Directive
 from ptrfix.cpp.macros import Macro, parse_macro
 from ptrfix.cpp.outline import Block, Outline, ScopePath, read_outline
 from ptrfix.cpp.repair import parse_repaired
+from ptrfix.scanning import contains
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 _USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 _AFTER_DECLARED_NAME = re.compile(rb"\s*[;=,({\[:A-Z_]")
+_AFTER_DEFINED_TYPE = re.compile(rb"(?:<[^;{}()]*>)?\s*(?:final\b|[{=;]|:(?!:)|/[/*])")
+_BASE_CLAUSE = re.compile(rb"\b(?:class|struct)\b[^;{}()]*[^:]:(?!:)[^;{}()]*$")
 _FORWARD_DECLARATION = re.compile(rb"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?$")
 _NOT_A_DECLARATION = re.compile(rb"friend\b|using\s+namespace\b")
 
@@ -79,7 +82,7 @@ class SourceFile:
 
     def mentions(self, text: str) -> bool:
         if text not in self._mentions:
-            self._mentions[text] = text.encode("latin-1", "replace") in self.source
+            self._mentions[text] = contains(self.source, text.encode("latin-1", "replace"))
         return self._mentions[text]
 
     def may_define(self, name: str) -> bool:
@@ -87,11 +90,11 @@ class SourceFile:
         word = name.partition("<")[0]
         key = (SourceFile.may_define, word)
         if key not in self.memo:
-            source = self.source
+            source, encoded = self.source, word.encode("latin-1", "replace")
             self.memo[key] = not word or any(
-                not match[0].endswith(b";")
-                or b"typedef" in source[max(0, match.start() - 200) : match.start()]
-                for match in (_type_head(word).finditer(source) if self.mentions(word) else ())
+                not follows[0].endswith(b";") or b"typedef" in source[max(0, at - 200) : at]
+                for at in lexing.word_offsets(source, encoded)
+                if (follows := _AFTER_DEFINED_TYPE.match(source, at + len(encoded)))
             )
         return bool(self.memo[key])
 
@@ -124,9 +127,11 @@ class SourceFile:
                 block = within
             if in_function or (block is not within if within else block.is_class):
                 continue
-            span = outline.declaration_at(offset)
+            span = outline.declaration_at(offset, parsed_up_to)
             before = outline.code[span.start : offset]
             if before.count(b"(") > before.count(b")") or _NOT_A_DECLARATION.match(before):
+                continue
+            if _BASE_CLAUSE.search(before):
                 continue
             parsed_up_to = span.end
             if _FORWARD_DECLARATION.search(before):
@@ -162,14 +167,6 @@ class SourceFile:
 
 # Given an `#include` spelling, with its opening `"` or `<`, and the including file's path.
 FindHeader: TypeAlias = Callable[[str, str], SourceFile | None]
-
-
-@lru_cache(maxsize=4096)
-def _type_head(name: str) -> re.Pattern[bytes]:
-    word = re.escape(name.encode("latin-1", "replace"))
-    return re.compile(
-        word + rb"(?<!\w" + word + rb")(?:<[^;{}()]*>)?\s*(?:final\b|[{=;]|:(?!:)|/[/*])"
-    )
 
 
 def _parse_declaration(code: bytes, block: Block, name: str) -> Iterator[Declaration]:

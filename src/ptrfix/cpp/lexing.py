@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from ptrfix.scanning import find, find_first_of
+
 _BOM = b"\xef\xbb\xbf"
+_SLASH = ord("/")
 _COMMENT = rb"//[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+|/\*.*?(?:\*/|\Z)"
 _LITERAL = (
     rb'"(?<=R")(?P<tag>[^\s()\\"]{0,16})\(.*?\)(?P=tag)"'
@@ -19,6 +22,8 @@ _MASKED = re.compile(
 )
 _DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+)")
 _BRACKET = re.compile(rb"[][(){}]")
+_NOT_BRACKETS = bytes(each for each in range(256) if each not in b"([{}])")
+_BRACKETS_AS_STEPS = bytes.maketrans(b"([{}])", b"\x01\x01\x01\xff\xff\xff")
 _WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
 
@@ -55,24 +60,37 @@ class Directive(NamedTuple):
 
 def mask(source: bytes) -> bytes:
     """`source` with spaces for its comments and for the contents of its literals."""
+    result = bytearray(source)
     if source.startswith(_BOM):
-        source = b"   " + source[len(_BOM) :]
-    return _MASKED.sub(_masked_token, source)
+        result[: len(_BOM)] = b"   "
+    for token in _tokens(_MASKED, source):
+        start, end = token.span()
+        result[start:end] = b" " * (end - start) if source[start] == _SLASH else _emptied(token)
+    return bytes(result)
 
 
-def _masked_token(match: re.Match[bytes]) -> bytes:
-    token = match[0]
-    if token[0] == ord("/"):
-        return b" " * len(token)
-    if token[0] == ord("'"):
-        return b"'" + b"c" * (len(token) - 2) + b"'"
-    if match["tag"] is not None:
-        return b'"(' + b" " * (len(token) - 4) + b')"'
-    return b'"' + b" " * (len(token) - 2) + b'"'
+def _emptied(literal: re.Match[bytes]) -> bytes:
+    text = literal[0]
+    if text.startswith(b"'"):
+        return b"'" + b"c" * (len(text) - 2) + b"'"
+    if literal["tag"] is not None:
+        return b'"(' + b" " * (len(text) - 4) + b')"'
+    return b'"' + b" " * (len(text) - 2) + b'"'
+
+
+def _tokens(pattern: re.Pattern[bytes], source: bytes) -> Iterator[re.Match[bytes]]:
+    """Like `finditer`, which would take far longer to reach the next slash or quote."""
+    at = 0
+    while (at := find_first_of(source, b"/\"'", at)) >= 0:
+        if token := pattern.match(source, at):
+            yield token
+            at = token.end()
+        else:
+            at += 1
 
 
 def comments(source: bytes) -> Iterator[Span]:
-    for match in _COMMENT_OR_LITERAL.finditer(source):
+    for match in _tokens(_COMMENT_OR_LITERAL, source):
         if match[0].startswith(b"/"):
             yield Span(match.start(), match.start() + len(match[0].rstrip(b"\r")))
 
@@ -98,12 +116,13 @@ def blank(text: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
 
 def word_offsets(text: bytes, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
     """Where `word` stands as a whole identifier."""
-    at = text.find(word, start, end) if word else -1
+    end = len(text) if end is None else end
+    at = find(text, word, start, end) if word else -1
     while at >= 0:
         after = at + len(word)
         if is_whole_word(text, at, after):
             yield at
-        at = text.find(word, after, end)
+        at = find(text, word, after, end)
 
 
 def is_whole_word(text: bytes, start: int, end: int) -> bool:
@@ -125,10 +144,9 @@ def closing_bracket(masked: bytes, opening: int) -> int | None:
 
 
 def check_nesting(masked: bytes) -> None:
-    if masked.count(b"(") + masked.count(b"{") + masked.count(b"[") > MAX_NESTING:
-        steps = (1 if each in b"([{" else -1 for each in _BRACKET.findall(masked))
-        if max(accumulate(steps)) > MAX_NESTING:
-            raise TooDeepError
+    steps = masked.translate(_BRACKETS_AS_STEPS, _NOT_BRACKETS)
+    if len(steps) > MAX_NESTING and max(accumulate(memoryview(steps).cast("b"))) > MAX_NESTING:
+        raise TooDeepError
 
 
 def line_start(text: bytes, offset: int) -> int:

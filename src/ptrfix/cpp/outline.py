@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from ptrfix.cpp.lexing import MAX_NESTING, Span, TooDeepError
+from ptrfix.cpp.lexing import MAX_NESTING, Span, TooDeepError, closing_bracket
+from ptrfix.scanning import contains, find_first_of
 
 ScopePath: TypeAlias = tuple[str, ...]
 
-_BRACE = re.compile(rb"[{}]")
+_OPENING_BRACE = ord("{")
 _NAMESPACE = re.compile(rb'(?:\b(inline)\s+)?\bnamespace\b([\w:\s]*)$|\bextern\s*"\s*"\s*$')
 _CLASS = re.compile(
     rb"(?<!enum )\b(class|struct|union)\b"
@@ -26,10 +27,9 @@ _CLASS = re.compile(
 _TEMPLATE_HEAD = re.compile(rb"\btemplate\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>")
 _TEMPLATE_PARAMETER = re.compile(rb"(\w+)\s*(?:=(?:[^,<>]|<[^<>]*>)*)?[,>]")
 _CONTINUES = re.compile(rb"\s*(?:[,;){.(>]|catch\b)")
-_LABELS_AND_MACRO_LINES = re.compile(
-    rb"(?:\s*(?:(?:public|protected|private)\s*:(?!:)"
-    rb"|[A-Z][A-Z0-9]*_[A-Z0-9_]+\((?:[^(){}]|\([^(){}]*\))*\)(?=[ \t\r]*\n\s*[\w~])))*\s*"
-)
+_LABELS = re.compile(rb"\s*(?:(?:public|protected|private)\s*:(?!:)\s*)*")
+_MACRO_CALL = re.compile(rb"_*[A-Z][A-Z0-9]*_[A-Z0-9_]+\(")
+_LINE_STANDS_ALONE = re.compile(rb"[ \t\r]*\n\s*[\w~}]|\s*\Z")
 _ACCESS_LABEL = re.compile(rb"\b(public|protected|private)\s*:(?!:)")
 
 
@@ -69,14 +69,22 @@ class Outline:
             block = inner
         return block, False
 
-    def declaration_at(self, offset: int) -> Span:
-        """The declaration around `offset`, from its first word to its `;` or last `}`."""
+    def declaration_at(self, offset: int, earliest: int = 0) -> Span:
+        """The declaration around `offset`, from its first word to its `;` or last `}`.
+
+        A macro call that needs no `;` counts as one. `earliest` is the end of an earlier one.
+        """
         block, _ = self.block_at(offset)
         index = bisect_right(block.children, offset, key=lambda child: child[1])
-        start = self._declaration_start(block, index, offset)
-        skipped = _LABELS_AND_MACRO_LINES.match(self.code, start)
-        if skipped and skipped.end() <= offset:
-            start = skipped.end()
+        start = self._declaration_start(block, index, offset, max(earliest, block.start))
+        while (labels := _LABELS.match(self.code, start)) and labels.end() <= offset:
+            start = labels.end()
+            end = self._end_of_macro_line(start)
+            if end is None:
+                break
+            if offset < end:
+                return Span(start, end)
+            start = end
         return Span(start, self._declaration_end(block, index, offset))
 
     def gaps(self, block: Block) -> Iterator[Span]:
@@ -100,10 +108,15 @@ class Outline:
                 return label[1] == b"private"
         return block.keyword == "class"
 
-    def _declaration_start(self, block: Block, index: int, offset: int) -> int:
+    def _end_of_macro_line(self, start: int) -> int | None:
+        call = _MACRO_CALL.match(self.code, start)
+        closing = closing_bracket(self.code, call.end() - 1) if call else None
+        return closing + 1 if closing and _LINE_STANDS_ALONE.match(self.code, closing + 1) else None
+
+    def _declaration_start(self, block: Block, index: int, offset: int, earliest: int) -> int:
         if index < len(block.children):
             offset = min(offset, block.children[index][0])
-        while index:
+        while index and block.children[index - 1][1] > earliest:
             index -= 1
             start, end, inner = block.children[index]
             if (semicolon := self.code.rfind(b";", end, offset)) >= 0:
@@ -111,7 +124,7 @@ class Outline:
             if self._ends_declaration(end, inner):
                 return end
             offset = start
-        return self.code.rfind(b";", block.start, offset) + 1 or block.start
+        return self.code.rfind(b";", earliest, offset) + 1 or earliest
 
     def _declaration_end(self, block: Block, index: int, offset: int) -> int:
         for position in range(index, len(block.children)):
@@ -132,35 +145,36 @@ def read_outline(code: bytes, path: ScopePath = ()) -> Outline:
     root = Block(path, 0)
     outline = Outline(code, root, {path: [root]}, {})
     stack = [root]
-    depth = opening = boundary = 0
-    for brace in _BRACE.finditer(code):
-        at = brace.start()
-        if brace[0] == b"{":
-            if depth == 0:
-                head = code[code.rfind(b";", boundary, at) + 1 or boundary : at]
-                if block := _opened_block(head, stack[-1], at + 1):
-                    stack.append(block)
-                    if len(stack) > MAX_NESTING:
-                        raise TooDeepError
-                    outline.blocks.setdefault(block.path, []).append(block)
-                    boundary = at + 1
-                    continue
-                opening = at
-            depth += 1
-        elif depth > 1:
-            depth -= 1
-        else:
-            if depth == 1:
-                stack[-1].children.append((opening, at + 1, None))
-            elif len(stack) > 1:
-                _close(outline, stack, at)
-            depth, boundary = 0, at + 1
-    if depth:
-        stack[-1].children.append((opening, len(code), None))
+    boundary = 0
+    while (at := find_first_of(code, b"{}", boundary)) >= 0:
+        if code[at] == _OPENING_BRACE:
+            head = code[code.rfind(b";", boundary, at) + 1 or boundary : at]
+            block = _opened_block(head, stack[-1], at + 1)
+            if block is None:
+                boundary = _end_of_braces(code, at)
+                stack[-1].children.append((at, boundary, None))
+                continue
+            stack.append(block)
+            if len(stack) > MAX_NESTING:
+                raise TooDeepError
+            outline.blocks.setdefault(block.path, []).append(block)
+        elif len(stack) > 1:
+            _close(outline, stack, at)
+        boundary = at + 1
     while len(stack) > 1:
         _close(outline, stack, len(code))
     outline.ends[root] = len(code)
     return outline
+
+
+def _end_of_braces(code: bytes, at: int) -> int:
+    depth = 1
+    while depth:
+        at = find_first_of(code, b"{}", at + 1)
+        if at < 0:
+            return len(code)
+        depth += 1 if code[at] == _OPENING_BRACE else -1
+    return at + 1
 
 
 def _close(outline: Outline, stack: list[Block], at: int) -> None:
@@ -170,11 +184,12 @@ def _close(outline: Outline, stack: list[Block], at: int) -> None:
 
 
 def _opened_block(head: bytes, parent: Block, start: int) -> Block | None:
-    if (b"namespace" in head or b"extern" in head) and (match := _NAMESPACE.search(head)):
+    has_keyword = contains(head, b"namespace") or contains(head, b"extern")
+    if has_keyword and (match := _NAMESPACE.search(head)):
         # What an anonymous or inline namespace declares is visible in its parent.
         names = [] if match[1] else re.findall(rb"\w+", match[2] or b"")
         return Block((*parent.path, *(name.decode() for name in names)), start)
-    if b"class" not in head and b"struct" not in head and b"union" not in head:
+    if not (contains(head, b"class") or contains(head, b"struct") or contains(head, b"union")):
         return None
     match = _CLASS.search(_TEMPLATE_HEAD.sub(b"", head))
     if match is None:

@@ -1,26 +1,50 @@
-"""Parse code in which unexpanded macros stand where the grammar allows none."""
+"""Parse code that the grammar alone gets wrong, mostly because of unexpanded macros."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
 from ptrfix.cpp import syntax
-from ptrfix.cpp.lexing import closing_bracket
+from ptrfix.cpp.lexing import Span, closing_bracket
 
 _MACRO = re.compile(rb"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[A-Z]{3,}|__\w+)\b(\s*\()?")
 _STARTS_DECLARATION = re.compile(rb"\s*(?!const\b)[A-Za-z_][\w:]*\s*[\w*&<(:{]")
+_STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
 _MAX_ATTEMPTS = 24
 _REACH = 80  # how many bytes from a macro the parser may first notice trouble
 
 
-def parse_repaired(code: bytes) -> Node:
-    """Parse `code`, keeping each same-length repair that leaves less of it in error."""
+def parse_repaired(code: bytes, called: Iterable[int] = ()) -> Node:
+    """Parse `code`. The names at the offsets `called` are those of functions, not of types."""
     root = syntax.parse(code)
-    if not root.has_error:
-        return root
+    if root.has_error:
+        code, root = _without_macros(code, root)
+    if misread := {each for offset in called if (each := _arguments_misread(root, offset))}:
+        # The grammar takes `T x(A::f(y));` for a function's declaration, but not with braces.
+        braced = bytearray(code)
+        for start, end in misread:
+            braced[start], braced[end - 1] = b"{}"
+        return min(syntax.parse(bytes(braced)), root, key=_damage)
+    return root
+
+
+def _arguments_misread(root: Node, offset: int) -> Span | None:
+    name = root.descendant_for_byte_range(offset, offset + 1)
+    if name is None or name.type != "type_identifier":
+        return None
+    outer = name.parent
+    while outer is not None and outer.type == "qualified_identifier":
+        outer = outer.parent
+    if outer is None or outer.type != "parameter_declaration" or outer.parent is None:
+        return None
+    return syntax.span(outer.parent) if syntax.text(outer.children[-1]).startswith("(") else None
+
+
+def _without_macros(code: bytes, root: Node) -> tuple[bytes, Node]:
+    """Keep each same-length repair that leaves less of the code in error."""
     damage, attempts = _damage(root), 0
     spots = [syntax.span(node) for node in _errors(root)]
     for start, end, replacement in _repairs(code):
@@ -33,7 +57,7 @@ def parse_repaired(code: bytes) -> Node:
         candidate = syntax.parse(repaired)
         if (remaining := _damage(candidate)) < damage:
             code, root, damage = repaired, candidate, remaining
-    return root
+    return code, root
 
 
 def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
@@ -50,6 +74,9 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
                 yield start, closing + len(tail), b"{".ljust(len(match[0])) + inside + tail
                 continue
         before = code[max(0, start - 80) : start].rstrip()[-1:]
+        if match[1] and before in b";:{})" and _STARTS_NEXT_LINE.match(code, end):
+            # A statement that brings its own `;`. Its arguments are still code.
+            yield end, end + 1, b";"
         trails = (before.isalnum() or before == b")") and _ENDS_DECLARATOR.match(code, end)
         if trails or _STARTS_DECLARATION.match(code, end):
             yield start, end, b" " * (end - start)

@@ -22,6 +22,7 @@ from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.symbols import Scope, class_type, path_of
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
+from ptrfix.scanning import find
 
 _T = TypeVar("_T")
 _CONDITIONED = frozenset({"if_statement", "while_statement", "switch_statement"})
@@ -78,10 +79,10 @@ def _offsets(view: View, word: str, start: int, end: int) -> list[int]:
     key = (_offsets, word)
     if key not in view.memo:
         encoded, found = word.encode("latin-1"), []
-        at = view.code.find(encoded) if encoded else -1
+        at = find(view.code, encoded, 0, len(view.code)) if encoded else -1
         while at >= 0:
             found.append(at)
-            at = view.code.find(encoded, at + 1)
+            at = find(view.code, encoded, at + 1, len(view.code))
         view.memo[key] = found
     offsets: list[int] = view.memo[key]
     return offsets[bisect_left(offsets, start) : bisect_left(offsets, end)]

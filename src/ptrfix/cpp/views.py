@@ -54,17 +54,19 @@ class View:
 def read_views(
     symbols: Symbols,
     source: bytes,
+    masked: bytes,
     offset: int,
+    called: Sequence[int],
     builds_of: Callable[[Branch], frozenset[int]],
 ) -> list[View]:
     """The views of `source`: the declaration at `offset` in the file, perhaps since edited.
 
+    `called` has the offsets of the names that matter, which the parser may mistake for types.
     `builds_of` numbers the builds that may compile a branch. No view mixes branches that have
     no build in common, and a branch without builds is in no view.
     """
     file = symbols.includes.main
     block, _ = file.outline.block_at(offset)
-    masked = lexing.mask(source)
     lexing.check_nesting(masked)
     directives = lexing.directives(masked)
     starts = [0, *(each.end for each in directives if each.keyword in CONDITIONAL_KEYWORDS)]
@@ -73,7 +75,7 @@ def read_views(
     code = lexing.blank(masked, [(each.start, each.end) for each in directives])
 
     def view(parsed: bytes, chosen: frozenset[Branch], in_macro: bool = False) -> View:
-        root = parse_repaired(parsed)
+        root = parse_repaired(parsed, called)
         return View(
             symbols,
             block,

@@ -7,6 +7,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from ptrfix.cpp.lexing import Span, is_whole_word, line_start
 from ptrfix.rules.schema import Pattern, Rule
+from ptrfix.scanning import contains
 
 SUPPRESSION_MARK = b"ptrfix:"
 
@@ -16,8 +17,7 @@ class Hit(NamedTuple):
     rules: tuple[Rule, ...]
 
     def is_plausible_in(self, declaration: bytes) -> bool:
-        wanted = [rule.pattern.within for rule in self.rules]
-        return not all(wanted) or any(word in declaration for words in wanted for word in words)
+        return any(_is_within(rule.pattern, declaration) for rule in self.rules)
 
 
 class Finder:
@@ -41,25 +41,38 @@ class Finder:
         present = sorted({index for index, _, _ in found})
         wanted = dict.fromkeys(rule for index in present for rule in self._searched[index])
         regex_rules = tuple(rule for rule in wanted if _may_match(rule.pattern, source))
-        return Search(self, regex_rules, any(self._named[index] for index in present))
+        return Search(self, regex_rules, self._whole_names(source, found))
 
-    def named_hits(self, masked: bytes) -> Iterator[Hit]:
-        for index, start, end in self._automaton.find_matches_as_indexes(masked, overlapping=True):
-            if self._named[index] and is_whole_word(masked, start, end):
-                yield Hit(Span(start, end), self._named[index])
+    def named_hits(self, source: bytes) -> list[Hit]:
+        found = self._automaton.find_matches_as_indexes(source, overlapping=True)
+        return self._whole_names(source, found)
+
+    def _whole_names(self, source: bytes, found: list[tuple[int, int, int]]) -> list[Hit]:
+        return [
+            Hit(Span(start, end), self._named[index])
+            for index, start, end in found
+            if self._named[index] and is_whole_word(source, start, end)
+        ]
 
 
 class Search(NamedTuple):
     finder: Finder
     regex_rules: tuple[Rule, ...]
-    has_names: bool
+    named: list[Hit]  # in the file, its comments and strings included
 
     @property
     def is_empty(self) -> bool:
-        return not (self.has_names or self.regex_rules)
+        return not (self.named or self.regex_rules)
 
-    def hits(self, source: bytes, masked: bytes) -> Iterator[Hit]:
+    def hits_in_file(self, source: bytes, masked: bytes) -> Iterator[Hit]:
+        yield from (hit for hit in self.named if masked[hit.span.start] == source[hit.span.start])
+        yield from self._regex_hits(source, masked)
+
+    def hits_in_declaration(self, source: bytes, masked: bytes) -> Iterator[Hit]:
         yield from self.finder.named_hits(masked)
+        yield from self._regex_hits(source, masked)
+
+    def _regex_hits(self, source: bytes, masked: bytes) -> Iterator[Hit]:
         for rule in self.regex_rules:
             in_strings = rule.pattern.in_strings
             for regex in rule.pattern.regexes:
@@ -73,7 +86,11 @@ def _may_match(pattern: Pattern, source: bytes) -> bool:
     """A test of the raw bytes, which spares many files from being masked."""
     if pattern.in_strings:
         return any(regex.search(source) for regex in pattern.regexes)
-    return not pattern.within or any(word in source for word in pattern.within)
+    return _is_within(pattern, source)
+
+
+def _is_within(pattern: Pattern, code: bytes) -> bool:
+    return not pattern.within or any(contains(code, word) for word in pattern.within)
 
 
 def _is_in_string(masked: bytes, offset: int) -> bool:

@@ -21,6 +21,7 @@ from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
 from ptrfix.rewrite.verdicts import Judge, Verdict
 from ptrfix.rules.schema import Rule
+from ptrfix.scanning import contains
 
 SUPPRESSION_RULE = "ptrfix/bad-suppression"
 _ASKS_FOR_TYPED = re.compile(rb"etOpaquePointers\s*\((?:[^();]*,)?\s*(?:false|0)\s*\)")
@@ -41,10 +42,10 @@ def migrate(
     includes = Includes(file, find_header, settings.api.library.include_prefixes)
     hits = [
         hit
-        for hit in search.hits(file.source, file.masked)
+        for hit in search.hits_in_file(file.source, file.masked)
         if settings.report_kept or any(_may_apply(rule, includes) for rule in hit.rules)
     ]
-    if not hits and SUPPRESSION_MARK not in file.source:
+    if not hits and not contains(file.source, SUPPRESSION_MARK):
         return Migration(file.source, [])
     target = _target_for(includes, settings.target)
     guards = Guards(includes, target.releases, settings.version_macros)
@@ -108,15 +109,14 @@ def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, lis
         if not span.holds(hit.span.start):
             if held:
                 yield span, held
-            found = _declaration_around(file, hit.span.start)
-            span, held = Span(max(found.start, span.end), found.end), []
+            span, held = _declaration_around(file, hit.span.start, span.end), []
         held.append(hit)
     if held:
         yield span, held
 
 
-def _declaration_around(file: SourceFile, offset: int) -> Span:
-    found = file.outline.declaration_at(offset)
+def _declaration_around(file: SourceFile, offset: int, earliest: int) -> Span:
+    found = file.outline.declaration_at(offset, earliest)
     index = bisect_right(file.directives, offset, key=lambda each: each.start) - 1
     in_directive = index >= 0 and offset < file.directives[index].end
     if in_directive and not file.outline.code[found.start : offset].strip():

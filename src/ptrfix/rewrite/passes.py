@@ -23,6 +23,18 @@ MAX_PASSES = 20
 MAX_DEPTH = 400
 
 
+class _Reading(NamedTuple):
+    """A declaration as it stands before a pass."""
+
+    source: bytes
+    hits: list[Hit]
+    views: list[View]
+
+    @property
+    def damage(self) -> int:
+        return sum(repair.error_count(view.root) for view in self.views)
+
+
 class _Plan(NamedTuple):
     verdicts: list[Verdict]
     chosen: list[Verdict]  # to be applied in this pass
@@ -41,38 +53,41 @@ class Rewriter:
         """The declaration at `offset` rewritten, and its sites."""
         history = History(offset)
         ledger = Ledger(history)
-        source, views = original, self._views(original, offset)
+        reading = self._read(original, offset)
         for _ in range(MAX_PASSES):
-            verdicts, chosen, patch = self._plan(source, views, history)
+            verdicts, chosen, patch = self._plan(reading, history)
             applied = {each.name for each in chosen}
             for verdict in verdicts:
                 ledger.enter(verdict, applied=verdict.name in applied)
             if not chosen:
-                return source, ledger.settled()
-            edited = patch.apply(source)
-            tidy = Patch(rejoin_lines(source, patch, edited))
+                return reading.source, ledger.settled()
+            edited = patch.apply(reading.source)
+            tidy = Patch(rejoin_lines(reading.source, patch, edited))
             history.patches += [patch, tidy]
-            source, damage = tidy.apply(edited), _damage(views)
-            views = self._views(source, offset)
-            if _damage(views) > damage:
+            damage, reading = reading.damage, self._read(tidy.apply(edited), offset)
+            if reading.damage > damage:
                 return original, ledger.abandoned("the edited code would not parse")
         return original, ledger.abandoned("the rules do not settle here")
 
-    def _views(self, source: bytes, offset: int) -> list[View]:
-        return read_views(self.symbols, source, offset, self.judge.guards.releases)
-
-    def _plan(self, source: bytes, views: Sequence[View], history: History) -> _Plan:
-        """Decide every hit. Decide again any whose edit drops a name that has to stay."""
-        masked = views[0].masked if views else lexing.mask(source)
-        hits = [hit for hit in self.search.hits(source, masked) if hit.is_plausible_in(masked)]
+    def _read(self, source: bytes, offset: int) -> _Reading:
+        masked = lexing.mask(source)
+        found = self.search.hits_in_declaration(source, masked)
+        hits = [hit for hit in found if hit.is_plausible_in(masked)]
+        called = [hit.span.start for hit in hits]
+        views = read_views(self.symbols, source, masked, offset, called, self.judge.guards.releases)
         _check_depth(views, hits)
+        return _Reading(source, hits, views)
+
+    def _plan(self, reading: _Reading, history: History) -> _Plan:
+        """Decide every hit. Decide again any whose edit drops a name that has to stay."""
+        _, hits, views = reading
         pinned = dict.fromkeys(hits, frozenset[str]())
         verdicts: dict[Hit, Verdict] = {}
         while True:
             for hit in hits:
                 verdicts.pop(hit, None)
-                if found := self._verdict(views, hit, pinned[hit]):
-                    reviewed = self.review(found, history.origin(found.name.start).offset)
+                if verdict := self._verdict(views, hit, pinned[hit]):
+                    reviewed = self.review(verdict, history.origin(verdict.name.start).offset)
                     verdicts |= {hit: reviewed} if reviewed else {}
             chosen = _compatible(filter(self._applies, verdicts.values()))
             edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
@@ -177,7 +192,3 @@ def _without_overlaps(deletions: Iterable[Edit]) -> list[Edit]:
         start = max(edit.start, result[-1].end) if result else edit.start
         result += [edit._replace(start=start)] if start < edit.end else []
     return result
-
-
-def _damage(views: Sequence[View]) -> int:
-    return sum(repair.error_count(view.root) for view in views)

@@ -60,15 +60,18 @@ class Judge(NamedTuple):
         if rule.pattern.regexes:
             return None
         node = view.node_at(*hit)
+        is_lost = syntax.span(node) != hit  # in a macro's argument that is not C++
         while node.parent is not None and node.parent.type == "qualified_identifier":
             node = node.parent
+        is_lost = is_lost or _is_damaged(node)
         verdict = Verdict(rule, view, hit, hit, Status.KEPT)
         releases = self.guards.releases(view.branch_at(hit.start))
-        if node.parent is not None and node.parent.type.endswith(_DECLARATORS):
+        is_member_access = view.code[: hit.start].rstrip().endswith((b".", b"->"))
+        if node.parent and node.parent.type.endswith(_DECLARATORS) and not is_member_access:
             return verdict._replace(reason="this declares the name")
         if not self._breaks(rule, releases) or not self._is_plausible(view, rule):
             return verdict._replace(reason="this is not a call")
-        if _is_damaged(node):
+        if is_lost or (_is_called(view, hit) and not view.in_macro):
             return verdict.refused("the code here cannot be parsed")
         takes_address = node.parent is not None and node.parent.type == "pointer_expression"
         if takes_address or view.in_macro:
@@ -175,6 +178,10 @@ def _best_fix(
             else:
                 return outcome, rewrite.unsafe
     return fallback or (refusal, None)
+
+
+def _is_called(view: View, name: Span) -> bool:
+    return view.code[name.end :].lstrip().startswith(b"(")
 
 
 def _is_damaged(node: Node) -> bool:

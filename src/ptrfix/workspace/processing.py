@@ -8,6 +8,7 @@ from ptrfix.cpp.lexing import TooDeepError
 from ptrfix.errors import PtrfixError
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 from ptrfix.rewrite.findings import Finding
+from ptrfix.scanning import contains
 from ptrfix.workspace.config import Options, config_for
 from ptrfix.workspace.files import read_source, shown
 from ptrfix.workspace.project import open_project
@@ -36,7 +37,7 @@ def process(task: Task, options: Options, source: bytes | None = None) -> Outcom
         source = read_source(task.path) if source is None else source
         project = open_project(config_for(task.path.rpartition(os.sep)[0], options), options)
         search = project.finder.search(source)
-        if search.is_empty and SUPPRESSION_MARK not in source:
+        if search.is_empty and not contains(source, SUPPRESSION_MARK):
             return Outcome(task.path)
         # Imported here, so that a run without candidates never loads the parser.
         from ptrfix.workspace.analysis import analyse
