@@ -31,6 +31,7 @@ class SourceFile:
     root_scope: ScopePath = ()
     memo: dict[Any, Any] = field(default_factory=dict)
     _mentions: dict[str, bool] = field(default_factory=dict)
+    _surfaces: dict[Block, bytes] = field(default_factory=dict)
     _declarations: dict[str, list[Declaration]] = field(default_factory=dict)
 
     @cached_property
@@ -113,19 +114,15 @@ class SourceFile:
 
     def _read_declarations(self, name: str, within: Block | None = None) -> Iterator[Declaration]:
         outline = self.outline
-        for path, blocks in outline.blocks.items():
-            if name in path[-1:] and (within is None or path[:-1] == within.path):
-                kind = Kind.CLASS if blocks[0].is_class else Kind.NAMESPACE
+        for path in self._paths_by_name.get(name, ()):
+            if within is None or path[:-1] == within.path:
+                kind = Kind.CLASS if outline.blocks[path][0].is_class else Kind.NAMESPACE
                 yield Declaration(name, kind, scope=path[:-1])
-        start, end = (within.start, outline.ends[within]) if within else (0, None)
+        searched = within or outline.root
         parsed_up_to = 0
-        for offset in lexing.word_offsets(outline.code, name.encode(), start, end):
+        for found in lexing.word_offsets(self._surface(searched), name.encode()):
+            offset = searched.start + found
             if offset < parsed_up_to or not self._may_declare(offset, offset + len(name)):
-                continue
-            block, in_function = outline.block_at(offset)
-            if within and outline.is_anonymous_member(block, within):
-                block = within
-            if in_function or (block is not within if within else block.is_class):
                 continue
             span = outline.declaration_at(offset, parsed_up_to)
             before = outline.code[span.start : offset]
@@ -134,10 +131,23 @@ class SourceFile:
             if _BASE_CLAUSE.search(before):
                 continue
             parsed_up_to = span.end
+            block = within or outline.block_at(offset)[0]
             if _FORWARD_DECLARATION.search(before):
                 yield Declaration(name, Kind.CLASS, scope=block.path)
             else:
                 yield from _parse_declaration(outline.code[span.start : span.end], block, name)
+
+    @cached_property
+    def _paths_by_name(self) -> dict[str, list[ScopePath]]:
+        found: dict[str, list[ScopePath]] = {}
+        for path in filter(None, self.outline.blocks):
+            found.setdefault(path[-1], []).append(path)
+        return found
+
+    def _surface(self, block: Block) -> bytes:
+        if block not in self._surfaces:
+            self._surfaces[block] = self.outline.surface(block)
+        return self._surfaces[block]
 
     def _may_declare(self, start: int, end: int) -> bool:
         code = self.outline.code

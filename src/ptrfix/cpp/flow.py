@@ -10,8 +10,8 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import callee, type_of, viable_overloads
 from ptrfix.cpp.lexing import has_word, word_offsets
-from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter, remembered
-from ptrfix.cpp.views import View
+from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter
+from ptrfix.cpp.views import View, remembered
 
 _BRANCHING = (
     syntax.LOOPS
@@ -154,7 +154,7 @@ def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
         return False
     limit = end.start_byte
     for scope in enclosing_scopes(view, end):
-        if syntax.span(scope).holds(start.start_byte):
+        if syntax.holds(scope, start):
             break
         if scope.type in syntax.LOOPS:
             limit = scope.end_byte

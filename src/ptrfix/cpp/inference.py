@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.scopes import find_local, method_at, remembered
+from ptrfix.cpp.scopes import find_local, method_at
 from ptrfix.cpp.symbols import NOT_FOUND, Member, Scope
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
-from ptrfix.cpp.views import View
+from ptrfix.cpp.views import View, remembered
 
 _NAMED_CASTS = frozenset({"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast"})
 _LITERALS = {
@@ -74,8 +74,10 @@ def resolve_at(view: View, written: CppType | None, at: Node) -> CppType | None:
             return None
         aliased = resolve_at(view, local.type, local.node)
         return aliased.decorated_like(written) if aliased else None
-    arguments = tuple(resolve_at(view, each, at) for each in written.arguments)
-    return view.symbols.resolve(written._replace(arguments=arguments), method_at(view, at).scope)
+    if written.arguments:
+        arguments = tuple(resolve_at(view, each, at) for each in written.arguments)
+        written = written._replace(arguments=arguments)
+    return view.symbols.resolve(written, method_at(view, at).scope)
 
 
 def type_of_name(view: View, name: str, at: Node) -> CppType | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from ptrfix.scanning import find, find_first_of
+from ptrfix.scanning import find_first_of, offsets
 
 _BOM = b"\xef\xbb\xbf"
 _SLASH = ord("/")
@@ -116,13 +116,12 @@ def blank(text: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
 
 def word_offsets(text: bytes, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
     """Where `word` stands as a whole identifier."""
-    end = len(text) if end is None else end
-    at = find(text, word, start, end) if word else -1
-    while at >= 0:
-        after = at + len(word)
-        if is_whole_word(text, at, after):
+    size, last = len(word), len(text) - len(word)
+    for at in offsets(text, word, start, end):
+        if not (at and text[at - 1] in _WORD_BYTES) and (
+            at == last or text[at + size] not in _WORD_BYTES
+        ):
             yield at
-        at = find(text, word, after, end)
 
 
 def is_whole_word(text: bytes, start: int, end: int) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from ptrfix.cpp.lexing import MAX_NESTING, Span, TooDeepError, closing_bracket
+from ptrfix.cpp.lexing import MAX_NESTING, Span, TooDeepError, blank, closing_bracket
 from ptrfix.scanning import contains, find_first_of
 
 ScopePath: TypeAlias = tuple[str, ...]
@@ -95,11 +95,11 @@ class Outline:
             start = end
         yield Span(start, self.ends[block])
 
-    def is_anonymous_member(self, block: Block, outer: Block) -> bool:
-        """Whether `block` is an unnamed union or struct, whose members are those of `outer`."""
-        inner = block.path[len(outer.path) :]
-        is_unnamed = bool(inner) and all(name.startswith("<") for name in inner)
-        return is_unnamed and self.code[self.ends[block] + 1 :][:8].lstrip().startswith(b";")
+    def surface(self, block: Block) -> bytes:
+        """The text of a block, blank where it cannot declare a member of itself or a namespace."""
+        start = block.start
+        bodies = ((opening - start, end - start) for opening, end in self._bodies(block))
+        return blank(self.code[start : self.ends[block]], bodies)
 
     def is_private(self, block: Block, offset: int) -> bool:
         labels = list(_ACCESS_LABEL.finditer(self.code, block.start, offset))
@@ -107,6 +107,19 @@ class Outline:
             if self.block_at(label.start()) == (block, False):
                 return label[1] == b"private"
         return block.keyword == "class"
+
+    def _bodies(self, block: Block) -> Iterator[tuple[int, int]]:
+        for opening, end, inner in block.children:
+            if inner and (self._is_anonymous(inner) if block.is_class else not inner.is_class):
+                yield from self._bodies(inner)
+            else:
+                yield opening, end
+
+    def _is_anonymous(self, block: Block) -> bool:
+        """Whether it is an unnamed union or struct, whose members are those of the outer class."""
+        after = self.ends[block] + 1
+        is_unnamed = block.is_class and block.path[-1].startswith("<")
+        return is_unnamed and self.code[after : after + 8].lstrip().startswith(b";")
 
     def _end_of_macro_line(self, start: int) -> int | None:
         call = _MACRO_CALL.match(self.code, start)

@@ -3,9 +3,8 @@
 import re
 import zlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from functools import wraps
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -18,13 +17,15 @@ from ptrfix.cpp.declarations import (
     function_name,
     has_specifier,
 )
+from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.symbols import Scope, class_type, path_of
 from ptrfix.cpp.types import CppType, parse_type
-from ptrfix.cpp.views import View
-from ptrfix.scanning import find
+from ptrfix.cpp.views import View, remembered, remembered_by_value
+from ptrfix.scanning import offsets
 
-_T = TypeVar("_T")
+_AFTER_DECLARATOR = re.compile(rb"\s*(?:[]=;,(){[\w]|:(?!:))")
+_BEFORE_OPERAND = (b"->", b"=", b"!", b"+", b"-", b"<", b"?")
 _CONDITIONED = frozenset({"if_statement", "while_statement", "switch_statement"})
 _STATEMENT_LISTS = frozenset(
     {"compound_statement", "case_statement", "labeled_statement", "init_statement"}
@@ -32,20 +33,6 @@ _STATEMENT_LISTS = frozenset(
 )
 _DECLARES_NOTHING = frozenset({"compound_statement", "return_statement", "break_statement"})
 _SCOPES = _CONDITIONED | syntax.FUNCTIONS | syntax.LOOPS | {"compound_statement", "catch_clause"}
-
-
-def remembered(function: Callable[[View, Node], _T]) -> Callable[[View, Node], _T]:
-    """Compute `function` once for each node of a view."""
-
-    @wraps(function)
-    def wrapper(view: View, node: Node) -> _T:
-        key = (function, node.id)
-        if key not in view.memo:
-            view.memo[key] = function(view, node)
-        result: _T = view.memo[key]
-        return result
-
-    return wrapper
 
 
 class Method(NamedTuple):
@@ -67,32 +54,42 @@ def enclosing_scopes(view: View, node: Node) -> tuple[Node, ...]:
 
 def locals_spelled(view: View, scope: Node, words: tuple[str, ...]) -> Iterator[Declaration]:
     """What `scope` declares in the statements that hold one of `words`."""
-    holders, starts = _holders(view, scope)
-    if not holders:
-        return
-    offsets = (at for word in words for at in _offsets(view, word, starts[0], scope.end_byte))
-    for index in sorted({bisect_right(starts, at) - 1 for at in offsets}):
-        yield from _declared_in(view, holders[index])
+    return _declared_around(view, scope, _offsets_of_any(view, words))
 
 
-def _offsets(view: View, word: str, start: int, end: int) -> list[int]:
-    key = (_offsets, word)
-    if key not in view.memo:
-        encoded, found = word.encode("latin-1"), []
-        at = find(view.code, encoded, 0, len(view.code)) if encoded else -1
-        while at >= 0:
-            found.append(at)
-            at = find(view.code, encoded, at + 1, len(view.code))
-        view.memo[key] = found
-    offsets: list[int] = view.memo[key]
-    return offsets[bisect_left(offsets, start) : bisect_left(offsets, end)]
+@remembered_by_value
+def _offsets_of_any(view: View, words: tuple[str, ...]) -> list[int]:
+    return sorted(at for word in words for at in offsets(view.code, word.encode("latin-1")))
+
+
+@remembered_by_value
+def _declarator_offsets(view: View, name: str) -> list[int]:
+    """Where the text around `name` allows that it is being declared."""
+    code, word = view.code, name.encode("latin-1")
+    return [
+        at
+        for at in (() if "::" in name else word_offsets(code, word))
+        if _AFTER_DECLARATOR.match(code, at + len(word))
+        and not code[max(0, at - 40) : at].rstrip().endswith(_BEFORE_OPERAND)
+    ]
+
+
+def _declared_around(view: View, scope: Node, offsets: list[int]) -> Iterator[Declaration]:
+    """What `scope` declares in the statements that hold one of the sorted `offsets`."""
+    index, end = bisect_left(offsets, scope.start_byte), bisect_left(offsets, scope.end_byte)
+    if index < end:
+        holders, starts = _holders(view, scope)
+        holding = {bisect_right(starts, at) - 1: at for at in reversed(offsets[index:end])}
+        for position, at in reversed(holding.items()):
+            if position >= 0 and at < holders[position].end_byte:
+                yield from _declared_in(view, holders[position])
 
 
 def _local_named(view: View, scope: Node, name: str) -> Declaration | None:
     key = (scope.id, name)
     if key not in view.memo:
-        named = (each for each in locals_spelled(view, scope, (name,)) if each.name == name)
-        view.memo[key] = next(named, None)
+        declared = _declared_around(view, scope, _declarator_offsets(view, name))
+        view.memo[key] = next((each for each in declared if each.name == name), None)
     found: Declaration | None = view.memo[key]
     return found
 
@@ -157,10 +154,13 @@ def is_declared_before(declared: Declaration, node: Node) -> bool:
     if declared.node is None or declared.node.start_byte > node.start_byte:
         return False
     # `[x = x]` and `for (T x : x.items())` read the outer name.
-    return declared.value is None or not syntax.span(declared.value).holds(node.start_byte)
+    return declared.value is None or not syntax.holds(declared.value, node)
 
 
 def find_local(view: View, name: str, at: Node) -> Declaration | None:
+    candidates = _declarator_offsets(view, name)
+    if not candidates or candidates[0] > at.start_byte:
+        return None
     for scope in enclosing_scopes(view, at):
         declared = _local_named(view, scope, name)
         if declared is not None and is_declared_before(declared, at):
@@ -183,7 +183,7 @@ def lambdas_between(view: View, declared: Node | None, at: Node) -> list[Node]:
     """The lambdas that must capture a local, or `this` for None, to use it at `at`."""
     crossed = []
     for scope in enclosing_scopes(view, at):
-        if declared is not None and syntax.span(scope).holds(declared.start_byte):
+        if declared is not None and syntax.holds(scope, declared):
             break
         if scope.type == "function_definition" and declared is None:
             break

@@ -52,6 +52,7 @@ class Symbols:
         self._classes: dict[str, tuple[SourceFile, Block] | None] = {}
         self._lineages: dict[CppType, list[CppType]] = {}
         self._lookups: dict[tuple[str, Scope, bool], Member] = {}
+        self._resolved: dict[tuple[CppType, Scope], CppType | None] = {}
 
     def add_local_class(self, source: bytes, path: ScopePath) -> None:
         """Make a class that is defined inside a function known as `path`."""
@@ -79,8 +80,18 @@ class Symbols:
         """`written` with qualified names and no aliases. An unknown name stays unresolved."""
         if written is None or written.resolved:
             return written
+        if bound:
+            return self._resolve(written, scope, bound)
+        key = (written, scope)
+        if key not in self._resolved:
+            self._resolved[key] = self._resolve(written, scope, {})
+        return self._resolved[key]
+
+    def _resolve(
+        self, written: CppType, scope: Scope, bound: Mapping[str, CppType | None]
+    ) -> CppType | None:
         head = written.name.partition("::")[0]
-        if bound and head in bound:
+        if head in bound:
             argument = bound[head] if head == written.name else None
             return argument.decorated_like(written) if argument else None
         if head in scope.generics or head == "auto" or head.startswith("$"):
@@ -142,11 +153,13 @@ class Symbols:
 
     def lineage(self, derived: CppType) -> list[CppType]:
         """The class, then its bases. A base that cannot be found is listed unresolved."""
-        derived = CppType(derived.name, derived.arguments, resolved=derived.resolved)
         if derived not in self._lineages:
-            self._lineages[derived] = [derived]  # ends a cycle of bases
-            bases = chain.from_iterable(map(self.lineage, self._bases(derived)))
-            self._lineages[derived] = list(dict.fromkeys([derived, *bases]))
+            plain = CppType(derived.name, derived.arguments, resolved=derived.resolved)
+            if plain not in self._lineages:
+                self._lineages[plain] = [plain]  # ends a cycle of bases
+                bases = chain.from_iterable(map(self.lineage, self._bases(plain)))
+                self._lineages[plain] = list(dict.fromkeys([plain, *bases]))
+            self._lineages[derived] = self._lineages[plain]
         return self._lineages[derived]
 
     def is_a(self, derived: CppType | None, bases: Iterable[str]) -> bool | None:
@@ -154,8 +167,9 @@ class Symbols:
         if derived is None:
             return None
         lineage = self.lineage(derived)
-        if any(each.resolved and each.name in bases for each in lineage):
-            return True
+        for each in lineage:
+            if each.resolved and each.name in bases:
+                return True
         return False if all(map(self._is_complete, lineage)) else None
 
     def definition(self, qualified: str) -> tuple[SourceFile, Block] | None:

@@ -66,6 +66,11 @@ def span(node: Node) -> Span:
     return Span(node.start_byte, node.end_byte)
 
 
+def holds(outer: Node, inner: Node) -> bool:
+    """Whether `inner` starts inside `outer`."""
+    return outer.start_byte <= inner.start_byte < outer.end_byte
+
+
 def ancestors(node: Node) -> Iterator[Node]:
     while (parent := node.parent) is not None:
         yield parent

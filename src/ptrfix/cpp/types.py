@@ -30,20 +30,25 @@ class CppType(NamedTuple):
         return self.name in _BUILTIN
 
     def pointed_at(self) -> "CppType":
-        return self._replace(pointers=self.pointers - 1)
+        return CppType(self.name, self.arguments, self.pointers - 1, *self[3:])
 
     def decorated_like(self, other: "CppType") -> "CppType":
         """This type under the `*`, `&` and `const` that `other` puts on its name."""
-        return self._replace(
-            pointers=self.pointers + other.pointers,
-            const=self.const or (other.const and not self.pointers),
-            reference=self.reference or other.reference,
+        return CppType(
+            self.name,
+            self.arguments,
+            self.pointers + other.pointers,
+            self.const or (other.const and not self.pointers),
+            self.reference or other.reference,
+            self.resolved,
         )
 
 
 def agreed(types: Iterable[CppType | None]) -> CppType | None:
     """The type that all of `types` are, apart from `const` and `&`."""
     listed = list(types)
+    if len(listed) == 1:
+        return listed[0]
     shapes = {each and (each.name, each.arguments, each.pointers) for each in listed}
     return listed[0] if len(shapes) == 1 else None
 

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar
 
 from tree_sitter import Node
 
@@ -15,6 +16,9 @@ from ptrfix.cpp.outline import Block
 from ptrfix.cpp.repair import parse_repaired
 from ptrfix.cpp.symbols import Symbols
 
+_K = TypeVar("_K")
+_T = TypeVar("_T")
+_UNKNOWN = object()
 _MACRO_HEAD = re.compile(rb"#\s*define\s+\w+(?:\([^)]*\))?")
 _MACRO_WRAPPER = b"int _(){"
 
@@ -49,6 +53,32 @@ class View:
 
     def node_at(self, start: int, end: int) -> Node:
         return self.root.descendant_for_byte_range(start, end) or self.root
+
+
+def remembered(function: Callable[[View, Node], _T]) -> Callable[[View, Node], _T]:
+    """Compute `function` once for each node of a view."""
+
+    @wraps(function)
+    def wrapper(view: View, node: Node) -> _T:
+        key = (function, node.id)
+        result: _T = view.memo.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = view.memo[key] = function(view, node)
+        return result
+
+    return wrapper
+
+
+def remembered_by_value(function: Callable[[View, _K], _T]) -> Callable[[View, _K], _T]:
+    @wraps(function)
+    def wrapper(view: View, value: _K) -> _T:
+        key = (function, value)
+        result: _T = view.memo.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = view.memo[key] = function(view, value)
+        return result
+
+    return wrapper
 
 
 def read_views(

@@ -49,7 +49,7 @@ def is_usable(view: View, holder: Holder, at: Node) -> bool:
     """Whether naming the holder at `at` compiles and cannot be null."""
     function = syntax.function_of(at)
     body = function.child_by_field_name("body") if function else None
-    in_body = body is not None and syntax.span(body).holds(at.start_byte)
+    in_body = body is not None and syntax.holds(body, at)
     if not in_body and not (holder.is_parameter and in_member_initializer(at)):
         return False
     declared = holder.local.node if holder.local else None

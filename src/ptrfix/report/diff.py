@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from io import BytesIO
 from typing import NamedTuple
 
 _CONTEXT = 3
@@ -20,7 +21,7 @@ class Change(NamedTuple):
 
 def split_lines(text: bytes) -> list[bytes]:
     """Only a line feed ends a line, as in git."""
-    return re.findall(rb"[^\n]*\n|[^\n]+", text)
+    return BytesIO(text).readlines()
 
 
 def changes(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[Change]:

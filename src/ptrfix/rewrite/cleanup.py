@@ -117,7 +117,7 @@ def _is_always_read(view: View, use: Node, declared: Node) -> bool:
     if view.branch_at(use.start_byte) is not view.branch_at(declared.start_byte):
         return False
     return not any(
-        flow.is_debug_only(view, outer) and not syntax.span(outer).holds(declared.start_byte)
+        flow.is_debug_only(view, outer) and not syntax.holds(outer, declared)
         for outer in syntax.ancestors(use)
     )
 

@@ -23,6 +23,8 @@ from ptrfix.rules.schema import Rewrite
 from ptrfix.rules.snippets import Piece, Snippet, spelling
 from ptrfix.rules.templates import Template
 
+_CALL = re.compile(r"(\.|->|::|)\b(\w+)\s*\(")
+
 
 class Fix(NamedTuple):
     """Edits that are made together or not at all."""
@@ -110,9 +112,9 @@ def _build(
 
 def _calls_itself(view: View, site: Node, replacement: str, *, is_same_receiver: bool) -> bool:
     method = method_at(view, site)
-    name = re.escape(method.name.rpartition("::")[2])
-    calls = re.findall(rf"(\.|->|::|)\b{name}\s*\(", replacement) if name else []
-    if len(calls) <= len(re.findall(rf"\b{name}\s*\(", syntax.text(site))):
+    name = method.name.rpartition("::")[2]
+    calls = _calls_of(name, replacement)
+    if not calls or len(calls) <= len(_calls_of(name, syntax.text(site))):
         return False
     own_class = "::".join(method.scope.path)
     if "" in calls:
@@ -120,6 +122,11 @@ def _calls_itself(view: View, site: Node, replacement: str, *, is_same_receiver:
     if is_same_receiver:
         return view.symbols.is_a(called_class(view, site), [own_class]) is not False
     return own_class in view.symbols.library.bases
+
+
+def _calls_of(name: str, code: str) -> list[str]:
+    """The operator before each call of `name`."""
+    return [operator for operator, called in _CALL.findall(code) if called == name]
 
 
 def _styled(view: View, piece: Piece, site: Node) -> Piece:
