@@ -58,7 +58,7 @@ def start_run(flags: dict[str, Any]) -> Run:
     outcomes = [
         each
         for each in _with_progress(run_tasks(tasks, options, flags["jobs"]), len(tasks), options)
-        if each.findings or each.error or each.is_changed
+        if not each.is_empty
     ]
     errors = [*found.errors, *(each.error for each in outcomes if each.error)]
     for note in found.notes:

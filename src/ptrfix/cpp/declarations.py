@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,6 +12,11 @@ from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.types import CppType, parse_type
 
 _SPECIFIERS = ("storage_class_specifier", "type_qualifier")
+_VALUE_FIELDS = {
+    "field_declaration": "default_value",
+    "optional_parameter_declaration": "default_value",
+    "for_range_loop": "right",
+}
 _TYPED = frozenset(
     {"declaration", "field_declaration", "function_definition", "type_definition"}
     | {"parameter_declaration", "optional_parameter_declaration", "for_range_loop"}
@@ -68,62 +74,58 @@ def declared_by(node: Node, scope: ScopePath = (), *, local: bool = False) -> It
         yield from _misread_as_product(node)
 
 
-def has_specifier(node: Node, word: bytes) -> bool:
-    return any(each.text == word for each in node.children if each.type in _SPECIFIERS)
+def specifiers(node: Node) -> list[bytes | None]:
+    """Words such as `static` and `const`."""
+    return [each.text for each in node.named_children if each.type in _SPECIFIERS]
 
 
 def _type(node: Node | None) -> CppType | None:
     return parse_type(syntax.text(node)) if node else None
 
 
-def _base_type(node: Node) -> CppType | None:
+def _base_type(node: Node, words: list[bytes | None]) -> str:
     specifier = node.child_by_field_name("type")
     if specifier is not None and specifier.child_by_field_name("body"):
         specifier = specifier.child_by_field_name("name")
-    written = _type(specifier)
-    const = has_specifier(node, b"const")
-    return written._replace(const=True) if written and const else written
+    return "const " * (b"const" in words) + syntax.text(specifier) if specifier else ""
 
 
 def _declarator(node: Node, inner: Node, scope: ScopePath, local: bool) -> Iterator[Declaration]:
-    written = _base_type(node)
-    value = inner.child_by_field_name("value") or next(
-        filter(None, map(node.child_by_field_name, ("value", "default_value", "right"))), None
+    words = specifiers(node)
+    spelling = _base_type(node, words)
+    value = inner.child_by_field_name("value") or node.child_by_field_name(
+        _VALUE_FIELDS.get(node.type, "value")
     )
     function = None
-    while inner.type.endswith("declarator") and inner.type != "structured_binding_declarator":
-        if inner.type == "function_declarator":
+    while (kind := inner.type).endswith("declarator") and kind != "structured_binding_declarator":
+        if kind == "function_declarator":
             function = inner
-        elif inner.type == "parenthesized_declarator" and function:
-            written, function = None, None
-        elif written and inner.type.endswith(("pointer_declarator", "array_declarator")):
-            written = written._replace(pointers=written.pointers + 1)
-        elif written and inner.type.endswith("reference_declarator"):
-            written = written._replace(reference=True)
+        elif kind == "parenthesized_declarator" and function:
+            spelling, function = "", None
+        elif kind.endswith(("pointer_declarator", "array_declarator")):
+            spelling += "*"
+        elif kind.endswith("reference_declarator"):
+            spelling += "&"
         deeper = inner.child_by_field_name("declarator")
-        if deeper is None and (inner.type.startswith("abstract") or not inner.named_children):
-            yield Declaration("", Kind.VARIABLE, written)
+        if deeper is None and (kind.startswith("abstract") or not inner.named_children):
+            yield Declaration("", Kind.VARIABLE, parse_type(spelling))
             return
         inner = deeper or inner.named_children[0]
 
-    static = has_specifier(node, b"static")
-    declared = Declaration(syntax.compact(inner), Kind.VARIABLE, written, scope, static=static)
-    if inner.type == "structured_binding_declarator":
-        for name in inner.named_children:
-            yield declared._replace(name=syntax.text(name), node=name, value=value)
+    written = parse_type(spelling)
+    declared = partial(Declaration, scope=scope, static=b"static" in words)
+    name = syntax.compact(inner)
+    if kind == "structured_binding_declarator":
+        for part in inner.named_children:
+            yield declared(syntax.text(part), Kind.VARIABLE, written, node=part, value=value)
     elif node.type == "type_definition":
-        yield declared._replace(kind=Kind.ALIAS, type=None if function else written, node=inner)
-    elif function is None:
-        yield declared._replace(node=inner, value=value)
-    elif local:
-        yield declared._replace(node=inner, value=function.child_by_field_name("parameters"))
+        yield declared(name, Kind.ALIAS, None if function else written, node=inner)
+    elif function is None or local:
+        value = function.child_by_field_name("parameters") if function else value
+        yield declared(name, Kind.VARIABLE, written, node=inner, value=value)
     else:
-        yield declared._replace(
-            kind=Kind.FUNCTION,
-            type=_trailing_type(function) or written,
-            signature=_signature(function),
-            node=inner,
-        )
+        result = _trailing_type(function) or written
+        yield declared(name, Kind.FUNCTION, result, signature=_signature(function), node=inner)
 
 
 def _trailing_type(function: Node) -> CppType | None:
@@ -137,10 +139,16 @@ def _signature(function: Node) -> Signature:
     listed = function.child_by_field_name("parameters")
     parameters = [p for p in (listed.named_children if listed else []) if p.text != b"void"]
     return Signature(
-        tuple(next((d.type for d in declared_by(p)), _base_type(p)) for p in parameters),
+        tuple(map(_parameter_type, parameters)),
         required=sum(p.type == "parameter_declaration" for p in parameters),
         variadic=listed is not None and b"..." in (listed.text or b""),
     )
+
+
+def _parameter_type(parameter: Node) -> CppType | None:
+    for declared in declared_by(parameter):
+        return declared.type
+    return parse_type(_base_type(parameter, specifiers(parameter)))
 
 
 def _misread_as_product(statement: Node) -> Iterator[Declaration]:

@@ -112,6 +112,14 @@ class SourceFile:
             self._declarations[key] = list(self._read_declarations(name, block))
         return self._declarations[key]
 
+    def has_static_member(self, block: Block, name: str) -> bool:
+        surface = self._surface(block)
+        is_possible = any(
+            b"static" in surface[surface.rfind(b";", 0, at) + 1 : at]
+            for at in lexing.word_offsets(surface, name.encode())
+        )
+        return is_possible and any(each.static for each in self.members(block, name))
+
     def _read_declarations(self, name: str, within: Block | None = None) -> Iterator[Declaration]:
         outline = self.outline
         for path in self._paths_by_name.get(name, ()):

@@ -19,26 +19,40 @@ _BRANCHING = (
     | {"if_statement", "switch_statement", "case_statement", "conditional_expression"}
     | {"try_statement", "sizeof_expression", "decltype"}
 )
+_ANYTHING = re.compile(b"")
+_ASSIGNMENT = re.compile(rb"\s*=(?!=)")
+_NO_ARROW = re.compile(rb"(?!\s*->)")
 _NEVER_NULL = frozenset({"make_unique", "make_shared"})
 
 
-def mentions(view: View, name: str, start: int = 0, end: int | None = None) -> Iterator[Node]:
+def mentions(
+    view: View,
+    name: str,
+    start: int = 0,
+    end: int | None = None,
+    following: re.Pattern[bytes] = _ANYTHING,
+) -> Iterator[Node]:
     """Each token that spells `name`, other than as a member of something else."""
     for offset in word_offsets(view.code, name.encode(), start, end):
-        node = view.node_at(offset, offset + len(name))
-        if node.type != "field_identifier":
-            yield node
+        if following.match(view.code, offset + len(name)):
+            node = view.node_at(offset, offset + len(name))
+            if node.type != "field_identifier":
+                yield node
 
 
 @remembered
 def uses(view: View, declared_name: Node) -> list[Node]:
     """Each mention of a local after its declaration."""
+    return _uses_before(view, declared_name, _ANYTHING)
+
+
+def _uses_before(view: View, declared_name: Node, following: re.Pattern[bytes]) -> list[Node]:
     name = syntax.text(declared_name)
     scopes = enclosing_scopes(view, declared_name)
     end = scopes[0].end_byte if scopes else None
     return [
         node
-        for node in mentions(view, name, declared_name.end_byte, end)
+        for node in mentions(view, name, declared_name.end_byte, end, following)
         if (local := find_local(view, name, node)) is None or local.node == declared_name
     ]
 
@@ -105,7 +119,7 @@ def _may_bind_reference(view: View, argument: Node, listed: Node) -> bool:
 
 @remembered
 def writes(view: View, declared_name: Node) -> list[Node]:
-    return [use for use in uses(view, declared_name) if may_write(view, use)]
+    return [use for use in _uses_before(view, declared_name, _NO_ARROW) if may_write(view, use)]
 
 
 def always_precedes(view: View, earlier: Node, later: Node) -> bool:
@@ -166,26 +180,33 @@ def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
 @remembered
 def reaching_definition(view: View, use: Node) -> Node | None:
     """The one expression whose value the local named by `use` holds there."""
-    local = find_local(view, syntax.text(use), use) if use.child_count == 0 else None
-    if local is None or local.node is None or local.kind is not Kind.VARIABLE or local.static:
-        return None
-    if local.type is None or local.type.reference or is_named_by_macro(view, local.name):
-        return None
-    assignments = _assigned_values(view, local.node)
-    earlier = assignments[: bisect_left(assignments, use.start_byte, key=lambda v: v.end_byte - 1)]
-    definition = next((v for v in reversed(earlier) if always_precedes(view, v, use)), None)
-    definition = definition or initializer(local)
-    if definition is None:
+    definition = last_definition(view, use)
+    local = find_local(view, syntax.text(use), use) if definition else None
+    if definition is None or local is None or local.node is None:
         return None
     changes = writes(view, local.node)
     if any(_escapes(each) or may_run_between(view, each, definition, use) for each in changes):
         return None
-    return definition
+    return None if is_named_by_macro(view, local.name) else definition
+
+
+@remembered
+def last_definition(view: View, use: Node) -> Node | None:
+    """The last value that every path to `use` gives the local. Some path may then change it."""
+    local = find_local(view, syntax.text(use), use) if use.child_count == 0 else None
+    if local is None or local.node is None or local.kind is not Kind.VARIABLE or local.static:
+        return None
+    if local.type is None or local.type.reference:
+        return None
+    assignments = _assigned_values(view, local.node)
+    earlier = assignments[: bisect_left(assignments, use.start_byte, key=lambda v: v.end_byte - 1)]
+    definition = next((v for v in reversed(earlier) if always_precedes(view, v, use)), None)
+    return definition or initializer(local)
 
 
 @remembered
 def _assigned_values(view: View, declared_name: Node) -> list[Node]:
-    values = filter(None, map(assigned_value, uses(view, declared_name)))
+    values = filter(None, map(assigned_value, _uses_before(view, declared_name, _ASSIGNMENT)))
     return sorted(values, key=lambda each: each.end_byte)
 
 

@@ -15,7 +15,7 @@ from ptrfix.cpp.declarations import (
     declared_by,
     function_declarator,
     function_name,
-    has_specifier,
+    specifiers,
 )
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.outline import ScopePath, template_parameters
@@ -235,7 +235,7 @@ def _method(view: View, function: Node) -> Method:
     used = re.findall(rb"using\s+namespace\s+([\w:]+)", view.code)
     generics = view.block.generics + template_parameters(view.code[: function.start_byte])
     scope = Scope(path, tuple(each.decode() for each in used), generics)
-    static = has_specifier(function, b"static") or view.code.startswith(b"friend")
+    static = b"static" in specifiers(function) or view.code.startswith(b"friend")
     is_member = holder is not None or view.block.is_class
 
     qualifier, _, short_name = name.rpartition("::")
@@ -249,13 +249,13 @@ def _method(view: View, function: Node) -> Method:
     if not is_member or static:
         return Method(name, scope, None)
     declarator = function_declarator(function)
-    const = declarator is not None and has_specifier(declarator, b"const")
+    const = declarator is not None and b"const" in specifiers(declarator)
     return Method(name, scope, class_type(scope.path)._replace(const=const))
 
 
 def _is_declared_static(view: View, holder: CppType, name: str) -> bool:
     defined = view.symbols.definition(holder.name)
-    return defined is not None and any(d.static for d in defined[0].members(defined[1], name))
+    return defined is not None and defined[0].has_static_member(defined[1], name)
 
 
 @remembered

@@ -134,20 +134,27 @@ def _derive(name: str, subject: Snippet, environment: Environment) -> Iterator[S
         return
     deeper = environment._replace(depth=environment.depth + 1)
     derivations = environment.derivations[name]
-    current = subject
-    for _ in range(_MAX_DEPTH):
-        node = syntax.unwrap(current.node) if current.node else None
-        called = syntax.callee_name(node) if node else ""
-        for each in derivations:
-            if called in each.pattern.names if each.pattern else each.classes:
-                yield from _apply(each, current, deeper)
-        definition = flow.reaching_definition(environment.view, node) if node else None
-        if definition is None:
-            break
-        current = of_node(definition)
+    yield from _derive_by_origin(derivations, subject, deeper, _MAX_DEPTH)
     for derivation in derivations:
         if not (derivation.classes or derivation.pattern):
             yield from _apply(derivation, subject, deeper)
+
+
+def _derive_by_origin(
+    derivations: Sequence[Derivation], subject: Snippet, environment: Environment, steps: int
+) -> Iterator[Snippet]:
+    node = syntax.unwrap(subject.node) if subject.node else None
+    called = syntax.callee_name(node) if node else ""
+    for each in derivations:
+        if called in each.pattern.names if each.pattern else each.classes:
+            yield from _apply(each, subject, environment)
+    view = environment.view
+    if node and steps > 1 and (definition := flow.last_definition(view, node)):
+        for value in _derive_by_origin(derivations, of_node(definition), environment, steps - 1):
+            # Proving that nothing changed the variable is the costly part, so it comes last.
+            if flow.reaching_definition(view, node) is None:
+                return
+            yield value
 
 
 def _apply(derivation: Derivation, subject: Snippet, environment: Environment) -> Iterator[Snippet]:

@@ -40,7 +40,8 @@ def analyse(task: Task, source: bytes, project: Project, search: Search) -> Outc
         except PtrfixError as error:
             unverified = str(error)
     rewritten, findings = migration or run(Overrides())
-    findings = [each._replace(path=shown(task.path)) for each in findings]
+    path = shown(task.path)
+    findings = [each._replace(path=path) for each in findings]
     if rewritten == source:
         return Outcome(task.path, findings=findings)
     if options.clang_format:

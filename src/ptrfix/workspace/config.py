@@ -1,5 +1,6 @@
 """Command-line options, `ptrfix.toml`, and which of them wins."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -74,16 +75,17 @@ _DEFAULTS = Config()
 def config_for(folder: Path | str, options: Options) -> Config:
     if options.config:
         return _read_config(options.config.resolve())
-    return _nearest_config(Path(folder or "/"))
+    return _nearest_config(str(folder) or os.sep)
 
 
 @cache
-def _nearest_config(folder: Path) -> Config:
-    if (folder / CONFIG_NAME).is_file():
-        return _read_config(folder / CONFIG_NAME)
-    if folder == folder.parent or (folder / ".git").exists():
+def _nearest_config(folder: str) -> Config:
+    if os.path.isfile(path := os.path.join(folder, CONFIG_NAME)):
+        return _read_config(Path(path))
+    parent = os.path.dirname(folder)
+    if folder == parent or os.path.exists(os.path.join(folder, ".git")):
         return _DEFAULTS
-    return _nearest_config(folder.parent)
+    return _nearest_config(parent)
 
 
 @cache

@@ -74,34 +74,37 @@ def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
     inherited += [p for each in above for p in _read_patterns(each, each / ".gitignore")]
     if _is_ignored(inherited, str(top), True):
         inherited = []  # the folder was asked for by name
-    pending = [(top, inherited)]
+    pending = [(str(top), inherited)]
     for folder, patterns in pending:
+        config = config_for(folder, options)
         try:
-            entries = list(os.scandir(folder))
+            entries = _relevant_entries(folder, config.extensions)
         except OSError as error:
             found.errors.append(str(failure(folder, "list", error)))
             continue
-        config = config_for(folder, options)
-        if any(entry.name == ".gitignore" for entry in entries):
-            patterns = patterns + _read_patterns(folder, folder / ".gitignore")
+        if os.path.exists(ignore_file := os.path.join(folder, ".gitignore")):
+            patterns = patterns + _read_patterns(Path(folder), Path(ignore_file))
         for entry in entries:
-            is_folder = entry.is_dir(follow_symlinks=False)
-            if entry.name == ".git" or not (
-                is_folder or entry.name.lower().endswith(config.extensions)
-            ):
-                continue
-            if _is_ignored(patterns, entry.path, is_folder) or _is_excluded(
-                config, entry.path, is_folder
-            ):
+            path, is_folder = entry.path, entry.is_dir(follow_symlinks=False)
+            if _is_ignored(patterns, path, is_folder) or _is_excluded(config, path, is_folder):
                 continue
             if is_folder:
-                pending.append((Path(entry.path), patterns))
+                pending.append((path, patterns))
             elif not entry.is_symlink():
-                yield entry.path
-            elif not (real := Path(os.path.realpath(entry.path))).is_relative_to(root):
-                found.notes.append(f"{shown(entry.path)}: skipped: the link leads out of the tree")
+                yield path
+            elif not (real := Path(os.path.realpath(path))).is_relative_to(root):
+                found.notes.append(f"{shown(path)}: skipped: the link leads out of the tree")
             elif not real.is_dir() and not _is_excluded(config, str(real), False):
                 yield str(real)
+
+
+def _relevant_entries(folder: str, extensions: tuple[str, ...]) -> list[os.DirEntry[str]]:
+    return [
+        entry
+        for entry in os.scandir(folder)
+        if entry.name.lower().endswith(extensions)
+        or (entry.is_dir(follow_symlinks=False) and entry.name != ".git")
+    ]
 
 
 def _is_ignored(patterns: list[_Patterns], path: str, is_folder: bool) -> bool:

@@ -23,18 +23,23 @@ def header_finder(
     folders = [*map(str, include_folders), *_nearby_folders(folder)]
 
     @cache
+    def folders_with(first: str) -> list[str]:
+        """The folders in which a path that starts with the folder `first` may be."""
+        # A monorepo keeps `llvm/IR/Type.h` under `llvm/include`.
+        prefixes = ("", f"/{first.removesuffix('-c')}/include")
+        candidates = (each + prefix for each in folders for prefix in prefixes)
+        return [each for each in candidates if _real_folder(f"{each}/{first}")]
+
+    @cache
     def search(spelling: str) -> str | None:
         name = spelling[1:]
-        is_library = name.startswith(library_prefixes)
-        # A monorepo keeps `llvm/IR/Type.h` under `llvm/include`.
-        subproject = name.partition("/")[0].removesuffix("-c") + "/include/"
-        for each in folders:
-            for prefix in ("", subproject) if "/" in name else ("",):
-                if path := _existing(f"{each}/{prefix}{name}"):
-                    return path
-        if is_library or not name.endswith(_HEADER_EXTENSIONS):
+        first, slash, _ = name.partition("/")
+        for each in folders_with(first) if slash else folders:
+            if path := _existing(f"{each}/{name}"):
+                return path
+        if name.startswith(library_prefixes) or not name.endswith(_HEADER_EXTENSIONS):
             return None
-        if spelling[0] == "<" and "/" not in name:
+        if spelling[0] == "<" and not slash:
             return None
         return _by_suffix(folder, name)
 
@@ -62,10 +67,16 @@ def _nearby_folders(folder: Path) -> Iterator[str]:
 
 @cache
 def _existing(path: str) -> str | None:
-    try:
-        return os.path.realpath(path) if Path(path).is_file() else None
-    except (OSError, ValueError):
+    """The real path of a file. Most share their folder with others, whose links are known."""
+    folder, _, name = path.rpartition("/")
+    if not ((real := _real_folder(folder)) and os.path.isfile(path)):
         return None
+    return os.path.realpath(path) if os.path.islink(path) else os.path.join(real, name)
+
+
+@cache
+def _real_folder(path: str) -> str | None:
+    return os.path.realpath(path) if os.path.isdir(path) else None
 
 
 def _by_suffix(folder: Path, name: str) -> str | None:

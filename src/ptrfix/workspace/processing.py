@@ -31,6 +31,10 @@ class Outcome(NamedTuple):
     def is_changed(self) -> bool:
         return self.before != self.after
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.findings or self.error or self.is_changed)
+
 
 def process(task: Task, options: Options, source: bytes | None = None) -> Outcome:
     try:

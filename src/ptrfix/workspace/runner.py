@@ -10,7 +10,7 @@ from ptrfix.workspace.files import shown
 from ptrfix.workspace.processing import Outcome, Task, process
 
 _FILES_WORTH_A_POOL = 24
-_MAX_BATCH = 64
+_MAX_BATCH = 512
 _MAX_DEFAULT_JOBS = 8
 
 
@@ -31,15 +31,14 @@ def _run_in_pool(tasks: Sequence[Task], options: Options, workers: int) -> Itera
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    # Neighbours share headers, so they go to the same worker.
-    size = 1 if options.verify else max(1, min(_MAX_BATCH, len(tasks) // (workers * 8)))
-    batches = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    batches = list(_batches(tasks, workers, 1 if options.verify else _MAX_BATCH))
     pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     done = 0
     try:
         for future in [pool.submit(_process_batch, batch, options) for batch in batches]:
-            yield from future.result()
-            done += size
+            for outcome in future.result():
+                yield outcome or Outcome(tasks[done].path)
+                done += 1
     except BrokenProcessPool:
         raise PtrfixError(
             f"a worker process died; {shown(tasks[done].path)} and the files after it were not done"
@@ -49,6 +48,15 @@ def _run_in_pool(tasks: Sequence[Task], options: Options, workers: int) -> Itera
             for worker in multiprocessing.active_children():
                 worker.terminate()
         pool.shutdown(cancel_futures=True)
+
+
+def _batches(tasks: Sequence[Task], workers: int, limit: int) -> Iterator[Sequence[Task]]:
+    """Long runs at first, since neighbours share headers, then short ones, to finish together."""
+    start = 0
+    while start < len(tasks):
+        size = max(1, min(limit, (len(tasks) - start) // (workers * 4)))
+        yield tasks[start : start + size]
+        start += size
 
 
 def _start_worker() -> None:
@@ -67,11 +75,13 @@ def _start_worker() -> None:
         threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _process_batch(tasks: Sequence[Task], options: Options) -> list[Outcome]:
+def _process_batch(tasks: Sequence[Task], options: Options) -> list[Outcome | None]:
+    """None stands for a file with nothing to say, and costs less to send."""
     # While at work, a worker unwinds before it ends, to stop its compiler and tidy up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return [process(task, options) for task in tasks]
+        outcomes = (process(task, options) for task in tasks)
+        return [None if each.is_empty else each for each in outcomes]
     except KeyboardInterrupt:
         os._exit(1)
     finally:
