@@ -1,13 +1,10 @@
 ; Any call by name: x.f(), x->f(), A::B::f(), f<T>() or f().
+; Naming the inner nodes would double the time that it takes to compile this.
 (call_expression
   function: [
-    (field_expression argument: (_) @receiver field: (field_identifier) @name)
+    (_ argument: (_) @receiver field: (field_identifier) @name)
     (identifier) @name
-    (template_function name: (identifier) @name)
-    (qualified_identifier name: [
+    (_ name: [
       (identifier) @name
-      (template_function name: (identifier) @name)
-      (qualified_identifier name: [
-        (identifier) @name
-        (qualified_identifier name: (identifier) @name)])])]
+      (_ name: [(identifier) @name (_ name: (identifier) @name)])])]
   arguments: (argument_list) @arguments) @site

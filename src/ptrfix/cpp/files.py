@@ -18,6 +18,9 @@ from ptrfix.scanning import contains
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 _USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 _AFTER_DECLARED_NAME = re.compile(rb"\s*[;=,({\[:A-Z_]")
+_BEFORE_DEFINED_TYPE = re.compile(
+    rb"(?:^|\b(?:class|struct|union|enum|using|namespace|[A-Z_][A-Z0-9_]+)\b|[])]|\*/)\s*(?:\w+::)*$"
+)
 _AFTER_DEFINED_TYPE = re.compile(rb"(?:<[^;{}()]*>)?\s*(?:final\b|[{=;]|:(?!:)|/[/*])")
 _BASE_CLAUSE = re.compile(rb"\b(?:class|struct)\b[^;{}()]*[^:]:(?!:)[^;{}()]*$")
 _FORWARD_DECLARATION = re.compile(rb"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?$")
@@ -91,11 +94,10 @@ class SourceFile:
         word = name.partition("<")[0]
         key = (SourceFile.may_define, word)
         if key not in self.memo:
-            source, encoded = self.source, word.encode("latin-1", "replace")
+            encoded = word.encode("latin-1", "replace")
             self.memo[key] = not word or any(
-                not follows[0].endswith(b";") or b"typedef" in source[max(0, at - 200) : at]
-                for at in lexing.word_offsets(source, encoded)
-                if (follows := _AFTER_DEFINED_TYPE.match(source, at + len(encoded)))
+                _looks_like_type_definition(self.source, at, at + len(encoded))
+                for at in lexing.word_offsets(self.source, encoded)
             )
         return bool(self.memo[key])
 
@@ -185,6 +187,17 @@ class SourceFile:
 
 # Given an `#include` spelling, with its opening `"` or `<`, and the including file's path.
 FindHeader: TypeAlias = Callable[[str, str], SourceFile | None]
+
+
+def _looks_like_type_definition(source: bytes, start: int, end: int) -> bool:
+    """Judged by the text around a name, in which comments may stand anywhere."""
+    follows = _AFTER_DEFINED_TYPE.match(source, end)
+    if follows is None:
+        return False
+    before = source[lexing.line_start(source, start) : start]
+    if b"typedef" in source[max(0, start - 200) : start] and b"friend " not in before:
+        return True
+    return not follows[0].endswith(b";") and _BEFORE_DEFINED_TYPE.search(before) is not None
 
 
 def _parse_declaration(code: bytes, block: Block, name: str) -> Iterator[Declaration]:

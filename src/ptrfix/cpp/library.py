@@ -26,3 +26,7 @@ class Library:
 
     def owns(self, qualified: str) -> bool:
         return qualified.partition("::")[0] in self.namespaces
+
+    def has_headers_for(self, namespace: str) -> bool:
+        """Whether what is not described may be found in the library's headers."""
+        return namespace != "std" and namespace in self.namespaces

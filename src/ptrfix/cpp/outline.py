@@ -161,7 +161,7 @@ def read_outline(code: bytes, path: ScopePath = ()) -> Outline:
     boundary = 0
     while (at := find_first_of(code, b"{}", boundary)) >= 0:
         if code[at] == _OPENING_BRACE:
-            head = code[code.rfind(b";", boundary, at) + 1 or boundary : at]
+            head = code[code.rfind(b";", boundary, at) + 1 or boundary : at].lstrip()
             block = _opened_block(head, stack[-1], at + 1)
             if block is None:
                 boundary = _end_of_braces(code, at)

@@ -176,7 +176,9 @@ class Symbols:
         """Where the class is defined."""
         if qualified not in self._classes:
             path = path_of(qualified)
-            self._classes[qualified] = next(self._definitions(path), None) if path else None
+            is_namespace = qualified in self.library.members and qualified not in self.library.bases
+            found = () if is_namespace or not path else self._definitions(path)
+            self._classes[qualified] = next(iter(found), None)
         return self._classes[qualified]
 
     def is_class(self, path: ScopePath) -> bool:
@@ -196,7 +198,7 @@ class Symbols:
 
     def _definitions(self, path: ScopePath) -> Iterator[tuple[SourceFile, Block]]:
         files: Iterable[SourceFile] = self.includes.mentioning(path[-1].partition("<")[0])
-        if self.library.owns(path[0]):
+        if self.library.has_headers_for(path[0]):
             files = chain(files, self.includes.library_headers(path[-1]))
         for file in files:
             if not file.may_define(path[-1]):
@@ -311,7 +313,7 @@ class Symbols:
             if found := _of_kind(found, types_only):
                 return Member(None, found)
         reachable = set(chain.from_iterable(levels))
-        if any(each and self.library.owns(each[0]) for each in reachable):
+        if any(each and self.library.has_headers_for(each[0]) for each in reachable):
             for file in self.includes.library_headers(name):
                 if types_only and not file.may_define(name):
                     continue
