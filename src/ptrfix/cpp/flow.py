@@ -9,7 +9,6 @@ from tree_sitter import Node
 from ptrfix.cpp import syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import callee, type_of, viable_overloads
-from ptrfix.cpp.lexing import has_word, word_offsets
 from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter
 from ptrfix.cpp.views import View, remembered
 
@@ -33,7 +32,7 @@ def mentions(
     following: re.Pattern[bytes] = _ANYTHING,
 ) -> Iterator[Node]:
     """Each token that spells `name`, other than as a member of something else."""
-    for offset in word_offsets(view.code, name.encode(), start, end):
+    for offset in view.words.offsets(name, start, end):
         if following.match(view.code, offset + len(name)):
             node = view.node_at(offset, offset + len(name))
             if node.type != "field_identifier":
@@ -150,7 +149,7 @@ def _function_around(view: View, node: Node) -> Node | None:
 
 @remembered
 def _has_goto(view: View, _: Node) -> bool:
-    return has_word(view.code, "goto")
+    return bool(view.words.offsets("goto"))
 
 
 def is_debug_only(view: View, node: Node) -> bool:
@@ -225,7 +224,7 @@ def _names_in_used_macros(view: View, _: Node) -> set[str]:
     return {
         word
         for name, definitions in view.symbols.includes.main.macros.items()
-        if has_word(view.code, name)
+        if view.words.offsets(name)
         for macro in definitions
         for word in re.findall(r"\w+", macro.body)
         if word not in (macro.parameters or ())

@@ -25,7 +25,7 @@ _BRACKET = re.compile(rb"[][(){}]")
 _NOT_BRACKETS = bytes(each for each in range(256) if each not in b"([{}])")
 _BRACKETS_AS_STEPS = bytes.maketrans(b"([{}])", b"\x01\x01\x01\xff\xff\xff")
 _WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
-
+_ONLY_WORDS = bytes(each if each in _WORD_BYTES else ord(" ") for each in range(256))
 
 MAX_NESTING = 200
 
@@ -116,12 +116,23 @@ def blank(text: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
 
 def word_offsets(text: bytes, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
     """Where `word` stands as a whole identifier."""
-    size, last = len(word), len(text) - len(word)
     for at in offsets(text, word, start, end):
-        if not (at and text[at - 1] in _WORD_BYTES) and (
-            at == last or text[at + size] not in _WORD_BYTES
-        ):
+        if is_whole_word(text, at, at + len(word)):
             yield at
+
+
+class Words:
+    """A text that is searched for many whole words."""
+
+    def __init__(self, text: bytes) -> None:
+        self._text = text
+        self._spaced = b" %s " % text.translate(_ONLY_WORDS)
+
+    def offsets(self, word: str, start: int = 0, end: int | None = None) -> list[int]:
+        encoded = word.encode("latin-1", "replace")
+        spaced = b" %s " % encoded.translate(_ONLY_WORDS) if word else b""
+        found = offsets(self._spaced, spaced, start, None if end is None else end + 2)
+        return [at for at in found if self._text.startswith(encoded, at)]
 
 
 def is_whole_word(text: bytes, start: int, end: int) -> bool:

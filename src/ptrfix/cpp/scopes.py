@@ -17,7 +17,6 @@ from ptrfix.cpp.declarations import (
     function_name,
     specifiers,
 )
-from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.symbols import Scope, class_type, path_of
 from ptrfix.cpp.types import CppType, parse_type
@@ -65,11 +64,11 @@ def _offsets_of_any(view: View, words: tuple[str, ...]) -> list[int]:
 @remembered_by_value
 def _declarator_offsets(view: View, name: str) -> list[int]:
     """Where the text around `name` allows that it is being declared."""
-    code, word = view.code, name.encode("latin-1")
+    code = view.code
     return [
         at
-        for at in (() if "::" in name else word_offsets(code, word))
-        if _AFTER_DECLARATOR.match(code, at + len(word))
+        for at in (() if "::" in name else view.words.offsets(name))
+        if _AFTER_DECLARATOR.match(code, at + len(name))
         and not code[max(0, at - 40) : at].rstrip().endswith(_BEFORE_OPERAND)
     ]
 
@@ -220,10 +219,22 @@ def is_usable_name(view: View, name: str, at: Node) -> bool:
 
 
 def method_at(view: View, node: Node) -> Method:
+    sole = _sole_function(view, view.root)
+    if sole is not None and syntax.holds(sole, node) and node != sole:
+        return _method(view, sole)
     for scope in () if view.in_macro else enclosing_scopes(view, node):
         if scope.type == "function_definition":
             return _method(view, scope)
     return Method("", Scope(view.block.path, generics=view.block.generics), None)
+
+
+@remembered
+def _sole_function(view: View, root: Node) -> Node | None:
+    """The declaration, if it is a function in which no other can be defined."""
+    if view.in_macro or root.child_count != 1 or root.children[0].type != "function_definition":
+        return None
+    has_class = any(view.words.offsets(each) for each in ("class", "struct", "union"))
+    return None if has_class or root.has_error else root.children[0]
 
 
 @remembered

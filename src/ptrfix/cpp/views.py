@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from tree_sitter import Node
@@ -39,6 +39,10 @@ class View:
     chosen: frozenset[Branch] = frozenset()
     in_macro: bool = False
     memo: dict[Any, Any] = field(default_factory=dict)
+
+    @cached_property
+    def words(self) -> lexing.Words:
+        return lexing.Words(self.code)
 
     def branch_at(self, offset: int) -> Branch:
         index = bisect_right(self.stretches, offset, key=lambda stretch: stretch[0])

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from io import BytesIO
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 _CONTEXT = 3
 _FIRST_WINDOW = 32
+_STRIDE = 256
 _NEEDS_QUOTES = re.compile(rb'[\x00-\x1f"\\\x7f]')
 
 
@@ -29,8 +32,8 @@ def changes(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[Change]:
     i = j = 0
     window = _FIRST_WINDOW
     while i < len(old) or j < len(new):
-        if i < len(old) and j < len(new) and old[i] == new[j]:
-            i, j = i + 1, j + 1
+        if equal := sum(takewhile(bool, map(eq, old[i : i + _STRIDE], new[j : j + _STRIDE]))):
+            i, j = i + equal, j + equal
             continue
         matcher = SequenceMatcher(None, old[i : i + window], new[j : j + window], autojunk=False)
         first = matcher.get_matching_blocks()[0]

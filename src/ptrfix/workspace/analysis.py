@@ -1,8 +1,8 @@
 """Hand a file with candidate sites to the rewriting core, then to the compiler and formatter."""
 
+import os
 from collections.abc import Sequence
 from itertools import accumulate
-from pathlib import Path
 
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
@@ -24,7 +24,7 @@ def analyse(task: Task, source: bytes, project: Project, search: Search) -> Outc
         options.include + project.config.include + include_folders_for(task.path, options.build_dir)
     )
     find_header = header_finder(
-        Path(task.path).parent, folders, settings.api.library.include_prefixes
+        os.path.dirname(task.path), folders, settings.api.library.include_prefixes
     )
     only = None if task.lines is None else _spans(source, task.lines)
 
@@ -40,7 +40,7 @@ def analyse(task: Task, source: bytes, project: Project, search: Search) -> Outc
         except PtrfixError as error:
             unverified = str(error)
     rewritten, findings = migration or run(Overrides())
-    path = shown(task.path)
+    path = shown(task.path) if findings else ""
     findings = [each._replace(path=path) for each in findings]
     if rewritten == source:
         return Outcome(task.path, findings=findings)

@@ -74,7 +74,7 @@ def read_database(build_dir: Path) -> dict[str, Command]:
 
 def include_folders_for(path: str, build_dir: Path | None) -> tuple[Path, ...]:
     """The folders from the file's own command, or else from that of its nearest neighbour."""
-    folder = Path(path).parent
+    folder = os.path.dirname(path)
     database = build_dir or _nearest_database(folder)
     try:
         commands = read_database(database) if database else {}
@@ -85,15 +85,15 @@ def include_folders_for(path: str, build_dir: Path | None) -> tuple[Path, ...]:
 
 
 @cache
-def _nearest_database(folder: Path) -> Path | None:
-    for each in (folder, folder / "build"):
-        if (each / DATABASE_NAME).is_file():
-            return each
-    is_top = folder in (project_root(folder), folder.parent)
-    return None if is_top else _nearest_database(folder.parent)
+def _nearest_database(folder: str) -> Path | None:
+    for each in (folder, os.path.join(folder, "build")):
+        if os.path.isfile(os.path.join(each, DATABASE_NAME)):
+            return Path(each)
+    parent = os.path.dirname(folder)
+    return None if folder in (project_root(folder), parent) else _nearest_database(parent)
 
 
 @cache
-def _neighbour(folder: Path, database: Path) -> Command:
+def _neighbour(folder: str, database: Path) -> Command:
     commands = read_database(database)
     return commands[max(commands, key=lambda each: len(os.path.commonpath([each, folder])))]

@@ -47,7 +47,9 @@ def discover(paths: Sequence[Path], options: Options) -> Discovery:
             continue
         if real.is_dir():
             found.files.extend(_walk(real, options, found))
-        elif path.is_symlink() and not real.is_relative_to(tree_around(path.parent.resolve())):
+        elif path.is_symlink() and not real.is_relative_to(
+            tree_around(os.path.realpath(path.parent))
+        ):
             found.errors.append(f"{shown(path)}: the link leads out of the tree; name its target")
         elif not _is_excluded(config_for(real.parent, options), str(real), False):
             found.files.append(str(real))
@@ -55,20 +57,33 @@ def discover(paths: Sequence[Path], options: Options) -> Discovery:
 
 
 @cache
-def project_root(folder: Path) -> Path | None:
+def project_root(folder: str) -> str | None:
     """The top of the git checkout, or else the outermost folder with a configuration."""
-    folders = (folder, *folder.parents)
-    checkout = next((each for each in folders if (each / ".git").exists()), None)
-    return checkout or next((f for f in reversed(folders) if (f / CONFIG_NAME).is_file()), None)
+    folders = list(folders_up_from(folder))
+    checkouts = (each for each in folders if _exists(each, ".git"))
+    configured = (each for each in reversed(folders) if _exists(each, CONFIG_NAME))
+    return next(checkouts, None) or next(configured, None)
 
 
-def tree_around(folder: Path) -> Path:
+def tree_around(folder: str) -> str:
     """The project, or else the working directory if it holds `folder`, or else `folder`."""
-    return project_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+    here = os.getcwd()
+    return project_root(folder) or (here if here in folders_up_from(folder) else folder)
+
+
+def folders_up_from(folder: str) -> Iterator[str]:
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
+
+
+@cache
+def _exists(folder: str, name: str) -> bool:
+    return os.path.exists(os.path.join(folder, name))
 
 
 def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
-    root = tree_around(top)
+    root = Path(tree_around(str(top)))
     above = [each for each in reversed(top.parents) if each.is_relative_to(root)]
     inherited = _read_patterns(root, root / ".git/info/exclude")
     inherited += [p for each in above for p in _read_patterns(each, each / ".gitignore")]

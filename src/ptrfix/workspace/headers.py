@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ptrfix.cpp.files import FindHeader, SourceFile
 from ptrfix.errors import PtrfixError
-from ptrfix.workspace.discovery import project_root, tree_around
+from ptrfix.workspace.discovery import folders_up_from, project_root, tree_around
 from ptrfix.workspace.files import read_bytes
 
 _HEADER_EXTENSIONS = (".h", ".hh", ".hpp", ".hxx")
@@ -17,7 +17,7 @@ _CACHED_HEADERS = 2000
 
 @cache
 def header_finder(
-    folder: Path, include_folders: tuple[Path, ...], library_prefixes: tuple[str, ...]
+    folder: str, include_folders: tuple[Path, ...], library_prefixes: tuple[str, ...]
 ) -> FindHeader:
     """For the sources in `folder`: beside the includer, then in `include_folders`, then nearby."""
     folders = [*map(str, include_folders), *_nearby_folders(folder)]
@@ -53,14 +53,14 @@ def header_finder(
     return find
 
 
-def _nearby_folders(folder: Path) -> Iterator[str]:
+def _nearby_folders(folder: str) -> Iterator[str]:
     root = project_root(folder)
-    for each in (folder, *folder.parents):
-        if each == each.parent:
+    for each in folders_up_from(folder):
+        if each == os.path.dirname(each):
             break
-        yield str(each)
-        if (each / "include").is_dir():
-            yield str(each / "include")
+        yield each
+        if _real_folder(f"{each}/include"):
+            yield f"{each}/include"
         if each == root:
             break
 
@@ -79,7 +79,7 @@ def _real_folder(path: str) -> str | None:
     return os.path.realpath(path) if os.path.isdir(path) else None
 
 
-def _by_suffix(folder: Path, name: str) -> str | None:
+def _by_suffix(folder: str, name: str) -> str | None:
     """The nearest header whose path ends in `name`, unless two are equally near."""
     listed = _headers_by_name(tree_around(folder)).get(name.rpartition("/")[2], ())
     ranked = sorted(
@@ -92,9 +92,9 @@ def _by_suffix(folder: Path, name: str) -> str | None:
 
 
 @cache
-def _headers_by_name(top: Path) -> dict[str, list[str]]:
+def _headers_by_name(top: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    folders = [str(top)]
+    folders = [top]
     for folder in folders:
         with contextlib.suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
