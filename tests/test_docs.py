@@ -61,3 +61,9 @@ def test_imports_run_one_way(layer):
     assert set(re.findall(r"from ptrfix\.(\w+)", code)).isdisjoint(
         LAYERS[LAYERS.index(layer) + 1 :]
     )
+
+
+def test_no_regex_has_a_possessive_group():
+    """Python before 3.11.5 matches those wrongly."""
+    for path in [*ROOT.glob("src/**/*.py"), *ROOT.glob("rules/*/*.toml")]:
+        assert not re.search(r"(?<!\\)\)[*+?]\+", path.read_text()), path

@@ -9,18 +9,19 @@ from ptrfix.scanning import find_first_of, offsets
 
 _BOM = b"\xef\xbb\xbf"
 _SLASH = ord("/")
-_COMMENT = rb"//[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+|/\*.*?(?:\*/|\Z)"
+# No group here is possessive: Python before 3.11.5, such as Debian 12's, matches those wrongly.
+_COMMENT = rb"//[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*|/\*.*?(?:\*/|\Z)"
 _LITERAL = (
     rb'"(?<=R")(?P<tag>[^\s()\\"]{0,16})\(.*?\)(?P=tag)"'
-    rb'|"(?:[^"\\\n]++|\\\r\n|\\.)*+"'
+    rb'|"(?:[^"\\\n]++|\\\r\n|\\.)*"'
     rb"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
 )
 _COMMENT_OR_LITERAL = re.compile(_COMMENT + rb"|" + _LITERAL, re.DOTALL)
 # Taking a run of line comments as one token makes masking a header faster.
 _MASKED = re.compile(
-    rb"//[^\n\\]*+(?:\n[ \t]*+//[^\n\\]*+)++(?!\\)|" + _COMMENT_OR_LITERAL.pattern, re.DOTALL
+    rb"//[^\n\\]*+(?:\n[ \t]*+//[^\n\\]*+)+(?!\\)|" + _COMMENT_OR_LITERAL.pattern, re.DOTALL
 )
-_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+)")
+_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*)")
 _BRACKET = re.compile(rb"[][(){}]")
 _NOT_BRACKETS = bytes(each for each in range(256) if each not in b"([{}])")
 _BRACKETS_AS_STEPS = bytes.maketrans(b"([{}])", b"\x01\x01\x01\xff\xff\xff")
