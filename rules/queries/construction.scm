@@ -10,5 +10,5 @@
 (declaration
   type: (_) @name
   declarator: [
-    (init_declarator declarator: (identifier) value: [(argument_list) (initializer_list)] @arguments)
-    (function_declarator declarator: (identifier) parameters: (parameter_list) @arguments)] @site)
+    (_ declarator: (identifier) value: [(argument_list) (initializer_list)] @arguments)
+    (_ declarator: (identifier) parameters: (parameter_list) @arguments)] @site)

@@ -51,4 +51,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Most objects here live as long as the process, so frequent collections find nothing.
     gc.set_threshold(50_000, 20, 100)
-    ptrfix(prog_name="ptrfix")
+    try:
+        ptrfix(prog_name="ptrfix")
+    finally:
+        gc.freeze()  # nor does the one at exit

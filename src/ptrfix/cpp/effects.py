@@ -68,7 +68,7 @@ def _may_hide_code(view: View, identifier: Node) -> bool:
 
 def _is_pure_call(view: View, call: Node) -> bool:
     name = syntax.callee_name(call)
-    if name.endswith("_cast") and syntax.last_name(call.children[0]).next_named_sibling:
+    if name.endswith("_cast") and syntax.template_arguments(call):
         return True
     library = view.symbols.library
     if name not in library.pure:

@@ -13,7 +13,7 @@ from ptrfix.cpp.lexing import Directive
 from ptrfix.cpp.macros import Macro, parse_macro
 from ptrfix.cpp.outline import Block, Outline, ScopePath, read_outline
 from ptrfix.cpp.repair import parse_repaired
-from ptrfix.scanning import contains
+from ptrfix.scanning import contains, offsets
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 _USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
@@ -94,10 +94,11 @@ class SourceFile:
         word = name.partition("<")[0]
         key = (SourceFile.may_define, word)
         if key not in self.memo:
-            encoded = word.encode("latin-1", "replace")
+            source, encoded = self.source, word.encode("latin-1", "replace")
             self.memo[key] = not word or any(
-                _looks_like_type_definition(self.source, at, at + len(encoded))
-                for at in lexing.word_offsets(self.source, encoded)
+                _looks_like_type_definition(source, at, follows)
+                for at in offsets(source, encoded)
+                if (follows := _AFTER_DEFINED_TYPE.match(source, at + len(encoded)))
             )
         return bool(self.memo[key])
 
@@ -129,18 +130,17 @@ class SourceFile:
                 kind = Kind.CLASS if outline.blocks[path][0].is_class else Kind.NAMESPACE
                 yield Declaration(name, kind, scope=path[:-1])
         searched = within or outline.root
-        parsed_up_to = 0
+        earliest = 0  # where the last declaration that was looked at starts, or ends if it was read
         for found in lexing.word_offsets(self._surface(searched), name.encode()):
             offset = searched.start + found
-            if offset < parsed_up_to or not self._may_declare(offset, offset + len(name)):
+            if offset < earliest or not self._may_declare(offset, offset + len(name)):
                 continue
-            span = outline.declaration_at(offset, parsed_up_to)
+            span = outline.declaration_at(offset, earliest)
             before = outline.code[span.start : offset]
-            if before.count(b"(") > before.count(b")") or _NOT_A_DECLARATION.match(before):
+            if _is_only_mention(before):
+                earliest = span.start
                 continue
-            if _BASE_CLAUSE.search(before):
-                continue
-            parsed_up_to = span.end
+            earliest = span.end
             block = within or outline.block_at(offset)[0]
             if _FORWARD_DECLARATION.search(before):
                 yield Declaration(name, Kind.CLASS, scope=block.path)
@@ -189,15 +189,20 @@ class SourceFile:
 FindHeader: TypeAlias = Callable[[str, str], SourceFile | None]
 
 
-def _looks_like_type_definition(source: bytes, start: int, end: int) -> bool:
+def _looks_like_type_definition(source: bytes, start: int, follows: re.Match[bytes]) -> bool:
     """Judged by the text around a name, in which comments may stand anywhere."""
-    follows = _AFTER_DEFINED_TYPE.match(source, end)
-    if follows is None:
+    if not lexing.is_whole_word(source, start, follows.start()):
         return False
     before = source[lexing.line_start(source, start) : start]
     if b"typedef" in source[max(0, start - 200) : start] and b"friend " not in before:
         return True
     return not follows[0].endswith(b";") and _BEFORE_DEFINED_TYPE.search(before) is not None
+
+
+def _is_only_mention(before: bytes) -> bool:
+    """Whether a name that follows this start of a declaration cannot be what is declared."""
+    in_parentheses = before.count(b"(") > before.count(b")")
+    return in_parentheses or bool(_NOT_A_DECLARATION.match(before) or _BASE_CLAUSE.search(before))
 
 
 def _parse_declaration(code: bytes, block: Block, name: str) -> Iterator[Declaration]:

@@ -211,7 +211,7 @@ def _declared_type(view: View, declared: Declaration, owner: CppType | None) -> 
 
 def _result_type(view: View, call: Node) -> CppType | None:
     function, name = call.children[0], syntax.callee_name(call)
-    listed = syntax.last_name(function).next_named_sibling
+    listed = syntax.template_arguments(call)
     generics = [
         resolve_at(view, each, call)
         for each in (parse_types(syntax.text(listed)[1:-1]) if listed else ())

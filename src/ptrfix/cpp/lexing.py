@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ptrfix.scanning import find_first_of, offsets
 
 _BOM = b"\xef\xbb\xbf"
-_SLASH = ord("/")
+_SLASH, _APOSTROPHE = b"/'"
 # No group here is possessive: Python before 3.11.5, such as Debian 12's, matches those wrongly.
 _COMMENT = rb"//[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*|/\*.*?(?:\*/|\Z)"
 _LITERAL = (
@@ -64,34 +64,28 @@ def mask(source: bytes) -> bytes:
     result = bytearray(source)
     if source.startswith(_BOM):
         result[: len(_BOM)] = b"   "
-    for token in _tokens(_MASKED, source):
-        start, end = token.span()
-        result[start:end] = b" " * (end - start) if source[start] == _SLASH else _emptied(token)
+    at = 0
+    while (at := find_first_of(source, b"/\"'", at)) >= 0:
+        if token := _MASKED.match(source, at):
+            end = token.end()
+            result[at:end] = b" " * (end - at) if source[at] == _SLASH else _emptied(token)
+            at = end
+        else:
+            at += 1
     return bytes(result)
 
 
 def _emptied(literal: re.Match[bytes]) -> bytes:
     text = literal[0]
-    if text.startswith(b"'"):
-        return b"'" + b"c" * (len(text) - 2) + b"'"
-    if literal["tag"] is not None:
-        return b'"(' + b" " * (len(text) - 4) + b')"'
-    return b'"' + b" " * (len(text) - 2) + b'"'
-
-
-def _tokens(pattern: re.Pattern[bytes], source: bytes) -> Iterator[re.Match[bytes]]:
-    """Like `finditer`, which would take far longer to reach the next slash or quote."""
-    at = 0
-    while (at := find_first_of(source, b"/\"'", at)) >= 0:
-        if token := pattern.match(source, at):
-            yield token
-            at = token.end()
-        else:
-            at += 1
+    if text[0] == _APOSTROPHE:
+        return b"'".ljust(len(text) - 1, b"c") + b"'"
+    if literal.lastgroup == "tag":
+        return b'"('.ljust(len(text) - 2) + b')"'
+    return b'"'.ljust(len(text) - 1) + b'"'
 
 
 def comments(source: bytes) -> Iterator[Span]:
-    for match in _tokens(_COMMENT_OR_LITERAL, source):
+    for match in _COMMENT_OR_LITERAL.finditer(source):
         if match[0].startswith(b"/"):
             yield Span(match.start(), match.start() + len(match[0].rstrip(b"\r")))
 

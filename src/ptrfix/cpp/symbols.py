@@ -52,6 +52,7 @@ class Symbols:
         self._classes: dict[str, tuple[SourceFile, Block] | None] = {}
         self._lineages: dict[CppType, list[CppType]] = {}
         self._lookups: dict[tuple[str, Scope, bool], Member] = {}
+        self._members: dict[tuple[CppType, str], Member] = {}
         self._resolved: dict[tuple[CppType, Scope], CppType | None] = {}
 
     def add_local_class(self, source: bytes, path: ScopePath) -> None:
@@ -131,6 +132,12 @@ class Symbols:
 
     def member(self, holder: CppType, name: str) -> Member:
         """Find `name` in a class or its bases. The description wins over a library's header."""
+        key = (holder, name)
+        if key not in self._members:
+            self._members[key] = self._member(holder, name)
+        return self._members[key]
+
+    def _member(self, holder: CppType, name: str) -> Member:
         lineage = self.lineage(holder)
         for owner in lineage:
             if described := self.library.members.get(owner.name, {}).get(name):

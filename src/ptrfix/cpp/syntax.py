@@ -127,13 +127,22 @@ def arguments(call: Node) -> list[Node]:
 
 def last_name(node: Node) -> Node:
     """The `c` of `a.b->c`, `a::b::c` or `c<T>`."""
-    while inner := node.child_by_field_name("name") or node.child_by_field_name("field"):
+    while node.child_count and (
+        inner := node.child_by_field_name("field") or node.child_by_field_name("name")
+    ):
         node = inner
     return node
 
 
 def callee_name(call: Node) -> str:
-    return text(last_name(call.children[0])) if call.type == "call_expression" else ""
+    function = call.child_by_field_name("function")
+    return text(last_name(function)) if function else ""
+
+
+def template_arguments(call: Node) -> Node | None:
+    """The `<T>` of `f<T>(a)`."""
+    following = last_name(call.children[0]).next_named_sibling
+    return following if following and following.type == "template_argument_list" else None
 
 
 def receiver(call: Node) -> Node | None:

@@ -96,8 +96,9 @@ def _locals(view: View, at: Node, spelled: tuple[str, ...]) -> Iterator[Holder]:
                 holder
                 for local in reversed(list(scopes.locals_spelled(view, scope, (*spelled, "auto"))))
                 if _is_worth_resolving(local, spelled)
-                for holder in _holder(view, local.name, type_of_local(view, local), local, False)
-                if any(part in repr(holder.held) for part in spelled)
+                and _is_spelled(declared := type_of_local(view, local), spelled)
+                for holder in _holder(view, local.name, declared, local, False)
+                if _is_spelled(holder.held, spelled)
             ]
         for holder in view.memo[key]:
             if scopes.find_local(view, holder.name, at) == holder.local:
@@ -112,7 +113,14 @@ def _is_worth_resolving(local: Declaration, spelled: tuple[str, ...]) -> bool:
     if local.type.name == "auto":
         makes_one = local.value and any(part in syntax.text(local.value) for part in spelled)
         return local.type.reference or bool(makes_one)
-    return any(part in repr(local.type) for part in spelled)
+    return _is_spelled(local.type, spelled)
+
+
+def _is_spelled(checked: CppType | None, spelled: tuple[str, ...]) -> bool:
+    return checked is not None and (
+        any(part in checked.name for part in spelled)
+        or any(_is_spelled(each, spelled) for each in checked.arguments)
+    )
 
 
 def _outer_names(
@@ -124,7 +132,7 @@ def _outer_names(
     for owner in lineage:
         for name, declarations in symbols.library.members.get(owner.name, {}).items():
             first = declarations[0]
-            if first.kind is Kind.VARIABLE and any(part in repr(first.type) for part in spelled):
+            if first.kind is Kind.VARIABLE and _is_spelled(first.type, spelled):
                 yield name, True
         is_described = owner.name in symbols.library.bases
         if owner.resolved and not is_described and (defined := symbols.definition(owner.name)):

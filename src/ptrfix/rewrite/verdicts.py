@@ -151,7 +151,7 @@ class Judge(NamedTuple):
             return "a preprocessor directive stands inside the expression"
         if macro := self.guards.unknown_version_macro(view.branch_at(site.start_byte)):
             return f"it is guarded by {macro}; define that under [version-macros] in ptrfix.toml"
-        if site.has_error or (not view.in_macro and _is_damaged(site)):
+        if site.has_error or (view.root.has_error and not view.in_macro and _is_damaged(site)):
             return "the code here cannot be parsed"
         return None
 

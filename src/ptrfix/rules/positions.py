@@ -81,7 +81,7 @@ def _is_passed_to_one_type(view: View, argument: Node, listed: Node) -> bool:
     if overloads and all(each.described for each in overloads):
         # Templates such as `cast<T>` are sensitive to the static type.
         return not any(each.type is None or "$" in each.type.name for each in overloads) and (
-            not syntax.last_name(call.children[0]).next_named_sibling
+            not syntax.template_arguments(call)
         )
     parameters = {each.signature.parameters[index : index + 1] for each in overloads}
     is_template = any(each.generics for each in overloads)
