@@ -18,3 +18,12 @@ llvm::Value *fetch(Emitter &Builder, llvm::Value *Base) {
 } // namespace front
 
 const char *Advice = "call getPointerTo() no more"; // nor T->getPointerTo()
+
+// An argument is no template argument, even if a class has its name.
+struct Shape {
+  int getPointerTo();
+};
+template <class T> T *same(T *Item);
+namespace llvm {
+int shadowed(Shape *Type) { return same(Type)->getPointerTo(); }
+} // namespace llvm
