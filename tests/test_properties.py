@@ -7,12 +7,13 @@ import pytest
 from conftest import ROOT
 
 from ptrfix.cli.test import case_options
-from ptrfix.cpp import lexing
+from ptrfix.cpp import lexing, scopes
 from ptrfix.cpp.files import SourceFile
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import unified_diff
 from ptrfix.rewrite import migrate
 from ptrfix.rewrite.candidates import Search
+from ptrfix.rewrite.reparsing import Reparser
 from ptrfix.rules.loader import read_rule
 from ptrfix.tables import parse_table
 from ptrfix.workspace import golden
@@ -85,7 +86,7 @@ def test_line_ends_and_names_do_not_change_the_result(case):
 
 @every_case
 def test_the_shortcuts_change_no_result(case, monkeypatch):
-    """The plain path skips no file, and parses every declaration whether or not it has a hit."""
+    """The plain path skips no file, header or mention, and parses every declaration afresh."""
     tuned = run(case, source_of(case))
 
     def every_declaration(file, hits):
@@ -96,6 +97,10 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
     monkeypatch.setattr(migrate, "_declarations", every_declaration)
     monkeypatch.setattr(migrate.Hit, "is_plausible_in", lambda *_: True)
     monkeypatch.setattr(Search, "is_empty", False)
+    monkeypatch.setattr(Reparser, "expect", lambda *_: None)
+    monkeypatch.setattr(SourceFile, "may_define", lambda *_: True)
+    monkeypatch.setattr(scopes, "_sole_function", lambda *_: None)
+    monkeypatch.setattr(scopes, "_declarator_offsets", lambda view, name: view.words.offsets(name))
     assert run(case, source_of(case)) == tuned
 
 

@@ -1,7 +1,7 @@
 """Parse code that the grammar alone gets wrong, mostly because of unexpanded macros."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from tree_sitter import Node
 
@@ -17,9 +17,11 @@ _MAX_ATTEMPTS = 24
 _REACH = 80  # how many bytes from a macro the parser may first notice trouble
 
 
-def parse_repaired(code: bytes, called: Iterable[int] = ()) -> Node:
+def parse_repaired(
+    code: bytes, called: Iterable[int] = (), parse: Callable[[bytes], Node] = syntax.parse
+) -> Node:
     """Parse `code`. The names at the offsets `called` are those of functions, not of types."""
-    root = syntax.parse(code)
+    root = parse(code)
     if root.has_error:
         code, root = _without_macros(code, root)
     if misread := {each for offset in called if (each := _arguments_misread(root, offset))}:

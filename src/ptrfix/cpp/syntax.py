@@ -30,12 +30,12 @@ def language() -> Language:
 
 
 @cache
-def _parser() -> Parser:
+def parser() -> Parser:
     return Parser(language())
 
 
 def parse(code: bytes) -> Node:
-    return _parser().parse(code).root_node
+    return parser().parse(code).root_node
 
 
 @lru_cache(maxsize=1024)

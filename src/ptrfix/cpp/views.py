@@ -13,7 +13,6 @@ from ptrfix.cpp import lexing
 from ptrfix.cpp.branches import CONDITIONAL_KEYWORDS, Branch, Branches
 from ptrfix.cpp.lexing import Directive, Span
 from ptrfix.cpp.outline import Block
-from ptrfix.cpp.repair import parse_repaired
 from ptrfix.cpp.symbols import Symbols
 
 _K = TypeVar("_K")
@@ -90,12 +89,11 @@ def read_views(
     source: bytes,
     masked: bytes,
     offset: int,
-    called: Sequence[int],
+    parse: Callable[[bytes], Node],
     builds_of: Callable[[Branch], frozenset[int]],
 ) -> list[View]:
     """The views of `source`: the declaration at `offset` in the file, perhaps since edited.
 
-    `called` has the offsets of the names that matter, which the parser may mistake for types.
     `builds_of` numbers the builds that may compile a branch. No view mixes branches that have
     no build in common, and a branch without builds is in no view.
     """
@@ -109,7 +107,7 @@ def read_views(
     code = lexing.blank(masked, [(each.start, each.end) for each in directives])
 
     def view(parsed: bytes, chosen: frozenset[Branch], in_macro: bool = False) -> View:
-        root = parse_repaired(parsed, called)
+        root = parse(parsed)
         return View(
             symbols,
             block,

@@ -3,6 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -17,6 +18,7 @@ from ptrfix.rewrite.edits import Edit, History, Patch
 from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.layout import rejoin_lines
 from ptrfix.rewrite.ledger import Ledger, Record
+from ptrfix.rewrite.reparsing import Reparser
 from ptrfix.rewrite.verdicts import Judge, Verdict
 
 MAX_PASSES = 20
@@ -53,7 +55,8 @@ class Rewriter:
         """The declaration at `offset` rewritten, and its sites."""
         history = History(offset)
         ledger = Ledger(history)
-        reading = self._read(original, offset)
+        parser = Reparser()
+        reading = self._read(original, offset, parser)
         for _ in range(MAX_PASSES):
             verdicts, chosen, patch = self._plan(reading, history)
             applied = {each.name for each in chosen}
@@ -63,18 +66,21 @@ class Rewriter:
                 return reading.source, ledger.settled()
             edited = patch.apply(reading.source)
             tidy = Patch(rejoin_lines(reading.source, patch, edited))
-            history.patches += [patch, tidy]
-            damage, reading = reading.damage, self._read(tidy.apply(edited), offset)
+            for each in (patch, tidy):
+                history.patches.append(each)
+                parser.expect(each)
+            damage, reading = reading.damage, self._read(tidy.apply(edited), offset, parser)
             if reading.damage > damage:
                 return original, ledger.abandoned("the edited code would not parse")
         return original, ledger.abandoned("the rules do not settle here")
 
-    def _read(self, source: bytes, offset: int) -> _Reading:
+    def _read(self, source: bytes, offset: int, parser: Reparser) -> _Reading:
         masked = lexing.mask(source)
         found = self.search.hits_in_declaration(source, masked)
         hits = [hit for hit in found if hit.is_plausible_in(masked)]
         called = [hit.span.start for hit in hits]
-        views = read_views(self.symbols, source, masked, offset, called, self.judge.guards.releases)
+        parse = partial(repair.parse_repaired, called=called, parse=parser.parse)
+        views = read_views(self.symbols, source, masked, offset, parse, self.judge.guards.releases)
         _check_depth(views, hits)
         return _Reading(source, hits, views)
 
