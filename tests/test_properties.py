@@ -11,7 +11,7 @@ from ptrfix.cpp import lexing, scopes
 from ptrfix.cpp.files import SourceFile
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import unified_diff
-from ptrfix.rewrite import migrate
+from ptrfix.rewrite import candidates, migrate
 from ptrfix.rewrite.candidates import Search
 from ptrfix.rewrite.reparsing import Reparser
 from ptrfix.rules.loader import read_rule
@@ -96,6 +96,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
     by_hits = migrate._declarations
     monkeypatch.setattr(migrate, "_declarations", every_declaration)
     monkeypatch.setattr(migrate.Hit, "is_plausible_in", lambda *_: True)
+    monkeypatch.setattr(candidates, "_is_within", lambda *_: True)
     monkeypatch.setattr(Search, "is_empty", False)
     monkeypatch.setattr(Reparser, "expect", lambda *_: None)
     monkeypatch.setattr(SourceFile, "may_define", lambda *_: True)

@@ -103,10 +103,13 @@ def _joined_lines(text: bytes) -> str:
 
 
 def blank(text: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
-    result = bytearray(text)
+    """`text` with spaces in `spans`, which are in order and do not overlap."""
+    parts: list[bytes] = []
+    position = 0
     for start, end in spans:
-        result[start:end] = b" " * (end - start)
-    return bytes(result)
+        parts += (text[position:start], b" " * (end - start))
+        position = end
+    return b"".join([*parts, text[position:]])
 
 
 def word_offsets(text: bytes, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:

@@ -66,20 +66,22 @@ class Search(NamedTuple):
 
     def hits_in_file(self, source: bytes, masked: bytes) -> Iterator[Hit]:
         yield from (hit for hit in self.named if masked[hit.span.start] == source[hit.span.start])
-        yield from self._regex_hits(source, masked)
+        yield from _regex_hits(self.regex_rules, source, masked)
 
-    def hits_in_declaration(self, source: bytes, masked: bytes) -> Iterator[Hit]:
-        yield from self.finder.named_hits(masked)
-        yield from self._regex_hits(source, masked)
+    def hits_in_declaration(self, source: bytes, masked: bytes) -> list[Hit]:
+        named = [hit for hit in self.finder.named_hits(masked) if hit.is_plausible_in(masked)]
+        rules = [rule for rule in self.regex_rules if _is_within(rule.pattern, masked)]
+        return [*named, *_regex_hits(rules, source, masked)]
 
-    def _regex_hits(self, source: bytes, masked: bytes) -> Iterator[Hit]:
-        for rule in self.regex_rules:
-            in_strings = rule.pattern.in_strings
-            for regex in rule.pattern.regexes:
-                for match in regex.finditer(source if in_strings else masked):
-                    start, end = match.span("name" if "name" in regex.groupindex else 0)
-                    if start < end and (not in_strings or _is_in_string(masked, start)):
-                        yield Hit(Span(start, end), (rule,))
+
+def _regex_hits(rules: Sequence[Rule], source: bytes, masked: bytes) -> Iterator[Hit]:
+    for rule in rules:
+        in_strings = rule.pattern.in_strings
+        for regex in rule.pattern.regexes:
+            for match in regex.finditer(source if in_strings else masked):
+                start, end = match.span("name" if "name" in regex.groupindex else 0)
+                if start < end and (not in_strings or _is_in_string(masked, start)):
+                    yield Hit(Span(start, end), (rule,))
 
 
 def _may_match(pattern: Pattern, source: bytes) -> bool:

@@ -76,8 +76,7 @@ class Rewriter:
 
     def _read(self, source: bytes, offset: int, parser: Reparser) -> _Reading:
         masked = lexing.mask(source)
-        found = self.search.hits_in_declaration(source, masked)
-        hits = [hit for hit in found if hit.is_plausible_in(masked)]
+        hits = self.search.hits_in_declaration(source, masked)
         called = [hit.span.start for hit in hits]
         parse = partial(repair.parse_repaired, called=called, parse=parser.parse)
         views = read_views(self.symbols, source, masked, offset, parse, self.judge.guards.releases)
