@@ -118,6 +118,7 @@ def behind_arrow(view: View, holder: CppType | None) -> CppType | None:
     return holder.pointed_at() if holder and holder.pointers == 1 else None
 
 
+@remembered
 def class_of(view: View, node: Node) -> CppType | None:
     """The class of the object that `node` is, or points at."""
     declared = type_of(view, node)

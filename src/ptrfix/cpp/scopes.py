@@ -84,10 +84,10 @@ def _declared_around(view: View, scope: Node, offsets: list[int]) -> Iterator[De
                 yield from _declared_in(view, holders[position])
 
 
-def _local_named(view: View, scope: Node, name: str) -> Declaration | None:
+def _local_named(view: View, scope: Node, name: str, offsets: list[int]) -> Declaration | None:
     key = (scope.id, name)
     if key not in view.memo:
-        declared = _declared_around(view, scope, _declarator_offsets(view, name))
+        declared = _declared_around(view, scope, offsets)
         view.memo[key] = next((each for each in declared if each.name == name), None)
     found: Declaration | None = view.memo[key]
     return found
@@ -158,10 +158,12 @@ def is_declared_before(declared: Declaration, node: Node) -> bool:
 
 def find_local(view: View, name: str, at: Node) -> Declaration | None:
     candidates = _declarator_offsets(view, name)
-    if not candidates or candidates[0] > at.start_byte:
+    earlier = bisect_right(candidates, at.start_byte)
+    if not earlier:
         return None
     for scope in enclosing_scopes(view, at):
-        declared = _local_named(view, scope, name)
+        may_declare = scope.start_byte <= candidates[earlier - 1]
+        declared = _local_named(view, scope, name, candidates) if may_declare else None
         if declared is not None and is_declared_before(declared, at):
             return declared
         if scope.type == "function_definition" and scope.parent != view.root:

@@ -175,22 +175,32 @@ def _apply(derivation: Derivation, subject: Snippet, environment: Environment) -
         yield from fill(derivation.result, inner)
 
 
-def _spellings(term: Term, environment: Environment) -> Iterator[str]:
-    """The ways to write the term's value at the site, through the definitions of locals too."""
-    found = list(values(term, environment))
+def _spellings(term: Term, environment: Environment) -> dict[str, list[Snippet]]:
+    """The term's values by how they are written, through the definitions of locals too."""
+    view, found = environment.view, list(values(term, environment))
+    spellings: dict[str, list[Snippet]] = {}
     for value in found:
-        if is_valid_at_site(value, environment):
-            yield spelling(environment.view, value) or "0"
-        definition = flow.reaching_definition(environment.view, value.node) if value.node else None
+        spellings.setdefault(spelling(view, value) or "0", []).append(value)
+        definition = flow.reaching_definition(view, value.node) if value.node else None
         if definition is not None and len(found) < _MAX_DEPTH:
             found.append(of_node(definition))
+    return spellings
+
+
+def _are_the_same(left: Term, right: Term, environment: Environment) -> bool:
+    """Whether both can be written alike at the site."""
+    sides = (_spellings(left, environment), _spellings(right, environment))
+    return any(
+        all(any(is_valid_at_site(each, environment) for each in side[text]) for side in sides)
+        for text in sides[0]
+        if text in sides[1]
+    )
 
 
 def _holds(term: Term, environment: Environment) -> bool:
     view = environment.view
     if term.name == "same":
-        left, right = (set(_spellings(each, environment)) for each in term.arguments)
-        return bool(left & right)
+        return _are_the_same(term.arguments[0], term.arguments[1], environment)
     found = (value for each in term.arguments for value in values(each, environment))
     value = next(found, None)
     if value is None or term.name in ("known", "either"):

@@ -11,7 +11,7 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType, parse_type
-from ptrfix.cpp.views import View
+from ptrfix.cpp.views import View, remembered, remembered_by_value
 from ptrfix.errors import PtrfixError
 from ptrfix.rules.schema import Pattern
 from ptrfix.rules.snippets import ABSENT, Snippet, of_node
@@ -44,16 +44,17 @@ def compile_query(source: str) -> Query:
 
 def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
     """The match whose `@name` holds `offset`."""
-    for nodes in _query_at(view, pattern.query, offset):
+    for nodes in _query_at(view, (pattern.query, offset)):
         site, name = nodes["site"], nodes["name"]
-        if pattern.names and syntax.text(name) not in pattern.names:
+        spelled = syntax.text(name)
+        if pattern.names and spelled not in pattern.names:
             continue
-        captures = {key: of_node(node) for key, node in nodes.items()}
-        captures["counterpart"] = Snippet((pattern.names.get(syntax.text(name), ""),))
         arguments = _arguments(nodes.get("arguments"))
         bound = _bind(pattern.arguments, arguments)
         if bound is None:
-            return Match(site, name, captures, Fit.OTHER_FORM)
+            return Match(site, name, {}, Fit.OTHER_FORM)
+        captures = {key: of_node(node) for key, node in nodes.items()}
+        captures["counterpart"] = Snippet((pattern.names.get(spelled, ""),))
         captures |= bound
         if site.type == "call_expression" and "@receiver" in pattern.query:
             captures["receiver"] = _receiver(view, site)
@@ -65,21 +66,18 @@ def class_held(view: View, snippet: Snippet) -> CppType | None:
     return snippet.held or (class_of(view, snippet.node) if snippet.node else None)
 
 
-def _query_at(view: View, query: str, offset: int) -> list[dict[str, Node]]:
-    key = (query, offset)
-    if key not in view.memo:
-        cursor = QueryCursor(compile_query(query))
-        cursor.set_byte_range(offset, offset + 1)
-        statement = syntax.statement_of(view.node_at(offset, offset + 1))
-        root = statement if statement.named_child_count else view.root
-        view.memo[key] = [
-            {capture: nodes[0] for capture, nodes in captures.items()}
-            for _, captures in cursor.matches(root)
-            if "site" in captures
-            and any(syntax.span(n).holds(offset) for n in captures.get("name", ()))
-        ]
-    found: list[dict[str, Node]] = view.memo[key]
-    return found
+@remembered_by_value
+def _query_at(view: View, query_and_offset: tuple[str, int]) -> list[dict[str, Node]]:
+    query, offset = query_and_offset
+    cursor = QueryCursor(compile_query(query))
+    cursor.set_byte_range(offset, offset + 1)
+    statement = syntax.statement_of(view.node_at(offset, offset + 1))
+    return [
+        {capture: nodes[0] for capture, nodes in captures.items()}
+        for _, captures in cursor.matches(statement if statement.named_child_count else view.root)
+        if "site" in captures
+        and any(each.start_byte <= offset < each.end_byte for each in captures.get("name", ()))
+    ]
 
 
 def _arguments(listed: Node | None) -> list[Node]:
@@ -105,6 +103,7 @@ def _bind(names: Sequence[str] | None, arguments: list[Node]) -> dict[str, Snipp
     return bound if len(arguments) <= len(names) else None
 
 
+@remembered
 def _receiver(view: View, call: Node) -> Snippet:
     """As a value a receiver is a pointer, whichever way the call reaches it."""
     held, node = called_class(view, call), syntax.receiver(call)
