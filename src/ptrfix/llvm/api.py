@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from ptrfix.cpp.declarations import Declaration, Kind, Signature
@@ -99,12 +100,15 @@ def _members(table: Table, qualified: str) -> Iterable[Declaration]:
             if written is None and spelling != "?":
                 raise table.error(f"'{spelling}' is not a type")
             for name, parameters in _MEMBER.findall(" ".join(names)):
-                selecting = tuple(
-                    None if each is None or each.name == "_" else each
-                    for each in parse_types(parameters)
-                )
-                signature = Signature(selecting, required=len(selecting))
+                signature = _signature(parameters)
                 yield Declaration(name, kind, written, scope, signature, described=True)
+
+
+@cache
+def _signature(parameters: str) -> Signature:
+    """The types that select an overload, with `_` for any."""
+    selecting = [each if each and each.name != "_" else None for each in parse_types(parameters)]
+    return Signature(tuple(selecting), required=len(selecting))
 
 
 def _role(table: Table) -> Role:

@@ -10,7 +10,6 @@ from ptrfix.workspace.files import shown
 from ptrfix.workspace.processing import Outcome, Task, process
 
 _FILES_WORTH_A_POOL = 24
-_MAX_BATCH = 512
 _MAX_DEFAULT_JOBS = 8
 
 
@@ -31,7 +30,7 @@ def _run_in_pool(tasks: Sequence[Task], options: Options, workers: int) -> Itera
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    batches = list(_batches(tasks, workers, 1 if options.verify else _MAX_BATCH))
+    batches = list(_batches(tasks, workers, options.verify))
     pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     done = 0
     try:
@@ -50,8 +49,10 @@ def _run_in_pool(tasks: Sequence[Task], options: Options, workers: int) -> Itera
         pool.shutdown(cancel_futures=True)
 
 
-def _batches(tasks: Sequence[Task], workers: int, limit: int) -> Iterator[Sequence[Task]]:
+def _batches(tasks: Sequence[Task], workers: int, are_slow: bool) -> Iterator[Sequence[Task]]:
     """Long runs at first, since neighbours share headers, then short ones, to finish together."""
+    # One folder may hold most of the work, and many workers would all wait for it.
+    limit = 1 if are_slow else max(8, 2048 // workers**2)
     start = 0
     while start < len(tasks):
         size = max(1, min(limit, (len(tasks) - start) // (workers * 4)))
