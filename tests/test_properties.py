@@ -7,7 +7,7 @@ import pytest
 from conftest import ROOT
 
 from ptrfix.cli.test import case_options
-from ptrfix.cpp import lexing, scopes
+from ptrfix.cpp import lexing, scopes, search
 from ptrfix.cpp.files import SourceFile
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import unified_diff
@@ -99,7 +99,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
     monkeypatch.setattr(candidates, "_is_within", lambda *_: True)
     monkeypatch.setattr(Search, "is_empty", False)
     monkeypatch.setattr(Reparser, "expect", lambda *_: None)
-    monkeypatch.setattr(SourceFile, "may_define", lambda *_: True)
+    monkeypatch.setattr(search, "may_define", lambda *_: True)
     monkeypatch.setattr(scopes, "_sole_function", lambda *_: None)
     monkeypatch.setattr(scopes, "_declarator_offsets", lambda view, name: view.words.offsets(name))
     assert run(case, source_of(case)) == tuned

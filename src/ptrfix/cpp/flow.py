@@ -10,7 +10,8 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import callee, type_of, viable_overloads
 from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter
-from ptrfix.cpp.views import View, remembered
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
 
 _BRANCHING = (
     syntax.LOOPS
@@ -123,7 +124,7 @@ def writes(view: View, declared_name: Node) -> list[Node]:
 
 def always_precedes(view: View, earlier: Node, later: Node) -> bool:
     """Whether every path to `later` has evaluated `earlier`."""
-    if earlier.end_byte > later.start_byte or _has_goto(view, view.root):
+    if earlier.end_byte > later.start_byte or _has_goto(view):
         return False
     child = earlier
     for ancestor in syntax.ancestors(earlier):
@@ -148,7 +149,7 @@ def _function_around(view: View, node: Node) -> Node | None:
 
 
 @remembered
-def _has_goto(view: View, _: Node) -> bool:
+def _has_goto(view: View) -> bool:
     return bool(view.words.offsets("goto"))
 
 
@@ -158,7 +159,7 @@ def is_debug_only(view: View, node: Node) -> bool:
 
 def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
     """Whether `node` may run after `start` and before `end`, loops and lambdas included."""
-    if _function_around(view, node) != _function_around(view, end) or _has_goto(view, view.root):
+    if _function_around(view, node) != _function_around(view, end) or _has_goto(view):
         return True
     parent = node.parent
     # An assignment takes effect after its right side.
@@ -215,11 +216,11 @@ def _escapes(change: Node) -> bool:
 
 
 def is_named_by_macro(view: View, name: str) -> bool:
-    return name in _names_in_used_macros(view, view.root)
+    return name in _names_in_used_macros(view)
 
 
 @remembered
-def _names_in_used_macros(view: View, _: Node) -> set[str]:
+def _names_in_used_macros(view: View) -> set[str]:
     """The names that the file's own macros bring into this declaration unseen."""
     return {
         word

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from ptrfix.cpp.files import FindHeader, SourceFile
 from ptrfix.cpp.macros import Macro
+from ptrfix.memo import Memo, remembered
 
 
 class Includes:
@@ -15,7 +16,7 @@ class Includes:
         self.main = main
         self._find = find
         self._library_prefixes = library_prefixes
-        self._mentions: dict[str, list[SourceFile]] = {}
+        self.memo: Memo = {}
 
     @cached_property
     def project(self) -> list[SourceFile]:
@@ -32,11 +33,10 @@ class Includes:
                     files.append(header)
         return files
 
+    @remembered
     def mentioning(self, word: str) -> list[SourceFile]:
         """The project's files whose text holds `word`."""
-        if word not in self._mentions:
-            self._mentions[word] = [file for file in self.project if file.mentions(word)]
-        return self._mentions[word]
+        return [file for file in self.project if file.mentions(word)]
 
     def mention(self, word: str) -> bool:
         return self.main.mentions(word) or bool(self.mentioning(word))

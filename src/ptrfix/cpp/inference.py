@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.scopes import find_local, method_at
 from ptrfix.cpp.symbols import NOT_FOUND, Member, Scope
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
-from ptrfix.cpp.views import View, remembered
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
 
 _NAMED_CASTS = frozenset({"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast"})
 _LITERALS = {
@@ -183,7 +184,7 @@ def _class_by_method_name(view: View, name: str) -> CppType | None:
     for file in symbols.includes.mentioning(name):
         for path, blocks in file.outline.blocks.items():
             is_rival = blocks[0].is_class and "::".join(path) not in symbols.library.bases
-            if is_rival and file.members(blocks[0], name):
+            if is_rival and search.members(file, blocks[0], name):
                 return None
     return CppType(owner, resolved=True)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import search, syntax
 from ptrfix.cpp.declarations import (
     Declaration,
     Kind,
@@ -20,7 +20,8 @@ from ptrfix.cpp.declarations import (
 from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.symbols import Scope, class_type, path_of
 from ptrfix.cpp.types import CppType, parse_type
-from ptrfix.cpp.views import View, remembered, remembered_by_value
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
 from ptrfix.scanning import offsets
 
 _AFTER_DECLARATOR = re.compile(rb"\s*(?:[]=;,(){[\w]|:(?!:))")
@@ -56,12 +57,12 @@ def locals_spelled(view: View, scope: Node, words: tuple[str, ...]) -> Iterator[
     return _declared_around(view, scope, _offsets_of_any(view, words))
 
 
-@remembered_by_value
+@remembered
 def _offsets_of_any(view: View, words: tuple[str, ...]) -> list[int]:
     return sorted(at for word in words for at in offsets(view.code, word.encode("latin-1")))
 
 
-@remembered_by_value
+@remembered
 def _declarator_offsets(view: View, name: str) -> list[int]:
     """Where the text around `name` allows that it is being declared."""
     code = view.code
@@ -84,13 +85,10 @@ def _declared_around(view: View, scope: Node, offsets: list[int]) -> Iterator[De
                 yield from _declared_in(view, holders[position])
 
 
-def _local_named(view: View, scope: Node, name: str, offsets: list[int]) -> Declaration | None:
-    key = (scope.id, name)
-    if key not in view.memo:
-        declared = _declared_around(view, scope, offsets)
-        view.memo[key] = next((each for each in declared if each.name == name), None)
-    found: Declaration | None = view.memo[key]
-    return found
+@remembered
+def _local_named(view: View, scope: Node, name: str) -> Declaration | None:
+    declared = _declared_around(view, scope, _declarator_offsets(view, name))
+    return next((each for each in declared if each.name == name), None)
 
 
 @remembered
@@ -163,7 +161,7 @@ def find_local(view: View, name: str, at: Node) -> Declaration | None:
         return None
     for scope in enclosing_scopes(view, at):
         may_declare = scope.start_byte <= candidates[earlier - 1]
-        declared = _local_named(view, scope, name, candidates) if may_declare else None
+        declared = _local_named(view, scope, name) if may_declare else None
         if declared is not None and is_declared_before(declared, at):
             return declared
         if scope.type == "function_definition" and scope.parent != view.root:
@@ -221,7 +219,7 @@ def is_usable_name(view: View, name: str, at: Node) -> bool:
 
 
 def method_at(view: View, node: Node) -> Method:
-    sole = _sole_function(view, view.root)
+    sole = _sole_function(view)
     if sole is not None and syntax.holds(sole, node) and node != sole:
         return _method(view, sole)
     for scope in () if view.in_macro else enclosing_scopes(view, node):
@@ -231,8 +229,9 @@ def method_at(view: View, node: Node) -> Method:
 
 
 @remembered
-def _sole_function(view: View, root: Node) -> Node | None:
+def _sole_function(view: View) -> Node | None:
     """The declaration, if it is a function in which no other can be defined."""
+    root = view.root
     if view.in_macro or root.child_count != 1 or root.children[0].type != "function_definition":
         return None
     has_class = any(view.words.offsets(each) for each in ("class", "struct", "union"))
@@ -268,7 +267,7 @@ def _method(view: View, function: Node) -> Method:
 
 def _is_declared_static(view: View, holder: CppType, name: str) -> bool:
     defined = view.symbols.definition(holder.name)
-    return defined is not None and defined[0].has_static_member(defined[1], name)
+    return defined is not None and search.has_static_member(*defined, name)
 
 
 @remembered

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from ptrfix.cpp import search
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
@@ -11,6 +12,7 @@ from ptrfix.cpp.library import Library
 from ptrfix.cpp.namespaces import Namespaces
 from ptrfix.cpp.outline import Block, ScopePath
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
+from ptrfix.memo import Memo, remembered
 
 _TYPE_KINDS = (Kind.CLASS, Kind.NAMESPACE, Kind.ALIAS)
 
@@ -47,13 +49,12 @@ class Symbols:
     def __init__(self, includes: Includes, library: Library) -> None:
         self.includes = includes
         self.library = library
+        self.memo: Memo = {}
         self._namespaces = Namespaces(includes, library)
         self._open_aliases: set[Declaration] = set()
         self._classes: dict[str, tuple[SourceFile, Block] | None] = {}
         self._lineages: dict[CppType, list[CppType]] = {}
         self._lookups: dict[tuple[str, Scope, bool], Member] = {}
-        self._members: dict[tuple[CppType, str], Member] = {}
-        self._resolved: dict[tuple[CppType, Scope], CppType | None] = {}
 
     def add_local_class(self, source: bytes, path: ScopePath) -> None:
         """Make a class that is defined inside a function known as `path`."""
@@ -81,29 +82,7 @@ class Symbols:
         """`written` with qualified names and no aliases. An unknown name stays unresolved."""
         if written is None or written.resolved:
             return written
-        if bound:
-            return self._resolve(written, scope, bound)
-        key = (written, scope)
-        if key not in self._resolved:
-            self._resolved[key] = self._resolve(written, scope, {})
-        return self._resolved[key]
-
-    def _resolve(
-        self, written: CppType, scope: Scope, bound: Mapping[str, CppType | None]
-    ) -> CppType | None:
-        head = written.name.partition("::")[0]
-        if head in bound:
-            argument = bound[head] if head == written.name else None
-            return argument.decorated_like(written) if argument else None
-        if head in scope.generics or head == "auto" or head.startswith("$"):
-            return None
-        arguments = tuple(self.resolve(each, scope, bound) for each in written.arguments)
-        found = self.lookup(written.name, scope, types_only=True)
-        meanings = [self._meaning(each, found.owner, arguments) for each in found.declarations]
-        if not meanings:
-            return written._replace(arguments=arguments)
-        meaning = agreed(meanings)
-        return meaning.decorated_like(written) if meaning else None
+        return self._resolve(written, scope, bound) if bound else self._unbound(written, scope)
 
     def type_of(
         self,
@@ -130,14 +109,9 @@ class Symbols:
         path = path_of(owner.name) if owner else declared.scope
         return self.resolve(written, Scope(() if declared.described else path), bound)
 
+    @remembered
     def member(self, holder: CppType, name: str) -> Member:
         """Find `name` in a class or its bases. The description wins over a library's header."""
-        key = (holder, name)
-        if key not in self._members:
-            self._members[key] = self._member(holder, name)
-        return self._members[key]
-
-    def _member(self, holder: CppType, name: str) -> Member:
         lineage = self.lineage(holder)
         for owner in lineage:
             if described := self.library.members.get(owner.name, {}).get(name):
@@ -197,6 +171,27 @@ class Symbols:
             return False
         return self.definition(qualified) is not None
 
+    @remembered
+    def _unbound(self, written: CppType, scope: Scope) -> CppType | None:
+        return self._resolve(written, scope, {})
+
+    def _resolve(
+        self, written: CppType, scope: Scope, bound: Mapping[str, CppType | None]
+    ) -> CppType | None:
+        head = written.name.partition("::")[0]
+        if head in bound:
+            argument = bound[head] if head == written.name else None
+            return argument.decorated_like(written) if argument else None
+        if head in scope.generics or head == "auto" or head.startswith("$"):
+            return None
+        arguments = tuple(self.resolve(each, scope, bound) for each in written.arguments)
+        found = self.lookup(written.name, scope, types_only=True)
+        meanings = [self._meaning(each, found.owner, arguments) for each in found.declarations]
+        if not meanings:
+            return written._replace(arguments=arguments)
+        meaning = agreed(meanings)
+        return meaning.decorated_like(written) if meaning else None
+
     def _is_complete(self, checked: CppType) -> bool:
         return checked.is_builtin or (
             checked.resolved
@@ -208,7 +203,7 @@ class Symbols:
         if self.library.has_headers_for(path[0]):
             files = chain(files, self.includes.library_headers(path[-1]))
         for file in files:
-            if not file.may_define(path[-1]):
+            if not search.may_define(file, path[-1]):
                 continue
             for written, blocks in file.outline.blocks.items():
                 # `class A::B {` may leave out the namespaces that are in use.
@@ -218,7 +213,7 @@ class Symbols:
 
     def _declared_in(self, owner: CppType, name: str) -> list[Declaration]:
         defined = self.definition(owner.name) if owner.resolved else None
-        found = defined[0].members(defined[1], name) if defined else []
+        found = search.members(*defined, name) if defined else []
         if any(each.kind is Kind.IMPORT for each in found):
             # The base's overloads join these. Without own ones, the search goes on there.
             own = [each for each in found if each.kind is not Kind.IMPORT]
@@ -310,7 +305,9 @@ class Symbols:
     def _search(self, levels: list[list[ScopePath]], name: str, types_only: bool) -> Member:
         """Find `name` in the first level of namespaces that has it."""
         written = [
-            each for file in self.includes.mentioning(name) for each in file.declarations(name)
+            each
+            for file in self.includes.mentioning(name)
+            for each in search.declarations(file, name)
         ]
         for namespaces in levels:
             found: list[Declaration] = []
@@ -322,9 +319,9 @@ class Symbols:
         reachable = set(chain.from_iterable(levels))
         if any(each and self.library.has_headers_for(each[0]) for each in reachable):
             for file in self.includes.library_headers(name):
-                if types_only and not file.may_define(name):
+                if types_only and not search.may_define(file, name):
                     continue
-                found = [each for each in file.declarations(name) if each.scope in reachable]
+                found = [d for d in search.declarations(file, name) if d.scope in reachable]
                 if found := _of_kind(found, types_only):
                     return Member(None, found)
         return NOT_FOUND

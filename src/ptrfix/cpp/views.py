@@ -4,8 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
-from typing import Any, TypeVar
+from functools import cached_property, partial
 
 from tree_sitter import Node
 
@@ -14,10 +13,8 @@ from ptrfix.cpp.branches import CONDITIONAL_KEYWORDS, Branch, Branches
 from ptrfix.cpp.lexing import Directive, Span
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import Symbols
+from ptrfix.memo import Memo
 
-_K = TypeVar("_K")
-_T = TypeVar("_T")
-_UNKNOWN = object()
 _MACRO_HEAD = re.compile(rb"#\s*define\s+\w+(?:\([^)]*\))?")
 _MACRO_WRAPPER = b"int _(){"
 
@@ -31,13 +28,13 @@ class View:
     offset: int  # of the declaration in its file
     source: bytes
     masked: bytes
-    code: bytes  # what the parser saw
-    root: Node
     directives: Sequence[Directive]
     stretches: Sequence[tuple[int, Branch]]  # the branch in force from each offset on
+    code: bytes  # what the parser saw
+    root: Node
     chosen: frozenset[Branch] = frozenset()
     in_macro: bool = False
-    memo: dict[Any, Any] = field(default_factory=dict)
+    memo: Memo = field(default_factory=dict)
 
     @cached_property
     def words(self) -> lexing.Words:
@@ -56,32 +53,6 @@ class View:
 
     def node_at(self, start: int, end: int) -> Node:
         return self.root.descendant_for_byte_range(start, end) or self.root
-
-
-def remembered(function: Callable[[View, Node], _T]) -> Callable[[View, Node], _T]:
-    """Compute `function` once for each node of a view."""
-
-    @wraps(function)
-    def wrapper(view: View, node: Node) -> _T:
-        key = (function, node.id)
-        result: _T = view.memo.get(key, _UNKNOWN)
-        if result is _UNKNOWN:
-            result = view.memo[key] = function(view, node)
-        return result
-
-    return wrapper
-
-
-def remembered_by_value(function: Callable[[View, _K], _T]) -> Callable[[View, _K], _T]:
-    @wraps(function)
-    def wrapper(view: View, value: _K) -> _T:
-        key = (function, value)
-        result: _T = view.memo.get(key, _UNKNOWN)
-        if result is _UNKNOWN:
-            result = view.memo[key] = function(view, value)
-        return result
-
-    return wrapper
 
 
 def read_views(
@@ -106,22 +77,7 @@ def read_views(
     stretches = list(zip(starts, file.branches.owners[first:], strict=False))
     code = lexing.blank(masked, [(each.start, each.end) for each in directives])
 
-    def view(parsed: bytes, chosen: frozenset[Branch], in_macro: bool = False) -> View:
-        root = parse(parsed)
-        return View(
-            symbols,
-            block,
-            offset,
-            source,
-            masked,
-            parsed,
-            root,
-            directives,
-            stretches,
-            chosen,
-            in_macro,
-        )
-
+    view = partial(View, symbols, block, offset, source, masked, directives, stretches)
     views = []
     for chosen in _choices([branch for _, branch in stretches], file.branches, builds_of):
         hidden = [
@@ -129,11 +85,13 @@ def read_views(
             for (start, branch), end in zip(stretches, [*starts[1:], len(code)], strict=False)
             if branch not in chosen
         ]
-        views.append(view(lexing.blank(code, hidden), chosen))
+        shown = lexing.blank(code, hidden)
+        views.append(view(shown, parse(shown), chosen))
     for directive in directives:
         if head := _MACRO_HEAD.match(masked, directive.start):
             body = masked[head.end() : directive.end].replace(b"\\", b" ").replace(b"#", b"_")
-            views.append(view(_MACRO_WRAPPER.ljust(head.end()) + body + b";}", frozenset(), True))
+            wrapped = _MACRO_WRAPPER.ljust(head.end()) + body + b";}"
+            views.append(view(wrapped, parse(wrapped), in_macro=True))
     return views
 
 

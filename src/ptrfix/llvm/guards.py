@@ -8,6 +8,7 @@ from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.macros import Macro, evaluate, parse_macro
 from ptrfix.llvm.releases import Releases
+from ptrfix.memo import Memo, remembered
 
 # A major release has been shipped as both N.0 and N.1, and a guard can tell them apart.
 _MINORS = (0, 1)
@@ -23,13 +24,12 @@ class Guards:
         self._target = target
         definitions = (parse_macro(f"{head} {body}") for head, body in version_macros.items())
         self._configured = {macro.name: macro for macro in definitions if macro}
-        self._releases: dict[Branch, Releases] = {}
+        self.memo: Memo = {}
 
+    @remembered
     def releases(self, branch: Branch) -> Releases:
-        if branch not in self._releases:
-            outer = self._target if branch.parent is None else self.releases(branch.parent)
-            self._releases[branch] = frozenset(r for r in outer if self._may_compile(branch, r))
-        return self._releases[branch]
+        outer = self._target if branch.parent is None else self.releases(branch.parent)
+        return frozenset(each for each in outer if self._may_compile(branch, each))
 
     def unknown_version_macro(self, branch: Branch) -> str | None:
         """A macro around `branch` that seems to hold LLVM's version, on an unknown scale."""

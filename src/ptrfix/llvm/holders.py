@@ -14,6 +14,7 @@ from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
 
 
 class Holder(NamedTuple):
@@ -36,10 +37,7 @@ def holders(view: View, at: Node, spelled: tuple[str, ...]) -> list[Holder]:
     method = scopes.method_at(view, at)
     if method.this is not None and method.this.resolved:
         found.append(Holder("this", method.this, indirect=True, is_member=True))
-    key = (holders, method, spelled)
-    if key not in view.memo:
-        view.memo[key] = list(dict.fromkeys(_outer_names(view, method, spelled)))
-    for name, is_member in view.memo[key]:
+    for name, is_member in _distinct_outer_names(view, method, spelled):
         if scopes.find_local(view, name, at) is None:
             found += _holder(view, name, type_of_name(view, name, at), None, is_member)
     return found
@@ -90,21 +88,23 @@ def _holder(
 
 def _locals(view: View, at: Node, spelled: tuple[str, ...]) -> Iterator[Holder]:
     for scope in scopes.enclosing_scopes(view, at):
-        key = (_locals, scope.id, spelled)
-        if key not in view.memo:
-            view.memo[key] = [
-                holder
-                for local in reversed(list(scopes.locals_spelled(view, scope, (*spelled, "auto"))))
-                if _is_worth_resolving(local, spelled)
-                and _is_spelled(declared := type_of_local(view, local), spelled)
-                for holder in _holder(view, local.name, declared, local, False)
-                if _is_spelled(holder.held, spelled)
-            ]
-        for holder in view.memo[key]:
+        for holder in _declared_in(view, scope, spelled):
             if scopes.find_local(view, holder.name, at) == holder.local:
                 yield holder
         if scope.type == "function_definition":
             return
+
+
+@remembered
+def _declared_in(view: View, scope: Node, spelled: tuple[str, ...]) -> list[Holder]:
+    return [
+        holder
+        for local in reversed(list(scopes.locals_spelled(view, scope, (*spelled, "auto"))))
+        if _is_worth_resolving(local, spelled)
+        and _is_spelled(declared := type_of_local(view, local), spelled)
+        for holder in _holder(view, local.name, declared, local, False)
+        if _is_spelled(holder.held, spelled)
+    ]
 
 
 def _is_worth_resolving(local: Declaration, spelled: tuple[str, ...]) -> bool:
@@ -121,6 +121,13 @@ def _is_spelled(checked: CppType | None, spelled: tuple[str, ...]) -> bool:
         any(part in checked.name for part in spelled)
         or any(_is_spelled(each, spelled) for each in checked.arguments)
     )
+
+
+@remembered
+def _distinct_outer_names(
+    view: View, method: scopes.Method, spelled: tuple[str, ...]
+) -> list[tuple[str, bool]]:
+    return list(dict.fromkeys(_outer_names(view, method, spelled)))
 
 
 def _outer_names(
@@ -147,21 +154,17 @@ def _outer_names(
                     yield name, False
 
 
+@remembered
 def _variables_spelled(
     file: SourceFile, block: Block, spelled: tuple[str, ...]
 ) -> list[tuple[str, int]]:
     """The unconditional variables of a class or namespace whose type may be spelled so."""
-    key = (block, spelled)
-    if key not in file.memo:
-        outline = file.outline
-        file.memo[key] = [
-            (match[1].decode(), match.start())
-            for start, end in outline.gaps(block)
-            for match in _variable_pattern(spelled).finditer(outline.code, start, end)
-            if file.branches.at(match.start()) in file.branches.at(block.start).lineage()
-        ]
-    found: list[tuple[str, int]] = file.memo[key]
-    return found
+    return [
+        (match[1].decode(), match.start())
+        for start, end in file.outline.gaps(block)
+        for match in _variable_pattern(spelled).finditer(file.outline.code, start, end)
+        if file.branches.at(match.start()) in file.branches.at(block.start).lineage()
+    ]
 
 
 @cache

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import flow, scopes, search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import Span, has_word, line_end, line_start, word_offsets
 from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.layout import delete_statement
 
@@ -189,7 +191,7 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
     main, word = symbols.includes.main, name.encode("latin-1")
     files = {main}
     if found.owner is None:
-        if not main.declarations(name):
+        if not search.declarations(main, name):
             return False
     elif defined := symbols.definition(found.owner.name):
         file, block = defined
@@ -197,13 +199,12 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
         if not file.outline.is_private(block, declared_at):
             return False
         files.add(file)
-    key = (_is_last_read, name)
-    if key not in main.memo:
-        main.memo[key] = not any(_is_used_elsewhere(file.masked, word, api_names) for file in files)
-    return bool(main.memo[key])
+    return not any(_is_used_elsewhere(file, word, api_names) for file in files)
 
 
-def _is_used_elsewhere(code: bytes, word: bytes, api_names: frozenset[bytes]) -> bool:
+@remembered
+def _is_used_elsewhere(file: SourceFile, word: bytes, api_names: frozenset[bytes]) -> bool:
+    code = file.masked
     declares = re.compile(rb"[\w>](?<!return)[\s*&]+" + word + rb"\b|" + word + rb"\s*[({]")
     lines = (code[line_start(code, at) : line_end(code, at)] for at in word_offsets(code, word))
     return any(

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Ambiguous, reach
+from ptrfix.memo import remembered
 from ptrfix.rules.evaluation import Environment, values
 from ptrfix.rules.templates import Hole, Template
 
@@ -59,22 +61,16 @@ def _wrapper_note(view: View, subject: Node) -> str:
         return ""
     method = scopes.method_at(view, subject)
     name = method.name.rpartition("::")[2]
-    lines = _calling_lines(
-        view,
-        name,
-        is_member=method.this is not None and name not in view.symbols.library.distinctive,
-    )
+    is_member = method.this is not None and name not in view.symbols.library.distinctive
+    lines = _calling_lines(view.symbols.includes.main, name, is_member)
     listed = ", ".join(map(str, lines[:_MAX_CALLERS])) + (" and more" * (len(lines) > _MAX_CALLERS))
     callers = f"its callers in this file, at line {listed}" if lines else "its callers"
     return f": `{name}` needs a type parameter beside `{local.name}`, supplied by {callers}"
 
 
-def _calling_lines(view: View, name: str, *, is_member: bool) -> list[int]:
-    file = view.symbols.includes.main
-    key = (_calling_lines, name, is_member)
-    if key not in file.memo:
-        code, call = file.outline.code, re.escape(name.encode("latin-1")) + rb"\s*\("
-        calls = re.finditer((rb"(?<!\w)" if is_member else rb"(?<![\w.>])") + call, code)
-        offsets = [each.start() for each in calls if file.outline.block_at(each.start())[1]]
-        file.memo[key] = [file.source.count(b"\n", 0, at) + 1 for at in offsets[: _MAX_CALLERS + 1]]
-    return list(dict.fromkeys(file.memo[key]))
+@remembered
+def _calling_lines(file: SourceFile, name: str, is_member: bool) -> list[int]:
+    call = re.escape(name.encode("latin-1")) + rb"\s*\("
+    calls = re.finditer((rb"(?<!\w)" if is_member else rb"(?<![\w.>])") + call, file.outline.code)
+    offsets = [each.start() for each in calls if file.outline.block_at(each.start())[1]]
+    return sorted({file.source.count(b"\n", 0, at) + 1 for at in offsets[: _MAX_CALLERS + 1]})

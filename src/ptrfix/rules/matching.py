@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor, QueryError
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import search, syntax
 from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType, parse_type
-from ptrfix.cpp.views import View, remembered, remembered_by_value
+from ptrfix.cpp.views import View
 from ptrfix.errors import PtrfixError
+from ptrfix.memo import remembered
 from ptrfix.rules.schema import Pattern
 from ptrfix.rules.snippets import ABSENT, Snippet, of_node
 
@@ -44,7 +45,7 @@ def compile_query(source: str) -> Query:
 
 def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
     """The match whose `@name` holds `offset`."""
-    for nodes in _query_at(view, (pattern.query, offset)):
+    for nodes in _query_at(view, pattern.query, offset):
         site, name = nodes["site"], nodes["name"]
         spelled = syntax.text(name)
         if pattern.names and spelled not in pattern.names:
@@ -66,9 +67,8 @@ def class_held(view: View, snippet: Snippet) -> CppType | None:
     return snippet.held or (class_of(view, snippet.node) if snippet.node else None)
 
 
-@remembered_by_value
-def _query_at(view: View, query_and_offset: tuple[str, int]) -> list[dict[str, Node]]:
-    query, offset = query_and_offset
+@remembered
+def _query_at(view: View, query: str, offset: int) -> list[dict[str, Node]]:
     cursor = QueryCursor(compile_query(query))
     cursor.set_byte_range(offset, offset + 1)
     statement = syntax.statement_of(view.node_at(offset, offset + 1))
@@ -202,7 +202,7 @@ def _is_projects_own(view: View, call: Node) -> bool:
     return bool(includes.macros(name)) or any(
         not view.symbols.library.owns("::".join(declared.scope))
         for file in includes.mentioning(name)
-        for declared in file.declarations(name)
+        for declared in search.declarations(file, name)
     )
 
 

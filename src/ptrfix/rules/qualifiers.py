@@ -4,11 +4,13 @@ import re
 
 from tree_sitter import Node
 
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.scopes import find_local, method_at
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
 
 _QUALIFIED = re.compile(r"(?<![\w:])(\w+)::([A-Z]\w*)")
 # Where the file never names the class at hand, these show its habit.
@@ -18,11 +20,13 @@ _EVERYDAY_CLASSES = ("Value", "Type", "Function", "Module")
 def in_local_style(view: View, text: str, site: Node) -> str:
     def respelled(match: re.Match[str]) -> str:
         namespace, name = match.groups()
-        if namespace not in view.symbols.library.namespaces:
-            return match[0]
-        if not view.in_macro and _is_visible(view, namespace, name, site):
-            return name if _prefers_bare(view, namespace, name) else match[0]
-        return match[0]
+        is_bare = (
+            namespace in view.symbols.library.namespaces
+            and not view.in_macro
+            and _is_visible(view, namespace, name, site)
+            and _prefers_bare(view.symbols.includes.main, name)
+        )
+        return name if is_bare else match[0]
 
     return _QUALIFIED.sub(respelled, text)
 
@@ -45,15 +49,9 @@ def _is_visible(view: View, namespace: str, name: str, site: Node) -> bool:
     return any(using.search(header.source) for header in headers)
 
 
-def _prefers_bare(view: View, namespace: str, name: str) -> bool:
-    file = view.symbols.includes.main
-    key = (_prefers_bare, namespace, name)
-    if key not in file.memo:
-        file.memo[key] = True
-        for names in ((name,), _EVERYDAY_CLASSES):
-            offsets = [at for each in names for at in word_offsets(file.masked, each.encode())]
-            if offsets:
-                qualified = sum(file.masked.endswith(b"::", 0, at) for at in offsets)
-                file.memo[key] = 2 * qualified <= len(offsets)
-                break
-    return bool(file.memo[key])
+@remembered
+def _prefers_bare(file: SourceFile, name: str) -> bool:
+    for names in ((name,), _EVERYDAY_CLASSES):
+        if offsets := [at for each in names for at in word_offsets(file.masked, each.encode())]:
+            return 2 * sum(file.masked.endswith(b"::", 0, at) for at in offsets) <= len(offsets)
+    return True

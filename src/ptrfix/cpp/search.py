@@ -1,0 +1,129 @@
+"""Find what a file declares under one name, and parse no more than that."""
+
+import re
+from collections.abc import Iterator
+
+from ptrfix.cpp import lexing
+from ptrfix.cpp.declarations import Declaration, Kind, declared_by
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.outline import Block, ScopePath
+from ptrfix.cpp.repair import parse_repaired
+from ptrfix.memo import remembered
+from ptrfix.scanning import offsets
+
+_BEFORE_DEFINED_TYPE = re.compile(
+    rb"(?:^|\b(?:class|struct|union|enum|using|namespace|[A-Z_][A-Z0-9_]+)\b|[])]|\*/)"
+    rb"\s*(?:\w+::)*$"
+)
+_AFTER_DEFINED_TYPE = re.compile(rb"(?:<[^;{}()]*>)?\s*(?:final\b|[{=;]|:(?!:)|/[/*])")
+# The last alternative is an attribute macro.
+_AFTER_DECLARED_NAME = re.compile(rb"\s*(?:[;=,({\[_]|:(?!:)|[A-Z]+_[A-Z_]+\b)")
+_BASE_CLAUSE = re.compile(rb"\b(?:class|struct)\b[^;{}()]*[^:]:(?!:)[^;{}()]*$")
+_FORWARD_DECLARATION = re.compile(rb"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?$")
+_NOT_A_DECLARATION = re.compile(rb"friend\b|using\s+namespace\b")
+_TYPEDEF_REACH = 200  # bytes from the keyword to the name
+
+
+@remembered
+def may_define(file: SourceFile, name: str) -> bool:
+    """A test of the raw text, which spares outlining most headers in the search for a type."""
+    word = name.partition("<")[0].encode("latin-1", "replace")
+    return not word or any(
+        _looks_like_type_definition(file.source, at, follows)
+        for at in offsets(file.source, word)
+        if (follows := _AFTER_DEFINED_TYPE.match(file.source, at + len(word)))
+    )
+
+
+@remembered
+def declarations(file: SourceFile, name: str) -> list[Declaration]:
+    """What the file's namespaces declare as `name`."""
+    return list(_read_declarations(file, name, None)) if file.mentions(name) else []
+
+
+@remembered
+def members(file: SourceFile, block: Block, name: str) -> list[Declaration]:
+    return list(_read_declarations(file, name, block))
+
+
+def has_static_member(file: SourceFile, block: Block, name: str) -> bool:
+    surface = _surface(file, block)
+    is_possible = any(
+        b"static" in surface[surface.rfind(b";", 0, at) + 1 : at]
+        for at in lexing.word_offsets(surface, name.encode())
+    )
+    return is_possible and any(each.static for each in members(file, block, name))
+
+
+def _looks_like_type_definition(source: bytes, start: int, follows: re.Match[bytes]) -> bool:
+    if not lexing.is_whole_word(source, start, follows.start()):
+        return False
+    before = source[lexing.line_start(source, start) : start]
+    if b"typedef" in source[max(0, start - _TYPEDEF_REACH) : start] and b"friend " not in before:
+        return True
+    return not follows[0].endswith(b";") and _BEFORE_DEFINED_TYPE.search(before) is not None
+
+
+def _read_declarations(file: SourceFile, name: str, within: Block | None) -> Iterator[Declaration]:
+    outline = file.outline
+    for path in _paths_by_name(file).get(name, ()):
+        if within is None or path[:-1] == within.path:
+            kind = Kind.CLASS if outline.blocks[path][0].is_class else Kind.NAMESPACE
+            yield Declaration(name, kind, scope=path[:-1])
+    searched = within or outline.root
+    earliest = 0  # where the last declaration that was looked at starts, or ends if it was read
+    for found in lexing.word_offsets(_surface(file, searched), name.encode()):
+        offset = searched.start + found
+        if offset < earliest or not _may_declare(outline.code, offset, offset + len(name)):
+            continue
+        span = outline.declaration_at(offset, earliest)
+        before = outline.code[span.start : offset]
+        if _is_only_mention(before):
+            earliest = span.start
+            continue
+        earliest = span.end
+        block = within or outline.block_at(offset)[0]
+        if _FORWARD_DECLARATION.search(before):
+            yield Declaration(name, Kind.CLASS, scope=block.path)
+        else:
+            yield from _parse_declaration(outline.code[span.start : span.end], block, name)
+
+
+@remembered
+def _paths_by_name(file: SourceFile) -> dict[str, list[ScopePath]]:
+    found: dict[str, list[ScopePath]] = {}
+    for path in filter(None, file.outline.blocks):
+        found.setdefault(path[-1], []).append(path)
+    return found
+
+
+@remembered
+def _surface(file: SourceFile, block: Block) -> bytes:
+    return file.outline.surface(block)
+
+
+def _may_declare(code: bytes, start: int, end: int) -> bool:
+    follows = _AFTER_DECLARED_NAME.match(code, end)
+    # Only `using a::b;` declares a qualified name.
+    return follows is not None and (code[start - 2 : start] != b"::" or follows[0].endswith(b";"))
+
+
+def _is_only_mention(before: bytes) -> bool:
+    """Whether a name that follows this start of a declaration cannot be what is declared."""
+    in_parentheses = before.count(b"(") > before.count(b")")
+    return in_parentheses or bool(_NOT_A_DECLARATION.match(before) or _BASE_CLAUSE.search(before))
+
+
+def _parse_declaration(code: bytes, block: Block, name: str) -> Iterator[Declaration]:
+    if code.endswith(b"}") and (body := re.search(rb"\)[^(){}]*\{", code)):
+        code = code[: body.end()] + b"}"
+    if block.is_class:
+        wrapper = parse_repaired(b"struct _ {" + code + b"};").children[0]
+        parent = wrapper.child_by_field_name("body")
+    else:
+        parent = parse_repaired(code)
+    for node in parent.named_children if parent else []:
+        for declared in declared_by(node, block.path):
+            is_constructor = block.is_class and name == block.path[-1]
+            if declared.name == name and not is_constructor:
+                yield declared
