@@ -10,18 +10,20 @@ from ptrfix.scanning import find_first_of, offsets
 _BOM = b"\xef\xbb\xbf"
 _SLASH, _APOSTROPHE = b"/'"
 # No group here is possessive: Python before 3.11.5, such as Debian 12's, matches those wrongly.
-_COMMENT = rb"//[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*|/\*.*?(?:\*/|\Z)"
+_SPLICE = rb"(?<=\\)\n|(?<=\\\r)\n"
+_BLOCK_COMMENT = rb"/\*[^*]*+(?:\*(?!/)[^*]*+)*(?:\*/)?"
 _LITERAL = (
     rb'"(?<=R")(?P<tag>[^\s()\\"]{0,16})\(.*?\)(?P=tag)"'
     rb'|"(?:[^"\\\n]++|\\\r\n|\\.)*"'
     rb"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
 )
-_COMMENT_OR_LITERAL = re.compile(_COMMENT + rb"|" + _LITERAL, re.DOTALL)
+_COMMENT_OR_LITERAL = rb"//[^\n]*+(?:(?:%s)[^\n]*+)*|%s|%s" % (_SPLICE, _BLOCK_COMMENT, _LITERAL)
 # Taking a run of line comments as one token makes masking a header faster.
 _MASKED = re.compile(
-    rb"//[^\n\\]*+(?:\n[ \t]*+//[^\n\\]*+)+(?!\\)|" + _COMMENT_OR_LITERAL.pattern, re.DOTALL
+    rb"//[^\n]*+(?:(?:\n[ \t]*+//|%s)[^\n]*+)*|%s|%s" % (_SPLICE, _BLOCK_COMMENT, _LITERAL),
+    re.DOTALL,
 )
-_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*)")
+_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*+(?:(?:%s)[^\n]*+)*)" % _SPLICE)
 _BRACKET = re.compile(rb"[][(){}]")
 _NOT_BRACKETS = bytes(each for each in range(256) if each not in b"([{}])")
 _BRACKETS_AS_STEPS = bytes.maketrans(b"([{}])", b"\x01\x01\x01\xff\xff\xff")
@@ -85,7 +87,7 @@ def _emptied(literal: re.Match[bytes]) -> bytes:
 
 
 def comments(source: bytes) -> Iterator[Span]:
-    for match in _COMMENT_OR_LITERAL.finditer(source):
+    for match in re.finditer(_COMMENT_OR_LITERAL, source, re.DOTALL):
         if match[0].startswith(b"/"):
             yield Span(match.start(), match.start() + len(match[0].rstrip(b"\r")))
 
