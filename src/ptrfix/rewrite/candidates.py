@@ -1,6 +1,6 @@
 """Find the places worth parsing, from the bytes alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
@@ -24,16 +24,15 @@ class Finder:
     """Searches for the literals of many rules at once."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        literals = list(dict.fromkeys(each for rule in rules for each in rule.pattern.literals))
-        owners = [[rule for rule in rules if each in rule.pattern.literals] for each in literals]
-        self._named = [tuple(r for r in each if not r.pattern.regexes) for each in owners]
-        self._searched = [[r for r in each if r.pattern.regexes] for each in owners]
-        self.names = frozenset(
-            n.encode() for n, by in zip(literals, self._named, strict=True) if by
-        )
-        self._automaton = BytesAhoCorasick(
-            [each.encode() for each in literals], MatchKind.Standard, Implementation.DFA
-        )
+        owners: dict[str, list[Rule]] = {}
+        for rule in rules:
+            for literal in dict.fromkeys(rule.pattern.literals):
+                owners.setdefault(literal, []).append(rule)
+        self._named = [tuple(r for r in each if not r.pattern.regexes) for each in owners.values()]
+        self._searched = [[r for r in each if r.pattern.regexes] for each in owners.values()]
+        literals = [each.encode() for each in owners]
+        self.names = frozenset(n for n, by in zip(literals, self._named, strict=True) if by)
+        self._automaton = BytesAhoCorasick(literals, MatchKind.Standard, Implementation.DFA)
 
     def search(self, source: bytes) -> "Search":
         """What to look for in the file `source`, and in each of its declarations."""
@@ -59,19 +58,24 @@ class Search(NamedTuple):
     finder: Finder
     regex_rules: tuple[Rule, ...]
     named: list[Hit]  # in the file, its comments and strings included
+    applies: Callable[[Rule], bool] = bool  # only asked once a rule has a hit
 
     @property
     def is_empty(self) -> bool:
         return not (self.named or self.regex_rules)
 
-    def hits_in_file(self, source: bytes, masked: bytes) -> Iterator[Hit]:
-        yield from (hit for hit in self.named if masked[hit.span.start] == source[hit.span.start])
-        yield from _regex_hits(self.regex_rules, source, masked)
+    def hits_in_file(self, source: bytes, masked: bytes) -> list[Hit]:
+        named = [hit for hit in self.named if masked[hit.span.start] == source[hit.span.start]]
+        return self._applicable([*named, *_regex_hits(self.regex_rules, source, masked)])
 
     def hits_in_declaration(self, source: bytes, masked: bytes) -> list[Hit]:
         named = [hit for hit in self.finder.named_hits(masked) if hit.is_plausible_in(masked)]
         rules = [rule for rule in self.regex_rules if _is_within(rule.pattern, masked)]
-        return [*named, *_regex_hits(rules, source, masked)]
+        return self._applicable([*named, *_regex_hits(rules, source, masked)])
+
+    def _applicable(self, hits: Iterable[Hit]) -> list[Hit]:
+        narrowed = (Hit(span, tuple(filter(self.applies, rules))) for span, rules in hits)
+        return [hit for hit in narrowed if hit.rules]
 
 
 def _regex_hits(rules: Sequence[Rule], source: bytes, masked: bytes) -> Iterator[Hit]:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ptrfix.cpp.files import FindHeader, SourceFile
@@ -11,6 +12,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
+from ptrfix.memo import remembered
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK, Hit, Search
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.findings import Finding, Status
@@ -40,11 +42,9 @@ def migrate(
     overrides: Overrides,
 ) -> Migration:
     includes = Includes(file, find_header, settings.api.library.include_prefixes)
-    hits = [
-        hit
-        for hit in search.hits_in_file(file.source, file.masked)
-        if settings.report_kept or any(_may_apply(rule, includes) for rule in hit.rules)
-    ]
+    if not settings.report_kept:
+        search = search._replace(applies=partial(_may_apply, includes))
+    hits = search.hits_in_file(file.source, file.masked)
     if not hits and not contains(file.source, SUPPRESSION_MARK):
         return Migration(file.source, [])
     target = _target_for(includes, settings.target)
@@ -90,7 +90,8 @@ def migrate(
     return Migration(Patch(edits).apply(file.source), findings)
 
 
-def _may_apply(rule: Rule, includes: Includes) -> bool:
+@remembered
+def _may_apply(includes: Includes, rule: Rule) -> bool:
     return not rule.pattern.requires or any(map(includes.mention, rule.pattern.requires))
 
 
