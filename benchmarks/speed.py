@@ -64,7 +64,9 @@ def main():
     pipeline = f"rg -l -t cpp -t c '{NAMES}' llvm clang | xargs {shlex.join(AST_GREP)}"
     compare("llvm/ and clang/ : ast-grep", [*DRY_RUN, *both], [*AST_GREP, *both], tree, 3, 0.5)
     compare("llvm/ and clang/ : rg | ast-grep", [*DRY_RUN, *both], ["sh", "-c", pipeline], tree, 1)
-    compare("CGOpenMPRuntime.cpp : ast-grep", [*DRY_RUN, largest], [*AST_GREP, largest], tree, 7, 3)
+    compare(
+        "CGOpenMPRuntime.cpp : ast-grep", [*DRY_RUN, largest], [*AST_GREP, largest], tree, 21, 3
+    )
     compare(
         "no candidate : imports", [*DRY_RUN, "llvm/lib/Support/MD5.cpp"], IMPORTS, tree, 21, 1.5
     )

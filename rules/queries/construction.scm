@@ -7,8 +7,9 @@
 
 (new_expression type: (_) @name arguments: (_) @arguments) @site
 
+; The grammar reads T x(a) as a function's declaration, unless an argument rules that out.
 (declaration
   type: (_) @name
-  declarator: [
-    (_ declarator: (identifier) value: [(argument_list) (initializer_list)] @arguments)
-    (_ declarator: (identifier) parameters: (parameter_list) @arguments)] @site)
+  declarator: (_
+    declarator: (identifier)
+    [(argument_list) (initializer_list) (parameter_list)] @arguments) @site)

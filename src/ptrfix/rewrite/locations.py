@@ -2,6 +2,7 @@
 
 from ptrfix.cpp import scopes
 from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.rewrite.edits import Edit
 from ptrfix.rewrite.findings import Finding, Status, TextEdit
 from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.verdicts import Verdict
@@ -48,25 +49,21 @@ def site_finding(path: str, lines: Lines, record: Record, base: int) -> Finding:
     verdict = record.verdict
     view, fix = verdict.view, verdict.fix
     span = Span(record.offset, record.offset + verdict.name.end - verdict.name.start)
-    edits = [
-        TextEdit(
-            lines.position(base + each.start),
-            lines.position(base + each.end),
-            lines.decode(each.text),
-        )
-        for each in (fix.edits if fix and record.is_original else ())
-    ]
-    return finding_at(
-        path, lines, verdict.rule.id, span, verdict.status, _message(verdict)
-    )._replace(
-        function=scopes.qualified_function_name(view, view.node_at(*verdict.name))
-        if view
-        else None,
+    edits = fix.edits if fix and record.is_original else ()
+    function = scopes.qualified_function_name(view, view.node_at(*verdict.name)) if view else None
+    finding = finding_at(path, lines, verdict.rule.id, span, verdict.status, _message(verdict))
+    return finding._replace(
+        function=function,
         replacement=fix.replacement if fix else None,
-        edits=tuple(edits),
+        edits=tuple(_text_edit(lines, each, base) for each in edits),
         applied=record.applied,
         class_unproved=verdict.class_unproved,
     )
+
+
+def _text_edit(lines: Lines, edit: Edit, base: int) -> TextEdit:
+    start, end = lines.position(base + edit.start), lines.position(base + edit.end)
+    return TextEdit(start, end, lines.decode(edit.text))
 
 
 def _message(verdict: Verdict) -> str:
