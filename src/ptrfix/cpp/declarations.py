@@ -166,9 +166,16 @@ def _misread_as_product(statement: Node) -> Iterator[Declaration]:
 def function_declarator(definition: Node) -> Node | None:
     """The part of a function or lambda that holds its parameters."""
     inner = definition.child_by_field_name("declarator")
-    while inner is not None and inner.child_by_field_name("parameters") is None:
+    while inner is not None and not _holds_own_parameters(inner):
         inner = inner.child_by_field_name("declarator") or next(iter(inner.named_children), None)
     return inner
+
+
+def _holds_own_parameters(declarator: Node) -> bool:
+    """In `R (*f(A))(B)`, the outer list is that of the result."""
+    named = declarator.child_by_field_name("declarator")
+    is_outer = named is not None and syntax.compact(named).startswith(("(*", "(&"))
+    return declarator.child_by_field_name("parameters") is not None and not is_outer
 
 
 def parameter_count(definition: Node) -> int:

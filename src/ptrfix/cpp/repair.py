@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ptrfix.cpp import syntax
 from ptrfix.cpp.lexing import Span, closing_bracket
 
-_MACRO = re.compile(rb"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[A-Z]{3,}|__\w+)\b(\s*\()?")
+_MACRO = re.compile(rb"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[A-Z]{3,}|__\w+|PRI[a-zX]\w+)\b(\s*\()?")
 _STARTS_DECLARATION = re.compile(rb"\s*(?!const\b)[A-Za-z_][\w:]*\s*[\w*&<(:{]")
 _STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
@@ -80,11 +80,24 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
             # A statement that brings its own `;`. Its arguments are still code.
             yield end, end + 1, b";"
         trails = (before.isalnum() or before == b")") and _ENDS_DECLARATOR.match(code, end)
-        if trails or _STARTS_DECLARATION.match(code, end):
+        continues_string = before == b'"'
+        if trails or continues_string or _STARTS_DECLARATION.match(code, end):
             yield start, end, b" " * (end - start)
         elif match[1] and code[end:].lstrip().startswith(b"{"):
             # A loop macro reads well as an `if`.
             yield start, end, b"if(1)".ljust(end - start)
+
+
+def is_damaged(node: Node) -> bool:
+    """Whether the parser lost its way in the statement around `node`."""
+    for outer in syntax.ancestors(node):
+        if outer.is_error:
+            return True
+        if outer.type in ("compound_statement", "field_declaration_list"):
+            return False
+        if any(child.is_error for child in outer.children):
+            return True
+    return False
 
 
 def error_count(root: Node) -> int:

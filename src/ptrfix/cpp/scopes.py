@@ -24,7 +24,7 @@ from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 from ptrfix.scanning import offsets
 
-_AFTER_DECLARATOR = re.compile(rb"\s*(?:[]=;,(){[\w]|:(?!:))")
+_AFTER_DECLARATOR = re.compile(rb"\s*(?:[]=;,(){[\w\\]|:(?!:))")
 _BEFORE_OPERAND = (b"->", b"=", b"!", b"+", b"-", b"<", b"?")
 _CONDITIONED = frozenset({"if_statement", "while_statement", "switch_statement"})
 _STATEMENT_LISTS = frozenset(

@@ -21,7 +21,7 @@ _AFTER_DECLARED_NAME = re.compile(rb"\s*(?:[;=,({\[_]|:(?!:)|[A-Z]+_[A-Z_]+\b)")
 _BASE_CLAUSE = re.compile(rb"\b(?:class|struct)\b[^;{}()]*[^:]:(?!:)[^;{}()]*$")
 _FORWARD_DECLARATION = re.compile(rb"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?$")
 _NOT_A_DECLARATION = re.compile(rb"friend\b|using\s+namespace\b")
-_TYPEDEF_REACH = 200  # bytes from the keyword to the name
+_KEYWORD_REACH = 200  # bytes from `class` or `typedef` to the name
 
 
 @remembered
@@ -58,8 +58,9 @@ def has_static_member(file: SourceFile, block: Block, name: str) -> bool:
 def _looks_like_type_definition(source: bytes, start: int, follows: re.Match[bytes]) -> bool:
     if not lexing.is_whole_word(source, start, follows.start()):
         return False
-    before = source[lexing.line_start(source, start) : start]
-    if b"typedef" in source[max(0, start - _TYPEDEF_REACH) : start] and b"friend " not in before:
+    earlier = source[max(0, start - _KEYWORD_REACH) : start]
+    before = earlier.rpartition(b"\n")[2]
+    if b"typedef" in earlier and b"friend " not in before:
         return True
     return not follows[0].endswith(b";") and _BEFORE_DEFINED_TYPE.search(before) is not None
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import repair, scopes, syntax
 from ptrfix.cpp.declarations import parameter_count
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import Releases, Target, describe
+from ptrfix.rewrite import mentions
 from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.fixes import Fix, build_fixes
 from ptrfix.rewrite.refusals import Refusal
@@ -20,7 +21,6 @@ from ptrfix.rules.matching import Fit, Match, match_at
 from ptrfix.rules.schema import Rewrite, Rule
 
 _URGENCY = (Status.KEPT, Status.MANUAL, Status.UNSAFE, Status.FIXABLE)
-_DECLARATORS = ("declarator", "using_declaration", "field_declaration", "enumerator")
 
 
 class Verdict(NamedTuple):
@@ -49,7 +49,7 @@ class Judge(NamedTuple):
         matches = [(rule, match_at(view, rule.pattern, hit.end - 1)) for rule in rules]
         found = [(rule, match) for rule, match in matches if match is not None]
         if not found:
-            return self._unmatched(view, rules[0], hit)
+            return self._unmatched(view, mentions.likeliest_rule(view, rules, hit), hit)
         if any(match.fit in (Fit.PROVED, Fit.OTHER_FORM) for _, match in found):
             found = [(rule, match) for rule, match in found if match.fit is not Fit.LOOKALIKE]
         found.sort(key=lambda each: _remoteness(*each))
@@ -59,23 +59,13 @@ class Judge(NamedTuple):
     def _unmatched(self, view: View, rule: Rule, hit: Span) -> Verdict | None:
         if rule.pattern.regexes:
             return None
-        node = view.node_at(*hit)
-        is_lost = syntax.span(node) != hit  # in a macro's argument that is not C++
-        while node.parent is not None and node.parent.type == "qualified_identifier":
-            node = node.parent
-        is_lost = is_lost or _is_damaged(node)
         verdict = Verdict(rule, view, hit, hit, Status.KEPT)
-        releases = self.guards.releases(view.branch_at(hit.start))
-        is_member_access = view.code[: hit.start].rstrip().endswith((b".", b"->"))
-        if node.parent and node.parent.type.endswith(_DECLARATORS) and not is_member_access:
+        if mentions.is_declared(view, hit):
             return verdict._replace(reason="this declares the name")
-        if not self._breaks(rule, releases) or not self._is_plausible(view, rule):
-            return verdict._replace(reason="this is not a call")
-        if is_lost or (_is_called(view, hit) and not view.in_macro):
-            return verdict.refused("the code here cannot be parsed")
-        takes_address = node.parent is not None and node.parent.type == "pointer_expression"
-        if takes_address or view.in_macro:
-            return verdict.refused("the name is used, but not in a call")
+        releases = self.guards.releases(view.branch_at(hit.start))
+        is_due = self._breaks(rule, releases) and self._is_plausible(view, rule)
+        if is_due and (doubt := mentions.why_it_may_be_used(view, hit)):
+            return verdict.refused(doubt)
         return verdict._replace(reason="this is not a call")
 
     def _of_match(
@@ -151,7 +141,9 @@ class Judge(NamedTuple):
             return "a preprocessor directive stands inside the expression"
         if macro := self.guards.unknown_version_macro(view.branch_at(site.start_byte)):
             return f"it is guarded by {macro}; define that under [version-macros] in ptrfix.toml"
-        if site.has_error or (view.root.has_error and not view.in_macro and _is_damaged(site)):
+        if site.has_error or (
+            view.root.has_error and not view.in_macro and repair.is_damaged(site)
+        ):
             return "the code here cannot be parsed"
         return None
 
@@ -178,22 +170,6 @@ def _best_fix(
             else:
                 return outcome, rewrite.unsafe
     return fallback or (refusal, None)
-
-
-def _is_called(view: View, name: Span) -> bool:
-    return view.code[name.end :].lstrip().startswith(b"(")
-
-
-def _is_damaged(node: Node) -> bool:
-    """Whether the parser lost its way in the statement around `node`."""
-    for outer in syntax.ancestors(node):
-        if outer.is_error:
-            return True
-        if outer.type in ("compound_statement", "field_declaration_list"):
-            return False
-        if any(child.is_error for child in outer.children):
-            return True
-    return False
 
 
 def _defines_the_api(view: View, settings: Settings, site: Node) -> bool:
