@@ -105,3 +105,10 @@ def test_the_example_project_passes_its_own_cases(tree):
     assert tree.ptrfix("test").returncode == 0
     rule = (tree.path / "rules/runtime/slot-pointer.toml").read_text()
     assert textwrap.dedent(rule) in (ROOT / "docs/writing-rules.md").read_text()
+
+
+def test_a_function_that_only_changed_a_parameter_is_still_rewritten_inside(tree):
+    body = "llvm::Type *T = ConvertType(Q); use(T, T->getPointerTo());"
+    head = "using namespace clang; using namespace CodeGen;\n"
+    tree.write("a.cpp", f"{head}void CodeGenFunction::CreateMemTemp(QualType Q) {{ {body} }}")
+    assert [each["status"] for each in tree.findings()] == ["fixable"]

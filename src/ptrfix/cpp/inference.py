@@ -295,9 +295,8 @@ def _bound_part(view: View, whole: CppType | None, index: int) -> CppType | None
 
 
 def _is_tuple(view: View, whole: CppType) -> bool:
-    return whole.name == "std::tuple" or "second" in view.symbols.library.members.get(
-        whole.name, ()
-    )
+    is_pair = "second" in view.symbols.library.members.get(whole.name, ())
+    return is_pair or whole.name == "std::tuple"
 
 
 def _common_type(view: View, branches: Sequence[Node]) -> CppType | None:

@@ -129,13 +129,9 @@ def _declaring_nodes(scope: Node) -> Iterator[Node]:
 
 def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
     specifier = node if node.type in syntax.CLASSES else node.child_by_field_name("type")
-    name = specifier.child_by_field_name("name") if specifier else None
-    if (
-        specifier
-        and name
-        and specifier.type in syntax.CLASSES
-        and specifier.child_by_field_name("body")
-    ):
+    is_class = specifier is not None and specifier.type in syntax.CLASSES
+    name = specifier.child_by_field_name("name") if specifier and is_class else None
+    if specifier and name and specifier.child_by_field_name("body"):
         defined = class_type(_local_class(view, specifier))
         yield Declaration(syntax.text(name), Kind.ALIAS, defined, node=name)
     if node.type == "lambda_capture_initializer":

@@ -54,9 +54,8 @@ class Guards:
     def _value(self, condition: str, major: int, minor: int) -> int | None:
         if condition == "1":
             return 1
-        if condition.startswith(("defined(", "!defined(")) and not _MAY_BE_VERSION.search(
-            condition
-        ):
+        is_ifdef = condition.startswith(("defined(", "!defined("))
+        if is_ifdef and not _MAY_BE_VERSION.search(condition):
             return None
         return evaluate(condition, partial(self._macro, major, minor))
 

@@ -18,6 +18,7 @@ from ptrfix.memo import remembered
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.layout import delete_statement
 
+_CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 
 
@@ -91,9 +92,8 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
     for function in scopes.lambdas_between(view, local.node, mention):
         captures, body = function.children[0], syntax.span(function.children[-1])
         is_captured_by_name = has_word(captures.text or b"", name) and not remains.gains(name, body)
-        if is_captured_by_name and not any(
-            body.holds(u.start_byte) and remains.has(u) for u in uses
-        ):
+        inside = (use for use in uses if body.holds(use.start_byte))
+        if is_captured_by_name and not any(map(remains.has, inside)):
             return False
     scope = syntax.span(scopes.enclosing_scopes(view, local.node)[0])
     if remains.gains(name, Span(local.node.end_byte, scope.end)):
@@ -136,24 +136,17 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
     is_hidden = any(view.code[at] == ord(" ") for at in word_offsets(view.masked, word, *scope))
     if is_hidden or flow.is_named_by_macro(view, local.name):
         return None
-    if view.directives_in(syntax.span(statement)) or (
-        local.value and not is_pure(view, local.value)
-    ):
+    has_effects = local.value is not None and not is_pure(view, local.value)
+    if has_effects or view.directives_in(syntax.span(statement)):
         return None
     declared = type_of_local(view, local)
     is_plain = local.type is not None and (local.type.pointers or local.type.reference)
     if is_plain or (declared and (declared.pointers or declared.is_builtin)):
         return statement
     # A library object that is only copied from a getter has no constructor worth running.
-    is_copied = local.value is not None and local.value.type not in (
-        "argument_list",
-        "parameter_list",
-    )
-    return (
-        statement
-        if declared and declared.name in view.symbols.library.bases and is_copied
-        else None
-    )
+    is_copied = local.value is not None and local.value.type not in _CONSTRUCTOR_ARGUMENTS
+    is_described = declared is not None and declared.name in view.symbols.library.bases
+    return statement if is_described and is_copied else None
 
 
 def _strands_this(view: View, mention: Node, remains: _Remains) -> bool:
@@ -179,11 +172,8 @@ def _strands_this(view: View, mention: Node, remains: _Remains) -> bool:
 def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> bool:
     """Whether a private field or a file's own global is used only on lines that may be edited."""
     symbols, name = view.symbols, syntax.text(mention)
-    if (
-        mention.type != "identifier"
-        or syntax.is_field(mention, "function")
-        or syntax.is_field(mention, "name")
-    ):
+    is_no_variable = syntax.is_field(mention, "function") or syntax.is_field(mention, "name")
+    if mention.type != "identifier" or is_no_variable:
         return False
     found = symbols.lookup(name, scopes.method_at(view, mention).scope)
     if not any(each.kind is Kind.VARIABLE and not each.described for each in found.declarations):

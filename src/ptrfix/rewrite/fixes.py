@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
+from ptrfix.cpp import flow, positions, syntax
 from ptrfix.cpp.effects import is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.lexing import Span, has_word
@@ -16,7 +16,6 @@ from ptrfix.cpp.views import View
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.layout import delete_statement, lay_out
 from ptrfix.rewrite.refusals import HIDDEN_MEMBER, Refusal, missing_hole
-from ptrfix.rules import positions
 from ptrfix.rules.evaluation import Environment, failed_condition, fill, is_valid_at_site
 from ptrfix.rules.qualifiers import in_local_style
 from ptrfix.rules.schema import Rewrite

@@ -11,6 +11,7 @@ from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rules.snippets import Piece, span_of
 
 _TOKEN = re.compile(rb'"[^"]*"|\w+|->|::|[^\s\\]')
+_LINE_BREAK = re.compile(rb"\s*\\?\r?\n\s*")
 _HUGS_LEFT = (b",", b")", b".", b"->")
 _COLUMN_LIMIT = 80
 
@@ -59,9 +60,8 @@ def _anchors(region: Span, pieces: Sequence[Piece]) -> dict[int, Span]:
 
 def _copy(view: View, span: Span) -> bytes:
     text = view.source[slice(*span)]
-    return re.sub(rb"\s*\\?\r?\n\s*", b" ", lexing.blank(text, lexing.comments(text))).replace(
-        b"( ", b"("
-    )
+    one_line = _LINE_BREAK.sub(b" ", lexing.blank(text, lexing.comments(text)))
+    return one_line.replace(b"( ", b"(")
 
 
 def _gap_edit(
@@ -145,9 +145,8 @@ def rejoin_lines(original: bytes, patch: Patch, source: bytes) -> Iterator[Edit]
         above = line_start(source, start - 1) if start else 0
         previous, line = source[above:start].rstrip(), source[start : line_end(source, start)]
         is_open_call = previous.endswith(b",") and previous.count(b"(") > previous.count(b")")
-        if not (previous.endswith((b" =", b"(")) or is_open_call) or not line.rstrip().endswith(
-            b";"
-        ):
+        is_unfinished = previous.endswith((b" =", b"(")) or is_open_call
+        if not (is_unfinished and line.rstrip().endswith(b";")):
             continue
         separator = b"" if previous.endswith(b"(") else b" "
         fits = len(previous.expandtabs() + separator + line.strip()) <= _COLUMN_LIMIT

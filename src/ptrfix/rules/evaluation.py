@@ -13,7 +13,7 @@ from ptrfix.cpp.inference import behind_arrow, type_of
 from ptrfix.cpp.views import View
 from ptrfix.llvm.api import Api
 from ptrfix.llvm.reach import Reached, reach
-from ptrfix.rules import positions
+from ptrfix.rules.conditions import NODE_CONDITIONS
 from ptrfix.rules.matching import Fit, class_held, match_at
 from ptrfix.rules.schema import Condition, Derivation
 from ptrfix.rules.snippets import Piece, Snippet, of_node, spelling
@@ -209,4 +209,4 @@ def _holds(term: Term, environment: Environment) -> bool:
         return spelling(view, value) in _CONSTANTS[term.name]
     if value.node is None:
         return term.name == "label" and not value.pieces
-    return positions.TESTS[term.name](view, value.node)
+    return NODE_CONDITIONS[term.name](view, value.node)

@@ -12,16 +12,8 @@ from ptrfix.tables import Table
 
 _PATTERN_KEYS = (
     *("query", "names", "args", "types", "unless", "when"),
-    *(
-        "current-arity",
-        "contains",
-        "regex",
-        "in-strings",
-        "within",
-        "requires",
-        "near",
-        "by-pointer",
-    ),
+    *("current-arity", "by-pointer", "requires", "near"),
+    *("contains", "regex", "in-strings", "within"),
 )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, FIRST_OPAQUE, Target, Validity
 from ptrfix.rules.templates import Template, Term
 
-# Each condition, with the number of terms that it takes. `evaluation` and `positions` test them.
+# Each condition, with the number of terms that it takes. `evaluation` and `conditions` test them.
 CONDITIONS = {
     "asserted": 1,
     "braced": 1,

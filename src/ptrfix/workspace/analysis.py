@@ -40,7 +40,9 @@ def analyse(task: Task, source: bytes, project: Project, search: Search) -> Outc
         except PtrfixError as error:
             unverified = str(error)
     rewritten, findings = migration or run(Overrides())
-    path = shown(task.path) if findings else ""
+    if not findings and rewritten == source:
+        return Outcome(task.path)
+    path = shown(task.path)
     findings = [each._replace(path=path) for each in findings]
     if rewritten == source:
         return Outcome(task.path, findings=findings)

@@ -16,20 +16,8 @@ from ptrfix.workspace.files import read_table
 CONFIG_NAME = "ptrfix.toml"
 FORMAT_VERSION = 1
 _EXTENSIONS = (
-    ".c",
-    ".cc",
-    ".cpp",
-    ".cxx",
-    ".c++",
-    ".cu",
-    ".h",
-    ".hh",
-    ".hpp",
-    ".hxx",
-    ".inc",
-    ".inl",
-    ".ipp",
-    ".def",
+    *(".c", ".cc", ".cpp", ".cxx", ".c++", ".cu"),
+    *(".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".def"),
 )
 
 

@@ -1,0 +1,125 @@
+"""What the code around an expression does with its value."""
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.inference import callee, type_of
+from ptrfix.cpp.views import View
+
+_LOOSE_PARENTS = frozenset(
+    {"argument_list", "initializer_list", "init_declarator", "return_statement"}
+    | {"parenthesized_expression", "expression_statement", "condition_clause"}
+)
+
+
+def is_converted(view: View, node: Node) -> bool:
+    """Whether a pointer to a derived class could stand at `node` with the same effect."""
+    node = syntax.with_parentheses(node)
+    parent = node.parent
+    if parent is None:
+        return False
+    match parent.type:
+        case "init_declarator":
+            return _has_written_type(parent)
+        case "assignment_expression":
+            return syntax.is_field(node, "right")
+        case "return_statement":
+            return _has_written_result(syntax.function_of(parent))
+        case "initializer_list":
+            return is_converted(view, parent) and not _is_array_ref_argument(parent)
+        case "argument_list":
+            return _is_passed_to_one_type(view, node, parent)
+    return False
+
+
+def _has_written_type(declarator: Node) -> bool:
+    written = declarator.parent.child_by_field_name("type") if declarator.parent else None
+    target = declarator.child_by_field_name("declarator")
+    if written is None or target is None or "&" in syntax.text(target):
+        return False
+    # A bare template name would have its arguments deduced.
+    is_plain = "*" in syntax.text(target) or "<" in syntax.text(written)
+    return "auto" not in syntax.text(written) and (is_plain or syntax.text(written).endswith("Ref"))
+
+
+def _has_written_result(function: Node | None) -> bool:
+    if function is None:
+        return False
+    written = function.child_by_field_name("type")
+    declarator = function.child_by_field_name("declarator")
+    if declarator and any(each.type == "trailing_return_type" for each in declarator.children):
+        return True
+    return written is not None and "auto" not in syntax.text(written)
+
+
+def _is_array_ref_argument(braces: Node) -> bool:
+    """`f({x})` may pick another overload when the type of its only element changes."""
+    return braces.named_child_count == 1 and syntax.call_taking(braces) is not None
+
+
+def _is_passed_to_one_type(view: View, argument: Node, listed: Node) -> bool:
+    call = listed.parent
+    if call is None or call.type != "call_expression":
+        return call is not None and call.type == "init_declarator" and _has_written_type(call)
+    index = listed.named_children.index(argument)
+    overloads = [
+        each
+        for each in callee(view, call).declarations
+        if each.signature.accepts(listed.named_child_count)
+    ]
+    if overloads and all(each.described for each in overloads):
+        # Templates such as `cast<T>` are sensitive to the static type.
+        return not any(each.type is None or "$" in each.type.name for each in overloads) and (
+            not syntax.template_arguments(call)
+        )
+    parameters = {each.signature.parameters[index : index + 1] for each in overloads}
+    is_template = any(each.generics for each in overloads)
+    return len(parameters) == 1 and () not in parameters and not is_template
+
+
+def has_same_static_type(view: View, replaced: Node, replacement: Node) -> bool:
+    old, new = type_of(view, replaced), type_of(view, replacement)
+    return old is not None and new is not None and old[:4] == new[:4]
+
+
+def binds_loosely(node: Node) -> bool:
+    """Whether any expression may stand at `node` without parentheses."""
+    parent = node.parent
+    return parent is not None and (
+        parent.type in _LOOSE_PARENTS
+        or (parent.type == "assignment_expression" and syntax.is_field(node, "right"))
+    )
+
+
+def whole_statement(view: View, node: Node) -> Node | None:
+    """The statement that only evaluates or asserts `node`, unless a branch consists of it."""
+    node = assertion_of(view, node) or node
+    statement = node.parent
+    if statement is None or statement.type != "expression_statement" or view.in_macro:
+        return None
+    block = statement.parent
+    if block is None or block.type != "compound_statement":
+        return None
+    is_body = block.parent is not None and block.parent.type in syntax.FUNCTIONS
+    return statement if is_body or block.named_child_count > 1 else None
+
+
+def assertion_of(view: View, node: Node) -> Node | None:
+    """The `assert` whose whole condition is `node`, its message aside."""
+    node = syntax.with_parentheses(node)
+    parent = node.parent
+    if parent and syntax.operator(parent) == "&&" and parent.children[-1].type in syntax.STRINGS:
+        node = parent
+    call = syntax.call_taking(node)
+    return call if call is not None and syntax.callee_name(call) == "assert" else None
+
+
+def occurrences(view: View, node: Node) -> list[Node]:
+    """The expression, and the uses of a local that it initializes."""
+    values = [node]
+    parent = syntax.with_parentheses(node).parent
+    if parent is not None and parent.type in ("init_declarator", "declaration"):
+        declarator = parent.child_by_field_name("declarator") or parent
+        name = next((n for n in syntax.descendants(declarator) if n.type == "identifier"), None)
+        values += flow.uses(view, name) if name and scopes.enclosing_scopes(view, name) else []
+    return [syntax.with_parentheses(each) for each in values]

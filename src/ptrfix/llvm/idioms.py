@@ -1,0 +1,105 @@
+"""Ways of using a type or a value that opaque pointers bear on."""
+
+import re
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, syntax
+from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.positions import has_same_static_type, occurrences
+from ptrfix.cpp.views import View
+
+_DOWNCAST = re.compile(r"[\w:]*(?:cast|isa)<(?:llvm::)?(?:Instruction|\w*CastInst|ConstantExpr)>")
+_ACTS_ON_INSTRUCTION = frozenset({"setName", "takeName", "eraseFromParent", "getOperand"})
+_POINTEE_QUESTION = re.compile(
+    r"(?:Ty|Type)\(\)\)?->get(?:\w*PointerElement|Contained)Type|PointerType>.*getElementType"
+)
+_MAKES_VALUE = re.compile(r"\b(?:Create\w+|LLVMBuild\w+|new\s+[\w:]+|get\w*Cast)(?=\s*\()")
+_PLAIN_COPY = re.compile(r"[{\s]*(?:\w+\s*=\s*)?(\w+)[;}\s]*")
+_TEXT_TYPES = frozenset({"char", "std::string", "llvm::StringRef", "llvm::Twine"})
+
+
+def is_compared(view: View, node: Node) -> bool:
+    """Whether the value, or a local that holds it, is an operand of a comparison that matters."""
+    # A pointer type that is only wrapped in another one is part of what is compared.
+    for call in syntax.ancestors(node):
+        is_next_link = call.type == "call_expression" and syntax.receiver(call) == node
+        if is_next_link and has_same_static_type(view, call, node):
+            node = call
+    for value in occurrences(view, node):
+        comparison = value.parent
+        if comparison is None or syntax.operator(comparison) not in ("==", "!="):
+            continue
+        if all(each.type != "null" for each in comparison.children) and not is_harmless(
+            view, comparison
+        ):
+            return True
+    return False
+
+
+def is_harmless(view: View, comparison: Node) -> bool:
+    """Whether a comparison is only asserted, or only decides whether to cast."""
+    is_equality = syntax.operator(comparison) == "=="
+    if is_equality and any(flow.is_debug_only(view, a) for a in syntax.ancestors(comparison)):
+        return True
+    choice = syntax.with_parentheses(comparison).parent
+    if choice is not None and choice.type == "condition_clause":
+        choice = choice.parent
+    if choice is None or choice.type not in ("if_statement", "conditional_expression"):
+        return False
+    unequal = choice.child_by_field_name("alternative" if is_equality else "consequence")
+    unequal = unequal or choice.next_named_sibling
+    code = syntax.text(unequal) if unequal else ""
+    if made := _MAKES_VALUE.findall(code):
+        return all("Cast" in name for name in made)
+    # What remains of such a branch once its cast is gone.
+    copied = _PLAIN_COPY.fullmatch(code)
+    return copied is not None and f"{copied[1]}->getType()" in syntax.compact(comparison)
+
+
+def is_inspected(view: View, node: Node) -> bool:
+    """Whether the value is taken for a fresh instruction: renamed, erased or downcast."""
+    for value in occurrences(view, node):
+        call, access = syntax.call_taking(value), value.parent
+        if call and _DOWNCAST.fullmatch(syntax.compact(call.children[0])):
+            return True
+        is_receiver = access is not None and access.type == "field_expression"
+        if access and is_receiver and syntax.text(syntax.last_name(access)) in _ACTS_ON_INSTRUCTION:
+            return True
+    return False
+
+
+def reads_pointee(view: View, node: Node) -> bool:
+    """Whether the value's type is asked for its pointee."""
+    statements = {syntax.statement_of(each) for each in occurrences(view, node)}
+    heads = (each.child_by_field_name("condition") or each for each in statements)
+    return any(_POINTEE_QUESTION.search(syntax.compact(each)) for each in heads)
+
+
+def is_tested_as_sequence(_: View, node: Node) -> bool:
+    """Whether an `if` or `case` around the type lets only an array or vector kind through."""
+    asks_kind = f"LLVMGetTypeKind({syntax.compact(node)})"
+    for outer in syntax.ancestors(node):
+        if outer.type == "if_statement":
+            condition, taken = outer.named_children[:2]
+            kinds = syntax.compact(condition) if taken.end_byte > node.start_byte else ""
+        elif outer.type == "case_statement" and outer.parent and outer.parent.parent:
+            # A label may be reached by falling through from the one above.
+            above = outer.prev_named_sibling
+            falls = above is not None and not re.search(r"\b(break|return)\b", syntax.text(above))
+            labels = (outer, above) if above and falls else (outer,)
+            heads = [outer.parent.parent.named_children[0], *(n.children[1] for n in labels)]
+            kinds = "".join(map(syntax.compact, heads))
+        else:
+            continue
+        is_sequence = re.search("(Array|Vector)TypeKind", kinds)
+        if asks_kind in kinds and is_sequence and not re.search("Pointer|!", kinds):
+            return True
+    return False
+
+
+def is_label(view: View, node: Node) -> bool:
+    """Whether an argument is a value's name, as opposed to an LLVM object."""
+    found = type_of(view, node)
+    is_text = found is not None and found.name in _TEXT_TYPES
+    return is_text or any(each.type in syntax.STRINGS for each in (node, *node.named_children))

@@ -1,0 +1,44 @@
+"""The conditions that are about one expression of the source."""
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from ptrfix.cpp import positions, scopes, syntax
+from ptrfix.cpp.inference import accessed_class, member_of, type_of
+from ptrfix.cpp.views import View
+from ptrfix.llvm import idioms
+
+
+def _is_declared_pointer(view: View, node: Node) -> bool:
+    """Whether the expression is a raw pointer, even one to an unknown class."""
+    local = scopes.find_local(view, syntax.text(node), node)
+    declared = type_of(view, node) or (local.type if local else None)
+    return declared is not None and declared.pointers > 0
+
+
+def _is_described(view: View, node: Node) -> bool:
+    """Whether the expression names a member that the API facts list."""
+    name = syntax.text(syntax.last_name(node))
+    if node.type == "field_expression":
+        found = member_of(view, accessed_class(view, node), name)
+    elif view.in_macro or scopes.find_local(view, name, node):
+        return False
+    else:
+        found = view.symbols.lookup(name, scopes.method_at(view, node).scope)
+    return any(each.described for each in found.declarations)
+
+
+NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
+    "asserted": lambda view, node: positions.assertion_of(view, node) is not None,
+    "braced": lambda _, node: node.type == "initializer_list",
+    "compared": idioms.is_compared,
+    "converted": positions.is_converted,
+    "described": _is_described,
+    "harmless": idioms.is_harmless,
+    "inspected": idioms.is_inspected,
+    "label": idioms.is_label,
+    "pointer": _is_declared_pointer,
+    "reads_pointee": idioms.reads_pointee,
+    "tested_as_sequence": idioms.is_tested_as_sequence,
+}
