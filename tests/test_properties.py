@@ -113,6 +113,18 @@ def test_leaving_out_kept_sites_changes_nothing_else(case):
     assert (tuned.after or source_of(case)) == whole.after
 
 
+def test_the_fast_word_searches_agree_with_a_regex():
+    generator = random.Random(0)
+    for _ in range(2000):
+        text = bytes(generator.choices(b"ab_ .\xe9", k=generator.randrange(300)))
+        word = "".join(generator.choices("ab_", k=generator.randint(1, 3)))
+        start, end = sorted(generator.choices(range(len(text) + 1), k=2))
+        matches = re.finditer(rb"\b%s\b" % word.encode(), text)
+        expected = [each.start() for each in matches if start <= each.start() and each.end() <= end]
+        assert lexing.Words(text).offsets(word, start, end) == expected
+        assert list(lexing.word_offsets(text, word.encode(), start, end)) == expected
+
+
 def test_one_job_and_many_agree_in_any_order(tree):
     inputs = sorted((ROOT / "golden").glob("*/*/input.*"))
     one = tree.ptrfix("apply", "--dry-run", "--jobs", "1", *inputs)
