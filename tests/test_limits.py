@@ -25,6 +25,11 @@ CYCLES = {
     "self-defined": f"auto f() {{ auto T = T->next(); return {SITE}; }} // llvm",
     "includes": f'#include "hostile.cpp"\nauto f(Unknown *T) {{ return {SITE}; }} // llvm',
 }
+LONG_TOKENS = {
+    "escapes": lambda: b'auto blob = "' + b"\\0" * 15_000_000 + b'";\n',
+    "stars": lambda: b"/*" + b"*" * 30_000_000 + b"*/\n",
+    "comment-lines": lambda: b"//\n" * 10_000_000,
+}
 
 
 def under_two_gigabytes():
@@ -46,6 +51,13 @@ def test_hostile_source_is_named_and_the_rest_are_done(tree, name):
 def test_a_cycle_ends_in_a_finding(tree, name):
     tree.write("hostile.cpp", CYCLES[name])
     assert len(tree.findings("--show-kept", preexec_fn=under_two_gigabytes)) == 1
+
+
+@pytest.mark.parametrize("name", LONG_TOKENS)
+def test_a_very_long_comment_or_string_hides_nothing(tree, name):
+    tree.write("long.cpp", LONG_TOKENS[name]() + OLD)
+    tree.ptrfix("apply", preexec_fn=under_two_gigabytes)
+    assert tree.read("long.cpp").endswith(NEW)
 
 
 def test_a_broken_function_does_not_spoil_its_neighbour(tree):

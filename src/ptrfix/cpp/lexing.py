@@ -10,20 +10,21 @@ from ptrfix.scanning import find_first_of, offsets
 _BOM = b"\xef\xbb\xbf"
 _SLASH, _APOSTROPHE = b"/'"
 # No group here is possessive: Python before 3.11.5, such as Debian 12's, matches those wrongly.
-_SPLICE = rb"(?<=\\)\n|(?<=\\\r)\n"
-_BLOCK_COMMENT = rb"/\*[^*]*+(?:\*(?!/)[^*]*+)*(?:\*/)?"
+# A plain group takes memory each time it repeats, so long runs are matched in batches.
+_REST_OF_LINE = rb"[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*"
+_BLOCK_COMMENT = rb"/\*[^*]*+.*?(?:\*/|\Z)"
 _LITERAL = (
     rb'"(?<=R")(?P<tag>[^\s()\\"]{0,16})\(.*?\)(?P=tag)"'
-    rb'|"(?:[^"\\\n]++|\\\r\n|\\.)*"'
+    rb'|"[^"\\\n]*+(?>(?:\\(?:\r\n|.)[^"\\\n]*+){1,1000})*"'
     rb"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
 )
-_COMMENT_OR_LITERAL = rb"//[^\n]*+(?:(?:%s)[^\n]*+)*|%s|%s" % (_SPLICE, _BLOCK_COMMENT, _LITERAL)
+_COMMENT_OR_LITERAL = rb"//%s|%s|%s" % (_REST_OF_LINE, _BLOCK_COMMENT, _LITERAL)
 # Taking a run of line comments as one token makes masking a header faster.
 _MASKED = re.compile(
-    rb"//[^\n]*+(?:(?:\n[ \t]*+//|%s)[^\n]*+)*|%s|%s" % (_SPLICE, _BLOCK_COMMENT, _LITERAL),
+    rb"//(?:[^\n]*+\n[ \t]*+//){0,1000}%s|%s|%s" % (_REST_OF_LINE, _BLOCK_COMMENT, _LITERAL),
     re.DOTALL,
 )
-_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*+(?:(?:%s)[^\n]*+)*)" % _SPLICE)
+_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)(%s)" % _REST_OF_LINE)
 _BRACKET = re.compile(rb"[][(){}]")
 _NOT_BRACKETS = bytes(each for each in range(256) if each not in b"([{}])")
 _BRACKETS_AS_STEPS = bytes.maketrans(b"([{}])", b"\x01\x01\x01\xff\xff\xff")
