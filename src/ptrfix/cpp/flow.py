@@ -43,10 +43,10 @@ def mentions(
 @remembered
 def uses(view: View, declared_name: Node) -> list[Node]:
     """Each mention of a local after its declaration."""
-    return _uses_before(view, declared_name, _ANYTHING)
+    return _uses_followed_by(view, declared_name, _ANYTHING)
 
 
-def _uses_before(view: View, declared_name: Node, following: re.Pattern[bytes]) -> list[Node]:
+def _uses_followed_by(view: View, declared_name: Node, following: re.Pattern[bytes]) -> list[Node]:
     name = syntax.text(declared_name)
     scopes = enclosing_scopes(view, declared_name)
     end = scopes[0].end_byte if scopes else None
@@ -119,7 +119,9 @@ def _may_bind_reference(view: View, argument: Node, listed: Node) -> bool:
 
 @remembered
 def writes(view: View, declared_name: Node) -> list[Node]:
-    return [use for use in _uses_before(view, declared_name, _NO_ARROW) if may_write(view, use)]
+    return [
+        use for use in _uses_followed_by(view, declared_name, _NO_ARROW) if may_write(view, use)
+    ]
 
 
 def always_precedes(view: View, earlier: Node, later: Node) -> bool:
@@ -206,7 +208,7 @@ def last_definition(view: View, use: Node) -> Node | None:
 
 @remembered
 def _assigned_values(view: View, declared_name: Node) -> list[Node]:
-    values = filter(None, map(assigned_value, _uses_before(view, declared_name, _ASSIGNMENT)))
+    values = filter(None, map(assigned_value, _uses_followed_by(view, declared_name, _ASSIGNMENT)))
     return sorted(values, key=lambda each: each.end_byte)
 
 

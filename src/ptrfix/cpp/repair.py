@@ -37,9 +37,7 @@ def _arguments_misread(root: Node, offset: int) -> Span | None:
     name = root.descendant_for_byte_range(offset, offset + 1)
     if name is None or name.type != "type_identifier":
         return None
-    outer = name.parent
-    while outer is not None and outer.type == "qualified_identifier":
-        outer = outer.parent
+    outer = syntax.with_qualifiers(name).parent
     if outer is None or outer.type != "parameter_declaration" or outer.parent is None:
         return None
     return syntax.span(outer.parent) if syntax.text(outer.children[-1]).startswith("(") else None

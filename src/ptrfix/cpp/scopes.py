@@ -74,15 +74,15 @@ def _declarator_offsets(view: View, name: str) -> list[int]:
     ]
 
 
-def _declared_around(view: View, scope: Node, offsets: list[int]) -> Iterator[Declaration]:
-    """What `scope` declares in the statements that hold one of the sorted `offsets`."""
-    index, end = bisect_left(offsets, scope.start_byte), bisect_left(offsets, scope.end_byte)
-    if index < end:
-        holders, starts = _holders(view, scope)
-        holding = {bisect_right(starts, at) - 1: at for at in reversed(offsets[index:end])}
-        for position, at in reversed(holding.items()):
-            if position >= 0 and at < holders[position].end_byte:
-                yield from _declared_in(view, holders[position])
+def _declared_around(view: View, scope: Node, spots: list[int]) -> Iterator[Declaration]:
+    """What `scope` declares in the statements that hold one of the sorted offsets `spots`."""
+    inside = spots[bisect_left(spots, scope.start_byte) : bisect_left(spots, scope.end_byte)]
+    if not inside:
+        return
+    holders, starts = _holders(view, scope)
+    nearest = ((bisect_right(starts, at) - 1, at) for at in inside)
+    for index in sorted({i for i, at in nearest if i >= 0 and at < holders[i].end_byte}):
+        yield from _declared_in(view, holders[index])
 
 
 @remembered

@@ -156,10 +156,7 @@ class Symbols:
     def definition(self, qualified: str) -> tuple[SourceFile, Block] | None:
         """Where the class is defined."""
         if qualified not in self._classes:
-            path = path_of(qualified)
-            is_namespace = qualified in self.library.members and qualified not in self.library.bases
-            found = () if is_namespace or not path else self._definitions(path)
-            self._classes[qualified] = next(iter(found), None)
+            self._classes[qualified] = next(self._definitions(qualified), None)
         return self._classes[qualified]
 
     def is_class(self, path: ScopePath) -> bool:
@@ -198,7 +195,11 @@ class Symbols:
             and (checked.name in self.library.bases or self.definition(checked.name) is not None)
         )
 
-    def _definitions(self, path: ScopePath) -> Iterator[tuple[SourceFile, Block]]:
+    def _definitions(self, qualified: str) -> Iterator[tuple[SourceFile, Block]]:
+        is_namespace = qualified in self.library.members and qualified not in self.library.bases
+        if is_namespace or not qualified:
+            return
+        path = path_of(qualified)
         files: Iterable[SourceFile] = self.includes.mentioning(path[-1].partition("<")[0])
         if self.library.has_headers_for(path[0]):
             files = chain(files, self.includes.library_headers(path[-1]))

@@ -106,6 +106,13 @@ def with_parentheses(node: Node) -> Node:
     return node
 
 
+def with_qualifiers(name: Node) -> Node:
+    """The `a::b::c` around `c`."""
+    while name.parent is not None and name.parent.type == "qualified_identifier":
+        name = name.parent
+    return name
+
+
 def is_postfix(node: Node) -> bool:
     """Whether `.member` may follow the node without parentheses."""
     return node.type in _POSTFIX

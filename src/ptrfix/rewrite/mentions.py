@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from tree_sitter import Node
-
 from ptrfix.cpp import repair, syntax
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
@@ -14,7 +12,7 @@ _DECLARATORS = ("declarator", "using_declaration", "field_declaration", "enumera
 
 def likeliest_rule(view: View, rules: Sequence[Rule], name: Span) -> Rule:
     """The rule for the class that qualifies the name, or else the first."""
-    spelled = syntax.compact(_qualified_name_at(view, name)).rpartition("::")[0]
+    spelled = syntax.compact(syntax.with_qualifiers(view.node_at(*name))).rpartition("::")[0]
     qualifier = "::" + spelled.rpartition("::")[2]
     for rule in rules:
         if any(each.endswith(qualifier) for each in rule.pattern.types.get("receiver", ())):
@@ -23,7 +21,7 @@ def likeliest_rule(view: View, rules: Sequence[Rule], name: Span) -> Rule:
 
 
 def is_declared(view: View, name: Span) -> bool:
-    node = _qualified_name_at(view, name)
+    node = syntax.with_qualifiers(view.node_at(*name))
     is_member_access = view.code[: name.start].rstrip().endswith((b".", b"->"))
     if is_member_access or syntax.is_field(node, "value") or syntax.is_field(node, "default_value"):
         return False
@@ -32,7 +30,7 @@ def is_declared(view: View, name: Span) -> bool:
 
 def why_it_may_be_used(view: View, name: Span) -> str | None:
     """For a name that is not being declared."""
-    node = _qualified_name_at(view, name)
+    node = syntax.with_qualifiers(view.node_at(*name))
     # The repair blanks the arguments of a macro if they are not C++.
     is_blanked = syntax.span(view.node_at(*name)) != name
     is_called = view.code[name.end :].lstrip().startswith(b"(")
@@ -42,10 +40,3 @@ def why_it_may_be_used(view: View, name: Span) -> str | None:
     if takes_address or view.in_macro or node.type == "qualified_identifier":
         return "the name is used, but not in a call"
     return None
-
-
-def _qualified_name_at(view: View, name: Span) -> Node:
-    node = view.node_at(*name)
-    while node.parent is not None and node.parent.type == "qualified_identifier":
-        node = node.parent
-    return node

@@ -13,7 +13,7 @@ from ptrfix.cpp.symbols import Symbols
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
 from ptrfix.memo import remembered
-from ptrfix.rewrite.candidates import SUPPRESSION_MARK, Hit, Search
+from ptrfix.rewrite.candidates import Hit, Search
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.findings import Finding, Status
 from ptrfix.rewrite.ledger import Record
@@ -23,7 +23,6 @@ from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
 from ptrfix.rewrite.verdicts import Judge, Verdict
 from ptrfix.rules.schema import Rule
-from ptrfix.scanning import contains
 
 SUPPRESSION_RULE = "ptrfix/bad-suppression"
 _ASKS_FOR_TYPED = re.compile(rb"etOpaquePointers\s*\((?:[^();]*,)?\s*(?:false|0)\s*\)")
@@ -45,11 +44,11 @@ def migrate(
     if not settings.report_kept:
         search = search._replace(applies=partial(_may_apply, includes))
     hits = search.hits_in_file(file.source, file.masked)
-    if not hits and not contains(file.source, SUPPRESSION_MARK):
+    suppressions = read_suppressions(file.source, file.masked)
+    if not hits and not suppressions:
         return Migration(file.source, [])
     target = _target_for(includes, settings.target)
     guards = Guards(includes, target.releases, settings.version_macros)
-    suppressions = read_suppressions(file.source, file.masked)
     used: set[Suppression] = set()
 
     def review(verdict: Verdict, offset: int) -> Verdict | None:

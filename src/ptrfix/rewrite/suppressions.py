@@ -8,6 +8,7 @@ from ptrfix.cpp import lexing
 from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.errors import did_you_mean
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
+from ptrfix.scanning import contains
 
 _COMMENT = re.compile(rb"(?://|/\*)\s*ptrfix:\s*([\w-]*)(?:\[([^\]\n]*)\])?")
 _KEYWORDS = ("ignore", "ignore-next-line", "off", "on")
@@ -35,7 +36,7 @@ class Suppression(NamedTuple):
 
 
 def read_suppressions(source: bytes, masked: bytes) -> list[Suppression]:
-    if SUPPRESSION_MARK not in source:
+    if not contains(source, SUPPRESSION_MARK):
         return []
     found = list(_comments(source))
     result = []
