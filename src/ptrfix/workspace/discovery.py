@@ -60,8 +60,8 @@ def discover(paths: Sequence[Path], options: Options) -> Discovery:
 def project_root(folder: str) -> str | None:
     """The top of the git checkout, or else the outermost folder with a configuration."""
     folders = list(folders_up_from(folder))
-    checkouts = (each for each in folders if _exists(each, ".git"))
-    configured = (each for each in reversed(folders) if _exists(each, CONFIG_NAME))
+    checkouts = (each for each in folders if os.path.exists(f"{each}/.git"))
+    configured = (each for each in reversed(folders) if os.path.isfile(f"{each}/{CONFIG_NAME}"))
     return next(checkouts, None) or next(configured, None)
 
 
@@ -75,11 +75,6 @@ def folders_up_from(folder: str) -> Iterator[str]:
     yield folder
     while (parent := os.path.dirname(folder)) != folder:
         yield (folder := parent)
-
-
-@cache
-def _exists(folder: str, name: str) -> bool:
-    return os.path.exists(os.path.join(folder, name))
 
 
 def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
