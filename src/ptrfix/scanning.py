@@ -1,8 +1,11 @@
 """Search in bytes with SIMD: many times faster than `in`, `bytes.find` or a regex's `[...]`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 
+import hyperscan
 import stringzilla  # type: ignore[import-not-found]
+
+MAX_LITERAL_BYTES = 1000
 
 contains: Callable[[bytes, bytes], bool] = stringzilla.contains
 # The offset of the first of some characters from an offset on, or -1.
@@ -15,3 +18,31 @@ def offsets(text: bytes, part: bytes, start: int = 0, end: int | None = None) ->
     while part and (at := _find(text, part, start, end)) >= 0:
         yield at
         start = at + 1
+
+
+class Scanner:
+    """Searches for many literals in one sweep."""
+
+    def __init__(self, literals: Sequence[bytes], wanted_everywhere: Container[bytes]) -> None:
+        """Of the literals that are not `wanted_everywhere`, one occurrence is enough."""
+        self._literals = literals
+        self._database = hyperscan.Database()
+        if literals:
+            once = hyperscan.HS_FLAG_SINGLEMATCH
+            self._database.compile(
+                # Hyperscan's own mode for literals would stop at a NUL.
+                expressions=[b"".join(b"\\x%02x" % byte for byte in each) for each in literals],
+                ids=range(len(literals)),
+                flags=[0 if each in wanted_everywhere else once for each in literals],
+            )
+
+    def scan(self, text: bytes) -> list[tuple[bytes, int]]:
+        """Each literal that is found, with the offset at which it ends."""
+        found: list[tuple[bytes, int]] = []
+
+        def keep(index: int, _start: int, end: int, _flags: int, _context: object) -> None:
+            found.append((self._literals[index], end))
+
+        if self._literals:
+            self._database.scan(text, match_event_handler=keep)
+        return found

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
-
 from ptrfix.cpp.lexing import Span, is_whole_word, line_start
 from ptrfix.rules.schema import Pattern, Rule
-from ptrfix.scanning import contains
+from ptrfix.scanning import Scanner, contains
 
 SUPPRESSION_MARK = b"ptrfix:"
 
@@ -24,33 +22,34 @@ class Finder:
     """Searches for the literals of many rules at once."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        owners: dict[str, list[Rule]] = {}
+        self._rules = rules
+        self._named: dict[bytes, tuple[Rule, ...]] = {}
+        self._searched: dict[bytes, tuple[Rule, ...]] = {}
         for rule in rules:
-            for literal in dict.fromkeys(rule.pattern.literals):
-                owners.setdefault(literal, []).append(rule)
-        self._named = [tuple(r for r in each if not r.pattern.regexes) for each in owners.values()]
-        self._searched = [[r for r in each if r.pattern.regexes] for each in owners.values()]
-        literals = [each.encode() for each in owners]
-        self.names = frozenset(n for n, by in zip(literals, self._named, strict=True) if by)
-        self._automaton = BytesAhoCorasick(literals, MatchKind.Standard, Implementation.DFA)
+            owners = self._searched if rule.pattern.regexes else self._named
+            for literal in dict.fromkeys(map(str.encode, rule.pattern.literals)):
+                owners[literal] = (*owners.get(literal, ()), rule)
+        self.names = frozenset(self._named)
+        self._scanner = Scanner([*(self._named | self._searched)], wanted_everywhere=self.names)
 
     def search(self, source: bytes) -> "Search":
         """What to look for in the file `source`, and in each of its declarations."""
-        found = self._automaton.find_matches_as_indexes(source, overlapping=True)
-        present = sorted({index for index, _, _ in found})
-        wanted = dict.fromkeys(rule for index in present for rule in self._searched[index])
-        regex_rules = tuple(rule for rule in wanted if _may_match(rule.pattern, source))
+        found = self._scanner.scan(source)
+        if not found:
+            return Search(self, (), [])
+        wanted = {rule for literal, _ in found for rule in self._searched.get(literal, ())}
+        possible = [rule for rule in wanted if _may_match(rule.pattern, source)]
+        regex_rules = tuple(sorted(possible, key=self._rules.index))
         return Search(self, regex_rules, self._whole_names(source, found))
 
     def named_hits(self, source: bytes) -> list[Hit]:
-        found = self._automaton.find_matches_as_indexes(source, overlapping=True)
-        return self._whole_names(source, found)
+        return self._whole_names(source, self._scanner.scan(source))
 
-    def _whole_names(self, source: bytes, found: list[tuple[int, int, int]]) -> list[Hit]:
+    def _whole_names(self, source: bytes, found: list[tuple[bytes, int]]) -> list[Hit]:
         return [
-            Hit(Span(start, end), self._named[index])
-            for index, start, end in found
-            if self._named[index] and is_whole_word(source, start, end)
+            Hit(Span(end - len(name), end), self._named[name])
+            for name, end in found
+            if name in self._named and is_whole_word(source, end - len(name), end)
         ]
 
 

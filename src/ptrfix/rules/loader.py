@@ -8,6 +8,7 @@ from ptrfix.errors import did_you_mean
 from ptrfix.llvm.releases import parse_validity
 from ptrfix.rules.schema import CONDITIONS, Condition, Derivation, Pattern, Rewrite, Rule
 from ptrfix.rules.templates import Template, Term, parse_template, parse_term, terms_of
+from ptrfix.scanning import MAX_LITERAL_BYTES
 from ptrfix.tables import Table
 
 _PATTERN_KEYS = (
@@ -88,6 +89,8 @@ def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:
     literals = tuple(table.texts("contains") or names)
     if not literals or "" in literals or (table.has("contains") and not table.has("regex")):
         raise table.error("give 'names', or both 'contains' and 'regex'")
+    if any(len(each.encode()) > MAX_LITERAL_BYTES for each in literals):
+        raise table.error(f"a name or literal is longer than {MAX_LITERAL_BYTES} bytes")
     arguments = tuple(table.words("args")) if table.has("args") else None
     if not re.fullmatch(
         r"(\w+ )*(\w+\? )*(\w+\.\.\. )?", "".join(f"{a} " for a in arguments or ())
