@@ -11,7 +11,7 @@ from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import callee, type_of, viable_overloads
 from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered
+from ptrfix.memo import remembered_for_view
 
 _BRANCHING = (
     syntax.LOOPS
@@ -40,7 +40,7 @@ def mentions(
                 yield node
 
 
-@remembered
+@remembered_for_view
 def uses(view: View, declared_name: Node) -> list[Node]:
     """Each mention of a local after its declaration."""
     return _uses_followed_by(view, declared_name, _ANYTHING)
@@ -117,7 +117,7 @@ def _may_bind_reference(view: View, argument: Node, listed: Node) -> bool:
     )
 
 
-@remembered
+@remembered_for_view
 def writes(view: View, declared_name: Node) -> list[Node]:
     return [
         use for use in _uses_followed_by(view, declared_name, _NO_ARROW) if may_write(view, use)
@@ -143,14 +143,14 @@ def always_precedes(view: View, earlier: Node, later: Node) -> bool:
     return False
 
 
-@remembered
+@remembered_for_view
 def _function_around(view: View, node: Node) -> Node | None:
     return next(
         (each for each in enclosing_scopes(view, node) if each.type in syntax.FUNCTIONS), None
     )
 
 
-@remembered
+@remembered_for_view
 def _has_goto(view: View) -> bool:
     return bool(view.words.offsets("goto"))
 
@@ -179,7 +179,7 @@ def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
     return at <= limit
 
 
-@remembered
+@remembered_for_view
 def reaching_definition(view: View, use: Node) -> Node | None:
     """The one expression whose value the local named by `use` holds there."""
     definition = last_definition(view, use)
@@ -192,7 +192,7 @@ def reaching_definition(view: View, use: Node) -> Node | None:
     return None if is_named_by_macro(view, local.name) else definition
 
 
-@remembered
+@remembered_for_view
 def last_definition(view: View, use: Node) -> Node | None:
     """The last value that every path to `use` gives the local. Some path may then change it."""
     local = find_local(view, syntax.text(use), use) if use.child_count == 0 else None
@@ -206,7 +206,7 @@ def last_definition(view: View, use: Node) -> Node | None:
     return definition or initializer(local)
 
 
-@remembered
+@remembered_for_view
 def _assigned_values(view: View, declared_name: Node) -> list[Node]:
     values = filter(None, map(assigned_value, _uses_followed_by(view, declared_name, _ASSIGNMENT)))
     return sorted(values, key=lambda each: each.end_byte)
@@ -221,7 +221,7 @@ def is_named_by_macro(view: View, name: str) -> bool:
     return name in _names_in_used_macros(view)
 
 
-@remembered
+@remembered_for_view
 def _names_in_used_macros(view: View) -> set[str]:
     """The names that the file's own macros bring into this declaration unseen."""
     return {

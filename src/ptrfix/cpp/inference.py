@@ -10,7 +10,7 @@ from ptrfix.cpp.scopes import find_local, method_at
 from ptrfix.cpp.symbols import NOT_FOUND, Member, Scope
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered
+from ptrfix.memo import remembered_for_view
 
 _NAMED_CASTS = frozenset({"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast"})
 _LITERALS = {
@@ -26,7 +26,7 @@ _BOOLEAN_OPERATORS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!
 _MAX_PROXIES = 4
 
 
-@remembered
+@remembered_for_view
 def type_of(view: View, node: Node) -> CppType | None:
     node = syntax.unwrap(node)
     if node.type in _LITERALS:
@@ -119,7 +119,7 @@ def behind_arrow(view: View, holder: CppType | None) -> CppType | None:
     return holder.pointed_at() if holder and holder.pointers == 1 else None
 
 
-@remembered
+@remembered_for_view
 def class_of(view: View, node: Node) -> CppType | None:
     """The class of the object that `node` is, or points at."""
     declared = type_of(view, node)
@@ -140,7 +140,7 @@ def member_of(view: View, holder: CppType | None, name: str) -> Member:
     return view.symbols.member(holder, name) if holder and holder.resolved else NOT_FOUND
 
 
-@remembered
+@remembered_for_view
 def called_class(view: View, call: Node) -> CppType | None:
     """The class on which `call` is made: its receiver, its qualifier, or `*this`."""
     function, name = call.children[0], syntax.callee_name(call)
@@ -156,7 +156,7 @@ def called_class(view: View, call: Node) -> CppType | None:
     return method.this if owner and view.symbols.is_a(method.this, [owner.name]) else owner
 
 
-@remembered
+@remembered_for_view
 def callee(view: View, call: Node) -> Member:
     """The overloads that the call's name refers to."""
     function, name = call.children[0], syntax.callee_name(call)

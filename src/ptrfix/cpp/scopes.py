@@ -21,7 +21,7 @@ from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.symbols import Scope, class_type, path_of
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered
+from ptrfix.memo import remembered_for_view
 from ptrfix.scanning import offsets
 
 _AFTER_DECLARATOR = re.compile(rb"\s*(?:[]=;,(){[\w\\]|:(?!:))")
@@ -43,7 +43,7 @@ class Method(NamedTuple):
     this: CppType | None  # the class, unless the function is static or free
 
 
-@remembered
+@remembered_for_view
 def enclosing_scopes(view: View, node: Node) -> tuple[Node, ...]:
     """The blocks, statements and functions that may declare names for `node`, innermost first."""
     for ancestor in syntax.ancestors(node):
@@ -57,12 +57,12 @@ def locals_spelled(view: View, scope: Node, words: tuple[str, ...]) -> Iterator[
     return _declared_around(view, scope, _offsets_of_any(view, words))
 
 
-@remembered
+@remembered_for_view
 def _offsets_of_any(view: View, words: tuple[str, ...]) -> list[int]:
     return sorted(at for word in words for at in offsets(view.code, word.encode("latin-1")))
 
 
-@remembered
+@remembered_for_view
 def _declarator_offsets(view: View, name: str) -> list[int]:
     """Where the text around `name` allows that it is being declared."""
     code = view.code
@@ -85,19 +85,19 @@ def _declared_around(view: View, scope: Node, spots: list[int]) -> Iterator[Decl
         yield from _declared_in(view, holders[index])
 
 
-@remembered
+@remembered_for_view
 def _local_named(view: View, scope: Node, name: str) -> Declaration | None:
     declared = _declared_around(view, scope, _declarator_offsets(view, name))
     return next((each for each in declared if each.name == name), None)
 
 
-@remembered
+@remembered_for_view
 def _holders(_: View, scope: Node) -> tuple[list[Node], list[int]]:
     nodes = sorted(_declaring_nodes(scope), key=lambda node: node.start_byte)
     return nodes, [each.start_byte for each in nodes]
 
 
-@remembered
+@remembered_for_view
 def _declared_in(view: View, holder: Node) -> list[Declaration]:
     return [each for each in _declared_locally(view, holder) if each.node is not None]
 
@@ -224,7 +224,7 @@ def method_at(view: View, node: Node) -> Method:
     return Method("", Scope(view.block.path, generics=view.block.generics), None)
 
 
-@remembered
+@remembered_for_view
 def _sole_function(view: View) -> Node | None:
     """The declaration, if it is a function in which no other can be defined."""
     root = view.root
@@ -234,7 +234,7 @@ def _sole_function(view: View) -> Node | None:
     return None if has_class or root.has_error else root.children[0]
 
 
-@remembered
+@remembered_for_view
 def _method(view: View, function: Node) -> Method:
     symbols = view.symbols
     name = function_name(function)
@@ -266,7 +266,7 @@ def _is_declared_static(view: View, holder: CppType, name: str) -> bool:
     return defined is not None and search.has_static_member(*defined, name)
 
 
-@remembered
+@remembered_for_view
 def _local_class(view: View, specifier: Node) -> ScopePath:
     """Register a class that is defined in a function, under a path of its own."""
     source = view.code[specifier.start_byte : specifier.end_byte]

@@ -14,7 +14,7 @@ from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered
+from ptrfix.memo import remembered, remembered_for_view
 
 
 class Holder(NamedTuple):
@@ -95,7 +95,7 @@ def _locals(view: View, at: Node, spelled: tuple[str, ...]) -> Iterator[Holder]:
             return
 
 
-@remembered
+@remembered_for_view
 def _declared_in(view: View, scope: Node, spelled: tuple[str, ...]) -> list[Holder]:
     return [
         holder
@@ -123,7 +123,7 @@ def _is_spelled(checked: CppType | None, spelled: tuple[str, ...]) -> bool:
     )
 
 
-@remembered
+@remembered_for_view
 def _distinct_outer_names(
     view: View, method: scopes.Method, spelled: tuple[str, ...]
 ) -> list[tuple[str, bool]]:

@@ -12,7 +12,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
-from ptrfix.memo import remembered
+from ptrfix.memo import forget_views, remembered
 from ptrfix.rewrite.candidates import Hit, Search
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.findings import Finding, Status
@@ -79,6 +79,8 @@ def migrate(
             rewritten, records = rewriter.settle(original, span.start)
         except RecursionError:
             rewritten, records = original, _too_deep(held)
+        finally:
+            forget_views()
         edits += [Edit(*span, rewritten)] if rewritten != original else []
         for record in records:
             if settings.report_kept or record.verdict.status is not Status.KEPT:

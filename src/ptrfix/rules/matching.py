@@ -13,7 +13,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.errors import PtrfixError
-from ptrfix.memo import remembered
+from ptrfix.memo import remembered_for_view
 from ptrfix.rules.schema import Pattern
 from ptrfix.rules.snippets import ABSENT, Snippet, of_node
 
@@ -67,7 +67,7 @@ def class_held(view: View, snippet: Snippet) -> CppType | None:
     return snippet.held or (class_of(view, snippet.node) if snippet.node else None)
 
 
-@remembered
+@remembered_for_view
 def _query_at(view: View, query: str, offset: int) -> list[dict[str, Node]]:
     cursor = QueryCursor(compile_query(query))
     cursor.set_byte_range(offset, offset + 1)
@@ -103,7 +103,7 @@ def _bind(names: Sequence[str] | None, arguments: list[Node]) -> dict[str, Snipp
     return bound if len(arguments) <= len(names) else None
 
 
-@remembered
+@remembered_for_view
 def _receiver(view: View, call: Node) -> Snippet:
     """As a value a receiver is a pointer, whichever way the call reaches it."""
     held, node = called_class(view, call), syntax.receiver(call)
