@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.config import CONFIG_NAME, Config, Options, config_for
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _NOT_LITERAL = re.compile(r"\[.*\]|\\.|[*?!/\s]")
+_BACKEND: Final = "simple"  # the others take longer to start than they save
 
 
 class Discovery(NamedTuple):
@@ -149,7 +150,7 @@ def _is_valid_pattern(line: str) -> bool:
     from pathspec import GitIgnoreSpec
 
     try:
-        GitIgnoreSpec.from_lines([line])
+        GitIgnoreSpec.from_lines([line], backend=_BACKEND)
     except ValueError:
         return False
     return True
@@ -161,4 +162,5 @@ def _compile(folder: Path, lines: Sequence[str]) -> _Patterns:
     rules = (line for line in lines if line.strip() and not line.startswith("#"))
     literals = "|".join(re.escape(max(_NOT_LITERAL.split(each), key=len)) for each in rules)
     base = str(folder).rstrip(os.sep) + os.sep
-    return _Patterns(base, GitIgnoreSpec.from_lines(lines), re.compile(literals))
+    spec = GitIgnoreSpec.from_lines(lines, backend=_BACKEND)
+    return _Patterns(base, spec, re.compile(literals))
