@@ -6,6 +6,7 @@ import re
 import pytest
 from conftest import ROOT
 
+from ptrfix import scanning
 from ptrfix.cli.test import case_options
 from ptrfix.cpp import lexing, scopes, search
 from ptrfix.cpp.files import SourceFile
@@ -20,6 +21,7 @@ from ptrfix.workspace import golden
 from ptrfix.workspace.catalog import load_catalog
 from ptrfix.workspace.config import Options, config_for
 from ptrfix.workspace.processing import Task, process
+from ptrfix.workspace.project import open_project
 
 CASES = [each for each in golden.find_cases(ROOT / "golden") if each.name != "suppressions"]
 every_case = pytest.mark.parametrize("case", CASES, ids=lambda c: f"{c.parent.name}/{c.name}")
@@ -91,11 +93,18 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
 
     def every_declaration(file, hits):
         starts = [match.start() for match in re.finditer(rb"[(=]", file.masked)]
-        return by_hits(file, [migrate.Hit(lexing.Span(at, at + 1), ()) for at in starts])
+        return by_hits(file, [migrate.Hit(lexing.Span(at, at + 1), rules) for at in starts])
+
+    def search_afresh(source, _masked, declaration, _hits):
+        return project.finder.search(source).excerpt_of(source[slice(*declaration)])
 
     by_hits = migrate._declarations
+    options = case_options(case / "options")._replace(report_kept=True)
+    project = open_project(config_for(case, options), options)
+    rules = tuple(project.rules)
     monkeypatch.setattr(migrate, "_declarations", every_declaration)
-    monkeypatch.setattr(migrate.Hit, "is_plausible_in", lambda *_: True)
+    monkeypatch.setattr(migrate, "cut_excerpt", search_afresh)
+    monkeypatch.setattr(candidates, "matches", lambda regex, text: regex.finditer(text))
     monkeypatch.setattr(candidates, "_is_within", lambda *_: True)
     monkeypatch.setattr(Search, "is_empty", False)
     monkeypatch.setattr(Reparser, "expect", lambda *_: None)
@@ -123,6 +132,30 @@ def test_the_fast_word_searches_agree_with_a_regex():
         expected = [each.start() for each in matches if start <= each.start() and each.end() <= end]
         assert lexing.Words(text).offsets(word, start, end) == expected
         assert list(lexing.word_offsets(text, word.encode(), start, end)) == expected
+
+
+def test_the_fast_regex_search_agrees_with_finditer():
+    generator = random.Random(0)
+    parts = ["aab", "aba", "a", "b", "|", "(", "(?:", ")", "?", "*", "{0}", "[|)]", "\\)", "(?#()"]
+    shortened = 0
+    for _ in range(20000):
+        start = generator.choice(["aab", "(?P<name>aba"])
+        try:
+            regex = re.compile("".join([start, *generator.choices(parts, k=4)]).encode())
+        except re.error:
+            continue
+        text = bytes(generator.choices(b"aaabb|)", k=60))
+        found = [each.span() for each in scanning.matches(regex, text)]
+        assert found == [each.span() for each in regex.finditer(text)], regex
+        shortened += bool(scanning._literal_start(regex.pattern))
+    assert shortened > 1000
+
+
+def test_the_scanner_finds_literals_that_overlap_or_hold_any_byte():
+    scanner = scanning.Scanner([b"aa", b"a\0.", b"\xe9"], wanted_everywhere=[b"aa"])
+    found = scanner.scan(b"aaa\0. \xe9 a\0x \xe9")
+    assert found == [(b"aa", 2), (b"aa", 3), (b"a\0.", 5), (b"\xe9", 7)]
+    assert scanning.Scanner([], ()).scan(b"aa") == []
 
 
 def test_one_job_and_many_agree_in_any_order(tree):

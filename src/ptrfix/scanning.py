@@ -1,11 +1,16 @@
 """Search in bytes with SIMD: many times faster than `in`, `bytes.find` or a regex's `[...]`."""
 
+import re
 from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cache
 
 import hyperscan
 import stringzilla  # type: ignore[import-not-found]
 
 MAX_LITERAL_BYTES = 1000
+_PLAIN_START = re.compile(rb"[\w:<>]{3,}(?![?*{])")
+_ESCAPE_OR_SET = re.compile(rb"\\.|\[\^?\]?(?:\\.|[^]\\])*\]", re.DOTALL)
+_INNERMOST_GROUP = re.compile(rb"\([^()]*\)")
 
 contains: Callable[[bytes, bytes], bool] = stringzilla.contains
 # The offset of the first of some characters from an offset on, or -1.
@@ -18,6 +23,32 @@ def offsets(text: bytes, part: bytes, start: int = 0, end: int | None = None) ->
     while part and (at := _find(text, part, start, end)) >= 0:
         yield at
         start = at + 1
+
+
+def matches(regex: re.Pattern[bytes], text: bytes) -> Iterator[re.Match[bytes]]:
+    """What `regex.finditer` gives. A regex that starts with a literal is tried only at that."""
+    start = _literal_start(regex.pattern)
+    if not start:
+        yield from regex.finditer(text)
+        return
+    at = 0
+    while (at := _find(text, start, at, len(text))) >= 0:
+        if match := regex.match(text, at):
+            yield match
+        at = match.end() if match else at + 1
+
+
+@cache
+def _literal_start(pattern: bytes) -> bytes:
+    """What every match starts with, as far as that is plain to see."""
+    pattern = pattern.removeprefix(b"(?P<name>")
+    outer = _ESCAPE_OR_SET.sub(b".", pattern)
+    while (flatter := _INNERMOST_GROUP.sub(b".", outer)) != outer:
+        outer = flatter
+    # An alternative or an optional first group can match without it, and a comment may hide one.
+    is_optional = b"#" in pattern or re.search(rb"\||\)[?*{]", outer)
+    start = _PLAIN_START.match(pattern)
+    return start[0] if start and not is_optional else b""
 
 
 class Scanner:

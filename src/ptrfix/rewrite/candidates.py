@@ -1,11 +1,11 @@
 """Find the places worth parsing, from the bytes alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import Span, is_whole_word, line_start
+from ptrfix.cpp.lexing import Span, is_whole_word, line_start, mask
 from ptrfix.rules.schema import Pattern, Rule
-from ptrfix.scanning import Scanner, contains
+from ptrfix.scanning import Scanner, contains, matches
 
 SUPPRESSION_MARK = b"ptrfix:"
 
@@ -14,15 +14,19 @@ class Hit(NamedTuple):
     span: Span
     rules: tuple[Rule, ...]
 
-    def is_plausible_in(self, declaration: bytes) -> bool:
-        return any(_is_within(rule.pattern, declaration) for rule in self.rules)
+
+class Excerpt(NamedTuple):
+    """A declaration with its hits, whose offsets count from its start."""
+
+    source: bytes
+    masked: bytes
+    hits: list[Hit]
 
 
 class Finder:
     """Searches for the literals of many rules at once."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self._rules = rules
         self._named: dict[bytes, tuple[Rule, ...]] = {}
         self._searched: dict[bytes, tuple[Rule, ...]] = {}
         for rule in rules:
@@ -38,8 +42,7 @@ class Finder:
         if not found:
             return Search(self, (), [])
         wanted = {rule for literal, _ in found for rule in self._searched.get(literal, ())}
-        possible = [rule for rule in wanted if _may_match(rule.pattern, source)]
-        regex_rules = tuple(sorted(possible, key=self._rules.index))
+        regex_rules = tuple(rule for rule in wanted if _may_match(rule.pattern, source))
         return Search(self, regex_rules, self._whole_names(source, found))
 
     def named_hits(self, source: bytes) -> list[Hit]:
@@ -67,21 +70,42 @@ class Search(NamedTuple):
         named = [hit for hit in self.named if masked[hit.span.start] == source[hit.span.start]]
         return self._applicable([*named, *_regex_hits(self.regex_rules, source, masked)])
 
-    def hits_in_declaration(self, source: bytes, masked: bytes) -> list[Hit]:
-        named = [hit for hit in self.finder.named_hits(masked) if hit.is_plausible_in(masked)]
+    def excerpt_of(self, source: bytes) -> Excerpt:
+        """Search a declaration that has been edited."""
+        masked = mask(source)
         rules = [rule for rule in self.regex_rules if _is_within(rule.pattern, masked)]
-        return self._applicable([*named, *_regex_hits(rules, source, masked)])
+        hits = [*self.finder.named_hits(masked), *_regex_hits(rules, source, masked)]
+        return Excerpt(source, masked, _plausible(self._applicable(hits), masked))
 
-    def _applicable(self, hits: Iterable[Hit]) -> list[Hit]:
-        narrowed = (Hit(span, tuple(filter(self.applies, rules))) for span, rules in hits)
-        return [hit for hit in narrowed if hit.rules]
+    def _applicable(self, hits: list[Hit]) -> list[Hit]:
+        narrowed = {rules: tuple(filter(self.applies, rules)) for rules in {h.rules for h in hits}}
+        return [Hit(span, narrowed[rules]) for span, rules in hits if narrowed[rules]]
+
+
+def cut_excerpt(source: bytes, masked: bytes, declaration: Span, held: list[Hit]) -> Excerpt:
+    """A declaration of a file, given the file's hits that it holds."""
+    start, end = declaration
+    code = masked[start:end]
+    hits = [
+        Hit(Span(span.start - start, span.end - start), rules)
+        for span, rules in _plausible(held, code)
+    ]
+    return Excerpt(source[start:end], code, hits)
+
+
+def _plausible(hits: list[Hit], declaration: bytes) -> list[Hit]:
+    """In the order of the rules' ids, which decides who reports a site that two of them find."""
+    present = {rule for hit in hits for rule in hit.rules}
+    worthwhile = {rule for rule in present if _is_within(rule.pattern, declaration)}
+    kept = [hit for hit in hits if not worthwhile.isdisjoint(hit.rules)]
+    return sorted(kept, key=lambda hit: (hit.rules[0].id, hit.span))
 
 
 def _regex_hits(rules: Sequence[Rule], source: bytes, masked: bytes) -> Iterator[Hit]:
     for rule in rules:
         in_strings = rule.pattern.in_strings
         for regex in rule.pattern.regexes:
-            for match in regex.finditer(source if in_strings else masked):
+            for match in matches(regex, source if in_strings else masked):
                 start, end = match.span("name" if "name" in regex.groupindex else 0)
                 if start < end and (not in_strings or _is_in_string(masked, start)):
                     yield Hit(Span(start, end), (rule,))

@@ -13,7 +13,7 @@ from ptrfix.cpp.symbols import Symbols
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
 from ptrfix.memo import forget_views, remembered
-from ptrfix.rewrite.candidates import Hit, Search
+from ptrfix.rewrite.candidates import Hit, Search, cut_excerpt
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.findings import Finding, Status
 from ptrfix.rewrite.ledger import Record
@@ -72,16 +72,16 @@ def migrate(
     lines = Lines(file.source)
     edits, findings = [], []
     for span, held in _declarations(file, hits):
-        original, masked = file.source[slice(*span)], file.masked[slice(*span)]
-        if not any(hit.is_plausible_in(masked) for hit in held):
+        excerpt = cut_excerpt(file.source, file.masked, span, held)
+        if not excerpt.hits:
             continue
         try:
-            rewritten, records = rewriter.settle(original, span.start)
+            rewritten, records = rewriter.settle(excerpt, span.start)
         except RecursionError:
-            rewritten, records = original, _too_deep(held)
+            rewritten, records = excerpt.source, _too_deep(held)
         finally:
             forget_views()
-        edits += [Edit(*span, rewritten)] if rewritten != original else []
+        edits += [Edit(*span, rewritten)] if rewritten != excerpt.source else []
         for record in records:
             if settings.report_kept or record.verdict.status is not Status.KEPT:
                 findings.append(site_finding(file.path, lines, record, span.start))
@@ -107,7 +107,7 @@ def _target_for(includes: Includes, target: Target) -> Target:
 def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, list[Hit]]]:
     """The declarations and macro definitions that hold the hits."""
     span, held = Span(0, 0), list[Hit]()
-    for hit in sorted(hits, key=lambda each: each.span):
+    for hit in sorted(hits, key=lambda each: (each.span, each.rules[0].id)):
         if not span.holds(hit.span.start):
             if held:
                 yield span, held

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import lexing, repair, syntax
+from ptrfix.cpp import repair, syntax
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View, read_views
-from ptrfix.rewrite.candidates import Hit, Search
+from ptrfix.rewrite.candidates import Excerpt, Hit, Search
 from ptrfix.rewrite.cleanup import clean_up
 from ptrfix.rewrite.edits import Edit, History, Patch
 from ptrfix.rewrite.findings import Status
@@ -51,12 +51,13 @@ class Rewriter:
     # Applies suppressions and overrides to a verdict, given the offset of its name in the file.
     review: Callable[[Verdict, int], Verdict | None]
 
-    def settle(self, original: bytes, offset: int) -> tuple[bytes, list[Record]]:
+    def settle(self, excerpt: Excerpt, offset: int) -> tuple[bytes, list[Record]]:
         """The declaration at `offset` rewritten, and its sites."""
+        original = excerpt.source
         history = History(offset)
         ledger = Ledger(history)
         parser = Reparser()
-        reading = self._read(original, offset, parser)
+        reading = self._read(excerpt, offset, parser)
         for _ in range(MAX_PASSES):
             verdicts, chosen, patch = self._plan(reading, history)
             applied = {each.name for each in chosen}
@@ -69,14 +70,14 @@ class Rewriter:
             for each in (patch, tidy):
                 history.patches.append(each)
                 parser.expect(each)
-            damage, reading = reading.damage, self._read(tidy.apply(edited), offset, parser)
+            excerpt = self.search.excerpt_of(tidy.apply(edited))
+            damage, reading = reading.damage, self._read(excerpt, offset, parser)
             if reading.damage > damage:
                 return original, ledger.abandoned("the edited code would not parse")
         return original, ledger.abandoned("the rules do not settle here")
 
-    def _read(self, source: bytes, offset: int, parser: Reparser) -> _Reading:
-        masked = lexing.mask(source)
-        hits = self.search.hits_in_declaration(source, masked)
+    def _read(self, excerpt: Excerpt, offset: int, parser: Reparser) -> _Reading:
+        source, masked, hits = excerpt
         called = [hit.span.start for hit in hits]
         parse = partial(repair.parse_repaired, called=called, parse=parser.parse)
         views = read_views(self.symbols, source, masked, offset, parse, self.judge.guards.releases)

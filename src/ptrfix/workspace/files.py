@@ -10,6 +10,8 @@ from ptrfix.errors import PtrfixError
 from ptrfix.tables import Table, parse_table
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
+# Opening a FIFO would otherwise wait for a writer.
+_READING = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -24,16 +26,18 @@ def failure(path: str | Path, action: str, error: OSError) -> PtrfixError:
 
 def read_bytes(path: str | Path) -> bytes:
     try:
-        # Opening a FIFO would otherwise wait for a writer.
-        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
+        descriptor = os.open(path, _READING)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 raise PtrfixError(f"{shown(path)}: not a regular file")
             if status.st_size > MAX_FILE_BYTES and not str(path).endswith(".json"):
                 raise PtrfixError(f"{shown(path)}: larger than {MAX_FILE_BYTES >> 20} MB")
+            content = os.read(descriptor, status.st_size + 1)
+            if len(content) == status.st_size:
+                return content
             with open(descriptor, "rb", buffering=0, closefd=False) as stream:
-                return stream.readall()
+                return content + stream.readall()
         finally:
             os.close(descriptor)
     except OSError as error:
@@ -44,7 +48,7 @@ def read_source(path: str) -> bytes:
     source = read_bytes(path)
     if source.startswith(_WIDE_MARKS):
         raise PtrfixError(f"{shown(path)}: UTF-16 is not supported; convert it to UTF-8")
-    if source.count(b"\0", 0, 4096) > 1:
+    if source.find(b"\0", 0, 4096) >= 0 and source.count(b"\0", 0, 4096) > 1:
         raise PtrfixError(f"{shown(path)}: binary or UTF-16 content, not C or C++ text")
     if b"\n" not in source and source.count(b"\r") > 1:
         raise PtrfixError(f"{shown(path)}: lines end in a bare CR; convert them to LF or CRLF")
