@@ -24,7 +24,8 @@ from ptrfix.cpp.views import View
 from ptrfix.memo import remembered_for_view
 from ptrfix.scanning import offsets
 
-_AFTER_DECLARATOR = re.compile(rb"\s*(?:[]=;,(){[\w\\]|:(?!:))")
+_AFTER_DECLARATOR = re.compile(rb"\s*([]=;,(){[\w\\]|:(?!:))")
+_AROUND_OPERAND = (b"(,", b",)", b".(", b"::(")  # what precedes a name, then what follows it
 _BEFORE_OPERAND = (b"->", b"=", b"!", b"+", b"-", b"<", b"?")
 _CONDITIONED = frozenset({"if_statement", "while_statement", "switch_statement"})
 _STATEMENT_LISTS = frozenset(
@@ -69,8 +70,9 @@ def _declarator_offsets(view: View, name: str) -> list[int]:
     return [
         at
         for at in (() if "::" in name else view.words.offsets(name))
-        if _AFTER_DECLARATOR.match(code, at + len(name))
-        and not code[max(0, at - 40) : at].rstrip().endswith(_BEFORE_OPERAND)
+        if (after := _AFTER_DECLARATOR.match(code, at + len(name)))
+        and not (before := code[max(0, at - 40) : at].rstrip()).endswith(_BEFORE_OPERAND)
+        and not (before + after[1]).endswith(_AROUND_OPERAND)
     ]
 
 
@@ -150,6 +152,7 @@ def is_declared_before(declared: Declaration, node: Node) -> bool:
     return declared.value is None or not syntax.holds(declared.value, node)
 
 
+@remembered_for_view
 def find_local(view: View, name: str, at: Node) -> Declaration | None:
     candidates = _declarator_offsets(view, name)
     earlier = bisect_right(candidates, at.start_byte)
