@@ -26,19 +26,17 @@ from ptrfix.workspace.processing import Outcome
     "--verify", is_flag=True, help="Withdraw the edits that the compiler rejects. Needs -p."
 )
 @run_options
-def apply(dry_run: bool, patch_dir: Path | None, **flags: Any) -> None:
+def apply(**flags: Any) -> None:
     """Rewrite the files in place, or print the patch."""
-    _check_prerequisites(patch_dir, flags)
+    _check_prerequisites(flags)
     run = start_run(flags)
     changed = [each for each in run.outcomes if each.is_changed]
-    is_preview = dry_run or patch_dir is not None
-    if patch_dir is not None:
+    is_preview = run.options.dry_run or run.options.patch_dir is not None
+    if patch_dir := run.options.patch_dir:
         _write_series(run, patch_dir, flags["jobs"])
-    if dry_run and changed:
-        from ptrfix.report.diff import unified_diff
-
+    if run.options.dry_run:
         for each in changed:
-            output.report_patch(unified_diff(shown(each.path), each.before, each.after))
+            output.report_patch(each.patch)
     if not is_preview:
         changed = [each for each in changed if _write(run, each)]
 
@@ -58,7 +56,7 @@ def apply(dry_run: bool, patch_dir: Path | None, **flags: Any) -> None:
     raise SystemExit(run.exit_code(work_left=work_left and not flags["exit_zero"]))
 
 
-def _check_prerequisites(patch_dir: Path | None, flags: dict[str, Any]) -> None:
+def _check_prerequisites(flags: dict[str, Any]) -> None:
     """Fail before any work is done. Each module is imported only if it is needed."""
     if flags["verify"]:
         from ptrfix.workspace.compile_commands import read_database
@@ -72,10 +70,10 @@ def _check_prerequisites(patch_dir: Path | None, flags: dict[str, Any]) -> None:
         from ptrfix.workspace.formatter import find_clang_format
 
         find_clang_format()
-    if patch_dir is not None:
+    if flags["patch_dir"]:
         from ptrfix.workspace.series import check_folder
 
-        check_folder(patch_dir)
+        check_folder(flags["patch_dir"])
 
 
 def _write(run: Run, outcome: Outcome) -> bool:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
 from ptrfix.errors import PtrfixError
+from ptrfix.report.diff import unified_diff
 from ptrfix.rewrite.candidates import Search
 from ptrfix.rewrite.migrate import Migration, migrate
 from ptrfix.rewrite.settings import Overrides
@@ -50,7 +51,10 @@ def analyse(task: Task, source: bytes, project: Project, search: Search) -> Outc
         from ptrfix.workspace.formatter import format_changed_lines
 
         rewritten = format_changed_lines(task.path, source, rewritten)
-    return Outcome(task.path, source, rewritten, findings, unverified=unverified)
+    patch = unified_diff(path, source, rewritten) if options.dry_run else b""
+    if options.dry_run and not options.patch_dir:
+        source = rewritten = b""
+    return Outcome(task.path, source, rewritten, findings, unverified=unverified, patch=patch)
 
 
 def _spans(source: bytes, lines: Sequence[range]) -> list[Span]:

@@ -35,6 +35,8 @@ class Options(NamedTuple):
     report_kept: bool = False
     clang_format: bool = False
     verify: bool = False
+    dry_run: bool = False
+    patch_dir: Path | None = None
     families: tuple[str, ...] | None = None  # narrows the selection, for a step of a series
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.config import CONFIG_NAME, Config, Options, config_for
 from ptrfix.workspace.files import failure, read_bytes, shown
+from ptrfix.workspace.listing import list_folder
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -89,19 +90,20 @@ def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
     for folder, patterns in pending:
         config = config_for(folder, options)
         try:
-            entries = _relevant_entries(folder, config.extensions)
+            listing = list_folder(folder)
         except OSError as error:
             found.errors.append(str(failure(folder, "list", error)))
             continue
-        if os.path.exists(ignore_file := os.path.join(folder, ".gitignore")):
-            patterns = patterns + _read_patterns(Path(folder), Path(ignore_file))
-        for entry in entries:
-            path, is_folder = entry.path, entry.is_dir(follow_symlinks=False)
-            if _is_ignored(patterns, path, is_folder) or _is_excluded(config, path, is_folder):
+        if ".gitignore" in listing.files:
+            patterns = patterns + _read_patterns(Path(folder), Path(folder, ".gitignore"))
+        prefix = folder.rstrip(os.sep) + os.sep
+        for name in listing.folders:
+            if name != ".git" and not _is_left_out(patterns, config, prefix + name, True):
+                pending.append((prefix + name, patterns))
+        for name in [each for each in listing.files if each.lower().endswith(config.extensions)]:
+            if _is_left_out(patterns, config, path := prefix + name, False):
                 continue
-            if is_folder:
-                pending.append((path, patterns))
-            elif not entry.is_symlink():
+            if name not in listing.links:
                 yield path
             elif not (real := Path(os.path.realpath(path))).is_relative_to(root):
                 found.notes.append(f"{shown(path)}: skipped: the link leads out of the tree")
@@ -109,13 +111,8 @@ def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
                 yield str(real)
 
 
-def _relevant_entries(folder: str, extensions: tuple[str, ...]) -> list[os.DirEntry[str]]:
-    return [
-        entry
-        for entry in os.scandir(folder)
-        if entry.name.lower().endswith(extensions)
-        or (entry.is_dir(follow_symlinks=False) and entry.name != ".git")
-    ]
+def _is_left_out(patterns: list[_Patterns], config: Config, path: str, is_folder: bool) -> bool:
+    return _is_ignored(patterns, path, is_folder) or _is_excluded(config, path, is_folder)
 
 
 def _is_ignored(patterns: list[_Patterns], path: str, is_folder: bool) -> bool:

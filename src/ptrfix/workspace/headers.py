@@ -10,6 +10,7 @@ from ptrfix.cpp.files import FindHeader, SourceFile
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.discovery import folders_up_from, project_root, tree_around
 from ptrfix.workspace.files import read_bytes
+from ptrfix.workspace.listing import list_folder
 
 _HEADER_EXTENSIONS = (".h", ".hh", ".hpp", ".hxx")
 _CACHED_HEADERS = 2000
@@ -96,12 +97,12 @@ def _headers_by_name(top: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     folders = [top]
     for folder in folders:
-        with contextlib.suppress(OSError), os.scandir(folder) as entries:
-            for entry in entries:
-                if entry.name.endswith(_HEADER_EXTENSIONS):
-                    found.setdefault(entry.name, []).append(entry.path)
-                elif entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
-                    folders.append(entry.path)
+        with contextlib.suppress(OSError):
+            listing, prefix = list_folder(folder), folder.rstrip(os.sep) + os.sep
+            folders += [prefix + name for name in listing.folders if not name.startswith(".")]
+            for name in listing.files:
+                if name.endswith(_HEADER_EXTENSIONS):
+                    found.setdefault(name, []).append(prefix + name)
     return found
 
 

@@ -21,15 +21,16 @@ class Task(NamedTuple):
 
 class Outcome(NamedTuple):
     path: str
-    before: bytes = b""  # both are empty if nothing changes
+    before: bytes = b""  # both are empty if nothing changes, or if only the patch is wanted
     after: bytes = b""
     findings: Sequence[Finding] = ()
     error: str | None = None
     unverified: str | None = None  # why `--verify` could not check the edits
+    patch: bytes = b""  # for `--dry-run`, made here so that the workers share that work too
 
     @property
     def is_changed(self) -> bool:
-        return self.before != self.after
+        return self.before != self.after or bool(self.patch)
 
     @property
     def is_empty(self) -> bool:
