@@ -174,8 +174,8 @@ def function_declarator(definition: Node) -> Node | None:
 def _holds_own_parameters(declarator: Node) -> bool:
     """In `R (*f(A))(B)`, the outer list is that of the result."""
     named = declarator.child_by_field_name("declarator")
-    is_outer = named is not None and syntax.compact(named).startswith(("(*", "(&"))
-    return declarator.child_by_field_name("parameters") is not None and not is_outer
+    has_list = declarator.child_by_field_name("parameters") is not None
+    return has_list and not (named and syntax.compact(named).startswith(("(*", "(&")))
 
 
 def parameter_count(definition: Node) -> int:

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.scopes import find_local, method_at
+from ptrfix.cpp.scopes import find_local, find_local_type, method_at
 from ptrfix.cpp.symbols import NOT_FOUND, Member, Scope
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
 from ptrfix.cpp.views import View
@@ -69,8 +69,8 @@ def resolve_at(view: View, written: CppType | None, at: Node) -> CppType | None:
     """Resolve a type that is written at `at`, where local aliases count too."""
     if written is None or written.resolved:
         return written
-    local = find_local(view, written.name, at)
-    if local is not None and local.node is not None and local.kind is not Kind.VARIABLE:
+    local = find_local_type(view, written.name, at)
+    if local is not None and local.node is not None:
         if local.type is not None and local.type.name == written.name:
             return None
         aliased = resolve_at(view, local.type, local.node)

@@ -22,11 +22,13 @@ from ptrfix.cpp.symbols import Scope, class_type, path_of
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered_for_view
-from ptrfix.scanning import offsets
+from ptrfix.scanning import contains, offsets
 
 _AFTER_DECLARATOR = re.compile(rb"\s*([]=;,(){[\w\\]|:(?!:))")
 _AROUND_OPERAND = (b"(,", b",)", b".(", b"::(")  # what precedes a name, then what follows it
+_USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 _BEFORE_OPERAND = (b"->", b"=", b"!", b"+", b"-", b"<", b"?")
+_TYPE_DECLARING = (b"using", b"typedef", b"namespace", b"class", b"struct", b"union", b"template")
 _CONDITIONED = frozenset({"if_statement", "while_statement", "switch_statement"})
 _STATEMENT_LISTS = frozenset(
     {"compound_statement", "case_statement", "labeled_statement", "init_statement"}
@@ -145,7 +147,7 @@ def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
         yield from declared_by(node, local=True)
 
 
-def is_declared_before(declared: Declaration, node: Node) -> bool:
+def _is_declared_before(declared: Declaration, node: Node) -> bool:
     if declared.node is None or declared.node.start_byte > node.start_byte:
         return False
     # `[x = x]` and `for (T x : x.items())` read the outer name.
@@ -161,7 +163,7 @@ def find_local(view: View, name: str, at: Node) -> Declaration | None:
     for scope in enclosing_scopes(view, at):
         may_declare = scope.start_byte <= candidates[earlier - 1]
         declared = _local_named(view, scope, name) if may_declare else None
-        if declared is not None and is_declared_before(declared, at):
+        if declared is not None and _is_declared_before(declared, at):
             return declared
         if scope.type == "function_definition" and scope.parent != view.root:
             # In a method of a local class, the members hide the outer function's locals.
@@ -169,6 +171,16 @@ def find_local(view: View, name: str, at: Node) -> Declaration | None:
             if view.symbols.member(holder, name).declarations:
                 return None
     return None
+
+
+def find_local_type(view: View, name: str, at: Node) -> Declaration | None:
+    local = find_local(view, name, at) if _may_declare_types(view) else None
+    return local if local and local.kind is not Kind.VARIABLE else None
+
+
+@remembered_for_view
+def _may_declare_types(view: View) -> bool:
+    return any(contains(view.code, keyword) for keyword in _TYPE_DECLARING)
 
 
 def is_parameter(declared: Declaration) -> bool:
@@ -233,7 +245,8 @@ def _sole_function(view: View) -> Node | None:
     root = view.root
     if view.in_macro or root.child_count != 1 or root.children[0].type != "function_definition":
         return None
-    has_class = any(view.words.offsets(each) for each in ("class", "struct", "union"))
+    keywords = ("class", "struct", "union") if _may_declare_types(view) else ()
+    has_class = any(view.words.offsets(each) for each in keywords)
     return None if has_class or root.has_error else root.children[0]
 
 
@@ -243,7 +256,7 @@ def _method(view: View, function: Node) -> Method:
     name = function_name(function)
     holder = next((a for a in syntax.ancestors(function) if a.type in syntax.CLASSES), None)
     path = _local_class(view, holder) if holder else view.block.path
-    used = re.findall(rb"using\s+namespace\s+([\w:]+)", view.code)
+    used = _USING_NAMESPACE.findall(view.code) if _may_declare_types(view) else []
     generics = view.block.generics + template_parameters(view.code[: function.start_byte])
     scope = Scope(path, tuple(each.decode() for each in used), generics)
     static = b"static" in specifiers(function) or view.code.startswith(b"friend")

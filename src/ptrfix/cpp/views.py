@@ -76,6 +76,9 @@ def read_views(
     code = lexing.blank(masked, [(each.start, each.end) for each in directives])
 
     view = partial(View, symbols, block, offset, source, masked, directives, stretches)
+    if not directives:
+        branch = stretches[0][1]
+        return [view(code, parse(code), frozenset(branch.lineage()))] if builds_of(branch) else []
     views = []
     for chosen in _choices([branch for _, branch in stretches], file.branches, builds_of):
         hidden = [

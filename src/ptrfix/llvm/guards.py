@@ -31,6 +31,7 @@ class Guards:
         outer = self._target if branch.parent is None else self.releases(branch.parent)
         return frozenset(each for each in outer if self._may_compile(branch, each))
 
+    @remembered
     def unknown_version_macro(self, branch: Branch) -> str | None:
         """A macro around `branch` that seems to hold LLVM's version, on an unknown scale."""
         for outer in branch.lineage():

@@ -122,8 +122,8 @@ class Rewriter:
             return _unseen(hit)
         verdicts = [self.judge.verdict(view, hit.rules, hit.span, pinned) for view in showing]
         found = [each for each in verdicts if each is not None]
-        if not found:
-            return None
+        if len(verdicts) == 1 or not found:
+            return verdicts[0]
         fixes = {each.fix.edits if each and each.fix else None for each in verdicts}
         if len(fixes) == 1:
             return next((each for each in found if each.status is not Status.KEPT), found[0])

@@ -46,8 +46,9 @@ class Judge(NamedTuple):
         self, view: View, rules: Sequence[Rule], hit: Span, pinned: Collection[str] = ()
     ) -> Verdict | None:
         """The most pressing of the verdicts of `rules`, which all look for this name."""
-        matches = [(rule, match_at(view, rule.pattern, hit.end - 1)) for rule in rules]
-        found = [(rule, match) for rule, match in matches if match is not None]
+        found = [(r, match) for r in rules if (match := match_at(view, r.pattern, hit.end - 1))]
+        if len(found) == 1:
+            return self._of_match(view, *found[0], pinned)
         if not found:
             return self._unmatched(view, mentions.likeliest_rule(view, rules, hit), hit)
         if any(match.fit in (Fit.PROVED, Fit.OTHER_FORM) for _, match in found):
@@ -71,10 +72,10 @@ class Judge(NamedTuple):
     def _of_match(
         self, view: View, rule: Rule, match: Match, pinned: Collection[str]
     ) -> Verdict | None:
-        settings, site = self.settings, match.site
-        verdict = Verdict(rule, view, syntax.span(match.name), syntax.span(site), Status.KEPT)
         if match.fit is Fit.OTHER_FORM or (rule.pattern.regexes and match.fit is Fit.LOOKALIKE):
             return None
+        settings, site = self.settings, match.site
+        verdict = Verdict(rule, view, syntax.span(match.name), syntax.span(site), Status.KEPT)
         if match.fit is Fit.LOOKALIKE:
             return verdict._replace(reason=match.reason)
         environment = Environment(view, settings.api, settings.derivations, site, match.captures)

@@ -1,7 +1,7 @@
 """Match a pattern at one offset: the query first, then the arguments, then the types."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
@@ -18,11 +18,13 @@ from ptrfix.rules.schema import Pattern
 from ptrfix.rules.snippets import ABSENT, Snippet, of_node
 
 
-class Fit(Enum):
+class Fit(IntEnum):
+    """From best to worst."""
+
     PROVED = auto()
     UNPROVED = auto()  # a type that decides it is unknown
-    LOOKALIKE = auto()  # the name belongs to something else
     OTHER_FORM = auto()  # the right function, in a form that the pattern is not about
+    LOOKALIKE = auto()  # the name belongs to something else
 
 
 class Match(NamedTuple):
@@ -116,12 +118,13 @@ def _receiver(view: View, call: Node) -> Snippet:
 def _fit(
     view: View, pattern: Pattern, site: Node, captures: Mapping[str, Snippet], arguments: list[Node]
 ) -> tuple[Fit, str]:
-    verdicts = list(_type_verdicts(view, pattern, site, captures, arguments))
-    for fit in (Fit.LOOKALIKE, Fit.OTHER_FORM, Fit.UNPROVED):
-        for verdict in verdicts:
-            if verdict[0] is fit:
-                return verdict
-    return Fit.PROVED, ""
+    """The first of the worst verdicts."""
+    worst = Fit.PROVED, ""
+    for verdict in _type_verdicts(view, pattern, site, captures, arguments):
+        if verdict[0] is Fit.LOOKALIKE:
+            return verdict
+        worst = verdict if verdict[0] > worst[0] else worst
+    return worst
 
 
 def _type_verdicts(
