@@ -12,6 +12,7 @@ from ptrfix.llvm.releases import NEWEST, Releases, Target, parse_releases
 from ptrfix.rules.house_style import check_style
 from ptrfix.tables import Table
 from ptrfix.workspace.files import read_table
+from ptrfix.workspace.listing import holds
 
 CONFIG_NAME = "ptrfix.toml"
 FORMAT_VERSION = 1
@@ -70,12 +71,10 @@ def config_for(folder: Path | str, options: Options) -> Config:
 
 @cache
 def _nearest_config(folder: str) -> Config:
-    if os.path.isfile(path := os.path.join(folder, CONFIG_NAME)):
-        return _read_config(Path(path))
+    if holds(folder, CONFIG_NAME) and (path := Path(folder, CONFIG_NAME)).is_file():
+        return _read_config(path)
     parent = os.path.dirname(folder)
-    if folder == parent or os.path.exists(os.path.join(folder, ".git")):
-        return _DEFAULTS
-    return _nearest_config(parent)
+    return _DEFAULTS if folder == parent or holds(folder, ".git") else _nearest_config(parent)
 
 
 @cache

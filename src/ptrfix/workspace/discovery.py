@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.config import CONFIG_NAME, Config, Options, config_for
 from ptrfix.workspace.files import failure, read_bytes, shown
-from ptrfix.workspace.listing import list_folder
+from ptrfix.workspace.listing import holds, list_folder
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -31,8 +31,11 @@ class _Patterns(NamedTuple):
     # Any path that a pattern matches holds one of these texts, which are far quicker to try.
     literals: re.Pattern[str]
 
+    def may_match(self, path: str) -> bool:
+        return path.startswith(self.base) and bool(self.literals.search(path, len(self.base)))
+
     def verdict(self, path: str, is_folder: bool) -> bool | None:
-        if not (path.startswith(self.base) and self.literals.search(path, len(self.base))):
+        if not self.may_match(path):
             return None
         return self.spec.check_file(path[len(self.base) :] + "/" * is_folder).include
 
@@ -88,20 +91,23 @@ def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
         inherited = []  # the folder was asked for by name
     pending = [(str(top), inherited)]
     for folder, patterns in pending:
-        config = config_for(folder, options)
         try:
             listing = list_folder(folder)
         except OSError as error:
             found.errors.append(str(failure(folder, "list", error)))
             continue
-        if ".gitignore" in listing.files:
+        config = config_for(folder, options)
+        if holds(folder, ".gitignore"):
             patterns = patterns + _read_patterns(Path(folder), Path(folder, ".gitignore"))
         prefix = folder.rstrip(os.sep) + os.sep
+        sources = [name for name in listing.files if name.lower().endswith(config.extensions)]
+        every_name = prefix + os.sep.join(listing.folders + sources)
+        relevant = [each for each in patterns if each.may_match(every_name)]
         for name in listing.folders:
-            if name != ".git" and not _is_left_out(patterns, config, prefix + name, True):
+            if name != ".git" and not _is_left_out(relevant, config, prefix + name, True):
                 pending.append((prefix + name, patterns))
-        for name in [each for each in listing.files if each.lower().endswith(config.extensions)]:
-            if _is_left_out(patterns, config, path := prefix + name, False):
+        for name in sources:
+            if _is_left_out(relevant, config, path := prefix + name, False):
                 continue
             if name not in listing.links:
                 yield path
