@@ -182,6 +182,8 @@ class Symbols:
         if head in scope.generics or head == "auto" or head.startswith("$"):
             return None
         arguments = tuple(self.resolve(each, scope, bound) for each in written.arguments)
+        if written.name in self.library.bases and self.library.owns(head):
+            return written._replace(arguments=arguments, resolved=True)
         found = self.lookup(written.name, scope, types_only=True)
         meanings = [self._meaning(each, found.owner, arguments) for each in found.declarations]
         if not meanings:
@@ -305,16 +307,11 @@ class Symbols:
 
     def _search(self, levels: list[list[ScopePath]], name: str, types_only: bool) -> Member:
         """Find `name` in the first level of namespaces that has it."""
-        written = [
-            each
-            for file in self.includes.mentioning(name)
-            for each in search.declarations(file, name)
-        ]
         for namespaces in levels:
             found: list[Declaration] = []
             for namespace in dict.fromkeys(namespaces):
                 described = self.library.members.get("::".join(namespace), {}).get(name)
-                found += described or [each for each in written if each.scope == namespace]
+                found += described or [d for d in self._written(name) if d.scope == namespace]
             if found := _of_kind(found, types_only):
                 return Member(None, found)
         reachable = set(chain.from_iterable(levels))
@@ -326,6 +323,11 @@ class Symbols:
                 if found := _of_kind(found, types_only):
                     return Member(None, found)
         return NOT_FOUND
+
+    @remembered
+    def _written(self, name: str) -> list[Declaration]:
+        files = self.includes.mentioning(name)
+        return [each for file in files for each in search.declarations(file, name)]
 
     def _macro_alias(self, name: str, scope: Scope) -> Member:
         bodies = [each.body for each in self.includes.macros(name) if each.parameters is None]
