@@ -110,6 +110,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
     monkeypatch.setattr(Reparser, "expect", lambda *_: None)
     monkeypatch.setattr(search, "may_define", lambda *_: True)
     monkeypatch.setattr(scopes, "_sole_function", lambda *_: None)
+    monkeypatch.setattr(scopes, "_may_declare_types", lambda *_: True)
     monkeypatch.setattr(scopes, "_declarator_offsets", lambda view, name: view.words.offsets(name))
     assert run(case, source_of(case)) == tuned
 

@@ -2,8 +2,9 @@
 
 import re
 import zlib
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -32,10 +33,22 @@ _TYPE_DECLARING = (b"using", b"typedef", b"namespace", b"class", b"struct", b"un
 _CONDITIONED = frozenset({"if_statement", "while_statement", "switch_statement"})
 _STATEMENT_LISTS = frozenset(
     {"compound_statement", "case_statement", "labeled_statement", "init_statement"}
-    | {"condition_clause", "parameter_list"}
+    | {"condition_clause", "parameter_list", "lambda_capture_specifier"}
 )
-_DECLARES_NOTHING = frozenset({"compound_statement", "return_statement", "break_statement"})
+_ONLY_USING = frozenset(
+    {"argument_list", "subscript_argument_list", "initializer_list", "return_statement"}
+    | {"field_expression", "assignment_expression", "subscript_expression"}
+)
+_START = attrgetter("start")
 _SCOPES = _CONDITIONED | syntax.FUNCTIONS | syntax.LOOPS | {"compound_statement", "catch_clause"}
+
+
+class _Local(NamedTuple):
+    """A declaration, and the offsets between which it is in scope."""
+
+    start: int
+    end: int
+    declared: Declaration
 
 
 class Method(NamedTuple):
@@ -56,13 +69,22 @@ def enclosing_scopes(view: View, node: Node) -> tuple[Node, ...]:
 
 
 def locals_spelled(view: View, scope: Node, words: tuple[str, ...]) -> Iterator[Declaration]:
-    """What `scope` declares in the statements that hold one of `words`."""
-    return _declared_around(view, scope, _offsets_of_any(view, words))
+    """The captures of `scope`, and at least those of its locals whose type holds one of `words`."""
+    captures = scope.child_by_field_name("captures")
+    for each in captures.named_children if captures else ():
+        yield from _declared_in(view, each)
+    for statement in _statements_spelled(view, words).get(scope, ()):
+        yield from _declared_in(view, statement)
 
 
 @remembered_for_view
-def _offsets_of_any(view: View, words: tuple[str, ...]) -> list[int]:
-    return sorted(at for word in words for at in offsets(view.code, word.encode("latin-1")))
+def _statements_spelled(view: View, words: tuple[str, ...]) -> dict[Node, list[Node]]:
+    spots = sorted(at for word in words for at in offsets(view.code, word.encode("latin-1")))
+    by_scope: dict[Node, list[Node]] = {}
+    for scope, statement in _declaring_statements(view, spots):
+        if statement.type != "lambda_capture_initializer":
+            by_scope.setdefault(scope, []).append(statement)
+    return by_scope
 
 
 @remembered_for_view
@@ -78,57 +100,47 @@ def _declarator_offsets(view: View, name: str) -> list[int]:
     ]
 
 
-def _declared_around(view: View, scope: Node, spots: list[int]) -> Iterator[Declaration]:
-    """What `scope` declares in the statements that hold one of the sorted offsets `spots`."""
-    inside = spots[bisect_left(spots, scope.start_byte) : bisect_left(spots, scope.end_byte)]
-    if not inside:
-        return
-    holders, starts = _holders(view, scope)
-    nearest = ((bisect_right(starts, at) - 1, at) for at in inside)
-    for index in sorted({i for i, at in nearest if i >= 0 and at < holders[i].end_byte}):
-        yield from _declared_in(view, holders[index])
+@remembered_for_view
+def _locals_named(view: View, name: str) -> list[_Local]:
+    """The first in each scope, in the order of the source."""
+    found: dict[Node, _Local] = {}
+    for scope, statement in _declaring_statements(view, _declarator_offsets(view, name)):
+        for each in _declared_in(view, statement):
+            if each.name == name and each.node is not None:
+                found.setdefault(scope, _Local(each.node.start_byte, scope.end_byte, each))
+    return sorted(found.values(), key=_START)
+
+
+def _declaring_statements(view: View, spots: list[int]) -> list[tuple[Node, Node]]:
+    """The statements and parameters that may declare something at `spots`, each after its scope."""
+    found = (_declaring_statement(view, view.node_at(at, at + 1)) for at in spots)
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _declaring_statement(view: View, node: Node) -> tuple[Node, Node] | None:
+    while (parent := node.parent) is not None and (kind := parent.type) not in _ONLY_USING:
+        if kind == "for_range_loop" and node.end_byte < parent.end_byte:
+            return parent, parent
+        if kind in _SCOPES:
+            return parent, node
+        if kind in _STATEMENT_LISTS and (scope := _scope_of_list(view, parent)):
+            return scope, node
+        node = parent
+    return None
+
+
+def _scope_of_list(view: View, listed: Node) -> Node | None:
+    """None for the parameters of a function that is only declared."""
+    scope = next(iter(enclosing_scopes(view, listed)), None)
+    if scope is None or listed.type != "parameter_list":
+        return scope
+    owner = function_declarator(scope) if scope.type in syntax.FUNCTIONS else scope
+    return scope if listed.parent == owner else None
 
 
 @remembered_for_view
-def _local_named(view: View, scope: Node, name: str) -> Declaration | None:
-    declared = _declared_around(view, scope, _declarator_offsets(view, name))
-    return next((each for each in declared if each.name == name), None)
-
-
-@remembered_for_view
-def _holders(_: View, scope: Node) -> tuple[list[Node], list[int]]:
-    nodes = sorted(_declaring_nodes(scope), key=lambda node: node.start_byte)
-    return nodes, [each.start_byte for each in nodes]
-
-
-@remembered_for_view
-def _declared_in(view: View, holder: Node) -> list[Declaration]:
-    return [each for each in _declared_locally(view, holder) if each.node is not None]
-
-
-def _declaring_nodes(scope: Node) -> Iterator[Node]:
-    if scope.type in syntax.FUNCTIONS:
-        declarator = function_declarator(scope)
-        pending = [
-            scope.child_by_field_name("captures"),
-            declarator and declarator.child_by_field_name("parameters"),
-        ]
-    elif scope.type == "compound_statement":
-        pending = [*scope.named_children]
-    else:
-        fields = ("condition", "initializer", "parameters")
-        pending = [*map(scope.child_by_field_name, fields), scope]
-    for node in pending:
-        if (
-            node is None
-            or node.type in _DECLARES_NOTHING
-            or (node.type in _SCOPES and node != scope)
-        ):
-            continue
-        if node.type in _STATEMENT_LISTS or node.type == "lambda_capture_specifier":
-            pending += node.named_children
-        else:
-            yield node
+def _declared_in(view: View, statement: Node) -> list[Declaration]:
+    return [each for each in _declared_locally(view, statement) if each.node is not None]
 
 
 def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
@@ -147,30 +159,25 @@ def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
         yield from declared_by(node, local=True)
 
 
-def _is_declared_before(declared: Declaration, node: Node) -> bool:
-    if declared.node is None or declared.node.start_byte > node.start_byte:
-        return False
-    # `[x = x]` and `for (T x : x.items())` read the outer name.
-    return declared.value is None or not syntax.holds(declared.value, node)
-
-
-@remembered_for_view
 def find_local(view: View, name: str, at: Node) -> Declaration | None:
-    candidates = _declarator_offsets(view, name)
-    earlier = bisect_right(candidates, at.start_byte)
-    if not earlier:
-        return None
-    for scope in enclosing_scopes(view, at):
-        may_declare = scope.start_byte <= candidates[earlier - 1]
-        declared = _local_named(view, scope, name) if may_declare else None
-        if declared is not None and _is_declared_before(declared, at):
-            return declared
-        if scope.type == "function_definition" and scope.parent != view.root:
-            # In a method of a local class, the members hide the outer function's locals.
-            holder = class_type(method_at(view, at).scope.path)
-            if view.symbols.member(holder, name).declarations:
-                return None
+    named, offset = _locals_named(view, name), at.start_byte
+    for index in reversed(range(bisect_right(named, offset, key=_START))):
+        _, end, declared = named[index]
+        # `[x = x]` and `for (T x : x.items())` read the outer name.
+        if offset < end and not (declared.value and syntax.holds(declared.value, at)):
+            return None if _is_hidden_by_member(view, declared, at) else declared
     return None
+
+
+def _is_hidden_by_member(view: View, local: Declaration, at: Node) -> bool:
+    """In a method of a local class, the members hide the outer function's locals."""
+    if _sole_function(view) is not None:
+        return False
+    crossed = lambdas_between(view, local.node, at)
+    if not any(each.type == "function_definition" for each in crossed):
+        return False
+    holder = class_type(method_at(view, at).scope.path)
+    return bool(view.symbols.member(holder, local.name).declarations)
 
 
 def find_local_type(view: View, name: str, at: Node) -> Declaration | None:
