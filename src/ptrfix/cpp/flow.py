@@ -152,7 +152,7 @@ def _function_around(view: View, node: Node) -> Node | None:
 
 @remembered_for_view
 def _has_goto(view: View) -> bool:
-    return bool(view.words.offsets("goto"))
+    return view.words.has("goto")
 
 
 def is_debug_only(view: View, node: Node) -> bool:
@@ -227,7 +227,7 @@ def _names_in_used_macros(view: View) -> set[str]:
     return {
         word
         for name, definitions in view.symbols.includes.main.macros.items()
-        if view.words.offsets(name)
+        if view.words.has(name)
         for macro in definitions
         for word in re.findall(r"\w+", macro.body)
         if word not in (macro.parameters or ())

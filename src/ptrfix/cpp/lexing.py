@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from ptrfix.scanning import find_first_of, offsets
+from ptrfix.scanning import contains, find_first_of, offsets
 
 _BOM = b"\xef\xbb\xbf"
 _SLASH, _APOSTROPHE = b"/'"
@@ -129,11 +130,20 @@ class Words:
         self._text = text
         self._spaced = b" %s " % text.translate(_ONLY_WORDS)
 
+    def has(self, word: str) -> bool:
+        return contains(self._spaced, _spaced(word)[0]) and bool(self.offsets(word))
+
     def offsets(self, word: str, start: int = 0, end: int | None = None) -> list[int]:
-        encoded = word.encode("latin-1", "replace")
-        spaced = b" %s " % encoded.translate(_ONLY_WORDS) if word else b""
+        spaced, encoded = _spaced(word)
         found = offsets(self._spaced, spaced, start, None if end is None else end + 2)
         return [at for at in found if self._text.startswith(encoded, at)]
+
+
+@lru_cache(maxsize=8192)
+def _spaced(word: str) -> tuple[bytes, bytes]:
+    """The word as `Words` searches for it, and as it is."""
+    encoded = word.encode("latin-1", "replace")
+    return b" %s " % encoded.translate(_ONLY_WORDS) if word else b"", encoded
 
 
 def is_whole_word(text: bytes, start: int, end: int) -> bool:

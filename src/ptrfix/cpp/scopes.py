@@ -23,13 +23,13 @@ from ptrfix.cpp.symbols import Scope, class_type, path_of
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered_for_view
-from ptrfix.scanning import contains, offsets
+from ptrfix.scanning import offsets
 
 _AFTER_DECLARATOR = re.compile(rb"\s*([]=;,(){[\w\\]|:(?!:))")
 _AROUND_OPERAND = (b"(,", b",)", b".(", b"::(")  # what precedes a name, then what follows it
 _USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 _BEFORE_OPERAND = (b"->", b"=", b"!", b"+", b"-", b"<", b"?")
-_TYPE_DECLARING = (b"using", b"typedef", b"namespace", b"class", b"struct", b"union", b"template")
+_TYPE_DECLARING = ("using", "typedef", "namespace", "class", "struct", "union", "template")
 _CONDITIONED = frozenset({"if_statement", "while_statement", "switch_statement"})
 _STATEMENT_LISTS = frozenset(
     {"compound_statement", "case_statement", "labeled_statement", "init_statement"}
@@ -187,7 +187,7 @@ def find_local_type(view: View, name: str, at: Node) -> Declaration | None:
 
 @remembered_for_view
 def _may_declare_types(view: View) -> bool:
-    return any(contains(view.code, keyword) for keyword in _TYPE_DECLARING)
+    return any(map(view.words.has, _TYPE_DECLARING))
 
 
 def is_parameter(declared: Declaration) -> bool:
@@ -253,7 +253,7 @@ def _sole_function(view: View) -> Node | None:
     if view.in_macro or root.child_count != 1 or root.children[0].type != "function_definition":
         return None
     keywords = ("class", "struct", "union") if _may_declare_types(view) else ()
-    has_class = any(view.words.offsets(each) for each in keywords)
+    has_class = any(map(view.words.has, keywords))
     return None if has_class or root.has_error else root.children[0]
 
 

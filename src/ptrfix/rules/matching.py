@@ -56,7 +56,7 @@ def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
         bound = _bind(pattern.arguments, arguments)
         if bound is None:
             return Match(site, name, {}, Fit.OTHER_FORM)
-        captures = {key: of_node(node) for key, node in nodes.items()}
+        captures = {key: Snippet((node,), node) for key, node in nodes.items()}
         captures["counterpart"] = Snippet((pattern.names.get(spelled, ""),))
         captures |= bound
         if site.type == "call_expression" and "@receiver" in pattern.query:
@@ -69,9 +69,14 @@ def class_held(view: View, snippet: Snippet) -> CppType | None:
     return snippet.held or (class_of(view, snippet.node) if snippet.node else None)
 
 
+@cache
+def _cursor_for(query: str) -> QueryCursor:
+    return QueryCursor(compile_query(query))
+
+
 @remembered_for_view
 def _query_at(view: View, query: str, offset: int) -> list[dict[str, Node]]:
-    cursor = QueryCursor(compile_query(query))
+    cursor = _cursor_for(query)
     cursor.set_byte_range(offset, offset + 1)
     statement = syntax.statement_of(view.node_at(offset, offset + 1))
     return [

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.discovery import project_root
 from ptrfix.workspace.files import read_bytes, shown
+from ptrfix.workspace.listing import holds
 
 DATABASE_NAME = "compile_commands.json"
 FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter")
@@ -86,9 +87,9 @@ def include_folders_for(path: str, build_dir: Path | None) -> tuple[Path, ...]:
 
 @cache
 def _nearest_database(folder: str) -> Path | None:
-    for each in (folder, os.path.join(folder, "build")):
-        if os.path.isfile(os.path.join(each, DATABASE_NAME)):
-            return Path(each)
+    for name in (DATABASE_NAME, f"build/{DATABASE_NAME}"):
+        if holds(folder, name.partition("/")[0]) and (path := Path(folder, name)).is_file():
+            return path.parent
     parent = os.path.dirname(folder)
     return None if folder in (project_root(folder), parent) else _nearest_database(parent)
 

@@ -65,7 +65,7 @@ def discover(paths: Sequence[Path], options: Options) -> Discovery:
 def project_root(folder: str) -> str | None:
     """The top of the git checkout, or else the outermost folder with a configuration."""
     folders = list(folders_up_from(folder))
-    checkouts = (each for each in folders if os.path.exists(f"{each}/.git"))
+    checkouts = (each for each in folders if holds(each, ".git"))
     configured = (each for each in reversed(folders) if os.path.isfile(f"{each}/{CONFIG_NAME}"))
     return next(checkouts, None) or next(configured, None)
 

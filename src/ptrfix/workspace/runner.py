@@ -1,5 +1,6 @@
 """Process many files, in order, on several cores when that pays."""
 
+import gc
 import os
 import signal
 from collections.abc import Iterator, Sequence
@@ -31,6 +32,7 @@ def _run_in_pool(tasks: Sequence[Task], options: Options, workers: int) -> Itera
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     batches = list(_batches(tasks, workers, options.verify))
+    gc.freeze()  # a worker's collector would otherwise copy every page that it inherits
     pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     done = 0
     try:
