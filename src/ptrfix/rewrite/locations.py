@@ -16,7 +16,7 @@ class Lines:
         self._offset, self._line = 0, 1
         try:
             source.decode()
-            self._encoding = "utf-8-sig"
+            self._encoding = "utf-8"
         except UnicodeDecodeError:
             self._encoding = "latin-1"
 
@@ -33,7 +33,7 @@ class Lines:
         return self.decode(line.rstrip(b"\r\n"))
 
     def decode(self, text: bytes) -> str:
-        return text.decode(self._encoding, "replace")
+        return text.decode(self._encoding, "replace").removeprefix("\ufeff")
 
 
 def finding_at(
