@@ -140,12 +140,12 @@ def test_the_fast_regex_search_agrees_with_finditer():
     parts = ["aab", "aba", "a", "b", "|", "(", "(?:", ")", "?", "*", "{0}", "[|)]", "\\)", "(?#()"]
     shortened = 0
     for _ in range(20000):
-        start = generator.choice(["aab", "(?P<name>aba"])
+        start = generator.choice(["aab", "(?P<name>aba", "a\\.", "\\.a\\\\."])
         try:
             regex = re.compile("".join([start, *generator.choices(parts, k=4)]).encode())
         except re.error:
             continue
-        text = bytes(generator.choices(b"aaabb|)", k=60))
+        text = bytes(generator.choices(b"aaaabb|).\\", k=60))
         found = [each.span() for each in scanning.matches(regex, text)]
         assert found == [each.span() for each in regex.finditer(text)], regex
         shortened += bool(scanning._literal_start(regex.pattern))

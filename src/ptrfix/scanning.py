@@ -8,7 +8,7 @@ import hyperscan
 import stringzilla  # type: ignore[import-not-found]
 
 MAX_LITERAL_BYTES = 1000
-_PLAIN_START = re.compile(rb"[\w:<>]{3,}(?![?*{])")
+_PLAIN_START = re.compile(rb"(?:[\w:<>]|\\\.){2,}(?![?*{])")
 _ESCAPE_OR_SET = re.compile(rb"\\.|\[\^?\]?(?:\\.|[^]\\])*\]", re.DOTALL)
 _INNERMOST_GROUP = re.compile(rb"\([^()]*\)")
 
@@ -48,7 +48,7 @@ def _literal_start(pattern: bytes) -> bytes:
     # An alternative or an optional first group can match without it, and a comment may hide one.
     is_optional = b"#" in pattern or re.search(rb"\||\)[?*{]", outer)
     start = _PLAIN_START.match(pattern)
-    return start[0] if start and not is_optional else b""
+    return start[0].replace(b"\\", b"") if start and not is_optional else b""
 
 
 class Scanner:

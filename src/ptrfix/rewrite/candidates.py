@@ -105,8 +105,9 @@ def _regex_hits(rules: Sequence[Rule], source: bytes, masked: bytes) -> Iterator
     for rule in rules:
         in_strings = rule.pattern.in_strings
         for regex in rule.pattern.regexes:
+            name = regex.groupindex.get("name", 0)
             for match in matches(regex, source if in_strings else masked):
-                start, end = match.span("name" if "name" in regex.groupindex else 0)
+                start, end = match.span(name)
                 if start < end and (not in_strings or _is_in_string(masked, start)):
                     yield Hit(Span(start, end), (rule,))
 
@@ -114,7 +115,7 @@ def _regex_hits(rules: Sequence[Rule], source: bytes, masked: bytes) -> Iterator
 def _may_match(pattern: Pattern, source: bytes) -> bool:
     """A test of the raw bytes, which spares many files from being masked."""
     if pattern.in_strings:
-        return any(regex.search(source) for regex in pattern.regexes)
+        return any(any(matches(regex, source)) for regex in pattern.regexes)
     return _is_within(pattern, source)
 
 
