@@ -50,7 +50,7 @@ def ptrfix() -> None:
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Most objects here live as long as the process, so frequent collections find nothing.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(1_000_000, 20, 100)
     try:
         ptrfix(prog_name="ptrfix")
     finally:

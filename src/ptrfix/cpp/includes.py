@@ -44,7 +44,7 @@ class Includes:
     def library_headers(self, wanted: str) -> Iterator[SourceFile]:
         """Those that the project includes, and those one step on that are named after `wanted`."""
         suffix = f"/{wanted}.h"
-        yield from (header for header in self._library if header.path.endswith(suffix))
+        yield from self._library_by_name.get(suffix, ())
         yield from (header for header in self._library if header.mentions(wanted))
         for header in self._library:
             for spelling in header.includes if header.mentions(suffix) else ():
@@ -60,6 +60,13 @@ class Includes:
         spellings = dict.fromkeys(each for file in self.project for each in file.includes)
         found = (self._find(each, self.main.path) for each in spellings if self._is_library(each))
         return [header for header in found if header is not None]
+
+    @cached_property
+    def _library_by_name(self) -> dict[str, list[SourceFile]]:
+        found: dict[str, list[SourceFile]] = {}
+        for header in self._library:
+            found.setdefault(header.path[header.path.rfind("/") :], []).append(header)
+        return found
 
     def _is_library(self, spelling: str) -> bool:
         return spelling.startswith(self._library_prefixes, 1)

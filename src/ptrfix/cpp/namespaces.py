@@ -1,12 +1,12 @@
 """Which namespaces an unqualified name is looked for in."""
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.library import Library
 from ptrfix.cpp.outline import ScopePath
+from ptrfix.memo import Memo, remembered
 
 
 class Namespaces:
@@ -15,11 +15,13 @@ class Namespaces:
     def __init__(self, includes: Includes, library: Library) -> None:
         self._includes = includes
         self._library = library
+        self.memo: Memo = {}
 
     def used_in(self, path: ScopePath) -> list[ScopePath]:
         return [namespace for where, namespace in self._directives if where == path]
 
-    def levels(self, path: ScopePath, used_locally: Sequence[str]) -> list[list[ScopePath]]:
+    @remembered
+    def levels(self, path: ScopePath, used_locally: tuple[str, ...]) -> list[list[ScopePath]]:
         """The namespaces to search from `path`, in groups of equal rank, innermost first."""
         used = [namespace for where, namespace in self._directives if _within(path, where)]
         used += [self._resolve(each, path, used) for each in used_locally]

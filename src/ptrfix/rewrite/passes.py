@@ -96,6 +96,8 @@ class Rewriter:
                     reviewed = self.review(verdict, history.origin(verdict.name.start).offset)
                     verdicts |= {hit: reviewed} if reviewed else {}
             chosen = _compatible(filter(self._applies, verdicts.values()))
+            if not chosen:
+                return _Plan(list(verdicts.values()), [], Patch([]))
             edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
             edited_views = dict.fromkeys(each.view for each in chosen if each.view)
             cleanups = [clean_up(view, edits, self.search.finder.names) for view in edited_views]
