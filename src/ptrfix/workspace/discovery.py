@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.config import CONFIG_NAME, Config, Options, config_for
 from ptrfix.workspace.files import failure, read_bytes, shown
-from ptrfix.workspace.listing import holds, list_folder
+from ptrfix.workspace.listing import holds, remember_folder
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -92,7 +92,7 @@ def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
     pending = [(str(top), inherited)]
     for folder, patterns in pending:
         try:
-            listing = list_folder(folder)
+            listing = remember_folder(folder)
         except OSError as error:
             found.errors.append(str(failure(folder, "list", error)))
             continue

@@ -10,21 +10,24 @@ class Listing(NamedTuple):
     links: set[str]
 
 
-_LISTED: dict[str, Listing] = {}
+# Each listing, with all its names between slashes. In lower case, since a file system may fold it.
+_REMEMBERED: dict[str, tuple[Listing, str]] = {}
 
 
 def list_folder(folder: str) -> Listing:
-    if folder not in _LISTED:
-        _LISTED[folder] = _read_listing(folder)
-    return _LISTED[folder]
+    return _REMEMBERED[folder][0] if folder in _REMEMBERED else _read_listing(folder)
+
+
+def remember_folder(folder: str) -> Listing:
+    listing = _read_listing(folder)
+    _REMEMBERED[folder] = listing, "/".join(["", *listing.folders, *listing.files, ""]).lower()
+    return listing
 
 
 def holds(folder: str, name: str) -> bool:
-    """Asks the system only about a folder that has not been listed, or about a link."""
-    listing = _LISTED.get(folder)
-    if listing is None or name in listing.links:
-        return os.path.exists(os.path.join(folder, name))
-    return name in listing.files or name in listing.folders
+    """Spares the system call if a remembered listing lacks the name."""
+    is_possible = folder not in _REMEMBERED or f"/{name.lower()}/" in _REMEMBERED[folder][1]
+    return is_possible and os.path.exists(os.path.join(folder, name))
 
 
 def _read_listing(folder: str) -> Listing:
