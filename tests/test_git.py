@@ -61,6 +61,13 @@ def test_a_series_goes_through_git_am_and_equals_one_run(tree):
     assert b"A bitcast between pointers does nothing." in tree.git("log", "-1", "HEAD~1")
 
 
+def test_a_dry_run_may_write_the_series_too(tree):
+    tree.write("a.cpp", OLD)
+    patch = tree.ptrfix("apply", "--dry-run", "--patch-dir", "series").stdout
+    assert patch == tree.ptrfix("apply", "--dry-run").stdout != b""
+    assert patch.partition(b"@@")[2] in tree.read("series/0001-pointer-type.patch")
+
+
 def test_clang_format_touches_only_changed_lines_in_a_dry_run_too(tree, monkeypatch):
     monkeypatch.setenv("CLANG_FORMAT", require("clang-format-22"))
     tree.write(".clang-format", "BasedOnStyle: LLVM\nIndentWidth: 3")

@@ -89,6 +89,7 @@ def test_an_edit_that_would_not_parse_is_not_made(tree):
         ("[[rewrite]]", '[[rewrite]]\nwhen = ["knwon(space)"]', "unknown condition 'knwon'"),
         ("[[rewrite]]", '[[rewrite]]\nllvm = "new"', "not an LLVM release"),
         ("{ receiver =", "{ object =", "nothing is captured as 'object'"),
+        pytest.param("getOld", "x" * 20_000, "longer than 1000 bytes", id="long-name"),
         ('"Gone."', "3", "must be a string"),
         ("[match]", "[match", "not valid TOML"),
     ],

@@ -154,7 +154,8 @@ def _parameter_type(parameter: Node) -> CppType | None:
 def _misread_as_product(statement: Node) -> Iterator[Declaration]:
     """The grammar reads `T *x(f(y));` as a multiplication."""
     product = statement.children[0]
-    if product.type != "binary_expression" or syntax.operator(product) not in ("*", "&"):
+    is_whole = product.type == "binary_expression" and product.child_count == 3
+    if not is_whole or syntax.operator(product) not in ("*", "&"):
         return
     left, symbol, right = product.children
     if left.type in syntax.NAMES and right.type == "call_expression":
