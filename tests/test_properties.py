@@ -25,6 +25,7 @@ from ptrfix.workspace.project import open_project
 
 CASES = [each for each in golden.find_cases(ROOT / "golden") if each.name != "suppressions"]
 every_case = pytest.mark.parametrize("case", CASES, ids=lambda c: f"{c.parent.name}/{c.name}")
+JUNK = [b"", b"", b"\n#if ", b"/*", b"*/", b"::", *(bytes([each]) for each in b'(){}[<="@*;,\xff')]
 TOKEN = re.compile(rb'"[^"\n]*"|\w+|->|::|[<>=!&|+-]+|\S')
 
 
@@ -171,10 +172,7 @@ def mangled(text, generator):
     for _ in range(generator.randint(1, 6)):
         start = generator.randrange(len(text) + 1)
         end = start + generator.choice([0, 1, 1, 5, 40])
-        junk = generator.choice(
-            [b"", b"", b"(", b"}", b"{", b'"', b"\n#if ", b"<", b"=", b"[", b"\xff"]
-        )
-        text = text[:start] + junk + text[end:]
+        text = text[:start] + generator.choice(JUNK) + text[end:]
     return text
 
 

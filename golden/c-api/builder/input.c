@@ -44,3 +44,23 @@ LLVMTypeRef inner(LLVMTypeRef type) {
     return type;
   }
 }
+
+LLVMTypeRef shared_label(LLVMTypeRef type) {
+  switch (LLVMGetTypeKind(type)) {
+  case LLVMPointerTypeKind:
+  case LLVMArrayTypeKind:
+  case LLVMVectorTypeKind:
+    return LLVMGetElementType(type);
+  default:
+    return type;
+  }
+}
+
+LLVMTypeRef any_other_kind(LLVMTypeRef type) {
+  switch (LLVMGetTypeKind(type)) {
+    ;
+  default:
+  case LLVMVectorTypeKind:
+    return LLVMGetElementType(type);
+  }
+}

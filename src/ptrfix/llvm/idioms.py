@@ -1,6 +1,7 @@
 """Ways of using a type or a value that opaque pointers bear on."""
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -84,18 +85,23 @@ def is_tested_as_sequence(_: View, node: Node) -> bool:
             condition, taken = outer.named_children[:2]
             kinds = syntax.compact(condition) if taken.end_byte > node.start_byte else ""
         elif outer.type == "case_statement" and outer.parent and outer.parent.parent:
-            # A label may be reached by falling through from the one above.
-            above = outer.prev_named_sibling
-            falls = above is not None and not re.search(r"\b(break|return)\b", syntax.text(above))
-            labels = (outer, above) if above and falls else (outer,)
-            heads = [outer.parent.parent.named_children[0], *(n.children[1] for n in labels)]
-            kinds = "".join(map(syntax.compact, heads))
+            subject = outer.parent.parent.named_children[0]
+            kinds = "".join(map(syntax.compact, [subject, *_labels_reaching(outer)]))
         else:
             continue
         is_sequence = re.search("(Array|Vector)TypeKind", kinds)
-        if asks_kind in kinds and is_sequence and not re.search("Pointer|!", kinds):
+        if asks_kind in kinds and is_sequence and not re.search("Pointer|!|default:", kinds):
             return True
     return False
+
+
+def _labels_reaching(case: Node | None) -> Iterator[Node]:
+    """The first two tokens of a label, and of those that fall through to it."""
+    while case is not None and case.type == "case_statement":
+        yield from case.children[:2]
+        case = case.prev_named_sibling
+        if case and re.search(r"\b(break|return)\b", syntax.text(case)):
+            return
 
 
 def is_label(view: View, node: Node) -> bool:
