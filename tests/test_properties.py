@@ -8,7 +8,7 @@ from conftest import ROOT
 
 from ptrfix import scanning
 from ptrfix.cli.test import case_options
-from ptrfix.cpp import lexing, scopes, search
+from ptrfix.cpp import lexing, methods, scopes, search
 from ptrfix.cpp.files import SourceFile
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import unified_diff
@@ -110,8 +110,10 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
     monkeypatch.setattr(Search, "is_empty", False)
     monkeypatch.setattr(Reparser, "expect", lambda *_: None)
     monkeypatch.setattr(search, "may_define", lambda *_: True)
-    monkeypatch.setattr(scopes, "_sole_function", lambda *_: None)
-    monkeypatch.setattr(scopes, "_may_declare_types", lambda *_: True)
+    for module in (methods, scopes):
+        monkeypatch.setattr(module, "sole_function", lambda *_: None)
+        monkeypatch.setattr(module, "may_declare_types", lambda *_: True)
+    monkeypatch.setattr(scopes, "_ONLY_USING", ())
     monkeypatch.setattr(scopes, "_declarator_offsets", lambda view, name: view.words.offsets(name))
     assert run(case, source_of(case)) == tuned
 

@@ -9,7 +9,8 @@ from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.inference import callee, member_of, type_of
 from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.scopes import find_local, is_captured, method_at
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.scopes import find_local, is_captured
 from ptrfix.cpp.views import View
 
 _EFFECTFUL = frozenset(

@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from ptrfix.cpp import search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.scopes import find_local, find_local_type, method_at
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.scopes import find_local, find_local_type
 from ptrfix.cpp.symbols import NOT_FOUND, Member, Scope
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
 from ptrfix.cpp.views import View

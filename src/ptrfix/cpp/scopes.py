@@ -1,7 +1,6 @@
-"""What is declared around a node: locals, lambda captures, and the enclosing class."""
+"""The locals that are in scope at a node, and the lambdas that capture them."""
 
 import re
-import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
@@ -9,27 +8,18 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import search, syntax
-from ptrfix.cpp.declarations import (
-    Declaration,
-    Kind,
-    declared_by,
-    function_declarator,
-    function_name,
-    specifiers,
-)
-from ptrfix.cpp.outline import ScopePath, template_parameters
-from ptrfix.cpp.symbols import Scope, class_type, path_of
-from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.cpp import syntax
+from ptrfix.cpp.declarations import Declaration, Kind, declared_by, function_declarator
+from ptrfix.cpp.methods import local_class, may_declare_types, method_at, sole_function
+from ptrfix.cpp.symbols import class_type
+from ptrfix.cpp.types import parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered_for_view
 from ptrfix.scanning import offsets
 
 _AFTER_DECLARATOR = re.compile(rb"\s*([]=;,(){[\w\\]|:(?!:))")
 _AROUND_OPERAND = (b"(,", b",)", b".(", b"::(")  # what precedes a name, then what follows it
-_USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 _BEFORE_OPERAND = (b"->", b"=", b"!", b"+", b"-", b"<", b"?")
-_TYPE_DECLARING = ("using", "typedef", "namespace", "class", "struct", "union", "template")
 _CONDITIONED = frozenset({"if_statement", "while_statement", "switch_statement"})
 _STATEMENT_LISTS = frozenset(
     {"compound_statement", "case_statement", "labeled_statement", "init_statement"}
@@ -49,14 +39,6 @@ class _Local(NamedTuple):
     start: int
     end: int
     declared: Declaration
-
-
-class Method(NamedTuple):
-    """The function around a node, lambdas aside."""
-
-    name: str  # as written
-    scope: Scope
-    this: CppType | None  # the class, unless the function is static or free
 
 
 @remembered_for_view
@@ -148,7 +130,7 @@ def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
     is_class = specifier is not None and specifier.type in syntax.CLASSES
     name = specifier.child_by_field_name("name") if specifier and is_class else None
     if specifier and name and specifier.child_by_field_name("body"):
-        defined = class_type(_local_class(view, specifier))
+        defined = class_type(local_class(view, specifier))
         yield Declaration(syntax.text(name), Kind.ALIAS, defined, node=name)
     if node.type == "lambda_capture_initializer":
         name, value = node.named_children[0], node.named_children[-1]
@@ -171,7 +153,7 @@ def find_local(view: View, name: str, at: Node) -> Declaration | None:
 
 def _is_hidden_by_member(view: View, local: Declaration, at: Node) -> bool:
     """In a method of a local class, the members hide the outer function's locals."""
-    if _sole_function(view) is not None:
+    if sole_function(view) is not None:
         return False
     crossed = lambdas_between(view, local.node, at)
     if not any(each.type == "function_definition" for each in crossed):
@@ -181,13 +163,8 @@ def _is_hidden_by_member(view: View, local: Declaration, at: Node) -> bool:
 
 
 def find_local_type(view: View, name: str, at: Node) -> Declaration | None:
-    local = find_local(view, name, at) if _may_declare_types(view) else None
+    local = find_local(view, name, at) if may_declare_types(view) else None
     return local if local and local.kind is not Kind.VARIABLE else None
-
-
-@remembered_for_view
-def _may_declare_types(view: View) -> bool:
-    return any(map(view.words.has, _TYPE_DECLARING))
 
 
 def is_parameter(declared: Declaration) -> bool:
@@ -234,83 +211,3 @@ def is_usable_name(view: View, name: str, at: Node) -> bool:
         return bool(found.declarations or view.symbols.includes.macros(name))
     has_object = view.symbols.is_a(method.this, [found.owner.name])
     return bool(has_object) and is_captured(view, None, "this", at)
-
-
-def method_at(view: View, node: Node) -> Method:
-    sole = _sole_function(view)
-    if sole is not None and syntax.holds(sole, node) and node != sole:
-        return _method(view, sole)
-    for scope in () if view.in_macro else enclosing_scopes(view, node):
-        if scope.type == "function_definition":
-            return _method(view, scope)
-    return Method("", Scope(view.block.path, generics=view.block.generics), None)
-
-
-@remembered_for_view
-def _sole_function(view: View) -> Node | None:
-    """The declaration, if it is a function in which no other can be defined."""
-    root = view.root
-    if view.in_macro or root.child_count != 1 or root.children[0].type != "function_definition":
-        return None
-    keywords = ("class", "struct", "union") if _may_declare_types(view) else ()
-    has_class = any(map(view.words.has, keywords))
-    return None if has_class or root.has_error else root.children[0]
-
-
-@remembered_for_view
-def _method(view: View, function: Node) -> Method:
-    symbols = view.symbols
-    name = function_name(function)
-    holder = next((a for a in syntax.ancestors(function) if a.type in syntax.CLASSES), None)
-    path = _local_class(view, holder) if holder else view.block.path
-    used = _USING_NAMESPACE.findall(view.code) if _may_declare_types(view) else []
-    generics = view.block.generics + template_parameters(view.code[: function.start_byte])
-    scope = Scope(path, tuple(each.decode() for each in used), generics)
-    static = b"static" in specifiers(function) or view.code.startswith(b"friend")
-    is_member = holder is not None or view.block.is_class
-
-    qualifier, _, short_name = name.rpartition("::")
-    if qualifier:
-        outer = symbols.resolve(parse_type(qualifier), scope)
-        if outer is None or not outer.resolved:
-            return Method(name, scope, outer)
-        scope = scope._replace(path=path_of(outer.name))
-        is_member = symbols.is_class(scope.path)
-        static = is_member and _is_declared_static(view, outer, short_name)
-    if not is_member or static:
-        return Method(name, scope, None)
-    declarator = function_declarator(function)
-    const = declarator is not None and b"const" in specifiers(declarator)
-    return Method(name, scope, class_type(scope.path)._replace(const=const))
-
-
-def _is_declared_static(view: View, holder: CppType, name: str) -> bool:
-    defined = view.symbols.definition(holder.name)
-    return defined is not None and search.has_static_member(*defined, name)
-
-
-@remembered_for_view
-def _local_class(view: View, specifier: Node) -> ScopePath:
-    """Register a class that is defined in a function, under a path of its own."""
-    source = view.code[specifier.start_byte : specifier.end_byte]
-    name = specifier.child_by_field_name("name")
-    unique = f"{syntax.text(name) if name else ''}<{zlib.crc32(source)}>"
-    path = (*method_at(view, specifier).scope.path, unique)
-    view.symbols.add_local_class(source, path)
-    return path
-
-
-def qualified_function_name(view: View, node: Node) -> str | None:
-    """The name under which findings list the function around `node`."""
-    if view.in_macro:
-        return None
-    parts = [
-        function_name(outer)
-        if outer.type == "function_definition"
-        else syntax.text(outer.child_by_field_name("name") or outer.children[0])
-        for outer in syntax.ancestors(node)
-        if outer.type == "function_definition" or outer.type in syntax.CLASSES
-    ]
-    if parts and view.block.is_class:
-        parts.append(view.block.path[-1].partition("<")[0] or view.block.keyword)
-    return "::".join(reversed(parts)) or None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import flow, methods, scopes, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
@@ -34,7 +34,7 @@ def holders(view: View, at: Node, spelled: tuple[str, ...]) -> list[Holder]:
     if view.in_macro:
         return []
     found = list(_locals(view, at, spelled))
-    method = scopes.method_at(view, at)
+    method = methods.method_at(view, at)
     if method.this is not None and method.this.resolved:
         found.append(Holder("this", method.this, indirect=True, is_member=True))
     for name, is_member in _distinct_outer_names(view, method, spelled):
@@ -125,13 +125,13 @@ def _is_spelled(checked: CppType | None, spelled: tuple[str, ...]) -> bool:
 
 @remembered_for_view
 def _distinct_outer_names(
-    view: View, method: scopes.Method, spelled: tuple[str, ...]
+    view: View, method: methods.Method, spelled: tuple[str, ...]
 ) -> list[tuple[str, bool]]:
     return list(dict.fromkeys(_outer_names(view, method, spelled)))
 
 
 def _outer_names(
-    view: View, method: scopes.Method, spelled: tuple[str, ...]
+    view: View, method: methods.Method, spelled: tuple[str, ...]
 ) -> Iterator[tuple[str, bool]]:
     """The members and globals that may be holders, each with whether it is a member."""
     symbols = view.symbols

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import flow, methods, scopes, syntax
 from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import called_class, callee
@@ -240,7 +240,7 @@ def _shown_by(view: View, candidates: list[Holder], call: Node) -> set[str]:
         return shown | (names & set(_names_behind(view, root)) if is_alias else set())
     else:
         # Of the members, only the builder says where code goes.
-        found = view.symbols.lookup(name, scopes.method_at(view, call).scope)
+        found = view.symbols.lookup(name, methods.method_at(view, call).scope)
         is_builder = view.symbols.is_a(called_class(view, call), ["llvm::IRBuilderBase"])
         owner = found.owner if is_builder else None
     return shown or (names & {"this"} if owner else set())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, search, syntax
+from ptrfix.cpp import flow, methods, scopes, search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.files import SourceFile
@@ -152,7 +152,7 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
 def _strands_this(view: View, mention: Node, remains: _Remains) -> bool:
     """Whether a lambda that captures `this` by name loses its last use of a member."""
     crossed = scopes.lambdas_between(view, None, mention)
-    scope = scopes.method_at(view, mention).scope
+    scope = methods.method_at(view, mention).scope
 
     def uses_this(node: Node) -> bool:
         if node.type != "identifier" or scopes.find_local(view, syntax.text(node), node):
@@ -175,7 +175,7 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
     is_no_variable = syntax.is_field(mention, "function") or syntax.is_field(mention, "name")
     if mention.type != "identifier" or is_no_variable:
         return False
-    found = symbols.lookup(name, scopes.method_at(view, mention).scope)
+    found = symbols.lookup(name, methods.method_at(view, mention).scope)
     if not any(each.kind is Kind.VARIABLE and not each.described for each in found.declarations):
         return False
     main, word = symbols.includes.main, name.encode("latin-1")

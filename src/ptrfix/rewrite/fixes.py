@@ -11,7 +11,8 @@ from ptrfix.cpp import flow, positions, syntax
 from ptrfix.cpp.effects import is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.lexing import Span, has_word
-from ptrfix.cpp.scopes import is_usable_name, method_at
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.scopes import is_usable_name
 from ptrfix.cpp.views import View
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.layout import delete_statement, lay_out

@@ -1,6 +1,6 @@
 """Turn verdicts at byte offsets into findings with lines, columns and messages."""
 
-from ptrfix.cpp import scopes
+from ptrfix.cpp import methods
 from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.rewrite.edits import Edit
 from ptrfix.rewrite.findings import Finding, Status, TextEdit
@@ -50,7 +50,7 @@ def site_finding(path: str, lines: Lines, record: Record, base: int) -> Finding:
     view, fix = verdict.view, verdict.fix
     span = Span(record.offset, record.offset + verdict.name.end - verdict.name.start)
     edits = fix.edits if fix and record.is_original else ()
-    function = scopes.qualified_function_name(view, view.node_at(*verdict.name)) if view else None
+    function = methods.qualified_function_name(view, view.node_at(*verdict.name)) if view else None
     finding = finding_at(path, lines, verdict.rule.id, span, verdict.status, _message(verdict))
     return finding._replace(
         function=function,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import methods, scopes, syntax
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Ambiguous, reach
@@ -59,7 +59,7 @@ def _wrapper_note(view: View, subject: Node) -> str:
         local and scopes.is_parameter(local) and function and function.type != "lambda_expression"
     ):
         return ""
-    method = scopes.method_at(view, subject)
+    method = methods.method_at(view, subject)
     name = method.name.rpartition("::")[2]
     is_member = method.this is not None and name not in view.symbols.library.distinctive
     lines = _calling_lines(view.symbols.includes.main, name, is_member)

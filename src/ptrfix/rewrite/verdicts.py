@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import repair, scopes, syntax
+from ptrfix.cpp import methods, repair, syntax
 from ptrfix.cpp.declarations import parameter_count
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
@@ -175,7 +175,7 @@ def _best_fix(
 
 def _defines_the_api(view: View, settings: Settings, site: Node) -> bool:
     """Whether the site lies in a library's definition of a function that a rule replaces."""
-    method = scopes.method_at(view, site)
+    method = methods.method_at(view, site)
     name = method.name.rpartition("::")[2]
     if name not in settings.api.library.members.get("::".join(method.scope.path), ()):
         return False

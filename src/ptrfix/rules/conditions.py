@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from ptrfix.cpp import positions, scopes, syntax
+from ptrfix.cpp import methods, positions, scopes, syntax
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.views import View
 from ptrfix.llvm import idioms
@@ -25,7 +25,7 @@ def _is_described(view: View, node: Node) -> bool:
     elif view.in_macro or scopes.find_local(view, name, node):
         return False
     else:
-        found = view.symbols.lookup(name, scopes.method_at(view, node).scope)
+        found = view.symbols.lookup(name, methods.method_at(view, node).scope)
     return any(each.described for each in found.declarations)
 
 

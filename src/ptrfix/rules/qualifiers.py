@@ -7,7 +7,8 @@ from tree_sitter import Node
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import word_offsets
-from ptrfix.cpp.scopes import find_local, method_at
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
