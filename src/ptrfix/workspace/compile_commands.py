@@ -88,8 +88,9 @@ def include_folders_for(path: str, build_dir: Path | None) -> tuple[Path, ...]:
 @cache
 def _nearest_database(folder: str) -> Path | None:
     for name in (DATABASE_NAME, f"build/{DATABASE_NAME}"):
-        if holds(folder, name.partition("/")[0]) and (path := Path(folder, name)).is_file():
-            return path.parent
+        # Unlike pathlib, os.path does not raise for a folder that may not be entered.
+        if holds(folder, name.partition("/")[0]) and os.path.isfile(f"{folder}/{name}"):
+            return Path(folder, name).parent
     parent = os.path.dirname(folder)
     return None if folder in (project_root(folder), parent) else _nearest_database(parent)
 
