@@ -15,7 +15,6 @@ from ptrfix.memo import Memo, remembered
 from ptrfix.scanning import contains
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
-_USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,7 @@ class SourceFile:
         if not self.mentions("using namespace"):
             return []
         found = []
-        for match in _USING_NAMESPACE.finditer(self.outline.code):
+        for match in lexing.USING_NAMESPACE.finditer(self.outline.code):
             block, in_function = self.outline.block_at(match.start())
             if not in_function:
                 found.append((block.path, match[1].decode()))

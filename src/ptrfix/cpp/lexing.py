@@ -32,6 +32,7 @@ _BRACKETS_AS_STEPS = bytes.maketrans(b"([{}])", b"\x01\x01\x01\xff\xff\xff")
 _WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 _ONLY_WORDS = bytes(each if each in _WORD_BYTES else ord(" ") for each in range(256))
 
+USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 MAX_NESTING = 200
 
 

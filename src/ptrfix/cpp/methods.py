@@ -1,6 +1,5 @@
 """The function and the class around a node."""
 
-import re
 import zlib
 from typing import NamedTuple
 
@@ -8,13 +7,13 @@ from tree_sitter import Node
 
 from ptrfix.cpp import search, syntax
 from ptrfix.cpp.declarations import function_declarator, function_name, specifiers
+from ptrfix.cpp.lexing import USING_NAMESPACE
 from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.symbols import Scope, class_type, path_of
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered_for_view
 
-_USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 _TYPE_DECLARING = ("using", "typedef", "namespace", "class", "struct", "union", "template")
 
 
@@ -58,7 +57,7 @@ def _method(view: View, function: Node) -> Method:
     name = function_name(function)
     holder = next((a for a in syntax.ancestors(function) if a.type in syntax.CLASSES), None)
     path = local_class(view, holder) if holder else view.block.path
-    used = _USING_NAMESPACE.findall(view.code) if may_declare_types(view) else []
+    used = USING_NAMESPACE.findall(view.code) if may_declare_types(view) else []
     generics = view.block.generics + template_parameters(view.code[: function.start_byte])
     scope = Scope(path, tuple(each.decode() for each in used), generics)
     static = b"static" in specifiers(function) or view.code.startswith(b"friend")

@@ -56,7 +56,7 @@ def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
         bound = _bind(pattern.arguments, arguments)
         if bound is None:
             return Match(site, name, {}, Fit.OTHER_FORM)
-        captures = {key: Snippet((node,), node) for key, node in nodes.items()}
+        captures = {key: of_node(node) for key, node in nodes.items()}
         captures["counterpart"] = Snippet((pattern.names.get(spelled, ""),))
         captures |= bound
         if site.type == "call_expression" and "@receiver" in pattern.query:

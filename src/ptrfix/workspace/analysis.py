@@ -7,7 +7,6 @@ from itertools import accumulate
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
 from ptrfix.errors import PtrfixError
-from ptrfix.report.diff import unified_diff
 from ptrfix.rewrite.candidates import Search
 from ptrfix.rewrite.migrate import Migration, migrate
 from ptrfix.rewrite.settings import Overrides
@@ -51,10 +50,14 @@ def analyse(task: Task, source: bytes, project: Project, search: Search) -> Outc
         from ptrfix.workspace.formatter import format_changed_lines
 
         rewritten = format_changed_lines(task.path, source, rewritten)
-    patch = unified_diff(path, source, rewritten) if options.dry_run else b""
-    if options.dry_run and not options.patch_dir:
-        source = rewritten = b""
-    return Outcome(task.path, source, rewritten, findings, unverified=unverified, patch=patch)
+    outcome = Outcome(task.path, source, rewritten, findings, unverified=unverified)
+    if not options.dry_run:
+        return outcome
+    from ptrfix.report.diff import unified_diff
+
+    outcome = outcome._replace(patch=unified_diff(path, source, rewritten))
+    # Only a series needs the texts, which are costly to send to the parent.
+    return outcome if options.patch_dir else outcome._replace(before=b"", after=b"")
 
 
 def _spans(source: bytes, lines: Sequence[range]) -> list[Span]:

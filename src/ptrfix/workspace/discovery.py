@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.config import CONFIG_NAME, Config, Options, config_for
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _NOT_LITERAL = re.compile(r"\[.*\]|\\.|[*?!/\s]")
-_BACKEND: Final = "simple"  # the others take longer to start than they save
 
 
 class Discovery(NamedTuple):
@@ -150,20 +149,22 @@ def _read_patterns(folder: Path, path: Path) -> list[_Patterns]:
 
 def _is_valid_pattern(line: str) -> bool:
     """git passes over a malformed line, and so does ptrfix."""
-    from pathspec import GitIgnoreSpec
-
     try:
-        GitIgnoreSpec.from_lines([line], backend=_BACKEND)
+        _spec([line])
     except ValueError:
         return False
     return True
 
 
 def _compile(folder: Path, lines: Sequence[str]) -> _Patterns:
-    from pathspec import GitIgnoreSpec
-
     rules = (line for line in lines if line.strip() and not line.startswith("#"))
     literals = "|".join(re.escape(max(_NOT_LITERAL.split(each), key=len)) for each in rules)
     base = str(folder).rstrip(os.sep) + os.sep
-    spec = GitIgnoreSpec.from_lines(lines, backend=_BACKEND)
-    return _Patterns(base, spec, re.compile(literals))
+    return _Patterns(base, _spec(lines), re.compile(literals))
+
+
+def _spec(lines: Sequence[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    # The other backends take longer to start than they save.
+    return GitIgnoreSpec.from_lines(lines, backend="simple")

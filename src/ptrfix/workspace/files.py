@@ -48,7 +48,7 @@ def read_source(path: str) -> bytes:
     source = read_bytes(path)
     if source.startswith(_WIDE_MARKS):
         raise PtrfixError(f"{shown(path)}: UTF-16 is not supported; convert it to UTF-8")
-    if source.find(b"\0", 0, 4096) >= 0 and source.count(b"\0", 0, 4096) > 1:
+    if source.count(b"\0", 0, 4096) > 1:
         raise PtrfixError(f"{shown(path)}: binary or UTF-16 content, not C or C++ text")
     if b"\n" not in source and source.count(b"\r") > 1:
         raise PtrfixError(f"{shown(path)}: lines end in a bare CR; convert them to LF or CRLF")
