@@ -3,15 +3,29 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
+
+from ptrfix.workspace.running.all_files import process_files
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.running.tasks import Task
 
 ROOT = Path(__file__).resolve().parent.parent
 OLD = b"llvm::Type *refer(llvm::Type *T) { return T->getPointerTo(); }\n"
 NEW = OLD.replace(b"T->getPointerTo()", b"llvm::PointerType::get(T->getContext(), 0)")
 MANUAL = b"llvm::Type *peel(llvm::Type *T) { return T->getPointerElementType(); }\n"
 PTRFIX = [sys.executable, "-m", "ptrfix"]
+
+
+workspace_with = cache(Workspace)
+
+
+def process(path, options, source=None):
+    """The outcome for one file, without a new process. `source` stands in for its content."""
+    (outcome,) = process_files([Task(str(path), source=source)], workspace_with(options))
+    return outcome
 
 
 def require(program):

@@ -3,7 +3,7 @@ import json
 import pytest
 from conftest import OLD
 
-from ptrfix.workspace.discovery import project_root
+from ptrfix.workspace.disk.folders import Folders
 
 MEMBER_CALL = '#include "gen/state.h"\nauto f(State &S) { return S.cell()->getElementType(); }\n'
 STATE = "struct State { llvm::PointerType *cell(); };\n"
@@ -121,4 +121,4 @@ def test_each_kind_of_gitignore_pattern_is_honoured(tree, pattern):
 
 def test_a_folder_named_like_the_configuration_marks_no_project(tmp_path):
     (tmp_path / "ptrfix.toml").mkdir()
-    assert project_root(str(tmp_path)) != str(tmp_path)
+    assert Folders().project_root(str(tmp_path)) != str(tmp_path)

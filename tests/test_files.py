@@ -11,7 +11,7 @@ import pytest
 from conftest import NEW, OLD, PTRFIX
 
 from ptrfix.errors import PtrfixError
-from ptrfix.workspace.files import replace_file
+from ptrfix.workspace.disk.writing import replace_file
 
 FRAMES = {
     "crlf": (b"// one\r\n", b"\r\n// two\r\n"),

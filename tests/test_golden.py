@@ -5,7 +5,7 @@ import pytest
 from conftest import OLD, ROOT, llvm_config, require
 
 from ptrfix.cli.test import case_options
-from ptrfix.workspace import golden
+from ptrfix.workspace.running import golden
 
 CASES = golden.find_cases(ROOT / "golden")
 every_case = pytest.mark.parametrize("case", CASES, ids=lambda c: f"{c.parent.name}/{c.name}")
@@ -45,6 +45,20 @@ def test_update_records_a_case_and_a_wrong_expectation_fails(tree):
     failed = tree.ptrfix("test")
     assert failed.returncode == 1
     assert b"expected.diff differs" in failed.stdout
+
+
+def test_messages_are_pinned_unless_the_findings_are_in_format_1(tree):
+    tree.write("golden/mine/input.cpp", OLD)
+    tree.ptrfix("test", "--update")
+    site = b"input.cpp:1:46 fixable pointer-type/get-pointer-to"
+    assert tree.read("golden/mine/expected.findings").startswith(site + b": Type::getPointerTo ")
+    for listing, code in [
+        (site + b": Other words.\n", 1),
+        (site + b"\n", 0),
+        (site.replace(b"fixable", b"manual") + b"\n", 1),
+    ]:
+        tree.write("golden/mine/expected.findings", listing)
+        assert tree.ptrfix("test").returncode == code
 
 
 def test_a_folder_without_cases_is_an_error(tree):

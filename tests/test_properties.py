@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, process, workspace_with
 
 from ptrfix import scanning
 from ptrfix.cli.test import case_options
@@ -17,11 +17,10 @@ from ptrfix.rewrite.candidates import Search
 from ptrfix.rewrite.reparsing import Reparser
 from ptrfix.rules.loader import read_rule
 from ptrfix.tables import parse_table
-from ptrfix.workspace import golden
-from ptrfix.workspace.catalog import load_catalog
-from ptrfix.workspace.config import Options, config_for
-from ptrfix.workspace.processing import Task, process
-from ptrfix.workspace.project import open_project
+from ptrfix.workspace.running import golden
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.settings.catalog import load_catalog
+from ptrfix.workspace.settings.config import Options
 
 CASES = [each for each in golden.find_cases(ROOT / "golden") if each.name != "suppressions"]
 every_case = pytest.mark.parametrize("case", CASES, ids=lambda c: f"{c.parent.name}/{c.name}")
@@ -35,7 +34,7 @@ def source_of(case):
 
 def run(case, source):
     options = case_options(case / "options")._replace(report_kept=True)
-    outcome = process(Task(str(next(case.glob("input.*")))), options, source)
+    outcome = process(next(case.glob("input.*")), options, source)
     assert outcome.error is None
     return outcome._replace(after=outcome.after or source)
 
@@ -101,7 +100,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
 
     by_hits = migrate._declarations
     options = case_options(case / "options")._replace(report_kept=True)
-    project = open_project(config_for(case, options), options)
+    project = workspace_with(options).project_for(str(case))
     rules = tuple(project.rules)
     monkeypatch.setattr(migrate, "_declarations", every_declaration)
     monkeypatch.setattr(migrate, "cut_excerpt", search_afresh)
@@ -121,7 +120,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
 @every_case
 def test_leaving_out_kept_sites_changes_nothing_else(case):
     whole = run(case, source_of(case))
-    tuned = process(Task(whole.path), case_options(case / "options"))
+    tuned = process(whole.path, case_options(case / "options"))
     assert list(tuned.findings) == [each for each in whole.findings if each.status != "kept"]
     assert (tuned.after or source_of(case)) == whole.after
 
@@ -211,7 +210,7 @@ def test_a_mangled_configuration_loads_or_is_named(tmp_path):
         path = tmp_path / f"{number}.toml"
         path.write_bytes(mangled(valid, generator))
         try:
-            config_for(tmp_path, Options(config=path))
+            Workspace(Options(config=path))
         except PtrfixError as error:
             assert path.name in str(error)
             refused += 1

@@ -2,12 +2,11 @@ import shutil
 import textwrap
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, process
 
 from ptrfix.rewrite.findings import Status
-from ptrfix.workspace.catalog import load_catalog
-from ptrfix.workspace.config import Options
-from ptrfix.workspace.processing import Task, process
+from ptrfix.workspace.settings.catalog import load_catalog
+from ptrfix.workspace.settings.config import Options
 
 RULES = load_catalog().rules
 PRELUDES = {"address": "using namespace clang;\nusing namespace CodeGen;\n// llvm\n"}
@@ -27,7 +26,7 @@ to = "{receiver}->getNew({space|0})"
 def test_example_is_what_the_rule_does(rule, tmp_path):
     prelude = PRELUDES.get(rule.family, "using namespace llvm;\n")
     source = (prelude + rule.before + "\n").encode()
-    outcome = process(Task(str(tmp_path / "example.cpp")), Options(), source)
+    outcome = process(tmp_path / "example.cpp", Options(), source)
 
     assert outcome.error is None
     expected = Status.FIXABLE if rule.after else Status.MANUAL

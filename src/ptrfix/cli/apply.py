@@ -7,11 +7,12 @@ import click
 
 from ptrfix.cli import output
 from ptrfix.cli.options import run_options
-from ptrfix.cli.run import Run, start_run
+from ptrfix.cli.results import Results, collect_results
 from ptrfix.errors import PtrfixError
 from ptrfix.report import text
-from ptrfix.workspace.files import replace_file, shown
-from ptrfix.workspace.processing import Outcome
+from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.disk.writing import replace_file
+from ptrfix.workspace.running.tasks import Outcome
 
 
 @click.command()
@@ -29,11 +30,11 @@ from ptrfix.workspace.processing import Outcome
 def apply(**flags: Any) -> None:
     """Rewrite the files in place, or print the patch."""
     _check_prerequisites(flags)
-    run = start_run(flags)
+    run = collect_results(flags)
     changed = [each for each in run.outcomes if each.is_changed]
     is_preview = run.options.dry_run or run.options.patch_dir is not None
     if patch_dir := run.options.patch_dir:
-        _write_series(run, patch_dir, flags["jobs"])
+        _write_series(run, patch_dir)
     if run.options.dry_run:
         for each in changed:
             output.report_patch(each.patch)
@@ -59,7 +60,7 @@ def apply(**flags: Any) -> None:
 def _check_prerequisites(flags: dict[str, Any]) -> None:
     """Fail before any work is done. Each module is imported only if it is needed."""
     if flags["verify"]:
-        from ptrfix.workspace.compile_commands import read_database
+        from ptrfix.workspace.compiler.database import read_database
 
         if flags["build_dir"] is None:
             raise click.UsageError(
@@ -71,12 +72,12 @@ def _check_prerequisites(flags: dict[str, Any]) -> None:
 
         find_clang_format()
     if flags["patch_dir"]:
-        from ptrfix.workspace.series import check_folder
+        from ptrfix.workspace.running.series import check_folder
 
         check_folder(flags["patch_dir"])
 
 
-def _write(run: Run, outcome: Outcome) -> bool:
+def _write(run: Results, outcome: Outcome) -> bool:
     try:
         replace_file(outcome.path, outcome.before, outcome.after)
     except PtrfixError as error:
@@ -86,10 +87,10 @@ def _write(run: Run, outcome: Outcome) -> bool:
     return True
 
 
-def _write_series(run: Run, folder: Path, jobs: int | None) -> None:
-    from ptrfix.workspace.series import plan_series, write_series
+def _write_series(run: Results, folder: Path) -> None:
+    from ptrfix.workspace.running.series import plan_series, write_series
 
-    steps = plan_series(run.tasks, run.outcomes, run.options, jobs)
+    steps = plan_series(run.tasks, run.outcomes, run.options)
     write_series(folder, steps, run.target, run.summaries)
     if steps:
         output.tell(

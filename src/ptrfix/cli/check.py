@@ -6,7 +6,7 @@ import click
 
 from ptrfix.cli import output
 from ptrfix.cli.options import run_options
-from ptrfix.cli.run import Run, start_run
+from ptrfix.cli.results import Results, collect_results
 from ptrfix.report import text
 from ptrfix.rewrite.findings import Status
 
@@ -26,7 +26,7 @@ from ptrfix.rewrite.findings import Status
 @run_options
 def check(output_format: str, statistics: bool, **flags: Any) -> None:
     """List the sites, and what would happen to each."""
-    run = start_run(flags)
+    run = collect_results(flags)
     findings = run.findings
     if output_format != "text":
         output.report(_for_programs(run, output_format))
@@ -42,7 +42,7 @@ def check(output_format: str, statistics: bool, **flags: Any) -> None:
     raise SystemExit(run.exit_code(work_left=work_left and not flags["exit_zero"]))
 
 
-def _for_programs(run: Run, output_format: str) -> str:
+def _for_programs(run: Results, output_format: str) -> str:
     from ptrfix.report import machine
 
     if output_format == "sarif":

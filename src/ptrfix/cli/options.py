@@ -8,8 +8,8 @@ import click
 
 from ptrfix.errors import PtrfixError
 from ptrfix.llvm.releases import NEWEST, Releases, parse_releases
-from ptrfix.workspace.catalog import load_catalog
-from ptrfix.workspace.config import Options
+from ptrfix.workspace.settings.catalog import load_catalog
+from ptrfix.workspace.settings.config import Options
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
@@ -56,7 +56,7 @@ _REWRITING: list[Callable[[Any], Any]] = [
         help=f"The release or range that the result must build on. [default: {NEWEST}]",
     ),
     click.option("--typed-pointers", is_flag=True, help="Pointers are still typed on 15 and 16."),
-    _selection("--select", "Run only this rule or family."),
+    _selection("--select", "Results only this rule or family."),
     _selection("--ignore", "Leave out this rule or family."),
     click.option("--unsafe", is_flag=True, help="Also make the fixes that are only likely."),
     click.option("-I", "include", multiple=True, type=_FOLDER, help="Look for headers here too."),

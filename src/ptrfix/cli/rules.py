@@ -6,8 +6,9 @@ import click
 
 from ptrfix.cli import output
 from ptrfix.cli.options import complete_rule, config_option
-from ptrfix.workspace.catalog import load_catalog
-from ptrfix.workspace.config import Options, config_for
+from ptrfix.workspace.disk.folders import Folders
+from ptrfix.workspace.settings.catalog import load_catalog
+from ptrfix.workspace.settings.config import Configs
 
 
 @click.command()
@@ -18,7 +19,7 @@ def rules(selector: str | None, reference: bool, config: Path | None) -> None:
     """List the rules, or explain one rule or family with examples."""
     from ptrfix.report import rule_pages
 
-    catalog = load_catalog(config_for(Path.cwd(), Options(config=config)).rule_folders)
+    catalog = load_catalog(Configs(Folders(), config).for_folder(str(Path.cwd())).rule_folders)
     if selector is not None:
         chosen = catalog.matching([selector], "rules")
         output.report("\n".join(rule_pages.rule_page(r) for r in catalog.rules if r.id in chosen))

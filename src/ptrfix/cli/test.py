@@ -12,8 +12,9 @@ from ptrfix.cli import output
 from ptrfix.cli.options import config_option, rewriting_options, to_options
 from ptrfix.errors import PtrfixError
 from ptrfix.report.text import counted, printable
-from ptrfix.workspace.config import Options
-from ptrfix.workspace.files import read_bytes, shown
+from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.disk.reading import read_bytes
+from ptrfix.workspace.settings.config import Options
 
 
 @click.command()
@@ -26,8 +27,8 @@ from ptrfix.workspace.files import read_bytes, shown
 @click.option("--update", is_flag=True, help="Record the current results as the expected ones.")
 @config_option
 def test(folder: Path, update: bool, config: Path | None) -> None:
-    """Run the golden cases under DIR, by default ./golden."""
-    from ptrfix.workspace import golden
+    """Results the golden cases under DIR, by default ./golden."""
+    from ptrfix.workspace.running import golden
 
     cases = golden.find_cases(folder)
     if not cases:

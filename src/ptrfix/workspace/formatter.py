@@ -6,7 +6,7 @@ from functools import cache
 
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import changes, split_lines
-from ptrfix.workspace.files import shown
+from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.programs import output_of
 
 # Formatting makes more lines count as changed, which may call for more formatting.

@@ -1,6 +1,7 @@
 """Golden cases: a folder of inputs, with the patch and the findings that they must give."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -10,16 +11,21 @@ from unidiff.errors import UnidiffParseError
 
 from ptrfix.cpp.lexing import comments
 from ptrfix.report.diff import unified_diff
-from ptrfix.workspace.config import Options
-from ptrfix.workspace.discovery import discover
-from ptrfix.workspace.files import failure, read_bytes
-from ptrfix.workspace.git import parse_patch
-from ptrfix.workspace.processing import Outcome, Task, process
+from ptrfix.report.text import printable
+from ptrfix.workspace.disk.paths import relative
+from ptrfix.workspace.disk.reading import failure, read_bytes
+from ptrfix.workspace.finding.sources import discover
+from ptrfix.workspace.git.changes import parse_patch
 from ptrfix.workspace.programs import run_program
+from ptrfix.workspace.running.all_files import process_files
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.running.tasks import Outcome, Task
+from ptrfix.workspace.settings.config import Options
 
 OPTIONS_FILE = "options"
 _EXPECTED_DIFF = "expected.diff"
 _EXPECTED_FINDINGS = "expected.findings"
+_MESSAGE_START = re.compile(rb":\d+:\d+ \w+ \S+: ")
 _SOURCES = (".c", ".cc", ".cpp", ".cxx")
 _MARKS = (OPTIONS_FILE, _EXPECTED_DIFF, _EXPECTED_FINDINGS)
 
@@ -35,32 +41,44 @@ def find_cases(top: Path) -> list[Path]:
 def run_case(case: Path, options: Options, *, update: bool = False) -> list[str]:
     """What is wrong with the case. With `update`, its expectations are rewritten first."""
     case = case.resolve()
-    options = options._replace(report_kept=True)
-    found = discover([case], options)
-    outcomes = [process(Task(path), options) for path in found.files]
+    workspace = Workspace(options._replace(report_kept=True, jobs=1))
+    found = discover([case], workspace.folders, workspace.configs)
+    outcomes = list(process_files([Task(path) for path in found.files], workspace))
     if errors := [*found.errors, *(each.error for each in outcomes if each.error)]:
         return errors
     if not outcomes:
         return ["the case has no source file"]
     patch = b"".join(unified_diff(_name(case, each), each.before, each.after) for each in outcomes)
-    faults = []
-    for name, actual in ((_EXPECTED_DIFF, patch), (_EXPECTED_FINDINGS, _listing(case, outcomes))):
-        faults += _compare(case / name, actual, update)
+    faults = _compare(case / _EXPECTED_DIFF, patch, update)
+    pinned = case / _EXPECTED_FINDINGS
+    listing = _listing(case, outcomes, with_messages=update or not _lacks_messages(pinned))
+    faults += _compare(pinned, listing, update)
     changed = [each for each in outcomes if each.is_changed]
-    return [*faults, *_patch_faults(case, patch, changed), *_result_faults(case, changed, options)]
+    return [
+        *faults,
+        *_patch_faults(case, patch, changed),
+        *_result_faults(case, changed, workspace),
+    ]
 
 
 def _name(case: Path, outcome: Outcome) -> str:
-    return os.path.relpath(outcome.path, case)
+    return relative(outcome.path, case)
 
 
-def _listing(case: Path, outcomes: Sequence[Outcome]) -> bytes:
+def _listing(case: Path, outcomes: Sequence[Outcome], *, with_messages: bool) -> bytes:
     lines = (
-        f"{_name(case, outcome)}:{each.line}:{each.column} {each.status} {each.rule}\n"
+        f"{_name(case, outcome)}:{each.line}:{each.column} {each.status} {each.rule}"
+        + (f": {printable(each.message)}\n" if with_messages else "\n")
         for outcome in outcomes
         for each in outcome.findings
     )
     return os.fsencode("".join(lines))
+
+
+def _lacks_messages(listing: Path) -> bool:
+    """In format 1, each line ends with the rule."""
+    lines = read_bytes(listing).splitlines() if listing.exists() else []
+    return bool(lines) and not any(map(_MESSAGE_START.search, lines))
 
 
 def _compare(path: Path, actual: bytes, update: bool) -> list[str]:
@@ -98,10 +116,10 @@ def _patch_faults(case: Path, patch: bytes, changed: Sequence[Outcome]) -> Itera
             yield "`git apply` does not give what `ptrfix apply` writes"
 
 
-def _result_faults(case: Path, changed: Sequence[Outcome], options: Options) -> Iterator[str]:
-    for outcome in changed:
+def _result_faults(case: Path, changed: Sequence[Outcome], workspace: Workspace) -> Iterator[str]:
+    tasks = [Task(each.path, source=each.after) for each in changed]
+    for outcome, again in zip(changed, process_files(tasks, workspace), strict=True):
         name = _name(case, outcome)
-        again = process(Task(outcome.path), options, outcome.after)
         if again.error or again.is_changed:
             yield again.error or f"{name}: a second run changes it again"
         if _comments(outcome.before) != _comments(outcome.after):

@@ -8,11 +8,13 @@ from pathlib import Path
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import unified_diff
 from ptrfix.report.mailbox import Step, mail
-from ptrfix.workspace import git
-from ptrfix.workspace.config import Options
-from ptrfix.workspace.files import failure, shown
-from ptrfix.workspace.processing import Outcome, Task
-from ptrfix.workspace.runner import run_tasks
+from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.disk.reading import failure
+from ptrfix.workspace.git import changes as git
+from ptrfix.workspace.running.all_files import process_files
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.running.tasks import Outcome, Task
+from ptrfix.workspace.settings.config import Options
 
 # Pointees are read from the casts and types that the later families remove.
 _FIRST_FAMILIES = ("pointee", "c-api", "address", "cast")
@@ -25,9 +27,7 @@ def check_folder(folder: Path) -> None:
         )
 
 
-def plan_series(
-    tasks: Sequence[Task], outcomes: Sequence[Outcome], options: Options, jobs: int | None
-) -> list[Step]:
+def plan_series(tasks: Sequence[Task], outcomes: Sequence[Outcome], options: Options) -> list[Step]:
     """Step N is a whole run with the first N families, so the last one equals a single run."""
     final = {each.path: each for each in outcomes if each.is_changed}
     applied = Counter(f.rule for each in final.values() for f in each.findings if f.applied)
@@ -43,7 +43,7 @@ def plan_series(
         changed = [task for task in tasks if task.path in final]
         diffs = []
         for outcome in (
-            final.values() if count == len(order) else run_tasks(changed, narrowed, jobs)
+            final.values() if count == len(order) else process_files(changed, Workspace(narrowed))
         ):
             if outcome.error:
                 raise PtrfixError(outcome.error)

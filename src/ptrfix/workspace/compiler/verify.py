@@ -13,9 +13,9 @@ from ptrfix.report.diff import changes, split_lines
 from ptrfix.rewrite.findings import Finding
 from ptrfix.rewrite.migrate import Migration
 from ptrfix.rewrite.settings import Overrides
-from ptrfix.workspace.compile_commands import Command, read_database
-from ptrfix.workspace.compiler import Message, compile_with
-from ptrfix.workspace.files import read_bytes
+from ptrfix.workspace.compiler.database import Command
+from ptrfix.workspace.compiler.syntax_check import Message, compile_with
+from ptrfix.workspace.disk.reading import read_bytes
 
 _MAX_INCLUDERS = 3
 _ON_TRIAL = "not verified yet"
@@ -24,7 +24,7 @@ _ON_TRIAL = "not verified yet"
 def verified(
     file: SourceFile,
     migrate: Callable[[Overrides], Migration],
-    build_dir: Path,
+    commands: dict[str, Command],
     find_header: FindHeader,
 ) -> Migration:
     """The migration without the edits that add a compiler message.
@@ -36,7 +36,7 @@ def verified(
     doubtful = [each for each in planned.findings if each.class_unproved and not each.applied]
     if not edited and not doubtful:
         return planned
-    command, baseline = _command_and_baseline(file, read_database(build_dir), find_header)
+    command, baseline = _command_and_baseline(file, commands, find_header)
     rejected = {m.line for m in baseline if m.path == file.path and m.severity == "error"}
     tried = frozenset(each.offset for each in doubtful if each.line in rejected)
     candidates = edited + [each for each in doubtful if each.offset in tried]

@@ -4,17 +4,16 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ptrfix.llvm.releases import NEWEST, Releases, Target, parse_releases
+from ptrfix.memo import Memo, remembered
 from ptrfix.rules.house_style import check_style
 from ptrfix.tables import Table
-from ptrfix.workspace.files import read_table
-from ptrfix.workspace.listing import holds
+from ptrfix.workspace.disk.folders import CONFIG_NAME, Folders
+from ptrfix.workspace.disk.reading import read_table
 
-CONFIG_NAME = "ptrfix.toml"
 FORMAT_VERSION = 1
 _EXTENSIONS = (
     *(".c", ".cc", ".cpp", ".cxx", ".c++", ".cu"),
@@ -38,6 +37,7 @@ class Options(NamedTuple):
     verify: bool = False
     dry_run: bool = False
     patch_dir: Path | None = None
+    jobs: int | None = None
     families: tuple[str, ...] | None = None  # narrows the selection, for a step of a series
 
 
@@ -59,25 +59,26 @@ class Config:
         return Target(options.llvm or self.target.releases, typed)
 
 
-_DEFAULTS = Config()
+class Configs:
+    """The configuration of each folder. Folders that share a file share one object."""
+
+    def __init__(self, folders: Folders, chosen: Path | None) -> None:
+        self.memo: Memo = {}
+        self._folders = folders
+        self._shared = _read_config(chosen.resolve()) if chosen else Config()
+
+    @remembered
+    def for_folder(self, folder: str) -> Config:
+        if self._shared.path:
+            return self._shared
+        holds = self._folders.holds
+        if holds(folder, CONFIG_NAME) and (path := Path(folder, CONFIG_NAME)).is_file():
+            return _read_config(path)
+        parent = os.path.dirname(folder)
+        is_top = folder == parent or holds(folder, ".git")
+        return self._shared if is_top else self.for_folder(parent)
 
 
-@cache
-def config_for(folder: Path | str, options: Options) -> Config:
-    if options.config:
-        return _read_config(options.config.resolve())
-    return _nearest_config(str(folder) or os.sep)
-
-
-@cache
-def _nearest_config(folder: str) -> Config:
-    if holds(folder, CONFIG_NAME) and (path := Path(folder, CONFIG_NAME)).is_file():
-        return _read_config(path)
-    parent = os.path.dirname(folder)
-    return _DEFAULTS if folder == parent or holds(folder, ".git") else _nearest_config(parent)
-
-
-@cache
 def _read_config(path: Path) -> Config:
     table = read_table(path)
     version = table.number("format")

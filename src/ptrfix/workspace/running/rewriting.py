@@ -10,22 +10,19 @@ from ptrfix.errors import PtrfixError
 from ptrfix.rewrite.candidates import Search
 from ptrfix.rewrite.migrate import Migration, migrate
 from ptrfix.rewrite.settings import Overrides
-from ptrfix.workspace.compile_commands import include_folders_for
-from ptrfix.workspace.files import shown
-from ptrfix.workspace.headers import header_finder
-from ptrfix.workspace.processing import Outcome, Task
-from ptrfix.workspace.project import Project
+from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.running.tasks import Outcome, Task
 
 
-def analyse(task: Task, source: bytes, project: Project, search: Search) -> Outcome:
+def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search) -> Outcome:
+    folder = os.path.dirname(task.path)
+    project = workspace.project_for(folder)
     options, settings = project.options, project.settings
     file = SourceFile(task.path, source)
-    folders = (
-        options.include + project.config.include + include_folders_for(task.path, options.build_dir)
-    )
-    find_header = header_finder(
-        os.path.dirname(task.path), folders, settings.api.library.include_prefixes
-    )
+    folders = options.include + project.config.include
+    folders += workspace.databases.include_folders_for(task.path)
+    find_header = workspace.headers.finder(folder, folders, settings.api.library.include_prefixes)
     only = None if task.lines is None else _spans(source, task.lines)
 
     def run(overrides: Overrides) -> Migration:
@@ -33,10 +30,11 @@ def analyse(task: Task, source: bytes, project: Project, search: Search) -> Outc
 
     migration, unverified = None, None
     if options.verify and options.build_dir:
-        from ptrfix.workspace.verify import verified
+        from ptrfix.workspace.compiler.verify import verified
 
         try:
-            migration = verified(file, run, options.build_dir, find_header)
+            commands = workspace.databases.commands(options.build_dir)
+            migration = verified(file, run, commands, find_header)
         except PtrfixError as error:
             unverified = str(error)
     rewritten, findings = migration or run(Overrides())

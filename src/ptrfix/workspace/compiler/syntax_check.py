@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ptrfix.errors import PtrfixError
-from ptrfix.workspace.compile_commands import FOLDER_FLAGS, Command
+from ptrfix.workspace.compiler.database import FOLDER_FLAGS, Command
 from ptrfix.workspace.programs import run_program
 
 _MESSAGE = re.compile(r"^(.+?):(\d+):(?:\d+:)? (warning|error|fatal error): (.*)$", re.MULTILINE)

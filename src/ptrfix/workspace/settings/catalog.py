@@ -9,9 +9,10 @@ from ptrfix.errors import PtrfixError, did_you_mean
 from ptrfix.rules.loader import Vocabulary, read_rule, read_vocabulary
 from ptrfix.rules.schema import Rule
 from ptrfix.tables import Table
-from ptrfix.workspace.files import read_bytes, read_table, shown
+from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.disk.reading import read_bytes, read_table
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+_PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel carries the rules inside the package. A checkout has them at its top.
 BUILTIN = (
     _PACKAGE / "builtin" if (_PACKAGE / "builtin").is_dir() else _PACKAGE.parent.parent / "rules"

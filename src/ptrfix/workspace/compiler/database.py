@@ -4,14 +4,14 @@ import json
 import os
 import shlex
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ptrfix.errors import PtrfixError
-from ptrfix.workspace.discovery import project_root
-from ptrfix.workspace.files import read_bytes, shown
-from ptrfix.workspace.listing import holds
+from ptrfix.memo import Memo, remembered
+from ptrfix.workspace.disk.folders import Folders
+from ptrfix.workspace.disk.paths import nearness, shown
+from ptrfix.workspace.disk.reading import read_bytes
 
 DATABASE_NAME = "compile_commands.json"
 FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter")
@@ -54,7 +54,6 @@ class Command(NamedTuple):
                 yield word
 
 
-@cache
 def read_database(build_dir: Path) -> dict[str, Command]:
     path = build_dir if build_dir.is_file() else build_dir / DATABASE_NAME
     commands: dict[str, Command] = {}
@@ -73,29 +72,41 @@ def read_database(build_dir: Path) -> dict[str, Command]:
     return commands
 
 
-def include_folders_for(path: str, build_dir: Path | None) -> tuple[Path, ...]:
-    """The folders from the file's own command, or else from that of its nearest neighbour."""
-    folder = os.path.dirname(path)
-    database = build_dir or _nearest_database(folder)
-    try:
-        commands = read_database(database) if database else {}
-        command = commands.get(path) or (_neighbour(folder, database) if commands else None)
-        return command.include_folders() if command else ()
-    except PtrfixError:
-        return ()  # a stale database only costs knowledge, and `--verify` reports it
+class Databases:
+    """The database that `-p` names, or else the one nearest to each source."""
 
+    def __init__(self, folders: Folders, build_dir: Path | None) -> None:
+        self.memo: Memo = {}
+        self._folders = folders
+        self._build_dir = build_dir
 
-@cache
-def _nearest_database(folder: str) -> Path | None:
-    for name in (DATABASE_NAME, f"build/{DATABASE_NAME}"):
-        # Unlike pathlib, os.path does not raise for a folder that may not be entered.
-        if holds(folder, name.partition("/")[0]) and os.path.isfile(f"{folder}/{name}"):
-            return Path(folder, name).parent
-    parent = os.path.dirname(folder)
-    return None if folder in (project_root(folder), parent) else _nearest_database(parent)
+    @remembered
+    def commands(self, build_dir: Path) -> dict[str, Command]:
+        return read_database(build_dir)
 
+    def include_folders_for(self, path: str) -> tuple[Path, ...]:
+        """The folders from the file's own command, or else from that of its nearest neighbour."""
+        folder = os.path.dirname(path)
+        database = self._build_dir or self._nearest(folder)
+        try:
+            if not database or not (commands := self.commands(database)):
+                return ()
+            return commands[
+                path if path in commands else self._neighbour(folder, database)
+            ].include_folders()
+        except PtrfixError:
+            return ()  # a stale database only costs knowledge
 
-@cache
-def _neighbour(folder: str, database: Path) -> Command:
-    commands = read_database(database)
-    return commands[max(commands, key=lambda each: len(os.path.commonpath([each, folder])))]
+    @remembered
+    def _nearest(self, folder: str) -> Path | None:
+        for parts in ((DATABASE_NAME,), ("build", DATABASE_NAME)):
+            # Unlike pathlib, os.path does not raise for a folder that may not be entered.
+            if self._folders.holds(folder, parts[0]) and os.path.isfile(Path(folder, *parts)):
+                return Path(folder, *parts).parent
+        parent = os.path.dirname(folder)
+        is_top = folder in (self._folders.project_root(folder), parent)
+        return None if is_top else self._nearest(parent)
+
+    @remembered
+    def _neighbour(self, folder: str, database: Path) -> str:
+        return max(self.commands(database), key=lambda each: nearness(each, folder))

@@ -12,16 +12,17 @@ from ptrfix.cli import output
 from ptrfix.cli.options import to_options
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, describe
 from ptrfix.rewrite.findings import Finding
-from ptrfix.workspace.config import Options, config_for
-from ptrfix.workspace.discovery import discover
-from ptrfix.workspace.processing import Outcome, Task
-from ptrfix.workspace.project import Project, open_project
-from ptrfix.workspace.runner import run_tasks
+from ptrfix.workspace.finding.sources import discover
+from ptrfix.workspace.running.all_files import process_files
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.running.tasks import Outcome, Task
+from ptrfix.workspace.settings.config import Options
+from ptrfix.workspace.settings.project import Project
 
 _FILES_WORTH_A_BAR = 20
 
 
-class Run(NamedTuple):
+class Results(NamedTuple):
     options: Options
     tasks: list[Task]
     projects: list[Project]
@@ -46,18 +47,18 @@ class Run(NamedTuple):
         return output.EXIT_WORK_LEFT if work_left else output.EXIT_CLEAN
 
 
-def start_run(flags: dict[str, Any]) -> Run:
+def collect_results(flags: dict[str, Any]) -> Results:
     """Process every file. Nothing is written until all have been read."""
     options = to_options(flags)
-    found = discover(flags["paths"], options)
+    workspace = Workspace(options)
+    found = discover(flags["paths"], workspace.folders, workspace.configs)
     tasks = _tasks(found.files, flags["changed_since"], flags["staged"])
     # Opened first, so that a bad configuration is one error and not one for each file.
-    folders = dict.fromkeys(path.rpartition(os.sep)[0] for path in found.files) or [str(Path.cwd())]
-    configs = dict.fromkeys(config_for(folder, options) for folder in folders)
-    projects = [open_project(config, options) for config in configs]
+    folders = dict.fromkeys(map(os.path.dirname, found.files)) or [str(Path.cwd())]
+    projects = list(dict.fromkeys(map(workspace.project_for, folders)))
     outcomes = [
         each
-        for each in _with_progress(run_tasks(tasks, options, flags["jobs"]), len(tasks), options)
+        for each in _with_progress(process_files(tasks, workspace), len(tasks), options)
         if not each.is_empty
     ]
     errors = [*found.errors, *(each.error for each in outcomes if each.error)]
@@ -65,7 +66,7 @@ def start_run(flags: dict[str, Any]) -> Run:
         output.warn(note)
     for error in errors:
         output.complain(error)
-    return Run(options, tasks, projects, outcomes, errors)
+    return Results(options, tasks, projects, outcomes, errors)
 
 
 def _tasks(files: list[str], changed_since: str | None, staged: bool) -> list[Task]:
@@ -73,7 +74,7 @@ def _tasks(files: list[str], changed_since: str | None, staged: bool) -> list[Ta
         return [Task(path) for path in files]
     if changed_since is not None and staged:
         raise click.UsageError("--changed-since and --staged exclude each other")
-    from ptrfix.workspace import git
+    from ptrfix.workspace.git import changes as git
 
     lines = git.staged_lines() if changed_since is None else git.lines_changed_since(changed_since)
     return [Task(path, lines[path]) for path in files if lines.get(path)]

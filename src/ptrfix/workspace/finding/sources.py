@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ptrfix.errors import PtrfixError
-from ptrfix.workspace.config import CONFIG_NAME, Config, Options, config_for
-from ptrfix.workspace.files import failure, read_bytes, shown
-from ptrfix.workspace.listing import holds, remember_folder
+from ptrfix.workspace.disk.folders import CONFIG_NAME, Folders
+from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.disk.reading import failure, read_bytes
+from ptrfix.workspace.settings.config import Config, Configs
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -39,7 +40,7 @@ class _Patterns(NamedTuple):
         return self.spec.check_file(path[len(self.base) :] + "/" * is_folder).include
 
 
-def discover(paths: Sequence[Path], options: Options) -> Discovery:
+def discover(paths: Sequence[Path], folders: Folders, configs: Configs) -> Discovery:
     """Folders are searched by extension and `.gitignore`. `exclude` holds for named files too."""
     found = Discovery([], [], [])
     for path in paths or [Path()]:
@@ -50,39 +51,18 @@ def discover(paths: Sequence[Path], options: Options) -> Discovery:
             found.errors.append(str(failure(path, "read", error)))
             continue
         if real.is_dir():
-            found.files.extend(_walk(real, options, found))
+            found.files.extend(_walk(real, folders, configs, found))
         elif path.is_symlink() and not real.is_relative_to(
-            tree_around(os.path.realpath(path.parent))
+            folders.tree_around(os.path.realpath(path.parent))
         ):
             found.errors.append(f"{shown(path)}: the link leads out of the tree; name its target")
-        elif not _is_excluded(config_for(real.parent, options), str(real), False):
+        elif not _is_excluded(configs.for_folder(str(real.parent)), str(real), False):
             found.files.append(str(real))
     return found._replace(files=sorted(set(found.files)))
 
 
-@cache
-def project_root(folder: str) -> str | None:
-    """The top of the git checkout, or else the outermost folder with a configuration."""
-    folders = list(folders_up_from(folder))
-    checkouts = (each for each in folders if holds(each, ".git"))
-    configured = (each for each in reversed(folders) if os.path.isfile(f"{each}/{CONFIG_NAME}"))
-    return next(checkouts, None) or next(configured, None)
-
-
-def tree_around(folder: str) -> str:
-    """The project, or else the working directory if it holds `folder`, or else `folder`."""
-    here = os.getcwd()
-    return project_root(folder) or (here if here in folders_up_from(folder) else folder)
-
-
-def folders_up_from(folder: str) -> Iterator[str]:
-    yield folder
-    while (parent := os.path.dirname(folder)) != folder:
-        yield (folder := parent)
-
-
-def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
-    root = Path(tree_around(str(top)))
+def _walk(top: Path, folders: Folders, configs: Configs, found: Discovery) -> Iterator[str]:
+    root = Path(folders.tree_around(str(top)))
     above = [each for each in reversed(top.parents) if each.is_relative_to(root)]
     inherited = _read_patterns(root, root / ".git/info/exclude")
     inherited += [p for each in above for p in _read_patterns(each, each / ".gitignore")]
@@ -91,12 +71,12 @@ def _walk(top: Path, options: Options, found: Discovery) -> Iterator[str]:
     pending = [(str(top), inherited)]
     for folder, patterns in pending:
         try:
-            listing = remember_folder(folder)
+            listing = folders.listing(folder)
         except OSError as error:
             found.errors.append(str(failure(folder, "list", error)))
             continue
-        config = config_for(folder, options)
-        if holds(folder, ".gitignore"):
+        config = configs.for_folder(folder)
+        if folders.holds(folder, ".gitignore"):
             patterns = patterns + _read_patterns(Path(folder), Path(folder, ".gitignore"))
         prefix = folder.rstrip(os.sep) + os.sep
         sources = [name for name in listing.files if name.lower().endswith(config.extensions)]

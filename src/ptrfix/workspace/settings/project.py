@@ -1,16 +1,16 @@
 """The rules and facts in force under one configuration."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ptrfix.llvm.releases import Target
 from ptrfix.rewrite.candidates import Finder
 from ptrfix.rules.house_style import in_house_style
 from ptrfix.rules.schema import Rule
-from ptrfix.workspace.catalog import Catalog, load_catalog
-from ptrfix.workspace.config import Config, Options
-from ptrfix.workspace.files import shown
+from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.settings.catalog import Catalog, load_catalog
+from ptrfix.workspace.settings.config import Config, Options
 
 if TYPE_CHECKING:
     from ptrfix.rewrite.settings import Settings
@@ -47,7 +47,6 @@ class Project:
         )
 
 
-@cache
 def open_project(config: Config, options: Options) -> Project:
     catalog = load_catalog(config.rule_folders)
     target = config.target_with(options)

@@ -1,0 +1,1 @@
+"""The project's own compile commands, and their use to check edits."""

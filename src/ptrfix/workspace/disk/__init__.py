@@ -1,0 +1,1 @@
+"""Paths, folders, and the bytes of files."""

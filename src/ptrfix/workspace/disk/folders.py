@@ -1,0 +1,58 @@
+"""The names in each folder, read once for the searches for sources, settings and headers."""
+
+import os
+from typing import NamedTuple
+
+from ptrfix.memo import Memo, remembered
+from ptrfix.workspace.disk.paths import folders_up_from, is_within
+
+CONFIG_NAME = "ptrfix.toml"
+
+
+class Listing(NamedTuple):
+    folders: list[str]
+    files: list[str]  # all else, links to folders included
+    links: set[str]
+
+
+class Folders:
+    def __init__(self) -> None:
+        self.memo: Memo = {}
+        # The names of each listing between slashes. In lower case, since a file system may fold it.
+        self._names: dict[str, str] = {}
+
+    @remembered
+    def listing(self, folder: str) -> Listing:
+        found = Listing([], [], set())
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    found.folders.append(entry.name)
+                else:
+                    found.files.append(entry.name)
+                    if entry.is_symlink():
+                        found.links.add(entry.name)
+        self._names[folder] = "/".join(["", *found.folders, *found.files, ""]).lower()
+        return found
+
+    def holds(self, folder: str, name: str) -> bool:
+        """Spares the system call if a remembered listing lacks the name."""
+        is_possible = folder not in self._names or f"/{name.lower()}/" in self._names[folder]
+        return is_possible and os.path.exists(os.path.join(folder, name))
+
+    @remembered
+    def checkout_around(self, folder: str) -> str | None:
+        """The top of the innermost git checkout."""
+        return next((each for each in folders_up_from(folder) if self.holds(each, ".git")), None)
+
+    @remembered
+    def project_root(self, folder: str) -> str | None:
+        """The top of the git checkout, or else the outermost folder with a configuration."""
+        downwards = reversed(list(folders_up_from(folder)))
+        configured = (each for each in downwards if os.path.isfile(os.path.join(each, CONFIG_NAME)))
+        return self.checkout_around(folder) or next(configured, None)
+
+    def tree_around(self, folder: str) -> str:
+        """The project, or else the working directory if it holds `folder`, or else `folder`."""
+        here = os.getcwd()
+        return self.project_root(folder) or (here if is_within(folder, here) else folder)

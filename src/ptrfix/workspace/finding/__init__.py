@@ -1,0 +1,1 @@
+"""Which sources a run covers, and which header an `#include` means."""

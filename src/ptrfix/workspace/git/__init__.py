@@ -1,0 +1,1 @@
+"""What git knows: the files of a checkout, and the lines that changed."""

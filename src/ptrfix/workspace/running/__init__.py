@@ -1,0 +1,1 @@
+"""From a list of files to their outcomes: `all_files`, then `screening`, then `rewriting`."""

@@ -1,0 +1,47 @@
+"""The owner of all that a run remembers about the disk."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ptrfix.memo import Memo, remembered
+from ptrfix.workspace.disk.folders import Folders
+from ptrfix.workspace.settings.config import Config, Configs, Options
+from ptrfix.workspace.settings.project import Project, open_project
+
+if TYPE_CHECKING:
+    from ptrfix.workspace.compiler.database import Databases
+    from ptrfix.workspace.finding.headers import Headers
+
+
+class Workspace:
+    """Each part reads a thing once. A new workspace sees the disk afresh."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.folders = Folders()
+        self.configs = Configs(self.folders, options.config)
+        self.memo: Memo = {}
+
+    def __reduce__(self) -> tuple[type["Workspace"], tuple[Options]]:
+        """A worker that is not forked starts with nothing remembered."""
+        return Workspace, (self.options,)
+
+    def project_for(self, folder: str) -> Project:
+        return self._project_under(self.configs.for_folder(folder))
+
+    @remembered
+    def _project_under(self, config: Config) -> Project:
+        return open_project(config, self.options)
+
+    # A run without candidates needs neither of these, and does not load them.
+    @cached_property
+    def headers(self) -> "Headers":
+        from ptrfix.workspace.finding.headers import Headers
+
+        return Headers(self.folders)
+
+    @cached_property
+    def databases(self) -> "Databases":
+        from ptrfix.workspace.compiler.database import Databases
+
+        return Databases(self.folders, self.options.build_dir)

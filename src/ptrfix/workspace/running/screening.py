@@ -1,0 +1,36 @@
+"""Read one file, and pass it on only if it holds a candidate. A fault stays with its file."""
+
+import os
+
+from ptrfix.cpp.lexing import TooDeepError
+from ptrfix.errors import PtrfixError
+from ptrfix.rewrite.candidates import SUPPRESSION_MARK
+from ptrfix.scanning import contains
+from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.disk.reading import read_source
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.running.tasks import Outcome, Task
+
+
+def process_file(task: Task, workspace: Workspace) -> Outcome:
+    try:
+        source = read_source(task.path) if task.source is None else task.source
+        project = workspace.project_for(os.path.dirname(task.path))
+        search = project.finder.search(source)
+        if search.is_empty and not contains(source, SUPPRESSION_MARK):
+            return Outcome(task.path)
+        # Imported here, so that a run without candidates never loads the parser.
+        from ptrfix.workspace.running.rewriting import rewrite_file
+
+        return rewrite_file(task, source, workspace, search)
+    except PtrfixError as error:
+        return Outcome(task.path, error=str(error))
+    except TooDeepError as error:
+        return Outcome(task.path, error=f"{shown(task.path)}: it or a header is {error}")
+    except Exception as error:  # one file must not cost the others their results
+        if os.environ.get("PTRFIX_TRACEBACK"):
+            raise
+        cause = f"{type(error).__name__}: {error}"
+        return Outcome(
+            task.path, error=f"{shown(task.path)}: internal error, file left alone: {cause}"
+        )

@@ -1,0 +1,1 @@
+"""What the user asked for: options, `ptrfix.toml` and rule folders."""
