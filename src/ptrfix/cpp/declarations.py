@@ -52,6 +52,8 @@ class Declaration(NamedTuple):
     described: bool = False  # stated by the library description, and not read from source
     node: Node | None = None  # the declared name
     value: Node | None = None  # the initializer, or the range of a range-for
+    offset: int = 0  # in its file, if it was found by searching one
+    joins_base: bool = False  # stands for the overloads that a `using` brings in from a base
 
 
 def declared_by(node: Node, scope: ScopePath = (), *, local: bool = False) -> Iterator[Declaration]:

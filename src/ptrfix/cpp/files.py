@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ptrfix.cpp import lexing
-from ptrfix.cpp.branches import Branches, read_branches
+from ptrfix.cpp.branches import Branch, Branches, read_branches
 from ptrfix.cpp.lexing import Directive
 from ptrfix.cpp.macros import Macro, parse_macro
 from ptrfix.cpp.outline import Outline, ScopePath, read_outline
@@ -15,6 +15,18 @@ from ptrfix.memo import Memo, remembered
 from ptrfix.scanning import contains
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
+
+
+class Definition(NamedTuple):
+    """A `#define`, and where it stands."""
+
+    macro: Macro
+    file: "SourceFile"
+    offset: int
+
+    @property
+    def branch(self) -> Branch:
+        return self.file.branches.at(self.offset)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +59,26 @@ class SourceFile:
         ]
 
     @cached_property
-    def macros(self) -> dict[str, list[Macro]]:
-        found: dict[str, list[Macro]] = {}
+    def definitions(self) -> dict[str, list[Definition]]:
+        found: dict[str, list[Definition]] = {}
         for directive in self.directives:
             if directive.keyword == "define" and (macro := parse_macro(directive.argument)):
-                found.setdefault(macro.name, []).append(macro)
+                found.setdefault(macro.name, []).append(Definition(macro, self, directive.start))
         return found
+
+    @cached_property
+    def macros(self) -> dict[str, list[Macro]]:
+        return {name: [each.macro for each in found] for name, found in self.definitions.items()}
+
+    @cached_property
+    def include_guard(self) -> Branch | None:
+        """The branch of an `#ifndef X`, `#define X` that opens the file."""
+        opening = [each for each in self.directives if each.keyword != "pragma"][:2]
+        if [each.keyword for each in opening] not in (["ifndef", "define"], ["if", "define"]):
+            return None
+        branch = self.branches.at(opening[1].start)
+        tested = re.fullmatch(r"!\s*defined[\s(]+(\w+)[\s)]*", branch.condition)
+        return branch if tested and tested[1] in opening[1].argument.split()[:1] else None
 
     @cached_property
     def outline(self) -> Outline:

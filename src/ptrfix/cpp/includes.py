@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePath
 
-from ptrfix.cpp.files import FindHeader, SourceFile
+from ptrfix.cpp.files import Definition, FindHeader, SourceFile
 from ptrfix.cpp.macros import Macro
 from ptrfix.memo import Memo, remembered
 
@@ -54,6 +54,9 @@ class Includes:
     def macros(self, name: str) -> list[Macro]:
         """Every definition of `name` in the project's files."""
         return [macro for file in self.mentioning(name) for macro in file.macros.get(name, ())]
+
+    def definitions(self, name: str) -> list[Definition]:
+        return [each for file in self.mentioning(name) for each in file.definitions.get(name, ())]
 
     @cached_property
     def _library(self) -> list[SourceFile]:

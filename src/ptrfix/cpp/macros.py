@@ -36,6 +36,9 @@ class Macro(NamedTuple):
     body: str
 
 
+UNDEFINED = Macro("", None, "0")  # stands for a name that is known not to be a macro
+
+
 def parse_macro(definition: str) -> Macro | None:
     """Read what follows `#define`."""
     match = _DEFINITION.match(definition)
@@ -64,7 +67,8 @@ def evaluate(condition: str, find_macro: Callable[[str], Macro | None]) -> int |
             name = syntax.text(node.children[0])
             arguments = syntax.arguments(node)
             if name == "defined":
-                return 1 if arguments and find_macro(syntax.text(arguments[0])) else None
+                macro = find_macro(syntax.text(arguments[0])) if arguments else None
+                return None if macro is None else int(macro is not UNDEFINED)
             return expand(name, [of_node(argument, bound) for argument in arguments])
         if node.type == "unary_expression" and node.children[0].type == "!":
             value = of_node(node.children[1], bound)

@@ -87,7 +87,8 @@ def _read_declarations(file: SourceFile, name: str, within: Block | None) -> Ite
         if _FORWARD_DECLARATION.search(before):
             yield Declaration(name, Kind.CLASS, scope=block.path)
         else:
-            yield from _parse_declaration(outline.code[span.start : span.end], block, name)
+            parsed = _parse_declaration(outline.code[span.start : span.end], block, name)
+            yield from (each._replace(offset=offset) for each in parsed)
 
 
 @remembered

@@ -220,7 +220,7 @@ class Symbols:
         if any(each.kind is Kind.IMPORT for each in found):
             # The base's overloads join these. Without own ones, the search goes on there.
             own = [each for each in found if each.kind is not Kind.IMPORT]
-            return [*own, Declaration(name, Kind.FUNCTION)] if own else []
+            return [*own, Declaration(name, Kind.FUNCTION, joins_base=True)] if own else []
         return found
 
     def _bases(self, derived: CppType) -> list[CppType]:

@@ -29,6 +29,7 @@ class View:
     masked: bytes
     directives: Sequence[Directive]
     stretches: Sequence[tuple[int, Branch]]  # the branch in force from each offset on
+    builds_of: Callable[[Branch], frozenset[int]]  # the builds that may compile a branch
     code: bytes  # what the parser saw
     root: Node
     chosen: frozenset[Branch] = frozenset()
@@ -75,7 +76,7 @@ def read_views(
     stretches = list(zip(starts, file.branches.owners[first:], strict=False))
     code = lexing.blank(masked, [(each.start, each.end) for each in directives])
 
-    view = partial(View, symbols, block, offset, source, masked, directives, stretches)
+    view = partial(View, symbols, block, offset, source, masked, directives, stretches, builds_of)
     if not directives:
         branch = stretches[0][1]
         return [view(code, parse(code), frozenset(branch.lineage()))] if builds_of(branch) else []

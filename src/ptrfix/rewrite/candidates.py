@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ptrfix.cpp.lexing import Span, is_whole_word, line_start, mask
+from ptrfix.rewrite.pasting import PASTE, may_paste
 from ptrfix.rules.schema import Pattern, Rule
 from ptrfix.scanning import Scanner, contains, matches
 
@@ -34,7 +35,15 @@ class Finder:
             for literal in dict.fromkeys(map(str.encode, rule.pattern.literals)):
                 owners[literal] = (*owners.get(literal, ()), rule)
         self.names = frozenset(self._named)
-        self._scanner = Scanner([*(self._named | self._searched)], wanted_everywhere=self.names)
+        # Without its arguments a pasted name says something only if every form of it is old.
+        self.pastable = {
+            name: rule
+            for name, owners in self._named.items()
+            for rule in owners
+            if (rule.deprecated or rule.removed) and _is_old_in_any_form(rule.pattern)
+        }
+        literals = dict.fromkeys([*self._named, *self._searched, PASTE])
+        self._scanner = Scanner([*literals], wanted_everywhere=self.names)
 
     def search(self, source: bytes) -> "Search":
         """What to look for in the file `source`, and in each of its declarations."""
@@ -43,7 +52,8 @@ class Finder:
             return Search(self, (), [])
         wanted = {rule for literal, _ in found for rule in self._searched.get(literal, ())}
         regex_rules = tuple(rule for rule in wanted if _may_match(rule.pattern, source))
-        return Search(self, regex_rules, self._whole_names(source, found))
+        pastes = any(literal == PASTE for literal, _ in found) and may_paste(source, self.pastable)
+        return Search(self, regex_rules, self._whole_names(source, found), pastes)
 
     def named_hits(self, source: bytes) -> list[Hit]:
         return self._whole_names(source, self._scanner.scan(source))
@@ -60,11 +70,12 @@ class Search(NamedTuple):
     finder: Finder
     regex_rules: tuple[Rule, ...]
     named: list[Hit]  # in the file, its comments and strings included
+    pastes: bool = False  # a macro may put an old name together
     applies: Callable[[Rule], bool] = bool  # only asked once a rule has a hit
 
     @property
     def is_empty(self) -> bool:
-        return not (self.named or self.regex_rules)
+        return not (self.named or self.regex_rules or self.pastes)
 
     def hits_in_file(self, source: bytes, masked: bytes) -> list[Hit]:
         named = [hit for hit in self.named if masked[hit.span.start] == source[hit.span.start]]
@@ -110,6 +121,10 @@ def _regex_hits(rules: Sequence[Rule], source: bytes, masked: bytes) -> Iterator
                 start, end = match.span(name)
                 if start < end and (not in_strings or _is_in_string(masked, start)):
                     yield Hit(Span(start, end), (rule,))
+
+
+def _is_old_in_any_form(pattern: Pattern) -> bool:
+    return pattern.current_arity is None and not (pattern.near or pattern.by_pointer)
 
 
 def _may_match(pattern: Pattern, source: bytes) -> bool:

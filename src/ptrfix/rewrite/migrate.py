@@ -19,8 +19,10 @@ from ptrfix.rewrite.findings import Finding, Status
 from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.locations import Lines, finding_at, site_finding
 from ptrfix.rewrite.passes import Rewriter
+from ptrfix.rewrite.pasting import pasted_names
 from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
+from ptrfix.rewrite.text_blocks import once_per_block
 from ptrfix.rewrite.verdicts import Judge, Verdict
 from ptrfix.rules.schema import Rule
 
@@ -45,7 +47,7 @@ def migrate(
         search = search._replace(applies=partial(_may_apply, includes))
     hits = search.hits_in_file(file.source, file.masked)
     suppressions = read_suppressions(file.source, file.masked)
-    if not hits and not suppressions:
+    if not (hits or suppressions or search.pastes):
         return Migration(file.source, [])
     target = _target_for(includes, settings.target)
     guards = Guards(includes, target.releases, settings.version_macros)
@@ -82,9 +84,13 @@ def migrate(
         finally:
             forget_views()
         edits += [Edit(*span, rewritten)] if rewritten != excerpt.source else []
-        for record in records:
+        for record in once_per_block(records):
             if settings.report_kept or record.verdict.status is not Status.KEPT:
                 findings.append(site_finding(file.path, lines, record, span.start))
+    for pasted in _pasted_sites(includes, search, guards, target):
+        verdict = review(pasted, pasted.name.start)
+        if verdict and (settings.report_kept or verdict.status is not Status.KEPT):
+            findings.append(site_finding(file.path, lines, Record(pasted.name.start, verdict), 0))
     if overrides.only is None:
         findings += _suppression_findings(file, lines, suppressions, used, settings)
     findings.sort(key=lambda each: (each.offset, each.rule))
@@ -124,6 +130,20 @@ def _declaration_around(file: SourceFile, offset: int, earliest: int) -> Span:
     if in_directive and not file.outline.code[found.start : offset].strip():
         return Span(file.directives[index].start, file.directives[index].end)
     return Span(min(found.start, offset), found.end)
+
+
+def _pasted_sites(
+    includes: Includes, search: Search, guards: Guards, target: Target
+) -> Iterator[Verdict]:
+    file, rules = includes.main, search.finder.pastable
+    if not search.pastes or not any(map(includes.mention, ("llvm", "LLVM"))):
+        return
+    for span, name in pasted_names(file.masked, file.directives, rules):
+        rule = rules[name.encode()].for_name(name)
+        releases = guards.releases(file.branches.at(span.start))
+        if any(rule.breaks_on(release, target) for release in releases):
+            reason = f"the macro pastes together a name such as `{name}`"
+            yield Verdict(rule, None, span, span, Status.MANUAL, reason)
 
 
 def _too_deep(hits: Sequence[Hit]) -> list[Record]:

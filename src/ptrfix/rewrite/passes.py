@@ -61,7 +61,8 @@ class Rewriter:
         for _ in range(MAX_PASSES):
             verdicts, chosen, patch = self._plan(reading, history)
             applied = {each.name for each in chosen}
-            for verdict in verdicts:
+            # Where two rules speak of one name, the later entry stands.
+            for verdict in sorted(verdicts, key=lambda each: each.status is not Status.KEPT):
                 ledger.enter(verdict, applied=verdict.name in applied)
             if not chosen:
                 return reading.source, ledger.settled()

@@ -74,7 +74,7 @@ class Judge(NamedTuple):
     ) -> Verdict | None:
         if match.fit is Fit.OTHER_FORM or (rule.pattern.regexes and match.fit is Fit.LOOKALIKE):
             return None
-        settings, site = self.settings, match.site
+        settings, site, rule = self.settings, match.site, rule.for_name(syntax.text(match.name))
         verdict = Verdict(rule, view, syntax.span(match.name), syntax.span(site), Status.KEPT)
         if match.fit is Fit.LOOKALIKE:
             return verdict._replace(reason=match.reason)

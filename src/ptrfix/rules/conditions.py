@@ -12,6 +12,8 @@ from ptrfix.llvm import idioms
 
 def _is_declared_pointer(view: View, node: Node) -> bool:
     """Whether the expression is a raw pointer, even one to an unknown class."""
+    if node.type == "pointer_expression" and syntax.operator(node) == "&":
+        return True
     local = scopes.find_local(view, syntax.text(node), node)
     declared = type_of(view, node) or (local.type if local else None)
     return declared is not None and declared.pointers > 0

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from ptrfix.errors import PtrfixError
-from ptrfix.llvm.releases import FIRST_OPAQUE, Validity
 from ptrfix.rules.schema import Condition, Rewrite, Rule
 from ptrfix.rules.templates import Term, parse_template, terms_of
 
@@ -35,7 +34,7 @@ def in_house_style(rule: Rule, style: str) -> Rule:
     leading = re.match(r"[\w:]+", text)
     preferred = Rewrite(
         template,
-        validity=Validity(FIRST_OPAQUE),
+        opaque=True,
         conditions=rule.rewrites[0].conditions + (() if has_space else (_IN_DEFAULT_SPACE,)),
         needs=leading[0] if leading else None,
     )

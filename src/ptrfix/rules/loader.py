@@ -5,8 +5,18 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from ptrfix.errors import did_you_mean
-from ptrfix.llvm.releases import parse_validity
-from ptrfix.rules.schema import CONDITIONS, Condition, Derivation, Pattern, Rewrite, Rule
+from ptrfix.llvm.releases import ALWAYS_OPAQUE, FIRST_OPAQUE, parse_validity
+from ptrfix.rules.schema import (
+    CONDITIONS,
+    SIGNS,
+    Condition,
+    Derivation,
+    Lifetime,
+    Pattern,
+    Rewrite,
+    Rule,
+    Sign,
+)
 from ptrfix.rules.templates import Template, Term, parse_template, parse_term, terms_of
 from ptrfix.scanning import MAX_LITERAL_BYTES
 from ptrfix.tables import Table
@@ -15,7 +25,9 @@ _PATTERN_KEYS = (
     *("query", "names", "args", "types", "unless", "when"),
     *("current-arity", "by-pointer", "requires", "near"),
     *("contains", "regex", "in-strings", "within"),
+    *SIGNS,
 )
+_LIFETIME_KEYS = ("deprecated", "removed", "changes-meaning")
 
 
 class Vocabulary(NamedTuple):
@@ -35,7 +47,7 @@ def read_vocabulary(queries: Mapping[str, str], api_files: Iterable[Table]) -> V
 
 def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
     file.allow(
-        *("summary", "advice", "deprecated", "removed", "changes-meaning", "priority"),
+        *("summary", "advice", *_LIFETIME_KEYS, "name", "priority", "once-per-block"),
         *("match", "when", "rewrite", "example"),
     )
     match, example = file.table("match"), file.table("example")
@@ -49,16 +61,30 @@ def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
         id=rule_id,
         summary=file.string("summary"),
         advice=" ".join(file.string("advice", "").split()),
-        deprecated=file.number("deprecated"),
-        removed=file.number("removed"),
-        changes_meaning=file.flag("changes-meaning"),
+        **_lifetime(file)._asdict(),
         priority=file.number("priority") or 0,
         pattern=pattern,
         conditions=_conditions(match, holes, vocabulary),
         rewrites=tuple(each._replace(conditions=shared + each.conditions) for each in rewrites),
         before=example.string("before", "").strip("\n"),
         after=example.string("after", "").strip("\n"),
+        lifetimes=_lifetimes(file.table("name"), pattern),
+        once_per_block=file.flag("once-per-block"),
     )
+
+
+def _lifetime(table: Table) -> Lifetime:
+    return Lifetime(
+        table.number("deprecated"), table.number("removed"), table.flag("changes-meaning")
+    )
+
+
+def _lifetimes(by_name: Table, pattern: Pattern) -> dict[str, Lifetime]:
+    by_name.allow(*pattern.names)
+    tables = by_name.subtables()
+    for table in tables.values():
+        table.allow(*_LIFETIME_KEYS)
+    return {name: _lifetime(table) for name, table in tables.items()}
 
 
 def read_derivations(
@@ -75,7 +101,7 @@ def read_derivations(
 
 
 def _derivation(table: Table, vocabulary: Vocabulary) -> Derivation:
-    table.allow("class", "is", "query", "names", "args", "types", "unless", "when")
+    table.allow("class", "is", "query", "names", "args", "types", "unless", "when", *SIGNS)
     pattern = _pattern(table, vocabulary) if table.has("names") else None
     holes = {"self", *(_captures(pattern) if pattern else ())}
     conditions = _conditions(table, holes, vocabulary)
@@ -110,9 +136,10 @@ def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:
         current_arity=table.number("current-arity"),
         types=table.word_lists("types"),
         unless=table.word_lists("unless"),
+        signs=tuple(_signs(table)),
     )
     captures = _captures(pattern)
-    for name in (*pattern.types, *pattern.unless):
+    for name in (*pattern.types, *pattern.unless, *(each.capture for each in pattern.signs)):
         if name not in captures:
             raise table.error(f"nothing is captured as '{name}'{did_you_mean(name, captures)}")
     return pattern
@@ -139,13 +166,22 @@ def _regexes(table: Table) -> tuple[re.Pattern[bytes], ...]:
         raise table.error(f"regex: {error}") from None
 
 
+def _signs(table: Table) -> Iterable[Sign]:
+    for relation in SIGNS:
+        for capture, text in table.strings(relation).items():
+            try:
+                yield Sign(relation, capture, re.compile("".join(text.split())))
+            except (re.error, OverflowError) as error:
+                raise table.error(f"{relation}: {error}") from None
+
+
 def _captures(pattern: Pattern) -> set[str]:
     arguments = (each.rstrip("?.") for each in pattern.arguments or ())
     return {"counterpart", *re.findall(r"@(\w+)", pattern.query), *arguments}
 
 
 def _rewrite(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Rewrite:
-    table.allow("to", "name", "args", "llvm", "when", "unsafe")
+    table.allow("to", "name", "args", "llvm", "opaque", "when", "unsafe")
     if table.has("to") == (table.has("name") or table.has("args")):
         raise table.error("give either 'to', or 'name' and/or 'args'")
     if table.has("args") and "arguments" not in holes:
@@ -154,13 +190,17 @@ def _rewrite(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Re
         _template(table, key, holes, vocabulary) if table.has(key) else None
         for key in ("to", "name", "args")
     )
+    validity = table.parsed("llvm", parse_validity, "1-")
+    # Without the key, a spelling that came with opaque pointers is taken to need them.
+    came_with_them = FIRST_OPAQUE <= (validity.first or 0) < ALWAYS_OPAQUE
     return Rewrite(
         to,
         name,
         arguments,
-        table.parsed("llvm", parse_validity, "1-"),
+        validity,
         _conditions(table, holes, vocabulary),
         table.string("unsafe") if table.has("unsafe") else None,
+        opaque=table.flag("opaque") if table.has("opaque") else came_with_them,
     )
 
 

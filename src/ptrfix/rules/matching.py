@@ -8,13 +8,15 @@ from typing import NamedTuple
 from tree_sitter import Node, Query, QueryCursor, QueryError
 
 from ptrfix.cpp import search, syntax
-from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at
+from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
 from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.symbols import Member
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.errors import PtrfixError
 from ptrfix.memo import remembered_for_view
 from ptrfix.rules.schema import Pattern
+from ptrfix.rules.signs import sign_holds
 from ptrfix.rules.snippets import ABSENT, Snippet, of_node
 
 
@@ -59,6 +61,10 @@ def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
         captures = {key: of_node(node) for key, node in nodes.items()}
         captures["counterpart"] = Snippet((pattern.names.get(spelled, ""),))
         captures |= bound
+        if not all(
+            sign_holds(view, s, captures.get(s.capture, ABSENT).node) for s in pattern.signs
+        ):
+            return Match(site, name, {}, Fit.OTHER_FORM)
         if site.type == "call_expression" and "@receiver" in pattern.query:
             captures["receiver"] = _receiver(view, site)
         return Match(site, name, captures, *_fit(view, pattern, site, captures, arguments))
@@ -167,8 +173,8 @@ def _type_verdicts(
             elif fits is None and unnamed >= (pattern.current_arity or 0):
                 yield Fit.OTHER_FORM, ""
     is_free_call = site.type == "call_expression" and "receiver" not in pattern.types
-    if is_free_call and pattern.names and _is_projects_own(view, site):
-        yield Fit.LOOKALIKE, f"this `{syntax.callee_name(site)}` is the project's own"
+    if is_free_call and pattern.names:
+        yield _shim_verdict(view, site)
 
 
 def _receiver_verdict(
@@ -180,6 +186,8 @@ def _receiver_verdict(
     owner = found.owner.name if found.owner else None
     if found.declarations and owner is None:
         return Fit.LOOKALIKE, f"this `{name}` is a free function"
+    if fits and any(each.joins_base for each in found.declarations):
+        return _overload_verdict(view, call, found)
     if owner and (not fits or not (owner in classes or owner in library.bases)):
         return Fit.LOOKALIKE, f"this `{name}` belongs to {_class_name(owner)}"
     if fits is False and receiver.held:
@@ -199,19 +207,58 @@ def _receiver_verdict(
     return Fit.UNPROVED, f"the class of `{syntax.brief(receiver.node)}` is unknown"
 
 
-def _is_projects_own(view: View, call: Node) -> bool:
-    """Whether the project has its own function or macro with a library function's name."""
-    name, includes = syntax.callee_name(call), view.symbols.includes
-    scopes = ("", *view.symbols.library.namespaces)
-    if not any(name in view.symbols.library.members.get(scope, ()) for scope in scopes):
-        return False
-    if syntax.receiver(call) or not all(d.described for d in callee(view, call).declarations):
-        return True
-    return bool(includes.macros(name)) or any(
-        not view.symbols.library.owns("::".join(declared.scope))
-        for file in includes.mentioning(name)
-        for declared in search.declarations(file, name)
+def _overload_verdict(view: View, call: Node, found: Member) -> tuple[Fit, str]:
+    """For a class that has overloads of its own, and the library's by `using`."""
+    name, passed = syntax.callee_name(call), [type_of(view, a) for a in syntax.arguments(call)]
+    has_rival = any(
+        not own.joins_base
+        and own.signature.accepts(len(passed))
+        and all(
+            _may_take(view, view.symbols.resolve_in(parameter, own, found.owner), argument)
+            for parameter, argument in zip(own.signature.parameters, passed, strict=False)
+        )
+        for own in found.declarations
     )
+    if not has_rival:
+        return Fit.PROVED, ""
+    owner = _class_name(found.owner.name if found.owner else "")
+    if all(passed):
+        return Fit.LOOKALIKE, f"this `{name}` belongs to {owner}"
+    return Fit.UNPROVED, f"this `{name}` may be the one that {owner} adds"
+
+
+def _may_take(view: View, parameter: CppType | None, argument: CppType | None) -> bool:
+    """Whether the parameter may fit as well as one of the argument's own class would."""
+    if parameter is None or argument is None or not parameter.resolved:
+        return True
+    if argument.is_builtin:
+        return True
+    is_related = view.symbols.is_a(argument, [parameter.name]) is not False
+    return is_related and parameter.pointers == argument.pointers
+
+
+def _shim_verdict(view: View, call: Node) -> tuple[Fit, str]:
+    """Whether the project has its own function or macro with a library function's name."""
+    name, symbols = syntax.callee_name(call), view.symbols
+    scopes = ("", *symbols.library.namespaces)
+    if not any(name in symbols.library.members.get(scope, ()) for scope in scopes):
+        return Fit.PROVED, ""
+    own = Fit.LOOKALIKE, f"this `{name}` is the project's own"
+    if syntax.receiver(call) or not all(d.described for d in callee(view, call).declarations):
+        return own
+    shims = [each.branch for each in symbols.includes.definitions(name)] + [
+        file.branches.at(declared.offset)
+        for file in symbols.includes.mentioning(name)
+        for declared in search.declarations(file, name)
+        if not symbols.library.owns("::".join(declared.scope))
+    ]
+    builds = view.builds_of(view.branch_at(call.start_byte))
+    shimmed = builds & frozenset().union(*map(view.builds_of, shims))
+    if not shimmed:
+        return Fit.PROVED, ""
+    if max(builds) in shimmed:
+        return own
+    return Fit.UNPROVED, f"the project has its own `{name}` on some releases only"
 
 
 def _class_name(qualified: str) -> str:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ptrfix.llvm.releases import ALWAYS_OPAQUE, FIRST_OPAQUE, Target, Validity
+from ptrfix.llvm.releases import Target, Validity
 from ptrfix.rules.templates import Template, Term
 
 # Each condition, with the number of terms that it takes. `evaluation` and `conditions` test them.
@@ -31,6 +31,15 @@ CONDITIONS = {
     "two": 1,
     "zero": 1,
 }
+SIGNS = ("written", "used-in", "beside", "not-beside")
+
+
+class Sign(NamedTuple):
+    """Text that must, or must not, stand in some relation to a capture."""
+
+    relation: str  # one of `SIGNS`
+    capture: str
+    regex: re.Pattern[str]
 
 
 class Pattern(NamedTuple):
@@ -49,6 +58,7 @@ class Pattern(NamedTuple):
     current_arity: int | None
     types: Mapping[str, list[str]]
     unless: Mapping[str, list[str]]
+    signs: tuple[Sign, ...]
 
 
 class Condition(NamedTuple):
@@ -67,11 +77,18 @@ class Rewrite(NamedTuple):
     conditions: tuple[Condition, ...] = ()
     unsafe: str | None = None  # why it is only likely to be right
     needs: str | None = None  # a name of the project's that must be usable at the site
+    opaque: bool = False  # it is right only where pointers are opaque
 
     def works_on(self, release: int, target: Target) -> bool:
-        """A spelling that came with opaque pointers needs them switched on."""
-        needs_opaque = FIRST_OPAQUE <= (self.validity.first or 0) < ALWAYS_OPAQUE
-        return self.validity.holds(release) and (target.is_opaque(release) or not needs_opaque)
+        return self.validity.holds(release) and (target.is_opaque(release) or not self.opaque)
+
+
+class Lifetime(NamedTuple):
+    """When the old form stops working."""
+
+    deprecated: int | None
+    removed: int | None
+    changes_meaning: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +105,12 @@ class Rule:
     rewrites: tuple[Rewrite, ...]
     before: str
     after: str
+    lifetimes: Mapping[str, Lifetime]  # of the names that differ from the rule in that
+    once_per_block: bool  # the sites in one block of text make one finding
+
+    def for_name(self, name: str) -> "Rule":
+        own = self.lifetimes.get(name)
+        return replace(self, **own._asdict()) if own else self
 
     @property
     def family(self) -> str:
