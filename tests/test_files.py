@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import NEW, OLD, PTRFIX
+from conftest import MANUAL, NEW, OLD, PTRFIX
 
 from ptrfix.errors import PtrfixError
-from ptrfix.workspace.disk.writing import replace_file
+from ptrfix.workspace.disk.writing import Replacement, replace_files
 
 FRAMES = {
     "crlf": (b"// one\r\n", b"\r\n// two\r\n"),
@@ -81,7 +81,7 @@ def test_no_link_leads_a_write_out_of_the_tree(tree):
 def test_a_file_that_changed_meanwhile_is_refused(tree):
     path = tree.write("a.cpp", b"// edited\n")
     with pytest.raises(PtrfixError, match="changed while ptrfix ran"):
-        replace_file(str(path), OLD, NEW)
+        replace_files([Replacement(str(path), OLD, NEW)])
     assert [each.read_bytes() for each in tree.path.iterdir()] == [b"// edited\n"]
 
 
@@ -93,9 +93,57 @@ def test_a_folder_that_refuses_new_files_loses_nothing(tree, monkeypatch):
 
     monkeypatch.setattr(Path, "open", refuse)  # modes do not bind root, and CI may be root
     with pytest.raises(PtrfixError, match=r"a\.cpp: cannot write: Permission denied"):
-        replace_file(str(path), OLD, NEW)
+        replace_files([Replacement(str(path), OLD, NEW)])
     monkeypatch.undo()
     assert path.read_bytes() == OLD
+
+
+def group_in(tree):
+    return [Replacement(str(tree.write(name, OLD)), OLD, NEW) for name in ("a.h", "b/b.c", "c.c")]
+
+
+def contents(tree):
+    return [each.read_bytes() for each in sorted(tree.path.rglob("*")) if each.is_file()]
+
+
+def test_a_group_is_written_together(tree):
+    replace_files(group_in(tree))
+    assert contents(tree) == [NEW] * 3
+
+
+def test_one_refused_file_holds_back_its_group(tree):
+    group = group_in(tree)
+    tree.write("c.c", MANUAL)
+    with pytest.raises(PtrfixError, match=r"c\.c: not written"):
+        replace_files(group)
+    assert contents(tree) == [OLD, OLD, MANUAL]
+
+
+@pytest.mark.parametrize("failing", range(3))
+def test_a_failed_swap_takes_back_the_earlier_ones(tree, monkeypatch, failing):
+    group, swap = group_in(tree), Path.replace
+
+    def replace(source, target):
+        if target == group[failing].path:
+            raise OSError(5, "Input/output error")
+        return swap(source, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    with pytest.raises(PtrfixError, match="cannot write: Input/output error"):
+        replace_files(group)
+    assert contents(tree) == [OLD] * 3
+
+
+def test_a_rewritten_file_keeps_its_attributes_and_is_newer(tree):
+    path = tree.write("a.cpp", OLD)
+    try:
+        os.setxattr(path, "user.team", b"backend")
+    except (OSError, AttributeError):
+        pytest.skip("no extended attributes here")
+    os.utime(path, (1, 1))
+    tree.ptrfix("apply")
+    assert (path.read_bytes(), os.getxattr(path, "user.team")) == (NEW, b"backend")
+    assert path.stat().st_mtime > 1
 
 
 def test_a_write_that_runs_out_of_space_loses_nothing(tree):

@@ -6,6 +6,10 @@ import shutil
 import pytest
 from conftest import OLD, ROOT, require
 
+from ptrfix.cpp.files import SourceFile
+from ptrfix.workspace.compiler.database import read_database
+from ptrfix.workspace.compiler.edit_check import EditCheck
+
 
 @pytest.fixture(params=["clang++-22", "g++"])
 def project(tree, request):
@@ -68,3 +72,34 @@ def test_arguments_response_files_and_launchers_are_understood(project):
 def test_a_faulty_database_is_named(tree):
     tree.write("build/compile_commands.json", "[{}]")
     assert b"an entry has no 'directory'" in tree.ptrfix("apply", "--verify", "-p", "build").stderr
+
+
+def write_database(tree, *commands):
+    entries = [
+        {"directory": str(tree.path), "file": command.split()[-1], "command": command}
+        for command in commands
+    ]
+    tree.write("compile_commands.json", json.dumps(entries))
+
+
+@pytest.mark.parametrize("compiler", ["clang++-22", "g++"])
+def test_edits_of_several_files_are_compiled_together(tree, compiler):
+    before = {
+        "include/load.h": b"int load(int);\n",
+        "lib/load.cpp": b'#include "load.h"\nint load(int) { return 0; }\n',
+        "use.cpp": b'#include "load.h"\nint use() { return load(1); }\n',
+    }
+    files = [SourceFile(str(tree.write(name, text)), text) for name, text in before.items()]
+    write_database(tree, *(f"{require(compiler)} -Iinclude -c {name}" for name in [*before][1:]))
+    untouched = snapshot(tree)
+    sites = {file: [file.source.rindex(b"load(")] for file in files}
+    check = EditCheck(sites, read_database(tree.path), lambda *_: None)
+    edited = {
+        file.path: file.source.replace(b"(int)", b"(int, int)").replace(b"(1)", b"(1, 2)")
+        for file in files
+    }
+    assert check.added_messages(edited) == []
+    assert [check.why_unverified(file.path, sites[file]) for file in files] == [None] * 3
+    del edited[files[2].path]
+    assert {(each.path, each.line) for each in check.added_messages(edited)} == {(files[2].path, 2)}
+    assert snapshot(tree) == untouched

@@ -11,7 +11,7 @@ from ptrfix.cli.results import Results, collect_results
 from ptrfix.errors import PtrfixError
 from ptrfix.report import text
 from ptrfix.workspace.disk.paths import shown
-from ptrfix.workspace.disk.writing import replace_file
+from ptrfix.workspace.disk.writing import Replacement, replace_files
 from ptrfix.workspace.running.tasks import Outcome
 
 
@@ -79,7 +79,7 @@ def _check_prerequisites(flags: dict[str, Any]) -> None:
 
 def _write(run: Results, outcome: Outcome) -> bool:
     try:
-        replace_file(outcome.path, outcome.before, outcome.after)
+        replace_files([Replacement(outcome.path, outcome.before, outcome.after)])
     except PtrfixError as error:
         output.complain(str(error))
         run.errors.append(str(error))

@@ -12,7 +12,6 @@ from ptrfix.cli import output
 from ptrfix.cli.options import to_options
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, describe
 from ptrfix.rewrite.findings import Finding
-from ptrfix.workspace.finding.sources import discover
 from ptrfix.workspace.running.all_files import process_files
 from ptrfix.workspace.running.context import Workspace
 from ptrfix.workspace.running.tasks import Outcome, Task
@@ -51,7 +50,7 @@ def collect_results(flags: dict[str, Any]) -> Results:
     """Process every file. Nothing is written until all have been read."""
     options = to_options(flags)
     workspace = Workspace(options)
-    found = discover(flags["paths"], workspace.folders, workspace.configs)
+    found = workspace.sources.discover(flags["paths"])
     tasks = _tasks(found.files, flags["changed_since"], flags["staged"])
     # Opened first, so that a bad configuration is one error and not one for each file.
     folders = dict.fromkeys(map(os.path.dirname, found.files)) or [str(Path.cwd())]
@@ -62,8 +61,8 @@ def collect_results(flags: dict[str, Any]) -> Results:
         if not each.is_empty
     ]
     errors = [*found.errors, *(each.error for each in outcomes if each.error)]
-    for note in found.notes:
-        output.warn(note)
+    for warning in workspace.sources.warnings:
+        output.warn(warning)
     for error in errors:
         output.complain(error)
     return Results(options, tasks, projects, outcomes, errors)

@@ -22,9 +22,14 @@ def run_program(
         raise PtrfixError(f"cannot run {command[0]}: {cause}") from None
 
 
-def output_of(command: Sequence[str], folder: Path | None = None, stdin: bytes = b"") -> bytes:
+def output_of(
+    command: Sequence[str],
+    folder: Path | None = None,
+    stdin: bytes = b"",
+    environment: dict[str, str] | None = None,
+) -> bytes:
     """The standard output of a program that must succeed."""
-    finished = run_program(command, folder, stdin)
+    finished = run_program(command, folder, stdin, environment)
     if finished.returncode != 0:
         cause = finished.stderr.decode(errors="replace").strip().partition("\n")[0]
         raise PtrfixError(f"{Path(command[0]).name} failed: {cause or finished.returncode}")

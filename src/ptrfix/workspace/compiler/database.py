@@ -5,7 +5,7 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ptrfix.errors import PtrfixError
 from ptrfix.memo import Memo, remembered
@@ -54,9 +54,13 @@ class Command(NamedTuple):
                 yield word
 
 
-def read_database(build_dir: Path) -> dict[str, Command]:
+# By the real path of a source, the command of each configuration that builds it.
+Commands: TypeAlias = dict[str, list[Command]]
+
+
+def read_database(build_dir: Path) -> Commands:
     path = build_dir if build_dir.is_file() else build_dir / DATABASE_NAME
-    commands: dict[str, Command] = {}
+    commands: Commands = {}
     try:
         for entry in json.loads(read_bytes(path)):
             folder = (path.parent / entry["directory"]).resolve()
@@ -64,7 +68,7 @@ def read_database(build_dir: Path) -> dict[str, Command]:
             written = (
                 list(map(str, entry["arguments"])) if "arguments" in entry else entry["command"]
             )
-            commands.setdefault(source, Command(folder, source, written or ["?"]))
+            commands.setdefault(source, []).append(Command(folder, source, written or ["?"]))
     except KeyError as error:
         raise PtrfixError(f"{shown(path)}: an entry has no {error}") from None
     except (ValueError, TypeError, RecursionError) as error:
@@ -81,7 +85,7 @@ class Databases:
         self._build_dir = build_dir
 
     @remembered
-    def commands(self, build_dir: Path) -> dict[str, Command]:
+    def commands(self, build_dir: Path) -> Commands:
         return read_database(build_dir)
 
     def include_folders_for(self, path: str) -> tuple[Path, ...]:
@@ -91,9 +95,8 @@ class Databases:
         try:
             if not database or not (commands := self.commands(database)):
                 return ()
-            return commands[
-                path if path in commands else self._neighbour(folder, database)
-            ].include_folders()
+            source = path if path in commands else self._neighbour(folder, database)
+            return commands[source][0].include_folders()
         except PtrfixError:
             return ()  # a stale database only costs knowledge
 

@@ -2,38 +2,72 @@
 
 import contextlib
 import os
+import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.disk.reading import failure, read_bytes
+from ptrfix.workspace.signals import stops_deferred
 
 
-def replace_file(path: str, expected: bytes, content: bytes) -> None:
-    """Swap in `content` atomically, unless the file no longer holds `expected`."""
-    target = Path(path)
-    temporary = target.with_name(f".ptrfix-{os.getpid()}.tmp")
+class Replacement(NamedTuple):
+    path: str  # a real path
+    before: bytes  # what the file must still hold
+    after: bytes
+
+
+def replace_files(group: Sequence[Replacement]) -> None:
+    """Write every file of the group, or raise and leave them all as they were."""
+    with stops_deferred(), contextlib.ExitStack() as held:
+        new = [held.enter_context(_staged(each.path, each.after)) for each in group]
+        # Made beforehand, so that going back needs no room on the disk.
+        old = [held.enter_context(_staged(each.path, each.before)) for each in group[:-1]]
+        # In one order, or two runs could each wait for the other.
+        for folder in sorted({os.path.dirname(each.path) for each in group}):
+            held.enter_context(_locked(folder))
+        for each in group:
+            if read_bytes(each.path) not in (each.before, each.after):
+                raise PtrfixError(f"{shown(each.path)}: not written: it changed while ptrfix ran")
+        for done, each in enumerate(group):
+            try:
+                new[done].replace(each.path)
+            except OSError as error:
+                stuck = "".join(map(_restore, group[:done], old))
+                raise PtrfixError(f"{failure(each.path, 'write', error)}{stuck}") from None
+
+
+def _restore(written: Replacement, copy: Path) -> str:
+    """Nothing, or what to add to the error message."""
     try:
-        status = target.stat()
-        if not status.st_mode & stat.S_IWUSR or not os.access(target, os.W_OK):
+        copy.replace(written.path)
+    except OSError as error:
+        return f"; {failure(written.path, 'undo its edits', error)}"
+    return ""
+
+
+@contextlib.contextmanager
+def _staged(path: str, content: bytes) -> Iterator[Path]:
+    """A file beside `path` that holds `content`, with the same owner, mode and attributes."""
+    temporary = Path(path).with_name(f".ptrfix-{os.urandom(8).hex()}.tmp")
+    try:
+        status = os.stat(path)
+        if not status.st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
             raise PtrfixError(f"{shown(path)}: not written: the file is read-only")
         if status.st_nlink > 1:
             raise PtrfixError(f"{shown(path)}: not written: that would detach its other hard links")
-        temporary.unlink(missing_ok=True)
         with temporary.open("xb") as stream:
             with contextlib.suppress(PermissionError, AttributeError):
                 os.chown(temporary, status.st_uid, status.st_gid)
-            temporary.chmod(stat.S_IMODE(status.st_mode))
+            shutil.copystat(path, temporary)
             stream.write(content)
             stream.flush()
+            os.utime(temporary)  # the build must see that the file is new
             os.fsync(stream.fileno())
-        with _locked(target.parent):
-            current = read_bytes(path)
-            if current not in (expected, content):
-                raise PtrfixError(f"{shown(path)}: not written: it changed while ptrfix ran")
-            temporary.replace(target)
+        yield temporary
     except OSError as error:
         raise failure(path, "write", error) from None
     finally:
@@ -42,7 +76,7 @@ def replace_file(path: str, expected: bytes, content: bytes) -> None:
 
 
 @contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(folder: str) -> Iterator[None]:
     """Keep another ptrfix from writing between the comparison and the swap."""
     if os.name != "posix":
         yield

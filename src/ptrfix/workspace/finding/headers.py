@@ -12,8 +12,8 @@ from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.folders import Folders
 from ptrfix.workspace.disk.paths import ends_in, folders_up_from, joined, nearness, prefix_of
 from ptrfix.workspace.disk.reading import read_bytes
+from ptrfix.workspace.settings.config import HEADER_EXTENSIONS
 
-_HEADER_EXTENSIONS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
 _CACHED_HEADERS = 2000
 
 
@@ -45,7 +45,7 @@ class Headers:
             for each in folders_with(first) if slash else folders:
                 if path := self._existing(each, name):
                     return path
-            if name.startswith(library_prefixes) or not name.endswith(_HEADER_EXTENSIONS):
+            if name.startswith(library_prefixes) or not name.endswith(HEADER_EXTENSIONS):
                 return None
             if spelling[0] == "<" and not slash:
                 return None
@@ -99,7 +99,7 @@ class Headers:
                 listing, prefix = self._folders.listing(folder), prefix_of(folder)
                 folders += [prefix + name for name in listing.folders if not name.startswith(".")]
                 for name in listing.files:
-                    if name.endswith(_HEADER_EXTENSIONS):
+                    if name.endswith(HEADER_EXTENSIONS):
                         found.setdefault(name, []).append(prefix + name)
         return found
 

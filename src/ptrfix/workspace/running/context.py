@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.folders import Folders
+from ptrfix.workspace.finding.sources import Sources
 from ptrfix.workspace.settings.config import Config, Configs, Options
 from ptrfix.workspace.settings.project import Project, open_project
 
@@ -20,6 +21,7 @@ class Workspace:
         self.options = options
         self.folders = Folders()
         self.configs = Configs(self.folders, options.config)
+        self.sources = Sources(self.folders, self.configs)
         self.memo: Memo = {}
 
     def __reduce__(self) -> tuple[type["Workspace"], tuple[Options]]:

@@ -14,7 +14,6 @@ from ptrfix.report.diff import unified_diff
 from ptrfix.report.text import printable
 from ptrfix.workspace.disk.paths import relative
 from ptrfix.workspace.disk.reading import failure, read_bytes
-from ptrfix.workspace.finding.sources import discover
 from ptrfix.workspace.git.changes import parse_patch
 from ptrfix.workspace.programs import run_program
 from ptrfix.workspace.running.all_files import process_files
@@ -42,7 +41,7 @@ def run_case(case: Path, options: Options, *, update: bool = False) -> list[str]
     """What is wrong with the case. With `update`, its expectations are rewritten first."""
     case = case.resolve()
     workspace = Workspace(options._replace(report_kept=True, jobs=1))
-    found = discover([case], workspace.folders, workspace.configs)
+    found = workspace.sources.discover([case])
     outcomes = list(process_files([Task(path) for path in found.files], workspace))
     if errors := [*found.errors, *(each.error for each in outcomes if each.error)]:
         return errors

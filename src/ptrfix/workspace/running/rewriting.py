@@ -34,7 +34,7 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
 
         try:
             commands = workspace.databases.commands(options.build_dir)
-            migration = verified(file, run, commands, find_header)
+            migration, unverified = verified(file, run, commands, find_header)
         except PtrfixError as error:
             unverified = str(error)
     rewritten, findings = migration or run(Overrides())

@@ -15,9 +15,12 @@ from ptrfix.workspace.disk.folders import CONFIG_NAME, Folders
 from ptrfix.workspace.disk.reading import read_table
 
 FORMAT_VERSION = 1
-_EXTENSIONS = (
-    *(".c", ".cc", ".cpp", ".cxx", ".c++", ".cu"),
-    *(".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".def"),
+HEADER_EXTENSIONS = (".h", ".hh", ".hp", ".hpp", ".hxx", ".h++", ".cuh")
+EXTENSIONS = (
+    *(".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".mm"),
+    *(".cppm", ".ccm", ".cxxm", ".c++m", ".ixx"),
+    *HEADER_EXTENSIONS,
+    *(".inc", ".inl", ".ipp", ".tpp", ".tcc", ".txx", ".def"),
 )
 
 
@@ -49,7 +52,7 @@ class Config:
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     include: tuple[Path, ...] = ()
-    extensions: tuple[str, ...] = _EXTENSIONS
+    extensions: tuple[str, ...] = EXTENSIONS
     rule_folders: tuple[Path, ...] = ()
     version_macros: Mapping[str, str] = field(default_factory=dict)
     pointer_style: str | None = None
@@ -98,7 +101,7 @@ def _read_config(path: Path) -> Config:
         ignore=tuple(table.texts("ignore")),
         exclude=tuple(table.texts("exclude")),
         include=_folders(table, "include", path.parent),
-        extensions=tuple(extensions) or _EXTENSIONS,
+        extensions=tuple(extensions) or EXTENSIONS,
         rule_folders=_folders(table, "rules", path.parent),
         version_macros=_version_macros(table.table("version-macros")),
         pointer_style=table.parsed("pointer-style", check_style)

@@ -1,0 +1,75 @@
+"""Which files a run covers, and which make up a project."""
+
+import os
+
+import pytest
+from conftest import OLD
+
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.settings.config import Options
+
+
+def write_sources(tree, *names):
+    for name in names:
+        tree.write(name, OLD)
+
+
+def covered(tree, *arguments, **options):
+    return [each["path"] for each in tree.findings(*arguments, **options)]
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_a_project_has_its_excluded_files_but_not_its_ignored_ones(tree, in_git):
+    write_sources(tree, "z.c", "lib/a.cpp", "lib/a.h", "vendor/v.cpp", "out/o.cpp", "notes.txt")
+    tree.write("ptrfix.toml", 'exclude = ["vendor/"]\nextensions = ["cpp"]')
+    tree.write(".gitignore", "out/")
+    if in_git:
+        tree.commit()
+    expected = [str(tree.path / each) for each in ("lib/a.cpp", "lib/a.h", "vendor/v.cpp", "z.c")]
+    for path in expected:
+        assert Workspace(Options()).sources.project_files(path) == (expected, [])
+
+
+def test_git_decides_what_is_ignored(tree):
+    write_sources(tree, "gen/tracked.cpp", "tracked.tmp.cpp")
+    tree.commit()
+    write_sources(tree, "gen/new.cpp", "mine/a.cpp", "local.cpp", "new/a.cpp", "new/b.tmp.cpp")
+    tree.write(".gitignore", "gen/\n*.tmp.cpp\n")
+    tree.write(".git/info/exclude", "local.cpp\n")
+    tree.git("config", "core.excludesFile", tree.write("../global", "mine/\n"))
+    assert covered(tree) == ["gen/tracked.cpp", "new/a.cpp", "tracked.tmp.cpp"]
+    assert covered(tree, "new") == ["new/a.cpp"]
+    assert covered(tree, "mine", "local.cpp") == ["local.cpp", "mine/a.cpp"]
+
+
+def test_a_nested_checkout_has_its_own_rules(tree):
+    write_sources(tree, "dep/gen/a.cpp", "dep/out/b.cpp", "gen/c.cpp")
+    tree.write(".gitignore", "gen/\n")
+    tree.write("dep/.gitignore", "out/\n")
+    type(tree)(tree.path / "dep").commit()
+    tree.commit()
+    as_in_a_hook = os.environ | {"GIT_DIR": str(tree.path / ".git")}
+    assert covered(tree) == covered(tree, env=as_in_a_hook) == ["dep/gen/a.cpp"]
+
+
+def test_outside_git_a_gitignore_may_have_a_bom_or_be_unreadable(tree):
+    write_sources(tree, "out/a.cpp", "lib/b.cpp")
+    tree.write(".gitignore", b"\xef\xbb\xbfout/\r\n")
+    (tree.path / "lib/.gitignore").mkdir()
+    assert covered(tree) == ["lib/b.cpp"]
+    assert b"warning: lib/.gitignore: not a regular file" in tree.ptrfix("check").stderr
+
+
+def test_without_git_the_search_says_so_and_reads_gitignore(tree):
+    write_sources(tree, "a.cpp", "out/b.cpp")
+    tree.write(".gitignore", "out/")
+    tree.commit()
+    no_programs = os.environ | {"PATH": ""}
+    assert covered(tree, env=no_programs) == ["a.cpp"]
+    assert b"cannot run git" in tree.ptrfix("check", env=no_programs).stderr
+
+
+def test_every_kind_of_source_is_searched(tree):
+    names = [f"a.{each}" for each in ("C", "cppm", "cuh", "h++", "hip", "ixx", "mm", "tcc", "tpp")]
+    write_sources(tree, *names, "a.txt")
+    assert covered(tree) == names
