@@ -82,7 +82,7 @@ def precompile(release, cache, folder):
     return target or sys.exit(log)
 
 
-def build_compilers(tree, release, folder, work):
+def build_compilers(tree, release, folder, work, show_warnings=False):
     """The installed clang, and the same with each source that a change in `folder` reaches."""
     cache = work / "objects"
     cache.mkdir(parents=True, exist_ok=True)
@@ -96,7 +96,7 @@ def build_compilers(tree, release, folder, work):
 
     built = in_parallel(build, [Path(__file__).resolve().with_name("emit_ir.cpp"), *sources])
     for target, log in built:
-        print(log if target is None or "warning:" in log else "", end="")
+        print(log if target is None or show_warnings else "", end="")
     objects = [target for target, _ in built]
     if None in objects:
         sys.exit("A changed file does not build.")

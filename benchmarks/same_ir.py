@@ -32,7 +32,7 @@ def main():
     if options.drop_address_spaces:
         victim = folder / "CodeGenModule.cpp"
         victim.write_text(re.sub(r"DL\.getAllocaAddrSpace\(\)", "0", victim.read_text()))
-    old, new = build_compilers(tree, release, folder, work)
+    old, new = build_compilers(tree, release, folder, work, show_warnings=True)
     sys.exit(not emit_the_same(old, new, tree, runnable_tests(tree, options.tests)))
 
 

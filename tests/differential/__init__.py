@@ -1,0 +1,1 @@
+"""Generates IR builders, and checks that each builds the same IR after its migration."""

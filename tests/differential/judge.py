@@ -1,0 +1,106 @@
+"""Migrates batches of programs, and compares what each does before and after."""
+
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from .generate import generate, profile_of
+from .program import TAG
+from .toolchain import HERE, Toolchain, new_warnings
+
+OLD_RELEASE, NEW_RELEASE = 13, 22
+BATCH_SIZE = 250
+LEFT_IN = re.compile(rf"^\s*({TAG.pattern})/\S+:\d+:\d+", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A program is judged only if the migration leaves no finding in it."""
+
+    name: str
+    profile: str
+    findings: tuple[dict, ...]
+    is_judged: bool
+    fault: str | None
+
+
+def write_project(folder, programs):
+    """Returns the profile of each program, by name."""
+    folder.mkdir()
+    shutil.copy(HERE / "support.h", folder)
+    (folder / "ptrfix.toml").touch()
+    profiles = {}
+    for number in programs:
+        name, files = generate(number)
+        profiles[name] = profile_of(number)
+        (folder / name).mkdir()
+        for path, text in files.items():
+            (folder / name / path).write_text(text)
+    return profiles
+
+
+def run_ptrfix(command, folder, *arguments):
+    words = [*command, *arguments, "--llvm", str(NEW_RELEASE)]
+    finished = subprocess.run(words, cwd=folder, capture_output=True, text=True)
+    if finished.returncode not in (0, 1) or "Traceback" in finished.stderr:
+        raise RuntimeError(f"`{' '.join(words)}` failed:\n{finished.stderr}")
+    return finished
+
+
+def fault(before, after):
+    if after.error:
+        return f"does not build: {after.error}"
+    if after.trace.endswith("crash"):
+        return "crashes"
+    for old, new in zip_longest(before.trace.split("; "), after.trace.split("; ")):
+        if old != new:
+            return f"`{old}` became `{new}`"
+    return next((f"new warning: {each}" for each in new_warnings(before, after)), None)
+
+
+def judge_batch(command, programs, old, new, folder):
+    original, migrated = folder / "original", folder / "migrated"
+    profiles = write_project(original, programs)
+    before = old.outcomes([original / name for name in profiles])
+    for name, outcome in before.items():
+        if not outcome.trace.endswith("end"):
+            raise RuntimeError(f"{name} is not valid as generated: {outcome.error or 'it crashes'}")
+
+    shutil.copytree(original, migrated)
+    report = run_ptrfix(command, migrated, "check", "--output-format", "json")
+    findings = {name: [] for name in profiles}
+    for finding in json.loads(report.stdout)["findings"]:
+        findings[TAG.search(finding["path"])[0]].append(finding)
+    applied = run_ptrfix(command, migrated, "apply")
+    left = set(LEFT_IN.findall(applied.stdout + applied.stderr))
+    after = new.outcomes([migrated / name for name in profiles if name not in left])
+    for name, profile in profiles.items():
+        found = fault(before[name], after[name]) if name in after else None
+        yield Verdict(name, profile, tuple(findings[name]), name in after, found)
+
+
+def toolchains(folder):
+    return [Toolchain(each, folder / f"llvm-{each}") for each in (OLD_RELEASE, NEW_RELEASE)]
+
+
+def judge(command, programs, releases, keep):
+    """A verdict on each program number. Both texts of a wrong program are copied to `keep`."""
+    for start in range(0, len(programs), BATCH_SIZE):
+        with tempfile.TemporaryDirectory() as folder:
+            batch = programs[start : start + BATCH_SIZE]
+            for verdict in judge_batch(command, batch, *releases, Path(folder)):
+                if verdict.fault:
+                    keep_program(verdict.name, Path(folder), keep)
+                yield verdict
+
+
+def keep_program(name, folder, keep):
+    for side in ("original", "migrated"):
+        shutil.rmtree(keep / side / name, ignore_errors=True)
+        shutil.copytree(folder / side / name, keep / side / name)
+        shutil.copy(HERE / "support.h", keep / side)
