@@ -7,7 +7,8 @@ from tree_sitter import Node
 
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.inference import callee, member_of, type_of
+from ptrfix.cpp.hidden_code import may_be_macro_with_effects, may_call_operator, may_convert
+from ptrfix.cpp.inference import NAMED_CASTS, callee, member_of, type_of
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local, is_captured
@@ -16,6 +17,7 @@ from ptrfix.cpp.views import View
 _EFFECTFUL = frozenset(
     {"assignment_expression", "update_expression", "new_expression", "delete_expression"}
     | {"lambda_expression", "co_await_expression", "compound_statement", "ERROR"}
+    | {"throw_statement", "gnu_asm_expression", "user_defined_literal"}
 )
 
 
@@ -45,34 +47,27 @@ def is_repeatable(view: View, node: Node) -> bool:
 
 def _has_own_effect(view: View, node: Node) -> bool:
     if node.type == "call_expression":
-        return not _is_pure_call(view, node)
+        return not _is_pure_call(view, node) or may_convert(view, node)
     if node.type == "subscript_expression":
         # Indexing a map inserts, so only arrays and sequences count.
         container = type_of(view, node.children[0])
-        is_sequence = member_of(view, container, "front").declarations
-        return not (container and (container.pointers or any(d.described for d in is_sequence)))
+        members = (
+            member_of(view, container, each).declarations for each in ("front", "operator[]")
+        )
+        is_sequence = all(found and all(each.described for each in found) for found in members)
+        return not (container and (container.pointers or is_sequence)) or may_convert(view, node)
     if node.type == "identifier":
-        return _may_hide_code(view, node)
+        return may_be_macro_with_effects(view, node) or may_convert(view, node)
     if node.type == "binary_expression" and syntax.operator(node) in ("<<", ">>"):
         return type_of(view, node) is None
-    return node.type in _EFFECTFUL
-
-
-def _may_hide_code(view: View, identifier: Node) -> bool:
-    name = syntax.text(identifier)
-    if find_local(view, name, identifier) or syntax.is_field(identifier, "name"):
-        return False
-    if view.in_macro:
-        return not syntax.is_field(identifier, "function")
-    return name.isupper() and any("(" in each.body for each in view.symbols.includes.macros(name))
+    return node.type in _EFFECTFUL or may_call_operator(view, node) or may_convert(view, node)
 
 
 def _is_pure_call(view: View, call: Node) -> bool:
-    name = syntax.callee_name(call)
-    if name.endswith("_cast") and syntax.template_arguments(call):
+    name, library = syntax.callee_name(call), view.symbols.library
+    if name in NAMED_CASTS:
         return True
-    library = view.symbols.library
-    if name not in library.pure:
+    if name not in library.pure or view.symbols.includes.macros(name):
         return False
     found = callee(view, call)
     return bool(found.declarations) and all(

@@ -13,7 +13,7 @@ from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered_for_view
 
-_NAMED_CASTS = frozenset({"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast"})
+NAMED_CASTS = frozenset({"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast"})
 _LITERALS = {
     "number_literal": "int",
     "char_literal": "char",
@@ -219,7 +219,7 @@ def _result_type(view: View, call: Node) -> CppType | None:
         resolve_at(view, each, call)
         for each in (parse_types(syntax.text(listed)[1:-1]) if listed else ())
     ]
-    if name in _NAMED_CASTS:
+    if name in NAMED_CASTS:
         return generics[0] if generics else None
     if function.type == "identifier" and (local := find_local(view, name, call)):
         return _local_call_result(view, local, call)

@@ -1,10 +1,22 @@
 """A description of libraries, which stands in for their headers."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ptrfix.cpp.declarations import Declaration
+
+
+class Header(NamedTuple):
+    name: str
+    classes: tuple[str, ...]  # that it defines
+    included_by: frozenset[str]
+
+    @property
+    def namespace(self) -> str:
+        return self.classes[0].partition("::")[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +31,23 @@ class Library:
     pure: frozenset[str]  # names of library functions without side effects
     distinctive: Mapping[str, str]  # method names that one class alone declares
     debug_macros: frozenset[str]  # macros that drop their argument in a release build
+    lists: Mapping[str, tuple[str, ...]]  # names or patterns, by their purpose
+    headers: tuple[Header, ...]
 
     @cached_property
     def class_names(self) -> frozenset[str]:
         return frozenset(qualified.rpartition("::")[2] for qualified in self.bases)
+
+    def pattern(self, purpose: str, around: str = "{}") -> re.Pattern[str]:
+        """Any entry of a list, in the place of the braces."""
+        return re.compile(around.format(f"(?:{'|'.join(self.lists[purpose])})"))
+
+    def header_of(self, qualified: str) -> Header | None:
+        return next((each for each in self.headers if qualified in each.classes), None)
+
+    def headers_bringing(self, header: Header) -> frozenset[str]:
+        outer = (each for each in self.headers if each.name in header.included_by)
+        return header.included_by.union([header.name], *(each.included_by for each in outer))
 
     def owns(self, qualified: str) -> bool:
         return qualified.partition("::")[0] in self.namespaces

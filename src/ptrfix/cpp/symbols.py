@@ -138,7 +138,7 @@ class Symbols:
             plain = CppType(derived.name, derived.arguments, resolved=derived.resolved)
             if plain not in self._lineages:
                 self._lineages[plain] = [plain]  # ends a cycle of bases
-                bases = chain.from_iterable(map(self.lineage, self._bases(plain)))
+                bases = chain.from_iterable(map(self.lineage, self.bases(plain)))
                 self._lineages[plain] = list(dict.fromkeys([plain, *bases]))
             self._lineages[derived] = self._lineages[plain]
         return self._lineages[derived]
@@ -223,7 +223,7 @@ class Symbols:
             return [*own, Declaration(name, Kind.FUNCTION, joins_base=True)] if own else []
         return found
 
-    def _bases(self, derived: CppType) -> list[CppType]:
+    def bases(self, derived: CppType) -> list[CppType]:
         if not derived.resolved or derived.is_builtin:
             return []
         described = derived.name in self.library.bases

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ptrfix.cpp.declarations import Declaration, Kind, Signature
-from ptrfix.cpp.library import Library
+from ptrfix.cpp.library import Header, Library
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import parse_type, parse_types
 from ptrfix.llvm.releases import parse_validity
@@ -15,6 +15,7 @@ from ptrfix.tables import Table
 
 _MEMBER = re.compile(r"(operator\(\)|[^\s(]+)(?:\((\S*)\))?")
 _MEMBER_KINDS = {"getters": Kind.FUNCTION, "functions": Kind.FUNCTION, "variables": Kind.VARIABLE}
+_SECTIONS = ("class", "namespace", "subclasses", "reach", "derive", "header", "lists")
 _WORD_LISTS = ("namespaces", "include-prefixes", "debug-macros", "pure")
 
 
@@ -40,6 +41,8 @@ def build_api(files: Iterable[Table], release: int) -> Api:
     distinctive: dict[str, str] = {}
     words: dict[str, list[str]] = {key: [] for key in _WORD_LISTS}
     roles: dict[str, Role] = {}
+    lists: dict[str, tuple[str, ...]] = {}
+    headers: list[Header] = []
 
     def declare(qualified: str, declared: Declaration) -> None:
         names = members.setdefault(qualified, {})
@@ -57,7 +60,10 @@ def build_api(files: Iterable[Table], release: int) -> Api:
             declare(outer, Declaration(name, kind, scope=path_of(outer), described=True))
 
     for file in files:
-        file.allow(*_WORD_LISTS, "class", "namespace", "subclasses", "reach", "derive")
+        file.allow(*_WORD_LISTS, *_SECTIONS)
+        headers += map(_header, file.tables("header"))
+        for purpose, entries in file.word_lists("lists").items():
+            lists[purpose] = (*lists.get(purpose, ()), *_patterns(file, entries))
         for key in _WORD_LISTS:
             words[key] += file.words(key)
         for base, derived in file.word_lists("subclasses").items():
@@ -88,6 +94,8 @@ def build_api(files: Iterable[Table], release: int) -> Api:
         frozenset(words["pure"]),
         distinctive,
         frozenset(words["debug-macros"]),
+        lists,
+        tuple(headers),
     )
     return Api(library, roles)
 
@@ -109,6 +117,23 @@ def _signature(parameters: str) -> Signature:
     """The types that select an overload, with `_` for any."""
     selecting = [each if each and each.name != "_" else None for each in parse_types(parameters)]
     return Signature(tuple(selecting), required=len(selecting))
+
+
+def _header(table: Table) -> Header:
+    table.allow("name", "classes", "included-by")
+    if not (classes := tuple(table.words("classes"))):
+        raise table.error("'classes' is missing")
+    return Header(table.string("name"), classes, frozenset(table.words("included-by")))
+
+
+def _patterns(file: Table, entries: list[str]) -> list[str]:
+    for entry in entries:
+        try:
+            if not entry.replace("::", "").isidentifier():
+                re.compile(entry)
+        except (re.error, OverflowError) as error:
+            raise file.error(f"lists: '{entry}': {error}") from None
+    return entries
 
 
 def _role(table: Table) -> Role:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, methods, scopes, syntax
+from ptrfix.cpp.access import open_lineage
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
@@ -23,6 +24,7 @@ class Holder(NamedTuple):
     indirect: bool  # used with `->`
     local: Declaration | None = None
     is_member: bool = False
+    is_borrowed: bool = False  # a pointer or reference to an object that something else owns
 
     @property
     def is_parameter(self) -> bool:
@@ -83,7 +85,9 @@ def _holder(
     pointed = behind_arrow(view, declared)
     if pointed is None and declared.pointers:
         return []
-    return [Holder(name, pointed or declared, pointed is not None, local, is_member)]
+    indirect = pointed is not None
+    is_borrowed = indirect or declared.reference
+    return [Holder(name, pointed or declared, indirect, local, is_member, is_borrowed)]
 
 
 def _locals(view: View, at: Node, spelled: tuple[str, ...]) -> Iterator[Holder]:
@@ -135,7 +139,7 @@ def _outer_names(
 ) -> Iterator[tuple[str, bool]]:
     """The members and globals that may be holders, each with whether it is a member."""
     symbols = view.symbols
-    lineage = symbols.lineage(method.this) if method.this else []
+    lineage = open_lineage(symbols, method.this, True) if method.this else []
     for owner in lineage:
         for name, declarations in symbols.library.members.get(owner.name, {}).items():
             first = declarations[0]

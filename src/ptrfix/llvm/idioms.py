@@ -1,7 +1,6 @@
 """Ways of using a type or a value that opaque pointers bear on."""
 
 import re
-from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -10,14 +9,7 @@ from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.positions import has_same_static_type, occurrences
 from ptrfix.cpp.views import View
 
-_DOWNCAST = re.compile(r"[\w:]*(?:cast|isa)<(?:llvm::)?(?:Instruction|\w*CastInst|ConstantExpr)>")
-_ACTS_ON_INSTRUCTION = frozenset({"setName", "takeName", "eraseFromParent", "getOperand"})
-_POINTEE_QUESTION = re.compile(
-    r"(?:Ty|Type)\(\)\)?->get(?:\w*PointerElement|Contained)Type|PointerType>.*getElementType"
-)
-_MAKES_VALUE = re.compile(r"\b(?:Create\w+|LLVMBuild\w+|new\s+[\w:]+|get\w*Cast)(?=\s*\()")
 _PLAIN_COPY = re.compile(r"[{\s]*(?:\w+\s*=\s*)?(\w+)[;}\s]*")
-_TEXT_TYPES = frozenset({"char", "std::string", "llvm::StringRef", "llvm::Twine"})
 
 
 def is_compared(view: View, node: Node) -> bool:
@@ -51,8 +43,9 @@ def is_harmless(view: View, comparison: Node) -> bool:
     unequal = choice.child_by_field_name("alternative" if is_equality else "consequence")
     unequal = unequal or choice.next_named_sibling
     code = syntax.text(unequal) if unequal else ""
-    if made := _MAKES_VALUE.findall(code):
-        return all("Cast" in name for name in made)
+    library = view.symbols.library
+    if made := library.pattern("makes-value", r"\b{}(?=\s*\()").findall(code):
+        return all(map(library.pattern("makes-cast").fullmatch, made))
     # What remains of such a branch once its cast is gone.
     copied = _PLAIN_COPY.fullmatch(code)
     return copied is not None and f"{copied[1]}->getType()" in syntax.compact(comparison)
@@ -60,12 +53,14 @@ def is_harmless(view: View, comparison: Node) -> bool:
 
 def is_inspected(view: View, node: Node) -> bool:
     """Whether the value is taken for a fresh instruction: renamed, erased or downcast."""
+    library = view.symbols.library
+    downcast, acting = library.pattern("instruction-downcast"), library.lists["acts-on-instruction"]
     for value in occurrences(view, node):
         call, access = syntax.call_taking(value), value.parent
-        if call and _DOWNCAST.fullmatch(syntax.compact(call.children[0])):
+        if call and downcast.fullmatch(syntax.compact(call.children[0])):
             return True
         is_receiver = access is not None and access.type == "field_expression"
-        if access and is_receiver and syntax.text(syntax.last_name(access)) in _ACTS_ON_INSTRUCTION:
+        if access and is_receiver and syntax.text(syntax.last_name(access)) in acting:
             return True
     return False
 
@@ -74,38 +69,12 @@ def reads_pointee(view: View, node: Node) -> bool:
     """Whether the value's type is asked for its pointee."""
     statements = {syntax.statement_of(each) for each in occurrences(view, node)}
     heads = (each.child_by_field_name("condition") or each for each in statements)
-    return any(_POINTEE_QUESTION.search(syntax.compact(each)) for each in heads)
-
-
-def is_tested_as_sequence(_: View, node: Node) -> bool:
-    """Whether an `if` or `case` around the type lets only an array or vector kind through."""
-    asks_kind = f"LLVMGetTypeKind({syntax.compact(node)})"
-    for outer in syntax.ancestors(node):
-        if outer.type == "if_statement":
-            condition, taken = outer.named_children[:2]
-            kinds = syntax.compact(condition) if taken.end_byte > node.start_byte else ""
-        elif outer.type == "case_statement" and outer.parent and outer.parent.parent:
-            subject = outer.parent.parent.named_children[0]
-            kinds = "".join(map(syntax.compact, [subject, *_labels_reaching(outer)]))
-        else:
-            continue
-        is_sequence = re.search("(Array|Vector)TypeKind", kinds)
-        if asks_kind in kinds and is_sequence and not re.search("Pointer|!|default:", kinds):
-            return True
-    return False
-
-
-def _labels_reaching(case: Node | None) -> Iterator[Node]:
-    """The first two tokens of a label, and of those that fall through to it."""
-    while case is not None and case.type == "case_statement":
-        yield from case.children[:2]
-        case = case.prev_named_sibling
-        if case and re.search(r"\b(break|return)\b", syntax.text(case)):
-            return
+    question = view.symbols.library.pattern("pointee-question")
+    return any(question.search(syntax.compact(each)) for each in heads)
 
 
 def is_label(view: View, node: Node) -> bool:
     """Whether an argument is a value's name, as opposed to an LLVM object."""
     found = type_of(view, node)
-    is_text = found is not None and found.name in _TEXT_TYPES
+    is_text = found is not None and found.name in view.symbols.library.lists["text"]
     return is_text or any(each.type in syntax.STRINGS for each in (node, *node.named_children))

@@ -1,24 +1,23 @@
 """Choose the builder, context or CodeGenFunction that a rewrite should name."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, methods, scopes, syntax
+from ptrfix.cpp.access import open_lineage
+from ptrfix.cpp.completeness import is_defined
 from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.api import Api, Role
-from ptrfix.llvm.holders import Holder, holders, in_member_initializer, is_newly_captured, is_usable
+from ptrfix.llvm.contexts import names_behind, sharing_context
+from ptrfix.llvm.holders import Holder, holders, is_newly_captured, is_usable
+from ptrfix.llvm.lifetimes import is_alive
 
-_CONTEXT = "llvm::LLVMContext"
-# Each object of these classes belongs to one context, and two of a kind need not share it.
-_CONTEXT_BOUND = (_CONTEXT, "llvm::IRBuilderBase", "llvm::Module")
 _MAX_DEFINITIONS = 12
 
 
@@ -38,33 +37,48 @@ def reach(view: View, api: Api, role: Role, site: Node) -> Reached | Ambiguous |
     if consumer := _consumer(view, role, site):
         return consumer
     everything = holders(view, site, _spellings(api))
-    options = [
-        (route.count("("), reached)
-        for holder in _of_the_sites_context(view, everything, site)
-        if (route := _route(view, role, holder.held)) is not None
-        and is_usable(view, holder, site)
-        and not is_newly_captured(view, holder, site)
-        and (reached := _through(view, holder, route, site))
+    routed = [
+        (holder, route)
+        for holder in sharing_context(view, everything, site)
+        if (route := _route(view, role, holder.held, is_this=holder.name == "this")) is not None
     ]
-    return min(options, key=lambda option: option[0])[1] if options else None
+    for holder, route in sorted(routed, key=lambda each: each[1].count("(")):
+        reached = _through(view, holder, route, site)
+        if reached and _can_rely_on(view, holder, site):
+            return reached
+    return None
+
+
+def _can_rely_on(view: View, holder: Holder, site: Node) -> bool:
+    if not is_usable(view, holder, site) or is_newly_captured(view, holder, site):
+        return False
+    # A context is only passed on, and lives as long as the types in it.
+    if view.symbols.is_a(holder.held, view.symbols.library.lists["context"]):
+        return True
+    uses = (each.parent for each in flow.mentions(view, holder.name))
+    is_accessed = any(each and each.type == "field_expression" for each in uses)
+    has_members = (
+        is_accessed or not holder.is_borrowed or is_defined(view.symbols, holder.held.name)
+    )
+    return has_members and is_alive(view, holder, site)
 
 
 def _spellings(api: Api) -> tuple[str, ...]:
     return tuple(dict.fromkeys(part for role in api.roles.values() for part in role.spelled))
 
 
-def _route(view: View, role: Role, held: CppType | None) -> str | None:
+def _route(view: View, role: Role, held: CppType | None, *, is_this: bool = False) -> str | None:
     """The member that leads from `held` to the role's class, or "" if it is one."""
     if held is None:
         return None
     routes = role.via_const if held.const else {role.class_name: "", **role.via, **role.via_const}
-    lineage = view.symbols.lineage(held)
+    lineage = open_lineage(view.symbols, held, is_this)
     return next((routes[each.name] for each in lineage if each.name in routes), None)
 
 
 def _through(view: View, holder: Holder, route: str, site: Node) -> Reached | None:
     if holder.name == "this":
-        if route and scopes.find_local(view, route.removesuffix("()"), site):
+        if _is_hidden_by_local(view, holder, route, site):
             return None
         prefix = ""
     else:
@@ -72,6 +86,16 @@ def _through(view: View, holder: Holder, route: str, site: Node) -> Reached | No
     if route:
         return Reached(prefix + route, f"{prefix}{route}.")
     return Reached("*" * holder.indirect + holder.name, prefix, holder.held)
+
+
+def _is_hidden_by_local(view: View, this: Holder, route: str, site: Node) -> bool:
+    """Without a route, any described member may be the one that the rewrite names."""
+    described = view.symbols.library.members
+    members = (
+        name for each in view.symbols.lineage(this.held) for name in described.get(each.name, ())
+    )
+    names = [route.removesuffix("()")] if route else filter(view.words.has, members)
+    return any(scopes.find_local(view, name, site) for name in names)
 
 
 def _consumer(view: View, role: Role, site: Node) -> Reached | None:
@@ -89,61 +113,6 @@ def _consumer(view: View, role: Role, site: Node) -> Reached | None:
     return Reached(
         "*" * arrow + spelling, spelling + ("->" if arrow else "."), called_class(view, call)
     )
-
-
-def _of_the_sites_context(view: View, visible: list[Holder], site: Node) -> list[Holder]:
-    """The holders that share the site's LLVMContext. None do, if that is in doubt."""
-    kinds = {
-        holder.name: kind
-        for holder in visible
-        for kind in _CONTEXT_BOUND
-        if view.symbols.is_a(holder.held, [kind])
-    }
-    sources = [
-        each for each in visible if each.name in kinds and not _is_derived(view, each, kinds)
-    ]
-    named = set(_names_behind(view, site))
-    if own := {each.name for each in sources if each.name in named}:
-        return [each for each in visible if len(own) == 1 and own & _made_from(view, each)]
-    is_foreign = any(
-        kinds[each.name] == _CONTEXT
-        and each.local is not None
-        and (not each.is_parameter or any(not other.is_parameter for other in sources))
-        for each in sources
-    )
-    counts = Counter(kinds[each.name] for each in sources)
-    return [] if is_foreign or max(counts.values(), default=0) > 1 else visible
-
-
-def _is_derived(view: View, holder: Holder, kinds: dict[str, str]) -> bool:
-    """Whether the variable shares its context with another, by the way it is made or stored."""
-    local = holder.local
-    if local is None or local.node is None:
-        return False
-    if holder.is_parameter:
-        return any(in_member_initializer(use) for use in flow.uses(view, local.node))
-    if kinds[holder.name] != _CONTEXT:
-        return True
-    makes_one = local.value is None or re.search(r"\bnew\b|LLVMContext>", syntax.text(local.value))
-    return not makes_one
-
-
-def _made_from(view: View, holder: Holder) -> set[str]:
-    value = holder.local.value if holder.local else None
-    return {holder.name, *(_names_behind(view, value) if value else ())}
-
-
-def _names_behind(view: View, expression: Node) -> Iterator[str]:
-    """The names in an expression, and in the initializers of the locals that it reads."""
-    pending = [expression]
-    for current in pending:
-        for node in syntax.descendants(current):
-            if node.type in ("identifier", "type_identifier"):
-                name = syntax.text(node)
-                yield name
-                local = scopes.find_local(view, name, node)
-                if local and local.value and len(pending) < _MAX_DEFINITIONS:
-                    pending.append(local.value)
 
 
 def _the_emitting_one(view: View, role: Role, site: Node) -> Reached | Ambiguous | None:
@@ -237,10 +206,12 @@ def _shown_by(view: View, candidates: list[Holder], call: Node) -> set[str]:
         return shown | {name}
     elif local := scopes.find_local(view, name, root):
         is_alias = local.type is not None and local.type.reference and local.value is not None
-        return shown | (names & set(_names_behind(view, root)) if is_alias else set())
+        return shown | (names & set(names_behind(view, root)) if is_alias else set())
     else:
         # Of the members, only the builder says where code goes.
         found = view.symbols.lookup(name, methods.method_at(view, call).scope)
-        is_builder = view.symbols.is_a(called_class(view, call), ["llvm::IRBuilderBase"])
+        is_builder = view.symbols.is_a(
+            called_class(view, call), view.symbols.library.lists["builder"]
+        )
         owner = found.owner if is_builder else None
     return shown or (names & {"this"} if owner else set())

@@ -19,6 +19,7 @@ from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.layout import delete_statement
 
 _CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
+_DISCARDING = ("expression_statement", "for_statement", "comma_expression")
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 
 
@@ -93,7 +94,8 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
         captures, body = function.children[0], syntax.span(function.children[-1])
         is_captured_by_name = has_word(captures.text or b"", name) and not remains.gains(name, body)
         inside = (use for use in uses if body.holds(use.start_byte))
-        if is_captured_by_name and not any(map(remains.has, inside)):
+        reads = (use for use in inside if _is_always_compiled(view, use, function))
+        if is_captured_by_name and not any(map(remains.has, reads)):
             return False
     scope = syntax.span(scopes.enclosing_scopes(view, local.node)[0])
     if remains.gains(name, Span(local.node.end_byte, scope.end)):
@@ -114,8 +116,23 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
 
 def _is_always_read(view: View, use: Node, declared: Node) -> bool:
     """Whether the use counts in every build in which the variable exists."""
-    if flow.assigned_value(use) or (use.parent and use.parent.type == "lambda_capture_specifier"):
+    is_capture = use.parent is not None and use.parent.type == "lambda_capture_specifier"
+    return not (is_capture or _is_only_written(use)) and _is_always_compiled(view, use, declared)
+
+
+def _is_only_written(use: Node) -> bool:
+    """As compilers count it, `x += 1` and `++x` read nothing unless their result is used."""
+    use = syntax.with_parentheses(use)
+    change = use.parent
+    if change is None or change.type not in ("assignment_expression", "update_expression"):
         return False
+    if change.type == "assignment_expression" and not syntax.is_field(use, "left"):
+        return False
+    user = syntax.with_parentheses(change).parent
+    return syntax.operator(change) == "=" or user is None or user.type in _DISCARDING
+
+
+def _is_always_compiled(view: View, use: Node, declared: Node) -> bool:
     if view.branch_at(use.start_byte) is not view.branch_at(declared.start_byte):
         return False
     return not any(
@@ -163,7 +180,8 @@ def _strands_this(view: View, mention: Node, remains: _Remains) -> bool:
         has_word(function.children[0].text or b"", "this")
         and uses_this(mention)
         and not any(
-            uses_this(n) and remains.has(n) for n in syntax.descendants(function.children[-1])
+            uses_this(n) and remains.has(n) and _is_always_compiled(view, n, function)
+            for n in syntax.descendants(function.children[-1])
         )
         for function in crossed
     )

@@ -31,7 +31,7 @@ class Fix(NamedTuple):
 
     edits: tuple[Edit, ...]
     replacement: str
-    unwraps: bool = False  # the site gives way to one of its operands
+    positional: bool = False  # it is right only while the code around the site stays
     displaces_comment: bool = False
 
 
@@ -107,7 +107,8 @@ def _build(
     if _calls_itself(view, site, replacement, is_same_receiver=rewrite.to is None):
         return Refusal("the function would call itself")
     displaces = any(layout.displaces_comment for layout in layouts)
-    return Fix(edits, replacement, operand is not None, displaces)
+    changes_type = any(each.term.name == "converted" for each in rewrite.conditions)
+    return Fix(edits, replacement, operand is not None or changes_type, displaces)
 
 
 def _calls_itself(view: View, site: Node, replacement: str, *, is_same_receiver: bool) -> bool:
@@ -179,7 +180,7 @@ def _delete(view: View, node: Node, call: Node) -> Fix | Refusal:
     operands = filter(None, (syntax.receiver(call), *syntax.arguments(call)))
     if refusal := _refuse_to_drop(view, operands):
         return refusal
-    return Fix((delete_statement(view, syntax.span(statement)),), "", unwraps=True)
+    return Fix((delete_statement(view, syntax.span(statement)),), "", positional=True)
 
 
 def _drops(view: View, fix: Fix, name: str) -> bool:

@@ -1,6 +1,5 @@
 """Rewrite one file: bytes in, bytes and findings out."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -16,6 +15,7 @@ from ptrfix.memo import forget_views, remembered
 from ptrfix.rewrite.candidates import Hit, Search, cut_excerpt
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.findings import Finding, Status
+from ptrfix.rewrite.inclusion import missing_includes
 from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.locations import Lines, finding_at, site_finding
 from ptrfix.rewrite.passes import Rewriter
@@ -27,7 +27,7 @@ from ptrfix.rewrite.verdicts import Judge, Verdict
 from ptrfix.rules.schema import Rule
 
 SUPPRESSION_RULE = "ptrfix/bad-suppression"
-_ASKS_FOR_TYPED = re.compile(rb"etOpaquePointers\s*\((?:[^();]*,)?\s*(?:false|0)\s*\)")
+_SWITCHED_OFF = r"{}\s*\((?:[^();]*,)?\s*(?:false|0)\s*\)"
 
 
 class Migration(NamedTuple):
@@ -49,7 +49,7 @@ def migrate(
     suppressions = read_suppressions(file.source, file.masked)
     if not (hits or suppressions or search.pastes):
         return Migration(file.source, [])
-    target = _target_for(includes, settings.target)
+    target = _target_for(includes, settings)
     guards = Guards(includes, target.releases, settings.version_macros)
     used: set[Suppression] = set()
 
@@ -93,6 +93,7 @@ def migrate(
             findings.append(site_finding(file.path, lines, Record(pasted.name.start, verdict), 0))
     if overrides.only is None:
         findings += _suppression_findings(file, lines, suppressions, used, settings)
+    edits += list(missing_includes(symbols, edits))
     findings.sort(key=lambda each: (each.offset, each.rule))
     return Migration(Patch(edits).apply(file.source), findings)
 
@@ -102,12 +103,14 @@ def _may_apply(includes: Includes, rule: Rule) -> bool:
     return not rule.pattern.requires or any(map(includes.mention, rule.pattern.requires))
 
 
-def _target_for(includes: Includes, target: Target) -> Target:
+def _target_for(includes: Includes, settings: Settings) -> Target:
     """The target, with typed pointers if the file or its headers switch them on."""
+    target, library = settings.target, settings.api.library
     if target.typed_pointers or min(target.releases) >= ALWAYS_OPAQUE:
         return target
-    files = includes.mentioning("etOpaquePointers")
-    return target._replace(typed_pointers=any(_ASKS_FOR_TYPED.search(f.masked) for f in files))
+    files = (file for name in library.lists["mode-switch"] for file in includes.mentioning(name))
+    asks = library.pattern("mode-switch", _SWITCHED_OFF).search
+    return target._replace(typed_pointers=any(asks(f.masked.decode("latin-1")) for f in files))
 
 
 def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, list[Hit]]]:

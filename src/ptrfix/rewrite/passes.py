@@ -174,16 +174,16 @@ def _compatible(verdicts: Iterable[Verdict]) -> list[Verdict]:
     """The fixes for one pass, outermost first. One that collides waits for the next pass."""
     chosen = []
     taken: list[Edit] = []
-    unwrapped: list[Edit] = []
+    positional: list[Edit] = []
     for verdict in sorted(verdicts, key=lambda v: (-v.rule.priority, v.site.start, -v.site.end)):
         fix, whole = verdict.fix, Edit(*verdict.site)
         if fix is None or not fix.edits or any(_collides(taken, edit) for edit in fix.edits):
             continue
-        if fix.unwraps:
-            # Whether an operand may stand in for a call depends on the code around both.
-            if _collides(unwrapped, whole):
+        if fix.positional:
+            # Each of two nested ones was judged with the other still in place.
+            if _collides(positional, whole):
                 continue
-            insort(unwrapped, whole)
+            insort(positional, whole)
         for edit in fix.edits:
             insort(taken, edit)
         chosen.append(verdict)

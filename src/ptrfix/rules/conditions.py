@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import methods, positions, scopes, syntax
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.views import View
-from ptrfix.llvm import idioms
+from ptrfix.llvm import idioms, kinds
 
 
 def _is_declared_pointer(view: View, node: Node) -> bool:
@@ -42,5 +42,5 @@ NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "label": idioms.is_label,
     "pointer": _is_declared_pointer,
     "reads_pointee": idioms.reads_pointee,
-    "tested_as_sequence": idioms.is_tested_as_sequence,
+    "tested_as_sequence": kinds.is_tested_as_sequence,
 }

@@ -1,31 +1,41 @@
 """Follow the file's habit of writing or leaving out `llvm::`."""
 
 import re
+from itertools import chain
+from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.outline import ScopePath
 from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
 _QUALIFIED = re.compile(r"(?<![\w:])(\w+)::([A-Z]\w*)")
-# Where the file never names the class at hand, these show its habit.
-_EVERYDAY_CLASSES = ("Value", "Type", "Function", "Module")
+
+
+class _Using(NamedTuple):
+    offset: int
+    path: ScopePath
+    branch: Branch
 
 
 def in_local_style(view: View, text: str, site: Node) -> str:
+    everyday = view.symbols.library.lists["everyday-classes"]
+
     def respelled(match: re.Match[str]) -> str:
         namespace, name = match.groups()
         is_bare = (
             namespace in view.symbols.library.namespaces
             and not view.in_macro
             and _is_visible(view, namespace, name, site)
-            and _prefers_bare(view.symbols.includes.main, name)
+            and _prefers_bare(view.symbols.includes.main, name, everyday)
         )
         return name if is_bare else match[0]
 
@@ -43,16 +53,38 @@ def _is_visible(view: View, namespace: str, name: str, site: Node) -> bool:
     if view.block.path[:1] == (namespace,):
         return True
     main, *headers = view.symbols.includes.project
-    using = re.compile(rf"using\s+(?:namespace\s+{namespace}|{namespace}::{name})\s*;".encode())
-    earlier = using.finditer(main.masked, 0, view.offset)
-    if any(not main.outline.block_at(match.start())[1] for match in earlier):
-        return True
-    return any(using.search(header.source) for header in headers)
+    in_force = set(view.branch_at(site.start_byte).lineage())
+    earlier = (each for each in _usings(main, namespace, name) if each.offset < view.offset)
+    included = (
+        each
+        for header in headers
+        for each in _usings(header, namespace, name)
+        if set(each.branch.lineage()) <= {header.branches.at(0), header.include_guard}
+    )
+    return any(
+        scope.path[: len(each.path)] == each.path
+        for each in chain((each for each in earlier if each.branch in in_force), included)
+    )
 
 
 @remembered
-def _prefers_bare(file: SourceFile, name: str) -> bool:
-    for names in ((name,), _EVERYDAY_CLASSES):
+def _usings(file: SourceFile, namespace: str, name: str) -> list[_Using]:
+    """Those outside functions that make `namespace::name` visible."""
+    using = re.compile(rf"using\s+(?:namespace\s+{namespace}|{namespace}::{name})\s*;".encode())
+    if not using.search(file.source):
+        return []
+    starts = (match.start() for match in using.finditer(file.outline.code))
+    placed = ((at, *file.outline.block_at(at)) for at in starts)
+    return [
+        _Using(at, tuple(filter(None, block.path)), file.branches.at(at))
+        for at, block, in_function in placed
+        if not in_function
+    ]
+
+
+@remembered
+def _prefers_bare(file: SourceFile, name: str, everyday: tuple[str, ...]) -> bool:
+    for names in ((name,), everyday):
         if offsets := [at for each in names for at in word_offsets(file.masked, each.encode())]:
             return 2 * sum(file.masked.endswith(b"::", 0, at) for at in offsets) <= len(offsets)
     return True

@@ -1,0 +1,40 @@
+"""Whether a file has the definition of a class, and not only its name."""
+
+import re
+
+from ptrfix.cpp import search
+from ptrfix.cpp.library import Header
+from ptrfix.cpp.symbols import Symbols
+from ptrfix.memo import remembered
+
+
+@remembered
+def is_defined(symbols: Symbols, qualified: str) -> bool:
+    """Whether the members of the class can be named."""
+    if header := symbols.library.header_of(qualified):
+        return has_header(symbols, header)
+    name = qualified.rpartition("::")[2]
+    files = symbols.includes.mentioning(name)
+    is_declared = any(search.declarations(file, name) for file in files)
+    return not is_declared or symbols.definition(qualified) is not None
+
+
+@remembered
+def has_header(symbols: Symbols, header: Header) -> bool:
+    """A file that includes nothing of the library is a fragment, and relies on its includer."""
+    files, library = symbols.includes.project, symbols.library
+    bringing = library.headers_bringing(header)
+    spellings = [each[1:] for file in files for each in file.includes]
+    if not bringing.isdisjoint(spellings):
+        return True
+    is_fragment = not any(each.startswith(library.include_prefixes) for each in spellings)
+    return is_fragment or any(needs_header(file.masked, header) for file in files)
+
+
+def needs_header(code: bytes, header: Header) -> bool:
+    """Whether the code names a member of one of the header's classes, or makes an object of one."""
+    names = "|".join(each.rpartition("::")[2] for each in header.classes)
+    return (
+        re.search(rf"(?<![\w:])(?:{header.namespace}::)?(?:{names})(?:::|\()".encode(), code)
+        is not None
+    )

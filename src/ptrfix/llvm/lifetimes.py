@@ -1,0 +1,108 @@
+"""Whether the object behind a pointer or reference may be gone by the time of a site."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.inference import behind_arrow, callee, type_of
+from ptrfix.cpp.views import View
+from ptrfix.llvm.holders import Holder
+from ptrfix.memo import remembered_for_view
+
+_MAX_NAMES = 24
+
+
+def is_alive(view: View, holder: Holder, at: Node) -> bool:
+    """Whether nothing that could end the object may run between its last sign of life and `at`."""
+    function = next((a for a in syntax.ancestors(at) if a.type == "function_definition"), None)
+    if function is None or not holder.is_borrowed:
+        return True
+    last = _last_sign_of_life(view, holder, function, at)
+    if last is None or any(
+        flow.may_run_between(view, each, last, at) for each in _releases(view, function)
+    ):
+        return False
+    owners = dict(_owners(view, holder))
+    return not owners or not any(
+        flow.may_run_between(view, call, last, at) and _may_reach(view, call, owners)
+        for call in _calls(view, function)
+        if call.end_byte > last.end_byte
+    )
+
+
+def _last_sign_of_life(view: View, holder: Holder, function: Node, at: Node) -> Node | None:
+    """A use in a block that is still open, since what a closed one owned is gone."""
+    for use in reversed(list(flow.mentions(view, holder.name, function.start_byte, at.start_byte))):
+        is_same = scopes.find_local(view, holder.name, use) == holder.local
+        is_accessed = use.parent is not None and use.parent.type == "field_expression"
+        block = next(iter(scopes.enclosing_scopes(view, use)), function)
+        is_open = syntax.holds(block, at)
+        if is_same and is_accessed and is_open and flow.always_precedes(view, use, at):
+            return use
+    local = holder.local
+    if local and local.node and any(map(flow.assigned_value, flow.uses(view, local.node))):
+        return None
+    return (local.value or local.node if local else None) or function.children[0]
+
+
+@remembered_for_view
+def _releases(view: View, function: Node) -> list[Node]:
+    """What may destroy any object: no one can tell which names share it."""
+    names = view.symbols.library.lists["releases"]
+    return [
+        node
+        for node in _candidates(view, function)
+        if node.type == "delete_expression"
+        or (node.type == "call_expression" and syntax.callee_name(node) in names)
+        or (node.type == "destructor_name" and node.start_byte > function.children[-1].start_byte)
+        or (node.type == "assignment_expression" and _replaces_owner(view, node))
+    ]
+
+
+def _replaces_owner(view: View, assignment: Node) -> bool:
+    target = type_of(view, assignment.children[0])
+    held = behind_arrow(view, target) if target and not target.pointers else None
+    return bool(view.symbols.is_a(held, view.symbols.library.lists["context-bound"]))
+
+
+@remembered_for_view
+def _candidates(_: View, function: Node) -> list[Node]:
+    kinds = ("delete_expression", "call_expression", "destructor_name", "assignment_expression")
+    return [each for each in syntax.descendants(function) if each.type in kinds]
+
+
+def _calls(view: View, function: Node) -> Iterator[Node]:
+    return (each for each in _candidates(view, function) if each.type == "call_expression")
+
+
+def _owners(view: View, holder: Holder) -> Iterator[tuple[str, bool]]:
+    """The pointers that the holder is or was taken from, each with whether it is a local."""
+    if holder.indirect:
+        yield holder.name, holder.local is not None
+    pending = [holder.local.value] if holder.local and holder.local.value else []
+    for value in pending:
+        for node in syntax.descendants(value):
+            if node.type not in ("identifier", "field_expression"):
+                continue
+            local = scopes.find_local(view, syntax.text(node), node)
+            held = behind_arrow(view, type_of(view, node))
+            if view.symbols.is_a(held, view.symbols.library.lists["context-bound"]):
+                yield syntax.text(node), local is not None
+            if local and local.value and len(pending) < _MAX_NAMES:
+                pending.append(local.value)
+
+
+def _may_reach(view: View, call: Node, owners: dict[str, bool]) -> bool:
+    """Whether the call may run code of the project that can get at one of the pointers."""
+    found, library = callee(view, call), view.symbols.library
+    if found.declarations and all(each.described for each in found.declarations):
+        return False
+    receiver = syntax.receiver(call)
+    called = type_of(view, receiver) if receiver else None
+    called = behind_arrow(view, called) or called
+    if (called and called.name in library.bases) or flow.is_debug_only(view, call):
+        return False
+    is_lambda = scopes.find_local(view, syntax.text(call.children[0]), call) is not None
+    passed = {syntax.compact(each).lstrip("&") for each in syntax.arguments(call)}
+    return is_lambda or not all(owners.values()) or not passed.isdisjoint(owners)
