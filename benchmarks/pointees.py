@@ -22,7 +22,7 @@ from typed_calls import Call, calls, counterparts, without_types
 RELEASE = "14"
 TARGET = ["--llvm", "14-15", "--typed-pointers"]
 TYPED, ASKS, LEFT = "got a type", "ask the pointer's type", "left"
-ASKING = r"(get\w*PointerElementType|[gG]etType\(\)\)?\s*->\s*getElementType)\(\)"
+ASKING = r"(?:get\w*PointerElementType|getType\(\)\)?\s*->\s*getElementType)\(\)"
 ADDRESS_CHECK = re.compile(r"assert\((llvm::cast<llvm::PointerType>\(Pointer[^;]*?) &&[^;]*;")
 # The pointer may have effects, so it is evaluated once. Clang takes arguments from left to right.
 ASK_HELPER = """
@@ -64,15 +64,15 @@ def strip(tree, destination):
     return folder
 
 
-def outcome(before, after, old_text, new_text):
+def outcome(before, after, text):
     if len(after.arguments) == len(before.arguments):
         return LEFT
     spelling = after.arguments[after.type_index]
-    if re.search(ASKING, spelling):
-        return ASKS
-    # A local that the migration set by asking is no better than asking on the spot.
-    setting = re.compile(rf"\b{re.escape(spelling)} =[^;]*{ASKING}")
-    return ASKS if len(setting.findall(new_text)) > len(setting.findall(old_text)) else TYPED
+    # A local that was set by asking is no better than asking on the spot.
+    function = text[text.rfind("\n}\n", 0, after.start) + 1 : after.start]
+    answers = set(re.findall(rf"(\w+) =[^;]*{ASKING}", function))
+    asks = re.search(ASKING, spelling) or answers & set(re.findall(r"\w+", spelling))
+    return ASKS if asks else TYPED
 
 
 def sites_of(path, folders, findings):
@@ -92,7 +92,7 @@ def sites_of(path, folders, findings):
             if (finding["path"], finding["line"]) == (str(path), line)
             and call.start <= margin + finding["column"] < call.head_end
         ]
-        verdict = outcome(call, results[call], stripped, migrated)
+        verdict = outcome(call, results[call], migrated)
         message = " ".join(messages) or "NOT REPORTED"
         original_type = typed.arguments[typed.type_index] if typed.is_typed else ""
         yield Site(path, line, original_type, verdict, message, results[call])
@@ -148,12 +148,12 @@ def make_buildable(folder, sites):
 
 def plant_wrong_type(folder):
     """Makes subscripts step over bytes."""
-    victim = folder / "CGExpr.cpp"
+    victim = folder / "CGExprScalar.cpp"
     text = victim.read_text()
-    start = text.index("static llvm::Value *emitArraySubscriptGEP(")
+    start = text.index("CodeGenFunction::EmitCheckedInBoundsGEP(")
     call = next(call for call in calls(text) if call.start > start)
     (begin, _), (_, end) = call.spans[:2]
-    victim.write_text(f"{text[:begin]}CGF.Int8Ty, ptr{text[end:]}")
+    victim.write_text(f"{text[:begin]}Int8Ty, Ptr{text[end:]}")
 
 
 def main():

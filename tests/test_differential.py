@@ -5,7 +5,8 @@ import sys
 import pytest
 from conftest import PTRFIX, require
 from differential.generate import PROFILES, generate
-from differential.judge import NEW_RELEASE, OLD_RELEASE, judge, toolchains
+from differential.judge import judge, toolchains
+from differential.toolchain import NEW_RELEASE, OLD_RELEASE
 
 PROGRAMS = range(200)
 NAIVE_MIGRATION = """
@@ -25,8 +26,10 @@ def releases(tmp_path_factory):
 
 
 @pytest.mark.xfail(reason="the pointee analysis is not sound yet")
-def test_no_program_is_migrated_wrongly(releases, tmp_path):
-    verdicts = list(judge(PTRFIX, PROGRAMS, releases, keep=tmp_path))
+@pytest.mark.parametrize("target", [OLD_RELEASE, NEW_RELEASE])
+def test_no_program_is_migrated_wrongly(releases, target, tmp_path):
+    old, new = releases
+    verdicts = list(judge(PTRFIX, PROGRAMS, (old, old if target == old.release else new), tmp_path))
 
     faults = {verdict.name: verdict.fault for verdict in verdicts if verdict.fault}
     assert faults == {}, f"both texts are in {tmp_path}"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from .generate import PROFILES, numbered
 from .judge import judge, toolchains, write_project
+from .toolchain import NEW_RELEASE, OLD_RELEASE
 
 REASONS_SHOWN = 12
 
@@ -28,7 +29,7 @@ def print_share(title, findings):
 def print_summary(profile, verdicts):
     judged = sum(verdict.is_judged for verdict in verdicts)
     wrong = sum(bool(verdict.fault) for verdict in verdicts)
-    print(f"{profile}: {len(verdicts)} programs, {judged} with no finding left, {wrong} wrong")
+    print(f"{profile}: {len(verdicts)} programs, {judged} judged, {wrong} wrong")
     sites = [finding for verdict in verdicts for finding in verdict.findings]
     print_share("sites", sites)
     pointees = ("pointee/", "c-api/untyped", "c-api/element-type")
@@ -44,6 +45,13 @@ def parse_options():
     parser.add_argument("--programs", type=int, default=5000, help="how many (default: 5000)")
     parser.add_argument("--first", type=int, default=0, help="the first program's number, its seed")
     parser.add_argument("--profile", choices=PROFILES, help="skip the programs of the other one")
+    parser.add_argument(
+        "--llvm",
+        type=int,
+        choices=(OLD_RELEASE, NEW_RELEASE),
+        default=NEW_RELEASE,
+        help="the target; on the old release, programs with findings left are judged too",
+    )
     parser.add_argument(
         "--command",
         type=shlex.split,
@@ -68,7 +76,8 @@ def main():
         return
     verdicts = []
     with tempfile.TemporaryDirectory() as work:
-        for verdict in judge(options.command, numbers, toolchains(Path(work)), options.keep):
+        releases = toolchains(Path(work), options.llvm)
+        for verdict in judge(options.command, numbers, releases, options.keep):
             verdicts.append(verdict)
             if verdict.fault:
                 print(f"wrong: {verdict.name}: {verdict.fault}", flush=True)

@@ -43,12 +43,15 @@ class Block:
         self.indent = "  "
         self.unused = []
         self.jumps = []
+        self.needs_context = False
 
     def spell(self, operation, *operands):
         templates = self.program.spellings[operation]
         if operands and not REPEATABLE.fullmatch(str(operands[0])):
             templates = [each for each in templates if each.count("{0}") == 1]
-        return self.program.pick(templates).format(*operands, **self.reach)
+        template = self.program.pick(templates)
+        self.needs_context |= "{Ctx}" in template
+        return template.format(*operands, **self.reach)
 
     def write(self, *lines):
         self.lines += [line if line[0] == "#" else self.indent + line for line in lines]

@@ -11,6 +11,13 @@ using namespace llvm;
 // A C program takes the same arguments, as LLVMBuilderRef, LLVMModuleRef and LLVMValueRef.
 using Program = void(IRBuilder<> &, Module &, Value *, unsigned);
 
+// Values and named structs are numbered as they appear, since their names' suffixes may move.
+static std::map<void *, int> Numbers;
+
+static std::string number(void *Thing) {
+  return "%" + std::to_string(Numbers.emplace(Thing, Numbers.size()).first->second);
+}
+
 static std::string describe(Type *T) {
   if (T->isPointerTy())
     return "ptr" + std::to_string(T->getPointerAddressSpace());
@@ -19,7 +26,7 @@ static std::string describe(Type *T) {
   if (T->isArrayTy())
     Out << T->getArrayNumElements() << "x";
   if (auto *Record = dyn_cast<StructType>(T); Record && Record->hasName())
-    Out << Record->getName();
+    Out << number(Record);
   for (Type *Part : T->subtypes())
     Out << "(" << describe(Part) << ")";
   if (T->subtypes().empty())
@@ -27,17 +34,19 @@ static std::string describe(Type *T) {
   return Out.str();
 }
 
-static std::string describe(Value *V, Module &M, std::map<Value *, int> &Numbers) {
+static std::string describe(Value *V, Module &M) {
   while (auto *Cast = dyn_cast<BitCastInst>(V))
     V = Cast->getOperand(0);
   if (auto *Number = dyn_cast<ConstantInt>(V))
     return std::to_string(Number->getSExtValue());
+  // Null pointers of different pointees become one constant.
+  if (isa<ConstantData>(V))
+    return describe(V->getType());
   // A GEP of a global is folded, so only its offset tells what it stepped over.
   APInt Offset(64, 0);
   if (isa<Constant>(V) && V->getType()->isPointerTy())
     V = V->stripAndAccumulateConstantOffsets(M.getDataLayout(), Offset, true);
-  int Number = Numbers.emplace(V, Numbers.size()).first->second;
-  return "%" + std::to_string(Number) + "+" + std::to_string(Offset.getSExtValue());
+  return number(V) + (Offset == 0 ? "" : "+" + std::to_string(Offset.getSExtValue()));
 }
 
 static std::string particulars(Instruction &I) {
@@ -65,14 +74,14 @@ static void trace(Program *Run, unsigned Flags) {
   srand(Flags + 1);
   Run(B, M, F->getArg(0), Flags);
 
-  std::map<Value *, int> Numbers;
+  Numbers.clear();
   for (Instruction &I : F->front()) {
     if (isa<BitCastInst>(I))
       continue;
-    std::string Text = describe(&I, M, Numbers);
+    std::string Text = describe(&I, M);
     Text += std::string(" = ") + I.getOpcodeName() + " " + describe(I.getType()) + particulars(I);
     for (Value *Operand : I.operands())
-      Text += " " + describe(Operand, M, Numbers);
+      Text += " " + describe(Operand, M);
     printf("%s; ", Text.c_str());
   }
 }

@@ -64,7 +64,7 @@ def parameter_list(block, parameters):
 
 def braced(block):
     text = "\n".join(block.lines)
-    if block.program.is_c and not block.is_method and "(context" in text:
+    if block.program.is_c and not block.is_method and block.needs_context:
         text = f"  LLVMContextRef context = LLVMGetModuleContext(module);\n{text}"
     return f"{{\n{text}\n}}"
 

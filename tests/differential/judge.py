@@ -5,22 +5,22 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
 from .generate import generate, profile_of
 from .program import TAG
-from .toolchain import HERE, Toolchain, new_warnings
+from .toolchain import HERE, NEW_RELEASE, OLD_RELEASE, Toolchain
 
-OLD_RELEASE, NEW_RELEASE = 13, 22
 BATCH_SIZE = 250
 LEFT_IN = re.compile(rf"^\s*({TAG.pattern})/\S+:\d+:\d+", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """A program is judged only if the migration leaves no finding in it."""
+    """On the new release, a program is judged only if no finding is left in it."""
 
     name: str
     profile: str
@@ -44,8 +44,8 @@ def write_project(folder, programs):
     return profiles
 
 
-def run_ptrfix(command, folder, *arguments):
-    words = [*command, *arguments, "--llvm", str(NEW_RELEASE)]
+def run_ptrfix(command, folder, release, *arguments):
+    words = [*command, *arguments, "--llvm", str(release)]
     finished = subprocess.run(words, cwd=folder, capture_output=True, text=True)
     if finished.returncode not in (0, 1) or "Traceback" in finished.stderr:
         raise RuntimeError(f"`{' '.join(words)}` failed:\n{finished.stderr}")
@@ -60,7 +60,8 @@ def fault(before, after):
     for old, new in zip_longest(before.trace.split("; "), after.trace.split("; ")):
         if old != new:
             return f"`{old}` became `{new}`"
-    return next((f"new warning: {each}" for each in new_warnings(before, after)), None)
+    added = Counter(after.warnings) - Counter(before.warnings)
+    return next((f"new warning: {each}" for each in added), None)
 
 
 def judge_batch(command, programs, old, new, folder):
@@ -72,20 +73,22 @@ def judge_batch(command, programs, old, new, folder):
             raise RuntimeError(f"{name} is not valid as generated: {outcome.error or 'it crashes'}")
 
     shutil.copytree(original, migrated)
-    report = run_ptrfix(command, migrated, "check", "--output-format", "json")
+    report = run_ptrfix(command, migrated, new.release, "check", "--output-format", "json")
     findings = {name: [] for name in profiles}
     for finding in json.loads(report.stdout)["findings"]:
         findings[TAG.search(finding["path"])[0]].append(finding)
-    applied = run_ptrfix(command, migrated, "apply")
-    left = set(LEFT_IN.findall(applied.stdout + applied.stderr))
+    applied = run_ptrfix(command, migrated, new.release, "apply")
+    # On the old release the sites that are left still work, so every program can be judged.
+    left = set() if new is old else set(LEFT_IN.findall(applied.stdout + applied.stderr))
     after = new.outcomes([migrated / name for name in profiles if name not in left])
     for name, profile in profiles.items():
         found = fault(before[name], after[name]) if name in after else None
         yield Verdict(name, profile, tuple(findings[name]), name in after, found)
 
 
-def toolchains(folder):
-    return [Toolchain(each, folder / f"llvm-{each}") for each in (OLD_RELEASE, NEW_RELEASE)]
+def toolchains(folder, target=NEW_RELEASE):
+    built = {each: Toolchain(each, folder / f"llvm-{each}") for each in {OLD_RELEASE, target}}
+    return built[OLD_RELEASE], built[target]
 
 
 def judge(command, programs, releases, keep):

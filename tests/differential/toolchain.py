@@ -2,12 +2,13 @@
 
 import re
 import subprocess
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from .program import CPP_INCLUDES, TAG
 
+OLD_RELEASE, NEW_RELEASE = 13, 22
 HERE = Path(__file__).resolve().parent
 CPP = ["clang++-22", "-std=c++17"]
 C = ["clang-22", "-std=c11"]
@@ -31,10 +32,13 @@ def run(*command):
 
 class Toolchain:
     def __init__(self, release, folder):
+        self.release = release
         self.folder = folder
         folder.mkdir()
         config = f"llvm-config-{release}"
         self.flags = [*DIAGNOSTICS, "-isystem", run(config, "--includedir").stdout.strip()]
+        if release == OLD_RELEASE:
+            self.flags.append("-Wno-deprecated-declarations")
         self.libraries = run(config, "--link-shared", "--ldflags", "--libs").stdout.split()
         header, precompiled = folder / "common.h", folder / "common.pch"
         header.write_text(f'{CPP_INCLUDES}#include "{HERE}/support.h"\n#include <llvm-c/Core.h>\n')
@@ -92,9 +96,3 @@ class Toolchain:
         for name, trace in zip(names, traces, strict=True):
             results[name] = Outcome(trace, warnings=tuple(warnings[name]))
         return results
-
-
-def new_warnings(before, after):
-    """A deprecation that is left is a site that was passed over, so it counts even if it is old."""
-    old = Counter(each for each in before.warnings if "deprecated" not in each)
-    return list(Counter(after.warnings) - old)
