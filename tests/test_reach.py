@@ -37,7 +37,6 @@ OUT_OF_REACH = {
     "member-of-private-base": """struct Root { IRBuilder<> B; }; class Base : Root {};
         struct S : Base { void f(Type *T) { @ } };""",
     "shadowed": "struct S { IRBuilder<> B; void f(Type *T) { int B = 0; @ } };",
-    "shadowed-method": "struct S : IRBuilder<> { void f(Type *T) { int getPtrTy, getContext; @ }};",
     "foreign": "struct Box { LLVMContext Own; }; void f(Type *T, IRBuilder<> &B) { @ }",
     "foreign-later": """struct Box { LLVMContext Own; Type *Word; };
         void f(Box &Other, IRBuilder<> &B) { Type *T = B.getInt8Ty(); T = Other.Word; @ }""",
@@ -52,6 +51,8 @@ IN_REACH = {
         BASE % "protected" + "struct S : BaseBuilder { void f(Type *T) { @ } };",
         "",
     ),
+    "hidden-method": ("struct S : IRBuilder<> { void f(Type *T) { int getPtrTy; @ } };", "this->"),
+    "one-object": ("struct S { LLVMContext C; IRBuilder<> B; Type *T; void f() { @ } };", "B."),
     "made-by-it": (
         "LLVMContext Own; void f(IRBuilder<> &B) { Type *T = B.getInt8Ty(); @ }",
         "B.",
@@ -73,6 +74,13 @@ def test_the_context_comes_from_the_type_if_nothing_is_in_reach(tmp_path, name):
 def test_a_builder_in_reach_is_used(tmp_path, name):
     code, prefix = IN_REACH[name]
     assert f"use({prefix}getPtrTy());" in migrated(tmp_path, PRELUDE + code.replace("@", SITE))
+
+
+@pytest.mark.parametrize("end", ["delete B", "drop(B)", "V->eraseFromParent()"], ids=str)
+def test_the_maker_of_a_type_is_asked_for_its_context_only_while_it_lives(tmp_path, end):
+    made = "V->getType()" if end.startswith("V") else "B->getInt8Ty()"
+    code = f"void f(IRBuilder<> *B, Instruction *V) {{ Type *T = {made}; {end}; {SITE} }}"
+    assert FROM_THE_TYPE in migrated(tmp_path, PRELUDE + code)
 
 
 CURSOR = "struct Cursor { %s; }; extern Cursor At; extern Type *All[]; extern int N;\n"

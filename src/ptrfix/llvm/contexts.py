@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.lexing import line_start
+from ptrfix.cpp.library import Library
+from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View
 from ptrfix.llvm.holders import Holder, in_member_initializer
@@ -28,23 +32,20 @@ def sharing_context(view: View, visible: list[Holder], site: Node) -> list[Holde
     sources = [
         each for each in visible if each.name in kinds and not _is_derived(view, each, kinds)
     ]
+    counts = Counter(kinds[each.name] for each in sources)
+    is_plural = max(counts.values(), default=0) > 1
+    if visible and _makes_contexts(view.symbols):
+        return _linked(view, visible, site, as_one_object=not is_plural)
     named = set(names_behind(view, site))
-    makes_contexts = bool(visible) and _makes_contexts(view.symbols)
-    if makes_contexts and not _comes_only_from(view, site, {each.name for each in visible}):
-        return []
     if own := {each.name for each in sources if each.name in named}:
         return [each for each in visible if len(own) == 1 and own & _made_from(view, each)]
-    if makes_contexts:
-        linked = [each for each in visible if each.name in named]
-        return linked if len(linked) == 1 else []
     is_foreign = any(
         kinds[each.name] in lists["context"]
         and each.local is not None
         and (not each.is_parameter or any(not other.is_parameter for other in sources))
         for each in sources
     )
-    counts = Counter(kinds[each.name] for each in sources)
-    return [] if is_foreign or max(counts.values(), default=0) > 1 else visible
+    return [] if is_foreign or is_plural else visible
 
 
 def names_behind(view: View, expression: Node) -> Iterator[str]:
@@ -67,24 +68,60 @@ def _identifiers_behind(view: View, expression: Node, ends: Container[str] = ())
 @remembered
 def _makes_contexts(symbols: Symbols) -> bool:
     """Code that makes one of its own may well have two, so there nothing is taken on trust."""
-    makes = re.compile(symbols.library.pattern("makes-context").pattern.encode())
-    names = (each.rpartition("::")[2] for each in symbols.library.lists["context"])
+    library = symbols.library
+    names = (each.rpartition("::")[2] for each in library.lists["context"])
     files = (file for name in names for file in symbols.includes.mentioning(name))
-    return any(makes.search(file.source) and makes.search(file.masked) for file in files)
+    return any(_makes_lasting_context(file, library) for file in files)
 
 
-def _comes_only_from(view: View, site: Node, holders: set[str]) -> bool:
-    """Whether the site's types are made from the holders and from numbers alone."""
+@remembered
+def _makes_lasting_context(file: SourceFile, library: Library) -> bool:
+    """One that is a local shows only in its own function, where it is a holder."""
+    allocates, declares = (
+        re.compile(library.pattern(each).pattern.encode())
+        for each in ("allocates-context", "declares-context")
+    )
+    if not (allocates.search(file.source) or declares.search(file.source)):
+        return False
+    return allocates.search(file.masked) is not None or any(
+        not file.outline.block_at(at)[1]
+        or b"static" in file.masked[line_start(file.masked, at) : at]
+        for at in (match.start() for match in declares.finditer(file.masked))
+    )
+
+
+def _linked(view: View, visible: list[Holder], site: Node, *, as_one_object: bool) -> list[Holder]:
+    """The holders with the one origin that the site has. An object's members may count as one."""
+    members = {each.name for each in visible if each.is_member and as_one_object}
+
+    def origins(names: Iterable[str]) -> set[str]:
+        return {"this" if each in members else each for each in names}
+
+    wanted = origins(_sources(view, site, {each.name for each in visible}))
+    return [
+        each for each in visible if len(wanted) == 1 and wanted <= origins(_made_from(view, each))
+    ]
+
+
+def _sources(view: View, site: Node, holders: set[str]) -> Iterator[str]:
+    """The holders and other names that the site's types are made from, with `this` for a member."""
     for node in _identifiers_behind(view, site, holders):
         name = syntax.text(node)
-        if name in holders or node.type != "identifier" or syntax.is_field(node, "name"):
+        if node.type != "identifier" or syntax.is_field(node, "name"):
             continue
         declared, local = type_of(view, node), scopes.find_local(view, name, node)
-        if declared and declared.is_builtin:
+        if name in holders:
+            yield name
+        elif declared and declared.is_builtin:
             continue
-        if not (local and local.node and flow.initializer(local)) or flow.writes(view, local.node):
-            return False
-    return True
+        elif local is None:
+            found = view.symbols.lookup(name, method_at(view, node).scope)
+            is_library = found.declarations and all(each.described for each in found.declarations)
+            is_described = declared is not None and view.symbols.library.owns(declared.name)
+            if found.owner or not is_library:
+                yield "this" if found.owner and (is_library or is_described) else name
+        elif not (local.node and flow.initializer(local)) or flow.writes(view, local.node):
+            yield name
 
 
 def _is_derived(view: View, holder: Holder, kinds: dict[str, str]) -> bool:
@@ -96,7 +133,7 @@ def _is_derived(view: View, holder: Holder, kinds: dict[str, str]) -> bool:
         return any(in_member_initializer(use) for use in flow.uses(view, local.node))
     if kinds[holder.name] not in library.lists["context"]:
         return True
-    makes = library.pattern("makes-context")
+    makes = library.pattern("allocates-context")
     return local.value is not None and not makes.search(syntax.text(local.value))
 
 

@@ -41,7 +41,7 @@ def holders(view: View, at: Node, spelled: tuple[str, ...]) -> list[Holder]:
         found.append(Holder("this", method.this, indirect=True, is_member=True))
     for name, is_member in _distinct_outer_names(view, method, spelled):
         if scopes.find_local(view, name, at) is None:
-            found += _holder(view, name, type_of_name(view, name, at), None, is_member)
+            found += as_holder(view, name, type_of_name(view, name, at), None, is_member)
     return found
 
 
@@ -77,7 +77,7 @@ def in_member_initializer(at: Node) -> bool:
     return any(each.type == "field_initializer" for each in syntax.ancestors(at))
 
 
-def _holder(
+def as_holder(
     view: View, name: str, declared: CppType | None, local: Declaration | None, is_member: bool
 ) -> list[Holder]:
     if declared is None or declared.is_builtin:
@@ -106,7 +106,7 @@ def _declared_in(view: View, scope: Node, spelled: tuple[str, ...]) -> list[Hold
         for local in reversed(list(scopes.locals_spelled(view, scope, (*spelled, "auto"))))
         if _is_worth_resolving(local, spelled)
         and _is_spelled(declared := type_of_local(view, local), spelled)
-        for holder in _holder(view, local.name, declared, local, False)
+        for holder in as_holder(view, local.name, declared, local, False)
         if _is_spelled(holder.held, spelled)
     ]
 

@@ -43,9 +43,8 @@ def reach(view: View, api: Api, role: Role, site: Node) -> Reached | Ambiguous |
         if (route := _route(view, role, holder.held, is_this=holder.name == "this")) is not None
     ]
     for holder, route in sorted(routed, key=lambda each: each[1].count("(")):
-        reached = _through(view, holder, route, site)
-        if reached and _can_rely_on(view, holder, site):
-            return reached
+        if _can_rely_on(view, holder, site):
+            return _through(view, holder, route, site)
     return None
 
 
@@ -76,11 +75,9 @@ def _route(view: View, role: Role, held: CppType | None, *, is_this: bool = Fals
     return next((routes[each.name] for each in lineage if each.name in routes), None)
 
 
-def _through(view: View, holder: Holder, route: str, site: Node) -> Reached | None:
+def _through(view: View, holder: Holder, route: str, site: Node) -> Reached:
     if holder.name == "this":
-        if _is_hidden_by_local(view, holder, route, site):
-            return None
-        prefix = ""
+        prefix = "this->" if _is_hidden_by_local(view, holder, route, site) else ""
     else:
         prefix = holder.name + ("->" if holder.indirect else ".")
     if route:

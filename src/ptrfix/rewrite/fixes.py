@@ -14,6 +14,7 @@ from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import is_usable_name
 from ptrfix.cpp.views import View
+from ptrfix.llvm.lifetimes import outlives
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.layout import delete_statement, lay_out
 from ptrfix.rewrite.refusals import HIDDEN_MEMBER, Refusal, missing_hole
@@ -102,6 +103,8 @@ def _build(
             return Refusal(
                 f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated"
             )
+        if not syntax.holds(site, node) and not outlives(view, node, site):
+            return Refusal(f"`{syntax.brief(node)}` may be gone by then")
     edits = tuple(edit for layout in layouts for edit in layout.edits)
     replacement = _replacement(view, site, edits)
     if _calls_itself(view, site, replacement, is_same_receiver=rewrite.to is None):
