@@ -78,9 +78,10 @@ def judge_batch(command, programs, old, new, folder):
     for finding in json.loads(report.stdout)["findings"]:
         findings[TAG.search(finding["path"])[0]].append(finding)
     applied = run_ptrfix(command, migrated, new.release, "apply")
+    left = set(LEFT_IN.findall(applied.stdout + applied.stderr))
+    left |= {name for name in profiles if any(f["status"] != "fixable" for f in findings[name])}
     # On the old release the sites that are left still work, so every program can be judged.
-    left = set() if new is old else set(LEFT_IN.findall(applied.stdout + applied.stderr))
-    after = new.outcomes([migrated / name for name in profiles if name not in left])
+    after = new.outcomes([migrated / name for name in profiles if new is old or name not in left])
     for name, profile in profiles.items():
         found = fault(before[name], after[name]) if name in after else None
         yield Verdict(name, profile, tuple(findings[name]), name in after, found)
