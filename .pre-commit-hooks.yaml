@@ -3,7 +3,7 @@
   description: Fail on LLVM's typed-pointer APIs, and show the patch that removes them.
   entry: ptrfix apply --dry-run
   language: python
-  types_or: [c, c++, cuda]
+  files: '(?i)\.(c|cc|cp|cpp|cxx|c\+\+|cu|hip|ino|mm|cppm|ccm|cxxm|c\+\+m|ixx|h|hh|hp|hpp|hxx|h\+\+|cuh|inc|inl|ipp|tpp|tcc|txx|def)$'
   require_serial: true
 
 - id: ptrfix-apply
@@ -11,5 +11,5 @@
   description: Rewrite LLVM's typed-pointer APIs in place.
   entry: ptrfix apply
   language: python
-  types_or: [c, c++, cuda]
+  files: '(?i)\.(c|cc|cp|cpp|cxx|c\+\+|cu|hip|ino|mm|cppm|ccm|cxxm|c\+\+m|ixx|h|hh|hp|hpp|hxx|h\+\+|cuh|inc|inl|ipp|tpp|tcc|txx|def)$'
   require_serial: true

@@ -151,3 +151,56 @@ def test_version_and_completion(tree):
         "COMP_CWORD": "3",
     }
     assert b"hazard/intrinsic-name" in tree.ptrfix(env=os.environ | asking).stdout
+
+
+@pytest.mark.parametrize("no_colour", ["", "1"])
+def test_the_source_cannot_steer_a_terminal(tree, no_colour):
+    tree.write("a.cpp", OLD.rstrip() + " // \x1b]0;hi\x07 \x9b2J \u202e\n".encode())
+    shown = on_a_terminal(tree, "apply", "--dry-run", NO_COLOR=no_colour)
+    assert rb"// \x1b]0;hi\x07 \x9b2J \u202e" in shown
+    assert b"\x1b]" not in shown
+
+
+@pytest.mark.parametrize(("folder", "path"), [("lib", "."), ("..", "tree")])
+def test_services_get_paths_from_the_top_of_the_checkout(tree, folder, path):
+    tree.write("lib/a.cpp", OLD)
+    tree.commit()
+
+    def report(kind):
+        return tree.ptrfix("check", "--output-format", kind, path, cwd=tree.path / folder).stdout
+
+    assert b" file=lib/a.cpp," in report("github")
+    assert report("sarif").count(b'"uri": "lib/a.cpp"') == 2
+
+
+def test_sarif_doubles_braces_in_messages_only(tree):
+    tree.write("a.cpp", OLD.replace(b"To()", b"To(unsigned{1})"))
+    report = json.loads(tree.ptrfix("check", "--output-format", "sarif").stdout)
+    (fix,) = report["runs"][0]["results"][0]["fixes"]
+    assert "unsigned{{1}}" in fix["description"]["text"]
+    assert "{{" not in json.dumps(fix["artifactChanges"])
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(
+    "script",
+    [
+        '"$@" check >&-',
+        '"$@" check > /dev/full',
+        '"$@" check > /dev/full 2>&1',
+        '"$@" --help > /dev/full',
+        'ulimit -f 1; "$@" apply --dry-run --exit-zero > cut',
+    ],
+)
+def test_output_that_is_not_all_written_is_an_error(tree, script, unbuffered):
+    tree.write("a.cpp", OLD * 40)
+    environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    finished = tree.run("sh", "-c", script, "sh", *PTRFIX, env=environment)
+    assert finished.returncode == 2
+    assert b"Traceback" not in finished.stderr
+
+
+def test_a_closed_standard_error_costs_no_report(tree):
+    tree.write("a.cpp", OLD)
+    finished = tree.run("sh", "-c", '"$@" check 2>&-', "sh", *PTRFIX)
+    assert (finished.returncode, finished.stdout[:8]) == (1, b"a.cpp:1:")

@@ -211,3 +211,26 @@ def test_two_runs_at_once_give_the_result_of_one(tree):
     assert (first.returncode, second.returncode) == (0, 0)
     assert {each.read_bytes() for each in tree.path.iterdir()} == {NEW}
     assert len(list(tree.path.iterdir())) == len(files)
+
+
+STOPPED_IN_A_FINALISER = """
+import signal
+from ptrfix.cli.main import main
+from ptrfix.workspace.running import screening
+
+class Stopper:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+read = screening.read_source
+screening.read_source = lambda path: Stopper() and read(path)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main()
+"""
+
+
+def test_a_stop_that_python_drops_still_ends_the_run(tree):
+    tree.write("a.cpp", OLD)
+    finished = tree.run(PTRFIX[0], "-c", STOPPED_IN_A_FINALISER, "apply")
+    assert (finished.returncode, tree.read("a.cpp")) == (2, OLD)
+    assert finished.stderr.startswith(b"ptrfix: error: interrupted")

@@ -69,9 +69,10 @@ def test_arguments_response_files_and_launchers_are_understood(project):
     assert snapshot(project) == before
 
 
-def test_a_faulty_database_is_named(tree):
+@pytest.mark.parametrize("command", [["check"], ["apply", "--verify"]])
+def test_a_faulty_database_is_named(tree, command):
     tree.write("build/compile_commands.json", "[{}]")
-    assert b"an entry has no 'directory'" in tree.ptrfix("apply", "--verify", "-p", "build").stderr
+    assert b"an entry has no 'directory'" in tree.ptrfix(*command, "-p", "build").stderr
 
 
 def write_database(tree, *commands):
@@ -103,3 +104,102 @@ def test_edits_of_several_files_are_compiled_together(tree, compiler):
     del edited[files[2].path]
     assert {(each.path, each.line) for each in check.added_messages(edited)} == {(files[2].path, 2)}
     assert snapshot(tree) == untouched
+
+
+# Its edit compiles only with -DCURRENT.
+LIBRARY = b"""#pragma once
+namespace llvm {
+struct Type { Type *getPointerTo(); int getContext(); };
+#ifdef CURRENT
+struct PointerType { static Type *get(int, unsigned); };
+#endif
+}
+"""
+INCLUDE = b'#include "library.h"\n'
+OLD_ERRORS = b"".join(b"int v%d = missing%d;\n" % (n, n) for n in range(25))
+
+
+def verdict(tree, source, *commands):
+    tree.write("library.h", LIBRARY)
+    tree.write("a.cpp", INCLUDE + source)
+    for each in ("clang++-22", "g++"):
+        require(each)
+    write_database(tree, *commands)
+    before = snapshot(tree)
+    said = tree.ptrfix("apply", "--dry-run", "--verify", "-p", ".").stderr.decode()
+    assert snapshot(tree) == before
+    if "The compiler rejects the edit" in said:
+        return "withdrawn"
+    assert "would fix" in said
+    return said.partition("not verified: ")[2].partition("\n")[0] or "verified"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "clang++-22 -Xclang -fcolor-diagnostics -fdiagnostics-format=msvc -Wfatal-errors",
+        "clang++-22 -Xclang -ferror-limit -Xclang 1 -Werror -mllvm -opt-bisect-limit=-1",
+        "clang++-22 -fmodules -fmodules-cache-path=cache -ftime-trace=t -save-temps -MJ j",
+        "clang++-22 -Xclang -dependency-file -Xclang a.d -Xclang -MT -Xclang a --output=a.o",
+        "clang++-22 -Xclang -include-pch -Xclang unbuilt.pch -Xclang -include -Xclang library.h",
+        "clang++-22 --driver-mode=cl /nologo /WX /Foa.obj /Yulibrary.h /showIncludes",
+        "g++ -fdiagnostics-color=always -fmax-errors=1 -Wp,-MMD,a.d -fdump-tree-all -o a.o",
+        "g++ -fdiagnostics-format=json -Xpreprocessor -MD -Xpreprocessor a.d -aux-info aux",
+        "./wrapper",
+        "env LANG=de_DE ./wrapper",
+    ],
+)
+def test_flags_and_wrappers_neither_hide_an_error_nor_invent_one(tree, command):
+    tree.write("wrapper", '#!/bin/sh\nexec clang++-22 -fcolor-diagnostics "$@"').chmod(0o755)
+    tree.write("module.modulemap", 'module Library { header "library.h" }')
+    tail = "-c -- a.cpp" if "=cl" in command else "-c a.cpp"
+    assert verdict(tree, OLD_ERRORS + OLD, f"{command} {tail}") == "withdrawn"
+    assert verdict(tree, OLD_ERRORS + OLD, f"{command} -DCURRENT {tail}") == "verified"
+
+
+def test_every_configuration_has_a_say(tree):
+    assert verdict(tree, OLD, "g++ -DCURRENT -c a.cpp", "g++ -c a.cpp") == "withdrawn"
+    assert "gave up" in verdict(tree, OLD, "g++ -DCURRENT -c a.cpp", "g++ -include no.h -c a.cpp")
+
+
+def test_an_edit_that_no_command_compiles_is_not_verified(tree):
+    source = OLD + b"#ifdef EXTRA\n" + OLD.replace(b"refer", b"other") + b"#endif\n"
+    plain, extra = "g++ -DCURRENT -c a.cpp", "g++ -DCURRENT -DEXTRA -c a.cpp"
+    assert verdict(tree, source, plain).endswith("compiles line 4")
+    assert verdict(tree, source, plain, extra) == "verified"
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("exit 0", "neither GCC nor clang"),
+        ('exec g++ "$@" -fmax-errors=1', "gave up"),
+        ('exec clang++-22 "$@" -Xclang -ferror-limit -Xclang 1', "gave up"),
+    ],
+)
+def test_a_compiler_that_does_not_read_it_all_verifies_nothing(tree, script, cause):
+    tree.write("wrapper", f"#!/bin/sh\n{script}").chmod(0o755)
+    assert cause in verdict(tree, OLD_ERRORS + OLD, "./wrapper -c a.cpp")
+
+
+def test_an_old_message_about_a_moved_lambda_is_not_new(tree):
+    source = b"void f(llvm::Type *T) { T = T->getPointerTo(); int n = [] {}; }\n"
+    assert verdict(tree, source, "clang++-22 -DCURRENT -c a.cpp") == "verified"
+
+
+@pytest.mark.parametrize(("compiler", "suffix"), [("clang++-22", "pch"), ("g++", "gch")])
+def test_a_precompiled_copy_does_not_vouch_for_an_edited_header(tree, compiler, suffix):
+    tree.write("library.h", LIBRARY)
+    tree.write("types.h", b"#pragma once\n" + INCLUDE + b"inline " + OLD)
+    tree.write("build/all.h", '#include "types.h"\n')
+    tree.run(require(compiler), "-I.", "-xc++-header", "build/all.h", f"-obuild/all.h.{suffix}")
+    assert (tree.path / f"build/all.h.{suffix}").exists()
+    command = f"{compiler} -I. -include build/all.h -c a.cpp"
+    assert verdict(tree, b'#include "types.h"\n', command) != "verified"
+
+
+@pytest.mark.parametrize("compiler", ["clang++-22", "g++"])
+def test_a_header_is_swapped_behind_a_link_too(tree, compiler):
+    tree.write("real/types.h", b'#include "../library.h"\ninline ' + OLD)
+    (tree.path / "alias").symlink_to("real")
+    assert verdict(tree, b"#include <types.h>\n", f"{compiler} -Ialias -c a.cpp") == "withdrawn"

@@ -1,5 +1,7 @@
 """`ptrfix apply`"""
 
+import os
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from ptrfix.report import text
 from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.disk.writing import Replacement, replace_files
 from ptrfix.workspace.running.tasks import Outcome
+from ptrfix.workspace.signals import raise_if_stopped
 
 
 @click.command()
@@ -59,14 +62,8 @@ def apply(**flags: Any) -> None:
 
 def _check_prerequisites(flags: dict[str, Any]) -> None:
     """Fail before any work is done. Each module is imported only if it is needed."""
-    if flags["verify"]:
-        from ptrfix.workspace.compiler.database import read_database
-
-        if flags["build_dir"] is None:
-            raise click.UsageError(
-                "--verify needs -p BUILD_DIR, the folder with compile_commands.json"
-            )
-        read_database(flags["build_dir"])
+    if flags["verify"] and flags["build_dir"] is None:
+        raise click.UsageError("--verify needs -p BUILD_DIR, the folder with compile_commands.json")
     if flags["clang_format"]:
         from ptrfix.workspace.formatter import find_clang_format
 
@@ -78,6 +75,7 @@ def _check_prerequisites(flags: dict[str, Any]) -> None:
 
 
 def _write(run: Results, outcome: Outcome) -> bool:
+    raise_if_stopped()
     try:
         replace_files([Replacement(outcome.path, outcome.before, outcome.after)])
     except PtrfixError as error:
@@ -90,9 +88,10 @@ def _write(run: Results, outcome: Outcome) -> bool:
 def _write_series(run: Results, folder: Path) -> None:
     from ptrfix.workspace.running.series import plan_series, write_series
 
-    steps = plan_series(run.tasks, run.outcomes, run.options)
-    write_series(folder, steps, run.target, run.summaries)
-    if steps:
-        output.tell(
-            f"Wrote a series of {len(steps)}. Apply it with: git am {shown(folder)}/*.patch"
-        )
+    for series in plan_series(folder, run.tasks, run.outcomes, run.workspace, output.warn):
+        write_series(series, run.target, run.summaries)
+        is_here = series.top == (run.workspace.folders.checkout_around(os.getcwd()) or os.getcwd())
+        git = ["git", "am"] if is_here else ["git", "-C", shown(series.top), "am"]
+        patches = shown(series.folder) if is_here else os.path.abspath(series.folder)
+        command = text.printable(f"{shlex.join([*git, patches])}/*.patch")
+        output.tell(f"Wrote a series of {len(series.steps)}. Apply it with: {command}")

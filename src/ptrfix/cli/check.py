@@ -45,10 +45,11 @@ def check(output_format: str, statistics: bool, **flags: Any) -> None:
 def _for_programs(run: Results, output_format: str) -> str:
     from ptrfix.report import machine
 
+    if output_format == "json":
+        return machine.as_json(run.findings)
+    # The service that shows these does not know the folder that ptrfix ran in.
+    names = {each.path: run.workspace.folders.name_in_checkout(each.path) for each in run.outcomes}
+    findings = [f._replace(path=names[each.path]) for each in run.outcomes for f in each.findings]
     if output_format == "sarif":
-        return machine.as_sarif(run.findings, run.summaries)
-    return (
-        machine.as_json(run.findings)
-        if output_format == "json"
-        else machine.as_github(run.findings)
-    )
+        return machine.as_sarif(findings, run.summaries)
+    return machine.as_github(findings)

@@ -1,9 +1,9 @@
 """The `ptrfix` command, and its exit codes."""
 
+import contextlib
 import gc
 import os
-import signal
-import sys
+from collections.abc import Iterator
 
 import click
 
@@ -14,24 +14,39 @@ from ptrfix.cli.output import EXIT_ERROR, complain
 from ptrfix.cli.rules import rules
 from ptrfix.cli.test import test
 from ptrfix.errors import PtrfixError
+from ptrfix.workspace.signals import listen_for_stops, raise_if_stopped
+
+
+@contextlib.contextmanager
+def _faults_as_errors() -> Iterator[None]:
+    """click would end each of these with 1, which here means that work is left."""
+    try:
+        try:
+            yield
+        finally:
+            raise_if_stopped()
+        return
+    except PtrfixError as error:
+        complain(str(error))
+    except KeyboardInterrupt:
+        complain("interrupted; every file is either whole and rewritten, or untouched")
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            complain(f"{error.filename or 'standard output'}: {error.strerror}")
+        # Python would try to flush the broken stream again as it exits.
+        for descriptor in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    raise SystemExit(EXIT_ERROR)
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _faults_as_errors():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
-        """click would end each of these with 1, which here means that work is left."""
-        try:
+        with _faults_as_errors():
             super().invoke(ctx)
-            return
-        except PtrfixError as error:
-            complain(str(error))
-        except KeyboardInterrupt:
-            complain("interrupted; every file is either whole and rewritten, or untouched")
-        except OSError as error:
-            # Python would try to flush the broken stream again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if not isinstance(error, BrokenPipeError):
-                complain(f"{error.filename or 'standard output'}: {error.strerror}")
-        ctx.exit(EXIT_ERROR)
 
 
 @click.group(
@@ -48,7 +63,7 @@ def ptrfix() -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    listen_for_stops()
     # Most objects here live as long as the process, so frequent collections find nothing.
     gc.set_threshold(1_000_000, 20, 100)
     try:

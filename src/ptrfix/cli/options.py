@@ -56,7 +56,7 @@ _REWRITING: list[Callable[[Any], Any]] = [
         help=f"The release or range that the result must build on. [default: {NEWEST}]",
     ),
     click.option("--typed-pointers", is_flag=True, help="Pointers are still typed on 15 and 16."),
-    _selection("--select", "Results only this rule or family."),
+    _selection("--select", "Run only this rule or family."),
     _selection("--ignore", "Leave out this rule or family."),
     click.option("--unsafe", is_flag=True, help="Also make the fixes that are only likely."),
     click.option("-I", "include", multiple=True, type=_FOLDER, help="Look for headers here too."),

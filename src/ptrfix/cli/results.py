@@ -17,16 +17,21 @@ from ptrfix.workspace.running.context import Workspace
 from ptrfix.workspace.running.tasks import Outcome, Task
 from ptrfix.workspace.settings.config import Options
 from ptrfix.workspace.settings.project import Project
+from ptrfix.workspace.signals import raise_if_stopped
 
 _FILES_WORTH_A_BAR = 20
 
 
 class Results(NamedTuple):
-    options: Options
+    workspace: Workspace
     tasks: list[Task]
     projects: list[Project]
     outcomes: list[Outcome]  # of the files with something to say
     errors: list[str]
+
+    @property
+    def options(self) -> Options:
+        return self.workspace.options
 
     @property
     def findings(self) -> list[Finding]:
@@ -50,37 +55,41 @@ def collect_results(flags: dict[str, Any]) -> Results:
     """Process every file. Nothing is written until all have been read."""
     options = to_options(flags)
     workspace = Workspace(options)
-    found = workspace.sources.discover(flags["paths"])
-    tasks = _tasks(found.files, flags["changed_since"], flags["staged"])
+    if options.build_dir:
+        workspace.databases.commands(options.build_dir)  # one that is named must be readable
+    tasks, errors = _tasks(flags, workspace)
     # Opened first, so that a bad configuration is one error and not one for each file.
-    folders = dict.fromkeys(map(os.path.dirname, found.files)) or [str(Path.cwd())]
+    folders = dict.fromkeys(os.path.dirname(task.path) for task in tasks) or [str(Path.cwd())]
     projects = list(dict.fromkeys(map(workspace.project_for, folders)))
-    outcomes = [
-        each
-        for each in _with_progress(process_files(tasks, workspace), len(tasks), options)
-        if not each.is_empty
-    ]
-    errors = [*found.errors, *(each.error for each in outcomes if each.error)]
+    outcomes = []
+    for outcome in _with_progress(process_files(tasks, workspace), len(tasks), options):
+        raise_if_stopped()
+        if not outcome.is_empty:
+            outcomes.append(outcome)
+    errors += [each.error for each in outcomes if each.error]
     for warning in workspace.sources.warnings:
         output.warn(warning)
     for error in errors:
         output.complain(error)
-    return Results(options, tasks, projects, outcomes, errors)
+    return Results(workspace, tasks, projects, outcomes, errors)
 
 
-def _tasks(files: list[str], changed_since: str | None, staged: bool) -> list[Task]:
-    if changed_since is None and not staged:
-        return [Task(path) for path in files]
-    if changed_since is not None and staged:
+def _tasks(flags: dict[str, Any], workspace: Workspace) -> tuple[list[Task], list[str]]:
+    """The files to process, and the errors met in finding them."""
+    paths, since = flags["paths"] or [Path()], flags["changed_since"]
+    if since is None and not flags["staged"]:
+        found = workspace.sources.discover(paths)
+        return [Task(path) for path in found.files], found.errors
+    if since is not None and flags["staged"]:
         raise click.UsageError("--changed-since and --staged exclude each other")
-    from ptrfix.workspace.git import changes as git
+    from ptrfix.workspace.finding.changed import discover_changes
 
-    lines = git.staged_lines() if changed_since is None else git.lines_changed_since(changed_since)
-    return [Task(path, lines[path]) for path in files if lines.get(path)]
+    found, lines = discover_changes(paths, since, workspace.sources, workspace.folders)
+    return [Task(path, lines[path]) for path in found.files], found.errors
 
 
 def _with_progress(outcomes: Iterator[Outcome], count: int, options: Options) -> Iterator[Outcome]:
-    if not sys.stderr.isatty() or (count < _FILES_WORTH_A_BAR and not options.verify):
+    if not output.can_show_progress() or (count < _FILES_WORTH_A_BAR and not options.verify):
         yield from outcomes
         return
     label = "Verifying" if options.verify else "Reading"

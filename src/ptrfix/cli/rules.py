@@ -6,6 +6,7 @@ import click
 
 from ptrfix.cli import output
 from ptrfix.cli.options import complete_rule, config_option
+from ptrfix.report.text import printable_lines
 from ptrfix.workspace.disk.folders import Folders
 from ptrfix.workspace.settings.catalog import load_catalog
 from ptrfix.workspace.settings.config import Configs
@@ -22,8 +23,9 @@ def rules(selector: str | None, reference: bool, config: Path | None) -> None:
     catalog = load_catalog(Configs(Folders(), config).for_folder(str(Path.cwd())).rule_folders)
     if selector is not None:
         chosen = catalog.matching([selector], "rules")
-        output.report("\n".join(rule_pages.rule_page(r) for r in catalog.rules if r.id in chosen))
+        page = "\n".join(rule_pages.rule_page(r) for r in catalog.rules if r.id in chosen)
     elif reference:
-        output.report(rule_pages.rule_reference(catalog.rules))
+        page = rule_pages.rule_reference(catalog.rules)
     else:
-        output.report(rule_pages.rule_list(catalog.rules))
+        page = rule_pages.rule_list(catalog.rules)
+    output.report(printable_lines(page))  # a project's own rules may hold anything

@@ -27,7 +27,7 @@ from ptrfix.workspace.settings.config import Options
 @click.option("--update", is_flag=True, help="Record the current results as the expected ones.")
 @config_option
 def test(folder: Path, update: bool, config: Path | None) -> None:
-    """Results the golden cases under DIR, by default ./golden."""
+    """Run the golden cases under DIR, by default ./golden."""
     from ptrfix.workspace.running import golden
 
     cases = golden.find_cases(folder)

@@ -50,7 +50,7 @@ def _escaped(text: str) -> str:
 
 def as_sarif(findings: Sequence[Finding], summaries: Mapping[str, str]) -> str:
     rules = [
-        {"id": rule, "shortDescription": {"text": summaries.get(rule, rule)}}
+        {"id": rule, "shortDescription": _sarif_message(summaries.get(rule, rule))}
         for rule in sorted({each.rule for each in findings})
     ]
     run = {
@@ -60,6 +60,11 @@ def as_sarif(findings: Sequence[Finding], summaries: Mapping[str, str]) -> str:
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _sarif_message(text: str) -> dict[str, str]:
+    """A single brace would start a placeholder."""
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _sarif_result(finding: Finding) -> dict[str, Any]:
@@ -76,7 +81,7 @@ def _sarif_result(finding: Finding) -> dict[str, Any]:
     result: dict[str, Any] = {
         "ruleId": finding.rule,
         "level": _SARIF_LEVELS[finding.status],
-        "message": {"text": finding.message},
+        "message": _sarif_message(finding.message),
         "locations": [location],
         "properties": {"status": finding.status},
     }
@@ -94,8 +99,8 @@ def _sarif_result(finding: Finding) -> dict[str, Any]:
             for each in finding.edits
         ]
         change = {"artifactLocation": artifact, "replacements": replacements}
-        description = {
-            "text": f"Write {finding.replacement}" if finding.replacement else "Remove it"
-        }
+        description = _sarif_message(
+            f"Write {finding.replacement}" if finding.replacement else "Remove it"
+        )
         result["fixes"] = [{"description": description, "artifactChanges": [change]}]
     return result

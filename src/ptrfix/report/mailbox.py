@@ -1,6 +1,7 @@
 """One patch of a series, in the format that `git am` reads."""
 
 import base64
+import os
 import textwrap
 from collections.abc import Mapping
 from email.utils import formatdate
@@ -31,12 +32,12 @@ def mail(
     is_encoded = b"\r" in body
     headers = [
         f"From {'0' * 40} Mon Sep 17 00:00:00 2001",
-        f"From: {author}",
+        f"From: {author or 'ptrfix <ptrfix@localhost>'}",
         f"Date: {formatdate(localtime=True)}",
         f"Subject: [PATCH {position}] Move {step.family} sites to opaque pointers",
         "Content-Type: text/plain; charset=UTF-8",
         f"Content-Transfer-Encoding: {'base64' if is_encoded else '8bit'}",
     ]
-    return (
-        "\n".join(headers).encode() + b"\n\n" + (base64.encodebytes(body) if is_encoded else body)
+    return os.fsencode("\n".join(headers) + "\n\n") + (
+        base64.encodebytes(body) if is_encoded else body
     )

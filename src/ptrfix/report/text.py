@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import PurePath
+from pathlib import PurePosixPath
 
 from click import style
 
@@ -15,10 +15,9 @@ _STATUS_COLOURS = {
     Status.MANUAL: "red",
     Status.KEPT: "blue",
 }
-_DIFF_COLOURS = {b"+": b"32", b"-": b"31", b"@": b"36"}
+_DIFF_COLOURS = {"+": "32", "-": "31", "@": "36"}
 # Control characters, and the marks that reorder text on a terminal.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_TERMINAL_CONTROLS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!$)")
 _MAX_EXCERPT = 160
 
 
@@ -36,7 +35,7 @@ def describe_finding(finding: Finding) -> str:
     marker = style("^" * max(1, min(finding.length, len(excerpt) - indent)), fg="magenta")
     gutter = " " * len(str(finding.line))
     lines = [
-        f"{place} {status} [{finding.rule}]{function}",
+        f"{place} {status} [{printable(finding.rule)}]{function}",
         f"  {finding.line} | {excerpt}",
         f"  {gutter} | {' ' * indent}{marker}",
         f"  {printable(finding.message)}",
@@ -50,13 +49,17 @@ def describe_finding(finding: Finding) -> str:
     return "\n".join(lines) + "\n"
 
 
-def coloured_diff(patch: bytes) -> bytes:
-    def coloured(line: bytes) -> bytes:
-        shown = _TERMINAL_CONTROLS.sub(lambda match: b"\\x%02x" % match[0][0], line)
-        code = b"1" if line.startswith((b"--- ", b"+++ ")) else _DIFF_COLOURS.get(line[:1])
-        return b"\x1b[%sm%s\x1b[0m" % (code, shown) if code else shown
+def printable_lines(text: str) -> str:
+    return "\n".join(printable(line.removesuffix("\r")) for line in text.split("\n"))
 
-    return b"\n".join(map(coloured, patch.split(b"\n")))
+
+def diff_for_terminal(patch: bytes) -> str:
+    def coloured(line: str) -> str:
+        code = "1" if line.startswith(("--- ", "+++ ")) else _DIFF_COLOURS.get(line[:1])
+        return f"\x1b[{code}m{line}\x1b[0m" if code else line
+
+    text = printable_lines(patch.decode(errors="backslashreplace"))
+    return "\n".join(map(coloured, text.split("\n")))
 
 
 def counted(number: int, noun: str) -> str:
@@ -73,8 +76,8 @@ def statistics(findings: Sequence[Finding]) -> str:
     statuses = [status for status in Status if any(each.status is status for each in findings)]
     tables = []
     for heading, keys in (
-        ("rule", [each.rule for each in findings]),
-        ("folder", [printable(str(PurePath(each.path).parent)) for each in findings]),
+        ("rule", [printable(each.rule) for each in findings]),
+        ("folder", [printable(str(PurePosixPath(each.path).parent)) for each in findings]),
     ):
         counts = Counter(zip(keys, (each.status for each in findings), strict=True))
         rows = [(heading, [*statuses, "total"])]

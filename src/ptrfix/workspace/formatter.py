@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from functools import cache
 
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import changes, split_lines
@@ -13,7 +12,6 @@ from ptrfix.workspace.programs import output_of
 _MAX_ROUNDS = 4
 
 
-@cache
 def find_clang_format() -> str:
     chosen = os.environ.get("CLANG_FORMAT")
     names = (
@@ -28,7 +26,7 @@ def find_clang_format() -> str:
 
 
 def format_changed_lines(path: str, before: bytes, after: bytes) -> bytes:
-    old = split_lines(before)
+    old, program = split_lines(before), find_clang_format()
     for _ in range(_MAX_ROUNDS):
         # Like `git clang-format`, count the line above a deletion as changed.
         changed = [each.new for each in changes(old, split_lines(after)) if each.new.stop]
@@ -36,9 +34,7 @@ def format_changed_lines(path: str, before: bytes, after: bytes) -> bytes:
             break
         ranges = [f"--lines={min(each.start + 1, each.stop)}:{each.stop}" for each in changed]
         try:
-            formatted = output_of(
-                [find_clang_format(), f"--assume-filename={path}", *ranges], stdin=after
-            )
+            formatted = output_of([program, f"--assume-filename={path}", *ranges], stdin=after)
         except PtrfixError as error:
             raise PtrfixError(f"{shown(path)}: {error}") from None
         if formatted in (after, b""):  # it prints nothing for a file that it is told to ignore

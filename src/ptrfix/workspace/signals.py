@@ -1,4 +1,4 @@
-"""Put off Ctrl-C during a step that must not be cut short."""
+"""Ctrl-C and SIGTERM: never lost, and put off during a step that must not be cut short."""
 
 import contextlib
 import signal
@@ -6,6 +6,28 @@ import sys
 from collections.abc import Iterator
 
 _STOPS = (signal.SIGINT, signal.SIGTERM)
+_received: list[int] = []  # belongs to the process, as its handlers do
+
+
+def listen_for_stops() -> None:
+    def stop(number: int, _frame: object) -> None:
+        _received.append(number)
+        raise KeyboardInterrupt
+
+    def report(unraisable: "sys.UnraisableHookArgs") -> None:
+        if unraisable.exc_type is not KeyboardInterrupt:
+            sys.__unraisablehook__(unraisable)
+
+    sys.unraisablehook = report
+    for number in _STOPS:
+        if signal.getsignal(number) is not signal.SIG_IGN:  # as it is for a background job
+            signal.signal(number, stop)
+
+
+def raise_if_stopped() -> None:
+    """Python drops an exception in a finaliser, and a library may make another error of it."""
+    if _received:
+        raise KeyboardInterrupt
 
 
 @contextlib.contextmanager

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -10,11 +9,12 @@ from typing import NamedTuple, TypeAlias
 from ptrfix.errors import PtrfixError
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.folders import Folders
-from ptrfix.workspace.disk.paths import nearness, shown
+from ptrfix.workspace.disk.paths import nearness, shown, split_command
 from ptrfix.workspace.disk.reading import read_bytes
 
 DATABASE_NAME = "compile_commands.json"
 FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter")
+_CL_FOLDER_FLAGS = ("/I", "/imsvc", "-imsvc", "/external:I", "-external:I")
 _LAUNCHERS = frozenset({"ccache", "sccache", "distcc", "icecc"})
 _MAX_RESPONSE_DEPTH = 8
 
@@ -27,7 +27,7 @@ class Command(NamedTuple):
     def arguments(self) -> list[str]:
         """The compiler and its arguments, with no launcher and no response file."""
         words = list(self._expanded(self.written, 0))
-        while len(words) > 1 and Path(words[0]).name in _LAUNCHERS:
+        while len(words) > 1 and Path(words[0]).stem in _LAUNCHERS:
             words.pop(0)
         return words
 
@@ -36,13 +36,13 @@ class Command(NamedTuple):
         return tuple(
             (self.folder / (word[len(flag) :] or following)).resolve()
             for word, following in zip(words, [*words[1:], ""], strict=True)
-            for flag in FOLDER_FLAGS
+            for flag in (*FOLDER_FLAGS, *_CL_FOLDER_FLAGS)
             if word.startswith(flag)
         )
 
     def _expanded(self, written: str | Sequence[str], depth: int) -> Iterator[str]:
         try:
-            words = shlex.split(written) if isinstance(written, str) else written
+            words = split_command(written) if isinstance(written, str) else written
         except ValueError as error:
             raise PtrfixError(f"{shown(self.source)}: cannot read its command: {error}") from None
         for word in words:
@@ -68,6 +68,8 @@ def read_database(build_dir: Path) -> Commands:
             written = (
                 list(map(str, entry["arguments"])) if "arguments" in entry else entry["command"]
             )
+            if not isinstance(written, str | list):
+                raise TypeError("a command is not a string")
             commands.setdefault(source, []).append(Command(folder, source, written or ["?"]))
     except KeyError as error:
         raise PtrfixError(f"{shown(path)}: an entry has no {error}") from None

@@ -12,6 +12,7 @@ from ptrfix.errors import PtrfixError
 from ptrfix.workspace.compiler.database import Command
 from ptrfix.workspace.compiler.flags import harmless, with_flags
 from ptrfix.workspace.compiler.mirror import mirrored_arguments
+from ptrfix.workspace.disk.paths import out_of_mirror
 from ptrfix.workspace.programs import run_program
 
 _MESSAGE = re.compile(r"^(.+?):(\d+):(?:\d+:)? (warning|error|fatal error): (.*?)\r?$", re.M)
@@ -71,9 +72,13 @@ class Compiler:
                 mirrored = mirrored_arguments(self._arguments, command, contents, scratch)
                 arguments = [*mirrored, *_GCC_FLAGS, action]
             finished = run_program(arguments, command.folder, b"", _environment())
-        said = _COLOUR.sub("", os.fsdecode(finished.stderr)).replace(scratch, "")
+
+        def real(name: str) -> str:
+            return os.path.realpath(command.folder / out_of_mirror(scratch, name))
+
+        said = _COLOUR.sub("", os.fsdecode(finished.stderr))
         messages = [
-            Message(os.path.realpath(command.folder / name), int(line), severity, text)
+            Message(real(name), int(line), severity, text.replace(scratch, ""))
             for name, line, severity, text in _MESSAGE.findall(said)
         ]
         return Answer(finished.stdout, messages, _why_given_up(said, finished.returncode, messages))

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from ptrfix.memo import Memo, remembered
-from ptrfix.workspace.disk.paths import folders_up_from, is_within
+from ptrfix.workspace.disk.paths import folders_up_from, is_within, relative
 
 CONFIG_NAME = "ptrfix.toml"
 
@@ -56,3 +56,10 @@ class Folders:
         """The project, or else the working directory if it holds `folder`, or else `folder`."""
         here = os.getcwd()
         return self.project_root(folder) or (here if is_within(folder, here) else folder)
+
+    def name_in_checkout(self, path: str) -> str:
+        """From the top of the current checkout if that holds the file, or else of its own."""
+        top = self.checkout_around(os.getcwd())
+        if not top or not is_within(path, top):
+            top = self.checkout_around(os.path.dirname(path))
+        return relative(path, top or os.curdir)

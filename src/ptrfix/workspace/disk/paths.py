@@ -1,5 +1,7 @@
 """Reasoning about paths as text. Only this module knows how the system separates them."""
 
+import re
+import shlex
 from collections.abc import Iterator
 from os import path as native
 from pathlib import PurePath
@@ -62,3 +64,18 @@ def in_mirror(mirror: str, path: str) -> str:
     """The place of an absolute path in a copy of the file system that starts at `mirror`."""
     drive, rest = native.splitdrive(path)
     return native.join(mirror, drive.replace(":", "").lstrip(native.sep), rest.lstrip(native.sep))
+
+
+def out_of_mirror(mirror: str, path: str) -> str:
+    """Undoes `in_mirror`. Any other path stays as it is."""
+    name = name_within(native.normpath(path), mirror)
+    if name is None:
+        return path
+    return joined("/", name) if native.sep == "/" else joined("", name.replace("/", ":/", 1))
+
+
+def split_command(command: str) -> list[str]:
+    """Where a backslash separates folders, it escapes nothing but a quote."""
+    if native.sep == "/":
+        return shlex.split(command)
+    return shlex.split(re.sub(r'\\(?!")', r"\\\\", command))

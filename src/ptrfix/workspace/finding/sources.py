@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from ptrfix.errors import PtrfixError
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.folders import Folders
-from ptrfix.workspace.disk.paths import is_within, prefix_of, shown
+from ptrfix.workspace.disk.paths import folders_up_from, is_within, prefix_of, shown
 from ptrfix.workspace.disk.reading import failure
 from ptrfix.workspace.finding.ignores import Ignores
 from ptrfix.workspace.finding.patterns import Patterns, compile_patterns
@@ -26,13 +27,13 @@ class Sources:
         self.warnings: dict[str, None] = {}  # in order, and each once
         self._folders = folders
         self._configs = configs
-        self._ignores = Ignores(folders, self._warn)
+        self._ignores = Ignores(folders, self.warn)
 
     def discover(self, paths: Sequence[Path]) -> Discovery:
         """Folders are searched by extension. `exclude` holds for named files too."""
         files: set[str] = set()
         errors: list[str] = []
-        for path in paths or [Path()]:
+        for path in paths:
             real = os.path.realpath(path)
             try:
                 os.stat(real)
@@ -48,6 +49,36 @@ class Sources:
             elif not self._is_excluded(self._config_of(real), real, False):
                 files.add(real)
         return Discovery(sorted(files), errors)
+
+    def discover_among(self, files: Sequence[str], paths: Sequence[Path]) -> Discovery:
+        """What `discover` would find of `files`, which git knows, with no search of folders."""
+        named = self.discover([each for each in paths if not os.path.isdir(each)])
+        folders = [each for each in paths if os.path.isdir(each)]
+        found = set(named.files).intersection(files)
+        for path in files:
+            if self.is_covered(path, folders) and not os.path.islink(path) and os.path.isfile(path):
+                found.add(path)
+        return Discovery(sorted(found), named.errors)
+
+    def is_covered(self, path: str, paths: Sequence[Path]) -> bool:
+        """Whether the run is about this file or folder, if git does not ignore it."""
+        is_folder = os.path.isdir(path)
+        for top in self._real_paths(tuple(paths)):
+            if is_folder and is_within(top, path):
+                return True
+            if is_within(path, top):
+                between = takewhile(top.__ne__, folders_up_from(os.path.dirname(path)))
+                config = self._config_of(path)
+                return path == top or (
+                    (is_folder or path.lower().endswith(config.extensions))
+                    and not self._is_excluded(config, path, is_folder)
+                    and not any(self._is_excluded(self._config_of(f), f, True) for f in between)
+                )
+        return False
+
+    @remembered
+    def _real_paths(self, paths: tuple[Path, ...]) -> list[str]:
+        return [os.path.realpath(each) for each in paths]
 
     def project_files(self, path: str) -> Discovery:
         """Every source and header of the project that the file `path` belongs to.
@@ -89,11 +120,11 @@ class Sources:
                 if name not in listing.links:
                     yield path
                 elif not is_within(real := os.path.realpath(path), root):
-                    self._warn(f"{shown(path)}: skipped: the link leads out of the tree")
+                    self.warn(f"{shown(path)}: skipped: the link leads out of the tree")
                 elif not os.path.isdir(real) and not self._is_excluded(config, real, False):
                     yield real
 
-    def _warn(self, message: str) -> None:
+    def warn(self, message: str) -> None:
         self.warnings[message] = None
 
     def _config_of(self, path: str) -> Config:

@@ -1,92 +1,92 @@
-"""Ask git which lines changed."""
+"""Which lines are staged, or have changed since a commit, in a checkout and its submodules."""
 
-import codecs
 import os
 import sys
-from pathlib import Path
-
-from unidiff.patch import PatchedFile, PatchSet
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 from ptrfix.errors import PtrfixError
-from ptrfix.report.diff import split_lines
-from ptrfix.workspace.programs import output_of, run_program
+from ptrfix.report.diff import Change
+from ptrfix.workspace.disk.paths import name_within, shown
+from ptrfix.workspace.git.checkout import Checkout
+from ptrfix.workspace.git.hunks import DIFF, followed_through, parse_hunks
 
-# A checkout's configuration must not get to run programs.
-_GIT = ("git", "-c", "core.fsmonitor=false", "-c", "core.quotepath=off")
-_DIFF = (
-    *("diff", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative"),
-    *("--inter-hunk-context=0", "--ignore-submodules", "--find-renames", "--diff-filter=d"),
-    *("--src-prefix=a/", "--dst-prefix=b/"),
-)
+# By real path, and numbered as in the work tree.
+ChangedLines: TypeAlias = dict[str, list[range]]
+# Given the file or folder that the warning is about, and its text.
+Warn: TypeAlias = Callable[[str, str], None]
+
 _EVERY_LINE = range(1, sys.maxsize)
 
 
-def parse_patch(patch: bytes) -> PatchSet:
-    return PatchSet([os.fsdecode(line) for line in split_lines(patch)])
+def staged_lines(checkout: Checkout, warn: Warn) -> ChangedLines:
+    staged = _added_lines(parse_hunks(checkout.output(*DIFF, "--cached")))
+    unstaged = parse_hunks(checkout.output_about(staged, *DIFF))
+    _warn_of_filters(checkout, unstaged, warn)
+    found: ChangedLines = {}
+    for name, lines in staged.items():
+        path, hunks = checkout.path_of(name), unstaged.get(name, ())
+        found[path] = [each for span in lines for each in followed_through(span, hunks)]
+        if sum(map(len, found[path])) < sum(map(len, lines)):
+            warn(path, "skipped the staged lines that have unstaged changes")
+        if not os.path.lexists(path):
+            warn(path, "skipped: it is staged, but missing from the work tree")
+    for submodule in checkout.submodules():
+        found |= staged_lines(submodule, warn)
+    return found
 
 
-def checkout_root() -> Path | None:
-    finished = run_program([*_GIT, "rev-parse", "--show-toplevel"])
-    return Path(os.fsdecode(finished.stdout.rstrip(b"\n"))) if finished.returncode == 0 else None
+def lines_changed_since(checkout: Checkout, reference: str, warn: Warn) -> ChangedLines:
+    """What the work tree has that it did not when it left `reference`."""
+    return _lines_unlike(checkout, _merge_base(checkout, reference), warn)
 
 
-def author() -> str:
-    identity = run_program([*_GIT, "var", "GIT_AUTHOR_IDENT"]).stdout.decode(errors="replace")
-    return identity.rpartition(">")[0] + ">" if identity else "ptrfix <ptrfix@localhost>"
+def _merge_base(checkout: Checkout, reference: str) -> str:
+    commit = _commit(checkout, reference)
+    is_shallow = checkout.answer("rev-parse", "--is-shallow-repository") == "true"
+    advice = "; the clone is shallow, so fetch more history" * is_shallow
+    if not commit:
+        raise PtrfixError(f"--changed-since: git knows no commit '{reference}'{advice}")
+    base = checkout.answer("merge-base", commit, "HEAD")
+    # A later base may lie behind the point where either side's history is cut off.
+    is_doubtful = (
+        is_shallow
+        and base not in ("", commit, _commit(checkout, "HEAD"))
+        and checkout.answer("rev-list", "--max-parents=0", commit, "HEAD", f"^{base}")
+    )
+    if not base or is_doubtful:
+        raise PtrfixError(f"--changed-since: found no merge base with '{reference}'{advice}")
+    return base
 
 
-def lines_changed_since(reference: str) -> dict[str, list[range]]:
-    """By real path: what the working tree has that it did not when it left `reference`."""
-    root = _required_root()
-    commit = [*_GIT, "rev-parse", "--verify", "--end-of-options", reference + "^{commit}"]
-    found = run_program(commit).stdout.decode().strip()
-    if not found:
-        raise PtrfixError(f"--changed-since: git knows no commit '{reference}'")
-    base = run_program([*_GIT, "merge-base", found, "HEAD"]).stdout.decode().strip() or found
-    changed = {path: _added_lines(file) for path, file in _diff(root, base).items()}
-    untracked = output_of([*_GIT, "ls-files", "-z", "--others", "--exclude-standard"], root)
-    names = filter(None, map(os.fsdecode, untracked.split(b"\0")))
-    return changed | {str(root / name): [_EVERY_LINE] for name in names}
+def _commit(checkout: Checkout, reference: str) -> str:
+    return checkout.answer("rev-parse", "--verify", "--end-of-options", reference + "^{commit}")
 
 
-def staged_lines() -> dict[str, list[range]]:
-    """By real path: the staged lines, numbered as in the working tree."""
-    root = _required_root()
-    unstaged = _diff(root)
-
-    def moved(path: str, line: int) -> int:
-        hunks = unstaged.get(path, ())
-        above = (h for h in hunks if h.source_start + max(h.source_length, 1) <= line)
-        return line + sum(hunk.target_length - hunk.source_length for hunk in above)
-
-    return {
-        path: [range(moved(path, r.start), moved(path, r.stop - 1) + 1) for r in _added_lines(file)]
-        for path, file in _diff(root, "--cached").items()
-    }
-
-
-def _required_root() -> Path:
-    root = checkout_root()
-    if root is None:
-        raise PtrfixError("--changed-since and --staged need a git checkout")
-    return root
+def _lines_unlike(checkout: Checkout, base: str, warn: Warn) -> ChangedLines:
+    hunks = parse_hunks(checkout.output(*DIFF, base, "--"))
+    _warn_of_filters(checkout, hunks, warn)
+    found = {checkout.path_of(name): lines for name, lines in _added_lines(hunks).items()}
+    for name in checkout.fields("ls-files", "-z", "--others", "--exclude-standard"):
+        if name.endswith("/"):
+            warn(checkout.path_of(name), "skipped: a checkout of its own, and not a submodule")
+        else:
+            found[checkout.path_of(name)] = [_EVERY_LINE]
+    for submodule in checkout.submodules():
+        place = f"{base}:{name_within(submodule.top, checkout.top)}"
+        recorded = checkout.answer("rev-parse", "--verify", place)
+        if recorded and _commit(submodule, recorded):
+            found |= _lines_unlike(submodule, recorded, warn)
+        else:
+            cause = f"lacks the commit that {shown(checkout.top)} had" if recorded else "is new"
+            warn(submodule.top, f"skipped: the submodule {cause}")
+    return found
 
 
-def _diff(root: Path, *arguments: str) -> dict[str, PatchedFile]:
-    filters = run_program([*_GIT, "config", "--name-only", "--get-regexp", r"^filter\."], root)
-    disabled = [f"{name}=" for name in filters.stdout.decode(errors="replace").split()]
-    overrides = [part for setting in disabled for part in ("-c", setting)]
-    patch = output_of([*_GIT, *overrides, *_DIFF, *arguments, "--"], root)
-    return {str(root / _unquoted(file.target_file)[2:]): file for file in parse_patch(patch)}
+def _added_lines(hunks: dict[str, list[Change]]) -> dict[str, list[range]]:
+    return {name: [each.new for each in held if each.new] for name, held in hunks.items()}
 
 
-def _unquoted(name: str) -> str:
-    if not name.startswith('"'):
-        return name
-    return os.fsdecode(codecs.decode(os.fsencode(name[1:-1]), "unicode_escape").encode("latin-1"))
-
-
-def _added_lines(file: PatchedFile) -> list[range]:
-    return [
-        range(h.target_start, h.target_start + h.target_length) for h in file if h.target_length
-    ]
+def _warn_of_filters(checkout: Checkout, names: Iterable[str], warn: Warn) -> None:
+    for name in checkout.filtered(names):
+        warn(checkout.path_of(name), "its git filter is not run, so more lines may seem changed")

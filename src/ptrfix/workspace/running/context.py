@@ -1,11 +1,12 @@
 """The owner of all that a run remembers about the disk."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.folders import Folders
 from ptrfix.workspace.finding.sources import Sources
+from ptrfix.workspace.settings.catalog import load_catalog
 from ptrfix.workspace.settings.config import Config, Configs, Options
 from ptrfix.workspace.settings.project import Project, open_project
 
@@ -23,6 +24,13 @@ class Workspace:
         self.configs = Configs(self.folders, options.config)
         self.sources = Sources(self.folders, self.configs)
         self.memo: Memo = {}
+        self._catalogs = cache(load_catalog)
+
+    def with_options(self, options: Options) -> "Workspace":
+        """A new workspace that shares the loaded rules, and nothing else."""
+        other = Workspace(options)
+        other._catalogs = self._catalogs
+        return other
 
     def __reduce__(self) -> tuple[type["Workspace"], tuple[Options]]:
         """A worker that is not forked starts with nothing remembered."""
@@ -33,7 +41,7 @@ class Workspace:
 
     @remembered
     def _project_under(self, config: Config) -> Project:
-        return open_project(config, self.options)
+        return open_project(config, self.options, self._catalogs(config.rule_folders))
 
     # A run without candidates needs neither of these, and does not load them.
     @cached_property

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from unidiff.errors import UnidiffParseError
+from unidiff.patch import PatchSet
 
 from ptrfix.cpp.lexing import comments
-from ptrfix.report.diff import unified_diff
+from ptrfix.report.diff import split_lines, unified_diff
 from ptrfix.report.text import printable
 from ptrfix.workspace.disk.paths import relative
 from ptrfix.workspace.disk.reading import failure, read_bytes
-from ptrfix.workspace.git.changes import parse_patch
 from ptrfix.workspace.programs import run_program
 from ptrfix.workspace.running.all_files import process_files
 from ptrfix.workspace.running.context import Workspace
@@ -96,7 +96,7 @@ def _compare(path: Path, actual: bytes, update: bool) -> list[str]:
 
 def _patch_faults(case: Path, patch: bytes, changed: Sequence[Outcome]) -> Iterator[str]:
     try:
-        parsed = parse_patch(patch)
+        parsed = PatchSet([os.fsdecode(line) for line in split_lines(patch)])
     except UnidiffParseError as error:
         yield f"the patch is malformed: {error}"
         return

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from ptrfix.errors import PtrfixError, did_you_mean
@@ -34,7 +33,6 @@ class Catalog:
         return {rule.id for rule in self.rules if rule.id in wanted or rule.family in wanted}
 
 
-@cache
 def load_catalog(extra_folders: tuple[Path, ...] = ()) -> Catalog:
     folders = (BUILTIN, *extra_folders)
     queries = {

@@ -17,7 +17,7 @@ from ptrfix.workspace.disk.reading import read_table
 FORMAT_VERSION = 1
 HEADER_EXTENSIONS = (".h", ".hh", ".hp", ".hpp", ".hxx", ".h++", ".cuh")
 EXTENSIONS = (
-    *(".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".mm"),
+    *(".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".ino", ".mm"),
     *(".cppm", ".ccm", ".cxxm", ".c++m", ".ixx"),
     *HEADER_EXTENSIONS,
     *(".inc", ".inl", ".ipp", ".tpp", ".tcc", ".txx", ".def"),

@@ -9,7 +9,7 @@ from ptrfix.rewrite.candidates import Finder
 from ptrfix.rules.house_style import in_house_style
 from ptrfix.rules.schema import Rule
 from ptrfix.workspace.disk.paths import shown
-from ptrfix.workspace.settings.catalog import Catalog, load_catalog
+from ptrfix.workspace.settings.catalog import Catalog
 from ptrfix.workspace.settings.config import Config, Options
 
 if TYPE_CHECKING:
@@ -47,8 +47,7 @@ class Project:
         )
 
 
-def open_project(config: Config, options: Options) -> Project:
-    catalog = load_catalog(config.rule_folders)
+def open_project(config: Config, options: Options, catalog: Catalog) -> Project:
     target = config.target_with(options)
     origin = shown(config.path) if config.path else ""
     selected = catalog.matching(config.select, f"{origin}: select")
