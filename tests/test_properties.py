@@ -50,7 +50,8 @@ def tokens(source):
 def with_fillers(source, fillers, generator):
     """Put fillers beside punctuation, outside comments, strings and directives."""
     code = SourceFile("", source).outline.code
-    spots = [m.end() for m in re.finditer(rb"[(,;]|->|\)(?=->)| (?=[=!]=)|\w(?=\()", code)]
+    beside = rb'(?<!R")[(,;]|->|\)(?=->)| (?=[=!]=)|\w(?=\()'
+    spots = [match.end() for match in re.finditer(beside, code)]
     for spot in sorted(generator.sample(spots, len(spots) // 3), reverse=True):
         source = source[:spot] + generator.choice(fillers) + source[spot:]
     return source
@@ -92,7 +93,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
     tuned = run(case, source_of(case))
 
     def every_declaration(file, hits):
-        starts = [match.start() for match in re.finditer(rb"[(=]", file.masked)]
+        starts = [match.start() for match in re.finditer(rb"[(=]|using", file.masked)]
         return by_hits(file, [migrate.Hit(lexing.Span(at, at + 1), rules) for at in starts])
 
     def search_afresh(source, _masked, declaration, _hits):

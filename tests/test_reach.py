@@ -27,6 +27,9 @@ OUT_OF_REACH = {
         Module *M; { std::unique_ptr<Module> U = load(); M = U.get(); M->dump(); } @ }""",
     "member-after-call": OWNER + "B->CreateRetVoid(); other(); @ } };",
     "from-member-after-call": OWNER + "Module &M = *U; other(); @ } };",
+    "owner-popped": """void f(Type *T, std::vector<std::unique_ptr<Module>> &All) {
+        Module &M = *All.back(); All.pop_back(); @ }""",
+    "base-twice": BASE % "public" + "struct S : BaseBuilder, IRBuilder<> { void f(Type *T) {@} };",
     "private-base": BASE % "private" + "void f(Type *T, BaseBuilder &B) { @ }",
     "private-by-default": "class MyBuilder : IRBuilder<> {}; void f(Type *T, MyBuilder &B) { @ }",
     "protected-base": "struct Builder : protected IRBuilder<> {}; void f(Type *T, Builder B) {@}",
@@ -45,6 +48,10 @@ IN_REACH = {
     "reference": ("void f(Type *T, IRBuilder<> &B) { other(); @ }", "B."),
     "pointer": ("void f(Type *T, IRBuilder<> *B) { B->CreateRetVoid(); other(); @ }", "B->"),
     "deleted-later": ("void f(Type *T, IRBuilder<> *B) { B->CreateRetVoid(); @ delete B; }", "B->"),
+    "other-popped": (
+        "void f(Type *T, IRBuilder<> &B, std::vector<Value *> V) { V.clear(); @ }",
+        "B.",
+    ),
     "used-again": ("void f(Type *T, IRBuilder<> &B) { delete g(); B.CreateRetVoid(); @ }", "B."),
     "own-private-base": ("class S : IRBuilder<> { void f(Type *T) { @ } };", ""),
     "protected-base": (

@@ -44,11 +44,11 @@ def test_rules_are_listed_and_explained(tree):
     assert b"did you mean 'pointee'" in tree.ptrfix("rules", "pointe").stderr
 
 
-def with_rule(tree, text):
+def with_rule(tree, text, *flags):
     tree.write("ptrfix.toml", 'rules = ["ours"]')
     tree.write("ours/local/rename.toml", text)
     tree.write("a.cpp", "auto f(llvm::Type &T) { return T.getOld(); }\n")
-    return tree.ptrfix("apply")
+    return tree.ptrfix("apply", *flags)
 
 
 def test_a_new_rule_needs_no_python(tree):
@@ -62,6 +62,36 @@ def test_a_rule_may_bring_its_own_query(tree):
     )
     assert with_rule(tree, RENAME.replace("member-call", query + " @site")).returncode == 0
     assert b"T.getNew(0)" in tree.read("a.cpp")
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_rewritten"),
+    [
+        ("", True),
+        ("opaque = true", False),
+        ('llvm = "15-"', False),
+        ('llvm = "15-"\nopaque = false', True),
+    ],
+)
+def test_a_rewrite_says_whether_it_needs_opaque_pointers(tree, keys, is_rewritten):
+    rule = RENAME.replace("[[rewrite]]", f"[[rewrite]]\n{keys}")
+    with_rule(tree, rule, "--llvm", "16", "--typed-pointers")
+    assert (b"getNew" in tree.read("a.cpp")) == is_rewritten
+
+
+@pytest.mark.parametrize(
+    ("facts", "cause"),
+    [
+        ("[lists]\nmakes-value = 'make('", "lists: 'make('"),
+        ("[[header]]\nname = 'rt/Slot.h'", "'classes' is missing"),
+    ],
+)
+def test_faulty_facts_fail_at_load(tree, facts, cause):
+    tree.write("ours/api/runtime.toml", facts)
+    finished = with_rule(tree, RENAME)
+    assert finished.returncode == 2
+    assert "runtime.toml" in finished.stderr.decode()
+    assert cause in finished.stderr.decode()
 
 
 def test_rules_that_never_settle_are_reported(tree):

@@ -37,6 +37,7 @@ struct AggValueSlot {
   llvm::Value *emitRawPointer(CodeGenFunction &) const;
 };
 struct CGBuilderTy : llvm::IRBuilder<> {
+  using IRBuilder::CreateGEP;
   using IRBuilder::CreatePointerBitCastOrAddrSpaceCast;
   Address CreatePointerBitCastOrAddrSpaceCast(Address, llvm::Type *, llvm::Type *);
   Address CreateGEP(CodeGenFunction &, Address, llvm::Value *);

@@ -15,13 +15,16 @@ _ACCESS = re.compile(r"\b(?:public|protected|private)\b")
 def open_lineage(symbols: Symbols, derived: CppType, is_this: bool) -> list[CppType]:
     """The class and its public bases, or for `this` the bases whose names its methods see."""
     found = [symbols.lineage(derived)[0]]
+    ambiguous: list[CppType] = []
     for owner in found:
         is_own = is_this and owner is found[0]
         for base, access, is_dependent in _bases(symbols, owner):
             is_visible = access == "public" or (is_this and access == "protected") or is_own
-            if is_visible and not (is_own and is_dependent) and base not in found:
+            if any(each.name == base.name for each in found):
+                ambiguous += symbols.lineage(base)
+            elif is_visible and not (is_own and is_dependent):
                 found.append(base)
-    return found
+    return [each for each in found if each not in ambiguous]
 
 
 def _bases(symbols: Symbols, derived: CppType) -> Iterator[tuple[CppType, str, bool]]:

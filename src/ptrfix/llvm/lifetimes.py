@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.inference import behind_arrow, callee, type_of
+from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, type_of
+from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.holders import Holder, as_holder
 from ptrfix.memo import remembered_for_view
@@ -85,10 +86,32 @@ def _releases(view: View, function: Node) -> list[Node]:
         node
         for node in _candidates(view, function)
         if node.type == "delete_expression"
-        or (node.type == "call_expression" and syntax.callee_name(node) in names)
+        or (
+            node.type == "call_expression"
+            and syntax.callee_name(node) in names
+            and _is_on_owner(view, node)
+        )
         or (node.type == "destructor_name" and node.start_byte > function.children[-1].start_byte)
         or (node.type == "assignment_expression" and _replaces_owner(view, node))
     ]
+
+
+def _is_on_owner(view: View, call: Node) -> bool:
+    receiver = syntax.receiver(call)
+    if receiver is not None:
+        return _may_own(view, accessed_class(view, call.children[0]))
+    return any(_may_own(view, type_of(view, each)) for each in syntax.arguments(call))
+
+
+def _may_own(view: View, checked: CppType | None) -> bool:
+    library = view.symbols.library
+    if checked is None or view.symbols.is_a(checked, library.lists["context-bound"]):
+        return True
+    if checked.pointers or checked.is_builtin:
+        return False
+    return checked.name not in library.bases or any(
+        _may_own(view, each) for each in checked.arguments
+    )
 
 
 def _replaces_owner(view: View, assignment: Node) -> bool:

@@ -124,12 +124,18 @@ def _is_only_written(use: Node) -> bool:
     """As compilers count it, `x += 1` and `++x` read nothing unless their result is used."""
     use = syntax.with_parentheses(use)
     change = use.parent
+    if change and syntax.is_field(use, "argument") and _is_part(change):
+        return _is_only_written(change)
     if change is None or change.type not in ("assignment_expression", "update_expression"):
         return False
     if change.type == "assignment_expression" and not syntax.is_field(use, "left"):
         return False
     user = syntax.with_parentheses(change).parent
     return syntax.operator(change) == "=" or user is None or user.type in _DISCARDING
+
+
+def _is_part(node: Node) -> bool:
+    return node.type == "subscript_expression" or syntax.operator(node) == "."
 
 
 def _is_always_compiled(view: View, use: Node, declared: Node) -> bool:

@@ -1,0 +1,6 @@
+#include "llvm/IR/DerivedTypes.h"
+
+/* using namespace llvm; */
+#ifdef SHORT_NAMES
+using namespace llvm;
+#endif
