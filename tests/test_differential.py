@@ -8,7 +8,7 @@ from differential.generate import PROFILES, generate
 from differential.judge import judge, toolchains
 from differential.toolchain import NEW_RELEASE, OLD_RELEASE
 
-PROGRAMS = range(150)
+PROGRAMS = range(160)
 NAIVE_MIGRATION = """
 import pathlib, re, sys
 for path in pathlib.Path().glob("*/*.[ch]") if sys.argv[1] == "apply" else ():
