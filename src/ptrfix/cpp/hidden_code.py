@@ -18,7 +18,7 @@ _INERT_BODY = re.compile(r"(?:\w++(?!\s*\()|::|\.|->|[\s()]|(?<=[\d\s(])(?:[-+*|
 _MACRO_STYLE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]+")
 _OPERATIONS = ("pointer_expression", "unary_expression", "binary_expression", "field_expression")
 _VALUES = ("identifier", "field_expression", "call_expression", "subscript_expression")
-_CONVERSION = re.compile(rb"\boperator\s+(?!new\b|delete\b|bool\b)[A-Za-z_:]")
+_CONVERSION = re.compile(rb"operator\s+(?!new\b|delete\b|bool\b)[A-Za-z_:]")
 
 
 def may_be_macro_with_effects(view: View, identifier: Node) -> bool:
@@ -84,7 +84,7 @@ def _is_inert_macro(includes: Includes, name: str) -> bool:
 
 @remembered
 def _overloads(includes: Includes, symbol: str) -> bool:
-    declares = re.compile(rf"\boperator\s*{re.escape(symbol)}\s*\(".encode())
+    declares = re.compile(rf"operator\s*{re.escape(symbol)}\s*\(".encode())
     return any(declares.search(file.source) for file in includes.mentioning("operator"))
 
 

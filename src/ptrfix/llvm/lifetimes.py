@@ -19,12 +19,12 @@ def is_alive(view: View, holder: Holder, at: Node) -> bool:
     function = next((a for a in syntax.ancestors(at) if a.type == "function_definition"), None)
     if function is None or not holder.is_borrowed:
         return True
+    releases, owners = _releases(view, function), dict(_owners(view, holder))
+    if not (releases or owners):
+        return True
     last = _last_sign_of_life(view, holder, function, at)
-    if last is None or any(
-        flow.may_run_between(view, each, last, at) for each in _releases(view, function)
-    ):
+    if last is None or any(flow.may_run_between(view, each, last, at) for each in releases):
         return False
-    owners = dict(_owners(view, holder))
     return not owners or not any(
         flow.may_run_between(view, call, last, at) and _may_reach(view, call, owners)
         for call in _calls(view, function)
