@@ -203,3 +203,21 @@ def test_a_header_is_swapped_behind_a_link_too(tree, compiler):
     tree.write("real/types.h", b'#include "../library.h"\ninline ' + OLD)
     (tree.path / "alias").symlink_to("real")
     assert verdict(tree, b"#include <types.h>\n", f"{compiler} -Ialias -c a.cpp") == "withdrawn"
+
+
+@pytest.mark.parametrize("compiler", ["clang++-22", "g++"])
+def test_an_old_error_in_the_edited_statement_leaves_it_unverified(tree, compiler):
+    source = b"void f(llvm::Type *T) {\n\t\tint n = gone;  T->getPointerTo(gone2);\n}\n"
+    command = f"{compiler} -DCURRENT -c a.cpp"
+    assert verdict(tree, source, command).endswith("may hide a new one on line 3")
+    assert verdict(tree, source.replace(b"gone2", b"1"), command) == "verified"
+
+
+def test_a_header_is_checked_under_each_set_of_flags(tree):
+    tree.write("types.h", INCLUDE + b"inline " + OLD)
+    names = [f"user{number}.cpp" for number in range(6)]
+    for name in names:
+        tree.write(name, '#include "types.h"\n')
+    current = [f"g++ -DCURRENT -o {name}.o -c {name}" for name in names]
+    assert verdict(tree, b"", *current) == "verified"
+    assert verdict(tree, b"", *current[:-1], f"g++ -c {names[-1]}") == "withdrawn"

@@ -68,7 +68,7 @@ class Includes:
     def _library_by_name(self) -> dict[str, list[SourceFile]]:
         found: dict[str, list[SourceFile]] = {}
         for header in self._library:
-            found.setdefault(header.path[header.path.rfind("/") :], []).append(header)
+            found.setdefault(f"/{PurePath(header.path).name}", []).append(header)
         return found
 
     def _is_library(self, spelling: str) -> bool:

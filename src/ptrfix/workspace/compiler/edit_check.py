@@ -1,26 +1,26 @@
 """Learn which messages the edits of one or more files, taken together, add to the build."""
 
 import re
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice, pairwise
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
 from ptrfix.cpp.files import FindHeader, SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.errors import PtrfixError
-from ptrfix.report.diff import Change, changes, split_lines
-from ptrfix.workspace.compiler.database import Commands
-from ptrfix.workspace.compiler.invocation import Compiler, Message
+from ptrfix.report.diff import changes, split_lines
+from ptrfix.workspace.compiler.database import Command, Commands
+from ptrfix.workspace.compiler.flags import harmless
+from ptrfix.workspace.compiler.invocation import Compiler
+from ptrfix.workspace.compiler.messages import Message, compare
 from ptrfix.workspace.disk.paths import nearness
 from ptrfix.workspace.disk.reading import read_bytes
 
-_MAX_INCLUDERS = 3
+_MAX_INCLUDERS = 4
 _MAX_LINES_NAMED = 5
 _MARK = re.compile(rb"ptrfix_site_(\d+)_(\d+)_")
-# As in "(lambda at a.cpp:3:14)".
-_PLACE = re.compile(r":\d+:\d+(?=[)>])")
+_STATEMENT_END = re.compile(rb"[;{}]")
 
 
 class EditCheck:
@@ -33,22 +33,20 @@ class EditCheck:
         find_header: FindHeader,
     ) -> None:
         """`sites` has, for each file, the offset of a token in each place that may be edited."""
+        self._files = {file.path: file for file in sites}
         self._sources = {file.path: file.source for file in sites}
         self._marked = {file.path: _marked(file, n, sites[file]) for n, file in enumerate(sites)}
         self._unreached = {file.path: set(offsets) for file, offsets in sites.items()}
         self._baselines: dict[Compiler, list[Message]] = {}
         self._failures: dict[str, str] = {}
-        enlisted = set()
-        # Sources first, since they may reach the headers too.
-        for file in sorted(sites, key=lambda each: each.path not in commands):
-            is_source = file.path in commands
-            includers = islice(_includers(file, commands, find_header), _MAX_INCLUDERS)
-            for source in [file.path] if is_source else includers:
-                if source not in enlisted and (is_source or self._unreached[file.path]):
-                    enlisted.add(source)
-                    self._enlist(file.path, source, commands)
-                if not self._unreached[file.path]:
-                    break
+        self._lasting_errors: list[Message] = []
+        self._enlisted: set[str] = set()
+        for file in sites:
+            if file.path in commands:
+                self._enlist(file.path, file.path, commands)
+        for file in sites:
+            if file.path not in commands:
+                self._enlist_includers(file, commands, find_header)
 
     @property
     def baseline(self) -> list[Message]:
@@ -63,30 +61,49 @@ class EditCheck:
             path: list(changes(split_lines(self._sources[path]), split_lines(content)))
             for path, content in contents.items()
         }
-        kept = {path: [Change(c.old, c.old) for c in moved] for path, moved in moves.items()}
+        lasting = []
         for compiler, baseline in self._baselines.items():
             answer = compiler.check(self._sources | dict(contents))
-            surplus = _anchored(answer.messages, moves) - _anchored(baseline, kept)
-            if surplus:
-                return list(surplus)
+            comparison = compare(baseline, answer.messages, moves)
+            if comparison.added:
+                return comparison.added
+            lasting += comparison.lasting
             if answer.gave_up:
                 self._failures |= dict.fromkeys(contents, answer.gave_up)
+        self._lasting_errors = [each for each in lasting if each.severity == "error"]
         return []
 
     def why_unverified(self, path: str, edited: Collection[int]) -> str | None:
-        """None if the compiler has seen each of these sites in the file, and never gave up."""
-        unreached = sorted(self._unreached[path].intersection(edited))
-        if path in self._failures or not unreached:
-            return self._failures.get(path)
-        if not self._baselines:
-            return "no command in the compilation database compiles the edits"
-        lines = [self._sources[path].count(b"\n", 0, at) + 1 for at in unreached[:_MAX_LINES_NAMED]]
-        listed = ", ".join(map(str, dict.fromkeys(lines)))
-        more = " and others" * (len(unreached) > _MAX_LINES_NAMED)
-        return f"no command in the compilation database compiles line {listed}{more}"
+        """None if the last check that added nothing has vouched for these sites of the file."""
+        file = self._files[path]
+        if path in self._failures:
+            return self._failures[path]
+        if unreached := sorted(self._unreached[path].intersection(edited)):
+            lines = (file.source.count(b"\n", 0, at) + 1 for at in unreached)
+            return f"no command in the compilation database compiles {_named(lines)}"
+        if hidden := _lines_in_statements_with(self._lasting_errors, file, edited):
+            return f"an older error may hide a new one on {_named(hidden)}"
+        return None
+
+    def _enlist_includers(
+        self, header: SourceFile, commands: Commands, find_header: FindHeader
+    ) -> None:
+        """One for each set of flags, and more while a site is not reached."""
+        seen = {_flags_of(commands[each]) for each in self._enlisted}
+        wanted = (
+            source
+            for source in _includers(header, commands, find_header)
+            if self._unreached[header.path] or _flags_of(commands[source]) not in seen
+        )
+        for source in islice(wanted, _MAX_INCLUDERS):
+            seen.add(_flags_of(commands[source]))
+            self._enlist(header.path, source, commands)
 
     def _enlist(self, path: str, source: str, commands: Commands) -> None:
         """Take on each configuration of `source` in which a site survives the preprocessor."""
+        if source in self._enlisted:
+            return
+        self._enlisted.add(source)
         paths = list(self._sources)
         for command in commands[source]:
             try:
@@ -115,26 +132,38 @@ def _marked(file: SourceFile, number: int, offsets: Collection[int]) -> bytes:
     )
 
 
-def _anchored(messages: list[Message], moves: Mapping[str, Sequence[Change]]) -> Counter[Message]:
-    """The messages in a form that does not depend on how far the edits moved the code."""
-    return Counter(
-        each._replace(
-            line=_old_line(each.line - 1, moves.get(each.path, ())) + 1,
-            text=_PLACE.sub("", each.text),
+def _lines_in_statements_with(
+    errors: Sequence[Message], file: SourceFile, sites: Collection[int]
+) -> list[int]:
+    """The lines of the sites that share a statement with one of the errors."""
+    starts = [0, *accumulate(map(len, split_lines(file.source)))]
+    ends = [match.start() for match in _STATEMENT_END.finditer(file.masked)]
+    spoilt = {
+        bisect_left(ends, starts[each.line - 1] + each.column - 1)
+        for each in errors
+        if each.path == file.path and each.line < len(starts)
+    }
+    return [bisect_right(starts, at) for at in sorted(sites) if bisect_left(ends, at) in spoilt]
+
+
+def _named(lines: Iterable[int]) -> str:
+    distinct = list(dict.fromkeys(lines))
+    more = " and others" * (len(distinct) > _MAX_LINES_NAMED)
+    return f"line {', '.join(map(str, distinct[:_MAX_LINES_NAMED]))}{more}"
+
+
+def _flags_of(commands: Sequence[Command]) -> frozenset[tuple[str, ...]]:
+    """What tells the configurations of one source from those of another."""
+    return frozenset(
+        tuple(
+            word for word in harmless(each.arguments()) if not word.endswith(Path(each.source).name)
         )
-        for each in messages
+        for each in commands
     )
 
 
-def _old_line(line: int, moves: Sequence[Change]) -> int:
-    index = bisect_right(moves, line, key=lambda each: each.new.start) - 1
-    if index < 0:
-        return line
-    old, new = moves[index]
-    return old.start if line in new else line - new.stop + old.stop
-
-
 def _includers(header: SourceFile, commands: Commands, find_header: FindHeader) -> Iterator[str]:
+    """The nearest first."""
     stem = Path(header.path).stem
 
     def distance(source: str) -> tuple[bool, int]:

@@ -11,26 +11,20 @@ from typing import NamedTuple
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.compiler.database import Command
 from ptrfix.workspace.compiler.flags import harmless, with_flags
+from ptrfix.workspace.compiler.messages import Message
 from ptrfix.workspace.compiler.mirror import mirrored_arguments
 from ptrfix.workspace.disk.paths import out_of_mirror
 from ptrfix.workspace.programs import run_program
 
-_MESSAGE = re.compile(r"^(.+?):(\d+):(?:\d+:)? (warning|error|fatal error): (.*?)\r?$", re.M)
+_MESSAGE = re.compile(r"^(.+?):(\d+):(?:(\d+):)? (warning|error|fatal error): (.*?)\r?$", re.M)
 _GAVE_UP = re.compile(r"^(?:\S.*: )?fatal error: (.*)|^(compilation terminated.*)", re.M)
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _ENVIRONMENT = {"LC_ALL": "C", "CCACHE_DISABLE": "1"}
 _NAMES_AN_OUTPUT = ("DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES")
-_GCC_FLAGS = ("-fmax-errors=0", "-Wno-fatal-errors", "-fpch-preprocess")
+_GCC_FLAGS = ("-fmax-errors=0", "-Wno-fatal-errors", "-fpch-preprocess", "-ftabstop=1")
 _CLANG_FLAGS = ("-Qunused-arguments", "-fno-crash-diagnostics")
 # Given past the driver, so that they win over the command's own, in clang-cl too.
 _CLANG_FRONTEND_FLAGS = ("-ferror-limit", "0", "-Wno-fatal-errors", "-fdiagnostics-format", "clang")
-
-
-class Message(NamedTuple):
-    path: str
-    line: int
-    severity: str
-    text: str
 
 
 class Answer(NamedTuple):
@@ -78,8 +72,8 @@ class Compiler:
 
         said = _COLOUR.sub("", os.fsdecode(finished.stderr))
         messages = [
-            Message(real(name), int(line), severity, text.replace(scratch, ""))
-            for name, line, severity, text in _MESSAGE.findall(said)
+            Message(real(name), int(line), int(column or 1), severity, text.replace(scratch, ""))
+            for name, line, column, severity, text in _MESSAGE.findall(said)
         ]
         return Answer(finished.stdout, messages, _why_given_up(said, finished.returncode, messages))
 

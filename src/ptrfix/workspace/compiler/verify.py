@@ -9,7 +9,7 @@ from ptrfix.rewrite.migrate import Migration
 from ptrfix.rewrite.settings import Overrides
 from ptrfix.workspace.compiler.database import Commands
 from ptrfix.workspace.compiler.edit_check import EditCheck
-from ptrfix.workspace.compiler.invocation import Message
+from ptrfix.workspace.compiler.messages import Message
 
 _ON_TRIAL = "not verified yet"
 
