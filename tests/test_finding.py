@@ -42,6 +42,14 @@ def test_git_decides_what_is_ignored(tree):
     assert covered(tree, "mine", "local.cpp") == ["local.cpp", "mine/a.cpp"]
 
 
+def test_naming_a_folder_lifts_only_the_rule_about_that_folder(tree):
+    write_sources(tree, "gen/tracked.cpp")
+    tree.commit()
+    write_sources(tree, "gen/new.cpp", "scratch/a.tmp.cpp")
+    tree.write(".gitignore", "gen/\n*.tmp.cpp\n")
+    assert covered(tree, "gen", "scratch") == ["gen/new.cpp", "gen/tracked.cpp"]
+
+
 def test_a_nested_checkout_has_its_own_rules(tree):
     write_sources(tree, "dep/gen/a.cpp", "dep/out/b.cpp", "gen/c.cpp")
     tree.write(".gitignore", "gen/\n")

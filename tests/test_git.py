@@ -100,6 +100,18 @@ def test_no_name_content_or_setting_hides_a_change(tree, scope):
     assert places(tree, *scope) == [(name, 5) for name in names]
 
 
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+@pytest.mark.parametrize("scope", [["--staged"], ["--changed-since", "HEAD"]])
+def test_a_file_that_git_does_not_watch_is_skipped_aloud(tree, mark, scope):
+    tree.commit()
+    tree.write("a.cpp", OLD)
+    tree.git("add", ".")
+    tree.git("update-index", mark, "a.cpp")
+    tree.write("a.cpp", OTHER + OLD)
+    assert b"a.cpp: skipped" in tree.ptrfix("apply", *scope).stderr
+    assert tree.read("a.cpp") == OTHER + OLD
+
+
 def test_changes_keep_to_the_paths_extensions_and_exclusions(tree):
     tree.write("ptrfix.toml", 'exclude = ["vendor/"]')
     tree.commit()

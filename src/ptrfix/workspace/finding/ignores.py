@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple
 
 from ptrfix.errors import PtrfixError
@@ -35,17 +36,21 @@ class Ignores:
     def at_start(self, top: str) -> Ignored:
         """The rules that reach `top` from above. An ignored folder was asked for by name."""
         root = self._folders.tree_around(top)
-        above = [each for each in folders_up_from(top) if is_within(each, root)][:0:-1]
-        ignored = Ignored()
-        for folder in above:
-            ignored = self.inside(folder, ignored)
-        is_ignored = any(ignored.covers(each, True) for each in (*above[1:], top))
-        return Ignored() if is_ignored else ignored
+        downwards = [each for each in folders_up_from(top) if is_within(each, root)][::-1]
+        by_patterns = reduce(self._with_patterns, downwards[:-1], Ignored())
+        if any(by_patterns.covers(each, True) for each in downwards[1:]):
+            return Ignored()
+        listed = self._ask_git(root) if self._folders.holds(root, ".git") else None
+        # Of a folder that holds nothing else, git does not list the ignored files.
+        return by_patterns if listed is None or listed & set(downwards) else Ignored(listed)
 
     def inside(self, folder: str, outside: Ignored) -> Ignored:
         if self._folders.holds(folder, ".git"):
             outside = Ignored(self._ask_git(folder))  # no rule reaches into a submodule
-        if outside.by_git is not None or not self._folders.holds(folder, ".gitignore"):
+        return self._with_patterns(outside, folder) if outside.by_git is None else outside
+
+    def _with_patterns(self, outside: Ignored, folder: str) -> Ignored:
+        if not self._folders.holds(folder, ".gitignore"):
             return outside
         try:
             own = read_patterns(os.path.join(folder, ".gitignore"))

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from ptrfix.errors import PtrfixError
-from ptrfix.report.diff import Change
 from ptrfix.workspace.disk.paths import name_within, shown
 from ptrfix.workspace.git.checkout import Checkout
 from ptrfix.workspace.git.hunks import DIFF, followed_through, parse_hunks
@@ -20,7 +19,7 @@ _EVERY_LINE = range(1, sys.maxsize)
 
 
 def staged_lines(checkout: Checkout, warn: Warn) -> ChangedLines:
-    staged = _added_lines(parse_hunks(checkout.output(*DIFF, "--cached")))
+    staged = _added_lines(checkout, warn, "--cached")
     unstaged = parse_hunks(checkout.output_about(staged, *DIFF))
     _warn_of_filters(checkout, unstaged, warn)
     found: ChangedLines = {}
@@ -64,9 +63,9 @@ def _commit(checkout: Checkout, reference: str) -> str:
 
 
 def _lines_unlike(checkout: Checkout, base: str, warn: Warn) -> ChangedLines:
-    hunks = parse_hunks(checkout.output(*DIFF, base, "--"))
-    _warn_of_filters(checkout, hunks, warn)
-    found = {checkout.path_of(name): lines for name, lines in _added_lines(hunks).items()}
+    added = _added_lines(checkout, warn, base)
+    _warn_of_filters(checkout, added, warn)
+    found = {checkout.path_of(name): lines for name, lines in added.items()}
     for name in checkout.fields("ls-files", "-z", "--others", "--exclude-standard"):
         if name.endswith("/"):
             warn(checkout.path_of(name), "skipped: a checkout of its own, and not a submodule")
@@ -83,7 +82,11 @@ def _lines_unlike(checkout: Checkout, base: str, warn: Warn) -> ChangedLines:
     return found
 
 
-def _added_lines(hunks: dict[str, list[Change]]) -> dict[str, list[range]]:
+def _added_lines(checkout: Checkout, warn: Warn, since: str) -> dict[str, list[range]]:
+    hunks = parse_hunks(checkout.output(*DIFF, since, "--"))
+    for name in checkout.unwatched(hunks):
+        hunks.pop(name, None)
+        warn(checkout.path_of(name), "skipped: git is told not to look at it in the work tree")
     return {name: [each.new for each in held if each.new] for name, held in hunks.items()}
 
 

@@ -78,6 +78,11 @@ class Checkout:
         found = _fields(self.output_about(names if drivers else (), "check-attr", "-z", "filter"))
         return [name for name, each in zip(found[::3], found[2::3], strict=True) if each in drivers]
 
+    def unwatched(self, names: Iterable[str]) -> list[str]:
+        """The files for which git takes the index's word: `assume-unchanged` or `skip-worktree`."""
+        entries = _fields(self.output_about(names, "ls-files", "-z", "-v"))
+        return [each[2:] for each in entries if each[0] == "S" or each[0].islower()]
+
     def stored_line_ends(self, names: Iterable[str]) -> dict[str, str]:
         """For each of the files that is tracked: `lf`, `crlf`, `mixed` or `none`, in the index."""
         entries = _fields(self.output_about(names, "ls-files", "-z", "--eol"))
