@@ -1,8 +1,9 @@
 """Strict, typed access to TOML, with errors that name the file and the key."""
 
-import tomllib
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
+
+import tomli  # `tomllib`, compiled: every run reads each rule's file
 
 from ptrfix.errors import PtrfixError, did_you_mean
 
@@ -86,6 +87,6 @@ class Table(NamedTuple):
 
 def parse_table(where: str, content: bytes) -> Table:
     try:
-        return Table(where, tomllib.loads(content.decode("utf-8-sig")))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        return Table(where, tomli.loads(content.decode("utf-8-sig")))
+    except (tomli.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise PtrfixError(f"{where}: not valid TOML: {error}") from None

@@ -13,7 +13,6 @@ from ptrfix.cli.results import Results, collect_results
 from ptrfix.errors import PtrfixError
 from ptrfix.report import text
 from ptrfix.workspace.disk.paths import shown
-from ptrfix.workspace.disk.writing import Replacement, replace_files
 from ptrfix.workspace.running.tasks import Outcome
 from ptrfix.workspace.signals import raise_if_stopped
 
@@ -75,6 +74,8 @@ def _check_prerequisites(flags: dict[str, Any]) -> None:
 
 
 def _write(run: Results, outcome: Outcome) -> bool:
+    from ptrfix.workspace.disk.writing import Replacement, replace_files
+
     raise_if_stopped()
     try:
         replace_files([Replacement(outcome.path, outcome.before, outcome.after)])
