@@ -24,7 +24,10 @@ workspace_with = cache(Workspace)
 
 def process(path, options, source=None):
     """The outcome for one file, without a new process. `source` stands in for its content."""
-    (outcome,) = process_files([Task(str(path), source=source)], workspace_with(options))
+    workspace = workspace_with(options)
+    if source is not None:
+        workspace = workspace.with_options(options, {str(path): source})
+    (outcome,) = process_files([Task(str(path))], workspace)
     return outcome
 
 

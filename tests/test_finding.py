@@ -1,6 +1,7 @@
 """Which files a run covers, and which make up a project."""
 
 import os
+from pathlib import Path
 
 import pytest
 from conftest import OLD
@@ -27,7 +28,9 @@ def test_a_project_has_its_excluded_files_but_not_its_ignored_ones(tree, in_git)
         tree.commit()
     expected = [str(tree.path / each) for each in ("lib/a.cpp", "lib/a.h", "vendor/v.cpp", "z.c")]
     for path in expected:
-        assert Workspace(Options()).sources.project_files(path) == (expected, [])
+        assert Workspace(Options()).sources.neighbourhood(str(Path(path).parent)).files == tuple(
+            expected
+        )
 
 
 def test_git_decides_what_is_ignored(tree):

@@ -41,7 +41,10 @@ def apply(**flags: Any) -> None:
         for each in changed:
             output.report_patch(each.patch)
     if not is_preview:
-        changed = [each for each in changed if _write(run, each)]
+        groups: dict[object, list[Outcome]] = {}
+        for each in changed:
+            groups.setdefault(each.group or each.path, []).append(each)
+        changed = [each for group in groups.values() if _write(run, group) for each in group]
 
     left = [each for each in run.findings if each.is_left_to_a_person]
     for finding in left:
@@ -73,14 +76,15 @@ def _check_prerequisites(flags: dict[str, Any]) -> None:
         check_folder(flags["patch_dir"])
 
 
-def _write(run: Results, outcome: Outcome) -> bool:
+def _write(run: Results, group: list[Outcome]) -> bool:
     from ptrfix.workspace.disk.writing import Replacement, replace_files
 
     raise_if_stopped()
     try:
-        replace_files([Replacement(outcome.path, outcome.before, outcome.after)])
+        replace_files([Replacement(each.path, each.before, each.after) for each in group])
     except PtrfixError as error:
-        output.complain(str(error))
+        others = f"; the {len(group)} files that change with it are as they were" * (len(group) > 1)
+        output.complain(f"{error}{others}")
         run.errors.append(str(error))
         return False
     return True

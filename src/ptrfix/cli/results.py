@@ -61,11 +61,8 @@ def collect_results(flags: dict[str, Any]) -> Results:
     # Opened first, so that a bad configuration is one error and not one for each file.
     folders = dict.fromkeys(os.path.dirname(task.path) for task in tasks) or [str(Path.cwd())]
     projects = list(dict.fromkeys(map(workspace.project_for, folders)))
-    outcomes = []
-    for outcome in _with_progress(process_files(tasks, workspace), len(tasks), options):
-        raise_if_stopped()
-        if not outcome.is_empty:
-            outcomes.append(outcome)
+    processed = process_files(tasks, workspace, lambda found: _watched(found, len(tasks), options))
+    outcomes = [each for each in processed if not each.is_empty]
     errors += [each.error for each in outcomes if each.error]
     for warning in workspace.sources.warnings:
         output.warn(warning)
@@ -86,6 +83,12 @@ def _tasks(flags: dict[str, Any], workspace: Workspace) -> tuple[list[Task], lis
 
     found, lines = discover_changes(paths, since, workspace.sources, workspace.folders)
     return [Task(path, lines[path]) for path in found.files], found.errors
+
+
+def _watched(outcomes: Iterator[Outcome], count: int, options: Options) -> Iterator[Outcome]:
+    for outcome in _with_progress(outcomes, count, options):
+        raise_if_stopped()
+        yield outcome
 
 
 def _with_progress(outcomes: Iterator[Outcome], count: int, options: Options) -> Iterator[Outcome]:

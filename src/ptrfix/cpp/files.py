@@ -1,6 +1,7 @@
 """One source file or header, read only as far as questions about it require."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -96,6 +97,11 @@ class SourceFile:
             if not in_function:
                 found.append((block.path, match[1].decode()))
         return found
+
+    def directive_at(self, offset: int) -> Directive | None:
+        index = bisect_right(self.directives, offset, key=lambda each: each.start) - 1
+        found = self.directives[index] if index >= 0 else None
+        return found if found and offset < found.end else None
 
     @remembered
     def mentions(self, text: str) -> bool:

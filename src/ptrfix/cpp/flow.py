@@ -1,13 +1,12 @@
 """Where locals are read and written, and what is known to have run before a node."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from ptrfix.cpp import syntax
-from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import callee, type_of, viable_overloads
 from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter
 from ptrfix.cpp.views import View
@@ -177,44 +176,6 @@ def may_run_between(view: View, node: Node, start: Node, end: Node) -> bool:
         elif scope.type == "lambda_expression":
             return True
     return at <= limit
-
-
-@remembered_for_view
-def reaching_definition(view: View, use: Node) -> Node | None:
-    """The one expression whose value the local named by `use` holds there."""
-    definition = last_definition(view, use)
-    local = find_local(view, syntax.text(use), use) if definition else None
-    if definition is None or local is None or local.node is None:
-        return None
-    changes = writes(view, local.node)
-    if any(_escapes(each) or may_run_between(view, each, definition, use) for each in changes):
-        return None
-    return None if is_named_by_macro(view, local.name) else definition
-
-
-@remembered_for_view
-def last_definition(view: View, use: Node) -> Node | None:
-    """The last value that every path to `use` gives the local. Some path may then change it."""
-    local = find_local(view, syntax.text(use), use) if use.child_count == 0 else None
-    if local is None or local.node is None or local.kind is not Kind.VARIABLE or local.static:
-        return None
-    if local.type is None or local.type.reference:
-        return None
-    assignments = _assigned_values(view, local.node)
-    earlier = assignments[: bisect_left(assignments, use.start_byte, key=lambda v: v.end_byte - 1)]
-    definition = next((v for v in reversed(earlier) if always_precedes(view, v, use)), None)
-    return definition or initializer(local)
-
-
-@remembered_for_view
-def _assigned_values(view: View, declared_name: Node) -> list[Node]:
-    values = filter(None, map(assigned_value, _uses_followed_by(view, declared_name, _ASSIGNMENT)))
-    return sorted(values, key=lambda each: each.end_byte)
-
-
-def _escapes(change: Node) -> bool:
-    parent = change.parent
-    return parent is not None and parent.type in ("pointer_expression", "init_declarator")
 
 
 def is_named_by_macro(view: View, name: str) -> bool:

@@ -14,7 +14,7 @@ class Includes:
 
     def __init__(self, main: SourceFile, find: FindHeader, library_prefixes: tuple[str, ...]):
         self.main = main
-        self._find = find
+        self.find = find
         self._library_prefixes = library_prefixes
         self.memo: Memo = {}
 
@@ -27,7 +27,7 @@ class Includes:
             for spelling in file.includes:
                 if self._is_library(spelling) and not spelling.endswith(own_header):
                     continue
-                header = self._find(spelling, file.path)
+                header = self.find(spelling, file.path)
                 if header is not None and header.path not in seen:
                     seen.add(header.path)
                     files.append(header)
@@ -48,7 +48,7 @@ class Includes:
         yield from (header for header in self._library if header.mentions(wanted))
         for header in self._library:
             for spelling in header.includes if header.mentions(suffix) else ():
-                if spelling.endswith(suffix) and (named := self._find(spelling, header.path)):
+                if spelling.endswith(suffix) and (named := self.find(spelling, header.path)):
                     yield named
 
     def macros(self, name: str) -> list[Macro]:
@@ -61,7 +61,7 @@ class Includes:
     @cached_property
     def _library(self) -> list[SourceFile]:
         spellings = dict.fromkeys(each for file in self.project for each in file.includes)
-        found = (self._find(each, self.main.path) for each in spellings if self._is_library(each))
+        found = (self.find(each, self.main.path) for each in spellings if self._is_library(each))
         return [header for header in found if header is not None]
 
     @cached_property

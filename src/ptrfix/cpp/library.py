@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ptrfix.cpp.declarations import Declaration
+from ptrfix.cpp.habits import Habits
 
 
 class Header(NamedTuple):
@@ -33,6 +34,7 @@ class Library:
     debug_macros: frozenset[str]  # macros that drop their argument in a release build
     lists: Mapping[str, tuple[str, ...]]  # names or patterns, by their purpose
     headers: tuple[Header, ...]
+    habits: Habits
 
     @cached_property
     def class_names(self) -> frozenset[str]:

@@ -211,3 +211,10 @@ def is_usable_name(view: View, name: str, at: Node) -> bool:
         return bool(found.declarations or view.symbols.includes.macros(name))
     has_object = view.symbols.is_a(method.this, [found.owner.name])
     return bool(has_object) and is_captured(view, None, "this", at)
+
+
+def local_named(view: View, name: Node) -> Declaration | None:
+    """The local that the node `name` declares."""
+    named = _locals_named(view, text) if (text := syntax.text(name)) else []
+    index = bisect_right(named, name.start_byte, key=_START) - 1
+    return named[index].declared if index >= 0 and named[index].declared.node == name else None

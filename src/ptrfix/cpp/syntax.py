@@ -177,3 +177,20 @@ def statement_of(node: Node) -> Node:
 def function_of(node: Node) -> Node | None:
     """The innermost function or lambda around `node`."""
     return next((outer for outer in ancestors(node) if outer.type in FUNCTIONS), None)
+
+
+def is_statement(node: Node) -> bool:
+    return node.type.endswith(("_statement", "_loop")) or node.type == "declaration"
+
+
+def index_of(subscript: Node) -> Node | None:
+    """The `i` of `a[i]`."""
+    indices = subscript.children[-1].named_children
+    return indices[0] if len(indices) == 1 else None
+
+
+def declared_name(declarator: Node) -> Node:
+    """The `x` of `*x = y`."""
+    while declarator.type.endswith("declarator") and declarator.named_children:
+        declarator = declarator.child_by_field_name("declarator") or declarator.named_children[0]
+    return declarator

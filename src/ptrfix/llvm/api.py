@@ -1,12 +1,14 @@
 """Turn the tables of `rules/api` into a description of LLVM and clang for one release."""
 
+import fnmatch
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ptrfix.cpp.declarations import Declaration, Kind, Signature
+from ptrfix.cpp.habits import Habits
 from ptrfix.cpp.library import Header, Library
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import parse_type, parse_types
@@ -15,7 +17,7 @@ from ptrfix.tables import Table
 
 _MEMBER = re.compile(r"(operator\(\)|[^\s(]+)(?:\((\S*)\))?")
 _MEMBER_KINDS = {"getters": Kind.FUNCTION, "functions": Kind.FUNCTION, "variables": Kind.VARIABLE}
-_SECTIONS = ("class", "namespace", "subclasses", "reach", "derive", "header", "lists")
+_SECTIONS = ("class", "namespace", "subclasses", "reach", "derive", "header", "lists", "flow")
 _WORD_LISTS = ("namespaces", "include-prefixes", "debug-macros", "pure")
 
 
@@ -27,6 +29,7 @@ class Role(NamedTuple):
     via: Mapping[str, str]  # other classes, with the member that leads from them to this one
     via_const: Mapping[str, str]  # the same, where the member works on a const object
     interchangeable: bool  # any one of the same LLVMContext will do
+    is_handle: bool  # it is passed by pointer, as in the C API
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,7 @@ def build_api(files: Iterable[Table], release: int) -> Api:
     roles: dict[str, Role] = {}
     lists: dict[str, tuple[str, ...]] = {}
     headers: list[Header] = []
+    flows: list[Table] = []
 
     def declare(qualified: str, declared: Declaration) -> None:
         names = members.setdefault(qualified, {})
@@ -66,6 +70,7 @@ def build_api(files: Iterable[Table], release: int) -> Api:
             lists[purpose] = (*lists.get(purpose, ()), *_patterns(file, entries))
         for key in _WORD_LISTS:
             words[key] += file.words(key)
+        flows.append(file.table("flow"))
         for base, derived in file.word_lists("subclasses").items():
             for qualified in derived:
                 declare_scope(qualified, Kind.CLASS)
@@ -96,8 +101,24 @@ def build_api(files: Iterable[Table], release: int) -> Api:
         frozenset(words["debug-macros"]),
         lists,
         tuple(headers),
+        _habits(flows),
     )
     return Api(library, roles)
+
+
+def _habits(tables: list[Table]) -> Habits:
+    defaults = {name.replace("_", "-"): value for name, value in vars(Habits()).items()}
+    found: dict[str, Any] = {}
+    for table in tables:
+        table.allow(*defaults)
+    for key, default in defaults.items():
+        words = [word for table in tables for word in table.words(key)]
+        if isinstance(default, re.Pattern):
+            value = re.compile("|".join(map(fnmatch.translate, words)) or "(?!)")
+        else:
+            value = type(default)(words)
+        found[key.replace("-", "_")] = value
+    return Habits(**found)
 
 
 def _members(table: Table, qualified: str) -> Iterable[Declaration]:
@@ -137,11 +158,12 @@ def _patterns(file: Table, entries: list[str]) -> list[str]:
 
 
 def _role(table: Table) -> Role:
-    table.allow("class", "spelled", "via", "via-const", "interchangeable")
+    table.allow("class", "spelled", "via", "via-const", "interchangeable", "handle")
     return Role(
         table.string("class"),
         tuple(table.words("spelled")),
         table.strings("via"),
         table.strings("via-const"),
         table.flag("interchangeable"),
+        table.flag("handle"),
     )

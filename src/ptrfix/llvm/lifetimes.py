@@ -8,7 +8,7 @@ from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, type_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.llvm.holders import Holder, as_holder
+from ptrfix.llvm.holders import Holder
 from ptrfix.memo import remembered_for_view
 
 _MAX_NAMES = 24
@@ -30,37 +30,6 @@ def is_alive(view: View, holder: Holder, at: Node) -> bool:
         for call in _calls(view, function)
         if call.end_byte > last.end_byte
     )
-
-
-def outlives(view: View, expression: Node, at: Node) -> bool:
-    """Whether the objects that an earlier expression asks are still there at `at`."""
-    lists = view.symbols.library.lists
-    function = syntax.function_of(at) or view.root
-    for node in syntax.descendants(expression):
-        if node.type != "identifier":
-            continue
-        name = syntax.text(node)
-        local = scopes.find_local(view, name, node)
-        for holder in as_holder(view, name, type_of(view, node), local, local is None):
-            is_bound = view.symbols.is_a(holder.held, lists["context-bound"])
-            is_context = view.symbols.is_a(holder.held, lists["context"])
-            if is_bound and not is_context and not is_alive(view, holder, at):
-                return False
-        erasures = _erasures(view, function).get(name, ())
-        if any(flow.may_run_between(view, each, expression, at) for each in erasures):
-            return False
-    return True
-
-
-@remembered_for_view
-def _erasures(view: View, function: Node) -> dict[str, list[Node]]:
-    """The calls that destroy one value, by its name."""
-    found: dict[str, list[Node]] = {}
-    for call in _calls(view, function):
-        if syntax.callee_name(call) in view.symbols.library.lists["erases"]:
-            for erased in filter(None, (syntax.receiver(call), *syntax.arguments(call))):
-                found.setdefault(syntax.text(erased), []).append(call)
-    return found
 
 
 def _last_sign_of_life(view: View, holder: Holder, function: Node, at: Node) -> Node | None:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from ptrfix.cpp.lexing import Span
+
 
 class Edit(NamedTuple):
     start: int
@@ -75,7 +77,15 @@ class History:
         return Origin(self.base + offset, is_copy)
 
     def deleted(self, file_offset: int) -> bool:
+        return self._position(file_offset) is None
+
+    def now(self, written: Span) -> Span | None:
+        """Where an expression of the file stands in the current text, if its ends are there."""
+        first, last = self._position(written.start), self._position(written.end - 1)
+        return None if first is None or last is None else Span(first, last + 1)
+
+    def _position(self, file_offset: int) -> int | None:
         position: int | None = file_offset - self.base
         for patch in self.patches:
             position = None if position is None else patch.new_offset(position)
-        return position is None
+        return position

@@ -17,6 +17,15 @@ class TextEdit(NamedTuple):
     text: str
 
 
+class RootCause(NamedTuple):
+    """What keeps a pointee from being known."""
+
+    text: str
+    path: str
+    line: int
+    fact: str  # the key under which the user can state it, if there is one
+
+
 class Finding(NamedTuple):
     rule: str
     path: str
@@ -34,6 +43,8 @@ class Finding(NamedTuple):
     ] = ()  # this site's alone, where they apply to the file as it was read
     applied: bool = False
     class_unproved: bool = False  # the only doubt about an unsafe fix
+    cause: RootCause | None = None
+    is_far_clue: bool = False  # its fix removes a pointee that another function may ask for
 
     @property
     def is_left_to_a_person(self) -> bool:

@@ -8,17 +8,20 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, positions, syntax
+from ptrfix.cpp.accesses import Use, access_of
+from ptrfix.cpp.calls import is_library_call
 from ptrfix.cpp.effects import is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import is_usable_name
 from ptrfix.cpp.views import View
-from ptrfix.llvm.lifetimes import outlives
+from ptrfix.plan.needs import Need, merged
+from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite.edits import Edit, Patch
+from ptrfix.rewrite.filling import Question, failed_condition, fill
 from ptrfix.rewrite.layout import delete_statement, lay_out
 from ptrfix.rewrite.refusals import HIDDEN_MEMBER, Refusal, missing_hole
-from ptrfix.rules.evaluation import Environment, failed_condition, fill, is_valid_at_site
 from ptrfix.rules.qualifiers import in_local_style
 from ptrfix.rules.schema import Rewrite
 from ptrfix.rules.snippets import Piece, Snippet, spelling
@@ -34,49 +37,52 @@ class Fix(NamedTuple):
     replacement: str
     positional: bool = False  # it is right only while the code around the site stays
     displaces_comment: bool = False
+    needs: tuple[Need, ...] = ()
+    erases: bool = False  # it is right only for opaque pointers, so it may drop a pointee
 
 
 def build_fixes(
-    rewrite: Rewrite, environment: Environment, pinned: Collection[str]
+    rewrite: Rewrite, question: Question, effort: Effort, pinned: Collection[str]
 ) -> Iterator[Fix | Refusal]:
     """Each way to carry out `rewrite`. A fix leaves in place the names that are `pinned`."""
-    if failed := failed_condition(rewrite.conditions, environment):
+    if failed := failed_condition(rewrite.conditions, question):
         yield Refusal(failed.reason)
         return
-    if rewrite.needs and not is_usable_name(environment.view, rewrite.needs, environment.site):
+    if rewrite.needs and not is_usable_name(question.view, rewrite.needs, question.site):
         yield Refusal(f"`{rewrite.needs}` is not in reach")
         return
-    targets = list(_targets(rewrite, environment))
-    options = [list(fill(template, environment)) for _, template in targets]
+    targets = list(_targets(rewrite, question))
+    options = [list(fill(template, question, effort)) for _, template in targets]
     if not all(options):
-        yield missing_hole([template for _, template in targets], environment)
+        yield missing_hole([template for _, template in targets], question, effort)
     for snippets in product(*options):
-        fix = _build(rewrite, [region for region, _ in targets], snippets, environment)
+        fix = _build(rewrite, [region for region, _ in targets], snippets, question)
         if isinstance(fix, Fix):
             for name in pinned:
-                if _drops(environment.view, fix, name):
+                if _drops(question.view, fix, name):
                     fix = Refusal(f"the edit would leave `{name}` unused")
                     break
         yield fix
 
 
-def _targets(rewrite: Rewrite, environment: Environment) -> Iterator[tuple[Span, Template]]:
+def _targets(rewrite: Rewrite, question: Question) -> Iterator[tuple[Span, Template]]:
     if rewrite.to is not None:
-        yield syntax.span(environment.site), rewrite.to
+        yield syntax.span(question.site), rewrite.to
     for key, template, inset in (("name", rewrite.name, 0), ("arguments", rewrite.arguments, 1)):
-        captured = environment.captures.get(key)
+        captured = question.captures.get(key)
         if template is not None and captured is not None and captured.node is not None:
             yield Span(captured.node.start_byte + inset, captured.node.end_byte - inset), template
 
 
 def _build(
-    rewrite: Rewrite, regions: list[Span], snippets: tuple[Snippet, ...], environment: Environment
+    rewrite: Rewrite, regions: list[Span], snippets: tuple[Snippet, ...], question: Question
 ) -> Fix | Refusal:
-    view, site = environment.view, environment.site
+    view, site = question.view, question.site
     if rewrite.to == ():
         return _delete(view, site, site)
-    if not all(is_valid_at_site(each, environment) for each in snippets):
-        return Refusal("the expression that names the type cannot be repeated here")
+    needs = merged(need for each in snippets for need in each.needs)
+    if needs is None:
+        return Refusal("the edits that the types need contradict each other")
     if rewrite.name and site.type == "call_expression":
         new_name = spelling(view, snippets[0])
         if view.symbols.hides_library_member(called_class(view, site), new_name):
@@ -85,33 +91,44 @@ def _build(
     if operand is not None:
         if _is_self_assignment(site, operand):
             return _delete(view, site.parent or site, site)
-        if refusal := _refuse_operand(view, site, operand):
+        is_derived = snippets[0].is_derived and _may_replace_site(view, site, snippets[0])
+        if not is_derived and (refusal := _refuse_operand(view, site, operand)):
             return refusal
         if not syntax.is_postfix(operand) and not positions.binds_loosely(site):
             snippets = (Snippet(("(", operand, ")")),)
+    elif rewrite.to is not None and snippets[0].is_derived:
+        if not _may_replace_site(view, site, snippets[0]):
+            return Refusal("the type's expression has another static type, which matters here")
+        if snippets[0].prefix and not positions.binds_loosely(site):
+            snippets = (Snippet(("(", *snippets[0].pieces, ")")),)
 
     layouts = [
-        lay_out(view, region, [_styled(view, piece, site) for piece in snippet.pieces])
+        lay_out(view, region, [_styled(question, piece) for piece in snippet.pieces])
         for region, snippet in zip(regions, snippets, strict=True)
     ]
     kept = [span for layout in layouts for span in layout.kept]
     copied = [span for layout in layouts for span in layout.copied]
-    if refusal := _refuse_to_drop(view, _operands(environment, regions), kept):
+    if refusal := _refuse_to_drop(view, _operands(question, regions), kept):
         return refusal
     for span in copied:
         if not is_repeatable(view, node := view.node_at(*span)):
             return Refusal(
                 f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated"
             )
-        if not syntax.holds(site, node) and not outlives(view, node, site):
-            return Refusal(f"`{syntax.brief(node)}` may be gone by then")
     edits = tuple(edit for layout in layouts for edit in layout.edits)
     replacement = _replacement(view, site, edits)
     if _calls_itself(view, site, replacement, is_same_receiver=rewrite.to is None):
         return Refusal("the function would call itself")
     displaces = any(layout.displaces_comment for layout in layouts)
     changes_type = any(each.term.name == "converted" for each in rewrite.conditions)
-    return Fix(edits, replacement, operand is not None or changes_type, displaces)
+    return Fix(
+        edits,
+        replacement,
+        operand is not None or changes_type,
+        displaces,
+        tuple(needs),
+        rewrite.opaque,
+    )
 
 
 def _calls_itself(view: View, site: Node, replacement: str, *, is_same_receiver: bool) -> bool:
@@ -133,13 +150,36 @@ def _calls_of(name: str, code: str) -> list[str]:
     return [operator for operator, called in _CALL.findall(code) if called == name]
 
 
-def _styled(view: View, piece: Piece, site: Node) -> Piece:
-    return in_local_style(view, piece, site) if isinstance(piece, str) else piece
+def _styled(question: Question, piece: Piece) -> Piece:
+    if not isinstance(piece, str):
+        return piece
+    return question.declaration.names.filled(in_local_style(question.view, piece, question.site))
 
 
-def _operands(environment: Environment, regions: list[Span]) -> Iterator[Node]:
+def _may_replace_site(view: View, site: Node, derived: Snippet) -> bool:
+    """A pointer to a derived class does, unless the site's own type is deduced and relied on."""
+    old, new = type_of(view, site), derived.held
+    if old is None or new is None or old[:3] == new[:3] or positions.is_converted(view, site):
+        return True
+    user = syntax.with_parentheses(site).parent
+    if user is None or user.type in ("field_expression", "binary_expression", "cast_expression"):
+        return True
+    call = syntax.call_taking(site)
+    if call is not None and call.type == "call_expression":
+        return is_library_call(view, call) and not syntax.callee_name(call).startswith("make_")
+    if user.type != "init_declarator":
+        return call is not None
+    uses = flow.uses(view, syntax.declared_name(user))
+    return all(
+        access_of(view, each).use is Use.READ
+        and (each.parent or each).type != "conditional_expression"
+        for each in uses
+    )
+
+
+def _operands(question: Question, regions: list[Span]) -> Iterator[Node]:
     """The receiver and the arguments, as far as they lie in the regions."""
-    site, listed = environment.site, environment.captures.get("arguments")
+    site, listed = question.site, question.captures.get("arguments")
     if listed is None or listed.node is None:
         operands = site.named_children
     else:

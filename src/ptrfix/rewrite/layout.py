@@ -31,7 +31,7 @@ def lay_out(view: View, region: Span, pieces: Sequence[Piece]) -> Layout:
     position, text = region.start, b""
     for index, piece in enumerate([*pieces, Span(region.end, region.end)]):
         if isinstance(piece, str):
-            text += piece.encode()
+            text += piece.encode(errors="surrogateescape")
         elif index in anchors or index == len(pieces):
             span = span_of(piece)
             edit, moved = _gap_edit(view, Span(position, span.start), text, index < len(pieces))

@@ -1,9 +1,12 @@
 """Turn verdicts at byte offsets into findings with lines, columns and messages."""
 
+from pathlib import PurePath
+
 from ptrfix.cpp import methods
 from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.infer.terms import Cause
 from ptrfix.rewrite.edits import Edit
-from ptrfix.rewrite.findings import Finding, Status, TextEdit
+from ptrfix.rewrite.findings import Finding, RootCause, Status, TextEdit
 from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.verdicts import Verdict
 
@@ -44,20 +47,25 @@ def finding_at(
     return Finding(rule, path, span.start, length, line, column, None, status, message, source_line)
 
 
-def site_finding(path: str, lines: Lines, record: Record, base: int) -> Finding:
+def site_finding(
+    path: str, lines: Lines, record: Record, base: int, cause: Cause | None = None
+) -> Finding:
     """`base` is the offset of the site's declaration."""
     verdict = record.verdict
     view, fix = verdict.view, verdict.fix
     span = Span(record.offset, record.offset + verdict.name.end - verdict.name.start)
     edits = fix.edits if fix and record.is_original else ()
     function = methods.qualified_function_name(view, view.node_at(*verdict.name)) if view else None
-    finding = finding_at(path, lines, verdict.rule.id, span, verdict.status, _message(verdict))
+    finding = finding_at(
+        path, lines, verdict.rule.id, span, verdict.status, _message(verdict, cause, path)
+    )
     return finding._replace(
         function=function,
         replacement=fix.replacement if fix else None,
         edits=tuple(_text_edit(lines, each, base) for each in edits),
         applied=record.applied,
         class_unproved=verdict.class_unproved,
+        cause=cause and RootCause(cause.text, cause.path, cause.line, cause.fact),
     )
 
 
@@ -66,8 +74,11 @@ def _text_edit(lines: Lines, edit: Edit, base: int) -> TextEdit:
     return TextEdit(start, end, lines.decode(edit.text))
 
 
-def _message(verdict: Verdict) -> str:
+def _message(verdict: Verdict, cause: Cause | None, path: str) -> str:
     rule, reason = verdict.rule, verdict.reason
+    if cause is not None:
+        where = "line " if cause.path == path else f"{PurePath(cause.path).name}:"
+        reason = f"{reason}: {cause.text} (the trail ends at {where}{cause.line})"
     sentence = f"{reason[:1].upper()}{reason[1:].removesuffix('.')}." if reason else ""
     if verdict.status is Status.KEPT:
         return sentence

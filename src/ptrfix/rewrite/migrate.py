@@ -1,116 +1,333 @@
 """Rewrite one file: bytes in, bytes and findings out."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from ptrfix.cpp.files import FindHeader, SourceFile
+from ptrfix.cpp.bodies import declaration_around
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.symbols import Symbols
+from ptrfix.index.project import Index
 from ptrfix.llvm.guards import Guards
-from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
+from ptrfix.llvm.releases import Target
 from ptrfix.memo import forget_views, remembered
+from ptrfix.plan.analyst import Analyst
+from ptrfix.plan.needs import Need, merged
+from ptrfix.rewrite import trails
 from ptrfix.rewrite.candidates import Hit, Search, cut_excerpt
-from ptrfix.rewrite.edits import Edit, Patch
+from ptrfix.rewrite.edits import Edit, History, Patch
+from ptrfix.rewrite.filling import Declaration
 from ptrfix.rewrite.findings import Finding, Status
 from ptrfix.rewrite.inclusion import missing_includes
 from ptrfix.rewrite.ledger import Record
+from ptrfix.rewrite.links import Link, clashing, waiting_in
 from ptrfix.rewrite.locations import Lines, finding_at, site_finding
+from ptrfix.rewrite.naming import Names
 from ptrfix.rewrite.passes import Rewriter
 from ptrfix.rewrite.pasting import pasted_names
+from ptrfix.rewrite.review import Review
 from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
 from ptrfix.rewrite.text_blocks import once_per_block
+from ptrfix.rewrite.units import open_unit, target_for
 from ptrfix.rewrite.verdicts import Judge, Verdict
 from ptrfix.rules.schema import Rule
 
 SUPPRESSION_RULE = "ptrfix/bad-suppression"
-_SWITCHED_OFF = r"{}\s*\((?:[^();]*,)?\s*(?:false|0)\s*\)"
+CLASH = "the edits that its type needs clash with those of another site"
 
 
 class Migration(NamedTuple):
     rewritten: bytes
     findings: list[Finding]
+    links: Sequence[Link] = ()  # those that reach into other files
+    declined: Mapping[tuple[str, int], str] = {}  # other files' sites whose needs are not met here
 
 
-def migrate(
-    file: SourceFile,
-    find_header: FindHeader,
-    settings: Settings,
-    search: Search,
-    overrides: Overrides,
-) -> Migration:
-    includes = Includes(file, find_header, settings.api.library.include_prefixes)
-    if not settings.report_kept:
-        search = search._replace(applies=partial(_may_apply, includes))
-    hits = search.hits_in_file(file.source, file.masked)
-    suppressions = read_suppressions(file.source, file.masked)
-    if not (hits or suppressions or search.pastes):
-        return Migration(file.source, [])
-    target = _target_for(includes, settings)
-    guards = Guards(includes, target.releases, settings.version_macros)
-    used: set[Suppression] = set()
+class _Demands(NamedTuple):
+    """What one declaration is told by the sites of the whole project."""
 
-    def review(verdict: Verdict, offset: int) -> Verdict | None:
-        start = offset - (verdict.name.start - verdict.site.start)
-        site = Span(start, start + verdict.site.end - verdict.site.start)
-        if overrides.only is not None and not any(map(site.overlaps, overrides.only)):
-            return None
-        if verdict.status is Status.KEPT:
-            return verdict
-        if covering := [each for each in suppressions if each.covers(verdict.rule.id, offset)]:
-            used.update(covering)
-            return verdict.refused("suppressed by a comment", Status.KEPT)
-        if offset in overrides.withdrawn:
-            return verdict.refused(overrides.withdrawn[offset])
-        if offset in overrides.tried:
-            return verdict._replace(status=Status.FIXABLE, reason="")
-        return verdict
+    withdrawn: Mapping[int, str]
+    waiting: Mapping[int, str]
+    needs: tuple[Need, ...]
 
-    symbols = Symbols(includes, settings.api.library)
-    rewriter = Rewriter(symbols, Judge(settings, target, guards), search, review)
-    lines = Lines(file.source)
-    edits, findings = [], []
-    for span, held in _declarations(file, hits):
+
+class _Settled(NamedTuple):
+    demands: _Demands
+    text: bytes | None  # None if the edits were given up
+    findings: list[Finding]
+    links: list[Link]
+    used: set[Suppression]
+
+    @property
+    def is_given_up(self) -> bool:
+        return self.text is None and bool(self.demands.needs)
+
+
+class Migrator:
+    """It may be run again with other overrides, and keeps what it has worked out."""
+
+    def __init__(
+        self, includes: Includes, project: Callable[[], Index], settings: Settings, search: Search
+    ) -> None:
+        self._file, self._includes, self._settings = includes.main, includes, settings
+        if not settings.report_kept:
+            search = search._replace(applies=partial(_may_apply, includes))
+        self._search, self._project = search, project
+        self._unit, self._guards = open_unit(includes, settings)
+        self._analyst = Analyst(self._unit, project, settings.facts, settings.api)
+        self._suppressions = read_suppressions(self._file.source, self._file.masked)
+        hits = search.hits_in_file(self._file.source, self._file.masked)
+        self._hits = dict(_declarations(self._file, hits))
+        self._names: dict[Span, Names] = {}
+
+    @cached_property
+    def _target(self) -> Target:
+        return target_for(self._includes, self._settings)
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return Lines(self._file.source)
+
+    def run(self, overrides: Overrides) -> Migration:
+        """A fix may need edits in another declaration, and an open site may hold one back."""
+        path, only = self._file.path, overrides.only
+        wanted = [each for each in self._hits if only is None or any(map(each.overlaps, only))]
+        settled: dict[Span, _Settled] = {}
+        refused: dict[tuple[str, int], str] = {}
+        # Demands are only added, or refused for good, so the rounds end.
+        links = dict.fromkeys(overrides.links)
+        while True:
+            current = {link for each in settled.values() for link in each.links}
+            lapsed = (each for each in links if each.needs and each.path == path)
+            refused = {each[:2]: CLASH for each in lapsed if each not in current} | refused
+            links |= dict.fromkeys(sorted(current, key=lambda each: each[:2]))
+            refused = dict(self._refusals(_standing(links, refused), settled, overrides)) | refused
+            withdrawn = {at: why for (of, at), why in refused.items() if of == path}
+            demands = self._demands(_standing(links, refused), {**overrides.withdrawn, **withdrawn})
+            nothing = _Demands({}, {}, ())
+            due = [
+                span
+                for span in sorted(
+                    {*wanted, *settled, *(each for each in demands if demands[each].needs)}
+                )
+                if span not in settled or settled[span].demands != demands.get(span, nothing)
+            ]
+            if not due:
+                return self._assembled(settled, overrides, refused)
+            for span in due:
+                settled[span] = self._settle(span, demands.get(span, nothing), overrides)
+
+    def survey(self) -> list[Link]:
+        """The clues of the file's pointee sites, as if none were fixed."""
+        links = []
+        for span, held in self._hits.items():
+            asking = [
+                each
+                for each in held
+                if any(rule.id in self._settings.facts.asking_rules for rule in each.rules)
+            ]
+            excerpt = cut_excerpt(self._file.source, self._file.masked, span, asking)
+            try:
+                rewriter = self._rewriter(
+                    span, Review(self._settings, [], Overrides(), {}, {}), only_finds=True
+                )
+                verdicts = rewriter.first_verdicts(excerpt) if excerpt.hits else []
+                opened = (
+                    each for each in verdicts if each.question and each.status is not Status.KEPT
+                )
+                links += [
+                    self._link(each, span.start + each.name.start, is_fixed=False)._replace(
+                        is_survey=True
+                    )
+                    for each in opened
+                ]
+            except RecursionError:
+                continue
+            finally:
+                self._forget()
+        return links
+
+    def _refusals(
+        self, links: Sequence[Link], settled: Mapping[Span, _Settled], overrides: Overrides
+    ) -> Iterator[tuple[tuple[str, int], str]]:
+        """The sites whose needs cannot be met in this file."""
+        path = self._file.path
+        needing = [each for each in links if each.needs]
+        yield from ((each[:2], CLASH) for each in clashing(needing))
+        for link in needing:
+            home = self._span_at(link.offset) if link.path == path else None
+            for need in link.needs:
+                span = self._span_at(need.anchor) if need.path == path else None
+                where = (
+                    f"line {self._lines.position(need.anchor)[0]}"
+                    if home and span
+                    else "another file"
+                )
+                if (overrides.only is not None and span != home) or (
+                    overrides.stands_alone and span is None
+                ):
+                    yield (
+                        link[:2],
+                        f"its fix needs an edit in {where}, which is not part of this run",
+                    )
+                elif (
+                    span
+                    and need.edits
+                    and any(each.covers(link.rule, need.anchor) for each in self._suppressions)
+                ):
+                    yield link[:2], f"its fix needs an edit in {where}, which a comment suppresses"
+                elif span and span in settled and settled[span].is_given_up:
+                    yield link[:2], f"its fix needs an edit in {where}, which cannot be made"
+
+    def _demands(self, links: Sequence[Link], withdrawn: Mapping[int, str]) -> dict[Span, _Demands]:
+        path = self._file.path
+        needs = merged(need for link in links for need in link.needs if need.path == path) or []
+        found: dict[Span, tuple[dict[int, str], dict[int, str], list[Need]]] = {}
+        for kind, reasons in enumerate((withdrawn, waiting_in(path, links))):
+            for offset, reason in reasons.items():
+                found.setdefault(self._span_at(offset), ({}, {}, []))[:2][kind][offset] = reason
+        for need in needs:
+            found.setdefault(self._span_at(need.anchor), ({}, {}, []))[2].append(need)
+        return {span: _Demands(*each[:2], tuple(each[2])) for span, each in found.items()}
+
+    def _span_at(self, offset: int) -> Span:
+        index = bisect_right(self._spans, offset, key=lambda each: each.start) - 1
+        is_known = index >= 0 and self._spans[index].holds(offset)
+        return self._spans[index] if is_known else declaration_around(self._file, offset)
+
+    @cached_property
+    def _spans(self) -> list[Span]:
+        return sorted(self._hits)
+
+    def _rewriter(self, span: Span, review: Review, *, only_finds: bool = False) -> Rewriter:
+        if span not in self._names:
+            self._names[span] = Names(self._file.masked[slice(*span)])
+        declaration = Declaration(span, History(span.start), self._names[span])
+        judge = Judge(
+            self._settings, self._target, self._guards, self._analyst, declaration, only_finds
+        )
+        return Rewriter(self._unit.symbols, judge, self._search, review.reviewed)
+
+    def _settle(self, span: Span, demands: _Demands, overrides: Overrides) -> _Settled:
+        file, held = self._file, self._hits.get(span, [])
         excerpt = cut_excerpt(file.source, file.masked, span, held)
-        if not excerpt.hits:
-            continue
+        if not (excerpt.hits or demands.needs):
+            return _Settled(demands, excerpt.source, [], [], set())
+        review = Review(
+            self._settings, self._suppressions, overrides, demands.withdrawn, demands.waiting
+        )
+        rewriter = self._rewriter(span, review)
         try:
-            rewritten, records = rewriter.settle(excerpt, span.start)
+            text, records = rewriter.settle(excerpt, self._edits_of(demands.needs, span))
+            fixed = {each.offset: each.verdict for each in records if each.applied}
+            links = [
+                self._link(fixed.get(offset, verdict), offset, is_fixed=offset in fixed)
+                for offset, verdict in review.asking.items()
+            ]
+            findings = [
+                self._finding(each, span)
+                for each in once_per_block(records)
+                if self._is_listed(each)
+            ]
         except RecursionError:
-            rewritten, records = excerpt.source, _too_deep(held)
+            text, links = None, []
+            findings = [self._finding(each, span) for each in _too_deep(held, self._settings)]
         finally:
-            forget_views()
-        edits += [Edit(*span, rewritten)] if rewritten != excerpt.source else []
-        for record in once_per_block(records):
-            if settings.report_kept or record.verdict.status is not Status.KEPT:
-                findings.append(site_finding(file.path, lines, record, span.start))
-    for pasted in _pasted_sites(includes, search, guards, target):
-        verdict = review(pasted, pasted.name.start)
-        if verdict and (settings.report_kept or verdict.status is not Status.KEPT):
-            findings.append(site_finding(file.path, lines, Record(pasted.name.start, verdict), 0))
-    if overrides.only is None:
-        findings += _suppression_findings(file, lines, suppressions, used, settings)
-    edits += list(missing_includes(symbols, edits))
-    findings.sort(key=lambda each: (each.offset, each.rule))
-    return Migration(Patch(edits).apply(file.source), findings)
+            self._forget()
+        return _Settled(
+            demands,
+            text,
+            findings,
+            [each for each in links if each.needs or each.clues],
+            review.used,
+        )
+
+    def _forget(self) -> None:
+        forget_views()
+        self._analyst.forget_edited()
+
+    def _edits_of(self, needs: Sequence[Need], span: Span) -> list[Edit]:
+        names = self._names[span]
+        ordered = sorted(needs, key=lambda each: (each.anchor, each.slot))
+        return [
+            Edit(
+                start - span.start,
+                end - span.start,
+                names.filled(text).encode(errors="surrogateescape"),
+            )
+            for need in ordered
+            for start, end, text in need.edits
+        ]
+
+    def _link(self, verdict: Verdict, offset: int, *, is_fixed: bool) -> Link:
+        link = Link(self._file.path, offset, self._lines.position(offset)[0], verdict.rule.id)
+        if is_fixed:
+            return link._replace(needs=verdict.fix.needs if verdict.fix else ())
+        return link._replace(clues=trails.clues_for(verdict))
+
+    def _is_listed(self, record: Record) -> bool:
+        return self._settings.report_kept or record.verdict.status is not Status.KEPT
+
+    def _finding(self, record: Record, span: Span) -> Finding:
+        verdict, fix = record.verdict, record.verdict.fix
+        if fix and fix.needs:
+            # A finding's own edits must be the whole fix.
+            is_near = all(
+                each.path == self._file.path and span.holds(each.anchor) for each in fix.needs
+            )
+            whole = (*self._edits_of(fix.needs, span), *fix.edits) if is_near else ()
+            record = record._replace(verdict=verdict._replace(fix=fix._replace(edits=whole)))
+        cause = None if record.applied else trails.cause_for(verdict)
+        finding = site_finding(self._file.path, self._lines, record, span.start, cause)
+        if record.applied and fix and fix.erases and verdict.view:
+            site = verdict.view.node_at(*verdict.site)
+            return finding._replace(is_far_clue=trails.may_leave_function(verdict.view, site))
+        return finding
+
+    def _assembled(
+        self,
+        settled: Mapping[Span, _Settled],
+        overrides: Overrides,
+        refused: Mapping[tuple[str, int], str],
+    ) -> Migration:
+        file = self._file
+        edits = [
+            Edit(*span, each.text)
+            for span, each in settled.items()
+            if each.text not in (None, file.source[slice(*span)]) and each.text is not None
+        ]
+        findings = [finding for each in settled.values() for finding in each.findings]
+        review = Review(self._settings, self._suppressions, overrides, {}, {})
+        for pasted in _pasted_sites(
+            self._includes, self._search, self._guards, lambda: self._target
+        ):
+            verdict = review.reviewed(pasted, pasted.name.start)
+            if verdict and self._is_listed(record := Record(pasted.name.start, verdict)):
+                findings.append(site_finding(file.path, self._lines, record, 0))
+        if overrides.only is None and self._suppressions:
+            used = review.used.union(*(each.used for each in settled.values()))
+            findings += _suppression_findings(
+                file, self._lines, self._suppressions, used, self._settings
+            )
+        edits += list(missing_includes(self._unit.symbols, edits))
+        findings.sort(key=lambda each: (each.offset, each.rule))
+        links = [
+            link for each in settled.values() for link in each.links if link.paths - {file.path}
+        ]
+        declined = {site: why for site, why in refused.items() if site[0] != file.path}
+        return Migration(Patch(edits).apply(file.source), findings, links, declined)
+
+
+def _standing(links: Iterable[Link], refused: Mapping[tuple[str, int], str]) -> list[Link]:
+    return [each for each in links if not (each.needs and each[:2] in refused)]
 
 
 @remembered
 def _may_apply(includes: Includes, rule: Rule) -> bool:
     return not rule.pattern.requires or any(map(includes.mention, rule.pattern.requires))
-
-
-def _target_for(includes: Includes, settings: Settings) -> Target:
-    """The target, with typed pointers if the file or its headers switch them on."""
-    target, library = settings.target, settings.api.library
-    if target.typed_pointers or min(target.releases) >= ALWAYS_OPAQUE:
-        return target
-    files = (file for name in library.lists["mode-switch"] for file in includes.mentioning(name))
-    asks = library.pattern("mode-switch", _SWITCHED_OFF).search
-    return target._replace(typed_pointers=any(asks(f.masked.decode("latin-1")) for f in files))
 
 
 def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, list[Hit]]]:
@@ -120,23 +337,14 @@ def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, lis
         if not span.holds(hit.span.start):
             if held:
                 yield span, held
-            span, held = _declaration_around(file, hit.span.start, span.end), []
+            span, held = declaration_around(file, hit.span.start, span.end), []
         held.append(hit)
     if held:
         yield span, held
 
 
-def _declaration_around(file: SourceFile, offset: int, earliest: int) -> Span:
-    found = file.outline.declaration_at(offset, earliest)
-    index = bisect_right(file.directives, offset, key=lambda each: each.start) - 1
-    in_directive = index >= 0 and offset < file.directives[index].end
-    if in_directive and not file.outline.code[found.start : offset].strip():
-        return Span(file.directives[index].start, file.directives[index].end)
-    return Span(min(found.start, offset), found.end)
-
-
 def _pasted_sites(
-    includes: Includes, search: Search, guards: Guards, target: Target
+    includes: Includes, search: Search, guards: Guards, target: Callable[[], Target]
 ) -> Iterator[Verdict]:
     file, rules = includes.main, search.finder.pastable
     if not search.pastes or not any(map(includes.mention, ("llvm", "LLVM"))):
@@ -144,16 +352,17 @@ def _pasted_sites(
     for span, name in pasted_names(file.masked, file.directives, rules):
         rule = rules[name.encode()].for_name(name)
         releases = guards.releases(file.branches.at(span.start))
-        if any(rule.breaks_on(release, target) for release in releases):
+        if any(rule.breaks_on(release, target()) for release in releases):
             reason = f"the macro pastes together a name such as `{name}`"
             yield Verdict(rule, None, span, span, Status.MANUAL, reason)
 
 
-def _too_deep(hits: Sequence[Hit]) -> list[Record]:
+def _too_deep(hits: Sequence[Hit], settings: Settings) -> list[Record]:
     reason = "the code is nested too deeply to be analysed"
     return [
         Record(span.start, Verdict(rules[0], None, span, span, Status.MANUAL, reason))
         for span, rules in hits
+        if rules[0].id in settings.selected_rule_ids
     ]
 
 

@@ -51,20 +51,32 @@ class Rewriter:
     # Applies suppressions and overrides to a verdict, given the offset of its name in the file.
     review: Callable[[Verdict, int], Verdict | None]
 
-    def settle(self, excerpt: Excerpt, offset: int) -> tuple[bytes, list[Record]]:
-        """The declaration at `offset` rewritten, and its sites."""
-        original = excerpt.source
-        history = History(offset)
+    def first_verdicts(self, excerpt: Excerpt) -> list[Verdict]:
+        reading = self._read(excerpt, self.judge.declaration.span.start, Reparser())
+        verdicts = (self._verdict(reading.views, hit, frozenset()) for hit in reading.hits)
+        return [each for each in verdicts if each is not None]
+
+    def settle(
+        self, excerpt: Excerpt, imposed: Sequence[Edit]
+    ) -> tuple[bytes | None, list[Record]]:
+        """The declaration rewritten, or None if that was given up, and its sites.
+
+        `imposed` are the edits that fixes need away from their sites.
+        """
+        history = self.judge.declaration.history
+        offset = history.base
         ledger = Ledger(history)
         parser = Reparser()
         reading = self._read(excerpt, offset, parser)
         for _ in range(MAX_PASSES):
-            verdicts, chosen, patch = self._plan(reading, history)
+            verdicts, chosen, patch = self._plan(
+                reading, history, () if history.patches else imposed
+            )
             applied = {each.name for each in chosen}
             # Where two rules speak of one name, the later entry stands.
             for verdict in sorted(verdicts, key=lambda each: each.status is not Status.KEPT):
                 ledger.enter(verdict, applied=verdict.name in applied)
-            if not chosen:
+            if not patch.edits:
                 return reading.source, ledger.settled()
             edited = patch.apply(reading.source)
             tidy = Patch(rejoin_lines(reading.source, patch, edited))
@@ -74,8 +86,8 @@ class Rewriter:
             excerpt = self.search.excerpt_of(tidy.apply(edited))
             damage, reading = reading.damage, self._read(excerpt, offset, parser)
             if reading.damage > damage:
-                return original, ledger.abandoned("the edited code would not parse")
-        return original, ledger.abandoned("the rules do not settle here")
+                return None, ledger.abandoned("the edited code would not parse")
+        return None, ledger.abandoned("the rules do not settle here")
 
     def _read(self, excerpt: Excerpt, offset: int, parser: Reparser) -> _Reading:
         source, masked, hits = excerpt
@@ -85,7 +97,7 @@ class Rewriter:
         _check_depth(views, hits)
         return _Reading(source, hits, views)
 
-    def _plan(self, reading: _Reading, history: History) -> _Plan:
+    def _plan(self, reading: _Reading, history: History, imposed: Sequence[Edit]) -> _Plan:
         """Decide every hit. Decide again any whose edit drops a name that has to stay."""
         _, hits, views = reading
         pinned = dict.fromkeys(hits, frozenset[str]())
@@ -96,10 +108,11 @@ class Rewriter:
                 if verdict := self._verdict(views, hit, pinned[hit]):
                     reviewed = self.review(verdict, history.origin(verdict.name.start).offset)
                     verdicts |= {hit: reviewed} if reviewed else {}
-            chosen = _compatible(filter(self._applies, verdicts.values()))
+            chosen = _compatible(filter(self._applies, verdicts.values()), imposed)
             if not chosen:
-                return _Plan(list(verdicts.values()), [], Patch([]))
-            edits = [edit for each in chosen if each.fix for edit in each.fix.edits]
+                return _Plan(list(verdicts.values()), [], Patch(imposed))
+            own = [edit for each in chosen if each.fix for edit in each.fix.edits]
+            edits = [*imposed, *own]
             edited_views = dict.fromkeys(each.view for each in chosen if each.view)
             cleanups = [clean_up(view, edits, self.search.finder.names) for view in edited_views]
             needed = [node for each in cleanups for node in each.needed]
@@ -109,6 +122,10 @@ class Rewriter:
             ]
             if not hits:
                 deletions = _without_overlaps({e for each in cleanups for e in each.deletions})
+                # A statement that an addition leans on goes in a later pass, if at all.
+                deletions = [
+                    each for each in deletions if not any(map(each.collides_with, imposed))
+                ]
                 kept = [edit for edit in edits if not _collides(deletions, edit)]
                 return _Plan(list(verdicts.values()), chosen, Patch([*kept, *deletions]))
             for hit in hits:
@@ -170,10 +187,10 @@ def _shows(view: View, span: Span) -> bool:
     return view.code[quote : quote + 1] == b'"'
 
 
-def _compatible(verdicts: Iterable[Verdict]) -> list[Verdict]:
+def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Verdict]:
     """The fixes for one pass, outermost first. One that collides waits for the next pass."""
     chosen = []
-    taken: list[Edit] = []
+    taken = sorted(imposed)
     positional: list[Edit] = []
     for verdict in sorted(verdicts, key=lambda v: (-v.rule.priority, v.site.start, -v.site.end)):
         fix, whole = verdict.fix, Edit(*verdict.site)

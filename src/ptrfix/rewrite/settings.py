@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ptrfix.cpp.lexing import Span
 from ptrfix.llvm.api import Api
 from ptrfix.llvm.releases import Target
-from ptrfix.rules.schema import Derivation, Rule
+from ptrfix.rewrite.links import Link
+from ptrfix.rules.schema import Facts, Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +17,7 @@ class Settings:
     known_rule_ids: frozenset[str]
     selected_rule_ids: frozenset[str]  # also those that cannot apply to the target
     api: Api
-    derivations: Mapping[str, Sequence[Derivation]]
+    facts: Facts
     target: Target
     version_macros: Mapping[str, str] = field(default_factory=dict)
     unsafe: bool = False
@@ -29,3 +30,5 @@ class Overrides(NamedTuple):
     withdrawn: Mapping[int, str] = {}  # with the reason
     tried: frozenset[int] = frozenset()  # unsafe fixes to apply
     only: Sequence[Span] | None = None  # leave out every site that touches none of these
+    links: Sequence[Link] = ()  # of the sites in other files
+    stands_alone: bool = False  # make no fix that needs an edit in another file

@@ -9,17 +9,21 @@ from ptrfix.cpp import methods, repair, syntax
 from ptrfix.cpp.declarations import parameter_count
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
+from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import Releases, Target, describe
+from ptrfix.plan.analyst import Analyst
+from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite import mentions
+from ptrfix.rewrite.filling import Declaration, Question, failed_condition
 from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.fixes import Fix, build_fixes
 from ptrfix.rewrite.refusals import Refusal
 from ptrfix.rewrite.settings import Settings
-from ptrfix.rules.evaluation import Environment, failed_condition
 from ptrfix.rules.matching import Fit, Match, match_at
 from ptrfix.rules.schema import Rewrite, Rule
 
+_GUESS = "the type is only likely"
 _URGENCY = (Status.KEPT, Status.MANUAL, Status.UNSAFE, Status.FIXABLE)
 
 
@@ -32,6 +36,9 @@ class Verdict(NamedTuple):
     reason: str = ""
     fix: Fix | None = None
     class_unproved: bool = False  # the only doubt about the fix
+    question: Question | None = None  # if the rule needs a pointee
+    lacks_pointee: bool = False
+    breaks: bool = False  # the old form does not work on the target
 
     def refused(self, reason: str, status: Status = Status.MANUAL) -> "Verdict":
         return self._replace(status=status, reason=reason, fix=None)
@@ -41,6 +48,9 @@ class Judge(NamedTuple):
     settings: Settings
     target: Target
     guards: Guards
+    analyst: Analyst
+    declaration: Declaration
+    only_finds: bool = False  # no fix is wanted
 
     def verdict(
         self, view: View, rules: Sequence[Rule], hit: Span, pinned: Collection[str] = ()
@@ -55,7 +65,10 @@ class Judge(NamedTuple):
             found = [(rule, match) for rule, match in found if match.fit is not Fit.LOOKALIKE]
         found.sort(key=lambda each: _remoteness(*each))
         verdicts = filter(None, (self._of_match(view, *each, pinned) for each in found))
-        return max(verdicts, key=lambda each: _URGENCY.index(each.status), default=None)
+        return max(verdicts, key=self._urgency, default=None)
+
+    def _urgency(self, verdict: Verdict) -> tuple[bool, int]:
+        return verdict.rule.id in self.settings.selected_rule_ids, _URGENCY.index(verdict.status)
 
     def _unmatched(self, view: View, rule: Rule, hit: Span) -> Verdict | None:
         if rule.pattern.regexes:
@@ -78,9 +91,10 @@ class Judge(NamedTuple):
         verdict = Verdict(rule, view, syntax.span(match.name), syntax.span(site), Status.KEPT)
         if match.fit is Fit.LOOKALIKE:
             return verdict._replace(reason=match.reason)
-        environment = Environment(view, settings.api, settings.derivations, site, match.captures)
-        if failed_condition(rule.conditions, environment):
+        question = self._question(view, rule, match)
+        if failed_condition(rule.conditions, question, anywhere=True):
             return None
+        verdict = verdict._replace(question=question if question.is_asking else None)
         if match.fit is Fit.UNPROVED and not (rule.rewrites and self._is_plausible(view, rule)):
             return verdict._replace(reason=match.reason) if rule.rewrites else None
         if _defines_the_api(view, settings, site):
@@ -88,10 +102,13 @@ class Judge(NamedTuple):
 
         releases = self._releases_at(view, site)
         breaks = self._breaks(rule, releases)
+        verdict = verdict._replace(breaks=breaks)
         left = Status.MANUAL if breaks else Status.KEPT
         if obstacle := self._obstacle(view, site):
             return verdict.refused(obstacle, left) if releases else None
-        outcome, unsafe = self._first_fix(rule, environment, releases, pinned)
+        if self.only_finds or rule.id not in settings.selected_rule_ids:
+            return verdict.refused("", left)
+        outcome, unsafe = self._first_fix(rule, question, releases, pinned)
         if match.fit is Fit.UNPROVED:
             if not breaks or isinstance(outcome, Refusal) or unsafe:
                 return verdict.refused(match.reason, left)
@@ -99,12 +116,33 @@ class Judge(NamedTuple):
                 status=Status.UNSAFE, reason=match.reason, fix=outcome, class_unproved=True
             )
         if isinstance(outcome, Refusal):
-            return verdict.refused(outcome.reason, left)
+            return verdict.refused(outcome.reason, left)._replace(
+                lacks_pointee=outcome.lacks_pointee
+            )
         status = Status.UNSAFE if unsafe else Status.FIXABLE
-        return verdict._replace(status=status, reason=unsafe or "", fix=outcome)
+        return verdict._replace(
+            status=status, reason=unsafe or "", fix=outcome, lacks_pointee=unsafe == _GUESS
+        )
+
+    def _question(self, view: View, rule: Rule, match: Match) -> Question:
+        at = self.declaration.history.origin(match.name.start_byte)
+        offset, is_asking = (
+            None if at.is_copy else at.offset,
+            rule.id in self.settings.facts.asking_rules,
+        )
+        return Question(
+            self.analyst,
+            self.settings.api,
+            self.declaration,
+            view,
+            rule.pattern,
+            match,
+            offset,
+            is_asking,
+        )
 
     def _first_fix(
-        self, rule: Rule, environment: Environment, releases: Releases, pinned: Collection[str]
+        self, rule: Rule, question: Question, releases: Releases, pinned: Collection[str]
     ) -> tuple[Fix | Refusal, str | None]:
         """A fix that is right on all of `releases`, with why it is unsafe if it is."""
         breaks = self._breaks(rule, releases)
@@ -120,7 +158,13 @@ class Judge(NamedTuple):
             if not breaks:
                 return Refusal(f"it is fine on {on}"), None
             return Refusal(f"no one spelling is right on {on}" if rule.rewrites else ""), None
-        return _best_fix(rewrites, environment, pinned)
+        if not question.is_asking:
+            return _best_fix(rewrites, question, Effort.LOCAL, pinned)
+        # A site that still works is not worth a new local, or a guess.
+        efforts = [
+            each for each in Effort if each > Effort.WRITTEN and (breaks or each <= Effort.PROJECT)
+        ]
+        return _least_effort(rewrites, question, efforts, pinned)
 
     def _breaks(self, rule: Rule, releases: Releases) -> bool:
         return any(rule.breaks_on(release, self.target) for release in releases)
@@ -154,8 +198,26 @@ def _remoteness(rule: Rule, match: Match) -> tuple[bool, bool, bool]:
     return match.fit is not Fit.PROVED, bool(rule.pattern.requires), not rule.rewrites
 
 
+def _least_effort(
+    rewrites: Sequence[Rewrite],
+    question: Question,
+    efforts: Sequence[Effort],
+    pinned: Collection[str],
+) -> tuple[Fix | Refusal, str | None]:
+    refusal = Refusal("")
+    for effort in efforts:
+        try:
+            outcome, unsafe = _best_fix(rewrites, question, effort, pinned)
+        except TooInvolvedError:
+            continue
+        if isinstance(outcome, Fix):
+            return outcome, _GUESS if effort is Effort.GUESSED else unsafe
+        refusal = outcome if effort <= Effort.THREADED else refusal
+    return refusal, None
+
+
 def _best_fix(
-    rewrites: Sequence[Rewrite], environment: Environment, pinned: Collection[str]
+    rewrites: Sequence[Rewrite], question: Question, effort: Effort, pinned: Collection[str]
 ) -> tuple[Fix | Refusal, str | None]:
     """The first fix that leaves every comment in place, or else the first fix."""
     refusal = Refusal("")
@@ -163,7 +225,7 @@ def _best_fix(
     for rewrite in rewrites:
         if refusal.final or (fallback and rewrite.unsafe):
             break
-        for outcome in build_fixes(rewrite, environment, pinned):
+        for outcome in build_fixes(rewrite, question, effort, pinned):
             if isinstance(outcome, Refusal):
                 refusal = outcome
             elif outcome.displaces_comment:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from ptrfix.errors import did_you_mean
-from ptrfix.llvm.releases import ALWAYS_OPAQUE, FIRST_OPAQUE, parse_validity
+from ptrfix.llvm.releases import ALWAYS_OPAQUE, FIRST_OPAQUE, Target, parse_validity
 from ptrfix.rules.schema import (
     CONDITIONS,
     SIGNS,
@@ -27,6 +27,7 @@ _PATTERN_KEYS = (
     *("contains", "regex", "in-strings", "within"),
     *SIGNS,
 )
+PRIMITIVES = ("item", "length")  # properties of arrays and lists, which `infer` works out
 _LIFETIME_KEYS = ("deprecated", "removed", "changes-meaning")
 
 
@@ -42,7 +43,7 @@ def read_vocabulary(queries: Mapping[str, str], api_files: Iterable[Table]) -> V
     files = list(api_files)
     roles = {name for file in files for name in file.table("reach").values}
     properties = {name for file in files for name in file.table("derive").values}
-    return Vocabulary(queries, roles, properties)
+    return Vocabulary(queries, roles, {*properties, *PRIMITIVES})
 
 
 def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
@@ -88,25 +89,35 @@ def _lifetimes(by_name: Table, pattern: Pattern) -> dict[str, Lifetime]:
 
 
 def read_derivations(
-    api_files: Iterable[Table], vocabulary: Vocabulary
+    api_files: Iterable[Table], vocabulary: Vocabulary, target: Target
 ) -> dict[str, list[Derivation]]:
+    """Those whose result is right on the whole target."""
     found: dict[str, list[Derivation]] = {}
     for file in api_files:
         listed = file.table("derive")
         for name in listed.values:
-            found.setdefault(name, []).extend(
-                _derivation(t, vocabulary) for t in listed.tables(name)
-            )
+            for table in listed.tables(name):
+                derivation = _derivation(table, vocabulary)
+                validity = table.parsed("llvm", parse_validity, "1-")
+                if all(
+                    validity.holds(each)
+                    and not (derivation.is_last_resort and target.is_opaque(each))
+                    for each in target.releases
+                ):
+                    found.setdefault(name, []).append(derivation)
     return found
 
 
 def _derivation(table: Table, vocabulary: Vocabulary) -> Derivation:
-    table.allow("class", "is", "query", "names", "args", "types", "unless", "when", *SIGNS)
+    table.allow(
+        *("class", "is", "query", "names", "args", "types", "unless", "when", "llvm", "typed"),
+        *SIGNS,
+    )
     pattern = _pattern(table, vocabulary) if table.has("names") else None
-    holes = {"self", *(_captures(pattern) if pattern else ())}
+    holes = {"self", "index", *vocabulary.roles, *(_captures(pattern) if pattern else ())}
     conditions = _conditions(table, holes, vocabulary)
     result = _template(table, "is", holes, vocabulary)
-    return Derivation(tuple(table.words("class")), pattern, conditions, result)
+    return Derivation(tuple(table.words("class")), pattern, conditions, result, table.flag("typed"))
 
 
 def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:
@@ -235,7 +246,7 @@ def _check_terms(
 ) -> None:
     for term in terms:
         kind, known = ("property", vocabulary.properties) if term.arguments else ("hole", holes)
-        if term.name not in known:
+        if term.name not in known and not term.name.isdigit():
             raise table.error(f"unknown {kind} '{term.name}'{did_you_mean(term.name, known)}")
-        if len(term.arguments) > 1:
-            raise table.error(f"the property '{term.name}' takes one argument")
+        if len(term.arguments) > 2:
+            raise table.error(f"the property '{term.name}' takes one argument, and an index")

@@ -1,14 +1,15 @@
 """What a rule file says. `docs/writing-rules.md` describes the keys."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from ptrfix.llvm.releases import Target, Validity
-from ptrfix.rules.templates import Template, Term
+from ptrfix.rules.templates import Hole, Template, Term, terms_of
 
-# Each condition, with the number of terms that it takes. `evaluation` and `conditions` test them.
+# Each condition, with the number of terms that it takes. `infer` and `conditions` test them.
 CONDITIONS = {
     "asserted": 1,
     "braced": 1,
@@ -24,6 +25,7 @@ CONDITIONS = {
     "null": 1,
     "one": 1,
     "pointer": 1,
+    "possible": 2,
     "reads_pointee": 1,
     "same": 2,
     "tested_as_sequence": 1,
@@ -116,6 +118,12 @@ class Rule:
     def family(self) -> str:
         return self.id.partition("/")[0]
 
+    @cached_property
+    def holes(self) -> list[Term]:
+        """Those of its rewrites."""
+        templates = (t for each in self.rewrites for t in (each.to, each.name, each.arguments))
+        return [part.term for each in templates for part in each or () if isinstance(part, Hole)]
+
     def breaks_on(self, release: int, target: Target) -> bool:
         first = self.deprecated or self.removed
         if first is not None and release >= first:
@@ -137,3 +145,39 @@ class Derivation(NamedTuple):
     pattern: Pattern | None  # if any, the expression must be such a call
     conditions: tuple[Condition, ...]
     result: Template
+    is_last_resort: bool = False  # it asks a typed pointer
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    """What the API files and the user say about pointees."""
+
+    derivations: Mapping[str, Sequence[Derivation]]
+    stated: Mapping[str, Template]
+    type_properties: frozenset[str]  # a new local or parameter can carry one of these
+    rules: Sequence[Rule]
+
+    @cached_property
+    def _asking_properties(self) -> set[str]:
+        found = set(self.type_properties)
+        while more := {
+            name
+            for name, derivations in self.derivations.items()
+            if name not in found
+            and any(term.name in found for each in derivations for term in terms_of(each.result))
+        }:
+            found |= more
+        return found
+
+    def is_asked_by(self, term: Term) -> bool:
+        """Whether the term needs a pointee."""
+        return any(each.name in self._asking_properties for each in term.walk())
+
+    @cached_property
+    def asking_rules(self) -> frozenset[str]:
+        return frozenset(each.id for each in self.rules if any(map(self.is_asked_by, each.holes)))
+
+    @cached_property
+    def asking_names(self) -> frozenset[str]:
+        asking = (each for each in self.rules if each.id in self.asking_rules)
+        return frozenset(name for each in asking for name in each.pattern.names)

@@ -1,6 +1,6 @@
 """Code under construction: new text mixed with parts of the source."""
 
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
@@ -17,6 +17,8 @@ class Snippet(NamedTuple):
     node: Node | None = None  # the expression that this stands for, if the source has it
     prefix: tuple[Piece, ...] | None = None  # what precedes a member's name, if that is fixed
     held: CppType | None = None  # the class, if `node` does not tell it
+    needs: tuple[Any, ...] = ()  # the edits elsewhere that it relies on
+    is_derived: bool = False
 
 
 ABSENT = Snippet(())

@@ -8,7 +8,6 @@ from ptrfix.errors import PtrfixError
 
 _HOLE = re.compile(r"\{([^{}|]*)(?:\|([^{}]*))?\}")
 _TERM = re.compile(r"\s*(\w+)\s*(?:\((.*)\))?\s*", re.DOTALL)
-_TOP_LEVEL_COMMA = re.compile(r",(?![^()]*\))")
 
 
 class Term(NamedTuple):
@@ -35,7 +34,10 @@ def parse_term(text: str) -> Term:
     match = _TERM.fullmatch(text)
     if match is None:
         raise PtrfixError(f"cannot read '{text}': expected a name, or name(arguments)")
-    arguments = _TOP_LEVEL_COMMA.split(match[2]) if match[2] else []
+    arguments: list[str] = []
+    for part in match[2].split(",") if match[2] else ():
+        is_open = arguments and arguments[-1].count("(") > arguments[-1].count(")")
+        arguments.append(f"{arguments.pop()},{part}" if is_open else part)
     return Term(match[1], tuple(map(parse_term, arguments)))
 
 

@@ -1,34 +1,47 @@
 """Let the project's compiler veto single edits."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 from ptrfix.cpp.files import FindHeader, SourceFile
+from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import changes, split_lines
 from ptrfix.rewrite.findings import Finding
+from ptrfix.rewrite.links import Link
 from ptrfix.rewrite.migrate import Migration
 from ptrfix.rewrite.settings import Overrides
 from ptrfix.workspace.compiler.database import Commands
 from ptrfix.workspace.compiler.edit_check import EditCheck
 from ptrfix.workspace.compiler.messages import Message
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.running.tasks import Outcome
 
 _ON_TRIAL = "not verified yet"
 
 
 def verified(
     file: SourceFile,
-    migrate: Callable[[Overrides], Migration],
+    run: Callable[[Overrides], Migration],
+    given: Overrides,
     commands: Commands,
     find_header: FindHeader,
-) -> tuple[Migration, str | None]:
-    """The migration without the edits that add a compiler message, and why it is not verified.
+) -> tuple[Overrides, str | None]:
+    """`given`, less the edits that add a compiler message, and why the rest is not verified.
 
     An unsafe fix whose only doubt is a class is tried too, if the compiler rejects its line.
+    The fixes that span files are left to `check_groups`.
     """
-    planned = migrate(Overrides())
+    clues = [each._replace(needs=()) for each in given.links]
+
+    def migrate(withdrawn: Mapping[int, str], tried: frozenset[int] = frozenset()) -> Migration:
+        return run(Overrides({**given.withdrawn, **withdrawn}, tried, given.only, clues, True))
+
+    planned = migrate({})
     edited = [each for each in planned.findings if each.applied]
     doubtful = [each for each in planned.findings if each.class_unproved and not each.applied]
     if not edited and not doubtful:
-        return planned, None
+        return given, None
     check = EditCheck({file: [each.offset for each in edited + doubtful]}, commands, find_header)
     rejected = {m.line for m in check.baseline if m.path == file.path and m.severity == "error"}
     tried = frozenset(each.offset for each in doubtful if each.line in rejected)
@@ -39,7 +52,7 @@ def verified(
     def admit(group: Sequence[Finding]) -> None:
         offsets = {each.offset for each in group}
         left_out = {at: why for at, why in withdrawn.items() if at not in offsets}
-        content = migrate(Overrides(left_out, tried)).rewritten
+        content = migrate(left_out, tried).rewritten
         if content not in compiled:
             compiled[content] = check.added_messages({file.path: content})
         added = compiled[content]
@@ -53,8 +66,49 @@ def verified(
                 admit(part)
 
     admit(candidates)
-    final = migrate(Overrides(withdrawn, tried))
-    return final, check.why_unverified(file.path, [f.offset for f in final.findings if f.applied])
+    admitted = [each.offset for each in candidates if each.offset not in withdrawn]
+    final = given._replace(withdrawn={**given.withdrawn, **withdrawn}, tried=tried)
+    return final, check.why_unverified(file.path, admitted)
+
+
+def check_groups(
+    groups: Mapping[str, frozenset[str]],
+    links: Sequence[Link],
+    outcomes: Mapping[str, Outcome],
+    workspace: Workspace,
+) -> tuple[dict[tuple[str, int], str], dict[str, Outcome]]:
+    """Compile the files that change together: the sites to withdraw, and the outcomes."""
+    rejected: dict[tuple[str, int], str] = {}
+    checked = dict(outcomes)
+    for group in sorted(set(groups.values()), key=min):
+        own = [each for each in links if each.needs and each.path in group]
+        changed = [outcomes[path] for path in sorted(group) if outcomes[path].is_changed]
+        added, unverified = _check_group(changed, own, workspace)
+        if added:
+            reason = f"the compiler rejects the edits that it is part of: {added[0].text}"
+            rejected |= dict.fromkeys((each[:2] for each in own), reason)
+        for path, why in unverified.items():
+            checked[path] = checked[path]._replace(unverified=checked[path].unverified or why)
+    return rejected, checked
+
+
+def _check_group(
+    changed: Sequence[Outcome], links: Sequence[Link], workspace: Workspace
+) -> tuple[list[Message], dict[str, str | None]]:
+    places = {each[:2] for each in links} | {need[:2] for each in links for need in each.needs}
+    sites = {
+        SourceFile(each.path, each.before): [at for path, at in places if path == each.path]
+        for each in changed
+    }
+    try:
+        first = next(iter(sites))
+        includes = workspace.includes_of(first, workspace.project_for(os.path.dirname(first.path)))
+        commands = workspace.databases.commands(workspace.options.build_dir or Path())
+        check = EditCheck(sites, commands, includes.find)
+        added = check.added_messages({each.path: each.after for each in changed})
+    except PtrfixError as error:
+        return [], {each.path: str(error) for each in changed}
+    return added, {file.path: check.why_unverified(file.path, sites[file]) for file in sites}
 
 
 def _suspect_lines(file: SourceFile, content: bytes, messages: list[Message]) -> set[int]:

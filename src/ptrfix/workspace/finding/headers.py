@@ -2,8 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from ptrfix.cpp.files import FindHeader, SourceFile
@@ -14,14 +14,14 @@ from ptrfix.workspace.disk.paths import ends_in, folders_up_from, joined, nearne
 from ptrfix.workspace.disk.reading import read_bytes
 from ptrfix.workspace.settings.config import HEADER_EXTENSIONS
 
-_CACHED_HEADERS = 2000
+_CACHED_HEADERS = 4000
 
 
 class Headers:
-    def __init__(self, folders: Folders) -> None:
+    def __init__(self, folders: Folders, overlay: Mapping[str, bytes]) -> None:
         self.memo: Memo = {}
         self._folders = folders
-        self._read = lru_cache(maxsize=_CACHED_HEADERS)(_read_header)
+        self.read = lru_cache(maxsize=_CACHED_HEADERS)(partial(_read_header, overlay))
 
     @remembered
     def finder(
@@ -56,7 +56,7 @@ class Headers:
             if spelling[0] == '"' and not spelling.startswith(library_prefixes, 1):
                 path = self._existing(os.path.dirname(includer), spelling[1:])
             path = path or search(spelling)
-            return self._read(path) if path else None
+            return self.read(path) if path else None
 
         return find
 
@@ -104,8 +104,8 @@ class Headers:
         return found
 
 
-def _read_header(path: str) -> SourceFile | None:
+def _read_header(overlay: Mapping[str, bytes], path: str) -> SourceFile | None:
     try:
-        return SourceFile(path, read_bytes(path))
+        return SourceFile(path, overlay.get(path) or read_bytes(path))
     except PtrfixError:
         return None  # what it declares stays unknown

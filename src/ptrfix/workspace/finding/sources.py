@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from dataclasses import dataclass
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +16,20 @@ from ptrfix.workspace.finding.ignores import Ignores
 from ptrfix.workspace.finding.patterns import Patterns, compile_patterns
 from ptrfix.workspace.settings.config import EXTENSIONS, Config, Configs
 
+MAX_NEIGHBOURS = 3000
+
 
 class Discovery(NamedTuple):
     files: list[str]  # real paths, sorted
     errors: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    top: str
+    files: tuple[str, ...]
+    is_whole: bool  # it is the whole project
+    has_gaps: bool  # a folder could not be listed
 
 
 class Sources:
@@ -80,18 +91,28 @@ class Sources:
     def _real_paths(self, paths: tuple[Path, ...]) -> list[str]:
         return [os.path.realpath(each) for each in paths]
 
-    def project_files(self, path: str) -> Discovery:
-        """Every source and header of the project that the file `path` belongs to.
+    @remembered
+    def neighbourhood(self, folder: str) -> Neighbourhood:
+        """The project of the folder, or the largest part around it that is not too large to read.
 
         It does not depend on the files of the run. Excluded files are listed, since they may hold
-        callers, and ignored ones are not. With an error, the list may be incomplete.
+        callers, and ignored ones are not.
         """
-        return self._files_under(self._folders.tree_around(os.path.dirname(path)))
+        root = self._folders.tree_around(folder)
+        for top in reversed([each for each in folders_up_from(folder) if is_within(each, root)]):
+            if (found := self._files_under(top, root, MAX_NEIGHBOURS)) is not None:
+                return found
+        return self._files_under(folder, root, None) or Neighbourhood(folder, (), False, True)
 
     @remembered
-    def _files_under(self, root: str) -> Discovery:
+    def _files_under(self, top: str, root: str, limit: int | None) -> Neighbourhood | None:
         errors: list[str] = []
-        return Discovery(sorted(set(self._walk(root, errors, every_source=True))), errors)
+        files = set(islice(self._walk(top, errors, every_source=True), limit))
+        return (
+            None
+            if len(files) == limit
+            else Neighbourhood(top, tuple(sorted(files)), top == root, bool(errors))
+        )
 
     def _walk(self, top: str, errors: list[str], *, every_source: bool) -> Iterator[str]:
         root = self._folders.tree_around(top)

@@ -1,7 +1,7 @@
 """Process a list of files. The commands, golden cases and patch series all come through here."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ptrfix.workspace.running.context import Workspace
 from ptrfix.workspace.running.screening import process_file
@@ -11,8 +11,22 @@ _FILES_WORTH_A_POOL = 24
 _MAX_DEFAULT_JOBS = 8
 
 
-def process_files(tasks: Sequence[Task], workspace: Workspace) -> Iterator[Outcome]:
-    """An outcome for each task, in order, on several cores when that pays. Nothing is written."""
+def process_files(
+    tasks: Sequence[Task],
+    workspace: Workspace,
+    watch: Callable[[Iterator[Outcome]], Iterable[Outcome]] = iter,
+) -> list[Outcome]:
+    """An outcome for each task, in order. Nothing is written. `watch` sees each file's first."""
+    outcomes = list(watch(_each_alone(tasks, workspace)))
+    if not any(each.links or any(f.is_far_clue for f in each.findings) for each in outcomes):
+        return outcomes
+    from ptrfix.workspace.running.linking import linked
+
+    return linked(tasks, outcomes, workspace, lambda again: list(_each_alone(again, workspace)))
+
+
+def _each_alone(tasks: Sequence[Task], workspace: Workspace) -> Iterator[Outcome]:
+    """On several cores when that pays."""
     options = workspace.options
     is_worthwhile = options.jobs or options.verify or len(tasks) >= _FILES_WORTH_A_POOL
     workers = min(options.jobs or _default_jobs(), len(tasks)) if is_worthwhile else 1

@@ -1,16 +1,21 @@
 """The owner of all that a run remembers about the disk."""
 
+import os
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.folders import Folders
-from ptrfix.workspace.finding.sources import Sources
+from ptrfix.workspace.finding.sources import Neighbourhood, Sources
 from ptrfix.workspace.settings.catalog import load_catalog
 from ptrfix.workspace.settings.config import Config, Configs, Options
 from ptrfix.workspace.settings.project import Project, open_project
 
 if TYPE_CHECKING:
+    from ptrfix.cpp.files import SourceFile
+    from ptrfix.cpp.includes import Includes
+    from ptrfix.index.project import Index
     from ptrfix.workspace.compiler.database import Databases
     from ptrfix.workspace.finding.headers import Headers
 
@@ -18,23 +23,27 @@ if TYPE_CHECKING:
 class Workspace:
     """Each part reads a thing once. A new workspace sees the disk afresh."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, overlay: Mapping[str, bytes] | None = None) -> None:
         self.options = options
+        self.overlay = overlay or {}  # stands in for what some files hold
         self.folders = Folders()
         self.configs = Configs(self.folders, options.config)
         self.sources = Sources(self.folders, self.configs)
         self.memo: Memo = {}
         self._catalogs = cache(load_catalog)
+        self._last_index: tuple[Neighbourhood, Project, Index] | None = None
 
-    def with_options(self, options: Options) -> "Workspace":
+    def with_options(
+        self, options: Options, overlay: Mapping[str, bytes] | None = None
+    ) -> "Workspace":
         """A new workspace that shares the loaded rules, and nothing else."""
-        other = Workspace(options)
+        other = Workspace(options, overlay)
         other._catalogs = self._catalogs
         return other
 
-    def __reduce__(self) -> tuple[type["Workspace"], tuple[Options]]:
+    def __reduce__(self) -> tuple[type["Workspace"], tuple[Options, Mapping[str, bytes]]]:
         """A worker that is not forked starts with nothing remembered."""
-        return Workspace, (self.options,)
+        return Workspace, (self.options, self.overlay)
 
     def project_for(self, folder: str) -> Project:
         return self._project_under(self.configs.for_folder(folder))
@@ -43,12 +52,42 @@ class Workspace:
     def _project_under(self, config: Config) -> Project:
         return open_project(config, self.options, self._catalogs(config.rule_folders))
 
-    # A run without candidates needs neither of these, and does not load them.
+    # A run without candidates needs none of what follows, and does not load it.
+    def includes_of(self, file: "SourceFile", project: Project) -> "Includes":
+        from ptrfix.cpp.includes import Includes
+
+        folders = project.options.include + project.config.include
+        folders += self.databases.include_folders_for(file.path)
+        prefixes = project.settings.api.library.include_prefixes
+        return Includes(
+            file, self.headers.finder(os.path.dirname(file.path), folders, prefixes), prefixes
+        )
+
+    def index_for(self, folder: str) -> Callable[[], "Index"]:
+        """The files around the folder are listed only if the function is called."""
+        return lambda: self._index(self.sources.neighbourhood(folder), self.project_for(folder))
+
+    def _index(self, around: Neighbourhood, project: Project) -> "Index":
+        from ptrfix.index.project import Index
+        from ptrfix.rewrite.units import open_unit
+        from ptrfix.workspace.finding.program import Program
+
+        # Files come folder by folder, so one index at a time is enough, and bounds the memory.
+        if self._last_index is None or self._last_index[:2] != (around, project):
+            program = Program(around, project.config, self.headers.read)
+            index = Index(
+                program.files,
+                lambda file: open_unit(self.includes_of(file, project), project.settings).unit,
+                program.is_public,
+            )
+            self._last_index = around, project, index
+        return self._last_index[2]
+
     @cached_property
     def headers(self) -> "Headers":
         from ptrfix.workspace.finding.headers import Headers
 
-        return Headers(self.folders)
+        return Headers(self.folders, self.overlay)
 
     @cached_property
     def databases(self) -> "Databases":

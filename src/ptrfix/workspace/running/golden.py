@@ -42,7 +42,7 @@ def run_case(case: Path, options: Options, *, update: bool = False) -> list[str]
     case = case.resolve()
     workspace = Workspace(options._replace(report_kept=True, jobs=1))
     found = workspace.sources.discover([case])
-    outcomes = list(process_files([Task(path) for path in found.files], workspace))
+    outcomes = process_files([Task(path) for path in found.files], workspace)
     if errors := [*found.errors, *(each.error for each in outcomes if each.error)]:
         return errors
     if not outcomes:
@@ -56,7 +56,7 @@ def run_case(case: Path, options: Options, *, update: bool = False) -> list[str]
     return [
         *faults,
         *_patch_faults(case, patch, changed),
-        *_result_faults(case, changed, workspace),
+        *_result_faults(case, outcomes, workspace),
     ]
 
 
@@ -115,9 +115,11 @@ def _patch_faults(case: Path, patch: bytes, changed: Sequence[Outcome]) -> Itera
             yield "`git apply` does not give what `ptrfix apply` writes"
 
 
-def _result_faults(case: Path, changed: Sequence[Outcome], workspace: Workspace) -> Iterator[str]:
-    tasks = [Task(each.path, source=each.after) for each in changed]
-    for outcome, again in zip(changed, process_files(tasks, workspace), strict=True):
+def _result_faults(case: Path, outcomes: Sequence[Outcome], workspace: Workspace) -> Iterator[str]:
+    changed = [each for each in outcomes if each.is_changed]
+    migrated = workspace.with_options(workspace.options, {o.path: o.after for o in changed})
+    results = process_files([Task(each.path) for each in outcomes], migrated)
+    for outcome, again in zip(outcomes, results, strict=True):
         name = _name(case, outcome)
         if again.error or again.is_changed:
             yield again.error or f"{name}: a second run changes it again"

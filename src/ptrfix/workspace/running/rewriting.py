@@ -8,7 +8,8 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
 from ptrfix.errors import PtrfixError
 from ptrfix.rewrite.candidates import Search
-from ptrfix.rewrite.migrate import Migration, migrate
+from ptrfix.rewrite.findings import Finding
+from ptrfix.rewrite.migrate import Migrator
 from ptrfix.rewrite.settings import Overrides
 from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.running.context import Workspace
@@ -20,42 +21,45 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     project = workspace.project_for(folder)
     options, settings = project.options, project.settings
     file = SourceFile(task.path, source)
-    folders = options.include + project.config.include
-    folders += workspace.databases.include_folders_for(task.path)
-    find_header = workspace.headers.finder(folder, folders, settings.api.library.include_prefixes)
+    includes = workspace.includes_of(file, project)
+    migrator = Migrator(includes, workspace.index_for(folder), settings, search)
+    if task.surveys:
+        return Outcome(task.path, links=migrator.survey())
     only = None if task.lines is None else _spans(source, task.lines)
-
-    def run(overrides: Overrides) -> Migration:
-        return migrate(file, find_header, settings, search, overrides._replace(only=only))
-
-    migration, unverified = None, None
+    overrides, unverified = Overrides(task.withdrawn, only=only, links=task.links), None
     if options.verify and options.build_dir:
         from ptrfix.workspace.compiler.verify import verified
 
         try:
             commands = workspace.databases.commands(options.build_dir)
-            migration, unverified = verified(file, run, commands, find_header)
+            overrides, unverified = verified(file, migrator.run, overrides, commands, includes.find)
         except PtrfixError as error:
             unverified = str(error)
-    rewritten, findings = migration or run(Overrides())
-    if not findings and rewritten == source:
-        return Outcome(task.path)
-    path = shown(task.path)
-    findings = [each._replace(path=path) for each in findings]
+    rewritten, findings, links, declined = migrator.run(overrides)
+    outcome = Outcome(
+        task.path, findings=list(map(_shown, findings)), links=links, declined=declined
+    )
     if rewritten == source:
-        return Outcome(task.path, findings=findings)
+        return outcome
     if options.clang_format:
         from ptrfix.workspace.formatter import format_changed_lines
 
         rewritten = format_changed_lines(task.path, source, rewritten)
-    outcome = Outcome(task.path, source, rewritten, findings, unverified=unverified)
+    outcome = outcome._replace(before=source, after=rewritten, unverified=unverified)
     if not options.dry_run:
         return outcome
     from ptrfix.report.diff import unified_diff
 
-    outcome = outcome._replace(patch=unified_diff(path, source, rewritten))
-    # Only a series needs the texts, which are costly to send to the parent.
-    return outcome if options.patch_dir else outcome._replace(before=b"", after=b"")
+    outcome = outcome._replace(patch=unified_diff(shown(task.path), source, rewritten))
+    # The texts are costly to send to the parent.
+    return (
+        outcome if options.patch_dir or options.verify else outcome._replace(before=b"", after=b"")
+    )
+
+
+def _shown(finding: Finding) -> Finding:
+    cause = finding.cause and finding.cause._replace(path=shown(finding.cause.path))
+    return finding._replace(path=shown(finding.path), cause=cause)
 
 
 def _spans(source: bytes, lines: Sequence[range]) -> list[Span]:

@@ -14,10 +14,10 @@ from ptrfix.workspace.running.tasks import Outcome, Task
 
 def process_file(task: Task, workspace: Workspace) -> Outcome:
     try:
-        source = read_source(task.path) if task.source is None else task.source
+        source = workspace.overlay.get(task.path) or read_source(task.path)
         project = workspace.project_for(os.path.dirname(task.path))
         search = project.finder.search(source)
-        if search.is_empty and not contains(source, SUPPRESSION_MARK):
+        if search.is_empty and not task.links and not contains(source, SUPPRESSION_MARK):
             return Outcome(task.path)
         # Imported here, so that a run without candidates never loads the parser.
         from ptrfix.workspace.running.rewriting import rewrite_file

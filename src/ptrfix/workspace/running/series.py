@@ -76,13 +76,13 @@ def _stages(
     order = [each for each in _FIRST_FAMILIES if each in present]
     order += sorted(present - set(_FIRST_FAMILIES))
     originals = {each.path: each.before for each in changed}
-    tasks = [task for task in tasks if task.path in originals]
     for count, family in enumerate(order, 1):
         narrowed = workspace.with_options(workspace.options._replace(families=tuple(order[:count])))
-        outcomes = changed if count == len(order) else list(process_files(tasks, narrowed))
+        outcomes = changed if count == len(order) else process_files(tasks, narrowed)
         if error := next((each.error for each in outcomes if each.error), None):
             raise PtrfixError(error)
-        yield _Stage(family, originals | {o.path: o.after for o in outcomes if o.is_changed})
+        edited = {o.path: o.after for o in outcomes if o.is_changed and o.path in originals}
+        yield _Stage(family, originals | edited)
 
 
 def _steps(

@@ -1,15 +1,20 @@
 """What goes into the processing of one file, and what comes out."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from ptrfix.rewrite.findings import Finding
+
+if TYPE_CHECKING:
+    from ptrfix.rewrite.links import Link
 
 
 class Task(NamedTuple):
     path: str
     lines: Sequence[range] | None = None  # leave out the sites on other lines
-    source: bytes | None = None  # stands in for what the file holds
+    links: Sequence["Link"] = ()  # what the sites of other files demand of this one
+    withdrawn: Mapping[int, str] = {}  # its sites whose needs other files cannot meet, and why
+    surveys: bool = False  # only the clues of its sites are wanted
 
 
 class Outcome(NamedTuple):
@@ -20,6 +25,9 @@ class Outcome(NamedTuple):
     error: str | None = None
     unverified: str | None = None  # why `--verify` could not check the edits
     patch: bytes = b""  # for `--dry-run`, made here so that the workers share that work too
+    links: Sequence["Link"] = ()  # what its sites demand of other files
+    declined: Mapping[tuple[str, int], str] = {}  # the sites whose demands it cannot meet
+    group: frozenset[str] = frozenset()  # the files that change together with it, or not at all
 
     @property
     def is_changed(self) -> bool:
@@ -27,4 +35,4 @@ class Outcome(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.findings or self.error or self.is_changed)
+        return not (self.findings or self.error or self.is_changed or self.links or self.declined)

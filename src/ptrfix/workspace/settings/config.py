@@ -10,11 +10,13 @@ from typing import NamedTuple
 from ptrfix.llvm.releases import NEWEST, Releases, Target, parse_releases
 from ptrfix.memo import Memo, remembered
 from ptrfix.rules.house_style import check_style
+from ptrfix.rules.templates import Template, parse_template, terms_of
 from ptrfix.tables import Table
 from ptrfix.workspace.disk.folders import CONFIG_NAME, Folders
 from ptrfix.workspace.disk.reading import read_table
 
 FORMAT_VERSION = 1
+_FACT_HOLES = ("self", "builder", "context", "c_context")
 HEADER_EXTENSIONS = (".h", ".hh", ".hp", ".hpp", ".hxx", ".h++", ".cuh")
 EXTENSIONS = (
     *(".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".ino", ".mm"),
@@ -56,6 +58,8 @@ class Config:
     rule_folders: tuple[Path, ...] = ()
     version_macros: Mapping[str, str] = field(default_factory=dict)
     pointer_style: str | None = None
+    public: tuple[str, ...] = ()
+    pointees: Mapping[str, Template] = field(default_factory=dict)
 
     def target_with(self, options: Options) -> Target:
         typed = options.typed_pointers or self.target.typed_pointers
@@ -89,7 +93,7 @@ def _read_config(path: Path) -> Config:
         raise table.error(f"format {version} needs a newer ptrfix; this one reads {FORMAT_VERSION}")
     table.allow(
         *("format", "llvm", "typed-pointers", "select", "ignore", "exclude", "include"),
-        *("extensions", "rules", "version-macros", "pointer-style"),
+        *("extensions", "rules", "version-macros", "pointer-style", "public", "pointees"),
     )
     extensions = ["." + each.lower().lstrip(".") for each in table.texts("extensions")]
     return Config(
@@ -107,6 +111,8 @@ def _read_config(path: Path) -> Config:
         pointer_style=table.parsed("pointer-style", check_style)
         if table.has("pointer-style")
         else None,
+        public=tuple(table.texts("public")),
+        pointees=_pointees(table.table("pointees")),
     )
 
 
@@ -115,6 +121,21 @@ def _folders(table: Table, key: str, base: Path) -> tuple[Path, ...]:
         if "\0" in name or not (base / name).is_dir():
             raise table.error(f"{key}: '{name}' is not a folder")
     return tuple((base / name).resolve() for name in table.texts(key))
+
+
+def _pointees(table: Table) -> dict[str, Template]:
+    facts = {key: table.parsed(key, parse_template) for key in table.values}
+    for key, template in facts.items():
+        if not re.fullmatch(r"\w+(::\w+)?(\(\w*\)|\[\])?", key):
+            raise table.error(
+                f"'{key}' must be written as f(), f(parameter), Class::member or table[]"
+            )
+        if not template or "TYPE" in template:
+            raise table.error(f"'{key}' needs an expression for the type")
+        for term in terms_of(template):
+            if term.arguments or not (term.name.isdigit() or term.name in _FACT_HOLES):
+                raise table.error(f"{key}: a hole is a number, or one of {', '.join(_FACT_HOLES)}")
+    return facts
 
 
 def _version_macros(table: Table) -> dict[str, str]:

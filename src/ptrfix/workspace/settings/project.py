@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ptrfix.llvm.releases import Target
 from ptrfix.rewrite.candidates import Finder
 from ptrfix.rules.house_style import in_house_style
-from ptrfix.rules.schema import Rule
+from ptrfix.rules.schema import Facts, Rule
 from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.settings.catalog import Catalog
 from ptrfix.workspace.settings.config import Config, Options
@@ -34,12 +34,16 @@ class Project:
         from ptrfix.rules.loader import read_derivations
 
         catalog = self.catalog
+        api = build_api(catalog.api_files, max(self.target.releases))
+        derivations = read_derivations(catalog.api_files, catalog.vocabulary, self.target)
         return Settings(
             rules=self.rules,
             known_rule_ids=frozenset(rule.id for rule in catalog.rules),
             selected_rule_ids=self.selected_ids,
-            api=build_api(catalog.api_files, max(self.target.releases)),
-            derivations=read_derivations(catalog.api_files, catalog.vocabulary),
+            api=api,
+            facts=Facts(
+                derivations, self.config.pointees, api.library.habits.carried, catalog.rules
+            ),
             target=self.target,
             version_macros=self.config.version_macros,
             unsafe=self.options.unsafe,
@@ -66,5 +70,10 @@ def open_project(config: Config, options: Options, catalog: Catalog) -> Project:
         and (options.families is None or rule.family in options.families)
     ]
     selected_ids = frozenset(rule.id for rule in rules)
+    if any(each.opaque for rule in rules for each in rule.rewrites):
+        # A site that is not selected still needs its clues, so it has to be found.
+        others = (rule for rule in catalog.rules if rule.id not in selected_ids)
+        rules += (rule for rule in others if any(each.arguments for each in rule.holes))
+        rules.sort(key=lambda rule: rule.id)
     rules = [rule for rule in rules if options.report_kept or rule.matters_for(target)]
     return Project(config, options, catalog, target, selected_ids, rules, Finder(rules))

@@ -1,0 +1,286 @@
+"""What one mention of a variable or member does to it. Whatever is not understood escapes."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, repair, syntax
+from ptrfix.cpp.inference import resolve_at, type_of, type_of_local
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.scopes import find_local, is_parameter
+from ptrfix.cpp.types import agreed, parse_type
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered_for_view
+
+
+class Use(Enum):
+    READ = auto()
+    ASSIGN = auto()
+    STORE = auto()  # gives an element of the array or container a value
+    KEEP = auto()  # moves or removes elements, and adds no value
+    CHANGE = auto()
+    ESCAPE = auto()  # other code may change it from here on
+
+
+class Access(NamedTuple):
+    use: Use
+    actor: Node  # the assignment or call at which it happens
+    value: Node | None = None
+    subscript: Node | None = None
+
+
+_MENTIONS = frozenset(
+    {"identifier", "type_identifier", "qualified_identifier", "field_expression", "this"}
+    | {"subscript_expression", "pointer_expression", "call_expression"}
+)
+_READING = frozenset(
+    {"expression_statement", "condition_clause", "unary_expression", "sizeof_expression"}
+    | {"subscript_argument_list", "decltype", "case_statement", "for_statement", "if_statement"}
+    | {"array_declarator", "new_declarator", "do_statement", "while_statement", "throw_statement"}
+    | {"switch_statement", "lambda_capture_specifier", "template_argument_list", "call_expression"}
+    | {"type_descriptor", "offsetof_expression", "subscript_designator", "compound_statement"}
+)
+
+
+@remembered_for_view
+def access_of(view: View, node: Node, is_table: bool = False) -> Access:
+    """With `is_table`, the elements behind a pointer count as part of it."""
+    if node.type not in _MENTIONS or (view.root.has_error and repair.is_damaged(node)):
+        return Access(Use.ESCAPE, node)
+    return _of_value(view, node, is_table or is_array(view, node))
+
+
+def is_array(view: View, node: Node) -> bool:
+    local = find_local(view, syntax.text(node), node) if node.child_count == 0 else None
+    declarator = local.node.parent if local and local.node else None
+    is_declared_so = declarator is not None and declarator.type == "array_declarator"
+    return is_declared_so and local is not None and not is_parameter(local)
+
+
+def _of_value(view: View, node: Node, decays: bool) -> Access:
+    """`decays` says that using the value hands out the address of its elements."""
+    node = syntax.with_parentheses(node)
+    parent = node.parent or node
+    read = Access(Use.READ, parent)
+    copied = Access(Use.ESCAPE, parent) if decays else read
+    operator = syntax.operator(parent)
+    match parent.type:
+        case "assignment_expression" if syntax.is_field(node, "left"):
+            if operator != "=":
+                return Access(Use.CHANGE, parent)
+            return Access(Use.ASSIGN, parent, parent.child_by_field_name("right"))
+        case "update_expression" | "delete_expression":
+            return Access(Use.CHANGE, parent)
+        case "pointer_expression" if operator == "&":
+            return _of_address(view, parent)
+        case "pointer_expression":
+            return _of_element(view, parent, None) if decays else read
+        case "subscript_expression":
+            return _of_subscript(view, node, parent, decays)
+        case "field_expression":
+            return _of_member(view, node, parent, decays)
+        case "conditional_expression" if not syntax.is_field(node, "condition"):
+            return _vague(_of_value(view, parent, decays))
+        case "comma_expression":
+            return _of_value(view, parent, decays) if syntax.is_field(node, "right") else read
+        case "cast_expression":
+            if "&" in syntax.text(parent.children[1]):
+                return Access(Use.ESCAPE, parent)
+            return _of_address(view, parent) if decays else read
+        case "binary_expression":
+            return _of_operand(view, node, parent, decays)
+        case "argument_list" | "parameter_declaration" | "initializer_list" | "initializer_pair":
+            return _of_address(view, node) if decays else _of_argument(view, node)
+        case "init_declarator" | "declaration" | "lambda_capture_initializer":
+            return Access(Use.ESCAPE, parent) if _declares_reference(view, parent) else copied
+        case "for_range_loop":
+            return Access(Use.ESCAPE, node) if _declares_reference(view, parent) else read
+        case "return_statement":
+            return Access(Use.ESCAPE, parent) if _returns_reference(parent) else copied
+        case "assignment_expression" | "conditional_expression":
+            return read if syntax.is_field(node, "condition") else copied
+    return read if parent.type in _READING else Access(Use.ESCAPE, parent)
+
+
+def _vague(access: Access) -> Access:
+    is_write = access.use in (Use.ASSIGN, Use.STORE, Use.KEEP)
+    return Access(Use.CHANGE, access.actor) if is_write else access
+
+
+def _of_subscript(view: View, node: Node, subscript: Node, decays: bool) -> Access:
+    held = type_of(view, node)
+    if held is not None and held.pointers and not decays:
+        return Access(Use.READ, subscript)
+    if calls.is_project_class(view, held):
+        return Access(Use.CHANGE, subscript)
+    return _of_element(view, subscript, syntax.index_of(subscript))
+
+
+def _of_element(view: View, element: Node, index: Node | None) -> Access:
+    access = _of_value(view, element, decays=False)
+    if access.use is Use.ASSIGN:
+        return access._replace(use=Use.STORE, subscript=index)
+    return _vague(access)
+
+
+def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
+    """Members have cells of their own, so only what cannot be looked into changes with them."""
+    held = type_of(view, node)
+    if syntax.operator(member) == "->" and not (decays and calls.is_container(view, held)):
+        return Access(Use.READ, member)
+    call = member.parent if syntax.is_field(member, "function") else None
+    if calls.is_steady(view, held) or calls.is_project_class(view, held) or calls.is_c(view):
+        return Access(Use.READ, member)
+    if call is None:
+        return _vague(_of_value(view, member, decays=False))
+    name, library = syntax.callee_name(call), view.symbols.library
+    habits, arguments = library.habits, syntax.arguments(call)
+    if calls.is_container(view, held):
+        if name in habits.stores and arguments:
+            return Access(Use.STORE, call, arguments[-1])
+        if name in habits.keeps:
+            return Access(Use.KEEP, call)
+        if name in habits.loads:
+            return _of_element(view, call, None)
+        result = type_of(view, call)
+        if result is not None and (result.pointers or result.arguments):
+            return _of_handle(view, call)
+    is_reading = name in library.pure or (held is not None and held.const)
+    return Access(Use.READ if is_reading else Use.CHANGE, call)
+
+
+def _of_handle(view: View, handle: Node) -> Access:
+    """An iterator or `data()` lets elements be written, unless its uses show otherwise."""
+    handle = syntax.with_parentheses(handle)
+    parent = handle.parent or handle
+    if syntax.operator(parent) in ("==", "!="):
+        return Access(Use.READ, parent)
+    if parent.type == "field_expression":
+        return _of_element(view, parent, None)
+    if parent.type == "init_declarator" and parent.children[0].type == "identifier":
+        name = parent.children[0]
+        for at in view.words.offsets(syntax.text(name), name.end_byte):
+            use = view.node_at(at, at + len(syntax.text(name)))
+            local = find_local(view, syntax.text(name), use)
+            if local and local.node == name and _of_handle(view, use).use is not Use.READ:
+                return Access(Use.ESCAPE, parent)
+        return Access(Use.READ, parent)
+    return _of_address(view, handle)
+
+
+def _of_address(view: View, address: Node) -> Access:
+    """A library keeps no address that it is given, and writes through few."""
+    while address.parent and address.parent.type in ("parenthesized_expression", "cast_expression"):
+        address = address.parent
+    call = syntax.call_taking(address)
+    if call is None or call.type not in ("call_expression", "new_expression"):
+        return Access(Use.ESCAPE, address)
+    habits = view.symbols.library.habits
+    name = syntax.callee_name(call)
+    if habits.allocators.match(name):
+        return Access(Use.KEEP, call)
+    if not calls.is_library_call(view, call):
+        return Access(Use.CHANGE if name in habits.overwriters else Use.ESCAPE, call)
+    if name.endswith("_cast"):
+        return _of_address(view, call)
+    return Access(Use.CHANGE if habits.fillers.match(name) else Use.READ, call)
+
+
+def _of_operand(view: View, node: Node, operation: Node, decays: bool) -> Access:
+    operator = syntax.operator(operation)
+    if decays and operator in ("+", "-"):
+        return _of_address(view, operation)
+    if calls.is_c(view) or operator in ("&&", "||", "and", "or"):
+        return Access(Use.READ, operation)
+    types = [type_of(view, each) for each in operation.named_children]
+    is_overloaded = any(calls.is_project_class(view, each) for each in types)
+    is_extraction = operator == ">>" and not (types[0] and types[0].is_builtin)
+    is_target = is_extraction and syntax.is_field(node, "right")
+    return Access(Use.ESCAPE if is_overloaded or is_target else Use.READ, operation)
+
+
+def _of_argument(view: View, argument: Node) -> Access:
+    is_braced = False
+    listed = argument.parent
+    while listed and listed.type in (
+        "initializer_pair",
+        "parameter_declaration",
+        "initializer_list",
+    ):
+        if listed.parent and listed.parent.type in ("init_declarator", "field_initializer"):
+            break
+        is_braced |= listed.type == "initializer_list"
+        argument, listed = listed, listed.parent
+    taker = listed.parent if listed else None
+    if listed is None or taker is None or calls.is_c(view):
+        is_macro = taker and taker.type == "call_expression"
+        if not (taker and is_macro and calls.may_bind_reference(view, taker, 0)):
+            return Access(Use.READ, taker or argument)
+        return Access(Use.ESCAPE, taker)
+    if listed.type == "argument_list" and taker.type in ("call_expression", "new_expression"):
+        if syntax.callee_name(taker) in ("move", "forward"):
+            return Access(Use.CHANGE, taker)
+        if "&" in syntax.text(syntax.template_arguments(taker) or listed.children[0]):
+            return Access(Use.ESCAPE, taker)
+        index = listed.named_children.index(argument)
+        is_bound = calls.may_bind_reference(view, taker, index, is_braced=is_braced)
+        return Access(Use.ESCAPE if is_bound else Use.READ, taker)
+    is_made_here = listed.type in ("argument_list", "parameter_list", "initializer_list")
+    made = taker if is_made_here else listed
+    actor = syntax.statement_of(made) if made.type.endswith("declarator") else made
+    return Access(Use.READ if _copies_its_arguments(view, made) else Use.ESCAPE, actor)
+
+
+def _copies_its_arguments(view: View, made: Node) -> bool:
+    """Whether the object that is being made holds no reference to what it is made from."""
+    if made.type == "assignment_expression":
+        target = type_of(view, made.children[0])
+    elif made.type == "return_statement":
+        function = syntax.function_of(made)
+        written = function.child_by_field_name("type") if function else None
+        target = resolve_at(view, parse_type(syntax.text(written)), made) if written else None
+    elif made.type == "field_initializer":
+        found = view.symbols.lookup(syntax.text(made.children[0]), method_at(view, made).scope)
+        target = agreed(view.symbols.type_of(each, found.owner) for each in found.declarations)
+    elif made.type.endswith("declarator"):
+        name = syntax.declared_name(made)
+        local = find_local(view, syntax.text(name), syntax.statement_of(made).children[-1])
+        target = type_of_local(view, local) if local else None
+    else:
+        target = calls.constructed_type(view, made)
+    if target is None or target.reference:
+        return False
+    if target.pointers or target.is_builtin or calls.is_described(view, target):
+        return not any(each is not None and each.reference for each in target.arguments)
+    defined = view.symbols.definition(target.name) if target.resolved else None
+    return defined is not None and b"&" not in defined[0].outline.surface(defined[1])
+
+
+def _declares_reference(view: View, declaration: Node) -> bool:
+    """Whether it binds a reference through which the original can be changed."""
+    if declaration.type == "lambda_capture_initializer":
+        return declaration.children[0].type == "&"
+    declarator = declaration.child_by_field_name("declarator")
+    if declarator is None:
+        return True
+    holder = declaration if declaration.type != "init_declarator" else declaration.parent
+    specifier = holder.child_by_field_name("type") if holder else None
+    if holder is None or specifier is None or "decltype" in syntax.text(specifier):
+        return True
+    if "&" in syntax.text(declarator):
+        head = view.code[holder.start_byte : declarator.start_byte]
+        return b"const" not in head or "*" in syntax.text(declarator)
+    if declarator.type != "identifier":
+        return False
+    declared = resolve_at(view, parse_type(syntax.text(specifier)), specifier)
+    return declared is not None and (declared.reference or "reference_wrapper" in declared.name)
+
+
+def _returns_reference(statement: Node) -> bool:
+    function = syntax.function_of(statement)
+    declarator = function.child_by_field_name("declarator") if function else None
+    if declarator is None:
+        return False
+    text = syntax.text(declarator)
+    return "&" in text.partition("(")[0] or "&" in text.partition("->")[2]

@@ -1,0 +1,124 @@
+"""What a call may do to its arguments, and whether it can reach the project's own code."""
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.inference import called_class, callee, resolve_at, viable_overloads
+from ptrfix.cpp.scopes import find_local
+from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered_for_view
+
+
+def is_c(view: View) -> bool:
+    return view.symbols.includes.main.path.endswith(".c")
+
+
+def is_described(view: View, checked: CppType | None) -> bool:
+    return checked is not None and checked.name in view.symbols.library.bases
+
+
+def is_steady(view: View, checked: CppType | None) -> bool:
+    """Whether only the identity of such an object matters, as with a builder or a context."""
+    return bool(view.symbols.is_a(checked, view.symbols.library.habits.steady))
+
+
+def is_project_class(view: View, checked: CppType | None) -> bool:
+    """Whether this is an object, not a pointer, of a class whose definition the project has."""
+    if checked is None or checked.pointers or checked.is_builtin or not checked.resolved:
+        return False
+    if is_described(view, checked) or view.symbols.library.owns(checked.name):
+        return False
+    return view.symbols.definition(checked.name) is not None
+
+
+def is_container(view: View, checked: CppType | None) -> bool:
+    members = view.symbols.library.members.get(checked.name, {}) if checked else {}
+    return bool(checked and checked.arguments) and "begin" in members
+
+
+@remembered_for_view
+def constructed_type(view: View, node: Node) -> CppType | None:
+    """The type that `T(a)`, `T{a}` or `new T(a)` makes."""
+    if node.type != "call_expression":
+        written = node.child_by_field_name("type")
+        return resolve_at(view, parse_type(syntax.text(written)), node) if written else None
+    function = node.children[0]
+    names_type = function.type == "primitive_type" or any(
+        each.kind in (Kind.CLASS, Kind.ALIAS) for each in callee(view, node).declarations
+    )
+    return resolve_at(view, parse_type(syntax.text(function)), node) if names_type else None
+
+
+@remembered_for_view
+def is_library_call(view: View, call: Node) -> bool:
+    """Whether the call or construction surely runs none of the project's code."""
+    library = view.symbols.library
+    habits = library.habits
+    if any(each.type == "lambda_expression" for each in syntax.arguments(call)):
+        return False
+    if (made := constructed_type(view, call)) or call.type != "call_expression":
+        return made is not None and (made.is_builtin or is_described(view, made))
+    name = syntax.callee_name(call)
+    if name in library.debug_macros or (name.endswith("_cast") and syntax.template_arguments(call)):
+        return True
+    found = callee(view, call)
+    holder = found.owner or called_class(view, call)
+    if holder is not None:
+        # An undescribed method of the library's class is the library's too.
+        owners = [holder] if found.owner else view.symbols.lineage(holder)
+        is_closed = (each.name.partition("::")[0] in habits.closed for each in owners)
+        return is_described(view, holder) and (any(is_closed) or is_builder_like(view, holder))
+    if found.declarations:
+        return all(each.described for each in found.declarations)
+    return name.startswith(habits.function_prefixes) and not syntax.receiver(call)
+
+
+def is_builder_like(view: View, holder: CppType) -> bool:
+    """Whether a described class extends one of a closed library, as clang's builder does."""
+    closed = view.symbols.library.habits.closed
+    return any(each.name.partition("::")[0] in closed for each in view.symbols.lineage(holder))
+
+
+@remembered_for_view
+def overloads_of(view: View, call: Node) -> list[Declaration]:
+    return viable_overloads(view, callee(view, call), syntax.arguments(call))
+
+
+def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = False) -> bool:
+    """Whether the argument at `index`, or an element of it, may become a mutable reference."""
+    name = syntax.callee_name(call) if call.type == "call_expression" else ""
+    library = view.symbols.library
+    if name in library.habits.overwriters and not syntax.receiver(call):
+        return not is_c(view)
+    if is_library_call(view, call):
+        return False
+    if name.isupper() and not callee(view, call).declarations:
+        return True  # a macro from a header that was not found
+    if is_c(view) or call.type != "call_expression" or constructed_type(view, call):
+        return not is_c(view)
+    if call.children[0].type == "identifier" and (local := find_local(view, name, call)):
+        declarator = local.value.child_by_field_name("declarator") if local.value else None
+        listed = declarator.child_by_field_name("parameters") if declarator else None
+        taking = listed.named_children[index : index + 1] if listed else []
+        return is_braced or not taking or "&" in syntax.text(taking[0])
+    overloads = overloads_of(view, call)
+    if not overloads:
+        return True
+    return any(_takes_reference(view, each, index, is_braced) for each in overloads)
+
+
+def _takes_reference(view: View, overload: Declaration, index: int, is_braced: bool) -> bool:
+    if overload.described:
+        return False
+    if overload.kind is not Kind.FUNCTION:
+        return True
+    parameters = overload.signature.parameters
+    if not parameters:
+        return not overload.signature.variadic or overload.node is None
+    if (parameter := parameters[min(index, len(parameters) - 1)]) is None:
+        return True
+    if is_braced:
+        return not is_described(view, view.symbols.resolve_in(parameter, overload, None))
+    return parameter.reference and bool(parameter.pointers or not parameter.const)

@@ -1,0 +1,125 @@
+"""The pieces of state that an expression reads or an assignment writes, and which may be one."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, syntax
+from ptrfix.cpp.accesses import is_array
+from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.inference import accessed_class, member_of, type_of
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.scopes import find_local
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered_for_view
+
+
+class Storage(Enum):
+    LOCAL = auto()
+    MEMBER = auto()  # of any object
+    GLOBAL = auto()
+    MEMORY = auto()  # whatever a pointer or reference leads to
+    STATE = auto()  # what a library's getter reports
+
+
+class Cell(NamedTuple):
+    """An array or container is one cell with its elements."""
+
+    storage: Storage
+    name: str = ""
+    declared: Node | None = None  # a local's name
+    owner: str | None = None  # a member's class, if that is known
+    held: CppType | None = None
+
+
+STATE = Cell(Storage.STATE)
+# That a library's object is still there. Only a call in plain sight is taken to end that.
+EXISTENCE = Cell(Storage.STATE, "existence")
+
+
+def local_cell(local: Declaration, held: CppType | None = None) -> Cell:
+    return Cell(Storage.LOCAL, local.name, local.node, held=held)
+
+
+@remembered_for_view
+def cell_of(view: View, node: Node) -> Cell | None:
+    """The cell that an expression designates, if it is an lvalue."""
+    node = syntax.unwrap(node)
+    match node.type:
+        case "identifier" | "type_identifier" | "qualified_identifier":
+            return _named_cell(view, node)
+        case "field_expression":
+            name = syntax.text(syntax.last_name(node))
+            owner = member_of(view, accessed_class(view, node), name).owner
+            return Cell(Storage.MEMBER, name, None, owner and owner.name, type_of(view, node))
+        case "subscript_expression" if table := table_of(view, node):
+            return cell_of(view, table)
+        case "subscript_expression" | "pointer_expression" if syntax.operator(node) != "&":
+            return Cell(Storage.MEMORY, held=type_of(view, node))
+        case "call_expression" if table := table_of(view, node):
+            return cell_of(view, table)
+    return None
+
+
+def table_of(view: View, element: Node) -> Node | None:
+    """The array or container that `a[i]` or `a.back()` takes an element of."""
+    if element.type == "call_expression":
+        table = syntax.receiver(element)
+        is_load = syntax.callee_name(element) in view.symbols.library.habits.loads
+        is_direct = is_load and table and syntax.operator(element.children[0]) == "."
+        return (
+            table
+            if table and is_direct and calls.is_container(view, type_of(view, table))
+            else None
+        )
+    table = syntax.unwrap(element.children[0])
+    held = type_of(view, table)
+    is_whole = is_array(view, table) or (
+        calls.is_container(view, held) and held and not held.pointers
+    )
+    return table if is_whole else None
+
+
+def _named_cell(view: View, node: Node) -> Cell | None:
+    name, held = syntax.compact(node), type_of(view, node)
+    if local := find_local(view, name, node):
+        if local.kind is not Kind.VARIABLE:
+            return None
+        is_reference = (local.type and local.type.reference) or (held and held.reference)
+        return Cell(Storage.MEMORY, held=held) if is_reference else local_cell(local, held)
+    method = method_at(view, node)
+    found = view.symbols.lookup(name, method.scope)
+    short = name.rpartition("::")[2]
+    if found.owner is not None and not all(each.static for each in found.declarations):
+        return Cell(Storage.MEMBER, short, None, found.owner.name, held)
+    if not found.declarations and method.this is not None and name == short:
+        return Cell(Storage.MEMBER, short, held=held)
+    return Cell(Storage.GLOBAL, short, held=held)
+
+
+def may_overlap(view: View, written: Cell, read: Cell) -> bool:
+    """Whether writing one cell may change another. A local among them has escaped."""
+    if Storage.STATE in (written.storage, read.storage):
+        return False
+    if written.name and (written.name, written.declared) == (read.name, read.declared):
+        return None in (written.owner, read.owner) or written.owner == read.owner
+    if read.storage is not Storage.LOCAL and calls.is_project_class(view, written.held):
+        return read.storage is not Storage.GLOBAL or written.storage is Storage.MEMORY
+    return (_is_alias(written) or _is_alias(read)) and _may_share_type(written.held, read.held)
+
+
+def _is_alias(cell: Cell) -> bool:
+    return cell.storage is Storage.MEMORY or (cell.held is not None and cell.held.reference)
+
+
+def _may_share_type(one: CppType | None, other: CppType | None) -> bool:
+    """An element counts as its array or container."""
+    if one is None or other is None or not (one.resolved and other.resolved):
+        return True
+    if one.name == other.name or (one.is_builtin and other.is_builtin):
+        return True
+    return any(_may_share_type(each, other) for each in one.arguments) or any(
+        _may_share_type(one, each) for each in other.arguments
+    )

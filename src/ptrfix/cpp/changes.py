@@ -1,0 +1,263 @@
+"""Which steps of a function may change a cell."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp.accesses import Access, Use, access_of
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import EXISTENCE, Cell, Storage, cell_of, may_overlap
+from ptrfix.cpp.declarations import declared_by
+from ptrfix.cpp.effects import has_own_effect
+from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.inference import class_of, type_of, type_of_local
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
+
+# Whether the project's code, run by this node, may write the member or global.
+MayWrite: TypeAlias = Callable[[Body, Node, Cell], bool]
+_UNSEQUENCED = frozenset(
+    {"call_expression", "new_expression", "subscript_expression", "assignment_expression"}
+    | {"binary_expression", "argument_list", "initializer_list"}
+)
+
+
+def may_write_anything(_body: Body, _node: Node, _cell: Cell) -> bool:
+    return True
+
+
+class Life(NamedTuple):
+    """What happens to one local."""
+
+    declaration: int | None  # None for a static one, or a parameter of the function itself
+    writes: dict[int, Access]  # by step
+    reads: list[int]
+    escaped: int | None  # the lowest step at which other code may change it
+    steps: list[int]  # those of the declaration and the writes
+
+
+@remembered
+def life_of(body: Body, name: Node, is_table: bool = False) -> Life:
+    view, graph = body.view, body.graph
+    writes: dict[int, Access] = {}
+    reads, escapes = [], []
+    for use in flow.uses(view, name):
+        access = access_of(view, use, is_table)
+        step = step_of(body, access.actor)
+        if access.use is Use.READ:
+            reads.append(step_of(body, use) or ENTRY)
+            continue
+        if step is None:
+            escapes.append(ENTRY)
+            continue
+        # Two things at one step, as in `f(x, x)`, cannot be told apart.
+        writes[step] = Access(Use.CHANGE, access.actor) if step in writes else access
+        crossed = scopes.lambdas_between(view, name, use)
+        if crossed and scopes.capture_mode(crossed[-1], syntax.text(name)) != "=":
+            escapes.append(graph.before.get(crossed[-1], ENTRY))
+        elif access.use is Use.ESCAPE:
+            escapes.append(graph.before.get(access.actor, ENTRY))
+    local = scopes.local_named(view, name)
+    is_static = local is not None and local.static
+    declaration = None if is_static else _declaring_step(body, name)
+    if is_static and (writes or escapes):
+        escapes.append(ENTRY)
+    latest = max([*writes, declaration or ENTRY])
+    for step, function in graph.lambdas.items():
+        # A lambda that captures by reference sees the writes that come after it is made.
+        is_shared = scopes.capture_mode(function, syntax.text(name)) == "&"
+        is_outside = not syntax.holds(function, name)
+        if is_shared and is_outside and writes and latest >= graph.earliest_after(step - 2):
+            writes[step] = Access(Use.CHANGE, function)
+    escaped = min(map(graph.earliest_after, escapes), default=None)
+    steps = sorted({*writes, *([] if declaration is None else [declaration])})
+    return Life(declaration, writes, reads, escaped, steps)
+
+
+def step_of(body: Body, node: Node) -> int | None:
+    """The step at which the node, or else the nearest lowered node around it, is done."""
+    after = body.graph.after
+    if node in after:
+        return after[node]
+    return next((after[each] for each in syntax.ancestors(node) if each in after), None)
+
+
+def _declaring_step(body: Body, name: Node) -> int | None:
+    graph = body.graph
+    holder = name
+    while holder.parent is not None and holder.parent.type.endswith("declarator"):
+        holder = holder.parent
+    outer = holder.parent or holder
+    if "parameter" in outer.type:
+        function = syntax.function_of(outer)
+        if function == body.function and syntax.statement_of(outer).type != "try_statement":
+            return None
+        entry = (step for step, each in graph.lambdas.items() if each == function)
+        return graph.after.get(name) or next(entry, None)
+    is_initialised_later = outer.type != "for_range_loop" and holder.type != "init_declarator"
+    if is_initialised_later and (outer.child_by_field_name("value") or outer.type != "declaration"):
+        return step_of(
+            body, syntax.statement_of(name) if outer.type == "call_expression" else outer
+        )
+    return step_of(body, holder)
+
+
+@remembered
+def changes_of(body: Body, cell: Cell, may_write: MayWrite) -> Marks:
+    graph = body.graph
+    own: list[int] = []
+    escaped: int | None = ENTRY
+    if cell.declared is not None:
+        life = life_of(body, cell.declared)
+        own, escaped = life.steps, life.escaped
+    if escaped is None:
+        return Marks(own)
+    first, certain = escaped, set(own)
+
+    @cache
+    def test(step: int) -> bool:
+        return step in certain or (step >= first and _may_change(body, step, cell, may_write))
+
+    return Marks(sorted({*own, *graph.acts}) if own else graph.acts, test)
+
+
+def is_disturbed(body: Body, node: Node, marks: Marks, *, is_taken_whole: bool = True) -> bool:
+    """Whether a mark lies within the expression, or in an operand with no fixed order to it."""
+    graph = body.graph
+    if node not in graph.after:
+        return body.function is not None and bool(marks.steps)
+    region = _unsequenced_region(body, node)
+    for step in marks.within(graph.before[region] + 1, graph.after[region]):
+        actor = graph.nodes[step]
+        is_later = actor is not None and syntax.span(actor).covers(syntax.span(node))
+        if not is_later or (actor == node and is_taken_whole):
+            return True
+    return False
+
+
+@remembered
+def _unsequenced_region(body: Body, node: Node) -> Node:
+    parent = node.parent
+    if parent is None or syntax.is_statement(parent) or parent.type in syntax.FUNCTIONS:
+        return node
+    if parent.type == "init_declarator":
+        return node
+    outer = _unsequenced_region(body, parent)
+    is_sequenced = syntax.operator(parent) in ("&&", "||", "and", "or")
+    if outer != parent or (parent.type in _UNSEQUENCED and not is_sequenced):
+        return outer if outer in body.graph.after else node
+    return node
+
+
+def _may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
+    view, node = body.view, body.graph.nodes[step]
+    if node is None:
+        return False
+    if any(may_overlap(view, each, cell) for each in written_cells(body, node)):
+        return True
+    if cell != EXISTENCE and runs_project_code(body, node):
+        is_named = cell.storage in (Storage.MEMBER, Storage.GLOBAL)
+        is_alias = cell.held is not None and cell.held.reference
+        return not is_named or is_alias or may_write(body, node, cell)
+    mutators = view.symbols.library.habits.mutators
+    if node.type == "delete_expression":
+        return cell.storage is Storage.STATE
+    is_state = cell.storage is Storage.STATE and node.type == "call_expression"
+    return is_state and mutators.match(syntax.callee_name(node)) is not None
+
+
+@remembered
+def written_cells(body: Body, node: Node) -> list[Cell]:
+    """The cells that the node writes by itself, locals that nothing else can reach aside."""
+    found = (cell_of(body.view, each) or _any_memory(body, each) for each in _targets(body, node))
+    cells = [
+        each
+        for each in found
+        if each.declared is None or life_of(body, each.declared).escaped is not None
+    ]
+    if node.type == "call_expression" and (receiver := syntax.receiver(node)):
+        held = class_of(body.view, receiver)
+        is_indirect = syntax.operator(node.children[0]) == "->"
+        if is_indirect and held and held.arguments and has_own_effect(body.view, node):
+            cells.append(Cell(Storage.MEMORY, held=held))
+    return cells
+
+
+def _any_memory(body: Body, target: Node) -> Cell:
+    return Cell(Storage.MEMORY, held=type_of(body.view, target))
+
+
+def _targets(body: Body, node: Node) -> Iterator[Node]:
+    if node.type in ("assignment_expression", "update_expression", "delete_expression"):
+        yield node.named_children[0]
+    elif node.type == "call_expression":
+        receiver = syntax.receiver(node)
+        for operand in filter(None, (receiver, *syntax.arguments(node))):
+            while operand.type == "cast_expression" or syntax.operator(operand) == "&":
+                operand = syntax.unwrap(operand.named_children[-1])
+            if cell_of(body.view, operand) is not None:
+                access = access_of(body.view, syntax.unwrap(operand))
+                if access.use is not Use.READ and access.actor == node:
+                    yield operand
+
+
+@remembered
+def runs_project_code(body: Body, node: Node) -> bool:
+    """Whether an act may run code that is not in a closed library."""
+    view = body.view
+    match node.type:
+        case "call_expression" | "new_expression" | "compound_literal_expression":
+            if calls.is_library_call(view, node):
+                return False
+            return node.type != "call_expression" or has_own_effect(view, node)
+        case "declaration":
+            return _declares_object(body, node)
+        case "compound_statement":
+            declarations = (each for each in node.named_children if each.type == "declaration")
+            return any(_declares_object(body, each) for each in declarations)
+        case "for_range_loop":
+            ranged = node.child_by_field_name("right")
+            return ranged is None or calls.is_project_class(view, type_of(view, ranged))
+        case "field_initializer":
+            name, scope = syntax.text(node.children[0]), method_at(view, node).scope
+            found = view.symbols.lookup(name, scope).declarations
+            types = [view.symbols.type_of(each, None) for each in found]
+            return not types or not all(_is_plain(view, each) for each in types)
+        case "delete_expression":
+            return not calls.is_described(view, class_of(view, node.named_children[-1]))
+        case "assignment_expression" | "update_expression" | "binary_expression":
+            operands = () if calls.is_c(view) else node.named_children
+            return any(calls.is_project_class(view, type_of(view, each)) for each in operands)
+        case "subscript_expression" | "pointer_expression":
+            is_overloadable = not calls.is_c(view) and syntax.operator(node) != "&"
+            return is_overloadable and calls.is_project_class(
+                view, type_of(view, node.named_children[0])
+            )
+    return True
+
+
+def _declares_object(body: Body, declaration: Node) -> bool:
+    """Whether a constructor or destructor that is not the library's may run for it."""
+    view = body.view
+    for local in () if calls.is_c(view) else declared_by(declaration, local=True):
+        written = local.type
+        if written is not None and (written.pointers or written.reference or written.is_builtin):
+            continue
+        if local.value is not None and local.value.type == "lambda_expression":
+            continue
+        if not _is_plain(view, type_of_local(view, local)):
+            return True
+    return False
+
+
+def _is_plain(view: View, held: CppType | None) -> bool:
+    if held is None:
+        return False
+    return bool(held.pointers or held.reference or held.is_builtin) or calls.is_described(
+        view, held
+    )

@@ -1,0 +1,296 @@
+"""Expand the project's macros for analysis, and remember where each token was written."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ptrfix.cpp.branches import Branch
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.lexing import Span, closing_bracket
+from ptrfix.memo import remembered
+
+_HEAD = re.compile(rb"#\s*(define|undef)\s+(\w+)(?:\(([^)]*)\))?")
+_TOKEN = re.compile(rb'"[^"]*"|\'[^\']*\'|\w+|##|[-+*/%&|^<>=!:.]+|[^\s\\]')
+_WORD = re.compile(rb"[A-Za-z_]\w*")
+_OPENS_CALL = re.compile(rb"\s*\(")
+_RUNS_CODE = re.compile(rb"[=.]|->|\+\+|--|\w\s*\(")
+_MAX_TOKENS = 200_000
+
+
+class Definition(NamedTuple):
+    file: SourceFile
+    start: int  # of the directive
+    head: Span  # the name, with the parameters
+    parameters: tuple[bytes, ...] | None
+    is_variadic: bool
+    body: Span | None  # None for an `#undef`
+
+
+class Token(NamedTuple):
+    text: bytes  # masked
+    file: SourceFile | None = None  # None if expansion made it
+    offset: int = 0
+    hidden: frozenset[bytes] = frozenset()  # the macros that it came out of
+
+
+class Stretch(NamedTuple):
+    """From `start` on, the expanded text is a copy of what `file` has at `offset`."""
+
+    start: int
+    length: int
+    file: SourceFile | None
+    offset: int
+
+
+class Invocation(NamedTuple):
+    expanded: Span
+    written: Span  # in the file
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    source: bytes
+    code: bytes
+    stretches: Sequence[Stretch]
+    invocations: Sequence[Invocation]  # the outermost ones
+
+    def origin(self, offset: int) -> tuple[SourceFile | None, int]:
+        stretch = self.stretches[bisect_right(self.stretches, offset, key=_start) - 1]
+        return stretch.file, stretch.offset + offset - stretch.start
+
+    def copies(self, path: str, offset: int) -> list[int]:
+        """Where a byte of a file went. A macro may drop or repeat its argument."""
+        return [
+            each.start + offset - each.offset
+            for each in self.stretches
+            if 0 <= offset - each.offset < each.length and each.file and each.file.path == path
+        ]
+
+    def invocation_at(self, offset: int) -> Invocation | None:
+        index = bisect_right(self.invocations, offset, key=lambda each: each.expanded.start) - 1
+        found = self.invocations[index] if index >= 0 else None
+        return found if found and found.expanded.holds(offset) else None
+
+
+def _start(stretch: Stretch) -> int:
+    return stretch.start
+
+
+@remembered
+def definitions_in(file: SourceFile) -> dict[bytes, list[Definition]]:
+    found: dict[bytes, list[Definition]] = {}
+    for directive in file.directives:
+        if head := _HEAD.match(file.masked, directive.start, directive.end):
+            parameters = None if head[3] is None else tuple(_WORD.findall(head[3]))
+            is_variadic = b"..." in (head[3] or b"")
+            if parameters is not None and re.search(rb"(^|,)\s*\.\.\.", head[3]):
+                parameters += (b"__VA_ARGS__",)
+            body = Span(head.end(), directive.end) if head[1] == b"define" else None
+            named = Span(head.start(2), head.end())
+            definition = Definition(file, directive.start, named, parameters, is_variadic, body)
+            found.setdefault(head[2], []).append(definition)
+    return found
+
+
+@remembered
+def visible_definitions(includes: Includes) -> dict[bytes, list[Definition]]:
+    """Those of the headers, then the file's own."""
+    found: dict[bytes, list[Definition]] = {}
+    for file in reversed(includes.project):
+        for name, definitions in definitions_in(file).items():
+            found.setdefault(name, []).extend(definitions)
+    return found
+
+
+@dataclass(frozen=True)
+class Expander:
+    includes: Includes
+    # Whether a branch is compiled: None if only some builds have it.
+    is_compiled: Callable[[SourceFile, Branch], bool | None]
+
+    def expand(self, code: bytes, offset: int) -> Expansion:
+        """`code` is masked text that stands at `offset` in the main file."""
+        file, known = self.includes.main, visible_definitions(self.includes)
+        text = _Text(file)
+        position = 0
+        if known.keys().isdisjoint(_WORD.findall(code)):
+            return text.finished(code, offset)
+        body = code.find(b"{")
+        for word in _WORD.finditer(code):
+            if word.start() < position or word[0] not in known:
+                continue
+            end = word.end()
+            is_object_like = any(each.parameters is None for each in known[word[0]])
+            if opening := _OPENS_CALL.match(code, end):
+                end = (closing_bracket(code, opening.end() - 1) or end - 1) + 1
+            elif not is_object_like:
+                continue
+            written = [
+                Token(each[0], file, offset + each.start())
+                for each in _TOKEN.finditer(code, word.start(), end)
+            ]
+            tokens = self._expanded(written, offset + word.start(), word.start() > body)
+            if tokens != written:
+                text.copy(code[position : word.start()], offset + position)
+                text.invoke(tokens, Span(offset + word.start(), offset + end))
+                position = end
+        return text.finished(code[position:], offset + position)
+
+    def meanings(self, name: bytes, at: int) -> tuple[list[Definition], bool]:
+        """The definitions that may be in force at an offset, and whether the one is certain."""
+        main = self.includes.main
+        live: list[Definition] = []
+        is_certain = False
+        for each in visible_definitions(self.includes).get(name, ()):
+            compiled = self.is_compiled(each.file, each.file.branches.at(each.start))
+            if compiled is False or (each.file is main and each.start > at):
+                continue
+            # The order of the headers is not known, so one overrides only its own definitions.
+            if compiled:
+                live = [old for old in live if each.file not in (main, old.file)]
+            is_certain = bool(compiled) and not live
+            live += [each] if each.body else []
+        return live, is_certain
+
+    def _expanded(self, tokens: list[Token], at: int, in_body: bool) -> list[Token]:
+        result: list[Token] = []
+        pending = tokens[::-1]
+        known = visible_definitions(self.includes)
+        while pending:
+            token = pending.pop()
+            replaced = None
+            if token.text in known and token.text not in token.hidden:
+                replaced = self._replacement(token, pending, at, in_body)
+            if replaced is None:
+                result.append(token)
+            else:
+                pending += reversed(replaced)
+            if len(result) + len(pending) > _MAX_TOKENS:
+                raise RecursionError
+        return result
+
+    def _replacement(
+        self, name: Token, pending: list[Token], at: int, in_body: bool
+    ) -> list[Token] | None:
+        """What the macro stands for. Its arguments are taken off the end of `pending`."""
+        definitions, is_certain = self.meanings(name.text, at)
+        is_called = any(each.parameters is not None for each in definitions)
+        if not (is_certain or (in_body and (is_called or any(map(_runs_code, definitions))))):
+            return None
+        arguments = _take_arguments(pending) if is_called else []
+        if arguments is None or not definitions:
+            return None
+        hidden = name.hidden | {name.text}
+        bodies = [
+            [
+                token._replace(hidden=token.hidden | hidden)
+                for token in self._substituted(each, arguments, at, in_body)
+            ]
+            for each in definitions
+        ]
+        if is_certain:
+            return bodies[0]
+        # Any of the bodies may run, or none, and the value is unknown.
+        choices = [each for body in bodies for each in (*_made("if(0){"), *body, *_made(";}"))]
+        return [*_made("({"), *choices, *_made("})")]
+
+    def _substituted(
+        self, definition: Definition, arguments: list[list[Token]], at: int, in_body: bool
+    ) -> Iterator[Token]:
+        names = definition.parameters or ()
+        bound = dict(zip(names, [*arguments, *([] for _ in names)], strict=False))
+        if definition.is_variadic and names:
+            rest = arguments[len(names) - 1 :]
+            bound[names[-1]] = [token for each in rest for token in (Token(b","), *each)][1:]
+        body = _body_tokens(definition.file, definition.body)
+        result: list[Token] = []
+        last: list[Token] = []
+        for index, token in enumerate(body):
+            before = body[index - 1].text if index else b""
+            after = body[index + 1].text if index + 1 < len(body) else b""
+            if token.text in (b"#", b"##"):
+                continue
+            if before == b"#":
+                tokens = [Token(b"__stringified")]
+            elif token.text not in bound:
+                tokens = [token]
+            elif b"##" in (before, after):
+                tokens = bound[token.text]
+            else:
+                tokens = self._expanded(bound[token.text], at, in_body)
+            if before == b"##" and last and last[-1].text == b",":
+                result = result if tokens else result[:-1]
+            elif before == b"##" and last and tokens:
+                tokens = [Token(result.pop().text + tokens[0].text), *tokens[1:]]
+            result += tokens
+            last = tokens or (last if before == b"##" else [])
+        return iter(result)
+
+
+def _made(code: str) -> list[Token]:
+    return [Token(each) for each in _TOKEN.findall(code.encode())]
+
+
+def _runs_code(definition: Definition) -> bool:
+    body = definition.body
+    return body is not None and _RUNS_CODE.search(definition.file.masked, *body) is not None
+
+
+@remembered
+def _body_tokens(file: SourceFile, body: Span | None) -> list[Token]:
+    matches = _TOKEN.finditer(file.masked, *body) if body else ()
+    return [Token(each[0], file, each.start()) for each in matches]
+
+
+def _take_arguments(pending: list[Token]) -> list[list[Token]] | None:
+    if not pending or pending[-1].text != b"(":
+        return None
+    arguments: list[list[Token]] = [[]]
+    depth = 0
+    for index in reversed(range(len(pending) - 1)):
+        token = pending[index]
+        if depth == 0 and token.text == b")":
+            del pending[index:]
+            return arguments
+        if depth == 0 and token.text == b",":
+            arguments.append([])
+        else:
+            depth += (token.text == b"(") - (token.text == b")")
+            arguments[-1].append(token)
+    return None
+
+
+class _Text:
+    """An expansion under construction."""
+
+    def __init__(self, file: SourceFile) -> None:
+        self._file = file
+        self._source, self._code = bytearray(), bytearray()
+        self._stretches: list[Stretch] = []
+        self._invocations: list[Invocation] = []
+
+    def copy(self, code: bytes, offset: int) -> None:
+        self._add(Token(code, self._file, offset))
+
+    def invoke(self, tokens: Sequence[Token], written: Span) -> None:
+        self._add(Token(b" "))
+        start = end = len(self._code)
+        for token in tokens:
+            self._add(token)
+            end = len(self._code)
+            self._source += b" "
+            self._code += b" "
+        self._invocations.append(Invocation(Span(start, end), written))
+
+    def finished(self, rest: bytes, offset: int) -> Expansion:
+        self.copy(rest, offset)
+        return Expansion(bytes(self._source), bytes(self._code), self._stretches, self._invocations)
+
+    def _add(self, token: Token) -> None:
+        text, file, offset, _ = token
+        self._stretches.append(Stretch(len(self._code), len(text), file, offset))
+        self._code += text
+        self._source += file.source[offset : offset + len(text)] if file else text

@@ -1,0 +1,133 @@
+"""A function's control-flow graph, and what can run between two of its steps.
+
+Steps are numbered in the order of the source, and each follows the one before it unless it is a
+join. A point is the state after the step with that number.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+ENTRY = 0
+
+
+class Guard(NamedTuple):
+    """What a branch knows: `tested` is true or false, or equals a case label's value."""
+
+    tested: Node
+    outcome: bool | Node
+
+
+class Marks(NamedTuple):
+    """Some steps. `test` is costly, so it is asked only about those that matter."""
+
+    steps: Sequence[int]  # sorted
+    test: Callable[[int], bool] = lambda _: True
+
+    def within(self, first: int, last: int) -> Iterator[int]:
+        """From the last to the first."""
+        index = bisect_right(self.steps, last) - 1
+        while index >= 0 and self.steps[index] >= first:
+            if self.test(self.steps[index]):
+                yield self.steps[index]
+            index -= 1
+
+    def has_any(self, first: int, last: int) -> bool:
+        return next(self.within(first, last), None) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    nodes: list[Node | None] = field(default_factory=lambda: [None])  # by step
+    joins: list[int] = field(default_factory=lambda: [ENTRY])
+    sources: dict[int, list[int]] = field(default_factory=lambda: {ENTRY: []})  # of each join
+    before: dict[Node, int] = field(default_factory=dict)
+    after: dict[Node, int] = field(default_factory=dict)
+    acts: list[int] = field(default_factory=list)  # assignments, calls, and ends of objects
+    guards: dict[int, Guard] = field(default_factory=dict)
+    lambdas: dict[int, Node] = field(default_factory=dict)  # by the step that enters the body
+    exits: list[int] = field(default_factory=list)  # of the function itself
+    returns: list[Node] = field(default_factory=list)  # the values that it returns
+    # Code whose jumps are not understood. With any, every step may follow every other.
+    tangles: list[Node] = field(default_factory=list)
+
+    def nearest(self, points: Iterable[int], marks: Marks) -> list[int]:
+        """The last mark on each path to one of `points`, with ENTRY for a path that has none."""
+        if self.tangles:
+            return [ENTRY, *marks.within(ENTRY, len(self.nodes))]
+        return sorted({stop for _, _, stop in self._walk(points, marks) if stop is not None})
+
+    def passes(self, start: int, end: int, marks: Marks, barriers: Sequence[int]) -> bool:
+        """Whether a path from `start` to `end` that crosses none of `barriers` runs a mark."""
+        first, last = self._window(start, end)
+        if not Marks(marks.steps).has_any(first, last):
+            return False
+        if self.tangles:
+            return marks.has_any(first, last)
+        stops = Marks(barriers)
+        ranges = [(max(low, first), high) for low, high, _ in self._walk([end], stops, first)]
+        met = [step for low, high in ranges for step in marks.within(low, min(high, last))]
+        return bool(met) and self.leads(start, [step - 1 for step in met], barriers)
+
+    def leads(self, start: int, ends: Iterable[int], barriers: Sequence[int] = ()) -> bool:
+        """Whether a path that crosses none of `barriers` runs from `start` to one of `ends`."""
+        first, _ = self._window(start, start)
+        return bool(self.tangles) or any(
+            low <= start <= high or stop == start
+            for low, high, stop in self._walk(ends, Marks(barriers), first)
+        )
+
+    def earliest_after(self, step: int) -> int:
+        """The lowest step that can run after `step`."""
+        return self._window(step, step)[0]
+
+    def _walk(
+        self, points: Iterable[int], stops: Marks, first: int = ENTRY
+    ) -> Iterator[tuple[int, int, int | None]]:
+        """Go backwards: each run of steps that is passed, and the stop that ends it, if any."""
+        pending = list(points)
+        entered: set[int] = set()
+        while pending:
+            point = pending.pop()
+            if point < first:
+                continue
+            join = self.joins[bisect_right(self.joins, point) - 1]
+            stop = next(stops.within(join, point), None)
+            if stop is not None:
+                yield stop + 1, point, stop
+                continue
+            yield join, point, ENTRY if join == ENTRY else None
+            if join not in entered:
+                entered.add(join)
+                pending += self.sources[join]
+
+    def _window(self, start: int, end: int) -> tuple[int, int]:
+        """The steps that can run between two points: those in between, and in loops around them."""
+        if self.tangles:
+            return ENTRY, len(self.nodes)
+        first, last = min(start, end), max(start, end)
+        starts, ends = self._loops
+        if (index := bisect_left(ends, first)) < len(ends):
+            first = min(first, starts[index])
+        if (index := bisect_right(starts, last) - 1) >= 0:
+            last = max(last, ends[index])
+        return first, last
+
+    @cached_property
+    def _loops(self) -> tuple[list[int], list[int]]:
+        """The first and last steps of the stretches that backward edges span."""
+        starts: list[int] = []
+        ends: list[int] = []
+        for join in self.joins:
+            if (latest := max(self.sources[join], default=-1)) < join:
+                continue
+            if ends and join <= ends[-1]:
+                ends[-1] = max(ends[-1], latest)
+            else:
+                starts.append(join)
+                ends.append(latest)
+        return starts, ends

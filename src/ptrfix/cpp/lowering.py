@@ -1,0 +1,293 @@
+"""Lower a function to its control-flow graph. Only syntax matters here, never types."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.graph import Graph, Guard
+
+_AND, _OR, _NOT = ("&&", "and"), ("||", "or"), ("!", "not")
+_ACTS = frozenset(
+    {"call_expression", "assignment_expression", "update_expression", "new_expression"}
+    | {"delete_expression", "co_await_expression", "co_yield_statement", "gnu_asm_expression"}
+    | {"compound_literal_expression", "field_initializer", "declaration", "ERROR"}
+    | {"binary_expression", "subscript_expression", "pointer_expression"}  # may be overloaded
+)
+_UNEVALUATED = frozenset({"sizeof_expression", "decltype", "alignof_expression"})
+_SKIPPED = syntax.CLASSES | syntax.STRINGS | {"template_argument_list", "type_descriptor"}
+_JUMPS = re.compile(rb"[{}]|\b(?:goto|break|continue|case|default|for|while|do|if|else|return)\b")
+_HIDDEN_JUMPS = ("setjmp", "sigsetjmp", "_setjmp")
+
+
+@dataclass(frozen=True)
+class _Switch:
+    subject: Node
+    point: int
+    defaults: list[Node] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Targets:
+    """Where the jumps of one function or lambda lead. Each list holds the points that jump."""
+
+    exits: list[int]
+    returns: list[Node]
+    labels: dict[str, list[int]] = field(default_factory=dict)
+    placed: set[str] = field(default_factory=set)
+    breaks: list[list[int]] = field(default_factory=list)
+    continues: list[list[int]] = field(default_factory=list)
+    switches: list[_Switch] = field(default_factory=list)
+
+
+def lower(function: Node, optional_macros: Collection[str]) -> Graph:
+    """The arguments of `optional_macros`, such as `assert`, may or may not be evaluated."""
+    lowering = _Lowering(optional_macros)
+    lowering.function(function, _Targets(lowering.graph.exits, lowering.graph.returns))
+    return lowering.graph
+
+
+class _Lowering:
+    def __init__(self, optional_macros: Collection[str]) -> None:
+        self.graph = Graph()
+        self._optional_macros = optional_macros
+        self._targets = _Targets([], [])
+
+    def function(self, function: Node, targets: _Targets) -> None:
+        outer, self._targets = self._targets, targets
+        for part in function.named_children:
+            if part.type in ("field_initializer_list", "compound_statement", "try_statement"):
+                self._visit(part)
+            elif part.is_error:
+                self.graph.tangles.append(part)
+        targets.exits.append(self._here)
+        if not targets.placed.issuperset(targets.labels):
+            self.graph.tangles.append(function)
+        self._targets = outer
+
+    @property
+    def _here(self) -> int:
+        return len(self.graph.nodes) - 1
+
+    def _step(self, node: Node | None = None) -> int:
+        self.graph.nodes.append(node)
+        return self._here
+
+    def _join(self, sources: list[int]) -> list[int]:
+        """Go on from `sources`. A later jump to this place adds itself to the list."""
+        self.graph.joins.append(self._step())
+        self.graph.sources[self._here] = sources
+        return sources
+
+    def _jump(self, target: list[int]) -> None:
+        target.append(self._here)
+        self._join([])
+
+    def _all(self, nodes: Iterable[Node | None]) -> None:
+        for node in filter(None, nodes):
+            self._visit(node)
+
+    def _visit(self, node: Node) -> None:
+        kind, graph = node.type, self.graph
+        graph.before[node] = self._step() if syntax.is_statement(node) else self._here
+        if node.child_count and kind not in _SKIPPED:
+            self._parts(node, kind)
+        graph.after[node] = self._step(node)
+        if kind in _ACTS:
+            graph.acts.append(self._here)
+
+    def _parts(self, node: Node, kind: str) -> None:
+        match kind:
+            case "if_statement" | "conditional_expression":
+                self._choice(node)
+            case "binary_expression" if syntax.operator(node) in _AND + _OR:
+                holds, fails = self._test(node)
+                self._join(holds + fails)
+            case "assignment_expression":
+                self._all(reversed(node.named_children))
+            case "for_statement" | "while_statement" | "do_statement":
+                self._loop(node)
+            case "for_range_loop":
+                self._range_loop(node)
+            case "switch_statement":
+                self._switch(node)
+            case "case_statement":
+                self._case(node)
+            case "try_statement":
+                self._try(node)
+            case "lambda_expression":
+                self._lambda(node)
+            case "compound_statement":
+                self._all(node.named_children)
+                self.graph.acts.append(self._step(node))  # destructors run
+            case "call_expression" if self._is_macro(node):
+                self._optional(node.named_children)
+            case _ if kind in _UNEVALUATED:
+                self._optional(node.named_children)
+            case "ERROR":
+                self.graph.tangles.extend([node] if _JUMPS.search(node.text or b"") else [])
+                self._optional(node.named_children)
+            case _:
+                self._simple(node, kind)
+
+    def _simple(self, node: Node, kind: str) -> None:
+        targets = self._targets
+        if kind == "labeled_statement":
+            label = syntax.text(node.children[0])
+            targets.placed.add(label)
+            targets.labels.setdefault(label, []).append(self._here)
+            self._join(targets.labels[label])
+        self._all(node.named_children)
+        if kind == "goto_statement":
+            self._jump(targets.labels.setdefault(syntax.text(node.children[1]), []))
+        elif kind in ("return_statement", "co_return_statement", "throw_statement"):
+            targets.returns.extend(node.named_children if kind == "return_statement" else ())
+            self._jump(targets.exits)
+        elif kind in ("break_statement", "continue_statement"):
+            if stack := targets.breaks if kind == "break_statement" else targets.continues:
+                self._jump(stack[-1])
+            else:
+                self.graph.tangles.append(node)
+        elif kind == "call_expression" and syntax.callee_name(node) in _HIDDEN_JUMPS:
+            self.graph.tangles.append(node)
+
+    def _is_macro(self, call: Node) -> bool:
+        name = syntax.callee_name(call)
+        return name in self._optional_macros or (name.isupper() and len(name) > 2)
+
+    def _optional(self, nodes: Iterable[Node]) -> None:
+        """Code that runs any number of times."""
+        again = self._join([self._here])
+        head = self._here
+        self._all(nodes)
+        again.append(self._here)
+        self._join([head])
+
+    def _test(self, condition: Node | None) -> tuple[list[int], list[int]]:
+        """The points at which the condition holds, and those at which it fails."""
+        if condition is None:
+            return [self._here], []
+        if condition.type == "condition_clause":
+            *first, condition = condition.named_children or [condition.children[0]]
+            self._all(first)
+        node = syntax.unwrap(condition)
+        operator = syntax.operator(node)
+        if node.type == "unary_expression" and operator in _NOT:
+            return self._test(node.named_children[0])[::-1]
+        if node.type == "binary_expression" and operator in _AND + _OR:
+            left, right = node.named_children[0], node.named_children[-1]
+            holds, fails = self._test(left)
+            self._join(holds if operator in _AND else fails)
+            then_holds, then_fails = self._test(right)
+            if operator in _AND:
+                return then_holds, fails + then_fails
+            return holds + then_holds, then_fails
+        self._visit(condition)
+        tested = self._here
+        return [self._guard(tested, Guard(node, True))], [self._guard(tested, Guard(node, False))]
+
+    def _guard(self, point: int, guard: Guard) -> int:
+        self._join([point])
+        self.graph.guards[self._here] = guard
+        return self._here
+
+    def _choice(self, node: Node) -> None:
+        condition = node.child_by_field_name("condition")
+        if condition is not None and condition.text == b"(1)":  # a loop macro, as it is repaired
+            self._optional(node.named_children)
+            return
+        self._all(each for each in node.children if each.is_error)
+        ends = []
+        for points, arm in zip(self._test(condition), ("consequence", "alternative"), strict=True):
+            self._join(points)
+            self._all([node.child_by_field_name(arm)])
+            ends.append(self._here)
+        self._join(ends)
+
+    def _body(self, body: Node | None, breaks: list[int]) -> None:
+        continues: list[int] = []
+        self._targets.breaks.append(breaks)
+        self._targets.continues.append(continues)
+        self._all([body])
+        self._targets.breaks.pop()
+        self._targets.continues.pop()
+        self._join([self._here, *continues])
+
+    def _loop(self, node: Node) -> None:
+        part = node.child_by_field_name
+        self._all([part("initializer"), *(each for each in node.children if each.is_error)])
+        again = self._join([self._here])
+        done: list[int] = []
+        condition = part("condition")
+        constant = syntax.compact(condition).strip("()") if condition else "1"
+        if node.type == "do_statement":
+            self._body(part("body"), done)
+        holds, fails = self._test(condition)
+        done += [] if constant in ("1", "true") else fails
+        if node.type != "do_statement":
+            self._join(holds)
+            self._body(part("body"), done)
+            self._all([part("update")])
+            holds = [self._here]
+        again += [] if constant in ("0", "false") else holds
+        self._join(done)
+
+    def _range_loop(self, node: Node) -> None:
+        part = node.child_by_field_name
+        self._all([part("initializer"), part("right")])
+        again = self._join([self._here])
+        self.graph.acts.append(self._step(node))  # an iterator advances
+        done = [self._here]
+        self._all([part("declarator")])
+        self._body(part("body"), done)
+        again.append(self._here)
+        self._join(done)
+
+    def _switch(self, node: Node) -> None:
+        condition = node.child_by_field_name("condition") or node.children[0]
+        self._visit(condition)
+        switch = _Switch(syntax.unwrap((condition.named_children or [condition])[-1]), self._here)
+        done: list[int] = []
+        self._targets.switches.append(switch)
+        self._targets.breaks.append(done)
+        self._join([])
+        self._all([node.child_by_field_name("body")])
+        self._targets.switches.pop()
+        self._targets.breaks.pop()
+        self._join([self._here, *done, *([] if switch.defaults else [switch.point])])
+
+    def _case(self, node: Node) -> None:
+        value = node.child_by_field_name("value")
+        if self._targets.switches:
+            switch, fallen = self._targets.switches[-1], self._here
+            switch.defaults.extend([] if value else [node])
+            chosen = switch.point
+            if value is not None:
+                chosen = self._guard(chosen, Guard(switch.subject, value))
+            self._join([fallen, chosen])
+        else:
+            self.graph.tangles.append(node)
+        self._all(each for each in node.named_children if each != value)
+
+    def _try(self, node: Node) -> None:
+        first = self._here
+        self._all(each for each in node.named_children if each.type != "catch_clause")
+        ends = [self._here]
+        throwing = list(range(first, self._here + 1))
+        for handler in (each for each in node.named_children if each.type == "catch_clause"):
+            self._join(throwing)
+            self._visit(handler)
+            ends.append(self._here)
+        self._join(ends)
+
+    def _lambda(self, node: Node) -> None:
+        """The body is a loop that hangs off the place where the lambda is made."""
+        self._all([node.child_by_field_name("captures")])
+        made = self._here
+        again = self._join([made])
+        self.graph.lambdas[self._step(node)] = node
+        self.graph.acts.append(self._here)
+        self.function(node, _Targets(again, []))
+        self._join([made])

@@ -1,0 +1,210 @@
+"""The values that braces give a member without naming it."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, repair, scopes, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.declarations import Kind, declared_by
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.inference import callee, class_of, resolve_at, type_of
+from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.outline import Block
+from ptrfix.cpp.symbols import path_of
+from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.index.project import Index, Mention, Place, places_using
+from ptrfix.memo import remembered
+
+_BRACED_VALUE = re.compile(rb"(?:[=(,]|\breturn)\s*\{|[\w>\]]\s*\{[^;{}]*\}\s*[;,)]|\)\s*\{[^;]*,")
+_HOLDS_BY_VALUE = re.compile(rb"(?!\s*(?:\*|::|\(|const\s*\*))")
+_DECLARED_WORD = re.compile(rb"(\w+)\s*[;=,(\[{]")
+_TYPEDEF_NAME = re.compile(rb"\}\s*(\w+)")
+
+
+def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[Mention] | None:
+    """None if some braces may set the member in a way that is not understood."""
+    file = next((each for each in project.files if each.path == home), None)
+    blocks = file.outline.blocks.get(path_of(owner)) if file else None
+    if file is None or not blocks or blocks[0].keyword == "union":
+        return None
+    block = blocks[0]
+    if re.search(rb"\bunion\b", file.outline.code[block.start : file.outline.ends[block]]):
+        return None
+    lists = _lists_for(project, file, block, owner)
+    if lists is None:
+        return None
+    names = _members_in_order(file, block) if lists else []
+    found = []
+    for body, listed in lists:
+        items = listed.named_children
+        if any(each.type == "initializer_pair" for each in items):
+            if not all(each.type == "initializer_pair" for each in items):
+                return None
+            items = [
+                each.children[-1] for each in items if syntax.text(each.children[0]) == f".{member}"
+            ]
+        elif block.bases or member not in names or "" in names[: names.index(member)]:
+            return None
+        else:
+            items = items[names.index(member) :][:1]
+        found += [Mention(body, each) for each in items]
+    return found
+
+
+@remembered
+def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> list[Mention] | None:
+    """The braced lists that make an object of the class."""
+    name = block.path[-1]
+    constructor = rb"(?<![~\w])%s\s*\((?!\s*(?:void\s*)?\)\s*=)" % re.escape(name.encode())
+    if re.search(constructor, file.outline.surface(block)):
+        return []
+    alias = _TYPEDEF_NAME.match(file.outline.code, file.outline.ends[block])
+    names = [name] * name.isidentifier() + ([alias[1].decode()] if alias else [])
+    carriers = [*names, *_carriers(project, names)]
+    places = {place: None for word in carriers for place in places_using(project, word)}
+    found = []
+    for place in places:
+        if not _BRACED_VALUE.search(place.file.masked, *place.span):
+            continue
+        if (bodies := project.bodies(place)) is None:
+            return None
+        for body in bodies:
+            for listed in _outermost_lists(body):
+                made = _made_by(body, listed, owner, carriers)
+                if made is None:
+                    return None
+                found += [Mention(body.around(each), each) for each in made]
+    return found
+
+
+def _carriers(project: Index, names: list[str]) -> list[str]:
+    """The members, functions and aliases whose declarations hold the class by value."""
+    found: dict[str, None] = {}
+    for name in names:
+        for place in places_using(project, name):
+            head = _head_of(place)
+            uses = (at + len(name) for at in word_offsets(head, name.encode()))
+            if any(_HOLDS_BY_VALUE.match(head, end) for end in uses):
+                first = _DECLARED_WORD.search(re.sub(rb"<[^;]*>", b" ", head) + b";")
+                found |= {first[1].decode(): None} if first else {}
+                block, _ = place.file.outline.block_at(place.span.start)
+                is_member = block.is_class and b"(" not in head and block.path[-1].isidentifier()
+                found |= {block.path[-1]: None} if is_member else {}
+    return [each for each in found if each not in names]
+
+
+def _head_of(place: Place) -> bytes:
+    return place.file.outline.code[slice(*place.span)].partition(b"{")[0]
+
+
+def _outermost_lists(body: Body) -> Iterator[Node]:
+    view = body.view
+    for match in re.finditer(rb"\{", view.code):
+        listed = view.node_at(*match.span()).parent
+        if listed is None or listed.type != "initializer_list" or listed.parent is None:
+            continue
+        is_nested = listed.parent.type in ("initializer_list", "initializer_pair")
+        if not is_nested and syntax.compact(listed) not in ("{}", "{0}"):
+            yield listed
+
+
+def _made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[Node] | None:
+    """The lists, among this one and those inside it, that make such an object."""
+    view = body.view
+    made, depth = _target(body, listed)
+    if made is None:
+        statement = syntax.statement_of(listed)
+        is_unrelated = statement.type != "return_statement" and _is_passed_elsewhere(
+            body, listed, carriers
+        )
+        return [] if is_unrelated else None
+    if made.name == owner and not made.pointers:
+        lists = [listed]
+    elif made.pointers or made.is_builtin:
+        return []
+    elif made.arguments and all(each and each.name == owner for each in made.arguments[:1]):
+        lists, depth = [listed], depth + 1
+    else:
+        return None if _may_hold(body, made, owner, carriers) else []
+    for _ in range(depth):
+        lists = [
+            item
+            for each in lists
+            for item in each.named_children
+            if item.type == "initializer_list"
+        ]
+    is_copy = len(items := listed.named_children) == 1 and view.symbols.is_a(
+        type_of(view, items[0]), [owner]
+    )
+    return [] if is_copy else lists
+
+
+def _may_hold(body: Body, made: CppType | None, owner: str, carriers: list[str]) -> bool:
+    if made is None:
+        return True
+    if made.pointers or made.is_builtin:
+        return False
+    is_carrier = made.name.rpartition("::")[2] in carriers or body.view.symbols.is_a(made, [owner])
+    return bool(is_carrier) or any(
+        _may_hold(body, each, owner, carriers) for each in made.arguments
+    )
+
+
+def _target(body: Body, listed: Node) -> tuple[CppType | None, int]:
+    """The type that the list makes, and how many array dimensions lie around that."""
+    view, parent = body.view, listed.parent or listed
+    if parent.type == "init_declarator":
+        depth = syntax.text(parent.children[0]).count("[")
+        name = syntax.declared_name(parent)
+        declared = (each for each in declared_by(parent.parent or parent) if each.node == name)
+        written = next((each.type for each in declared), None)
+        written = written and written._replace(pointers=written.pointers - depth)
+        return resolve_at(view, written, parent), depth
+    if parent.type == "compound_literal_expression" or parent.type == "new_expression":
+        return calls.constructed_type(view, parent), 0
+    if parent.type == "assignment_expression":
+        return type_of(view, parent.children[0]), 0
+    if parent.type == "return_statement":
+        function = syntax.function_of(parent)
+        result = function.child_by_field_name("type") if function else None
+        return resolve_at(view, parse_type(syntax.text(result)), parent) if result else None, 0
+    call = syntax.call_taking(listed)
+    receiver = syntax.receiver(call) if call and call.type == "call_expression" else None
+    held = class_of(view, receiver) if receiver else None
+    if call and held and calls.is_container(view, held) and len(held.arguments) < 3:
+        is_element = syntax.callee_name(call).startswith("push")
+        return held.arguments[0] if is_element else held._replace(
+            arguments=held.arguments[::-1], name="?"
+        ), 0
+    return None, 0
+
+
+def _is_passed_elsewhere(body: Body, listed: Node, carriers: list[str]) -> bool:
+    """Whether the list goes to a function that takes no such object."""
+    call = syntax.call_taking(listed)
+    if call is None or call.type != "call_expression":
+        return False
+    name = syntax.callee_name(call)
+    if name in carriers or scopes.find_local(body.view, name, call):
+        return False
+    return calls.is_library_call(body.view, call) or bool(callee(body.view, call).declarations)
+
+
+def _members_in_order(file: SourceFile, block: Block) -> list[str]:
+    """With "" for a member that may take several values of a list."""
+    code = file.outline.code[block.start : file.outline.ends[block]]
+    if any(block.start <= each.start < block.start + len(code) for each in file.directives):
+        return []
+    parent = (
+        repair.parse_repaired(b"struct _ {" + code + b"};").children[0].child_by_field_name("body")
+    )
+    if parent is None or parent.has_error:
+        return []
+    return [
+        "" if "[" in syntax.text(node) else declared.name
+        for node in parent.named_children
+        for declared in declared_by(node)
+        if declared.kind is Kind.VARIABLE and not declared.static
+    ]

@@ -1,0 +1,239 @@
+"""Who writes a member or a global, and which calls may get there."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp.accesses import Access, Use, access_of
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Cell, Storage, cell_of
+from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.inference import callee
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.symbols import Symbols, class_type
+from ptrfix.index.aggregates import initialisers_of
+from ptrfix.index.project import Index, Mention, Place, mentions_in, places_using
+from ptrfix.memo import remembered
+
+MAX_WRITING_PLACES = 300
+_MAX_REACHING_NAMES = 400
+_ASSIGNS = re.compile(rb"[;{)]\s*\*?\w+\s*=(?!=)")
+_FUNCTION_NAME = re.compile(rb"(~?\w+)\s*\(")
+
+
+class Write(NamedTuple):
+    body: Body
+    target: Node | None  # the member as it is written; None where an object is being made
+    access: Access
+    is_certain: bool = True  # False if it may be another class's member of that name
+
+
+class Writers(NamedTuple):
+    writes: Sequence[Write]
+    doubt: str | None = None  # why there may be others
+
+
+def writers_of(project: Index, symbols: Symbols, cell: Cell, is_table: bool = False) -> Writers:
+    if cell.storage is Storage.MEMBER:
+        defined = symbols.definition(cell.owner) if cell.owner else None
+        if defined is None:
+            return Writers((), "belongs to a class whose definition was not found")
+        return _writers(project, cell._replace(held=None), defined[0].path, is_table)
+    return _writers(project, cell._replace(held=None), None, is_table)
+
+
+@remembered
+def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Writers:
+    places = places_using(project, cell.name, None if is_table else _may_write)
+    mentions = (
+        mentions_in(project, places, cell.name) if len(places) <= MAX_WRITING_PLACES else None
+    )
+    if mentions is None:
+        return Writers((), "is used in too many places, or in code that cannot be analysed")
+    writes = [each for mention in mentions for each in _writes_at(mention, cell, home, is_table)]
+    homes = {home} if home else {each.body.path for each in mentions if _is_declared(each)}
+    qualified = "::".join(filter(None, (cell.owner, cell.name)))
+    if any(project.is_public(qualified, each) for each in homes):
+        return Writers(writes, "is public")
+    if home is None:
+        return Writers(writes, None if homes else "is declared out of sight")
+    made = initialisers_of(project, cell.owner or "", home, cell.name)
+    if made is None:
+        return Writers(writes, "may be set in a way that is not followed, such as by nested braces")
+    return Writers(
+        writes + [Write(body, None, Access(Use.ASSIGN, node, node)) for body, node in made]
+    )
+
+
+def _may_write(code: bytes, start: int, end: int) -> bool:
+    """A test of the text. A word before `->` is only read."""
+    return not code[end : end + 40].lstrip().startswith(b"->")
+
+
+def _is_declared(mention: Mention) -> bool:
+    node = syntax.with_qualifiers(mention.node)
+    is_declarator = syntax.is_field(node, "declarator") or (
+        node.parent is not None and node.parent.type == "reference_declarator"
+    )
+    return is_declarator and not scopes.enclosing_scopes(mention.body.view, node)
+
+
+def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -> Iterator[Write]:
+    body, name = mention
+    view, parent = body.view, name.parent or name
+    if _is_declared(mention) or parent.type == "field_initializer":
+        yield from _initial_writes(mention, cell, home)
+        return
+    if parent.type == "field_designator" or scopes.local_named(view, name):
+        return
+    is_member = parent.type == "field_expression" and syntax.is_field(name, "field")
+    node = parent if is_member else syntax.with_qualifiers(name)
+    if syntax.is_field(node, "declarator") or node.type == "statement_identifier":
+        return
+    named = cell_of(view, node)
+    if named is not None and not _may_be(view.symbols, named, cell, home):
+        return
+    if named is None and node.type == "field_identifier" and not view.root.has_error:
+        return
+    if syntax.is_field(node, "function") and node.parent:
+        found = callee(view, node.parent).declarations
+        if all(each.kind is not Kind.VARIABLE for each in found):
+            return
+    access = access_of(view, node, is_table)
+    # An object's members have writers of their own.
+    is_object = named is not None and calls.is_project_class(view, named.held)
+    if access.use is not Use.READ and not (is_object and access.use is Use.ESCAPE):
+        yield Write(body, node, access, named is not None and named.owner == cell.owner)
+
+
+def _may_be(symbols: Symbols, named: Cell, cell: Cell, home: str | None) -> bool:
+    if named.storage is Storage.MEMBER and named.owner is None:
+        return True
+    if (named.storage, named.owner) != (cell.storage, cell.owner):
+        return False
+    defined = symbols.definition(cell.owner) if cell.owner else None
+    return defined is None or defined[0].path == home
+
+
+def _initial_writes(mention: Mention, cell: Cell, home: str | None) -> Iterator[Write]:
+    body, name = mention
+    view = body.view
+    path = method_at(view, name).scope.path
+    owner = class_type(path).name if path and view.symbols.is_class(path) else None
+    if cell.owner is not None and not _may_be(
+        view.symbols, cell._replace(owner=owner or ""), cell, home
+    ):
+        return
+    holder = syntax.with_qualifiers(name).parent or name
+    while holder.type.endswith("declarator") and holder.type != "init_declarator":
+        if holder.type == "reference_declarator":
+            yield Write(body, None, Access(Use.ESCAPE, holder))
+        holder = holder.parent or name
+    value = holder.child_by_field_name("value") or holder.child_by_field_name("default_value")
+    if holder.type == "field_initializer":
+        value = holder.children[-1]
+    elif holder.type == "field_declaration" and value is not None:
+        # Each of `T *a = x, *b = y;` has its own value.
+        following = (each for each in holder.children if each.start_byte >= name.end_byte)
+        value = next((each for each in following if each.is_named or each.type == ","), None)
+        value = value if value is not None and value.is_named else None
+    if value is not None:
+        yield Write(body, None, Access(Use.ASSIGN, holder, value))
+
+
+def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
+    """Whether the project's code that the node runs may write the member or global."""
+    writers = writers_of(project, body.view.symbols, cell)
+    changes = tuple(each for each in writers.writes if each.target is not None)
+    if writers.doubt or any(each.access.use is Use.ESCAPE for each in writers.writes):
+        return True
+    if cell.owner is not None and _is_overwritten_whole(project, cell.owner):
+        return True
+    if not changes:
+        return False
+    names = _names_reaching(project, frozenset(_place(each.body) for each in changes))
+    if names is None or node.type == "lambda_expression":
+        return True
+    if node.type != "call_expression":
+        return False  # no constructor, destructor or operator is among the names
+    return syntax.callee_name(node) in names
+
+
+@remembered
+def _is_overwritten_whole(project: Index, owner: str) -> bool:
+    """Whether an object of the class is assigned to through a pointer or reference."""
+    name = owner.rpartition("::")[2]
+    for place in places_using(project, name):
+        if _ASSIGNS.search(place.file.masked, *place.span) is None:
+            continue
+        for body in project.bodies(place) or ():
+            for match in _ASSIGNS.finditer(body.view.code):
+                target = body.view.node_at(match.end() - 1, match.end()).prev_sibling
+                named = cell_of(body.view, target) if target else None
+                held = named.held if named and named.storage is Storage.MEMORY else None
+                if held and not held.pointers and body.view.symbols.is_a(held, [owner]):
+                    return True
+    return False
+
+
+def _place(body: Body) -> tuple[str, int]:
+    return body.path, body.span.start
+
+
+@remembered
+def _names_reaching(project: Index, writing: frozenset[tuple[str, int]]) -> frozenset[str] | None:
+    """The names of the functions that may run one of these. None if any code may."""
+    by_path = {each.path: each for each in project.files}
+    if not all(path in by_path for path, _ in writing):
+        return None
+    pending = [
+        Place(by_path[path], by_path[path].outline.declaration_at(start))
+        for path, start in sorted(writing)
+    ]
+    words: set[str] = set()
+    seen = set(pending)
+    for place in pending:
+        name = _plain_function_name(place)
+        if name is None or len(words) > _MAX_REACHING_NAMES:
+            return None
+        if name in words:
+            continue
+        words.add(name)
+        if _has_address_taken(project, name):
+            return None
+        found = [each for each in places_using(project, name) if each not in seen]
+        seen.update(found)
+        pending += [each for each in found if b"{" in each.file.masked[slice(*each.span)]]
+    return frozenset(words)
+
+
+def _is_not_called(code: bytes, start: int, end: int) -> bool:
+    return not code[end : end + 40].lstrip().startswith((b"(", b"<"))
+
+
+def _has_address_taken(project: Index, name: str) -> bool:
+    mentions = mentions_in(project, places_using(project, name, _is_not_called), name)
+    return mentions is None or any(
+        node.type == "identifier"
+        and _is_not_called(body.view.code, node.start_byte, node.end_byte)
+        and not (scopes.find_local(body.view, name, node) or scopes.local_named(body.view, node))
+        for body, node in mentions
+    )
+
+
+def _plain_function_name(place: Place) -> str | None:
+    """None for what runs without being named: a constructor, operator, lambda or initialiser."""
+    code = place.file.outline.code[slice(*place.span)]
+    head = code.partition(b"{")[0]
+    named = _FUNCTION_NAME.search(head)
+    has_lambda = re.search(
+        rb"[=(,]\s*\[[^\]]*\]\s*[({]|return\s*\[|\b(?:class|struct)\b[^;()=]*\{", code
+    )
+    if named is None or has_lambda or re.search(rb"operator\b|~|=", head[: named.end()]):
+        return None
+    name, before = named[1].decode(), head[: named.start()].strip()
+    is_constructor = not before or before.endswith((b"%s::" % named[1], b"explicit"))
+    return None if is_constructor or name.isupper() else name

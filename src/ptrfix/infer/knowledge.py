@@ -1,0 +1,302 @@
+"""Unfold terms by the API's derivations, and decide conditions on them."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.inference import called_class, class_of
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.types import CppType
+from ptrfix.index.project import Index
+from ptrfix.infer import stated, tables
+from ptrfix.infer.fixpoint import Fixpoint
+from ptrfix.infer.numbers import Numbers
+from ptrfix.infer.origins import origins_of, under_cast
+from ptrfix.infer.terms import (
+    NOTHING,
+    Applied,
+    Branch,
+    Built,
+    Guarded,
+    Join,
+    Literal,
+    Receiver,
+    Role,
+    Term,
+    Unknown,
+    Value,
+    chain_of,
+    outline_of,
+)
+from ptrfix.infer.variables import is_definition
+from ptrfix.memo import Memo, remembered
+from ptrfix.rules import templates
+from ptrfix.rules.conditions import NODE_CONDITIONS
+from ptrfix.rules.matching import Fit, Match, match_at
+from ptrfix.rules.schema import Condition, Derivation, Facts
+from ptrfix.rules.templates import Hole, Template
+
+MAX_CHAIN = 7
+SAME_VALUE = "same_value"
+_NUMBERS = {"zero": 0, "one": 1, "two": 2}
+_SPELLINGS = {"true": ("true", "1"), "false": ("false", "0"), "null": ("nullptr", "NULL")}
+
+Captures = Mapping[str, Term]
+
+
+class Knowledge:
+    """`follows` says whether variables are followed, and `project` whether calls are too."""
+
+    def __init__(self, facts: Facts, project: Index | None, *, follows: bool = True) -> None:
+        self.facts = facts
+        self.project = project
+        self.memo: Memo = {}
+        self.numbers = Numbers(self.forms)
+        self.follows = follows
+        self._is_known = Fixpoint[Term, bool | None](self._knows, _narrow, None, False)
+
+    @remembered
+    def forms(self, term: Term) -> Sequence[Term]:
+        """What the term equals, best first."""
+        if isinstance(term, Applied):
+            return list(self._of_applied(term)) if len(chain_of(term)) <= MAX_CHAIN else []
+        if isinstance(term, Receiver):
+            receiver = term.node
+            return [term.call.at(receiver)] if receiver else []
+        if not isinstance(term, Value):
+            return []
+        derived = [] if is_definition(term) else list(self._derived(Applied(SAME_VALUE, term)))
+        if self.follows:
+            return derived or list(origins_of(self.project, term))
+        inner = syntax.unwrap(term.node)
+        return derived or [term.at(inner)] * (inner != term.node)
+
+    def is_known(self, term: Term) -> bool:
+        """Whether every path gives the term a value, and some path does."""
+        return bool(self._is_known(term))
+
+    def holds(self, condition: Condition, terms: Sequence[Term]) -> bool:
+        return self._test(condition.term.name, terms) != condition.negated
+
+    def admits(self, form: Guarded) -> bool:
+        return all(self.holds(*each) for each in form.tests)
+
+    def _knows(self, term: Term) -> bool | None:
+        match term:
+            case Unknown():
+                return False
+            case Guarded():
+                return not term.is_last_resort and self.admits(term) and self._is_known(term.term)
+            case Join() | Built():
+                parts = term.parts if isinstance(term, Built) else [b.term for b in term.branches]
+                answers = []
+                for part in parts:
+                    answers.append(self._is_known(part))
+                    if answers[-1] is False:
+                        return False
+                return (
+                    True
+                    if isinstance(term, Built) and None not in answers
+                    else any(answers) or None
+                )
+            case Applied():
+                best: bool | None = False
+                for answer in map(self._is_known, self.forms(term)):
+                    if answer:
+                        return True
+                    best = None if answer is None else best
+                return best
+        return None if term is NOTHING else True
+
+    def _test(self, name: str, terms: Sequence[Term]) -> bool:
+        if name in ("known", "either"):
+            return any(map(self.is_known, terms))
+        if name == "possible":
+            return any(self.first_found(each) is not None for each in terms)
+        if name == "same":
+            return terms[0] == terms[1]
+        term = terms[0]
+        if name in _NUMBERS:
+            return (0 if term == Literal("") else self.numbers.constant(term)) == _NUMBERS[name]
+        value = self.written(term)
+        if name in _SPELLINGS:
+            text = (
+                syntax.compact(value.node)
+                if value
+                else term.text
+                if isinstance(term, Literal)
+                else ""
+            )
+            return text in _SPELLINGS[name]
+        if value is None:
+            return name == "label" and term == Literal("")
+        return NODE_CONDITIONS[name](value.body.view, value.node)
+
+    def written(self, term: Term) -> Value | None:
+        """The first expression of the source that the term plainly is."""
+        if isinstance(term, Guarded):
+            return self.written(term.term) if self.admits(term) else None
+        if isinstance(term, Applied | Receiver):
+            return next(filter(None, map(self.written, self.forms(term))), None)
+        return term if isinstance(term, Value) else None
+
+    @remembered
+    def first_found(self, term: Term) -> Term | None:
+        """A value that the term has on some path."""
+        found = (each for each in self.leaves(term) if each is not NOTHING)
+        return next((each for each in found if not isinstance(each, Unknown)), None)
+
+    def leaves(self, term: Term) -> Iterator[Term]:
+        """What the term is on some path."""
+        pending, seen = [term], set[Hashable]()
+        while pending:
+            current = pending.pop()
+            if (outline := outline_of(current)) in seen:
+                continue
+            seen.add(outline)
+            match current:
+                case Applied():
+                    pending += reversed(self.forms(current))
+                case Join():
+                    pending += (each.term for each in reversed(current.branches))
+                case Guarded():
+                    is_open = not current.is_last_resort and self.admits(current)
+                    pending += [current.term] if is_open else []
+                case _:
+                    yield current
+
+    def _of_applied(self, term: Applied) -> Iterator[Term]:
+        subject = term.subject
+        if subject is NOTHING or isinstance(subject, Unknown):
+            yield subject
+            return
+        if isinstance(subject, Guarded):
+            yield subject._replace(term=term._replace(subject=subject.term))
+            return
+        if isinstance(subject, Value):
+            if (told := stated.fact_about(self.facts, term, subject)) is not None:
+                yield told
+                return
+            if term.name == "item":
+                yield from (
+                    tables.item_of(self.project, subject, term.position, self.numbers.bounds)
+                    if self.follows
+                    else ()
+                )
+                return
+            if term.name == "length":
+                length = tables.length_of(subject)
+                yield from [] if length is None else [Literal(str(length))]
+                return
+        constant = self.numbers.constant(term.position)
+        fixed = term if constant is None else term._replace(position=Literal(str(constant)))
+        derived = list(self._derived(term))
+        yield from derived
+        # A varying index is left where it is, since its variables mean nothing further back.
+        if fixed.position is None or constant is not None:
+            inner = fixed._replace(is_outermost=False)
+            sources = [subject] if isinstance(subject, Join) else self.forms(subject)
+            cast = under_cast(subject) if isinstance(subject, Value) else None
+            for source in [cast] if cast else sources:
+                if isinstance(source, Join):
+                    branches = (
+                        Branch(inner._replace(subject=b.term), b.route) for b in source.branches
+                    )
+                    yield replace(source, branches=tuple(branches))
+                elif not (derived and isinstance(source, Unknown)):
+                    yield inner._replace(subject=source)
+        is_fresh = isinstance(subject, Value) and is_definition(subject)
+        for each in self.facts.derivations.get(term.name, ()):
+            is_general = not (each.classes or each.pattern)
+            if is_general and (
+                term.is_outermost or (is_fresh and each.conditions and not each.is_last_resort)
+            ):
+                yield self._result(each, term, {})
+
+    def _derived(self, term: Applied) -> Iterator[Term]:
+        """By the derivations that name a class or a call."""
+        subject = term.subject
+        if not isinstance(subject, Value | Receiver):
+            return
+        value = subject.call if isinstance(subject, Receiver) else subject
+        view, node = value.body.view, value.node
+        called = ""
+        if isinstance(subject, Value) and node.type in ("call_expression", "new_expression"):
+            made = node.child_by_field_name("function") or node.child_by_field_name("type")
+            name = syntax.last_name(made or node)
+            called = syntax.text(name)
+        for each in self.facts.derivations.get(term.name, ()):
+            if each.classes and not view.symbols.is_a(_class_of(subject), each.classes):
+                continue
+            if each.pattern is None:
+                yield from [self._result(each, term, {})] if each.classes else []
+            elif called in each.pattern.names:
+                match = match_at(view, each.pattern, name.start_byte)
+                if match is not None and match.fit is Fit.PROVED and match.site == node:
+                    yield self._result(each, term, captures_of(value, match))
+
+    def _result(self, derivation: Derivation, term: Applied, captured: Captures) -> Term:
+        captures = {"self": term.subject, "index": term.position or Literal(""), **captured}
+        result = instantiate(derivation.result, captures)
+        tests = tuple((each, operands_of(each, captures)) for each in derivation.conditions)
+        is_guarded = tests or derivation.is_last_resort
+        return Guarded(result, tests, derivation.is_last_resort) if is_guarded else result
+
+
+def _narrow(assumed: bool | None, found: bool | None) -> tuple[bool | None] | None:
+    return (False,) if found is False and assumed is None else None
+
+
+def _class_of(subject: Value | Receiver) -> CppType | None:
+    if isinstance(subject, Receiver):
+        view, node = subject.call.body.view, subject.call.node
+        return called_class(view, node) if node.type == "call_expression" else None
+    return class_of(subject.body.view, subject.node)
+
+
+def captures_of(site: Value, match: Match) -> dict[str, Term]:
+    found: dict[str, Term] = {}
+    for name, snippet in match.captures.items():
+        span = next((each for each in snippet.pieces if isinstance(each, Span)), None)
+        if name == "receiver" and match.site.type == "call_expression":
+            found[name] = Receiver(site.at(match.site))
+        elif snippet.node is not None:
+            found[name] = site.at(snippet.node)
+        elif span is not None:
+            rest = [
+                site.at(each)
+                for each in syntax.arguments(match.site)
+                if span.holds(each.start_byte)
+            ]
+            found[name] = Built(
+                templates.parse_template(", ".join(["{each}"] * len(rest))), tuple(rest)
+            )
+        else:
+            found[name] = Literal("".join(map(str, snippet.pieces)))
+    return found
+
+
+def instantiate(template: Template, captures: Captures) -> Term:
+    holes = [each for each in template if isinstance(each, Hole)]
+    parts = tuple(_filled(each, captures) for each in holes)
+    if len(template) == 1:
+        return parts[0] if parts else Literal(str(template[0]))
+    return Built(template, parts)
+
+
+def _filled(hole: Hole, captures: Captures) -> Term:
+    term = term_of(hole.term, captures)
+    return Literal(hole.default) if term == Literal("") and hole.default is not None else term
+
+
+def term_of(written: templates.Term, captures: Captures) -> Term:
+    if written.arguments:
+        subject, *index = (term_of(each, captures) for each in written.arguments)
+        return Applied(written.name, subject, index[0] if index else None)
+    if written.name in captures:
+        return captures[written.name]
+    return Literal(written.name) if written.name.isdigit() else Role(written.name)
+
+
+def operands_of(condition: Condition, captures: Captures) -> tuple[Term, ...]:
+    return tuple(term_of(each, captures) for each in condition.term.arguments)

@@ -1,0 +1,195 @@
+"""The writes whose value a read of a member or global may see."""
+
+from functools import partial
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.accesses import Use, access_of
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Cell, Storage, cell_of
+from ptrfix.cpp.changes import (
+    MayWrite,
+    changes_of,
+    is_disturbed,
+    may_write_anything,
+    runs_project_code,
+    step_of,
+)
+from ptrfix.cpp.graph import Marks
+from ptrfix.index.project import Index
+from ptrfix.index.writers import Write, may_write, writers_of
+from ptrfix.infer.causes import unknown
+from ptrfix.infer.terms import NOTHING, Branch, Cause, Flow, Join, Store, Term, Unknown, Value
+from ptrfix.memo import remembered
+
+
+@remembered
+def writing_test(project: Index) -> MayWrite:
+    return partial(may_write, project)
+
+
+def test_for(project: Index | None) -> MayWrite:
+    return writing_test(project) if project else may_write_anything
+
+
+def member_name(cell: Cell) -> str:
+    owner = (cell.owner or "").rpartition("::")[2]
+    return f"{owner}::{cell.name}" if owner.isidentifier() else cell.name
+
+
+def read_of_member(project: Index | None, value: Value, cell: Cell) -> Term:
+    """The assignments in this function that spell it the same way, and else all its writers."""
+    body = value.body
+    own = _own_assignments(body, _spelling(value.node))
+    if not own or value.node not in body.graph.after:
+        return stored_in(project, value, cell)
+    graph = body.graph
+    marks = _any_change(body, value.node, test_for(project))
+    if is_disturbed(body, value.node, marks):
+        return unknown(value, f"`{cell.name}` may be changed in the same expression that reads it")
+    steps = sorted(own)
+    reaching = graph.nearest([graph.after[value.node]], Marks(steps))
+    # A change of the object, or an alias, leaves what any writer may have stored.
+    is_open = any(step not in own for step in graph.nearest([graph.after[value.node]], marks))
+    branches = [
+        Branch(value.at(syntax.unwrap(own[step].children[0])), Flow(own[step], steps))
+        for step in reaching
+        if step in own
+    ]
+    others = [Branch(stored_in(project, value, cell))] if is_open else []
+    return Join(value, (*branches, *others))
+
+
+def stored_in(project: Index | None, value: Value, cell: Cell) -> Term:
+    name = member_name(cell)
+    if project is None:
+        return unknown(value, f"`{name}` is set elsewhere", name)
+    writers = writers_of(project, value.body.view.symbols, cell)
+    writes = [each for each in writers.writes if _is_seen(each, value)]
+    branches = [Branch(written_by(each, name), Store(each)) for each in writes]
+    if writers.doubt or not branches:
+        text = f"`{name}` {writers.doubt or 'is never set in the project'}"
+        branches.append(Branch(Unknown(cause_of_member(value, cell, text))))
+    return Join(value, tuple(branches))
+
+
+def cause_of_member(value: Value, cell: Cell, text: str) -> Cause:
+    """It points at the declaration, which all readers share."""
+    symbols = value.body.view.symbols
+    defined = symbols.definition(cell.owner) if cell.owner else None
+    if defined is None:
+        return Cause(
+            text, value.body.unit.file, value.body.offset_of(value.node), member_name(cell)
+        )
+    file, block = defined
+    offset = file.outline.code.find(cell.name.encode("latin-1"), block.start)
+    return Cause(text, file, max(offset, block.start), member_name(cell))
+
+
+def written_by(write: Write, name: str) -> Term:
+    body, target, access, _ = write
+    if access.use is not Use.ASSIGN or access.value is None:
+        text = f"`{name}` may be changed by `{syntax.brief(access.actor)}`"
+        return unknown(Value(body, access.actor), text, name)
+    if target is not None:
+        return Value(body, target)
+    node = access.value
+    if node.type in ("argument_list", "initializer_list"):
+        if node.named_child_count != 1:
+            return (
+                unknown(Value(body, node), f"`{name}` is constructed")
+                if node.named_children
+                else NOTHING
+            )
+        node = node.named_children[0]
+    return Value(body, node)
+
+
+def _spelling(node: Node) -> str:
+    return syntax.compact(node).removeprefix("this->")
+
+
+@remembered
+def _own_assignments(body: Body, spelling: str) -> dict[int, Node]:
+    view, name = body.view, spelling.replace("->", ".").replace("::", ".").rpartition(".")[2]
+    found = {}
+    for at in view.words.offsets(name):
+        node = view.node_at(at, at + len(name))
+        node = (
+            (node.parent or node)
+            if node.type == "field_identifier"
+            else syntax.with_qualifiers(node)
+        )
+        if _spelling(node) == spelling and _is_plain_path(node):
+            access, cell = access_of(view, node), cell_of(view, node)
+            is_shared = cell is not None and cell.storage is not Storage.LOCAL
+            if access.use is Use.ASSIGN and is_shared and access.actor in body.graph.after:
+                found[body.graph.after[access.actor]] = access.actor
+    return found
+
+
+def _is_plain_path(node: Node) -> bool:
+    return all(
+        each.type not in ("call_expression", "update_expression")
+        for each in syntax.descendants(node)
+    )
+
+
+def _any_change(body: Body, node: Node, test: MayWrite) -> Marks:
+    """The steps that may change the member, or which object's it is."""
+    parts = (each for each in syntax.descendants(node) if each.type != "field_identifier")
+    cells = dict.fromkeys(filter(None, (cell_of(body.view, each) for each in parts)))
+    marks = [changes_of(body, cell, test) for cell in cells]
+    steps = sorted({step for each in marks for step in each.steps})
+    return Marks(steps, lambda step: any(each.has_any(step, step) for each in marks))
+
+
+def _is_seen(write: Write, reader: Value) -> bool:
+    """A value that the function replaces before any other code runs is seen by it alone."""
+    if write.target is None or write.access.use is not Use.ASSIGN:
+        return True
+    body = write.body
+    if (body.path, body.span) == (reader.body.path, reader.body.span) and (
+        _spelling(write.target) != _spelling(reader.node) or not _keeps_object(body, write.target)
+    ):
+        return True
+    return _is_left_behind(body, write.target, write.access.actor)
+
+
+def _keeps_object(body: Body, target: Node) -> bool:
+    """Whether the spelling means one object wherever it is assigned in the function."""
+    steps = sorted(_own_assignments(body, _spelling(target)))
+    inner = [each for each in syntax.descendants(target) if each != target]
+    for cell in filter(
+        None, (cell_of(body.view, each) for each in inner if each.type != "field_identifier")
+    ):
+        marks = changes_of(body, cell, may_write_anything)
+        is_local = cell.storage is Storage.LOCAL
+        if not steps or (is_local and body.graph.passes(steps[0], steps[-1], marks, ())):
+            return False
+    return True
+
+
+@remembered
+def _is_left_behind(body: Body, target: Node, assignment: Node) -> bool:
+    graph, spelling = body.graph, _spelling(target)
+    own, step = _own_assignments(body, spelling), step_of(body, assignment)
+    if step is None or step not in own or len(own) < 2 or not _keeps_object(body, target):
+        return True
+    # Where the member was tested and found null, it holds nothing.
+    nulls = [
+        at
+        for at, guard in graph.guards.items()
+        if guard.outcome is False and _spelling(_assigned_or_self(guard.tested)) == spelling
+    ]
+    running = (
+        each - 1
+        for each in graph.acts
+        if (node := graph.nodes[each]) and runs_project_code(body, node)
+    )
+    return graph.leads(step, [*graph.exits, *running], sorted({*own, *nulls}))
+
+
+def _assigned_or_self(node: Node) -> Node:
+    return syntax.unwrap(node.children[0]) if node.type == "assignment_expression" else node

@@ -1,0 +1,88 @@
+"""The range of an index, as far as literals and increments tell it."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ptrfix.cpp import syntax
+from ptrfix.infer.fixpoint import Fixpoint
+from ptrfix.infer.terms import NOTHING, Guarded, Join, Literal, Term, Unknown, Value
+
+_INTEGER = re.compile(r"(0|[1-9]\d*)[uUlL]*")
+
+
+class Bounds(NamedTuple):
+    low: int
+    high: int | None  # None if there is no limit
+
+    def meets(self, other: "Bounds") -> bool:
+        return all(
+            one.high is None or two.low <= one.high for one, two in ((self, other), (other, self))
+        )
+
+    def plus(self, other: "Bounds") -> "Bounds":
+        high = None if self.high is None or other.high is None else self.high + other.high
+        return Bounds(self.low + other.low, high)
+
+
+_ANY = Bounds(-(2**63), None)
+
+
+class Numbers:
+    """None stands for a value that no path gives."""
+
+    def __init__(self, forms_of: Callable[[Term], Sequence[Term]]) -> None:
+        self._forms_of = forms_of
+        self._solve = Fixpoint[Term, Bounds | None](self._compute, _widen, None, _ANY)
+
+    def bounds(self, term: Term | None) -> Bounds:
+        return _ANY if term is None else self._solve(term) or _ANY
+
+    def constant(self, term: Term | None) -> int | None:
+        low, high = self.bounds(term)
+        return low if low == high else None
+
+    def _compute(self, term: Term) -> Bounds | None:
+        match term:
+            case Literal(text):
+                return _of_text(text)
+            case Join():
+                found = [each for each in (self._solve(b.term) for b in term.branches) if each]
+                highs = [each.high for each in found if each.high is not None]
+                high = max(highs, default=0) if len(highs) == len(found) else None
+                return Bounds(min(each.low for each in found), high) if found else None
+            case Unknown(_, actor) if actor and syntax.operator(actor.node) == "++":
+                return self._sum(actor.at(actor.node.named_children[0]), Literal("1"))
+            case Value(_, node) if node.type == "number_literal":
+                return _of_text(syntax.text(node))
+            case Value(_, node) if (
+                node.type == "update_expression" and node.children[-1].type == "++"
+            ):
+                return self._solve(term.at(node.children[0]))
+            case Value(_, node) if (
+                node.type == "binary_expression" and syntax.operator(node) == "+"
+            ):
+                return self._sum(term.at(node.children[0]), term.at(node.children[-1]))
+        if term is NOTHING:
+            return _ANY
+        forms = (each for each in self._forms_of(term) if not isinstance(each, Guarded))
+        return next((each for each in map(self._solve, forms) if each != _ANY), _ANY)
+
+    def _sum(self, left: Term, right: Term) -> Bounds | None:
+        one, other = self._solve(left), self._solve(right)
+        if one is None or other is None:
+            return None
+        return one.plus(other) if min(one.low, other.low) >= 0 else _ANY
+
+
+def _of_text(text: str) -> Bounds:
+    match = _INTEGER.fullmatch(text)
+    return Bounds(int(match[1]), int(match[1])) if match else _ANY
+
+
+def _widen(assumed: Bounds | None, found: Bounds | None) -> tuple[Bounds | None] | None:
+    if found is None or found == assumed:
+        return None
+    if assumed is None:
+        return (found,)
+    return (Bounds(found.low, None),) if found.low >= assumed.low else (_ANY,)

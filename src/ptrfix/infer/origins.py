@@ -1,0 +1,62 @@
+"""Where the value of an expression comes from."""
+
+from collections.abc import Iterator
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.accesses import is_array
+from ptrfix.cpp.cells import Storage, cell_of
+from ptrfix.cpp.inference import type_of
+from ptrfix.index.project import Index
+from ptrfix.infer import members, summaries, tables, variables
+from ptrfix.infer.terms import NOTHING, Branch, Join, Term, Value
+
+
+def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
+    view, node = value.body.view, value.node
+    if variables.is_definition(value):
+        local = scopes.local_named(view, node)
+        is_given = local is not None and scopes.is_parameter(local)
+        yield from (
+            [summaries.given_to(project, value)] if is_given else variables.definition_of(value)
+        )
+    elif element := tables.element_read(value):
+        yield element
+    elif node.type == "null":
+        yield NOTHING
+    elif node.type == "parenthesized_expression" and node.named_child_count == 1:
+        yield value.at(node.named_children[0])
+    elif node.type == "comma_expression":
+        yield value.at(node.named_children[-1])
+    elif node.type == "assignment_expression" and flow.assigned_value(node.children[0]):
+        yield value.at(syntax.unwrap(node.children[0]))
+    elif node.type == "conditional_expression" and node.named_child_count == 3:
+        condition, *arms = map(value.at, node.named_children)
+        yield Join(value, tuple(map(Branch, arms)), condition=condition)
+    elif node.type == "call_expression":
+        yield from summaries.result_of(project, value)
+    elif (
+        local := scopes.find_local(view, syntax.text(node), node) if node.child_count == 0 else None
+    ):
+        yield from [] if is_array(view, node) else [variables.read_of_local(value, local)]
+    elif not view.in_macro and (cell := cell_of(view, node)):
+        is_element = node.type in ("subscript_expression", "pointer_expression")
+        if cell.storage in (Storage.MEMBER, Storage.GLOBAL) and not is_element:
+            yield members.read_of_member(project, value, cell)
+
+
+def under_cast(value: Value) -> Value | None:
+    """The same object under another static type."""
+    view, node = value.body.view, value.node
+    operand = None
+    if node.type == "cast_expression":
+        operand = node.children[-1]
+    elif node.type == "call_expression" and syntax.template_arguments(node):
+        arguments = syntax.arguments(node)
+        is_cast = "cast" in syntax.callee_name(node).split("_") and len(arguments) == 1
+        operand = arguments[0] if is_cast and not syntax.receiver(node) else None
+    elif node.type == "pointer_expression" and syntax.operator(node) == "&":
+        inner = syntax.unwrap(node.children[-1])
+        is_undone = inner.type == "pointer_expression" and syntax.operator(inner) == "*"
+        operand = inner.children[-1] if is_undone else None
+    held = type_of(view, node) if operand else None
+    return value.at(operand) if operand and not (held and held.is_builtin) else None

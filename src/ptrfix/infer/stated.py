@@ -1,0 +1,55 @@
+"""The pointees that a user states in `ptrfix.toml`."""
+
+from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp.cells import Storage, cell_of
+from ptrfix.cpp.inference import callee
+from ptrfix.index.functions import qualified_name
+from ptrfix.infer import summaries, tables
+from ptrfix.infer.members import member_name
+from ptrfix.infer.terms import Applied, Built, Receiver, Role, Term, Value
+from ptrfix.rules.schema import Facts
+from ptrfix.rules.templates import Hole
+
+_PROPERTIES = ("pointee", "pointee_type")
+
+
+def fact_about(facts: Facts, term: Applied, value: Value) -> Term | None:
+    if not facts.stated or term.name not in _PROPERTIES:
+        return None
+    keys, holes = _subject(value)
+    template = next((facts.stated[key] for key in keys if key in facts.stated), None)
+    if template is None:
+        return None
+    names = [each.term.name for each in template if isinstance(each, Hole)]
+    if any(name not in holes and (name.isdigit() or name == "self") for name in names):
+        return None
+    parts = tuple(holes.get(name) or Role(name) for name in names)
+    return parts[0] if len(template) == 1 and parts else Built(template, parts)
+
+
+def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
+    """The keys that may name the value, and what fills the holes of a fact about it."""
+    view, node = value.body.view, value.node
+    element = tables.element_read(value)
+    if element is not None and isinstance(element.subject, Value):
+        keys, holes = _subject(element.subject)
+        return [f"{key}[]" for key in keys], holes
+    if node.type == "call_expression":
+        name, owner = syntax.callee_name(node), callee(view, node).owner
+        holes = {str(n): value.at(each) for n, each in enumerate(syntax.arguments(node), 1)}
+        qualified = [f"{owner.name.rpartition('::')[2]}::{name}()"] if owner else []
+        return [*qualified, f"{name}()"], {**holes, "self": Receiver(value)}
+    local = scopes.local_named(view, node) if node.child_count == 0 else None
+    if local and scopes.is_parameter(local) and (position := summaries.parameter_position(value)):
+        function = position[0]
+        declarators = (
+            each.child_by_field_name("declarator") or each for each in function.parameters
+        )
+        holes = {
+            str(n): value.at(syntax.declared_name(each)) for n, each in enumerate(declarators, 1)
+        }
+        return [f"{qualified_name(function)}({local.name})"], holes
+    cell = cell_of(view, node)
+    if cell is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
+        return [], {}
+    return [member_name(cell)], {"self": Receiver(value)}

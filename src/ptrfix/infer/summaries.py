@@ -1,0 +1,110 @@
+"""What a helper returns, and what a parameter is given."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, syntax
+from ptrfix.cpp.declarations import function_declarator
+from ptrfix.index.functions import Function, callers_of, functions_called, qualified_name
+from ptrfix.index.project import Index
+from ptrfix.infer.causes import unknown
+from ptrfix.infer.terms import NOTHING, Argument, Branch, Call, Frame, Join, Return, Term, Value
+
+MAX_FRAMES = 5
+
+
+def result_of(project: Index | None, call: Value) -> Iterator[Term]:
+    view, name = call.body.view, syntax.callee_name(call.node)
+    if calls.is_library_call(view, call.node) or calls.constructed_type(view, call.node):
+        return
+    functions = functions_called(project, call.body, call.node) if project else []
+    if not functions:
+        yield unknown(call, f"nothing is known about the result of `{name}`", f"{name}()")
+        return
+    frames = list(_frames(call))
+    if len(frames) >= MAX_FRAMES or any(each.function in functions for each in frames):
+        start = Value(functions[0].body, functions[0].node)
+        yield unknown(start, f"`{name}` is recursive, or lies too many calls away", f"{name}()")
+        return
+    branches = []
+    for function in functions:
+        frame = Frame(call, function)
+        returned = _returned(function)
+        if returned is None:
+            text = f"`{name}` cannot be analysed"
+            branches.append(Branch(unknown(Value(function.body, function.node), text, f"{name}()")))
+        for node in returned or ():
+            branches.append(Branch(Value(function.body, node, frame), Return(frame)))
+    yield Join(call, tuple(branches))
+
+
+def _frames(value: Value) -> Iterator[Frame]:
+    while value.frame is not None:
+        yield value.frame
+        value = value.frame.call
+
+
+def _returned(function: Function) -> list[Node] | None:
+    graph, node = function.body.graph, function.node
+    if (
+        graph.tangles
+        or node.has_error
+        or "&" in syntax.text(node).partition("(")[0] * (not function.is_lambda)
+    ):
+        return None
+    if not function.is_lambda:
+        return graph.returns or None
+    statements = (each for each in syntax.descendants(node) if each.type == "return_statement")
+    own = (each for each in statements if syntax.function_of(each) == node)
+    return [value for each in own for value in each.named_children] or None
+
+
+def parameter_position(name: Value) -> tuple[Function, int] | None:
+    """The function and the index of a parameter, given its declared name."""
+    holder = next(each for each in syntax.ancestors(name.node) if "declarator" not in each.type)
+    owner = syntax.function_of(holder)
+    declarator = function_declarator(owner) if owner else None
+    if owner is None or holder.parent is None or holder.parent.parent != declarator:
+        return None
+    function = Function(name.body, owner)
+    is_single = holder in function.parameters and "..." not in syntax.text(holder)
+    return (function, function.parameters.index(holder)) if is_single else None
+
+
+def given_to(project: Index | None, name: Value) -> Term:
+    position = parameter_position(name)
+    if position is None:
+        return unknown(name, f"`{syntax.text(name.node)}` is not an ordinary parameter")
+    function, index = position
+    if name.frame is not None and name.frame.function.node == function.node:
+        passed = _passed(project, name.frame.call, function, index)
+        return Join(name, (Branch(passed, Argument(name.frame)),))
+    spelled, called = syntax.text(name.node), qualified_name(function)
+    fact = f"{called}({spelled})"
+    if project is None or name.body.view.in_macro:
+        return unknown(name, f"`{spelled}` is a parameter of `{called}`", fact)
+    callers = callers_of(project, function)
+    sites = [Value(*each) for each in callers.calls]
+    branches = [Branch(_passed(project, each, function, index), Call(each)) for each in sites]
+    if callers.doubt:
+        text = f"`{spelled}` is a parameter of `{called}`, which {callers.doubt}"
+        branches.append(Branch(unknown(name, text, fact)))
+    return Join(name, tuple(branches), callers=callers)
+
+
+def _passed(project: Index | None, call: Value, function: Function, index: int) -> Term:
+    arguments = syntax.arguments(call.node)
+    if any(each.type == "parameter_pack_expansion" for each in arguments[: index + 1]):
+        return unknown(call, "the arguments come from a parameter pack")
+    if index < len(arguments):
+        return call.at(arguments[index])
+    declarations = callers_of(project, function).declarations if project else ()
+    defaults = [
+        default
+        for each in declarations
+        if (default := each.parameters[index].child_by_field_name("default_value"))
+    ]
+    if defaults and all(each.type == "null" for each in defaults):
+        return NOTHING
+    return unknown(call, f"`{syntax.brief(call.node)}` leaves the argument to its default")

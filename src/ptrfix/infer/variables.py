@@ -1,0 +1,113 @@
+"""The definitions that reach a read of a local."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.accesses import Use, access_of, is_array
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import local_cell
+from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything
+from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.graph import ENTRY
+from ptrfix.cpp.inference import type_of_local
+from ptrfix.infer.causes import unknown
+from ptrfix.infer.terms import NOTHING, Applied, Assign, Branch, Flow, Join, Term, Value
+from ptrfix.memo import remembered
+
+
+def is_alias(body: Body, local: Declaration) -> bool:
+    held = type_of_local(body.view, local)
+    return bool((local.type and local.type.reference) or (held and held.reference))
+
+
+@remembered
+def is_never_written(body: Body, name: Node) -> bool:
+    view = body.view
+    return all(access_of(view, use).use is Use.READ for use in flow.uses(view, name))
+
+
+def in_own_frame(value: Value, local: Declaration) -> Value:
+    """A local that a lambda captures belongs to the function around it."""
+    frame = value.frame
+    while frame and local.node and not syntax.holds(frame.function.node, local.node):
+        frame = frame.call.frame
+    return value._replace(frame=frame)
+
+
+def read_of_local(value: Value, local: Declaration) -> Term:
+    body, name = value.body, local.node
+    if name is None or local.kind is not Kind.VARIABLE:
+        return unknown(value, f"`{local.name}` is no variable")
+    declared = in_own_frame(value, local).at(name)
+    if is_alias(body, local) and not _is_bound_for_good(body, local):
+        return unknown(declared, f"`{local.name}` is a reference, so other code may change it")
+    if local.static:
+        return unknown(declared, f"`{local.name}` is static, so an earlier call may have set it")
+    if is_never_written(body, name):
+        return Join(value, (Branch(declared, Flow(name, ())),), name)
+    graph = body.graph
+    if value.node not in graph.after:
+        return unknown(value, "the code around it cannot be analysed")
+    marks = changes_of(body, local_cell(local, type_of_local(body.view, local)), may_write_anything)
+    if is_disturbed(body, value.node, marks):
+        return unknown(value, f"`{local.name}` is changed in the same expression that reads it")
+    life = life_of(body, name)
+    branches = []
+    pending, seen = [graph.after[value.node]], set[int]()
+    for point in pending:
+        for step in sorted(set(graph.nearest([point], marks)) - seen):
+            seen.add(step)
+            access = life.writes.get(step)
+            if access is not None and access.use is Use.ASSIGN:
+                target = syntax.unwrap(access.actor.children[0])
+                branches.append(Branch(declared.at(target), Flow(access.actor, life.steps)))
+            elif step == life.declaration or (step == ENTRY and life.declaration is None):
+                branches.append(Branch(declared, Flow(name, life.steps)))
+            elif step != ENTRY:
+                actor = declared.at(graph.nodes[step] or name)
+                text = f"`{local.name}` may be changed by `{syntax.brief(actor.node)}`"
+                branches.append(Branch(unknown(actor, text)._replace(actor=actor)))
+                if access is None or access.use is not Use.CHANGE:
+                    pending.append(step - 1)  # it may also have been left as it was
+    return Join(value, tuple(branches), name)
+
+
+def _is_bound_for_good(body: Body, local: Declaration) -> bool:
+    """A reference to an object of a class stands for that object, whatever happens to it."""
+    held = type_of_local(body.view, local)
+    symbols = body.view.symbols
+    if held is None or held.pointers or held.is_builtin or not held.resolved:
+        return False
+    is_steady = symbols.is_a(held, symbols.library.habits.steady)
+    return bool(is_steady) or held.name not in symbols.library.bases
+
+
+def definition_of(value: Value) -> Iterator[Term]:
+    """The forms of a name that is being assigned or declared, other than as a parameter."""
+    node = syntax.with_parentheses(value.node)
+    if (assigned := flow.assigned_value(node)) is not None:
+        yield Join(value, (Branch(value.at(assigned), Assign(node.parent or node)),))
+        return
+    local = scopes.local_named(value.body.view, value.node)
+    if local is None or is_array(value.body.view, value.node):
+        return
+    if (initial := flow.initializer(local)) is not None:
+        yield Join(value, (Branch(value.at(initial)),))
+    elif local.value is None or syntax.compact(local.value) in ("{}", "()"):
+        held = type_of_local(value.body.view, local)
+        yield from (
+            [NOTHING] if held and (held.pointers or (held.is_builtin and not local.value)) else []
+        )
+    elif local.value.parent is not None and local.value.parent.type == "for_range_loop":
+        is_whole = value.node.parent and "structured" not in value.node.parent.type
+        element = Applied("item", value.at(local.value))
+        yield from [Join(value, (Branch(element, Flow(local.value, ())),))] if is_whole else []
+
+
+def is_definition(value: Value) -> bool:
+    node = value.node
+    if flow.assigned_value(syntax.with_parentheses(node)) is not None:
+        return True
+    return node.child_count == 0 and scopes.local_named(value.body.view, node) is not None

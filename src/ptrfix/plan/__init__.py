@@ -1,0 +1,1 @@
+"""From terms to code, with the locals and parameters that have to be added for it."""

@@ -1,0 +1,172 @@
+"""Answer a rule's questions about a site, from the text as the user wrote it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.bodies import Body, Unit, bodies_of, macro_body
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.index.project import Index
+from ptrfix.infer.knowledge import Captures, Knowledge, captures_of, operands_of, term_of
+from ptrfix.infer.terms import Applied, Cause, Receiver, Value, root_of
+from ptrfix.llvm.api import Api
+from ptrfix.llvm.reach import Reached
+from ptrfix.memo import Memo, remembered
+from ptrfix.plan import blame
+from ptrfix.plan.code import Code, Local
+from ptrfix.plan.needs import Need, merged
+from ptrfix.plan.placing import Place, Text, as_text, written_at
+from ptrfix.plan.roles import role_at
+from ptrfix.plan.routes import is_steady_at
+from ptrfix.plan.spelling import Effort, Speller
+from ptrfix.rules import templates
+from ptrfix.rules.matching import Match, match_at
+from ptrfix.rules.schema import Condition, Facts, Pattern
+
+
+class Site(NamedTuple):
+    """A match in one configuration."""
+
+    value: Value
+    captures: Captures
+
+
+class Answer(NamedTuple):
+    text: Text
+    held: CppType | None
+    is_postfix: bool
+    is_once: bool
+    locals: frozenset[str]
+    needs: tuple[Need, ...]
+
+
+class Analyst:
+    """One for each file. What it has worked out does not change when the file is edited."""
+
+    def __init__(self, unit: Unit, project: Callable[[], Index], facts: Facts, api: Api) -> None:
+        self.memo: Memo = {}
+        self.unit, self.facts = unit, facts
+        self._project, self._api = project, api
+
+    @remembered
+    def speller(self, effort: Effort) -> Speller:
+        if effort > Effort.LOCAL:
+            return Speller(self._whole, self._api, effort)
+        follows = effort is Effort.LOCAL
+        return Speller(Knowledge(self.facts, None, follows=follows), self._api, effort)
+
+    @cached_property
+    def _whole(self) -> Knowledge:
+        return Knowledge(self.facts, self._project())
+
+    def forget_edited(self) -> None:
+        """Free what was worked out about the views of one declaration."""
+        self.memo = {
+            key: each
+            for key, each in self.memo.items()
+            if isinstance(each, Speller) and each.knowledge.follows
+        }
+
+    def as_written(self, view: View, match: Match) -> Site:
+        """The site in a view, which may have been edited. No variable is followed from there."""
+        value = Value(self._plain_body(view), match.site)
+        return Site(value, captures_of(value, match))
+
+    @remembered
+    def _plain_body(self, view: View) -> Body:
+        return Body(self.unit, Span(view.offset, view.offset + len(view.source)), view)
+
+    def originals(self, declaration: Span, offset: int, pattern: Pattern) -> list[Site]:
+        """The site whose name is at `offset`, in each configuration. Empty if one is unclear."""
+        file = self.unit.file
+        if file.directive_at(offset):
+            body = macro_body(self.unit, declaration, offset)
+            bodies = [body] if body else []
+        else:
+            bodies = bodies_of(self.unit, declaration) or []
+        found = []
+        for body in bodies:
+            for name in body.nodes_at(file.path, offset):
+                match = match_at(body.view, pattern, name.start_byte)
+                if match is None or not match.captures:
+                    return []
+                value = Value(body.around(match.site), match.site)
+                found.append(Site(value, captures_of(value, match)))
+        return found
+
+    def holds(self, condition: Condition, site: Site, effort: Effort) -> bool:
+        """Whether the condition's test is true, negated or not."""
+        speller, terms = self.speller(effort), operands_of(condition, site.captures)
+        if condition.term.name != "same":
+            return speller.knowledge.holds(condition._replace(negated=False), terms)
+        one, other = (
+            {each.key or "0" for each in speller.codes(term) if not each.is_once} for term in terms
+        )
+        return not one.isdisjoint(other)
+
+    def answers(
+        self, written: templates.Term, sites: Sequence[Site], effort: Effort
+    ) -> Iterator[Answer]:
+        """The ways to write a property that are right in every configuration."""
+        first, *others = (self._answers(written, each, effort) for each in sites)
+        for text, answer in first.items():
+            if all(text in each for each in others):
+                needs = merged(need for each in (first, *others) for need in each[text].needs)
+                yield from [] if needs is None else [answer._replace(needs=tuple(needs))]
+
+    def _answers(self, written: templates.Term, site: Site, effort: Effort) -> dict[str, Answer]:
+        speller, term = self.speller(effort), term_of(written, site.captures)
+        body, root = site.value.body, root_of(term)
+        node = root.node if isinstance(root, Value | Receiver) else None
+        pointer = site.value.at(node or site.value.node)
+        place = Place(body, site.value.node, lambda role: self._role(role, pointer, speller))
+        found: dict[str, Answer] = {}
+        for code in speller.codes(term):
+            if effort > Effort.WRITTEN and not is_steady_at(
+                speller.knowledge.project, code, pointer
+            ):
+                continue
+            if not _stays_in_place(code, site.value) or (text := written_at(code, place)) is None:
+                continue
+            names = frozenset(each.cell.name for each in code.leaves if isinstance(each, Local))
+            answer = Answer(
+                text, code.held, code.is_postfix, code.is_once, names, tuple(code.needs)
+            )
+            found.setdefault("".join(as_text(text, body).split()), answer)
+        return found
+
+    def _role(self, role: str, pointer: Value, speller: Speller) -> Reached | None:
+        """What is in reach, or else what the pointer itself leads to."""
+        if found := role_at(self._api, role, pointer.body, pointer.node):
+            return found
+        place = speller.place_at(pointer.body, pointer.node)
+        codes = self.speller(Effort.LOCAL).codes(Applied(f"own_{role}", pointer))
+        texts = (written_at(each, place) for each in codes if not each.is_once)
+        return next(
+            (Reached(text := as_text(each, pointer.body), f"{text}.") for each in texts if each),
+            None,
+        )
+
+    def cause(self, written: templates.Term, sites: Sequence[Site]) -> Cause | None:
+        speller = self.speller(Effort.THREADED)
+        causes = (blame.cause_of(speller, term_of(written, each.captures)) for each in sites)
+        return next(filter(None, causes), None)
+
+    def clues(self, written: templates.Term, sites: Sequence[Site]) -> set[tuple[str, int]]:
+        terms = (term_of(written, each.captures) for each in sites)
+        return {clue for term in terms for clue in blame.clues_of(self._whole, term)}
+
+
+def _stays_in_place(code: Code, site: Value) -> bool:
+    """Whether each part with effects lies in the site, where an edit can leave it be."""
+    if not code.has_effects:
+        return not code.is_once or all(_stays_in_place(each, site) for each in code.children)
+    origin = code.origin
+    return (
+        origin is not None
+        and origin.body is site.body
+        and syntax.span(site.node).covers(syntax.span(origin.node))
+    )

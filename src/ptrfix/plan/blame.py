@@ -1,0 +1,156 @@
+"""For a term without code: where its trail ends, and which calls on the trail are clues."""
+
+from collections.abc import Iterator
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.cells import cell_of
+from ptrfix.index.functions import qualified_name
+from ptrfix.infer.causes import cause_at
+from ptrfix.infer.knowledge import Knowledge
+from ptrfix.infer.members import cause_of_member, member_name
+from ptrfix.infer.summaries import parameter_position
+from ptrfix.infer.terms import (
+    Applied,
+    Built,
+    Call,
+    Cause,
+    Guarded,
+    Join,
+    Return,
+    Store,
+    Term,
+    Unknown,
+    Value,
+    outline_of,
+)
+from ptrfix.plan.spelling import Speller
+
+_MAX_LINES_NAMED = 4
+
+
+def clues_of(knowledge: Knowledge, term: Term) -> Iterator[tuple[str, int]]:
+    """The path and offset of each called name that tells something about the term."""
+    pending, seen = [term], {outline_of(term)}
+    for current in pending:
+        found: list[Term] = []
+        if isinstance(current, Applied):
+            found += knowledge.forms(current)
+            value = current.subject
+            if isinstance(value, Value) and value.node.type == "call_expression":
+                file, offset = value.body.origin(syntax.last_name(value.node.children[0]))
+                yield file.path, offset
+        elif isinstance(current, Join):
+            found += (each.term for each in current.branches)
+        elif isinstance(current, Built):
+            found += current.parts
+        elif isinstance(current, Guarded) and not current.is_last_resort:
+            found.append(current.term)
+        for each in found:
+            if (step := outline_of(each)) not in seen:
+                seen.add(step)
+                pending.append(each)
+
+
+def cause_of(speller: Speller, term: Term) -> Cause | None:
+    """The deepest point at which the term has no code, though all that feeds it has."""
+    return _Search(speller).cause(term)
+
+
+class _Search:
+    def __init__(self, speller: Speller) -> None:
+        self._speller = speller
+        self._seen: set[Term] = set()
+
+    def cause(self, term: Term) -> Cause | None:
+        if term in self._seen:
+            return None
+        self._seen.add(term)
+        match term:
+            case Unknown():
+                return term.cause
+            case Guarded():
+                is_open = not term.is_last_resort and self._speller.knowledge.admits(term)
+                return self.cause(term.term) if is_open else None
+            case Built():
+                return self._first(term.parts)
+            case Applied():
+                return self._of_applied(term)
+            case Value():
+                return cause_at(term, f"`{syntax.brief(term.node)}` cannot be repeated")
+        return None
+
+    def _first(self, terms: "tuple[Term, ...] | list[Term]") -> Cause | None:
+        failing = (each for each in terms if not self._has_code(each))
+        return next(filter(None, map(self.cause, failing)), None)
+
+    def _has_code(self, term: Term) -> bool:
+        codes = self._speller.solve(term)
+        return codes is None or any(not each.is_once for each in codes)
+
+    def _of_applied(self, term: Applied) -> Cause | None:
+        forms = self._speller.knowledge.forms(term)
+        for form in forms:
+            if isinstance(form, Join):
+                failing = [each.term for each in form.branches if not self._has_code(each.term)]
+                if cause := self._first(failing) if failing else _of_join(form):
+                    return cause
+            elif cause := self.cause(form):
+                return cause
+        value = term.subject
+        is_fed = any(isinstance(each, Join | Applied) for each in forms)
+        if not isinstance(value, Value) or is_fed:
+            return None
+        return cause_at(value, f"nothing tells what `{syntax.brief(value.node)}` points at")
+
+
+def _of_join(join: Join) -> Cause:
+    """Each branch has code, and no one code reaches the join."""
+    end, route = join.end, join.branches[0].route if join.branches else None
+    starts = [each for branch in join.branches if (each := _start_of(branch.route))]
+    where = _lines(starts)
+    if isinstance(route, Store) and (cell := cell_of(end.body.view, end.node)):
+        how = (
+            "types that differ, or that have no name"
+            if len(starts) > 1
+            else "a type that has no name"
+        )
+        return cause_of_member(
+            end, cell, f"`{member_name(cell)}` is written with {how} elsewhere ({where})"
+        )
+    if isinstance(route, Return):
+        function = route.frame.function
+        text = f"the type behind the result of `{function.name}` has no name outside it"
+        return cause_at(Value(function.body, function.node), text, f"{function.name}()")
+    if isinstance(route, Call) and join.callers and (position := parameter_position(end)):
+        called, name = qualified_name(position[0]), syntax.text(end.node)
+        why = (
+            f"it {join.callers.obstacle}"
+            if join.callers.obstacle
+            else "a macro or a caller stands in the way"
+        )
+        lack = f"`{called}` needs a type parameter beside `{name}` for its callers ({where})"
+        text = f"{lack}, but {why}"
+        return cause_at(end, text, f"{called}({name})")
+    name = syntax.brief(join.variable or end.node)
+    return cause_at(
+        end.at(join.variable or end.node),
+        f"the type that goes with `{name}` cannot be kept for later",
+    )
+
+
+def _start_of(route: object) -> Value | None:
+    if isinstance(route, Store):
+        return Value(route.write.body, route.write.access.actor)
+    return route.call if isinstance(route, Call) else None
+
+
+def _lines(values: list[Value]) -> str:
+    places = dict.fromkeys(
+        (
+            body.path.replace("\\", "/").rpartition("/")[2],
+            body.unit.file.source.count(b"\n", 0, body.offset_of(node)) + 1,
+        )
+        for body, node, _ in values[: _MAX_LINES_NAMED * 2]
+    )
+    named = [f"{name}:{line}" for name, line in places]
+    return ", ".join(named[:_MAX_LINES_NAMED]) + " and more" * (len(named) > _MAX_LINES_NAMED)

@@ -1,0 +1,167 @@
+"""Code for a value, with all that must hold where it is written."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from tree_sitter import Node
+
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Cell
+from ptrfix.cpp.types import CppType
+from ptrfix.infer.terms import Frame, Value
+from ptrfix.plan.needs import Need
+
+_NOISE = re.compile(r"\s+|\bllvm::")
+
+
+class Local(NamedTuple):
+    body: Body
+    cell: Cell
+    frame: Frame | None
+
+
+class This(NamedTuple):
+    body: Body
+    owner: str
+
+
+class Named(NamedTuple):
+    """A function, type or global, which may mean something else elsewhere."""
+
+    body: Body
+    node: Node
+
+
+class Reached(NamedTuple):
+    role: str
+
+
+class Added(NamedTuple):
+    """A local or parameter that the change brings in."""
+
+    name: str  # a placeholder
+    body: Body
+    beside: Cell | None  # the variable that it accompanies, and changes with
+    statement: Node | None = None  # or else the one that gives it its value
+
+
+Leaf: TypeAlias = Local | This | Named | Reached | Added
+
+
+class Dot(NamedTuple):
+    """An object, and the `.` or `->` that reaches its member."""
+
+    base: "Code"
+    operator: str  # used unless the base's type shows better
+
+
+Part: TypeAlias = "str | Code | Dot | Leaf"
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    parts: tuple[Part, ...]
+    held: CppType | None = None
+    is_postfix: bool = True
+    is_indirect: bool | None = None  # whether `->` reaches its members
+    own_cells: frozenset[Cell] = frozenset()  # locals aside
+    hidden_in: str | None = None  # the class in which alone its last member may be named
+    origin: Value | None = None  # the expression that it repeats exactly
+    has_effects: bool = False  # then it can only stay where it is
+    own_needs: frozenset[Need] = frozenset()
+    asked: "Code | None" = None  # a pointer that it dereferences, and that may be null
+
+    @cached_property
+    def children(self) -> tuple["Code", ...]:
+        inner = (each.base if isinstance(each, Dot) else each for each in self.parts)
+        return tuple(each for each in inner if isinstance(each, Code))
+
+    @cached_property
+    def leaves(self) -> frozenset[Leaf]:
+        own = (each for each in self.parts if not isinstance(each, str | Code | Dot))
+        return frozenset(own).union(*(each.leaves for each in self.children))
+
+    @cached_property
+    def cells(self) -> frozenset[Cell]:
+        return self.own_cells.union(*(each.cells for each in self.children))
+
+    @cached_property
+    def needs(self) -> frozenset[Need]:
+        return self.own_needs.union(*(each.needs for each in self.children))
+
+    @cached_property
+    def is_once(self) -> bool:
+        return self.has_effects or any(each.is_once for each in self.children)
+
+    @cached_property
+    def is_closed(self) -> bool:
+        """Whether it means the same everywhere in the program."""
+        is_free = all(isinstance(each, Named | Reached) for each in self.leaves)
+        return is_free and not (self.cells or self.is_once)
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for codes that have the same value wherever both are valid."""
+        return _NOISE.sub("", "".join(map(_key, self.parts))).replace("->", ".")
+
+    def operand_of(self, operator: str) -> "Code | None":
+        """The `x` of `&x` or `*x`."""
+        operand = self.parts[1] if len(self.parts) == 2 and self.parts[0] == operator else None
+        return operand if isinstance(operand, Code) else None
+
+    def needing(self, needs: Iterable[Need]) -> "Code":
+        return replace(self, own_needs=self.own_needs.union(needs))
+
+    def without_needs(self) -> "Code":
+        if not self.needs:
+            return self
+        stripped = self.mapped(Code.without_needs) or self
+        return replace(stripped, own_needs=frozenset(), origin=self.origin)
+
+    def mapped(self, change: Callable[["Code"], "Code | None"]) -> "Code | None":
+        """With each child changed. None if one of them cannot be."""
+        parts: list[Part] = []
+        for part in self.parts:
+            child = part.base if isinstance(part, Dot) else part
+            if not isinstance(child, Code):
+                parts.append(part)
+            elif (changed := change(child)) is None:
+                return None
+            else:
+                parts.append(Dot(changed, part.operator) if isinstance(part, Dot) else changed)
+        asked = change(self.asked) if self.asked else None
+        return replace(self, parts=tuple(parts), origin=None, asked=asked)
+
+
+def prefixed(operator: str, operand: Code) -> Code:
+    """`&operand` or `*operand`."""
+    if undone := operand.operand_of("*" if operator == "&" else "&"):
+        return undone
+    held = operand.held
+    if held is not None:
+        held = held._replace(pointers=held.pointers + 1) if operator == "&" else None
+    return Code((operator, operand), held, is_postfix=False, is_indirect=operator == "&" or None)
+
+
+def _key(part: Part) -> str:
+    match part:
+        case str():
+            return part
+        case Code():
+            return part.key if part.is_postfix else f"({part.key})"
+        case Dot(base):
+            return f"{_key(base.operand_of('&') or base.operand_of('*') or base)}."
+        case Local(body, cell):
+            return (
+                f"{cell.name}@{body.path}:{body.offset_of(cell.declared) if cell.declared else ''}"
+            )
+        case This():
+            return "this"
+        case Named(_, node):
+            return (node.text or b"").decode("latin-1")
+        case Reached(role):
+            return f"<{role}>"
+    return part.name

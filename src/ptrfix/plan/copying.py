@@ -1,0 +1,252 @@
+"""Repeat an expression of the source, or write it with other code for its operands."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp.cells import EXISTENCE, STATE, Cell, Storage, cell_of, local_cell
+from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.inference import (
+    behind_arrow,
+    called_class,
+    callee,
+    class_of,
+    type_of,
+    type_of_local,
+)
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.symbols import Member
+from ptrfix.cpp.views import View
+from ptrfix.infer.terms import Receiver, Term, Value
+from ptrfix.infer.variables import in_own_frame, is_alias
+from ptrfix.plan.code import Code, Dot, Local, Named, Part, This
+
+CodesOf = Callable[[Term], Sequence[Code]]
+_LITERALS = syntax.STRINGS | {"number_literal", "char_literal", "true", "false", "null"}
+_OPERATIONS = frozenset(
+    {"binary_expression", "unary_expression", "conditional_expression", "cast_expression"}
+    | {"initializer_list", "pointer_expression", "subscript_expression", "argument_list"}
+    | {"subscript_argument_list", "compound_literal_expression"}
+)
+_LISTS = ("argument_list", "subscript_argument_list")
+_TYPES = ("type_descriptor", "template_argument_list", "type_identifier", "template_type")
+_ACCESS_LABEL = re.compile(rb"\b(public|protected|private)\s*:(?!:)")
+_MAX_VARIANTS = 3
+
+
+class _Object(NamedTuple):
+    receiver: Receiver
+    operator: str
+
+
+# A part of an expression, or an operand for which there is a choice of code.
+_Piece: TypeAlias = "Part | Value | _Object"
+
+
+def copies_of(value: Value, codes_of: CodesOf) -> Iterator[Code]:
+    view, node = value.body.view, syntax.unwrap(value.node)
+    held = type_of(view, node)
+    shell = Code(
+        (),
+        held,
+        syntax.is_postfix(node) or node.type in _LITERALS or node.type == "initializer_list",
+        None if held is None else behind_arrow(view, held) is not None,
+    )
+    if view.in_macro and node != value.node and node.child_count == 0:
+        # The parentheses around a macro's parameter matter.
+        inner = copies_of(value.at(node), codes_of)
+        yield from (replace(each, origin=value) for each in inner)
+        return
+    value = value.at(node)
+    local = scopes.local_named(view, node) if node.child_count == 0 else None
+    if local is None and node.type in ("identifier", "type_identifier"):
+        local = scopes.find_local(view, syntax.text(node), node)
+    if local is not None and local.kind is Kind.VARIABLE and local.node is not None:
+        yield _of_local(value, local, shell)
+        return
+    if node.type == "this":
+        yield from codes_of(Receiver(value))
+        return
+    is_repeatable = is_pure(view, node) and not _is_outdated(view, node)
+    pieces = _pieces(value) if is_repeatable else None
+    if pieces is None:
+        yield replace(shell, parts=(syntax.text(node),), origin=value, has_effects=True)
+        return
+    shell = replace(
+        shell, own_cells=frozenset(_cells(view, node)), hidden_in=_hidden_in(view, node)
+    )
+    options = [_options(each, codes_of) for each in pieces]
+    if not all(options):
+        return
+    longest = max(map(len, options), default=1)
+    for rank in dict.fromkeys([*range(min(longest, _MAX_VARIANTS)), longest - 1]):
+        code = replace(shell, parts=tuple(each[min(rank, len(each) - 1)] for each in options))
+        is_exact = all(_is_exact(each, value) for each in code.children)
+        yield replace(code, origin=value) if is_exact else code
+
+
+def _is_exact(child: Code, value: Value) -> bool:
+    inner = child.operand_of("&") or child
+    origin = child.origin or inner.origin
+    if origin is None:
+        return any(isinstance(each, This) and each.body is value.body for each in child.parts)
+    return origin.body is value.body and syntax.span(value.node).covers(syntax.span(origin.node))
+
+
+def _options(piece: _Piece, codes_of: CodesOf) -> Sequence[Part]:
+    if isinstance(piece, Value):
+        return [each for each in codes_of(piece) if not each.is_once]
+    if isinstance(piece, _Object):
+        return [Dot(each, piece.operator) for each in codes_of(piece.receiver) if not each.is_once]
+    return [piece]
+
+
+def this_of(value: Value) -> Code | None:
+    this = method_at(value.body.view, value.node).this
+    if this is None:
+        return None
+    return Code((This(value.body, this.name),), this._replace(pointers=1), is_indirect=True)
+
+
+def _of_local(value: Value, local: Declaration, shell: Code) -> Code:
+    view = value.body.view
+    held = type_of_local(view, local)
+    leaf = Local(value.body, local_cell(local, held), in_own_frame(value, local).frame)
+    is_object = calls.is_steady(view, held) or calls.is_project_class(view, held)
+    is_shared = is_alias(value.body, local) and not (is_object and held and not held.pointers)
+    cells = frozenset([Cell(Storage.MEMORY, held=held)] if is_shared else [])
+    is_indirect = None if held is None else behind_arrow(view, held) is not None
+    return replace(
+        shell, parts=(leaf,), held=held, is_indirect=is_indirect, own_cells=cells, origin=value
+    )
+
+
+def _pieces(value: Value) -> list[_Piece] | None:
+    view, node = value.body.view, value.node
+    if node.type in _LITERALS:
+        return [view.source[node.start_byte : node.end_byte].decode(errors="surrogateescape")]
+    if node.type == "field_expression":
+        return [_Object(Receiver(value), syntax.operator(node)), syntax.text(node.children[-1])]
+    if node.type in (*syntax.NAMES, "type_identifier"):
+        found = view.symbols.lookup(syntax.compact(node), method_at(view, node).scope)
+        return _name(value, node, found)
+    if node.type == "call_expression":
+        function, listed = node.children[0], _operation(value.at(node.children[-1]))
+        if function.type == "field_expression":
+            name = function.children[-1]
+            member: Part = syntax.text(name) if name.child_count == 0 else Named(value.body, name)
+            return listed and [_Object(Receiver(value), syntax.operator(function)), member, *listed]
+        named = _name(value, function, callee(view, node))
+        return listed and named and named + listed
+    return _operation(value) if node.type in _OPERATIONS else None
+
+
+def _name(value: Value, name: Node, found: Member) -> list[_Piece] | None:
+    view = value.body.view
+    is_member = found.owner is not None and name.type != "qualified_identifier"
+    if is_member and not all(each.static for each in found.declarations):
+        return [_Object(Receiver(value), "->"), syntax.text(name)]
+    is_unknown = not found.declarations and method_at(view, name).this is not None
+    return (
+        [_Object(Receiver(value), "->"), syntax.text(name)]
+        if is_unknown
+        and name.child_count == 0
+        and name.parent
+        and not syntax.is_field(name, "function")
+        else [Named(value.body, name)]
+    )
+
+
+def _operation(value: Value) -> list[_Piece] | None:
+    node = value.node
+    pieces: list[_Piece] = []
+    is_infix = node.type in ("binary_expression", "conditional_expression")
+    for child in node.children:
+        if child.type in _LISTS or (
+            child.type == "initializer_list" and node.type == "compound_literal_expression"
+        ):
+            if (inner := _operation(value.at(child))) is None:
+                return None
+            pieces += inner
+        elif child.type in _TYPES or syntax.is_field(child, "type"):
+            pieces.append(Named(value.body, child))
+        elif child.is_named:
+            pieces.append(value.at(child))
+        else:
+            pieces.append(f" {child.type} " if is_infix else child.type + " " * (child.type == ","))
+    return pieces
+
+
+def _is_outdated(view: View, node: Node) -> bool:
+    """Whether it asks a typed pointer for its pointee."""
+    outdated = view.symbols.library.habits.outdated
+    for call in (each for each in syntax.descendants(node) if each.type == "call_expression"):
+        name, owner = syntax.callee_name(call), callee(view, call).owner
+        if name in outdated or (owner and f"{owner.name}::{name}" in outdated):
+            return True
+    return False
+
+
+def _cells(view: View, node: Node) -> Iterator[Cell]:
+    """What the expression reads, beyond what its operands do."""
+    habits = view.symbols.library.habits
+    if node.type == "call_expression":
+        holder, name = called_class(view, node), syntax.callee_name(node)
+        receiver = syntax.receiver(node)
+        if holder is not None and holder.arguments and not calls.is_steady(view, holder):
+            is_indirect = syntax.operator(node.children[0]) == "->"
+            yield from [Cell(Storage.MEMORY, held=holder)] if is_indirect else []
+        elif calls.constructed_type(view, node) or view.symbols.is_a(holder, habits.immutable):
+            return
+        elif not habits.timeless.match(name):
+            yield STATE
+        elif not all(_lasts(view, each) for each in (receiver, *syntax.arguments(node)) if each):
+            yield EXISTENCE
+    elif (cell := cell_of(view, node)) is not None and cell.storage is not Storage.LOCAL:
+        is_fixed = {cell.owner, cell.name} & habits.constants or _is_constant(view, node)
+        yield from [] if is_fixed else [cell]
+
+
+def _lasts(view: View, operand: Node) -> bool:
+    """Whether the operand cannot be erased, as an instruction can."""
+    held = class_of(view, operand)
+    habits = view.symbols.library.habits
+    return held is None or held.is_builtin or not view.symbols.is_a(held, habits.erasable)
+
+
+def _is_constant(view: View, node: Node) -> bool:
+    if node.type not in syntax.NAMES:
+        return False
+    found = view.symbols.lookup(syntax.compact(node), method_at(view, node).scope).declarations
+    if not found:
+        # An enumerator, or a library's constant.
+        return node.type == "qualified_identifier" or method_at(view, node).this is None
+    types = [each.type for each in found if each.kind is Kind.VARIABLE]
+    return all(
+        each is not None and each.const and not each.pointers and each.is_builtin for each in types
+    )
+
+
+def _hidden_in(view: View, node: Node) -> str | None:
+    """The class of the member that the expression ends in, unless that member is public."""
+    named = cell_of(view, node) if node.type in (*syntax.NAMES, "field_expression") else None
+    owner, name = (named.owner, named.name) if named else (None, "")
+    if node.type == "call_expression" and (holder := callee(view, node).owner):
+        owner, name = holder.name, syntax.callee_name(node)
+    defined = (
+        view.symbols.definition(owner)
+        if owner and owner not in view.symbols.library.bases
+        else None
+    )
+    if defined is None:
+        return None
+    file, block = defined
+    surface = file.outline.surface(block)
+    declared = re.search(rb"\b%s\b" % re.escape(name.encode("latin-1")), surface)
+    labels = _ACCESS_LABEL.findall(surface, 0, declared.start() if declared else 0)
+    return None if (labels[-1] == b"public" if labels else block.keyword != "class") else owner

@@ -1,0 +1,37 @@
+"""Edits away from a site that its fix depends on. They can be sent between processes."""
+
+import re
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# A new name stands between these marks until the declaration that gets it chooses a free one.
+PLACEHOLDER = re.compile("\x01(\\w+)\x02(\\w+)\x03")
+
+
+class Insertion(NamedTuple):
+    start: int  # in the file as it was read
+    end: int
+    text: str
+
+
+class Need(NamedTuple):
+    path: str
+    anchor: int  # an offset in the declaration that is edited
+    slot: str  # two needs with one slot are rivals. Slots also order the insertions at one offset
+    edits: tuple[Insertion, ...]
+    is_default: bool = False  # gives way to a rival
+
+
+def placeholder(stem: str, identity: str) -> str:
+    return f"\x01{stem}\x02{zlib.crc32(identity.encode(errors='replace'))}\x03"
+
+
+def merged(needs: Iterable[Need]) -> list[Need] | None:
+    """One for each slot. None if two rivals differ."""
+    chosen: dict[tuple[str, int, str], Need] = {}
+    for need in sorted(set(needs), key=lambda each: (each.is_default, each)):
+        first = chosen.setdefault(need[:3], need)
+        if first.edits != need.edits and not need.is_default:
+            return None
+    return sorted(chosen.values())

@@ -1,0 +1,290 @@
+"""Write code out for one place, if every name in it means the same there."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import lexing, scopes, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.expansion import visible_definitions
+from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.inference import resolve_at
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.llvm.reach import Reached as InReach
+from ptrfix.memo import remembered
+from ptrfix.plan.code import Added, Code, Dot, Leaf, Local, Named, Part, Reached, This
+from ptrfix.rules.qualifiers import in_local_style
+
+_LINE_BREAK = re.compile(rb"\s*\\?\r?\n\s*")
+_NAME = re.compile(r"[A-Za-z_]\w*(?:::\w+)*")
+_MEMBER = re.compile(r"\w+")
+_KEYWORDS = frozenset(
+    {"const", "unsigned", "signed", "int", "long", "short", "char", "bool", "void", "struct"}
+    | {"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast"}
+)
+Text = list[str | Span]  # a span is one of the place's own file
+
+
+class Place(NamedTuple):
+    body: Body
+    node: Node
+    reach: Callable[[str], InReach | None]
+
+
+class _UnfitError(Exception):
+    """A name of the code cannot be used at the place."""
+
+
+def written_at(code: Code, place: Place) -> Text | None:
+    try:
+        _check(code, place)
+        return list(_whole(code, place))
+    except _UnfitError:
+        return None
+
+
+def as_text(text: Text, body: Body) -> str:
+    return "".join(each if isinstance(each, str) else one_line(body, each) for each in text)
+
+
+def one_line(body: Body, span: Span) -> str:
+    text = body.unit.file.source[slice(*span)]
+    joined = _LINE_BREAK.sub(b" ", lexing.blank(text, lexing.comments(text)))
+    return joined.replace(b"( ", b"(").decode(errors="surrogateescape")
+
+
+def _check(code: Code, place: Place) -> None:
+    view = place.body.view
+    method = method_at(view, place.node)
+    if not all(_is_usable(each, place) for each in code.leaves):
+        raise _UnfitError
+    pending = [code]
+    for each in pending:
+        is_own = each.origin is not None and each.origin.body is place.body
+        if each.hidden_in and not is_own and "::".join(method.scope.path) != each.hidden_in:
+            raise _UnfitError
+        pending += each.children
+    is_foreign = any(isinstance(each, This) and each.body is not place.body for each in code.leaves)
+    if is_foreign and method.this and method.this.const and re.search(r"this\.[\w.]+\(", code.key):
+        raise _UnfitError  # the method that it calls may not be const
+
+
+def _is_usable(leaf: Leaf, place: Place) -> bool:
+    body, node, _ = place
+    view = body.view
+    if isinstance(leaf, This):
+        is_same = view.symbols.is_a(method_at(view, node).this, [leaf.owner])
+        return bool(is_same) and scopes.is_captured(view, None, "this", node)
+    if not isinstance(leaf, Local | Added):
+        return True
+    if leaf.body is not body or (isinstance(leaf, Local) and leaf.frame is not None):
+        return False
+    cell = leaf.cell if isinstance(leaf, Local) else leaf.beside
+    if cell is None:
+        statement = leaf.statement if isinstance(leaf, Added) else None
+        if (
+            statement is None
+            or statement.parent is None
+            or not syntax.holds(statement.parent, node)
+        ):
+            return False
+        return all(
+            scopes.capture_mode(each, "") for each in scopes.lambdas_between(view, statement, node)
+        )
+    found = scopes.find_local(view, cell.name, node)
+    if found is None or found.node != cell.declared:
+        return False
+    crossed = scopes.lambdas_between(view, cell.declared, node)
+    if isinstance(leaf, Added):
+        modes = (
+            (scopes.capture_mode(each, ""), scopes.capture_mode(each, cell.name))
+            for each in crossed
+        )
+        return all(default and default == own for default, own in modes)
+    is_cheap = cell.held is not None and (cell.held.pointers or cell.held.is_builtin)
+    return all(
+        (mode := scopes.capture_mode(each, cell.name))
+        and (is_cheap or mode == "&" or lexing.has_word(each.text or b"", cell.name))
+        for each in crossed
+    )
+
+
+def _whole(code: Code, place: Place) -> Iterator[str | Span]:
+    origin, body = code.origin, place.body
+    span = body.written(origin.node) if origin and origin.body is body else None
+    if span is not None and origin is not None:
+        for leaf in code.leaves:
+            if isinstance(leaf, Named):
+                _named(leaf, place)
+        if code.is_once or not _is_shadowed(origin.node, place):
+            yield span
+            return
+    if code.has_effects:
+        raise _UnfitError
+    text = [each for index in range(len(code.parts)) for each in _part(code, index, place)]
+    spelled = "".join(as_text(text, body).split())
+    macro = _macros_by_body(body.view.symbols.includes).get(spelled) if code.children else None
+    is_certain = (
+        macro and body.expander and body.expander.meanings(macro, body.offset_of(place.node))[1]
+    )
+    yield from [macro.decode()] if macro and is_certain else text
+
+
+def _is_shadowed(node: Node, place: Place) -> bool:
+    view = place.body.view
+    names = (each for each in syntax.descendants(node) if each.type == "identifier")
+    return any(
+        scopes.find_local(view, syntax.text(each), place.node) is not None
+        and scopes.find_local(view, syntax.text(each), each) is None
+        and scopes.local_named(view, each) is None
+        for each in names
+    )
+
+
+def _part(code: Code, index: int, place: Place) -> Iterator[str | Span]:
+    part, view = code.parts[index], place.body.view
+    before = code.parts[index - 1] if index else "("
+    after = code.parts[index + 1] if index + 1 < len(code.parts) else ")"
+    match part:
+        case str():
+            yield in_local_style(view, part, place.node)
+        case Code():
+            is_enclosed = (
+                _is_text(before, "(", "{", "[", ", ")
+                and isinstance(after, str)
+                and after[0] in ")}],"
+            )
+            yield from (
+                _whole(part, place)
+                if part.is_postfix or is_enclosed
+                else ("(", *_whole(part, place), ")")
+            )
+        case Dot():
+            member = _MEMBER.match(after) if isinstance(after, str) else None
+            yield from _prefix(part, member[0] if member else "", place)
+        case Local(_, cell):
+            yield cell.name
+        case This():
+            yield "this"
+        case Named():
+            yield in_local_style(view, _named(part, place), place.node)
+        case Reached(role):
+            yield _reached(role, place).value
+        case Added(name):
+            yield name
+
+
+def _is_text(part: Part, *endings: str) -> bool:
+    return isinstance(part, str) and part.endswith(endings)
+
+
+def _prefix(dot: Dot, member: str, place: Place) -> Iterator[str | Span]:
+    base, view = dot.base, place.body.view
+    only = base.parts[0] if len(base.parts) == 1 else None
+    if isinstance(only, This):
+        is_hidden = (
+            scopes.find_local(view, member, place.node)
+            or method_at(view, place.node).scope.generics
+        )
+        yield "this->" if is_hidden else ""
+        return
+    inner = base.operand_of("&") or base.operand_of("*")
+    leaf = inner.parts[0] if inner and len(inner.parts) == 1 else only
+    if isinstance(leaf, Reached):
+        yield _reached(leaf.role, place).prefix
+        return
+    if isinstance(leaf, This) or (
+        inner and base.operand_of("*") and dot.operator == "." and not base.is_indirect
+    ):
+        yield from _prefix(Dot(inner or base, "->"), member, place)
+        return
+    operator = dot.operator if base.is_indirect is None else "->" if base.is_indirect else "."
+    if inner and base.operand_of("&"):
+        base, operator = inner, "."
+    yield from _whole(base, place) if base.is_postfix else ("(", *_whole(base, place), ")")
+    yield operator
+
+
+def _reached(role: str, place: Place) -> InReach:
+    if (found := place.reach(role)) is None:
+        raise _UnfitError
+    return found
+
+
+def _named(leaf: Named, place: Place) -> str:
+    """A library's names are qualified. Any other must lead to the same declaration."""
+    here, there = leaf.body.view, place.body.view
+    text = re.sub(r"\s*(::|[<>])\s*", r"\1", " ".join(syntax.text(leaf.node).split()))
+
+    def portable(match: re.Match[str]) -> str:
+        name = match[0]
+        head, separator, rest = name.partition("::")
+        if scopes.find_local(here, head, leaf.node) != scopes.find_local(there, head, place.node):
+            raise _UnfitError
+        is_plain = (
+            head in _KEYWORDS or CppType(head).is_builtin or head in here.symbols.library.namespaces
+        )
+        if (
+            leaf.body is place.body
+            or is_plain
+            or head.startswith(here.symbols.library.habits.function_prefixes)
+        ):
+            return name
+        if qualified := _library_name(here, head, leaf.node):
+            return qualified + separator + rest
+        meant, found = _meaning(here, name, leaf.node), _meaning(there, name, place.node)
+        is_same_file = leaf.body.path == place.body.path
+        if meant != found or (not is_same_file and (not meant or any(each[1] for each in meant))):
+            raise _UnfitError
+        if is_same_file and any(
+            offset > place.body.span.start
+            for _, _, offset in meant
+            if here.symbols.includes.main.masked.startswith(name.encode(), offset)
+        ):
+            raise _UnfitError  # it is declared further down
+        return name
+
+    return _NAME.sub(portable, text)
+
+
+def _library_name(view: View, name: str, at: Node) -> str | None:
+    library = view.symbols.library
+    meant = resolve_at(view, CppType(name), at)
+    if meant is not None and meant.resolved and not meant.pointers and library.owns(meant.name):
+        return meant.name
+    found = view.symbols.lookup(name, method_at(view, at).scope).declarations
+    if all(each.described for each in found):
+        return next(
+            (
+                f"{each}::{name}"
+                for each in library.namespaces[::-1]
+                if name in library.members.get(each, ())
+            ),
+            None,
+        )
+    return None
+
+
+def _meaning(view: View, name: str, at: Node) -> set[tuple[tuple[str, ...], bool, int]]:
+    found = view.symbols.lookup(name, method_at(view, at).scope).declarations
+    return {(each.scope, each.static, each.offset) for each in found}
+
+
+@remembered
+def _macros_by_body(includes: Includes) -> dict[str, bytes]:
+    """The macros that are a name for a member, such as a cached type."""
+    found: dict[str, bytes] = {}
+    for name, definitions in visible_definitions(includes).items():
+        only = definitions[0]
+        if len(definitions) == 1 and only.body and only.parameters is None:
+            body = "".join(
+                only.file.masked[slice(*only.body)].decode("latin-1").replace("\\", "").split()
+            )
+            plain = body[1:-1] if body.startswith("(") else body
+            found |= {plain: name} if re.fullmatch(r"\w+(?:(?:->|\.)\w+)+", plain) else {}
+    return found

@@ -1,0 +1,54 @@
+"""Find a builder or context for code that comes from another function."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.declarations import declared_by
+from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.inference import accessed_class, type_of, type_of_local
+from ptrfix.index.functions import Function
+from ptrfix.llvm.api import Api, Role
+from ptrfix.llvm.reach import Reached, reach
+from ptrfix.plan.placing import one_line
+
+
+def role_at(api: Api, name: str, body: Body, node: Node) -> Reached | None:
+    role = api.roles.get(name)
+    if role is None:
+        return None
+    if not role.is_handle:
+        found = reach(body.view, api, role, node)
+        return found if isinstance(found, Reached) else None
+    for options in (set(_beside_operands(role, body, node)), set(_parameters(role, body, node))):
+        if len(options) == 1:
+            return Reached(options.pop(), "")
+    return None
+
+
+def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:
+    """`c->context`, where the statement uses `c->builder`."""
+    view = body.view
+    call = syntax.call_taking(node)
+    operands = syntax.arguments(call) if call else syntax.descendants(syntax.statement_of(node))
+    for access in (each for each in operands if each.type == "field_expression"):
+        holder, span = accessed_class(view, access), body.written(access.children[0])
+        defined = view.symbols.definition(holder.name) if holder else None
+        is_partner = view.symbols.is_a(type_of(view, access), role.via)
+        if defined and span and is_partner and is_pure(view, access):
+            declared = rb"\b(?:%s)\s+(\w+)\s*;" % "|".join(role.spelled).encode()
+            for member in re.findall(declared, defined[0].outline.surface(defined[1])):
+                yield one_line(body, span) + syntax.operator(access) + member.decode()
+
+
+def _parameters(role: Role, body: Body, node: Node) -> Iterator[str]:
+    view, function = body.view, syntax.function_of(node)
+    for parameter in Function(body, function).parameters if function else ():
+        for declared in declared_by(parameter, local=True):
+            local = scopes.find_local(view, declared.name, node) if declared.name else None
+            held = type_of_local(view, local) if local and local.node == declared.node else None
+            if held and held.pointers == 1 and held.name == role.class_name:
+                yield declared.name

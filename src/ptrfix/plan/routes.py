@@ -1,0 +1,258 @@
+"""Carry code along one route of a join, if it means the same at the other end."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.accesses import Use
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Cell, Storage, cell_of
+from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, runs_project_code, step_of
+from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.index.project import Index
+from ptrfix.index.writers import Write, writers_of
+from ptrfix.infer.members import stored_in, test_for
+from ptrfix.infer.summaries import parameter_position
+from ptrfix.infer.terms import (
+    Argument,
+    Assign,
+    Call,
+    Flow,
+    Join,
+    Receiver,
+    Return,
+    Route,
+    Same,
+    Store,
+    Value,
+)
+from ptrfix.infer.variables import is_never_written
+from ptrfix.plan.code import Added, Code, Local, This, prefixed
+from ptrfix.plan.copying import CodesOf, copies_of
+
+
+def is_steady_at(project: Index | None, code: Code, value: Value) -> bool:
+    """Whether nothing in the expression around the value changes what the code reads."""
+    marks = _changes(project, code, value.body)
+    return not any(is_disturbed(value.body, value.node, each) for each in marks)
+
+
+class Carrier:
+    """`companion` names the local that keeps this join's value, which its own update may read."""
+
+    def __init__(
+        self, project: Index | None, codes_of: CodesOf, join: Join, companion: str
+    ) -> None:
+        self._project, self._codes_of = project, codes_of
+        self._end, self._companion = join.end, companion
+
+    def carried(self, code: Code, route: Route) -> Code | None:
+        if isinstance(route, Same):
+            return code
+        if code.is_once:
+            return None
+        match route:
+            case Argument():
+                return code
+            case Assign(assignment):
+                return self._assigned(code, assignment)
+            case Flow():
+                return code if self._survives(code, route) else None
+            case Return(frame):
+                own = (each for each in code.leaves if isinstance(each, Local))
+                if any(each.frame == frame for each in own) or not self._is_captured_plainly(
+                    code, frame.function.node
+                ):
+                    return None
+                return code if is_steady_at(self._project, code, self._end) else None
+            case Call(call):
+                return self._received(code, call)
+            case Store(write):
+                return self._stored(code, write)
+
+    def _assigned(self, code: Code, assignment: Node) -> Code | None:
+        body = self._end.body
+        step = step_of(body, assignment)
+        marks = list(_changes(self._project, code, body, self._companion))
+        return None if any(step is None or each.has_any(step, step) for each in marks) else code
+
+    def _survives(self, code: Code, route: Flow) -> bool:
+        body, node = self._end.body, self._end.node
+        marks = list(_changes(self._project, code, body))
+        if not marks:
+            return True
+        start, stops, end = step_of(body, route.start), route.stops, step_of(body, node)
+        if route.start.child_count == 0 and scopes.local_named(body.view, route.start):
+            start = life_of(body, route.start).declaration or ENTRY
+            stops = sorted({*stops, start} - {ENTRY})
+        if start is None or end is None:
+            return False
+        return not any(
+            body.graph.passes(start, end, each, stops)
+            or (not syntax.is_statement(node) and is_disturbed(body, node, each))
+            or (route.includes_start and each.has_any(start, start))
+            for each in marks
+        )
+
+    def _is_captured_plainly(self, code: Code, function: Node) -> bool:
+        """A lambda may hold an older copy of a local that is written."""
+        return function.type != "lambda_expression" or all(
+            each.cell.declared and is_never_written(each.body, each.cell.declared)
+            for each in code.leaves
+            if isinstance(each, Local) and each.body is self._end.body
+        )
+
+    def _received(self, code: Code, call: Value) -> Code | None:
+        """In terms of the parameters, where the caller passes what the code reads."""
+        position = parameter_position(self._end)
+        if position is None:
+            return None
+        function = position[0]
+        known: dict[str, Code] = {}
+        for argument, parameter in zip(
+            syntax.arguments(call.node), function.parameters, strict=False
+        ):
+            declarator = parameter.child_by_field_name("declarator")
+            name = syntax.declared_name(declarator) if declarator else None
+            if name is None or name.type != "identifier":
+                continue
+            inside = next(copies_of(Value(function.body, name), self._codes_of))
+            for outside in self._codes_of(call.at(argument)):
+                known |= _equations(outside, inside) if not outside.is_once else {}
+        if not function.is_lambda:
+            for this in self._codes_of(Receiver(self._end)):
+                for outside in self._codes_of(Receiver(call)):
+                    known |= _equations(outside, this) if not outside.is_once else {}
+
+        def keeps(leaf: Code) -> bool:
+            is_shared = function.is_lambda and self._is_captured_plainly(leaf, function.node)
+            return is_shared and not any(isinstance(each, Added) for each in leaf.leaves)
+
+        return _rebased(code, known, keeps, is_whole=True)
+
+    def _stored(self, code: Code, write: Write) -> Code | None:
+        """In terms of the object that is read, where the code reads the one that is written."""
+        if code.is_closed:
+            return code
+        known: dict[str, Code] = {}
+        reader = next(
+            (each for each in self._codes_of(Receiver(self._end)) if not each.is_once), None
+        )
+        cell = cell_of(self._end.body.view, self._end.node)
+        is_braced = write.target is None and write.access.actor == write.access.value
+        if reader and cell and cell.storage is Storage.MEMBER and not is_braced:
+            target = write.target or write.access.actor
+            while target.type == "subscript_expression":
+                target = target.children[0]
+            for outside in self._codes_of(Receiver(Value(write.body, target))):
+                known |= _equations(outside, reader) if not outside.is_once else {}
+        moved = _rebased(code, known, lambda _: False, is_whole=False)
+        if moved is None or cell is None or not self._are_settled(code, known, write, cell):
+            return None
+        return moved if is_steady_at(self._project, moved, self._end) else None
+
+    def _are_settled(
+        self, code: Code, known: Mapping[str, Code], write: Write, stored: Cell
+    ) -> bool:
+        """Whether what the code reads keeps its value for as long as the stored member does."""
+        if code.key in known:
+            return True
+        return all(
+            self._is_settled(each, code.origin, write, stored) for each in code.own_cells
+        ) and all(self._are_settled(each, known, write, stored) for each in code.children)
+
+    def _is_settled(self, cell: Cell, read: Value | None, write: Write, stored: Cell) -> bool:
+        project, symbols = self._project, write.body.view.symbols
+        if project is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
+            return False
+        writers = writers_of(project, symbols, cell)
+        changes = [each for each in writers.writes if each.target is not None]
+        if writers.doubt or any(each.access.use is not Use.ASSIGN for each in writers.writes):
+            return False
+        is_single = write.access.use is Use.ASSIGN
+        partners = writers_of(project, symbols, stored).writes if is_single else []
+        if all(_is_followed_at_once(each, partners, stored) for each in changes):
+            return True
+        is_reset = any(each.access.value and each.access.value.type == "null" for each in changes)
+        read = read or next(
+            (Value(each.body, each.target) for each in changes if each.target), None
+        )
+        if is_reset or read is None:
+            return False
+        return any(each.is_closed for each in self._codes_of(stored_in(project, read, cell)))
+
+
+def _is_followed_at_once(change: Write, partners: Sequence[Write], stored: Cell) -> bool:
+    """Whether `stored` is set anew, in the same object, before any code can read it."""
+    body, graph = change.body, change.body.graph
+    base = syntax.compact(change.target or change.access.actor).removeprefix("this->")
+    base = base[
+        : len(base) - len(syntax.compact(syntax.last_name(change.target or change.access.actor)))
+    ]
+    own = [
+        each
+        for each in partners
+        if each.body is body
+        and each.target
+        and syntax.compact(each.target).removeprefix("this->") == base + stored.name
+    ]
+    stops = sorted(filter(None, (step_of(body, each.access.actor) for each in own)))
+    start = step_of(body, change.access.actor)
+    if start is None or not stops:
+        return False
+    named = (body.view.node_at(at, at + 1) for at in body.view.words.offsets(stored.name))
+    reads = (each.parent if each.type == "field_identifier" else each for each in named)
+    ends = [
+        step_of(body, each) or ENTRY for each in reads if each and not flow.assigned_value(each)
+    ]
+    ends += [
+        each - 1
+        for each in graph.acts
+        if (node := graph.nodes[each]) and runs_project_code(body, node)
+    ]
+    return not graph.leads(start, [*graph.exits, *ends], stops)
+
+
+def _equations(outside: Code, inside: Code) -> dict[str, Code]:
+    found = {outside.key: inside}
+    for operator, inverse in ("&*", "*&"):
+        if operand := outside.operand_of(operator):
+            found[operand.key] = prefixed(inverse, inside)
+    return found
+
+
+def _rebased(
+    code: Code, known: Mapping[str, Code], keeps: Callable[[Code], bool], *, is_whole: bool
+) -> Code | None:
+    other = known.get(code.key) if code.leaves and not code.is_closed else None
+    if other is not None and (is_whole or _may_stand_for(other, code)):
+        return other
+    if any(isinstance(each, Local | This | Added) for each in code.parts):
+        return code if keeps(code) else None
+    if code.is_closed:
+        return code
+    return code.mapped(lambda child: _rebased(child, known, keeps, is_whole=False))
+
+
+def _may_stand_for(new: Code, old: Code) -> bool:
+    """A base class may lack the member that is used, and a narrower number loses digits."""
+    if new.held is None or old.held is None:
+        return (new.held is None and old.held is None) or not new.is_postfix
+    is_this = any(isinstance(each, This) for each in (*new.parts, *old.parts))
+    return new.held.name == old.held.name or (is_this and not old.held.is_builtin)
+
+
+def _changes(project: Index | None, code: Code, body: Body, exempt: str = "") -> Iterator[Marks]:
+    test = test_for(project)
+    for cell in code.cells:
+        yield changes_of(body, cell, test)
+    for leaf in code.leaves:
+        if not isinstance(leaf, Local | Added) or leaf.body is not body:
+            continue
+        if isinstance(leaf, Added) and leaf.statement is not None:
+            yield Marks([body.graph.before.get(leaf.statement, ENTRY)])
+        elif isinstance(leaf, Local):
+            yield changes_of(body, leaf.cell, test)
+        elif leaf.beside is not None and leaf.name != exempt:
+            yield changes_of(body, leaf.beside, test)

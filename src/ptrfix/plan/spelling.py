@@ -1,0 +1,333 @@
+"""The codes that have a term's value, by the least effort that gives one."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from enum import IntEnum, auto
+
+from tree_sitter import Node
+
+from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.inference import type_of
+from ptrfix.infer.fixpoint import Fixpoint
+from ptrfix.infer.knowledge import Knowledge
+from ptrfix.infer.terms import (
+    NOTHING,
+    Applied,
+    Assign,
+    Built,
+    Guarded,
+    Join,
+    Literal,
+    Receiver,
+    Role,
+    Term,
+    Unknown,
+    Value,
+    root_of,
+)
+from ptrfix.infer.variables import is_definition
+from ptrfix.llvm.api import Api
+from ptrfix.plan.additions import Adder, companion_name
+from ptrfix.plan.code import Code, Dot, Local, Part, Reached, prefixed
+from ptrfix.plan.copying import copies_of, this_of
+from ptrfix.plan.placing import Place
+from ptrfix.plan.roles import role_at
+from ptrfix.plan.routes import Carrier, is_steady_at
+
+_ACCESS = re.compile(r"\.|->")
+_OPERATOR = re.compile(r"[-+*/%?]\s|^[*&!(]")
+_MAX_CODES = 6
+Codes = Sequence[Code] | None  # None if no working run gets there, so that any code will do
+
+
+class Effort(IntEnum):
+    WRITTEN = auto()  # the site's own operands
+    LOCAL = auto()  # their definitions in the function
+    PROJECT = auto()  # helpers, callers and writers
+    NAMED = auto()  # new locals
+    THREADED = auto()  # new parameters
+    ASKED = auto()  # the typed pointer itself
+    GUESSED = auto()  # as PROJECT, and a path about which nothing is known is left out
+
+
+class Speller:
+    """Each code is valid where the term's expression stands."""
+
+    def __init__(self, knowledge: Knowledge, api: Api, effort: Effort) -> None:
+        self.knowledge = knowledge
+        self._api, self._effort = api, effort
+        self._adds = effort in (Effort.NAMED, Effort.THREADED)
+        self.solve = Fixpoint[Term, Codes](self._compute, _narrow, None, [])
+
+    def codes(self, term: Term) -> Sequence[Code]:
+        return self.solve(term) or ()
+
+    def place_at(self, body: Body, node: Node) -> Place:
+        return Place(body, node, lambda role: role_at(self._api, role, body, node))
+
+    def _compute(self, term: Term) -> Codes:
+        match term:
+            case Literal(text):
+                return [Code((text,), is_postfix=not _OPERATOR.search(text))]
+            case Role(name):
+                return [Code((Reached(name),))] if self._effort > Effort.LOCAL else []
+            case Unknown():
+                return None if self._effort is Effort.GUESSED and term.actor is None else []
+            case Guarded():
+                is_allowed = self._effort is Effort.ASKED or not term.is_last_resort
+                return self.solve(term.term) if is_allowed and self.knowledge.admits(term) else []
+            case Built():
+                return self._built(term)
+            case Join():
+                return self._joined(term, term)
+            case Receiver():
+                return self._receiver(term)
+            case Value():
+                return self._of_value(term)
+            case Applied():
+                return self._of_applied(term)
+        return None
+
+    def _of_applied(self, term: Applied) -> Codes:
+        found: list[Code] = []
+        is_unreached = False
+        for form in self.knowledge.forms(term):
+            codes = self._joined(form, term) if isinstance(form, Join) else self.solve(form)
+            is_unreached |= codes is None
+            found += self._asking(term, form, codes or ())
+        if is_unreached and (not found or root_of(term) is NOTHING):
+            return None
+        if adder := self._adder(term):
+            found += filter(None, [adder.hoisted(each) for each in found if each.has_effects][:1])
+        return _best(found)
+
+    def _asking(self, term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Code]:
+        """Note where the code asks a pointer that may be null."""
+        built = form.term if isinstance(form, Guarded) else form
+        is_asking = self._adds and isinstance(built, Built) and isinstance(term.subject, Value)
+        if not (is_asking and isinstance(built, Built) and built.parts == (term.subject,)):
+            return codes
+        made = Applied("made", term.subject)
+        if self.knowledge.is_known(made) and NOTHING not in self.knowledge.leaves(made):
+            return codes
+        return [replace(each, asked=each.children[0]) for each in codes]
+
+    def _of_value(self, value: Value) -> Codes:
+        view, project = value.body.view, self.knowledge.project
+        if value.node.type == "null":
+            return None
+        held = type_of(view, value.node)
+        found = [
+            each
+            for each in copies_of(value, self.codes)
+            if not self.knowledge.follows
+            or is_definition(value)
+            or is_steady_at(project, each, value)
+        ]
+        for form in self.knowledge.forms(value) if self._is_worth_following(value) else ():
+            for each in self.codes(form):
+                if held is None or each.held is None or _may_replace(value, each):
+                    found.append(each if each.held else replace(each, held=held))
+        for name, role in self._api.roles.items() if self._effort > Effort.LOCAL else ():
+            is_object = held is not None and held.pointers == role.is_handle
+            if role.interchangeable and is_object and view.symbols.is_a(held, [role.class_name]):
+                found.append(Code((Reached(name),), held))
+            elif (
+                role.interchangeable
+                and held
+                and held.pointers == 1
+                and view.symbols.is_a(held, [role.class_name])
+            ):
+                found.append(prefixed("&", Code((Reached(name),))))
+        return _best(found)
+
+    def _is_worth_following(self, value: Value) -> bool:
+        """Beyond its own function, only a type or a number has a better name than its own."""
+        view, node = value.body.view, value.node
+        held = type_of(view, node)
+        if (
+            held is None
+            or held.is_builtin
+            or view.symbols.is_a(held, view.symbols.library.habits.types)
+        ):
+            return True
+        local = scopes.local_named(view, node) if node.child_count == 0 else None
+        if local is not None:
+            return value.frame is not None or not scopes.is_parameter(local)
+        is_local = node.child_count == 0 and scopes.find_local(view, syntax.text(node), node)
+        return bool(is_local) or node.type == "parenthesized_expression"
+
+    def _receiver(self, term: Receiver) -> Codes:
+        value, node = term.call, term.node
+        if node is not None and term.access is not None:
+            codes = self.codes(value.at(node))
+            if syntax.operator(term.access) == ".":
+                return [prefixed("&", each) for each in codes]
+            return [each if each.is_indirect else replace(each, is_indirect=True) for each in codes]
+        frame = value.frame
+        while frame is not None and frame.function.is_lambda:
+            frame = frame.call.frame
+        if frame is not None:
+            return self.codes(Receiver(frame.call))
+        this = this_of(value)
+        found = [this] if this else []
+        view = value.body.view
+        for name, role in self._api.roles.items() if self._effort > Effort.LOCAL and this else ():
+            if role.interchangeable and view.symbols.is_a(found[0].held, [role.class_name]):
+                found.append(prefixed("&", Code((Reached(name),))))
+        return found
+
+    def _built(self, term: Built) -> Codes:
+        options = [self.solve(each) for each in term.parts]
+        if any(each is not None and not each for each in options):
+            return []
+        if None in options:
+            return None
+        listed = [each or () for each in options]
+        longest = max(map(len, listed), default=1)
+        return _best(
+            _filled(term, [each[min(rank, len(each) - 1)] for each in listed])
+            for rank in range(longest)
+        )
+
+    def _joined(self, join: Join, term: Term) -> Codes:
+        adder = self._adder(term)
+        assigned = join.end if any(isinstance(b.route, Assign) for b in join.branches) else None
+        own = _declared(assigned) if adder and assigned else None
+        carrier = Carrier(
+            self.knowledge.project, self.codes, join, companion_name(term, own) if own else ""
+        )
+        common: dict[str, Code] | None = None
+        for branch in join.branches:
+            if (codes := self.solve(branch.term)) is None:
+                continue
+            carried = {
+                each.key: each for code in codes if (each := carrier.carried(code, branch.route))
+            }
+            if common is not None:
+                carried = {
+                    key: each.needing(carried[key].needs)
+                    for key, each in common.items()
+                    if key in carried and not each.is_once
+                }
+            common = carried
+            if not common:
+                break
+        if common is None:
+            return None
+        found = list(common.values())
+        if len(join.branches) > 1 and join.condition is not None:
+            found = [each for each in found if not each.is_once] + list(
+                self._chosen(join, join.condition)
+            )
+        if adder and join.variable is not None:
+            found += filter(None, [adder.companion(join)])
+        elif adder and join.callers is not None and self._effort is Effort.THREADED:
+            found += filter(None, [adder.parameter(join)])
+        return _best(found)
+
+    def _chosen(self, join: Join, condition: Value) -> Iterator[Code]:
+        test, *arms = (
+            next((each for each in self.codes(term) if not each.is_once), None)
+            for term in (condition, *(each.term for each in join.branches))
+        )
+        if test is None or arms[0] is None or arms[1] is None or arms[0].key == arms[1].key:
+            return
+        yes, no = arms[0], arms[1]
+        name = self._type_name(join.end)
+        if yes.held is None or no.held is None or yes.held.name != no.held.name:
+            # Two classes of type have no common type of their own accord.
+            if name is None:
+                return
+            is_base = any(each.held and f"{each.held.name} *" == name for each in (yes, no))
+            yes = (
+                yes
+                if is_base or not name.endswith("*")
+                else Code((f"static_cast<{name}>(", yes, ")"))
+            )
+        asked = yes.asked or no.asked
+        yield from [] if asked else [Code((test, " ? ", yes, " : ", no), is_postfix=False)]
+
+    def _adder(self, term: Term) -> Adder | None:
+        facts = self.knowledge.facts
+        if not (self._adds and isinstance(term, Applied) and term.name in facts.type_properties):
+            return None
+        root = root_of(term)
+        name = self._type_name(root.end if isinstance(root, Join) else root)
+        return Adder(term, name, self.solve, self.place_at, facts.asking_names) if name else None
+
+    def _type_name(self, term: Term) -> str | None:
+        """How the API of the pointer spells the class of types."""
+        found = self.knowledge.first_found(Applied("type_name", term))
+        return found.text if isinstance(found, Literal) else None
+
+
+def _declared(target: Value) -> Value | None:
+    local = scopes.find_local(target.body.view, syntax.text(target.node), target.node)
+    return target.at(local.node) if local and local.node else None
+
+
+def _may_replace(value: Value, code: Code) -> bool:
+    """Whether the code converts to the value's type with no change."""
+    view = value.body.view
+    old, new = type_of(view, value.node), code.held
+    if old is None or new is None or old.pointers != new.pointers:
+        return False
+    if old.is_builtin:
+        return old.name == new.name or (
+            code.key.isdigit() and int(code.key) < 128 and old.name != "bool"
+        )
+    return bool(view.symbols.is_a(new, [old.name])) or old.name == new.name
+
+
+def _filled(term: Built, codes: list[Code]) -> Code:
+    parts: list[Part] = []
+    template = list(term.template)
+    for index, each in enumerate(template):
+        if isinstance(each, str):
+            parts.append(each)
+            continue
+        code = codes.pop(0)
+        following = template[index + 1] if index + 1 < len(template) else None
+        if isinstance(following, str) and (access := _ACCESS.match(following)):
+            parts.append(Dot(code, access[0]))
+            template[index + 1] = following[access.end() :]
+        elif code.key:
+            parts.append(code)
+        elif parts and isinstance(parts[-1], str):
+            parts[-1] = parts[-1].removesuffix(", ")  # an argument that was left out
+    outside = re.sub(r"\(.*\)|<.*>", "", "".join(each for each in parts if isinstance(each, str)))
+    return Code(tuple(filter(None, parts)), is_postfix=not _OPERATOR.search(outside))
+
+
+def _best(codes: Iterable[Code]) -> list[Code]:
+    """The first few, and those that travel furthest."""
+    distinct: dict[str, Code] = {}
+    for each in sorted(codes, key=lambda each: len(each.needs)):
+        distinct.setdefault(each.key, each)
+    found = list(distinct.values())
+    spare = found[_MAX_CODES:]
+    unbound = [each for each in spare if not any(isinstance(leaf, Local) for leaf in each.leaves)]
+    kept = {
+        *unbound[:1],
+        *[each for each in spare if each.is_closed][:2],
+        *[each for each in spare if each.needs][-2:],
+    }
+    return found[:_MAX_CODES] + [each for each in spare if each in kept]
+
+
+def _narrow(assumed: Codes, found: Codes) -> tuple[Codes] | None:
+    if found is None:
+        return None if assumed is None else ([],)
+    keys = {each.key for each in found}
+    if assumed is not None and all(each.key in keys for each in assumed):
+        return None
+    return (
+        [
+            each.without_needs()
+            for each in (found if assumed is None else assumed)
+            if each.key in keys
+        ],
+    )

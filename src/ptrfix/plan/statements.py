@@ -1,0 +1,124 @@
+"""Edits that add a statement beside another, laid out like it."""
+
+import re
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.plan.needs import Insertion, Need
+
+_LISTING = ("compound_statement", "case_statement", "labeled_statement")
+_ELSE = re.compile(rb"\s*else\b")
+
+
+def own_text(body: Body, node: Node) -> Span | None:
+    """Where the node is written, unless a macro makes or takes it."""
+    expansion = body.expansion
+    ends = (node.start_byte, node.end_byte - 1)
+    if body.view.in_macro or (
+        expansion and syntax.is_statement(node) and expansion.invocation_at(ends[1])
+    ):
+        return None
+    span = body.written(node)
+    if span is None or expansion is None:
+        return span
+    inside = (expansion.invocation_at(each) for each in ends)
+    if any(each and not span.covers(each.written) for each in inside):
+        is_once = all(len(body.nodes_at(body.path, at)) == 1 for at in (span.start, span.end - 1))
+        return span if is_once and not syntax.is_statement(node) else None
+    return span
+
+
+def is_in_block(statement: Node) -> bool:
+    """Whether a declaration may stand beside the statement."""
+    block = statement.parent
+    if block is None or block.type != "compound_statement":
+        return False
+    return block.parent is None or block.parent.type != "switch_statement"
+
+
+def _newline(body: Body, offset: int) -> str:
+    """A line break, and the indentation of the line at `offset`."""
+    source = body.unit.file.source
+    line = source[line_start(source, offset) : line_end(source, offset)]
+    indent = line[: len(line) - len(line.lstrip(b" \t"))].decode()
+    return ("\r\n" if line.endswith(b"\r\n") else "\n") + indent
+
+
+def _starts_line(body: Body, offset: int) -> bool:
+    masked = body.unit.file.masked
+    return not masked[line_start(masked, offset) : offset].strip()
+
+
+def _rest_of_line(body: Body, offset: int) -> int | None:
+    """Where the line ends, if no code and no open comment follows `offset`."""
+    file = body.unit.file
+    end = line_end(file.source, offset)
+    rest = file.source[offset:end]
+    is_open = rest.count(b"/*") > rest.count(b"*/") or rest.rstrip().endswith(b"\\")
+    return (
+        None if file.masked[offset:end].strip() or is_open else offset + len(rest.rstrip(b"\r\n"))
+    )
+
+
+def before(body: Body, statement: Node, slot: str, text: str) -> list[Need] | None:
+    span = own_text(body, statement)
+    if span is None or statement.parent is None or statement.parent.type not in _LISTING[:2]:
+        return None
+    gap = _newline(body, span.start) if _starts_line(body, span.start) else " "
+    return [Need(body.path, span.start, slot, (Insertion(span.start, span.start, text + gap),))]
+
+
+def after(body: Body, statement: Node, slot: str, text: str) -> list[Need] | None:
+    span = own_text(body, statement)
+    if span is None:
+        return None
+    end = _rest_of_line(body, span.end) if _starts_line(body, span.start) else None
+    at, gap = (span.end, " ") if end is None else (end, _newline(body, span.start))
+    added = Need(body.path, span.start, slot, (Insertion(at, at, gap + text),))
+    outer = statement
+    while outer.parent is not None and outer.parent.type == "labeled_statement":
+        outer = outer.parent
+    if outer.parent is not None and outer.parent.type in _LISTING:
+        return [added]
+    return [added, _braces(body, span, end)] if outer == statement else None
+
+
+def _braces(body: Body, span: Span, end: int | None) -> Need:
+    """For a statement that is the whole of a branch or loop. Its slot sorts after all others."""
+    file = body.unit.file
+    head = len(file.masked[: span.start].rstrip())
+    if end is None or file.directive_at(head - 1):
+        last = span.end if end is None else end
+        closing = " }" if end is None else _newline(body, span.start) + "}"
+        edits = (Insertion(span.start, span.start, "{ "), Insertion(last, last, closing))
+        return Need(body.path, span.start, "~braces", edits)
+    closing = _outer_newline(body, head, span) + "}"
+    following = _ELSE.match(file.source, end)
+    final = (
+        Insertion(end, following.end() - 4, closing + " ")
+        if following
+        else Insertion(end, end, closing)
+    )
+    return Need(body.path, span.start, "~braces", (Insertion(head, head, " {"), final))
+
+
+def _outer_newline(body: Body, head: int, span: Span) -> str:
+    """That of the nearest line above which is indented less than the statement."""
+    inner, at = _newline(body, span.start), head - 1
+    while at > body.span.start and len(_newline(body, at)) >= len(inner):
+        at = line_start(body.unit.file.source, at) - 1
+    return _newline(body, max(at, 0))
+
+
+def at_top(body: Body, function: Node, slot: str, text: str) -> list[Need] | None:
+    block = function.child_by_field_name("body")
+    first = block.named_children[0] if block and block.named_children else None
+    span = body.written(block) if block and not body.view.in_macro else None
+    if first is None or span is None or body.unit.file.masked[span.start] != ord("{"):
+        return None
+    end = _rest_of_line(body, span.start + 1)
+    at, gap = (span.start + 1, " ") if end is None else (end, _newline(body, body.offset_of(first)))
+    return [Need(body.path, span.start, slot, (Insertion(at, at, gap + text),))]

@@ -1,0 +1,203 @@
+"""Fill templates and test conditions. A hole may have several values, best first."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+from tree_sitter import Node
+
+from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp.inference import behind_arrow, type_of
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.views import View
+from ptrfix.llvm.api import Api
+from ptrfix.llvm.reach import Reached, reach
+from ptrfix.plan.analyst import Analyst, Answer, Site
+from ptrfix.plan.placing import one_line
+from ptrfix.plan.spelling import Effort
+from ptrfix.rewrite.edits import History
+from ptrfix.rewrite.naming import Names
+from ptrfix.rules.matching import Match
+from ptrfix.rules.schema import Condition, Pattern
+from ptrfix.rules.snippets import Piece, Snippet
+from ptrfix.rules.templates import Hole, Template, Term
+
+_ACCESS = re.compile(r"\.|->")
+_MEMBER = re.compile(r"(?:\.|->)(\w+)")
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    """One declaration while it is being rewritten."""
+
+    span: Span  # in the file as it was read
+    history: History
+    names: Names
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """One match of one rule."""
+
+    analyst: Analyst
+    api: Api
+    declaration: Declaration
+    view: View
+    pattern: Pattern
+    match: Match
+    offset: int | None  # of the name in the file; None if an edit wrote it
+    is_asking: bool  # the rule needs a pointee, which is worth following through the project
+
+    @property
+    def site(self) -> Node:
+        return self.match.site
+
+    @property
+    def captures(self) -> Mapping[str, Snippet]:
+        return self.match.captures
+
+    @cached_property
+    def as_written(self) -> Site:
+        return self.analyst.as_written(self.view, self.match)
+
+    @cached_property
+    def originals(self) -> list[Site]:
+        if self.offset is None:
+            return []
+        return self.analyst.originals(self.declaration.span, self.offset, self.pattern)
+
+    def asks(self, term: Term) -> bool:
+        return self.analyst.facts.is_asked_by(term)
+
+
+def failed_condition(
+    conditions: Sequence[Condition], question: Question, *, anywhere: bool = False
+) -> Condition | None:
+    """A condition must hold in every configuration, or with `anywhere` in one."""
+    return next((each for each in conditions if not _holds(each, question, anywhere)), None)
+
+
+def _holds(condition: Condition, question: Question, anywhere: bool) -> bool:
+    analyst, term = question.analyst, condition.term
+    is_direct = not any(each.arguments for each in term.arguments)
+    is_edited = bool(question.declaration.history.patches)
+    if is_direct or not (is_edited and question.asks(term) and question.originals):
+        is_plain = analyst.holds(condition, question.as_written, Effort.WRITTEN)
+        if is_plain or is_direct or not question.originals:
+            return is_plain != condition.negated
+    effort = Effort.PROJECT if term.name == "possible" or question.is_asking else Effort.LOCAL
+    answers = (
+        analyst.holds(condition, each, effort) != condition.negated for each in question.originals
+    )
+    return any(answers) if anywhere else all(answers)
+
+
+def fill(template: Template, question: Question, effort: Effort) -> Iterator[Snippet]:
+    """Each way to fill every hole."""
+    if len(template) == 1 and isinstance(template[0], Hole):
+        yield from _hole_values(template[0], question, effort)
+        return
+    options = []
+    hides = question.view.symbols.hides_library_member
+    for part, following in zip(template, (*template[1:], ""), strict=False):
+        if isinstance(part, Hole):
+            member = _MEMBER.match(following) if isinstance(following, str) else None
+            found = _hole_values(part, question, effort)
+            options.append([each for each in found if not (member and hides(each.held, member[1]))])
+            if not options[-1]:
+                return
+    for chosen in product(*options):
+        needs = tuple(need for each in chosen for need in each.needs)
+        yield Snippet(_join(question.view, template, list(chosen)), needs=needs)
+
+
+def values(term: Term, question: Question, effort: Effort) -> Iterator[Snippet]:
+    view, api = question.view, question.api
+    if term.arguments:
+        yield from _derived(term, question, effort)
+    elif term.name in question.captures:
+        yield question.captures[term.name]
+    elif term.name in api.roles:
+        reached = reach(view, api, api.roles[term.name], question.site)
+        if isinstance(reached, Reached):
+            yield Snippet((reached.value,), prefix=(reached.prefix,), held=reached.held)
+
+
+def _derived(term: Term, question: Question, effort: Effort) -> Iterator[Snippet]:
+    """A pointee is never read from edited text, where the cast that showed it may be gone."""
+    analyst, is_asking = question.analyst, question.asks(term)
+    if not is_asking:
+        written = list(analyst.answers(term, [question.as_written], Effort.WRITTEN))
+        yield from filter(None, (_snippet(each, question, is_current=True) for each in written))
+        if written:
+            return
+    if question.originals:
+        answers = analyst.answers(term, question.originals, effort if is_asking else Effort.LOCAL)
+        yield from filter(None, (_snippet(each, question, is_current=False) for each in answers))
+
+
+def _snippet(answer: Answer, question: Question, *, is_current: bool) -> Snippet | None:
+    """Parts of the site stay parts of it, so that an edit can leave them in place."""
+    view, site, history = question.view, question.site, question.declaration.history
+    if not all(scopes.find_local(view, name, site) for name in answer.locals if history.patches):
+        return None  # an earlier pass has removed the variable
+    pieces: list[Piece] = []
+    for each in answer.text:
+        if isinstance(each, str):
+            pieces.append(each)
+            continue
+        moved = (
+            Span(each.start - view.offset, each.end - view.offset)
+            if is_current
+            else history.now(each)
+        )
+        if moved is not None and (is_current or syntax.span(site).covers(moved)):
+            pieces.append(moved)
+        elif answer.is_once:
+            return None
+        else:
+            pieces.append(one_line(question.originals[0].value.body, each))
+    only = pieces[0] if len(pieces) == 1 else None
+    node = view.node_at(*only) if isinstance(only, Span) else None
+    prefix = None if answer.is_postfix else ("(", *pieces, ")->")
+    return Snippet(tuple(pieces), node, prefix, answer.held, answer.needs, is_derived=True)
+
+
+def _hole_values(hole: Hole, question: Question, effort: Effort) -> Iterator[Snippet]:
+    for value in values(hole.term, question, effort):
+        yield value if any(value.pieces) or hole.default is None else Snippet((hole.default,))
+
+
+def _join(view: View, template: Template, chosen: list[Snippet]) -> tuple[Piece, ...]:
+    pieces: list[Piece] = []
+    parts = list(template)
+    for index, part in enumerate(parts):
+        if isinstance(part, str):
+            pieces.append(part)
+            continue
+        value = chosen.pop(0)
+        following = parts[index + 1] if index + 1 < len(parts) else None
+        if isinstance(following, str) and (access := _ACCESS.match(following)):
+            pieces += _member_prefix(view, value, access[0])
+            parts[index + 1] = following[access.end() :]
+        elif value.pieces:
+            pieces += value.pieces
+        elif pieces and isinstance(pieces[-1], str):
+            pieces[-1] = pieces[-1].removesuffix(", ")  # an argument that was left out
+    return tuple(pieces)
+
+
+def _member_prefix(view: View, value: Snippet, operator: str) -> tuple[Piece, ...]:
+    if value.prefix is not None:
+        return value.prefix
+    node = value.node
+    if node is None:
+        return (*value.pieces, operator)
+    if node.type == "pointer_expression" and syntax.is_postfix(node.children[-1]):
+        return (node.children[-1], "." if syntax.operator(node) == "&" else "->")
+    declared = type_of(view, node)
+    if declared is not None and behind_arrow(view, declared):
+        operator = "->"
+    return (node, operator) if syntax.is_postfix(node) else ("(", node, ")" + operator)

@@ -1,0 +1,46 @@
+"""Apply the user's choices, and what other sites demand, to the verdicts of one declaration."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ptrfix.cpp.lexing import Span
+from ptrfix.rewrite.findings import Status
+from ptrfix.rewrite.settings import Overrides, Settings
+from ptrfix.rewrite.suppressions import Suppression
+from ptrfix.rewrite.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class Review:
+    settings: Settings
+    suppressions: Sequence[Suppression]
+    overrides: Overrides
+    withdrawn: Mapping[int, str]
+    waiting: Mapping[int, str]
+    used: set[Suppression] = field(default_factory=set)
+    asking: dict[int, Verdict] = field(default_factory=dict)  # listed in the report or not
+
+    def reviewed(self, verdict: Verdict, offset: int) -> Verdict | None:
+        """`offset` is that of the site's name in the file. None leaves the site out of the run."""
+        if verdict.question and verdict.question.offset and verdict.status is not Status.KEPT:
+            self.asking.setdefault(offset, verdict)
+        start = offset - (verdict.name.start - verdict.site.start)
+        site = Span(start, start + verdict.site.end - verdict.site.start)
+        only = self.overrides.only
+        is_selected = verdict.rule.id in self.settings.selected_rule_ids
+        if not is_selected or (only is not None and not any(map(site.overlaps, only))):
+            return None
+        if verdict.status is Status.KEPT:
+            return verdict
+        if covering := [each for each in self.suppressions if each.covers(verdict.rule.id, offset)]:
+            self.used.update(covering)
+            return verdict.refused("suppressed by a comment", Status.KEPT)
+        if offset in self.withdrawn:
+            return verdict.refused(self.withdrawn[offset])
+        if offset in self.waiting and verdict.fix and verdict.fix.erases:
+            return verdict.refused(
+                self.waiting[offset], Status.MANUAL if verdict.breaks else Status.KEPT
+            )
+        if offset in self.overrides.tried:
+            return verdict._replace(status=Status.FIXABLE, reason="")
+        return verdict

@@ -1,0 +1,104 @@
+"""Settle what the sites of one file demand of others, by running those files again."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from ptrfix.rewrite.links import Link, groups_of
+from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.running.tasks import Outcome, Task
+
+Process = Callable[[Sequence[Task]], list[Outcome]]
+_Site = tuple[str, int]
+
+
+def linked(
+    tasks: Sequence[Task], first: Sequence[Outcome], workspace: Workspace, process: Process
+) -> list[Outcome]:
+    """A fix that is withdrawn never comes back, so the rounds end."""
+    given = {each.path: each for each in tasks}
+    outcomes = {each.path: each for each in first}
+    surveyed = _surveyed(given, outcomes, workspace, process)
+    withdrawn: dict[_Site, str] = {}
+    while True:
+        links = [link for each in outcomes.values() for link in each.links]
+        withdrawn |= _unmet(links, given, outcomes)
+        links = [each for each in links if not (each.needs and each[:2] in withdrawn)]
+        due = list(_changed_tasks(given, outcomes, [*links, *surveyed], withdrawn))
+        groups = groups_of(links)
+        if not due and workspace.options.verify:
+            from ptrfix.workspace.compiler.verify import check_groups
+
+            rejected, outcomes = check_groups(groups, links, outcomes, workspace)
+            withdrawn |= rejected
+            if rejected:
+                continue
+        if not due:
+            return [outcomes[path]._replace(group=groups.get(path, frozenset())) for path in given]
+        given |= {each.path: each for each in due}
+        outcomes |= {each.path: each for each in process(due)}
+
+
+def _surveyed(
+    given: Mapping[str, Task],
+    outcomes: Mapping[str, Outcome],
+    workspace: Workspace,
+    process: Process,
+) -> list[Link]:
+    """The sites outside the run stay as they are, so their clues must stay too."""
+    erasing = (path for path, each in outcomes.items() if any(f.is_far_clue for f in each.findings))
+    around = {workspace.sources.neighbourhood(os.path.dirname(path)) for path in erasing}
+    paths = sorted({path for each in around for path in each.files})
+    outside = [
+        Task(path, surveys=True)
+        for path in paths
+        if path not in given or given[path].lines is not None
+    ]
+    fixed = {
+        (path, f.offset) for path, each in outcomes.items() for f in each.findings if f.applied
+    }
+    return [link for each in process(outside) for link in each.links if link[:2] not in fixed]
+
+
+def _unmet(
+    links: Sequence[Link], given: Mapping[str, Task], outcomes: Mapping[str, Outcome]
+) -> Iterator[tuple[_Site, str]]:
+    for each in outcomes.values():
+        for site, reason in each.declined.items():
+            yield site, reason.replace("another file", shown(each.path))
+    for link in links:
+        for path in sorted({each.path for each in link.needs}):
+            if path not in given:
+                yield (
+                    link[:2],
+                    f"its fix needs an edit in {shown(path)}, which is not part of this run",
+                )
+            elif outcomes[path].error:
+                yield link[:2], f"its fix needs an edit in {shown(path)}, which has an error"
+
+
+def _changed_tasks(
+    given: Mapping[str, Task],
+    outcomes: Mapping[str, Outcome],
+    links: Sequence[Link],
+    withdrawn: Mapping[_Site, str],
+) -> Iterator[Task]:
+    incoming: dict[str, list[Link]] = {}
+    erased = {
+        (path, f.offset) for path, each in outcomes.items() for f in each.findings if f.applied
+    }
+    erased |= {clue for task in given.values() for link in task.links for clue in link.clues}
+    for link in sorted(links, key=lambda each: each[:2]):
+        clues = link.clues & erased
+        for path in {each.path for each in link.needs} | {path for path, _ in clues}:
+            if path != link.path or link.is_survey:
+                own = frozenset(each for each in clues if each[0] == path)
+                needs = tuple(each for each in link.needs if each.path == path)
+                incoming.setdefault(path, []).append(link._replace(needs=needs, clues=own))
+    refused: dict[str, dict[int, str]] = {}
+    for (path, offset), reason in withdrawn.items():
+        refused.setdefault(path, {})[offset] = reason
+    for path, task in given.items():
+        wanted = task._replace(links=tuple(incoming.get(path, ())), withdrawn=refused.get(path, {}))
+        if wanted != task and not outcomes[path].error:
+            yield wanted
