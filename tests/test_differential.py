@@ -25,7 +25,6 @@ def releases(tmp_path_factory):
     return toolchains(tmp_path_factory.mktemp("toolchains"))
 
 
-@pytest.mark.xfail(reason="the pointee analysis is not sound yet")
 @pytest.mark.parametrize("target", [OLD_RELEASE, NEW_RELEASE])
 def test_no_program_is_migrated_wrongly(releases, target, tmp_path):
     old, new = releases

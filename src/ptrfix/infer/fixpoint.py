@@ -8,6 +8,7 @@ _Key = TypeVar("_Key", bound=Hashable)
 _Answer = TypeVar("_Answer")
 _MAX_ROUNDS = 5
 _MAX_STEPS = 60_000
+_MAX_DEPTH = 400
 
 
 class TooInvolvedError(Exception):
@@ -57,7 +58,7 @@ class Fixpoint(Generic[_Key, _Answer]):
 
     def _solve(self, key: _Key) -> _Answer:
         self._steps += 1
-        if self._steps > _MAX_STEPS:
+        if self._steps > _MAX_STEPS or len(self._assumed) > _MAX_DEPTH:
             raise TooInvolvedError
         outer, self._relied_on = self._relied_on, set()
         self._assumed[key] = self._hope

@@ -62,9 +62,15 @@ def read_of_member(project: Index | None, value: Value, cell: Cell) -> Term:
 
 
 def stored_in(project: Index | None, value: Value, cell: Cell) -> Term:
-    name = member_name(cell)
     if project is None:
-        return unknown(value, f"`{name}` is set elsewhere", name)
+        return unknown(value, f"`{member_name(cell)}` is set elsewhere", member_name(cell))
+    return _all_writers(project, value, cell)
+
+
+@remembered
+def _all_writers(project: Index, value: Value, cell: Cell) -> Join:
+    """Joins are told apart by identity, so a cycle is seen only if it meets the same one."""
+    name = member_name(cell)
     writers = writers_of(project, value.body.view.symbols, cell)
     writes = [each for each in writers.writes if _is_seen(each, value)]
     branches = [Branch(written_by(each, name), Store(each)) for each in writes]

@@ -308,12 +308,7 @@ class Adder:
         ):
             return placed + needs
         edits = [Insertion(span.end, span.end, f", {name} = {text}")]
-        is_unused = (
-            parent.type == "expression_statement"
-            or syntax.is_field(assignment, "update")
-            or syntax.is_field(assignment, "initializer")
-        )
-        if is_unused:
+        if _is_discarded(assignment):
             return [*needs, Need(body.path, span.start, name, tuple(edits))]
         target = syntax.compact(assignment.children[0])
         is_enclosed = parent.type == "parenthesized_expression"
@@ -413,6 +408,14 @@ def _by_guarding_statement(
         if set(graph.nearest([end := graph.after[statement]], Marks(life.steps))) == set(held)
         and not any(graph.leads(step, life.reads, sorted({end, *life.steps})) for step in held)
     }
+
+
+def _is_discarded(node: Node) -> bool:
+    parent = node.parent or node
+    if parent.type == "comma_expression":
+        return syntax.is_field(node, "left") or _is_discarded(parent)
+    is_clause = syntax.is_field(node, "update") or syntax.is_field(node, "initializer")
+    return is_clause or parent.type == "expression_statement"
 
 
 def _has_added(code: Code) -> bool:

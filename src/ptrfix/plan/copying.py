@@ -72,8 +72,9 @@ def copies_of(value: Value, codes_of: CodesOf) -> Iterator[Code]:
     if node.type == "this":
         yield from codes_of(Receiver(value))
         return
-    is_repeatable = is_pure(view, node) and not _is_outdated(view, node)
-    pieces = _pieces(value) if is_repeatable else None
+    if _is_outdated(view, node):
+        return
+    pieces = _pieces(value) if is_pure(view, node) else None
     if pieces is None:
         yield replace(shell, parts=(syntax.text(node),), origin=value, has_effects=True)
         return
@@ -184,12 +185,11 @@ def _operation(value: Value) -> list[_Piece] | None:
 
 def _is_outdated(view: View, node: Node) -> bool:
     """Whether it asks a typed pointer for its pointee."""
+    if node.type != "call_expression":
+        return False
     outdated = view.symbols.library.habits.outdated
-    for call in (each for each in syntax.descendants(node) if each.type == "call_expression"):
-        name, owner = syntax.callee_name(call), callee(view, call).owner
-        if name in outdated or (owner and f"{owner.name}::{name}" in outdated):
-            return True
-    return False
+    name, owner = syntax.callee_name(node), callee(view, node).owner
+    return name in outdated or (owner is not None and f"{owner.name}::{name}" in outdated)
 
 
 def _cells(view: View, node: Node) -> Iterator[Cell]:

@@ -55,9 +55,6 @@ class Finder:
         pastes = any(literal == PASTE for literal, _ in found) and may_paste(source, self.pastable)
         return Search(self, regex_rules, self._whole_names(source, found), pastes)
 
-    def named_hits(self, source: bytes) -> list[Hit]:
-        return self._whole_names(source, self._scanner.scan(source))
-
     def _whole_names(self, source: bytes, found: list[tuple[bytes, int]]) -> list[Hit]:
         return [
             Hit(Span(end - len(name), end), self._named[name])
@@ -84,8 +81,11 @@ class Search(NamedTuple):
     def excerpt_of(self, source: bytes) -> Excerpt:
         """Search a declaration that has been edited."""
         masked = mask(source)
-        rules = [rule for rule in self.regex_rules if _is_within(rule.pattern, masked)]
-        hits = [*self.finder.named_hits(masked), *_regex_hits(rules, source, masked)]
+        # A type that came from another file may bring a site that this one did not have.
+        own = self.finder.search(masked)
+        every = dict.fromkeys((*self.regex_rules, *own.regex_rules))
+        rules = [rule for rule in every if _is_within(rule.pattern, masked)]
+        hits = [*own.named, *_regex_hits(rules, source, masked)]
         return Excerpt(source, masked, _plausible(self._applicable(hits), masked))
 
     def _applicable(self, hits: list[Hit]) -> list[Hit]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
@@ -35,6 +35,8 @@ class Declaration:
     span: Span  # in the file as it was read
     history: History
     names: Names
+    # Offset and rule of each site that is rewritten, and so no longer what the original shows.
+    fixed: set[tuple[int, str]] = field(default_factory=set)
 
 
 @dataclass(frozen=True, eq=False)

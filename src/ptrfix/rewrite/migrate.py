@@ -1,5 +1,6 @@
 """Rewrite one file: bytes in, bytes and findings out."""
 
+import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
@@ -37,6 +38,7 @@ from ptrfix.rules.schema import Rule
 
 SUPPRESSION_RULE = "ptrfix/bad-suppression"
 CLASH = "the edits that its type needs clash with those of another site"
+_PYTHON_FRAMES = 6000  # enough for the deepest question that a fixpoint accepts
 
 
 class Migration(NamedTuple):
@@ -72,6 +74,7 @@ class Migrator:
     def __init__(
         self, includes: Includes, project: Callable[[], Index], settings: Settings, search: Search
     ) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
         self._file, self._includes, self._settings = includes.main, includes, settings
         if not settings.report_kept:
             search = search._replace(applies=partial(_may_apply, includes))

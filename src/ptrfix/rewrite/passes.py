@@ -78,6 +78,8 @@ class Rewriter:
                 ledger.enter(verdict, applied=verdict.name in applied)
             if not patch.edits:
                 return reading.source, ledger.settled()
+            origins = ((history.origin(each.name.start), each.rule.id) for each in chosen)
+            self.judge.declaration.fixed.update((at.offset, rule) for at, rule in origins)
             edited = patch.apply(reading.source)
             tidy = Patch(rejoin_lines(reading.source, patch, edited))
             for each in (patch, tidy):

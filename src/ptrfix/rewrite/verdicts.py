@@ -126,10 +126,9 @@ class Judge(NamedTuple):
 
     def _question(self, view: View, rule: Rule, match: Match) -> Question:
         at = self.declaration.history.origin(match.name.start_byte)
-        offset, is_asking = (
-            None if at.is_copy else at.offset,
-            rule.id in self.settings.facts.asking_rules,
-        )
+        is_new = at.is_copy or (at.offset, rule.id) in self.declaration.fixed
+        offset = None if is_new else at.offset
+        is_asking = rule.id in self.settings.facts.asking_rules
         return Question(
             self.analyst,
             self.settings.api,
