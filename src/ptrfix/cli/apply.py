@@ -47,8 +47,8 @@ def apply(**flags: Any) -> None:
         changed = [each for group in groups.values() if _write(run, group) for each in group]
 
     left = [each for each in run.findings if each.is_left_to_a_person]
-    for finding in left:
-        output.tell(text.describe_finding(finding))
+    if left:
+        output.tell(text.describe_findings(left))
     for each in changed:
         if each.unverified:
             output.warn(f"{shown(each.path)}: not verified: {each.unverified}")

@@ -1,5 +1,6 @@
 """`ptrfix check`"""
 
+import os
 from typing import Any
 
 import click
@@ -35,7 +36,7 @@ def check(output_format: str, statistics: bool, **flags: Any) -> None:
     elif statistics:
         output.report(text.statistics(findings) if findings else "")
     else:
-        output.report("\n".join(map(text.describe_finding, findings)))
+        output.report(text.describe_findings(findings))
     counts = text.status_counts(findings) or "nothing to do"
     output.tell(f"{run.target}, {text.counted(len(run.tasks), 'file')}: {counts}.")
     work_left = any(each.status is not Status.KEPT for each in findings)
@@ -48,8 +49,10 @@ def _for_programs(run: Results, output_format: str) -> str:
     if output_format == "json":
         return machine.as_json(run.findings)
     # The service that shows these does not know the folder that ptrfix ran in.
-    names = {each.path: run.workspace.folders.name_in_checkout(each.path) for each in run.outcomes}
-    findings = [f._replace(path=names[each.path]) for each in run.outcomes for f in each.findings]
+    name_of = run.workspace.folders.name_in_checkout
+    findings = [
+        each.with_paths(lambda path: name_of(os.path.abspath(path))) for each in run.findings
+    ]
     if output_format == "sarif":
         return machine.as_sarif(findings, run.summaries)
     return machine.as_github(findings)

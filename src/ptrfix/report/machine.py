@@ -20,8 +20,16 @@ _SARIF_LEVELS = {
 
 
 def as_json(findings: Sequence[Finding]) -> str:
-    listed = [{field: getattr(each, field) for field in _JSON_FIELDS} for each in findings]
+    listed = [
+        {field: getattr(each, field) for field in _JSON_FIELDS} | {"cause": _cause(each)}
+        for each in findings
+    ]
     return json.dumps({"version": 1, "findings": listed}, indent=2) + "\n"
+
+
+def _cause(finding: Finding) -> dict[str, Any] | None:
+    cause = finding.cause
+    return cause and cause._asdict() | {"fact": cause.fact or None}
 
 
 def as_github(findings: Sequence[Finding]) -> str:
@@ -85,6 +93,15 @@ def _sarif_result(finding: Finding) -> dict[str, Any]:
         "locations": [location],
         "properties": {"status": finding.status},
     }
+    if cause := finding.cause:
+        place = {
+            "artifactLocation": {"uri": quote(os.fsencode(cause.path))},
+            "region": {"startLine": cause.line},
+        }
+        result["relatedLocations"] = [
+            {"physicalLocation": place, "message": _sarif_message(cause.text)}
+        ]
+        result["properties"]["cause"] = _cause(finding)
     if finding.edits:
         replacements = [
             {

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from click import style
 
-from ptrfix.rewrite.findings import Finding, Status
+from ptrfix.rewrite.findings import Finding, RootCause, Status
 
 _STATUS_COLOURS = {
     Status.FIXABLE: "green",
@@ -25,7 +25,34 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def describe_finding(finding: Finding) -> str:
+def describe_findings(findings: Sequence[Finding]) -> str:
+    """Those with a root cause come last, in groups, of which the largest is the first."""
+    groups: dict[RootCause, list[Finding]] = {}
+    for each in findings:
+        if each.cause:
+            groups.setdefault(each.cause, []).append(each)
+    parts = [_describe_finding(each) for each in findings if each.cause is None]
+    for cause, sites in sorted(groups.items(), key=lambda group: -len(group[1])):
+        parts += [_describe_cause(cause, len(sites)), *map(_describe_finding, sites)]
+    return "\n".join(parts)
+
+
+def _describe_cause(cause: RootCause, count: int) -> str:
+    where = f"{printable(cause.path)}, line {cause.line}"
+    heading = (
+        f"Cause ({where}): {printable(cause.text)}; settling it frees {counted(count, 'site')}."
+    )
+    lines = [style(heading, bold=True)]
+    if cause.fact:
+        hint = ", and {1} for the first argument" * cause.fact.endswith(")")
+        lines += [
+            f"  To state the pointee, put this under [pointees] in ptrfix.toml, with code for TYPE{hint}:",
+            f"  '{printable(cause.fact)}' = 'TYPE'",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _describe_finding(finding: Finding) -> str:
     place = style(f"{printable(finding.path)}:{finding.line}:{finding.column}:", bold=True)
     status = style(finding.status, fg=_STATUS_COLOURS[finding.status], bold=True)
     function = f" in {printable(finding.function)}" if finding.function else ""

@@ -1,5 +1,6 @@
 """What is reported about a site."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -45,6 +46,10 @@ class Finding(NamedTuple):
     class_unproved: bool = False  # the only doubt about an unsafe fix
     cause: RootCause | None = None
     is_far_clue: bool = False  # its fix removes a pointee that another function may ask for
+
+    def with_paths(self, name_of: Callable[[str], str]) -> "Finding":
+        cause = self.cause and self.cause._replace(path=name_of(self.cause.path))
+        return self._replace(path=name_of(self.path), cause=cause)
 
     @property
     def is_left_to_a_person(self) -> bool:

@@ -8,7 +8,6 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
 from ptrfix.errors import PtrfixError
 from ptrfix.rewrite.candidates import Search
-from ptrfix.rewrite.findings import Finding
 from ptrfix.rewrite.migrate import Migrator
 from ptrfix.rewrite.settings import Overrides
 from ptrfix.workspace.disk.paths import shown
@@ -37,7 +36,10 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
             unverified = str(error)
     rewritten, findings, links, declined = migrator.run(overrides)
     outcome = Outcome(
-        task.path, findings=list(map(_shown, findings)), links=links, declined=declined
+        task.path,
+        findings=[each.with_paths(shown) for each in findings],
+        links=links,
+        declined=declined,
     )
     if rewritten == source:
         return outcome
@@ -55,11 +57,6 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     return (
         outcome if options.patch_dir or options.verify else outcome._replace(before=b"", after=b"")
     )
-
-
-def _shown(finding: Finding) -> Finding:
-    cause = finding.cause and finding.cause._replace(path=shown(finding.cause.path))
-    return finding._replace(path=shown(finding.path), cause=cause)
 
 
 def _spans(source: bytes, lines: Sequence[range]) -> list[Span]:
