@@ -17,7 +17,17 @@ from ptrfix.tables import Table
 
 _MEMBER = re.compile(r"(operator\(\)|[^\s(]+)(?:\((\S*)\))?")
 _MEMBER_KINDS = {"getters": Kind.FUNCTION, "functions": Kind.FUNCTION, "variables": Kind.VARIABLE}
-_SECTIONS = ("class", "namespace", "subclasses", "reach", "derive", "header", "lists", "flow")
+_SECTIONS = (
+    "class",
+    "namespace",
+    "subclasses",
+    "reach",
+    "derive",
+    "header",
+    "lists",
+    "flow",
+    "probe",
+)
 _WORD_LISTS = ("namespaces", "include-prefixes", "debug-macros", "pure")
 
 

@@ -51,6 +51,7 @@ class Question:
     match: Match
     offset: int | None  # of the name in the file; None if an edit wrote it
     is_asking: bool  # the rule needs a pointee, which is worth following through the project
+    told: Mapping[Term, Snippet] = field(default_factory=dict)  # by a witness
 
     @property
     def site(self) -> Node:
@@ -117,7 +118,9 @@ def fill(template: Template, question: Question, effort: Effort) -> Iterator[Sni
 
 def values(term: Term, question: Question, effort: Effort) -> Iterator[Snippet]:
     view, api = question.view, question.api
-    if term.arguments:
+    if term in question.told:
+        yield question.told[term]
+    elif term.arguments:
         yield from _derived(term, question, effort)
     elif term.name in question.captures:
         yield question.captures[term.name]

@@ -39,6 +39,7 @@ class Fix(NamedTuple):
     displaces_comment: bool = False
     needs: tuple[Need, ...] = ()
     erases: bool = False  # it is right only for opaque pointers, so it may drop a pointee
+    effort: Effort = Effort.LOCAL  # that it took to find the pointee
 
 
 def build_fixes(

@@ -33,7 +33,7 @@ from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
 from ptrfix.rewrite.text_blocks import once_per_block
 from ptrfix.rewrite.units import open_unit, target_for
-from ptrfix.rewrite.verdicts import Judge, Verdict
+from ptrfix.rewrite.verdicts import Judge, Verdict, Witness
 from ptrfix.rules.schema import Rule
 
 SUPPRESSION_RULE = "ptrfix/bad-suppression"
@@ -72,13 +72,18 @@ class Migrator:
     """It may be run again with other overrides, and keeps what it has worked out."""
 
     def __init__(
-        self, includes: Includes, project: Callable[[], Index], settings: Settings, search: Search
+        self,
+        includes: Includes,
+        project: Callable[[], Index],
+        settings: Settings,
+        search: Search,
+        witness: Witness | None = None,
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
         self._file, self._includes, self._settings = includes.main, includes, settings
         if not settings.report_kept:
             search = search._replace(applies=partial(_may_apply, includes))
-        self._search, self._project = search, project
+        self._search, self._project, self._witness = search, project, witness
         self._unit, self._guards = open_unit(includes, settings)
         self._analyst = Analyst(self._unit, project, settings.facts, settings.api)
         self._suppressions = read_suppressions(self._file.source, self._file.masked)
@@ -210,7 +215,13 @@ class Migrator:
             self._names[span] = Names(self._file.masked[slice(*span)])
         declaration = Declaration(span, History(span.start), self._names[span])
         judge = Judge(
-            self._settings, self._target, self._guards, self._analyst, declaration, only_finds
+            self._settings,
+            self._target,
+            self._guards,
+            self._analyst,
+            declaration,
+            only_finds,
+            self._witness,
         )
         return Rewriter(self._unit.symbols, judge, self._search, review.reviewed)
 

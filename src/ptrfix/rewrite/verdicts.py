@@ -1,6 +1,7 @@
 """Decide what happens to one occurrence of a name."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -44,6 +45,19 @@ class Verdict(NamedTuple):
         return self._replace(status=status, reason=reason, fix=None)
 
 
+class Hearing(NamedTuple):
+    """What the text alone says about a site."""
+
+    verdict: Verdict
+    question: Question
+    outcome: Fix | Refusal
+    fix_for: Callable[[Question], tuple[Fix | Refusal, str | None]]
+
+
+# Knows something that the text does not, such as what a run saw, and has the last word.
+Witness = Callable[[Hearing], Verdict]
+
+
 class Judge(NamedTuple):
     settings: Settings
     target: Target
@@ -51,6 +65,7 @@ class Judge(NamedTuple):
     analyst: Analyst
     declaration: Declaration
     only_finds: bool = False  # no fix is wanted
+    witness: Witness | None = None
 
     def verdict(
         self, view: View, rules: Sequence[Rule], hit: Span, pinned: Collection[str] = ()
@@ -109,20 +124,11 @@ class Judge(NamedTuple):
         if self.only_finds or rule.id not in settings.selected_rule_ids:
             return verdict.refused("", left)
         outcome, unsafe = self._first_fix(rule, question, releases, pinned)
-        if match.fit is Fit.UNPROVED:
-            if not breaks or isinstance(outcome, Refusal) or unsafe:
-                return verdict.refused(match.reason, left)
-            return verdict._replace(
-                status=Status.UNSAFE, reason=match.reason, fix=outcome, class_unproved=True
-            )
-        if isinstance(outcome, Refusal):
-            return verdict.refused(outcome.reason, left)._replace(
-                lacks_pointee=outcome.lacks_pointee
-            )
-        status = Status.UNSAFE if unsafe else Status.FIXABLE
-        return verdict._replace(
-            status=status, reason=unsafe or "", fix=outcome, lacks_pointee=unsafe == _GUESS
-        )
+        verdict = _concluded(verdict, match, outcome, unsafe)
+        if self.witness is None:
+            return verdict
+        fix_for = partial(self._first_fix, rule, releases=releases, pinned=pinned)
+        return self.witness(Hearing(verdict, question, outcome, fix_for))
 
     def _question(self, view: View, rule: Rule, match: Match) -> Question:
         at = self.declaration.history.origin(match.name.start_byte)
@@ -192,6 +198,24 @@ class Judge(NamedTuple):
         return None
 
 
+def _concluded(
+    verdict: Verdict, match: Match, outcome: Fix | Refusal, unsafe: str | None
+) -> Verdict:
+    left = Status.MANUAL if verdict.breaks else Status.KEPT
+    if match.fit is Fit.UNPROVED:
+        if not verdict.breaks or isinstance(outcome, Refusal) or unsafe:
+            return verdict.refused(match.reason, left)
+        return verdict._replace(
+            status=Status.UNSAFE, reason=match.reason, fix=outcome, class_unproved=True
+        )
+    if isinstance(outcome, Refusal):
+        return verdict.refused(outcome.reason, left)._replace(lacks_pointee=outcome.lacks_pointee)
+    status = Status.UNSAFE if unsafe else Status.FIXABLE
+    return verdict._replace(
+        status=status, reason=unsafe or "", fix=outcome, lacks_pointee=unsafe == _GUESS
+    )
+
+
 def _remoteness(rule: Rule, match: Match) -> tuple[bool, bool, bool]:
     """Among rules with the same verdict, the one that a reader would expect speaks."""
     return match.fit is not Fit.PROVED, bool(rule.pattern.requires), not rule.rewrites
@@ -210,6 +234,7 @@ def _least_effort(
         except TooInvolvedError:
             continue
         if isinstance(outcome, Fix):
+            outcome = outcome._replace(effort=effort)
             return outcome, _GUESS if effort is Effort.GUESSED else unsafe
         refusal = outcome if effort <= Effort.THREADED else refusal
     return refusal, None
