@@ -1,14 +1,13 @@
 """A declaration as the compiler sees it: in one `#if` configuration, with its macros expanded."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 
 from tree_sitter import Node
 
-from ptrfix.cpp import lexing, repair, syntax
+from ptrfix.cpp import repair, syntax
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.expansion import Expander, Expansion
 from ptrfix.cpp.files import SourceFile
@@ -20,8 +19,7 @@ from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View, read_views
 from ptrfix.memo import Memo, remembered
 
-MAX_CONFIGURATIONS = 64
-_QUALIFIED_CALL = re.compile(rb"::\s*(\w+)\s*\(")
+_JUMP = re.compile(rb"\b(?:goto|break|continue|case|default|else)\b|(?:^|[;{}])\s*\w+\s*:(?!:)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +43,8 @@ class Body:
     expander: Expander | None = None  # both None if the view is the text as it is written
     expansion: Expansion | None = None
     focus: Node | None = None  # a method of a local class, which has a graph of its own
+    # Statements under `#if`s that were too many to go through. They may run at any point.
+    unseen: bytes = b""
     memo: Memo = field(default_factory=dict)
 
     @property
@@ -66,7 +66,13 @@ class Body:
         graph = lower(self.function, self.view.symbols.library.debug_macros)
         # What the parser could not fit into the function may hide any jump.
         graph.tangles.extend(each for each in self.view.root.children if each.is_error)
+        graph.tangles.extend([self.function] if _JUMP.search(self.unseen) else [])
         return graph
+
+    @remembered
+    def may_change_unseen(self, name: str) -> bool:
+        mention = rb"\b%s\b(?!\s*(?:->|\.\s*(?:Create|get)))" % re.escape(name.encode("latin-1"))
+        return bool(self.unseen) and re.search(mention, self.unseen) is not None
 
     def around(self, node: Node) -> "Body":
         """The body of the function that holds the node."""
@@ -127,38 +133,6 @@ class Body:
 
 
 @remembered
-def bodies_of(unit: Unit, span: Span) -> list[Body] | None:
-    """The declaration in every configuration that a build may have. None if there are too many."""
-    file = unit.file
-    branches = file.branches
-    first, last = branches.index_at(span.start), branches.index_at(span.end - 1)
-    owners = branches.owners[first : last + 1]
-    starts = [span.start, *branches.starts[first + 1 : last + 1], span.end]
-    masked = file.masked[span.start : span.end]
-    lexing.check_nesting(masked)
-    directives = lexing.directives(masked)
-    code = lexing.blank(masked, [(each.start, each.end) for each in directives])
-    around = set.intersection(*(set(each.lineage()) for each in owners))
-    groups = sorted({b.group for each in owners for b in each.lineage() if b not in around})
-    builds = frozenset.intersection(*map(unit.builds_of, around))
-    # Equal conditions agree, unless the declaration itself changes a macro.
-    changes_macros = any(each.keyword in ("define", "undef") for each in directives)
-    decided = None if changes_macros else dict[str, bool]()
-    choices = _configurations(unit, groups, frozenset(around), builds, decided)
-    bodies = []
-    for chosen in islice(choices, MAX_CONFIGURATIONS + 1):
-        hidden = [
-            (start - span.start, end - span.start)
-            for owner, start, end in zip(owners, starts, starts[1:], strict=False)
-            if owner not in chosen
-        ]
-        bodies.append((lexing.blank(code, hidden), chosen))
-    if len(bodies) > MAX_CONFIGURATIONS:
-        return None
-    return [_body(unit, span, shown, chosen) for shown, chosen in dict(bodies).items()]
-
-
-@remembered
 def macro_body(unit: Unit, span: Span, offset: int) -> Body | None:
     """The text of the `#define` that holds `offset`, read as a function of its own."""
     file = unit.file
@@ -169,68 +143,6 @@ def macro_body(unit: Unit, span: Span, offset: int) -> Body | None:
     at = offset - span.start
     showing = (each for each in views if each.in_macro and each.code[at : at + 1].strip())
     return next((Body(unit, span, each) for each in showing), None)
-
-
-def _configurations(
-    unit: Unit,
-    groups: list[int],
-    chosen: frozenset[Branch],
-    builds: frozenset[int],
-    decided: dict[str, bool] | None,
-) -> Iterator[frozenset[Branch]]:
-    branches = unit.file.branches
-    while groups and branches.groups[groups[0]][0].parent not in chosen:
-        groups = groups[1:]
-    if not groups:
-        yield from [chosen] if builds else []
-        return
-    for branch in branches.groups[groups[0]]:
-        claims = {"".join(each.split()): False for each in branch.skipped}
-        claims["".join(branch.condition.split())] = True
-        if common := builds & unit.builds_of(branch):
-            if decided is None:
-                yield from _configurations(unit, groups[1:], chosen | {branch}, common, None)
-            elif all(decided.get(text, truth) == truth for text, truth in claims.items()):
-                agreed = decided | claims
-                yield from _configurations(unit, groups[1:], chosen | {branch}, common, agreed)
-
-
-def _body(unit: Unit, span: Span, code: bytes, chosen: frozenset[Branch]) -> Body:
-    def is_compiled(file: SourceFile, branch: Branch) -> bool | None:
-        if not unit.builds_of(branch):
-            return False
-        is_sure = all(each in chosen or _is_taken(unit, file, each) for each in branch.lineage())
-        return is_sure or None
-
-    expander = Expander(unit.symbols.includes, is_compiled)
-    expansion = expander.expand(code, span.start)
-    lexing.check_nesting(expansion.code)
-    called = [each.start(1) for each in _QUALIFIED_CALL.finditer(expansion.code)]
-    root = repair.parse_repaired(expansion.code, called)
-    file = unit.file
-    view = View(
-        unit.symbols,
-        file.outline.block_at(span.start)[0],
-        span.start,
-        expansion.source,
-        expansion.code,
-        (),
-        [(0, file.branches.at(span.start))],
-        unit.builds_of,
-        expansion.code,
-        root,
-        chosen,
-    )
-    return Body(unit, span, view, expander, expansion)
-
-
-@remembered
-def _is_taken(unit: Unit, file: SourceFile, branch: Branch) -> bool:
-    """Whether every build that gets to the `#if` takes this branch of it."""
-    if branch.parent is None or branch is file.include_guard:
-        return True
-    rivals = (each for each in file.branches.groups[branch.group] if each is not branch)
-    return not any(map(unit.builds_of, rivals))
 
 
 def declaration_around(file: SourceFile, offset: int, earliest: int = 0) -> Span:

@@ -115,6 +115,8 @@ def changes_of(body: Body, cell: Cell, may_write: MayWrite) -> Marks:
     if cell.declared is not None:
         life = life_of(body, cell.declared)
         own, escaped = life.steps, life.escaped
+    if body.unseen and (escaped is not None or body.may_change_unseen(cell.name)):
+        return Marks(range(1, len(graph.nodes)))
     if escaped is None:
         return Marks(own)
     first, certain = escaped, set(own)

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from ptrfix.cpp.branches import Branch
@@ -18,6 +19,7 @@ _WORD = re.compile(rb"[A-Za-z_]\w*")
 _OPENS_CALL = re.compile(rb"\s*\(")
 _RUNS_CODE = re.compile(rb"[=.]|->|\+\+|--|\w\s*\(")
 _MAX_TOKENS = 200_000
+UNKNOWN_STRING = b"__unknown_string"
 
 
 class Definition(NamedTuple):
@@ -133,6 +135,7 @@ class Expander:
                 for each in _TOKEN.finditer(code, word.start(), end)
             ]
             tokens = self._expanded(written, offset + word.start(), word.start() > body)
+            tokens = list(_with_strings_merged(tokens, known))
             if tokens != written:
                 text.copy(code[position : word.start()], offset + position)
                 text.invoke(tokens, Span(offset + word.start(), offset + end))
@@ -214,7 +217,7 @@ class Expander:
             if token.text in (b"#", b"##"):
                 continue
             if before == b"#":
-                tokens = [Token(b"__stringified")]
+                tokens = [Token(UNKNOWN_STRING)]
             elif token.text not in bound:
                 tokens = [token]
             elif b"##" in (before, after):
@@ -228,6 +231,18 @@ class Expander:
             result += tokens
             last = tokens or (last if before == b"##" else [])
         return iter(result)
+
+
+def _with_strings_merged(tokens: list[Token], macros: Container[bytes]) -> Iterator[Token]:
+    """The grammar cannot read a string that is joined from several macros, such as colours."""
+
+    def may_be_string(token: Token) -> bool:
+        return token.text.startswith((b'"', UNKNOWN_STRING)) or token.text in macros
+
+    for is_joined, group in groupby(tokens, may_be_string):
+        run = list(group)
+        strings = sum(each.text.startswith(b'"') for each in run)
+        yield from [Token(UNKNOWN_STRING)] if is_joined and 0 < strings < len(run) else run
 
 
 def _made(code: str) -> list[Token]:

@@ -245,7 +245,8 @@ class Symbols:
     def _meaning(
         self, declared: Declaration, owner: CppType | None, arguments: tuple[CppType | None, ...]
     ) -> CppType | None:
-        if declared.kind is not Kind.ALIAS:
+        # `typedef struct T T;` names the class.
+        if declared.kind is not Kind.ALIAS or declared.type == CppType(declared.name):
             path = path_of(owner.name) if owner else declared.scope
             return class_type((*path, declared.name))._replace(arguments=arguments)
         if declared in self._open_aliases:

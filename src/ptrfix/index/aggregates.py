@@ -68,7 +68,7 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
     for place in places:
         if not _BRACED_VALUE.search(place.file.masked, *place.span):
             continue
-        if (bodies := project.bodies(place)) is None:
+        if (bodies := project.bodies(place, _BRACED_VALUE.search)) is None:
             return None
         for body in bodies:
             for listed in _outermost_lists(body):

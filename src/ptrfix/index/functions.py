@@ -389,7 +389,7 @@ def _may_be_called_by_base(function: Function, declarations: Sequence[Function])
 def _lambda_callers(function: Function) -> Callers:
     body, holder = function.body, function.node.parent or function.node
     name = syntax.declared_name(holder)
-    if holder.type != "init_declarator" or not _is_only_called(body.view, name):
+    if holder.type != "init_declarator" or body.unseen or not _is_only_called(body.view, name):
         return Callers((), doubt="is a lambda that is handed on")
     found = [Mention(body, each) for each in _calls_of_local(body.view, name)]
     is_deduced = "auto" in syntax.text(syntax.statement_of(holder).children[0]) + syntax.text(

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp.bodies import Body, Unit, bodies_of, declaration_around
+from ptrfix.cpp.bodies import Body, Unit, declaration_around
+from ptrfix.cpp.configurations import bodies_with
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import Span, TooDeepError, word_offsets
+from ptrfix.cpp.lexing import Span, TooDeepError, has_word, word_offsets
 from ptrfix.memo import Memo, remembered
 
 _MACRO_NAME = re.compile(rb"#\s*define\s+(\w+)")
@@ -51,10 +52,10 @@ class Index:
         wanted = word.encode("latin-1", "replace")
         return [each for each in self.files if any(word_offsets(each.source, wanted))]
 
-    def bodies(self, place: Place) -> list[Body] | None:
-        """None if the declaration cannot be analysed."""
+    def bodies(self, place: Place, wants: Callable[[bytes], object]) -> list[Body] | None:
+        """Those that show all the wanted code. None if the declaration cannot be analysed."""
         try:
-            return bodies_of(self.unit(place.file), place.span)
+            return bodies_with(self.unit(place.file), place.span, wants)
         except (TooDeepError, RecursionError):
             return None
 
@@ -86,7 +87,7 @@ def mentions_in(project: Index, places: Sequence[Place], word: str) -> list[Ment
     """Each token that spells `word`, in each configuration. None if one place is unreadable."""
     found = []
     for place in places:
-        if (bodies := project.bodies(place)) is None:
+        if (bodies := project.bodies(place, lambda code: has_word(code, word))) is None:
             return None
         for body in bodies:
             nodes = (body.view.node_at(at, at + len(word)) for at in body.view.words.offsets(word))

@@ -169,7 +169,7 @@ def _is_overwritten_whole(project: Index, owner: str) -> bool:
     for place in places_using(project, name):
         if _ASSIGNS.search(place.file.masked, *place.span) is None:
             continue
-        for body in project.bodies(place) or ():
+        for body in project.bodies(place, _ASSIGNS.search) or ():
             for match in _ASSIGNS.finditer(body.view.code):
                 target = body.view.node_at(match.end() - 1, match.end()).prev_sibling
                 named = cell_of(body.view, target) if target else None

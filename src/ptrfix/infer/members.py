@@ -42,7 +42,7 @@ def read_of_member(project: Index | None, value: Value, cell: Cell) -> Term:
     """The assignments in this function that spell it the same way, and else all its writers."""
     body = value.body
     own = _own_assignments(body, _spelling(value.node))
-    if not own or value.node not in body.graph.after:
+    if not own or body.unseen or value.node not in body.graph.after:
         return stored_in(project, value, cell)
     graph = body.graph
     marks = _any_change(body, value.node, test_for(project))
@@ -153,7 +153,7 @@ def _any_change(body: Body, node: Node, test: MayWrite) -> Marks:
 
 def _is_seen(write: Write, reader: Value) -> bool:
     """A value that the function replaces before any other code runs is seen by it alone."""
-    if write.target is None or write.access.use is not Use.ASSIGN:
+    if write.target is None or write.access.use is not Use.ASSIGN or write.body.unseen:
         return True
     body = write.body
     if (body.path, body.span) == (reader.body.path, reader.body.span) and (

@@ -8,6 +8,7 @@ from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.inference import type_of
 from ptrfix.index.project import Index
 from ptrfix.infer import members, summaries, tables, variables
+from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Branch, Join, Term, Value
 
 
@@ -19,6 +20,8 @@ def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
         yield from (
             [summaries.given_to(project, value)] if is_given else variables.definition_of(value)
         )
+    elif node.type == "identifier" and value.body.may_change_unseen(syntax.text(node)):
+        yield unknown(value, f"`{syntax.text(node)}` is used under more `#if`s than are followed")
     elif element := tables.element_read(value):
         yield element
     elif node.type == "null":

@@ -49,6 +49,7 @@ def _returned(function: Function) -> list[Node] | None:
     graph, node = function.body.graph, function.node
     if (
         graph.tangles
+        or function.body.unseen
         or node.has_error
         or "&" in syntax.text(node).partition("(")[0] * (not function.is_lambda)
     ):

@@ -11,6 +11,7 @@ from ptrfix.cpp.changes import life_of
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.lexing import has_word
 from ptrfix.index.project import Index
 from ptrfix.index.writers import writers_of
 from ptrfix.infer.causes import unknown
@@ -93,7 +94,8 @@ def _listed(listed: Value, wanted: Bounds) -> Term:
 
 def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: BoundsOf) -> Term:
     body, name, graph = table.body, local.node, table.body.graph
-    if name is None or local.static or is_alias(body, local) or table.node not in graph.after:
+    is_shared = local.static or is_alias(body, local) or has_word(body.unseen, local.name)
+    if name is None or is_shared or table.node not in graph.after:
         return unknown(table, f"other code may fill `{local.name}`")
     owner, point = in_own_frame(table, local), graph.after[table.node]
     life = life_of(body, name, True)

@@ -25,7 +25,9 @@ def is_alias(body: Body, local: Declaration) -> bool:
 @remembered
 def is_never_written(body: Body, name: Node) -> bool:
     view = body.view
-    return all(access_of(view, use).use is Use.READ for use in flow.uses(view, name))
+    return not body.may_change_unseen(syntax.text(name)) and all(
+        access_of(view, use).use is Use.READ for use in flow.uses(view, name)
+    )
 
 
 def in_own_frame(value: Value, local: Declaration) -> Value:

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ptrfix.cpp import syntax
-from ptrfix.cpp.bodies import Body, Unit, bodies_of, macro_body
+from ptrfix.cpp.bodies import Body, Unit, macro_body
+from ptrfix.cpp.configurations import bodies_at
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -86,7 +87,7 @@ class Analyst:
             body = macro_body(self.unit, declaration, offset)
             bodies = [body] if body else []
         else:
-            bodies = bodies_of(self.unit, declaration) or []
+            bodies = bodies_at(self.unit, declaration, offset) or []
         found = []
         for body in bodies:
             for name in body.nodes_at(file.path, offset):

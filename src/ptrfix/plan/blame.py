@@ -1,6 +1,6 @@
 """For a term without code: where its trail ends, and which calls on the trail are clues."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.cells import cell_of
@@ -16,6 +16,7 @@ from ptrfix.infer.terms import (
     Cause,
     Guarded,
     Join,
+    Receiver,
     Return,
     Store,
     Term,
@@ -75,11 +76,13 @@ class _Search:
                 return self._first(term.parts)
             case Applied():
                 return self._of_applied(term)
+            case Receiver():
+                return self._first(self._speller.knowledge.forms(term))
             case Value():
                 return cause_at(term, f"`{syntax.brief(term.node)}` cannot be repeated")
         return None
 
-    def _first(self, terms: "tuple[Term, ...] | list[Term]") -> Cause | None:
+    def _first(self, terms: Sequence[Term]) -> Cause | None:
         failing = (each for each in terms if not self._has_code(each))
         return next(filter(None, map(self.cause, failing)), None)
 

@@ -11,6 +11,7 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.cells import EXISTENCE, STATE, Cell, Storage, cell_of, local_cell
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.expansion import UNKNOWN_STRING
 from ptrfix.cpp.inference import (
     behind_arrow,
     called_class,
@@ -129,6 +130,8 @@ def _of_local(value: Value, local: Declaration, shell: Code) -> Code:
 
 def _pieces(value: Value) -> list[_Piece] | None:
     view, node = value.body.view, value.node
+    if node.text == UNKNOWN_STRING:
+        return None
     if node.type in _LITERALS:
         return [view.source[node.start_byte : node.end_byte].decode(errors="surrogateescape")]
     if node.type == "field_expression":

@@ -199,7 +199,7 @@ def _is_followed_at_once(change: Write, partners: Sequence[Write], stored: Cell)
     ]
     stops = sorted(filter(None, (step_of(body, each.access.actor) for each in own)))
     start = step_of(body, change.access.actor)
-    if start is None or not stops:
+    if start is None or not stops or body.unseen:
         return False
     named = (body.view.node_at(at, at + 1) for at in body.view.words.offsets(stored.name))
     reads = (each.parent if each.type == "field_identifier" else each for each in named)

@@ -44,9 +44,9 @@ def _describe_cause(cause: RootCause, count: int) -> str:
     )
     lines = [style(heading, bold=True)]
     if cause.fact:
-        hint = ", and {1} for the first argument" * cause.fact.endswith(")")
+        hint = " ({1} is the first argument)" * cause.fact.endswith(")")
         lines += [
-            f"  To state the pointee, put this under [pointees] in ptrfix.toml, with code for TYPE{hint}:",
+            f"  You can state the pointee under [pointees] in ptrfix.toml. Fill in TYPE{hint}:",
             f"  '{printable(cause.fact)}' = 'TYPE'",
         ]
     return "\n".join(lines) + "\n"

@@ -1,0 +1,186 @@
+"""Read a declaration in each `#if` configuration that a build may have."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ptrfix.cpp import lexing, repair
+from ptrfix.cpp.bodies import Body, Unit
+from ptrfix.cpp.branches import Branch
+from ptrfix.cpp.expansion import Expander
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
+
+MAX_CONFIGURATIONS = 64
+_QUALIFIED_CALL = re.compile(rb"::\s*(\w+)\s*\(")
+
+
+class _Text(NamedTuple):
+    """A declaration without its directives."""
+
+    code: bytes
+    stretches: list[tuple[Branch, Span]]  # counted from its start
+    around: frozenset[Branch]  # the branches that hold all of it
+    changes_macros: bool
+
+
+def bodies_at(unit: Unit, span: Span, offset: int) -> list[Body] | None:
+    """Enough bodies to show what stands at `offset` in every build. None if they are too many."""
+    every = _bodies(unit, span, None)
+    return _bodies(unit, span, unit.file.branches.at(offset)) if every is None else every
+
+
+def bodies_with(unit: Unit, span: Span, wants: Callable[[bytes], object]) -> list[Body] | None:
+    """The same, for each stretch whose expanded code is wanted."""
+    if (every := _bodies(unit, span, None)) is not None:
+        return every
+    code, stretches, around, _ = _text(unit, span)
+    expander = _expander(unit, around)
+    # The brace tells the expander that the stretch is inside a function.
+    owners = dict.fromkeys(
+        owner
+        for owner, (start, end) in stretches
+        if wants(expander.expand(b"{" + code[start:end], span.start + start - 1).code[1:])
+    )
+    found = [_bodies(unit, span, each) for each in owners]
+    return None if None in found else [body for each in found for body in each or ()]
+
+
+@remembered
+def _text(unit: Unit, span: Span) -> _Text:
+    branches = unit.file.branches
+    first, last = branches.index_at(span.start), branches.index_at(span.end - 1)
+    owners = branches.owners[first : last + 1]
+    starts = [0, *(each - span.start for each in branches.starts[first + 1 : last + 1])]
+    masked = unit.file.masked[span.start : span.end]
+    lexing.check_nesting(masked)
+    directives = lexing.directives(masked)
+    return _Text(
+        lexing.blank(masked, [(each.start, each.end) for each in directives]),
+        list(zip(owners, map(Span, starts, [*starts[1:], len(masked)]), strict=True)),
+        frozenset.intersection(*(frozenset(each.lineage()) for each in owners)),
+        any(each.keyword in ("define", "undef") for each in directives),
+    )
+
+
+@remembered
+def _bodies(unit: Unit, span: Span, focus: Branch | None) -> list[Body] | None:
+    """With a `focus`, that branch is taken, and the other groups of whole statements are unseen."""
+    code, stretches, around, changes_macros = _text(unit, span)
+    taken = around.union(focus.lineage() if focus else ())
+    groups = {each.group for owner, _ in stretches for each in owner.lineage()}
+    groups -= {each.group for each in taken}
+    left_out = groups & _groups_of_statements(unit, span) if focus else set()
+    builds = frozenset.intersection(*map(unit.builds_of, taken))
+    # Equal conditions agree, unless the declaration itself changes a macro.
+    decided = None if changes_macros else dict[str, bool]()
+    choices = _configurations(unit, sorted(groups - left_out), taken, builds, decided)
+    listed = list(islice(choices, MAX_CONFIGURATIONS + 1))
+    if len(listed) > MAX_CONFIGURATIONS:
+        return None
+    seen = [
+        part for owner, part in stretches if left_out.isdisjoint(b.group for b in owner.lineage())
+    ]
+    unseen = lexing.blank(code, seen).rstrip()
+    shown = {
+        lexing.blank(code, [part for owner, part in stretches if owner not in chosen]): chosen
+        for chosen in listed
+    }
+    return [_body(unit, span, text, chosen, unseen) for text, chosen in shown.items()]
+
+
+@remembered
+def _groups_of_statements(unit: Unit, span: Span) -> set[int]:
+    """The groups that stand between two statements, and whose branches hold whole ones."""
+    code, stretches, around, _ = _text(unit, span)
+    texts: dict[Branch, bytes] = {}
+    misplaced = set()
+    last = b""
+    for owner, (start, end) in stretches:
+        if owner not in texts and not last.endswith((b";", b"{", b"}", b":")):
+            misplaced.add(owner.group)
+        last = code[start:end].strip() or last
+        for each in owner.lineage():
+            texts[each] = texts.get(each, b"") + code[start:end].strip() * (each not in around)
+    for branch, text in texts.items():
+        is_closed = text[-1:] in (b"", b";", b"}") and text.count(b"{") == text.count(b"}")
+        misplaced.update([] if is_closed and not text.startswith(b"}") else [branch.group])
+    return {each.group for each in texts} - misplaced
+
+
+def _configurations(
+    unit: Unit,
+    groups: list[int],
+    chosen: frozenset[Branch],
+    builds: frozenset[int],
+    decided: dict[str, bool] | None,
+) -> Iterator[frozenset[Branch]]:
+    branches = unit.file.branches
+    while groups and branches.groups[groups[0]][0].parent not in chosen:
+        groups = groups[1:]
+    if not groups:
+        yield from [chosen] if builds else []
+        return
+    for branch in branches.groups[groups[0]]:
+        claims = {"".join(each.split()): False for each in branch.skipped}
+        claims["".join(branch.condition.split())] = True
+        if common := builds & unit.builds_of(branch):
+            if decided is None:
+                yield from _configurations(unit, groups[1:], chosen | {branch}, common, None)
+            elif all(decided.get(text, truth) == truth for text, truth in claims.items()):
+                agreed = decided | claims
+                yield from _configurations(unit, groups[1:], chosen | {branch}, common, agreed)
+
+
+def _expander(unit: Unit, chosen: frozenset[Branch]) -> Expander:
+    def is_compiled(file: SourceFile, branch: Branch) -> bool | None:
+        if not unit.builds_of(branch):
+            return False
+        is_sure = all(each in chosen or _is_taken(unit, file, each) for each in branch.lineage())
+        return is_sure or None
+
+    return Expander(unit.symbols.includes, is_compiled)
+
+
+def _body(
+    unit: Unit, span: Span, code: bytes, chosen: frozenset[Branch], unseen: bytes = b""
+) -> Body:
+    expander = _expander(unit, chosen)
+    expansion = expander.expand(code, span.start)
+    lexing.check_nesting(expansion.code)
+    called = [each.start(1) for each in _QUALIFIED_CALL.finditer(expansion.code)]
+    root = repair.parse_repaired(expansion.code, called)
+    file = unit.file
+    view = View(
+        unit.symbols,
+        file.outline.block_at(span.start)[0],
+        span.start,
+        expansion.source,
+        expansion.code,
+        (),
+        [(0, file.branches.at(span.start))],
+        unit.builds_of,
+        expansion.code,
+        root,
+        chosen,
+    )
+    return Body(
+        unit,
+        span,
+        view,
+        expander,
+        expansion,
+        unseen=unseen and expander.expand(b"{" + unseen[1:], span.start).code,
+    )
+
+
+@remembered
+def _is_taken(unit: Unit, file: SourceFile, branch: Branch) -> bool:
+    """Whether every build that gets to the `#if` takes this branch of it."""
+    if branch.parent is None or branch is file.include_guard:
+        return True
+    rivals = (each for each in file.branches.groups[branch.group] if each is not branch)
+    return not any(map(unit.builds_of, rivals))
