@@ -94,7 +94,7 @@ def test_edits_of_several_files_are_compiled_together(tree, compiler):
     write_database(tree, *(f"{require(compiler)} -Iinclude -c {name}" for name in [*before][1:]))
     untouched = snapshot(tree)
     sites = {file: [file.source.rindex(b"load(")] for file in files}
-    check = EditCheck(sites, read_database(tree.path), lambda *_: None)
+    check = EditCheck(sites, read_database(tree.path), lambda *_: None, lambda _: {})
     edited = {
         file.path: file.source.replace(b"(int)", b"(int, int)").replace(b"(1)", b"(1, 2)")
         for file in files

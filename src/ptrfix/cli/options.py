@@ -56,6 +56,12 @@ _REWRITING: list[Callable[[Any], Any]] = [
         help=f"The release or range that the result must build on. [default: {NEWEST}]",
     ),
     click.option("--typed-pointers", is_flag=True, help="Pointers are still typed on 15 and 16."),
+    click.option(
+        "--compat-header",
+        metavar="PATH",
+        type=click.Path(dir_okay=False, resolve_path=True, path_type=Path),
+        help="Where no one spelling fits the range, call helpers that are written to this header.",
+    ),
     _selection("--select", "Run only this rule or family."),
     _selection("--ignore", "Leave out this rule or family."),
     click.option("--unsafe", is_flag=True, help="Also make the fixes that are only likely."),

@@ -22,7 +22,8 @@ def is_defined(symbols: Symbols, qualified: str) -> bool:
 @remembered
 def has_header(symbols: Symbols, header: Header) -> bool:
     """A file that includes nothing of the library is a fragment, and relies on its includer."""
-    files, library = symbols.includes.project, symbols.library
+    library = symbols.library
+    files = [each for each in symbols.includes.project if not library.is_transient(each.source)]
     bringing = library.headers_bringing(header)
     spellings = [each[1:] for file in files for each in file.includes]
     if not bringing.isdisjoint(spellings):

@@ -1,7 +1,7 @@
 """A description of libraries, which stands in for their headers."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -35,6 +35,7 @@ class Library:
     lists: Mapping[str, tuple[str, ...]]  # names or patterns, by their purpose
     headers: tuple[Header, ...]
     habits: Habits
+    is_transient: Callable[[bytes], bool]  # whether a header may go, with what it includes
 
     @cached_property
     def class_names(self) -> frozenset[str]:

@@ -12,6 +12,7 @@ from ptrfix.cpp.habits import Habits
 from ptrfix.cpp.library import Header, Library
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import parse_type, parse_types
+from ptrfix.llvm.compat import is_compat_header
 from ptrfix.llvm.releases import parse_validity
 from ptrfix.tables import Table
 
@@ -112,6 +113,7 @@ def build_api(files: Iterable[Table], release: int) -> Api:
         lists,
         tuple(headers),
         _habits(flows),
+        is_compat_header,
     )
     return Api(library, roles)
 

@@ -18,6 +18,7 @@ class Target(NamedTuple):
 
     releases: Releases = frozenset({NEWEST})
     typed_pointers: bool = False
+    has_one_space: bool = False  # every pointer is in address space 0
 
     def is_opaque(self, release: int) -> bool:
         return release >= (ALWAYS_OPAQUE if self.typed_pointers else FIRST_OPAQUE)

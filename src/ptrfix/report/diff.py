@@ -12,6 +12,7 @@ from typing import NamedTuple
 _CONTEXT = 3
 _FIRST_WINDOW = 32
 _STRIDE = 256
+_NO_FILE = b"/dev/null"
 _NEEDS_QUOTES = re.compile(rb'[\x00-\x1f"\\\x7f]')
 
 
@@ -45,6 +46,7 @@ def changes(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[Change]:
 
 
 def unified_diff(path: str, before: bytes, after: bytes) -> bytes:
+    """An empty side stands for no file."""
     if before == after:
         return b""
     old, new = split_lines(before), split_lines(after)
@@ -54,7 +56,9 @@ def unified_diff(path: str, before: bytes, after: bytes) -> bytes:
             hunks[-1].append(change)
         else:
             hunks.append([change])
-    header = b"--- " + _file_name("a/" + path) + b"\n+++ " + _file_name("b/" + path) + b"\n"
+    old_name = _file_name("a/" + path) if before else _NO_FILE
+    new_name = _file_name("b/" + path) if after else _NO_FILE
+    header = b"--- %s\n+++ %s\n" % (old_name, new_name)
     return header + b"".join(line for hunk in hunks for line in _hunk(hunk, old, new))
 
 

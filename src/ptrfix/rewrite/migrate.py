@@ -21,7 +21,7 @@ from ptrfix.rewrite.candidates import Hit, Search, cut_excerpt
 from ptrfix.rewrite.edits import Edit, History, Patch
 from ptrfix.rewrite.filling import Declaration
 from ptrfix.rewrite.findings import Finding, Status
-from ptrfix.rewrite.inclusion import missing_includes
+from ptrfix.rewrite.inclusion import include_edits
 from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.links import Link, clashing, waiting_in
 from ptrfix.rewrite.locations import Lines, finding_at, site_finding
@@ -326,7 +326,7 @@ class Migrator:
             findings += _suppression_findings(
                 file, self._lines, self._suppressions, used, self._settings
             )
-        edits += list(missing_includes(self._unit.symbols, edits))
+        edits += list(include_edits(self._unit.symbols, self._settings, edits))
         findings.sort(key=lambda each: (each.offset, each.rule))
         links = [
             link for each in settled.values() for link in each.links if link.paths - {file.path}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ptrfix.cpp.lexing import Span
 from ptrfix.llvm.api import Api
+from ptrfix.llvm.compat import Helper
 from ptrfix.llvm.releases import Target
 from ptrfix.rewrite.links import Link
 from ptrfix.rules.schema import Facts, Rule
@@ -22,6 +23,8 @@ class Settings:
     version_macros: Mapping[str, str] = field(default_factory=dict)
     unsafe: bool = False
     report_kept: bool = True
+    helpers: Sequence[Helper] = ()
+    compat_header: str | None = None  # its real path
 
 
 class Overrides(NamedTuple):

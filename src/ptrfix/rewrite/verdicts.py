@@ -12,13 +12,14 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.llvm.guards import Guards
-from ptrfix.llvm.releases import Releases, Target, describe
+from ptrfix.llvm.releases import Releases, Target
 from ptrfix.plan.analyst import Analyst
 from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite import mentions
 from ptrfix.rewrite.filling import Declaration, Question, failed_condition
 from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.fixes import Fix, build_fixes
+from ptrfix.rewrite.ranges import rewrites_for
 from ptrfix.rewrite.refusals import Refusal
 from ptrfix.rewrite.settings import Settings
 from ptrfix.rules.matching import Fit, Match, match_at
@@ -151,18 +152,9 @@ class Judge(NamedTuple):
     ) -> tuple[Fix | Refusal, str | None]:
         """A fix that is right on all of `releases`, with why it is unsafe if it is."""
         breaks = self._breaks(rule, releases)
-        rewrites = [
-            each
-            for each in rule.rewrites
-            if all(each.works_on(release, self.target) for release in releases)
-            # A spelling that later releases drop is no gain unless the old one breaks.
-            and (breaks or each.validity.last is None)
-        ]
-        if not rewrites:
-            on = describe(releases)
-            if not breaks:
-                return Refusal(f"it is fine on {on}"), None
-            return Refusal(f"no one spelling is right on {on}" if rule.rewrites else ""), None
+        rewrites = rewrites_for(rule, releases, self.target, self.settings, self.analyst.unit.file)
+        if isinstance(rewrites, Refusal):
+            return rewrites, None
         if not question.is_asking:
             return _best_fix(rewrites, question, Effort.LOCAL, pinned)
         # A site that still works is not worth a new local, or a guess.

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from ptrfix.errors import did_you_mean
+from ptrfix.llvm.compat import Helper
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, FIRST_OPAQUE, Target, parse_validity
 from ptrfix.rules.schema import (
     CONDITIONS,
@@ -49,7 +50,7 @@ def read_vocabulary(queries: Mapping[str, str], api_files: Iterable[Table]) -> V
 def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
     file.allow(
         *("summary", "advice", *_LIFETIME_KEYS, "name", "priority", "once-per-block"),
-        *("match", "when", "rewrite", "example"),
+        *("match", "when", "rewrite", "example", "helper"),
     )
     match, example = file.table("match"), file.table("example")
     match.allow(*_PATTERN_KEYS)
@@ -71,7 +72,14 @@ def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
         after=example.string("after", "").strip("\n"),
         lifetimes=_lifetimes(file.table("name"), pattern),
         once_per_block=file.flag("once-per-block"),
+        helper=_helper(file.table("helper")) if file.has("helper") else None,
     )
+
+
+def _helper(table: Table) -> Helper:
+    table.allow("name", "includes", "code")
+    includes = tuple(table.words("includes"))
+    return Helper(table.string("name"), includes, table.string("code").strip("\n"))
 
 
 def _lifetime(table: Table) -> Lifetime:
@@ -188,11 +196,12 @@ def _signs(table: Table) -> Iterable[Sign]:
 
 def _captures(pattern: Pattern) -> set[str]:
     arguments = (each.rstrip("?.") for each in pattern.arguments or ())
-    return {"counterpart", *re.findall(r"@(\w+)", pattern.query), *arguments}
+    implied = ["counterpart", *["object"] * ("@receiver" in pattern.query)]
+    return {*implied, *re.findall(r"@(\w+)", pattern.query), *arguments}
 
 
 def _rewrite(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Rewrite:
-    table.allow("to", "name", "args", "llvm", "opaque", "when", "unsafe")
+    table.allow("to", "name", "args", "llvm", "opaque", "when", "unsafe", "compat")
     if table.has("to") == (table.has("name") or table.has("args")):
         raise table.error("give either 'to', or 'name' and/or 'args'")
     if table.has("args") and "arguments" not in holes:
@@ -212,6 +221,7 @@ def _rewrite(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Re
         _conditions(table, holes, vocabulary),
         table.string("unsafe") if table.has("unsafe") else None,
         opaque=table.flag("opaque") if table.has("opaque") else came_with_them,
+        compat=table.flag("compat"),
     )
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node, Query, QueryCursor, QueryError
 
 from ptrfix.cpp import search, syntax
+from ptrfix.cpp.calls import is_project_class
 from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Member
@@ -17,7 +18,7 @@ from ptrfix.errors import PtrfixError
 from ptrfix.memo import remembered_for_view
 from ptrfix.rules.schema import Pattern
 from ptrfix.rules.signs import sign_holds
-from ptrfix.rules.snippets import ABSENT, Snippet, of_node
+from ptrfix.rules.snippets import ABSENT, Piece, Snippet, of_node
 
 
 class Fit(IntEnum):
@@ -67,6 +68,7 @@ def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
             return Match(site, name, {}, Fit.OTHER_FORM)
         if site.type == "call_expression" and "@receiver" in pattern.query:
             captures["receiver"] = _receiver(view, site)
+            captures["object"] = _object(view, site)
         return Match(site, name, captures, *_fit(view, pattern, site, captures, arguments))
     return None
 
@@ -123,7 +125,22 @@ def _receiver(view: View, call: Node) -> Snippet:
     if node is None:
         return Snippet(("this",), None, (), held)
     operator = syntax.operator(call.children[0])
-    return Snippet((node,) if operator == "->" else ("&", node), node, (node, operator), held)
+    pointer = _as_pointer(view, node) if operator == "->" else ("&", node)
+    return Snippet(pointer, node, (node, operator), held)
+
+
+def _object(view: View, call: Node) -> Snippet:
+    """The receiver as a reference."""
+    node = syntax.receiver(call)
+    if node is None:
+        return Snippet(("*this",))
+    is_indirect = syntax.operator(call.children[0]) == "->"
+    return Snippet(("*", *_as_pointer(view, node)) if is_indirect else (node,))
+
+
+def _as_pointer(view: View, node: Node) -> tuple[Piece, ...]:
+    """A proxy need offer nothing but its arrow."""
+    return (node, ".operator->()") if is_project_class(view, type_of(view, node)) else (node,)
 
 
 def _fit(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from ptrfix.llvm.compat import Helper
 from ptrfix.llvm.releases import Target, Validity
 from ptrfix.rules.templates import Hole, Template, Term, terms_of
 
@@ -80,6 +81,7 @@ class Rewrite(NamedTuple):
     unsafe: str | None = None  # why it is only likely to be right
     needs: str | None = None  # a name of the project's that must be usable at the site
     opaque: bool = False  # it is right only where pointers are opaque
+    compat: bool = False  # it calls a helper of the compat header
 
     def works_on(self, release: int, target: Target) -> bool:
         return self.validity.holds(release) and (target.is_opaque(release) or not self.opaque)
@@ -109,6 +111,7 @@ class Rule:
     after: str
     lifetimes: Mapping[str, Lifetime]  # of the names that differ from the rule in that
     once_per_block: bool  # the sites in one block of text make one finding
+    helper: Helper | None  # the one whose calls it matches
 
     def for_name(self, name: str) -> "Rule":
         own = self.lifetimes.get(name)
@@ -133,7 +136,7 @@ class Rule:
     def matters_for(self, target: Target) -> bool:
         return any(
             self.breaks_on(release, target)
-            or any(each.works_on(release, target) for each in self.rewrites)
+            or any(each.works_on(release, target) and not each.compat for each in self.rewrites)
             for release in target.releases
         )
 

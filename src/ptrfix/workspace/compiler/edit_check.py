@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
@@ -31,8 +31,13 @@ class EditCheck:
         sites: Mapping[SourceFile, Collection[int]],
         commands: Commands,
         find_header: FindHeader,
+        stand_ins: Callable[[bytes], Mapping[str, bytes]],
     ) -> None:
-        """`sites` has, for each file, the offset of a token in each place that may be edited."""
+        """`sites` has, for each file, the offset of a token in each place that may be edited.
+
+        `stand_ins` gives the headers that some edited text needs, and that are not written yet.
+        """
+        self._stand_ins = stand_ins
         self._files = {file.path: file for file in sites}
         self._sources = {file.path: file.source for file in sites}
         self._marked = {file.path: _marked(file, n, sites[file]) for n, file in enumerate(sites)}
@@ -62,8 +67,9 @@ class EditCheck:
             for path, content in contents.items()
         }
         lasting = []
+        headers = self._stand_ins(b"\n".join(contents.values()))
         for compiler, baseline in self._baselines.items():
-            answer = compiler.check(self._sources | dict(contents))
+            answer = compiler.check({**self._sources, **headers, **contents})
             comparison = compare(baseline, answer.messages, moves)
             if comparison.added:
                 return comparison.added

@@ -60,11 +60,16 @@ class Compiler:
         command = self._command
         with tempfile.TemporaryDirectory(prefix="ptrfix-") as temporary:
             scratch = os.path.realpath(temporary)
+            # Clang can swap a file, but finds a new one only by the very same spelling.
+            swaps = self._is_clang and all(map(os.path.exists, contents))
+            arguments = self._arguments
+            if not swaps:
+                arguments = list(mirrored_arguments(arguments, command, contents, scratch))
             if self._is_clang:
-                arguments = with_flags(self._arguments, [*_clang_flags(contents, scratch), action])
+                flags = _clang_flags(contents if swaps else {}, scratch)
+                arguments = with_flags(arguments, [*flags, action])
             else:
-                mirrored = mirrored_arguments(self._arguments, command, contents, scratch)
-                arguments = [*mirrored, *_GCC_FLAGS, action]
+                arguments = [*arguments, *_GCC_FLAGS, action]
             finished = run_program(arguments, command.folder, b"", _environment())
 
         def real(name: str) -> str:

@@ -2,18 +2,23 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from ptrfix.cpp.files import FindHeader, SourceFile
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.includes import Includes
 from ptrfix.errors import PtrfixError
+from ptrfix.llvm.compat import called_in, header_text, held_by
 from ptrfix.report.diff import changes, split_lines
 from ptrfix.rewrite.findings import Finding
+from ptrfix.rewrite.inclusion import compat_header_of
 from ptrfix.rewrite.links import Link
 from ptrfix.rewrite.migrate import Migration
-from ptrfix.rewrite.settings import Overrides
+from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.workspace.compiler.database import Commands
 from ptrfix.workspace.compiler.edit_check import EditCheck
 from ptrfix.workspace.compiler.messages import Message
+from ptrfix.workspace.disk.reading import read_bytes
 from ptrfix.workspace.running.context import Workspace
 from ptrfix.workspace.running.tasks import Outcome
 
@@ -21,17 +26,18 @@ _ON_TRIAL = "not verified yet"
 
 
 def verified(
-    file: SourceFile,
+    includes: Includes,
+    settings: Settings,
     run: Callable[[Overrides], Migration],
     given: Overrides,
     commands: Commands,
-    find_header: FindHeader,
 ) -> tuple[Overrides, str | None]:
     """`given`, less the edits that add a compiler message, and why the rest is not verified.
 
     An unsafe fix whose only doubt is a class is tried too, if the compiler rejects its line.
     The fixes that span files are left to `check_groups`.
     """
+    file = includes.main
     clues = [each._replace(needs=()) for each in given.links]
 
     def migrate(withdrawn: Mapping[int, str], tried: frozenset[int] = frozenset()) -> Migration:
@@ -42,7 +48,8 @@ def verified(
     doubtful = [each for each in planned.findings if each.class_unproved and not each.applied]
     if not edited and not doubtful:
         return given, None
-    check = EditCheck({file: [each.offset for each in edited + doubtful]}, commands, find_header)
+    sites = {file: [each.offset for each in edited + doubtful]}
+    check = EditCheck(sites, commands, includes.find, partial(_stand_ins, includes, settings))
     rejected = {m.line for m in check.baseline if m.path == file.path and m.severity == "error"}
     tried = frozenset(each.offset for each in doubtful if each.line in rejected)
     candidates = edited + [each for each in doubtful if each.offset in tried]
@@ -102,13 +109,26 @@ def _check_group(
     }
     try:
         first = next(iter(sites))
-        includes = workspace.includes_of(first, workspace.project_for(os.path.dirname(first.path)))
+        project = workspace.project_for(os.path.dirname(first.path))
+        includes = workspace.includes_of(first, project)
+        stand_ins = partial(_stand_ins, includes, project.settings)
         commands = workspace.databases.commands(workspace.options.build_dir or Path())
-        check = EditCheck(sites, commands, includes.find)
+        check = EditCheck(sites, commands, includes.find, stand_ins)
         added = check.added_messages({each.path: each.after for each in changed})
     except PtrfixError as error:
         return [], {each.path: str(error) for each in changed}
     return added, {file.path: check.why_unverified(file.path, sites[file]) for file in sites}
+
+
+def _stand_ins(includes: Includes, settings: Settings, code: bytes) -> dict[str, bytes]:
+    """The compat header, with the helpers that it has and those that `code` calls."""
+    called = called_in(code, settings.helpers)
+    path = compat_header_of(includes, settings) if called else None
+    if path is None:
+        return {}
+    held = held_by(read_bytes(path) if os.path.exists(path) else b"", settings.helpers)
+    wanted = [each for each in settings.helpers if each.name in called | held]
+    return {} if called <= held else {path: header_text(os.path.basename(path), wanted)}
 
 
 def _suspect_lines(file: SourceFile, content: bytes, messages: list[Message]) -> set[int]:

@@ -16,8 +16,8 @@ from ptrfix.workspace.signals import stops_deferred
 
 class Replacement(NamedTuple):
     path: str  # a real path
-    before: bytes  # what the file must still hold
-    after: bytes
+    before: bytes  # what the file must still hold; empty if it is to be made
+    after: bytes  # empty if it is to be removed
 
 
 def replace_files(group: Sequence[Replacement]) -> None:
@@ -30,39 +30,48 @@ def replace_files(group: Sequence[Replacement]) -> None:
         for folder in sorted({os.path.dirname(each.path) for each in group}):
             held.enter_context(_locked(folder))
         for each in group:
-            if read_bytes(each.path) not in (each.before, each.after):
+            current = read_bytes(each.path) if os.path.lexists(each.path) else b""
+            if current not in (each.before, each.after):
                 raise PtrfixError(f"{shown(each.path)}: not written: it changed while ptrfix ran")
         for done, each in enumerate(group):
             try:
-                new[done].replace(each.path)
+                _put(new[done], each.path)
             except OSError as error:
                 stuck = "".join(map(_restore, group[:done], old))
                 raise PtrfixError(f"{failure(each.path, 'write', error)}{stuck}") from None
 
 
-def _restore(written: Replacement, copy: Path) -> str:
+def _put(staged: Path | None, path: str) -> None:
+    if staged is None:
+        Path(path).unlink(missing_ok=True)
+    else:
+        staged.replace(path)
+
+
+def _restore(written: Replacement, copy: Path | None) -> str:
     """Nothing, or what to add to the error message."""
     try:
-        copy.replace(written.path)
+        _put(copy, written.path)
     except OSError as error:
         return f"; {failure(written.path, 'undo its edits', error)}"
     return ""
 
 
 @contextlib.contextmanager
-def _staged(path: str, content: bytes) -> Iterator[Path]:
+def _staged(path: str, content: bytes) -> Iterator[Path | None]:
     """A file beside `path` that holds `content`, with the same owner, mode and attributes."""
     temporary = Path(path).with_name(f".ptrfix-{os.urandom(8).hex()}.tmp")
     try:
-        status = os.stat(path)
-        if not status.st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
-            raise PtrfixError(f"{shown(path)}: not written: the file is read-only")
-        if status.st_nlink > 1:
-            raise PtrfixError(f"{shown(path)}: not written: that would detach its other hard links")
+        status = _writable_status(path) if os.path.lexists(path) else None
+        if not content:
+            yield None
+            return
+        temporary.parent.mkdir(parents=True, exist_ok=True)
         with temporary.open("xb") as stream:
-            with contextlib.suppress(PermissionError, AttributeError):
-                os.chown(temporary, status.st_uid, status.st_gid)
-            shutil.copystat(path, temporary)
+            if status is not None:
+                with contextlib.suppress(PermissionError, AttributeError):
+                    os.chown(temporary, status.st_uid, status.st_gid)
+                shutil.copystat(path, temporary)
             stream.write(content)
             stream.flush()
             os.utime(temporary)  # the build must see that the file is new
@@ -73,6 +82,15 @@ def _staged(path: str, content: bytes) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+def _writable_status(path: str) -> os.stat_result:
+    status = os.stat(path)
+    if not status.st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
+        raise PtrfixError(f"{shown(path)}: not written: the file is read-only")
+    if status.st_nlink > 1:
+        raise PtrfixError(f"{shown(path)}: not written: that would detach its other hard links")
+    return status
 
 
 @contextlib.contextmanager

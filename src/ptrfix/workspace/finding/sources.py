@@ -104,6 +104,11 @@ class Sources:
                 return found
         return self._files_under(folder, root, None) or Neighbourhood(folder, (), False, True)
 
+    def whole_project(self, folder: str) -> Neighbourhood:
+        """Like `neighbourhood`, however large."""
+        root = self._folders.tree_around(folder)
+        return self._files_under(root, root, None) or Neighbourhood(root, (), False, True)
+
     @remembered
     def _files_under(self, top: str, root: str, limit: int | None) -> Neighbourhood | None:
         errors: list[str] = []

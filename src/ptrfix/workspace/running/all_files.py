@@ -16,13 +16,20 @@ def process_files(
     workspace: Workspace,
     watch: Callable[[Iterator[Outcome]], Iterable[Outcome]] = iter,
 ) -> list[Outcome]:
-    """An outcome for each task, in order. Nothing is written. `watch` sees each file's first."""
-    outcomes = list(watch(_each_alone(tasks, workspace)))
-    if not any(each.links or any(f.is_far_clue for f in each.findings) for each in outcomes):
-        return outcomes
-    from ptrfix.workspace.running.linking import linked
+    """An outcome for each task, in order, then for any other compat header that changes.
 
-    return linked(tasks, outcomes, workspace, lambda again: list(_each_alone(again, workspace)))
+    Nothing is written. `watch` sees each file's first outcome.
+    """
+    outcomes = list(watch(_each_alone(tasks, workspace)))
+    if any(each.links or any(f.is_far_clue for f in each.findings) for each in outcomes):
+        from ptrfix.workspace.running.linking import linked
+
+        outcomes = linked(tasks, outcomes, workspace, lambda due: list(_each_alone(due, workspace)))
+    if any(each.compat for each in outcomes):
+        from ptrfix.workspace.running.compat import with_compat_headers
+
+        outcomes = with_compat_headers(outcomes, workspace)
+    return outcomes
 
 
 def _each_alone(tasks: Sequence[Task], workspace: Workspace) -> Iterator[Outcome]:

@@ -11,6 +11,7 @@ from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
 from ptrfix.cpp.lexing import comments
+from ptrfix.llvm.compat import is_compat_header
 from ptrfix.report.diff import split_lines, unified_diff
 from ptrfix.report.text import printable
 from ptrfix.workspace.disk.paths import relative
@@ -108,23 +109,25 @@ def _patch_faults(case: Path, patch: bytes, changed: Sequence[Outcome]) -> Itera
         copies = {Path(temporary, _name(case, each)): each for each in changed}
         for copy, outcome in copies.items():
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(outcome.before)
+            if outcome.before:
+                copy.write_bytes(outcome.before)
         command = ["git", "-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"]
         run_program(command, Path(temporary), patch)
-        if any(copy.read_bytes() != outcome.after for copy, outcome in copies.items()):
+        patched = (each.read_bytes() if each.exists() else b"" for each in copies)
+        if list(patched) != [each.after for each in changed]:
             yield "`git apply` does not give what `ptrfix apply` writes"
 
 
 def _result_faults(case: Path, outcomes: Sequence[Outcome], workspace: Workspace) -> Iterator[str]:
     changed = [each for each in outcomes if each.is_changed]
     migrated = workspace.with_options(workspace.options, {o.path: o.after for o in changed})
-    results = process_files([Task(each.path) for each in outcomes], migrated)
-    for outcome, again in zip(outcomes, results, strict=True):
-        name = _name(case, outcome)
+    sources = [each for each in outcomes if not is_compat_header(each.before or each.after)]
+    for again in process_files([Task(each.path) for each in sources], migrated):
         if again.error or again.is_changed:
-            yield again.error or f"{name}: a second run changes it again"
-        if _comments(outcome.before) != _comments(outcome.after):
-            yield f"{name}: a comment was lost or repeated"
+            yield again.error or f"{_name(case, again)}: a second run changes it again"
+    for each in sources:
+        if _comments(each.before) != _comments(each.after):
+            yield f"{_name(case, each)}: a comment was lost or repeated"
 
 
 def _comments(source: bytes) -> list[bytes]:

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.lexing import Span, mask
 from ptrfix.errors import PtrfixError
+from ptrfix.llvm.compat import called_in
 from ptrfix.rewrite.candidates import Search
+from ptrfix.rewrite.inclusion import compat_header_of
 from ptrfix.rewrite.migrate import Migrator
-from ptrfix.rewrite.settings import Overrides
+from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.running.context import Workspace
-from ptrfix.workspace.running.tasks import Outcome, Task
+from ptrfix.workspace.running.tasks import CompatUse, Outcome, Task
 
 
 def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search) -> Outcome:
@@ -31,7 +34,7 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
 
         try:
             commands = workspace.databases.commands(options.build_dir)
-            overrides, unverified = verified(file, migrator.run, overrides, commands, includes.find)
+            overrides, unverified = verified(includes, settings, migrator.run, overrides, commands)
         except PtrfixError as error:
             unverified = str(error)
     rewritten, findings, links, declined = migrator.run(overrides)
@@ -41,6 +44,7 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
         links=links,
         declined=declined,
     )
+    outcome = outcome._replace(compat=_compat_use(includes, settings, rewritten))
     if rewritten == source:
         return outcome
     if options.clang_format:
@@ -57,6 +61,15 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     return (
         outcome if options.patch_dir or options.verify else outcome._replace(before=b"", after=b"")
     )
+
+
+def _compat_use(includes: Includes, settings: Settings, rewritten: bytes) -> CompatUse | None:
+    file, helpers = includes.main, settings.helpers
+    if not (called_in(file.source, helpers) or called_in(rewritten, helpers)):
+        return None
+    before, after = called_in(file.masked, helpers), called_in(mask(rewritten), helpers)
+    header = compat_header_of(includes, settings) if before or after else None
+    return CompatUse(header, after, before != after) if header else None
 
 
 def _spans(source: bytes, lines: Sequence[range]) -> list[Span]:

@@ -4,17 +4,20 @@ import os
 
 from ptrfix.cpp.lexing import TooDeepError
 from ptrfix.errors import PtrfixError
+from ptrfix.llvm.compat import is_compat_header
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 from ptrfix.scanning import contains
 from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.disk.reading import read_source
 from ptrfix.workspace.running.context import Workspace
-from ptrfix.workspace.running.tasks import Outcome, Task
+from ptrfix.workspace.running.tasks import CompatUse, Outcome, Task
 
 
 def process_file(task: Task, workspace: Workspace) -> Outcome:
     try:
         source = workspace.overlay.get(task.path) or read_source(task.path)
+        if is_compat_header(source):
+            return Outcome(task.path, compat=CompatUse(task.path))
         project = workspace.project_for(os.path.dirname(task.path))
         search = project.finder.search(source)
         if search.is_empty and not task.links and not contains(source, SUPPRESSION_MARK):

@@ -60,7 +60,8 @@ def plan_series(
         if folders.holds(top, ".git"):
             checkout, names = open_checkout(top, folders), [relative(o.path, top) for o in held]
             author, line_ends = checkout.author(), checkout.stored_line_ends(names)
-            for name in sorted(set(names) - set(line_ends)):
+            existing = {name for name, each in zip(names, held, strict=True) if each.before}
+            for name in sorted(existing - set(line_ends)):
                 warn(f"{shown(checkout.path_of(name))}: not tracked; commit it before `git am`")
         is_apart = len(by_top) > 1 and top != home
         parts = [each for each in Path(relative(top, home)).parts if is_apart and each != ".."]

@@ -17,8 +17,17 @@ class Task(NamedTuple):
     surveys: bool = False  # only the clues of its sites are wanted
 
 
+class CompatUse(NamedTuple):
+    """What a file needs of a compat header once it is rewritten."""
+
+    header: str
+    called: frozenset[str] = frozenset()
+    is_changed: bool = True  # by this run
+
+
 class Outcome(NamedTuple):
     path: str
+    # One is empty for a file that is made or removed.
     before: bytes = b""  # both are empty if nothing changes, or if only the patch is wanted
     after: bytes = b""
     findings: Sequence[Finding] = ()
@@ -28,6 +37,7 @@ class Outcome(NamedTuple):
     links: Sequence["Link"] = ()  # what its sites demand of other files
     declined: Mapping[tuple[str, int], str] = {}  # the sites whose demands it cannot meet
     group: frozenset[str] = frozenset()  # the files that change together with it, or not at all
+    compat: CompatUse | None = None
 
     @property
     def is_changed(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ptrfix.errors import PtrfixError, did_you_mean
+from ptrfix.llvm.compat import Helper
 from ptrfix.rules.loader import Vocabulary, read_rule, read_vocabulary
 from ptrfix.rules.schema import Rule
 from ptrfix.tables import Table
@@ -23,6 +24,10 @@ class Catalog:
     rules: Sequence[Rule]
     api_files: Sequence[Table]
     vocabulary: Vocabulary
+
+    @property
+    def helpers(self) -> list[Helper]:
+        return [rule.helper for rule in self.rules if rule.helper]
 
     def matching(self, selectors: Iterable[str], origin: str) -> set[str]:
         """The ids of the rules that `selectors` name, by id or by family."""

@@ -35,6 +35,7 @@ class Options(NamedTuple):
     ignore: tuple[str, ...] = ()
     include: tuple[Path, ...] = ()
     config: Path | None = None
+    compat_header: Path | None = None
     build_dir: Path | None = None
     unsafe: bool = False
     report_kept: bool = False
@@ -58,12 +59,13 @@ class Config:
     rule_folders: tuple[Path, ...] = ()
     version_macros: Mapping[str, str] = field(default_factory=dict)
     pointer_style: str | None = None
+    compat_header: Path | None = None
     public: tuple[str, ...] = ()
     pointees: Mapping[str, Template] = field(default_factory=dict)
 
     def target_with(self, options: Options) -> Target:
         typed = options.typed_pointers or self.target.typed_pointers
-        return Target(options.llvm or self.target.releases, typed)
+        return Target(options.llvm or self.target.releases, typed, self.target.has_one_space)
 
 
 class Configs:
@@ -94,6 +96,7 @@ def _read_config(path: Path) -> Config:
     table.allow(
         *("format", "llvm", "typed-pointers", "select", "ignore", "exclude", "include"),
         *("extensions", "rules", "version-macros", "pointer-style", "public", "pointees"),
+        *("compat-header",),
     )
     extensions = ["." + each.lower().lstrip(".") for each in table.texts("extensions")]
     return Config(
@@ -110,6 +113,9 @@ def _read_config(path: Path) -> Config:
         version_macros=_version_macros(table.table("version-macros")),
         pointer_style=table.parsed("pointer-style", check_style)
         if table.has("pointer-style")
+        else None,
+        compat_header=path.parent / table.string("compat-header")
+        if table.has("compat-header")
         else None,
         public=tuple(table.texts("public")),
         pointees=_pointees(table.table("pointees")),

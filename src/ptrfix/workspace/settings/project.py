@@ -1,14 +1,20 @@
 """The rules and facts in force under one configuration."""
 
+import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ptrfix.errors import PtrfixError
+from ptrfix.llvm.compat import is_compat_header
 from ptrfix.llvm.releases import Target
 from ptrfix.rewrite.candidates import Finder
 from ptrfix.rules.house_style import in_house_style
 from ptrfix.rules.schema import Facts, Rule
 from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.disk.reading import read_bytes
 from ptrfix.workspace.settings.catalog import Catalog
 from ptrfix.workspace.settings.config import Config, Options
 
@@ -25,6 +31,7 @@ class Project:
     selected_ids: frozenset[str]
     rules: list[Rule]
     finder: Finder
+    compat_header: str | None
 
     @cached_property
     def settings(self) -> "Settings":
@@ -48,6 +55,8 @@ class Project:
             version_macros=self.config.version_macros,
             unsafe=self.options.unsafe,
             report_kept=self.options.report_kept,
+            helpers=catalog.helpers,
+            compat_header=self.compat_header,
         )
 
 
@@ -76,4 +85,15 @@ def open_project(config: Config, options: Options, catalog: Catalog) -> Project:
         rules += (rule for rule in others if any(each.arguments for each in rule.holes))
         rules.sort(key=lambda rule: rule.id)
     rules = [rule for rule in rules if options.report_kept or rule.matters_for(target)]
-    return Project(config, options, catalog, target, selected_ids, rules, Finder(rules))
+    named = options.compat_header or config.compat_header
+    header = _checked_header(named) if named else None
+    return Project(config, options, catalog, target, selected_ids, rules, Finder(rules), header)
+
+
+def _checked_header(path: Path) -> str:
+    if re.search(r'["\x00-\x1f]', str(path)):
+        raise PtrfixError(f"compat-header: an #include cannot spell {str(path)!r}")
+    real = os.path.realpath(path)
+    if os.path.lexists(real) and not is_compat_header(read_bytes(real)):
+        raise PtrfixError(f"{shown(real)}: ptrfix did not write this; name another compat header")
+    return real

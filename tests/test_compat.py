@@ -1,0 +1,166 @@
+"""With the compat header, one tree builds on every release."""
+
+import json
+import re
+import shutil
+
+import pytest
+from conftest import OLD, ROOT, llvm_config, require
+from test_behaviour import module_from
+
+from ptrfix.llvm.compat import header_text
+from ptrfix.workspace.settings.catalog import load_catalog
+
+WIDE = ("--llvm", "14-22", "--compat-header", "support/compat.h")
+STRICT = ("-Wall", "-Wextra", "-Werror")
+LOAD = re.compile(r"%(\w+) = load (.*?), ")
+SOURCE = b'#include "llvm/IR/Type.h"\n' + OLD
+MOVED = b"auto moved(llvm::PointerType *P) { return P->getWithSamePointeeType(P, 1); }\n"
+
+
+def loads(module):
+    """The name and type of each, with a pointer type spelled as an opaque one."""
+    found = LOAD.findall(module.decode())
+    return [(name, re.sub(r"^\S+?( addrspace\(\d+\))?\*$", r"ptr\1", of)) for name, of in found]
+
+
+@pytest.mark.parametrize("name", ["portable.cpp", "generator.c"])
+def test_a_generator_emits_the_same_loads_on_every_release(tree, name):
+    shutil.copy(ROOT / "tests/programs" / name, tree.path)
+    before = loads(module_from(tree, name, 13, "-w"))
+    assert tree.ptrfix("apply", *WIDE).returncode == 0
+    assert tree.findings(*WIDE) == []
+    assert len(before) >= 2
+    for release in (14, 16, 19, 22):
+        assert loads(module_from(tree, name, release, *STRICT)) == before
+
+
+@pytest.mark.parametrize("release", [13, 16, 22])
+def test_every_helper_compiles_in_both_languages(tree, release):
+    tree.write("compat.h", header_text("compat.h", load_catalog().helpers))
+    tree.write("a.c", '#include "compat.h"\n')
+    headers = ["-isystem", *llvm_config(release, "--includedir")]
+    for language in (["-std=c99"], ["-x", "c++", "-std=c++17"]):
+        built = tree.run(require("clang-22"), "-fsyntax-only", *STRICT, *headers, *language, "a.c")
+        assert built.returncode == 0, built.stderr.decode()
+
+
+def test_the_header_grows_shrinks_and_goes(tree):
+    tree.write("src/a.cpp", SOURCE)
+    assert tree.ptrfix("apply", *WIDE).returncode == 0
+    assert b'#include "../support/compat.h"\n' in tree.read("src/a.cpp")
+    assert b"inAddressSpace" not in tree.read("support/compat.h")
+
+    tree.write("b.cpp", MOVED)
+    tree.ptrfix("apply", *WIDE, "b.cpp")
+    assert b"inAddressSpace" in tree.read("support/compat.h")
+    assert b"pointerTo" in tree.read("support/compat.h")
+    assert b"no edits" in tree.ptrfix("apply", *WIDE).stderr
+
+    tree.ptrfix("apply", "--llvm", "17-22", "src")
+    assert b"compat" not in tree.read("src/a.cpp")
+    assert b"DerivedTypes.h" in tree.read("src/a.cpp")
+    assert b"pointerTo" not in tree.read("support/compat.h")
+
+    assert tree.ptrfix("apply", "--llvm", "17-22").returncode == 0
+    assert b"compat" not in tree.read("b.cpp")
+    assert not (tree.path / "support/compat.h").exists()
+
+
+def test_the_header_is_part_of_a_patch_and_of_a_series(tree):
+    tree.write("ptrfix.toml", 'llvm = "14-22"\ncompat-header = "support/compat.h"')
+    tree.write("a.cpp", SOURCE)
+    tree.commit()
+    patch = tree.ptrfix("apply", "--dry-run").stdout
+    assert not (tree.path / "support").exists()
+    tree.run("patch", "-p1", input=patch, check=True)
+    assert b"no edits" in tree.ptrfix("apply").stderr
+
+    tree.commit()
+    tree.ptrfix("apply", "--llvm", "22", "--patch-dir", "../series")
+    tree.git("am", *sorted((tree.path.parent / "series").iterdir()))
+    assert tree.git("ls-files").split() == [b"a.cpp", b"ptrfix.toml"]
+
+
+@pytest.mark.parametrize("content", [b"", b"int mine;\n"])
+def test_a_foreign_file_is_never_overwritten(tree, content):
+    tree.write("a.cpp", SOURCE)
+    tree.write("support/compat.h", content)
+    finished = tree.ptrfix("apply", *WIDE)
+    assert finished.returncode == 2
+    assert b"support/compat.h: ptrfix did not write this" in finished.stderr
+    assert (tree.read("a.cpp"), tree.read("support/compat.h")) == (SOURCE, content)
+
+
+def test_a_licence_and_a_layout_survive_and_an_edit_stops_the_run(tree):
+    tree.write("a.cpp", SOURCE)
+    tree.ptrfix("apply", *WIDE)
+    written = tree.read("support/compat.h")
+    tree.write("b.cpp", MOVED)
+    tree.write("support/compat.h", written + b"int mine;\n")
+    assert b"edited by hand" in tree.ptrfix("apply", *WIDE).stderr
+    assert tree.read("b.cpp") == MOVED
+
+    restyled = b"// Ours.\n" + written.replace(b"\n  ", b"\n\t")
+    tree.write("support/compat.h", restyled.replace(b"\n", b"\r\n"))
+    assert tree.ptrfix("apply", *WIDE).returncode == 0
+    extended = tree.read("support/compat.h")
+    assert extended.startswith(b"// Ours.\r\n")
+    assert b"inAddressSpace" in extended
+    assert extended.count(b"\n") == extended.count(b"\r\n")
+
+
+def test_a_lost_header_is_written_again(tree):
+    tree.write("a.cpp", SOURCE)
+    tree.ptrfix("apply", *WIDE)
+    written = tree.read("support/compat.h")
+    shutil.rmtree(tree.path / "support")
+    tree.ptrfix("apply", *WIDE)
+    assert tree.read("support/compat.h") == written
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (b"\xef\xbb\xbf", b""),
+        (b"// Licence.\n\n", b"// About refer.\n"),
+        (b"#ifndef A_H\n#define A_H\n", b"#if 1\n"),
+        (b"#pragma once\n", b"#if A\n#include <a>\n#endif\n"),
+        (b'#include "z.h"\n#include "a.h"\n', b'#include "t.h"\n#include <map>\n'),
+    ],
+)
+def test_where_the_include_goes(tree, before, after):
+    ending = b"#endif\n" * ((before + after).count(b"#if") - after.count(b"#endif"))
+    tree.write("a.h", before + after + OLD + ending)
+    tree.ptrfix("apply", *WIDE)
+    assert tree.read("a.h").startswith(before + b'#include "support/compat.h"\n' + after)
+
+
+def test_a_fragment_gets_no_include(tree):
+    tree.write("cases.inc", OLD)
+    assert b"no place to include" in tree.ptrfix("apply", *WIDE).stderr
+    assert [each.name for each in tree.path.iterdir()] == ["cases.inc"]
+
+
+def test_a_later_run_reads_a_pointee_from_a_helper(tree):
+    tree.write(
+        "a.cpp",
+        "void f(llvm::IRBuilder<> &B, llvm::Value *V, llvm::Type *T) {\n"
+        "  B.CreateLoad(B.CreateBitCast(V, T->getPointerTo()));\n}\n",
+    )
+    tree.ptrfix("apply", *WIDE, "--select", "pointer-type")
+    assert b"pointerTo(T)" in tree.read("a.cpp")
+    assert tree.ptrfix("apply").returncode == 0
+    assert b"B.CreateLoad(T, V);" in tree.read("a.cpp")
+
+
+@pytest.mark.parametrize("compiler", ["clang++-22", "g++"])
+def test_verify_sees_the_header_before_it_is_written(tree, compiler):
+    tree.write("src/a.cpp", SOURCE)
+    (include,) = llvm_config(22, "--includedir")
+    command = f"{require(compiler)} -std=c++17 -isystem {include} -c src/a.cpp"
+    entry = {"directory": str(tree.path), "file": "src/a.cpp", "command": command}
+    tree.write("build/compile_commands.json", json.dumps([entry]))
+    finished = tree.ptrfix("apply", *WIDE, "--verify", "-p", "build")
+    assert (finished.returncode, b"not verified" in finished.stderr) == (0, False)
+    assert b"pointerTo" in tree.read("src/a.cpp")
