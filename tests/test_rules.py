@@ -26,6 +26,8 @@ to = "{receiver}->getNew({space|0})"
 def test_example_is_what_the_rule_does(rule, tmp_path):
     prelude = PRELUDES.get(rule.family, "using namespace llvm;\n")
     source = (prelude + rule.before + "\n").encode()
+    if rule.rewrites and all(each.one_space for each in rule.rewrites):
+        (tmp_path / "ptrfix.toml").write_text("address-spaces = false")
     outcome = process(tmp_path / "example.cpp", Options(), source)
 
     assert outcome.error is None
@@ -117,7 +119,7 @@ def test_an_edit_that_would_not_parse_is_not_made(tree):
         ("member-call", "(no_such_node) @site @name", "query"),
         ("[[rewrite]]", '[[rewrite]]\nwhen = ["knwon(space)"]', "unknown condition 'knwon'"),
         ("[[rewrite]]", '[[rewrite]]\nllvm = "new"', "not an LLVM release"),
-        ("{ receiver =", "{ object =", "nothing is captured as 'object'"),
+        ("{ receiver =", "{ target =", "nothing is captured as 'target'"),
         pytest.param("getOld", "x" * 20_000, "longer than 1000 bytes", id="long-name"),
         ('"Gone."', "3", "must be a string"),
         ("[match]", "[match", "not valid TOML"),

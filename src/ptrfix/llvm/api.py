@@ -19,15 +19,8 @@ from ptrfix.tables import Table
 _MEMBER = re.compile(r"(operator\(\)|[^\s(]+)(?:\((\S*)\))?")
 _MEMBER_KINDS = {"getters": Kind.FUNCTION, "functions": Kind.FUNCTION, "variables": Kind.VARIABLE}
 _SECTIONS = (
-    "class",
-    "namespace",
-    "subclasses",
-    "reach",
-    "derive",
-    "header",
-    "lists",
-    "flow",
-    "probe",
+    *("class", "namespace", "subclasses", "reach", "derive", "header", "lists", "flow"),
+    *("probe", "address-spaces"),
 )
 _WORD_LISTS = ("namespaces", "include-prefixes", "debug-macros", "pure")
 

@@ -49,8 +49,9 @@ def parse_validity(text: str) -> Validity:
 def parse_releases(text: str) -> Releases:
     first, last = parse_validity(text)
     first, last = OLDEST if first is None else first, NEWEST if last is None else last
-    if not OLDEST <= first <= last <= NEWEST:
-        raise PtrfixError(f"'{text}' is outside the known LLVM releases, {OLDEST} to {NEWEST}")
+    if not (0 < first <= last and OLDEST <= last <= NEWEST):
+        known = f"the known LLVM releases, {OLDEST} to {NEWEST}"
+        raise PtrfixError(f"'{text}' is outside {known}; only a range's start may be older")
     return frozenset(range(first, last + 1))
 
 

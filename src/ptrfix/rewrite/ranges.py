@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ptrfix.cpp.files import SourceFile
-from ptrfix.llvm.releases import Releases, Target, describe
+from ptrfix.llvm.releases import OLDEST, Releases, Target, describe
 from ptrfix.rewrite.inclusion import takes_includes
 from ptrfix.rewrite.refusals import Refusal
 from ptrfix.rewrite.settings import Settings
@@ -22,6 +22,9 @@ def rewrites_for(
         # A spelling that later releases drop is no gain unless the old one breaks.
         and (breaks or each.validity.last is None)
     ]
+    working = [_doubted(each, releases) for each in working]
+    if not breaks and min(releases) < OLDEST:
+        working = []  # code that works is not worth a risk
     if plain := [each for each in working if not each.compat]:
         return plain
     if not breaks:
@@ -34,3 +37,10 @@ def rewrites_for(
     if not takes_includes(file):
         return Refusal(f"{lack}, and this fragment has no place to include the compat header")
     return working
+
+
+def _doubted(rewrite: Rewrite, releases: Releases) -> Rewrite:
+    floor = min(releases)
+    if rewrite.unsafe or floor >= rewrite.checked_from or (rewrite.validity.first or 1) > 1:
+        return rewrite
+    return rewrite._replace(unsafe=f"it is not known whether LLVM {floor} has the new spelling")

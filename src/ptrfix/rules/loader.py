@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ptrfix.errors import did_you_mean
 from ptrfix.llvm.compat import Helper
-from ptrfix.llvm.releases import ALWAYS_OPAQUE, FIRST_OPAQUE, Target, parse_validity
+from ptrfix.llvm.releases import ALWAYS_OPAQUE, FIRST_OPAQUE, OLDEST, Target, parse_validity
 from ptrfix.rules.schema import (
     CONDITIONS,
     SIGNS,
@@ -50,7 +50,7 @@ def read_vocabulary(queries: Mapping[str, str], api_files: Iterable[Table]) -> V
 def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
     file.allow(
         *("summary", "advice", *_LIFETIME_KEYS, "name", "priority", "once-per-block"),
-        *("match", "when", "rewrite", "example", "helper"),
+        *("match", "when", "rewrite", "example", "helper", "checked-from"),
     )
     match, example = file.table("match"), file.table("example")
     match.allow(*_PATTERN_KEYS)
@@ -59,6 +59,7 @@ def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
     holes = {*_captures(pattern), *vocabulary.roles}
     shared = _conditions(file, holes, vocabulary)
     rewrites = [_rewrite(each, holes, vocabulary) for each in file.tables("rewrite")]
+    checked_from = file.number("checked-from") or OLDEST
     return Rule(
         id=rule_id,
         summary=file.string("summary"),
@@ -67,7 +68,10 @@ def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
         priority=file.number("priority") or 0,
         pattern=pattern,
         conditions=_conditions(match, holes, vocabulary),
-        rewrites=tuple(each._replace(conditions=shared + each.conditions) for each in rewrites),
+        rewrites=tuple(
+            each._replace(conditions=shared + each.conditions, checked_from=checked_from)
+            for each in rewrites
+        ),
         before=example.string("before", "").strip("\n"),
         after=example.string("after", "").strip("\n"),
         lifetimes=_lifetimes(file.table("name"), pattern),
@@ -201,7 +205,7 @@ def _captures(pattern: Pattern) -> set[str]:
 
 
 def _rewrite(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Rewrite:
-    table.allow("to", "name", "args", "llvm", "opaque", "when", "unsafe", "compat")
+    table.allow("to", "name", "args", "llvm", "opaque", "when", "unsafe", "compat", "one-space")
     if table.has("to") == (table.has("name") or table.has("args")):
         raise table.error("give either 'to', or 'name' and/or 'args'")
     if table.has("args") and "arguments" not in holes:
@@ -222,6 +226,7 @@ def _rewrite(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Re
         table.string("unsafe") if table.has("unsafe") else None,
         opaque=table.flag("opaque") if table.has("opaque") else came_with_them,
         compat=table.flag("compat"),
+        one_space=table.flag("one-space"),
     )
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ptrfix.llvm.compat import Helper
-from ptrfix.llvm.releases import Target, Validity
+from ptrfix.llvm.releases import OLDEST, Target, Validity
 from ptrfix.rules.templates import Hole, Template, Term, terms_of
 
 # Each condition, with the number of terms that it takes. `infer` and `conditions` test them.
@@ -82,9 +82,15 @@ class Rewrite(NamedTuple):
     needs: str | None = None  # a name of the project's that must be usable at the site
     opaque: bool = False  # it is right only where pointers are opaque
     compat: bool = False  # it calls a helper of the compat header
+    one_space: bool = False  # it is right only if every pointer is in address space 0
+    checked_from: int = OLDEST  # nobody has looked whether older releases have the spelling
 
     def works_on(self, release: int, target: Target) -> bool:
-        return self.validity.holds(release) and (target.is_opaque(release) or not self.opaque)
+        return (
+            self.validity.holds(release)
+            and (target.is_opaque(release) or not self.opaque)
+            and (target.has_one_space or not self.one_space)
+        )
 
 
 class Lifetime(NamedTuple):

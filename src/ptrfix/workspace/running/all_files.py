@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from ptrfix.workspace.running.context import Workspace
 from ptrfix.workspace.running.screening import process_file
 from ptrfix.workspace.running.tasks import Outcome, Task
+from ptrfix.workspace.settings.config import Config
 
 _FILES_WORTH_A_POOL = 24
 _MAX_DEFAULT_JOBS = 8
@@ -20,6 +21,7 @@ def process_files(
 
     Nothing is written. `watch` sees each file's first outcome.
     """
+    _check_promises(tasks, workspace)
     outcomes = list(watch(_each_alone(tasks, workspace)))
     if any(each.links or any(f.is_far_clue for f in each.findings) for each in outcomes):
         from ptrfix.workspace.running.linking import linked
@@ -30,6 +32,17 @@ def process_files(
 
         outcomes = with_compat_headers(outcomes, workspace)
     return outcomes
+
+
+def _check_promises(tasks: Sequence[Task], workspace: Workspace) -> None:
+    by_config: dict[Config, list[str]] = {}
+    for task in tasks:
+        config = workspace.configs.for_folder(os.path.dirname(task.path))
+        by_config.setdefault(config, []).append(task.path)
+    for paths in (paths for config, paths in by_config.items() if config.target.has_one_space):
+        from ptrfix.workspace.running.spaces import check_one_space
+
+        check_one_space(workspace.project_for(os.path.dirname(paths[0])), paths, workspace)
 
 
 def _each_alone(tasks: Sequence[Task], workspace: Workspace) -> Iterator[Outcome]:

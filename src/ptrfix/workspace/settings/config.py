@@ -96,13 +96,15 @@ def _read_config(path: Path) -> Config:
     table.allow(
         *("format", "llvm", "typed-pointers", "select", "ignore", "exclude", "include"),
         *("extensions", "rules", "version-macros", "pointer-style", "public", "pointees"),
-        *("compat-header",),
+        *("compat-header", "address-spaces"),
     )
     extensions = ["." + each.lower().lstrip(".") for each in table.texts("extensions")]
     return Config(
         path=path,
         target=Target(
-            table.parsed("llvm", parse_releases, str(NEWEST)), table.flag("typed-pointers")
+            table.parsed("llvm", parse_releases, str(NEWEST)),
+            table.flag("typed-pointers"),
+            table.has("address-spaces") and not table.flag("address-spaces"),
         ),
         select=tuple(table.texts("select")),
         ignore=tuple(table.texts("ignore")),

@@ -1,0 +1,94 @@
+"""Find where a project names an address space other than 0, from its text alone."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import closing_bracket, comments, word_offsets
+from ptrfix.tables import Table
+
+_NUMBER = re.compile(rb"(0[xX][\da-fA-F]+|\d+)[uUlL]*")
+_CONVERSION = re.compile(rb"static_cast<[^<>]*>|\(?\b(?:unsigned|u?int\w*)\b\)?|[(){}\s]")
+_BRACKETED = re.compile(rb"\([^()]*\)|\{[^{}]*\}|\[[^][]*\]")
+_ENUM = re.compile(rb"\benum\b[^;{}()]*\{([^{}]*)\}")
+_MAX_ALIASES = 8
+
+
+class Signs(NamedTuple):
+    arguments: Mapping[str, Sequence[int]]  # the positions at which each call takes a space
+    texts: Sequence[re.Pattern[bytes]]  # of IR and data layouts, in strings
+
+
+def read_signs(api_files: Iterable[Table]) -> Signs:
+    arguments: dict[str, list[int]] = {}
+    texts = []
+    for table in (each.table("address-spaces") for each in api_files):
+        table.allow("arguments", "texts")
+        for position, names in table.word_lists("arguments").items():
+            if not position.isdigit():
+                raise table.error(f"arguments: '{position}' is not a position")
+            for name in names:
+                arguments.setdefault(name, []).append(int(position))
+        try:
+            texts += [re.compile(each.encode()) for each in table.words("texts")]
+        except re.error as error:
+            raise table.error(f"texts: {error}") from None
+    return Signs(arguments, texts)
+
+
+def other_spaces(files: Sequence[SourceFile], signs: Signs) -> Iterator[tuple[SourceFile, int]]:
+    """Each file and offset. A space that is computed at run time is not seen."""
+    verdicts: dict[bytes, bool] = {}
+    for file in files:
+        offsets = list(_in_strings(file, signs))
+        for offset, space in _arguments(file, signs):
+            if space not in verdicts:
+                verdicts[space] = _is_not_zero(space, files)
+            offsets += [offset] * verdicts[space]
+        yield from ((file, each) for each in sorted(offsets))
+
+
+def _in_strings(file: SourceFile, signs: Signs) -> Iterator[int]:
+    for at in (match.start() for each in signs.texts for match in each.finditer(file.source)):
+        if not any(each.holds(at) for each in comments(file.source)):
+            yield at
+
+
+def _arguments(file: SourceFile, signs: Signs) -> Iterator[tuple[int, bytes]]:
+    for name, positions in signs.arguments.items():
+        for at in word_offsets(file.masked, name.encode()) if file.mentions(name) else ():
+            opening = re.compile(rb"\s*\(").match(file.masked, at + len(name))
+            closing = closing_bracket(file.masked, opening.end() - 1) if opening else None
+            if opening and closing:
+                listed = _split(file.masked[opening.end() : closing])
+                yield from ((at, listed[each]) for each in positions if each < len(listed))
+
+
+def _split(listed: bytes) -> list[bytes]:
+    flat, count = listed, 1
+    while count:
+        flat, count = _BRACKETED.subn(lambda match: b" " * len(match[0]), flat)
+    return [listed[slice(*each.span())] for each in re.finditer(rb"[^,]+", flat)]
+
+
+def _is_not_zero(expression: bytes, files: Sequence[SourceFile], depth: int = 0) -> bool:
+    """A name counts if the project defines it as a constant, and never as 0."""
+    bare = _CONVERSION.sub(b"", expression)
+    if number := _NUMBER.fullmatch(bare):
+        return bool(number[1].strip(b"0xX"))
+    name = bare.rpartition(b"::")[2]
+    if not name.decode("latin-1").isidentifier() or depth > _MAX_ALIASES:
+        return False
+    values = [each for file in files if name in file.source for each in _values(file.masked, name)]
+    return bool(values) and all(_is_not_zero(each, files, depth + 1) for each in values)
+
+
+def _values(code: bytes, name: bytes) -> Iterator[bytes]:
+    defined = rb"(?:#\s*define\s+%s[ \t]|\bconst(?:expr)?\b[\w\s:]*\b%s\s*[={])([^;\n]*)"
+    yield from re.findall(defined % (name, name), code)
+    for body in _ENUM.findall(code):
+        for index, enumerator in enumerate(_split(body)):
+            declared, _, value = enumerator.partition(b"=")
+            if declared.strip() == name:
+                yield value or b"%d" % index

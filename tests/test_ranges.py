@@ -1,0 +1,78 @@
+"""What the target says about releases and address spaces."""
+
+import pytest
+
+LOAD = "void f(llvm::IRBuilder<> &B, llvm::AllocaInst *A) {\n%s\n}\n"
+CAST = (
+    "llvm::Value *f(llvm::IRBuilder<> &B, llvm::Value *V, llvm::Type *T) { g(B, T); return %s; }\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("releases", "code", "status"),
+    [
+        ("11-22", "B.CreateLoad(A);", "fixable"),
+        ("7-22", "B.CreateLoad(A);", "unsafe"),
+        ("11-22", "B.CreateMaskedLoad(A, llvm::Align(1), A);", "unsafe"),
+        ("11-22", "#if LLVM_VERSION_MAJOR >= 13\nB.CreateMaskedLoad(A, {}, A);\n#endif", "fixable"),
+        ("11-22", "#if LLVM_VERSION_MAJOR < 12\nB.CreateLoad(A);\n#endif", "kept"),
+        ("11-22", "use(A->getType()->getPointerTo());", "manual"),
+    ],
+)
+def test_a_range_may_start_below_the_known_releases(tree, releases, code, status):
+    tree.write("a.cpp", LOAD % code)
+    assert [each["status"] for each in tree.findings("--llvm", releases, "--show-kept")] == [status]
+
+
+@pytest.mark.parametrize("releases", ["12", "9-12", "0-22", "14-23"])
+def test_a_range_must_end_in_a_known_release(tree, releases):
+    finished = tree.ptrfix("check", "--llvm", releases)
+    assert (finished.returncode, b"outside the known" in finished.stderr) == (2, True)
+
+
+def test_with_one_space_every_cast_between_pointers_goes(tree):
+    going = [
+        "B.CreatePointerCast(V, T->getPointerTo())",
+        "B.CreatePointerBitCastOrAddrSpaceCast(V, T)",
+        "B.CreateAddrSpaceCast(V, T)",
+    ]
+    staying = [
+        "B.CreatePointerCast(V, T)",
+        "B.CreateBitOrPointerCast(V, B.getPtrTy())",
+        "B.CreatePointerCast(B.getInt64(8), B.getPtrTy())",
+    ]
+    tree.write("ptrfix.toml", "address-spaces = false")
+    tree.write("a.cpp", "".join(CAST % each for each in going + staying))
+    assert b"no edits" in tree.ptrfix("apply", "--llvm", "14-19").stderr
+    assert tree.ptrfix("apply").returncode == 0
+    results = [line.partition("return ")[2] for line in tree.read("a.cpp").decode().splitlines()]
+    assert results == [f"{each}; }}" for each in ["V"] * len(going) + staying]
+
+
+@pytest.mark.parametrize(
+    ("code", "is_error"),
+    [
+        ("auto P = T->getPointerTo(3);", True),
+        ("auto P = llvm::PointerType::get(make(1, 2), /*AddrSpace=*/1u);", True),
+        ("auto P = LLVMPointerType(t, SHARED);\n#define SHARED (3)", True),
+        ("auto P = B.getPtrTy(unsigned(Space::Far));\nenum class Space { Near, Far };", True),
+        ("auto P = B.getPtrTy(Far);\nconstexpr unsigned Far = 0x5;", True),
+        ("auto G = new GlobalVariable(M, T, false, L, nullptr, Name, nullptr, Mode, 4);", True),
+        ('auto Text = "@g = addrspace(1) global i8 0";', True),
+        ('auto Layout = "e-p:64:64-A5-G1";', True),
+        ("auto P = B.getPtrTy(Near);\nenum { Near, Far };", False),
+        ("auto P = Type::getIntNPtrTy(C, 8); // not addrspace(1) or getPointerTo(1)", False),
+        ("auto P = B.getPtrTy(V->getAddressSpace());", False),
+    ],
+)
+def test_another_space_anywhere_in_the_project_is_an_error(tree, code, is_error):
+    source = CAST % "B.CreateAddrSpaceCast(V, T)"
+    tree.write("ptrfix.toml", 'address-spaces = false\nexclude = ["vendor/"]')
+    tree.write("a.cpp", source)
+    tree.write("vendor/c.cpp", "auto P = T->getPointerTo(3);")
+    tree.write("gpu/b.cpp", "\n" + code)
+    finished = tree.ptrfix("apply", "a.cpp")
+    assert (finished.returncode, b"gpu/b.cpp:2: an address" in finished.stderr) == (
+        (2, True) if is_error else (0, False)
+    )
+    assert (tree.read("a.cpp").decode() == source) == is_error
