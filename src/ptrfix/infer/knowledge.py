@@ -41,6 +41,8 @@ SAME_VALUE = "same_value"
 _NUMBERS = {"zero": 0, "one": 1, "two": 2}
 _SPELLINGS = {"true": ("true", "1"), "false": ("false", "0"), "null": ("nullptr", "NULL")}
 
+_WITH_RECEIVER = ("call_expression", "field_expression", "identifier")
+
 Captures = Mapping[str, Term]
 
 
@@ -225,6 +227,9 @@ class Knowledge:
             made = node.child_by_field_name("function") or node.child_by_field_name("type")
             name = syntax.last_name(made or node)
             called = syntax.text(name)
+        elif isinstance(subject, Value) and node.type in ("identifier", "field_expression"):
+            name = syntax.last_name(node)
+            called = syntax.text(name)
         for each in self.facts.derivations.get(term.name, ()):
             if each.classes and not view.symbols.is_a(_class_of(subject), each.classes):
                 continue
@@ -258,7 +263,7 @@ def captures_of(site: Value, match: Match) -> dict[str, Term]:
     found: dict[str, Term] = {}
     for name, snippet in match.captures.items():
         span = next((each for each in snippet.pieces if isinstance(each, Span)), None)
-        if name == "receiver" and match.site.type == "call_expression":
+        if name == "receiver" and match.site.type in _WITH_RECEIVER:
             found[name] = Receiver(site.at(match.site))
         elif snippet.node is not None:
             found[name] = site.at(snippet.node)

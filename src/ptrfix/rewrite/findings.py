@@ -27,6 +27,13 @@ class RootCause(NamedTuple):
     fact: str  # the key under which the user can state it, if there is one
 
 
+class Exit(NamedTuple):
+    """A function, member or macro through which a value gets out of its function."""
+
+    name: str
+    is_callee: bool = False  # then only its definition sees the value
+
+
 class Finding(NamedTuple):
     rule: str
     path: str
@@ -45,7 +52,7 @@ class Finding(NamedTuple):
     applied: bool = False
     class_unproved: bool = False  # the only doubt about an unsafe fix
     cause: RootCause | None = None
-    is_far_clue: bool = False  # its fix removes a pointee that another function may ask for
+    exits: frozenset[Exit] = frozenset()  # of a value whose pointee the fix removes
 
     def with_paths(self, name_of: Callable[[str], str]) -> "Finding":
         cause = self.cause and self.cause._replace(path=name_of(self.cause.path))

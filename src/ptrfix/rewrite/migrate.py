@@ -1,8 +1,9 @@
 """Rewrite one file: bytes in, bytes and findings out."""
 
+import re
 import sys
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from ptrfix.rewrite import trails
 from ptrfix.rewrite.candidates import Hit, Search, cut_excerpt
 from ptrfix.rewrite.edits import Edit, History, Patch
 from ptrfix.rewrite.filling import Declaration
-from ptrfix.rewrite.findings import Finding, Status
+from ptrfix.rewrite.findings import Exit, Finding, Status
 from ptrfix.rewrite.inclusion import include_edits
 from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.links import Link, clashing, waiting_in
@@ -38,6 +39,7 @@ from ptrfix.rules.schema import Rule
 
 SUPPRESSION_RULE = "ptrfix/bad-suppression"
 CLASH = "the edits that its type needs clash with those of another site"
+_WORD = re.compile(rb"\w+")
 _PYTHON_FRAMES = 6000  # enough for the deepest question that a fixpoint accepts
 
 
@@ -128,10 +130,19 @@ class Migrator:
             for span in due:
                 settled[span] = self._settle(span, demands.get(span, nothing), overrides)
 
-    def survey(self) -> list[Link]:
-        """The clues of the file's pointee sites, as if none were fixed."""
+    def survey(self, exits: Collection[Exit]) -> list[Link]:
+        """The clues of the pointee sites, as if none were fixed. With `exits`, of those behind."""
         links = []
+        anywhere = {each.name.encode() for each in exits if not each.is_callee}
+        defined = {each.name.encode() for each in exits}
         for span, held in self._hits.items():
+            head, _, rest = self._file.masked[slice(*span)].partition(b"{")
+            if (
+                exits
+                and defined.isdisjoint(_WORD.findall(head))
+                and anywhere.isdisjoint(_WORD.findall(rest))
+            ):
+                continue
             asking = [
                 each
                 for each in held
@@ -298,7 +309,7 @@ class Migrator:
         finding = site_finding(self._file.path, self._lines, record, span.start, cause)
         if record.applied and fix and fix.erases and verdict.view:
             site = verdict.view.node_at(*verdict.site)
-            return finding._replace(is_far_clue=trails.may_leave_function(verdict.view, site))
+            return finding._replace(exits=trails.exits_of(verdict.view, site))
         return finding
 
     def _assembled(

@@ -23,7 +23,7 @@ def process_files(
     """
     _check_promises(tasks, workspace)
     outcomes = list(watch(_each_alone(tasks, workspace)))
-    if any(each.links or any(f.is_far_clue for f in each.findings) for each in outcomes):
+    if any(each.links or any(f.exits for f in each.findings) for each in outcomes):
         from ptrfix.workspace.running.linking import linked
 
         outcomes = linked(tasks, outcomes, workspace, lambda due: list(_each_alone(due, workspace)))

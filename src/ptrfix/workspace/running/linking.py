@@ -3,13 +3,18 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from ptrfix.rewrite.findings import Exit
 from ptrfix.rewrite.links import Link, groups_of
 from ptrfix.workspace.disk.paths import shown
+from ptrfix.workspace.finding.sources import Neighbourhood
 from ptrfix.workspace.running.context import Workspace
 from ptrfix.workspace.running.tasks import Outcome, Task
 
 Process = Callable[[Sequence[Task]], list[Outcome]]
 _Site = tuple[str, int]
+# In a larger project, a hook would pay for the analysis of every file. There, only the functions
+# that a value reaches directly are surveyed.
+_FILES_SURVEYED_WHOLE = 30
 
 
 def linked(
@@ -46,12 +51,15 @@ def _surveyed(
     process: Process,
 ) -> list[Link]:
     """The sites outside the run stay as they are, so their clues must stay too."""
-    erasing = (path for path, each in outcomes.items() if any(f.is_far_clue for f in each.findings))
-    around = {workspace.sources.neighbourhood(os.path.dirname(path)) for path in erasing}
-    paths = sorted({path for each in around for path in each.files})
+    wanted: dict[Neighbourhood, set[Exit]] = {}
+    for path, outcome in outcomes.items():
+        if exits := {each for finding in outcome.findings for each in finding.exits}:
+            around = workspace.sources.neighbourhood(os.path.dirname(path))
+            wanted.setdefault(around, set()).update(exits)
     outside = [
-        Task(path, surveys=True)
-        for path in paths
+        Task(path, survey=frozenset(exits if len(around.files) > _FILES_SURVEYED_WHOLE else ()))
+        for around, exits in wanted.items()
+        for path in around.files
         if path not in given or given[path].lines is not None
     ]
     fixed = {

@@ -25,8 +25,8 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     file = SourceFile(task.path, source)
     includes = workspace.includes_of(file, project)
     migrator = Migrator(includes, workspace.index_for(folder), settings, search)
-    if task.surveys:
-        return Outcome(task.path, links=migrator.survey())
+    if task.survey is not None:
+        return Outcome(task.path, links=migrator.survey(task.survey))
     only = None if task.lines is None else _spans(source, task.lines)
     overrides, unverified = Overrides(task.withdrawn, only=only, links=task.links), None
     if options.verify and options.build_dir:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ptrfix.rewrite.findings import Finding
+from ptrfix.rewrite.findings import Exit, Finding
 
 if TYPE_CHECKING:
     from ptrfix.rewrite.links import Link
@@ -14,7 +14,7 @@ class Task(NamedTuple):
     lines: Sequence[range] | None = None  # leave out the sites on other lines
     links: Sequence["Link"] = ()  # what the sites of other files demand of this one
     withdrawn: Mapping[int, str] = {}  # its sites whose needs other files cannot meet, and why
-    surveys: bool = False  # only the clues of its sites are wanted
+    survey: frozenset[Exit] | None = None  # only clues are wanted: of the sites behind these
 
 
 class CompatUse(NamedTuple):
