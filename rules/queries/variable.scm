@@ -1,4 +1,4 @@
 ; A variable or data member is named: x, a.x or a->x.
 (identifier) @name @site
 
-(field_expression field: (field_identifier) @name) @site
+(field_expression argument: (_) @receiver field: (field_identifier) @name) @site

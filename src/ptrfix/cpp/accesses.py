@@ -146,7 +146,8 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
         result = type_of(view, call)
         if result is not None and (result.pointers or result.arguments):
             return _of_handle(view, call)
-    is_reading = name in library.pure or (held is not None and held.const)
+    is_getter = name.startswith(("get", "is")) and view.symbols.is_a(held, habits.immutable)
+    is_reading = name in library.pure or is_getter or (held is not None and held.const)
     return Access(Use.READ if is_reading else Use.CHANGE, call)
 
 

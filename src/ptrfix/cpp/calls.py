@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import called_class, callee, resolve_at, viable_overloads
 from ptrfix.cpp.scopes import find_local
@@ -69,7 +69,9 @@ def is_library_call(view: View, call: Node) -> bool:
         # An undescribed method of the library's class is the library's too.
         owners = [holder] if found.owner else view.symbols.lineage(holder)
         is_closed = (each.name.partition("::")[0] in habits.closed for each in owners)
-        return is_described(view, holder) and (any(is_closed) or is_builder_like(view, holder))
+        is_inherited = found.owner is None and all(each.resolved for each in owners)
+        is_library = is_described(view, holder) or (is_inherited and is_steady(view, holder))
+        return is_library and (any(is_closed) or is_builder_like(view, holder))
     if found.declarations:
         return all(each.described for each in found.declarations)
     return name.startswith(habits.function_prefixes) and not syntax.receiver(call)
@@ -103,10 +105,23 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
         listed = declarator.child_by_field_name("parameters") if declarator else None
         taking = listed.named_children[index : index + 1] if listed else []
         return is_braced or not taking or "&" in syntax.text(taking[0])
-    overloads = overloads_of(view, call)
+    overloads = overloads_of(view, call) or _namesakes(view, call)
     if not overloads:
         return True
     return any(_takes_reference(view, each, index, is_braced) for each in overloads)
+
+
+def _namesakes(view: View, call: Node) -> list[Declaration]:
+    """For a receiver of unknown class: the methods of that name in the project's headers."""
+    name = syntax.callee_name(call)
+    files = view.symbols.includes.mentioning(name) if syntax.receiver(call) else []
+    return [
+        member
+        for file in files
+        for blocks in file.outline.blocks.values()
+        if blocks[0].is_class
+        for member in search.members(file, blocks[0], name)
+    ]
 
 
 def _takes_reference(view: View, overload: Declaration, index: int, is_braced: bool) -> bool:

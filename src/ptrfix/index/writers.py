@@ -21,6 +21,7 @@ from ptrfix.memo import remembered
 MAX_WRITING_PLACES = 300
 _MAX_REACHING_NAMES = 400
 _ASSIGNS = re.compile(rb"[;{)]\s*\*?\w+\s*=(?!=)")
+_AFTER_NO_WRITE = re.compile(rb"\s*(?:->|::|[!=]=|\?)|\s+[A-Za-z]\w*\s*[;=,()]")
 _FUNCTION_NAME = re.compile(rb"(~?\w+)\s*\(")
 
 
@@ -69,8 +70,8 @@ def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Wr
 
 
 def _may_write(code: bytes, start: int, end: int) -> bool:
-    """A test of the text. A word before `->` is only read."""
-    return not code[end : end + 40].lstrip().startswith(b"->")
+    """A test of the text. A word before `->` is only read, and one before a name is a type."""
+    return _AFTER_NO_WRITE.match(code, end) is None
 
 
 def _is_declared(mention: Mention) -> bool:

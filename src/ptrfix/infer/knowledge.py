@@ -41,7 +41,7 @@ SAME_VALUE = "same_value"
 _NUMBERS = {"zero": 0, "one": 1, "two": 2}
 _SPELLINGS = {"true": ("true", "1"), "false": ("false", "0"), "null": ("nullptr", "NULL")}
 
-_WITH_RECEIVER = ("call_expression", "field_expression", "identifier")
+_WITH_RECEIVER = ("call_expression", "field_expression")
 
 Captures = Mapping[str, Term]
 
@@ -260,12 +260,12 @@ def _class_of(subject: Value | Receiver) -> CppType | None:
 
 
 def captures_of(site: Value, match: Match) -> dict[str, Term]:
-    found: dict[str, Term] = {}
+    found: dict[str, Term] = {"receiver": Receiver(site.at(match.site))}
     for name, snippet in match.captures.items():
         span = next((each for each in snippet.pieces if isinstance(each, Span)), None)
         if name == "receiver" and match.site.type in _WITH_RECEIVER:
-            found[name] = Receiver(site.at(match.site))
-        elif snippet.node is not None:
+            continue
+        if snippet.node is not None:
             found[name] = site.at(snippet.node)
         elif span is not None:
             rest = [
@@ -284,6 +284,8 @@ def captures_of(site: Value, match: Match) -> dict[str, Term]:
 def instantiate(template: Template, captures: Captures) -> Term:
     holes = [each for each in template if isinstance(each, Hole)]
     parts = tuple(_filled(each, captures) for each in holes)
+    if template == ("nullptr",):
+        return NOTHING
     if len(template) == 1:
         return parts[0] if parts else Literal(str(template[0]))
     return Built(template, parts)

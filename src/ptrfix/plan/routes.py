@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
@@ -243,6 +243,12 @@ def _may_stand_for(new: Code, old: Code) -> bool:
     return new.held.name == old.held.name or (is_this and not old.held.is_builtin)
 
 
+def _is_fixed_object(local: Local) -> bool:
+    """A builder or a context stays the same one, whatever is done with it."""
+    held = local.cell.held
+    return held is not None and not held.pointers and calls.is_steady(local.body.view, held)
+
+
 def _changes(project: Index | None, code: Code, body: Body, exempt: str = "") -> Iterator[Marks]:
     test = test_for(project)
     for cell in code.cells:
@@ -252,6 +258,9 @@ def _changes(project: Index | None, code: Code, body: Body, exempt: str = "") ->
             continue
         if isinstance(leaf, Added) and leaf.statement is not None:
             yield Marks([body.graph.before.get(leaf.statement, ENTRY)])
+        elif isinstance(leaf, Local) and _is_fixed_object(leaf) and leaf.cell.declared:
+            declaration = life_of(body, leaf.cell.declared).declaration
+            yield Marks([declaration] if declaration else [])
         elif isinstance(leaf, Local):
             yield changes_of(body, leaf.cell, test)
         elif leaf.beside is not None and leaf.name != exempt:
