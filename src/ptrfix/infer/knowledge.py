@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.inference import called_class, class_of
@@ -67,7 +68,8 @@ class Knowledge:
             return [term.call.at(receiver)] if receiver else []
         if not isinstance(term, Value):
             return []
-        derived = [] if is_definition(term) else list(self._derived(Applied(SAME_VALUE, term)))
+        derivations = () if is_definition(term) else self.facts.derivations.get(SAME_VALUE, ())
+        derived = list(self._derived(Applied(SAME_VALUE, term), derivations))
         if self.follows:
             return derived or list(origins_of(self.project, term))
         inner = syntax.unwrap(term.node)
@@ -191,31 +193,32 @@ class Knowledge:
                 yield from [] if length is None else [Literal(str(length))]
                 return
         constant = self.numbers.constant(term.position)
-        fixed = term if constant is None else term._replace(position=Literal(str(constant)))
-        derived = list(self._derived(term))
-        yield from derived
         # A varying index is left where it is, since its variables mean nothing further back.
-        if fixed.position is None or constant is not None:
-            inner = fixed._replace(is_outermost=False)
+        travels = term.position is None or constant is not None
+        known = self.facts.merged_derivations if travels else self.facts.derivations
+        derivations = known.get(term.name, ())
+        derived = list(self._derived(term, derivations))
+        yield from derived
+        if travels:
+            position = None if constant is None else Literal(str(constant))
+            inner = partial(Applied, term.name, position=position, is_outermost=False)
             sources = [subject] if isinstance(subject, Join) else self.forms(subject)
             cast = under_cast(subject) if isinstance(subject, Value) else None
             for source in [cast] if cast else sources:
                 if isinstance(source, Join):
-                    branches = (
-                        Branch(inner._replace(subject=b.term), b.route) for b in source.branches
-                    )
+                    branches = (Branch(inner(each.term), each.route) for each in source.branches)
                     yield replace(source, branches=tuple(branches))
                 elif not (derived and isinstance(source, Unknown)):
-                    yield inner._replace(subject=source)
+                    yield inner(source)
         is_fresh = isinstance(subject, Value) and is_definition(subject)
-        for each in self.facts.derivations.get(term.name, ()):
+        for each in derivations:
             is_general = not (each.classes or each.pattern)
             if is_general and (
                 term.is_outermost or (is_fresh and each.conditions and not each.is_last_resort)
             ):
                 yield self._result(each, term, {})
 
-    def _derived(self, term: Applied) -> Iterator[Term]:
+    def _derived(self, term: Applied, derivations: Sequence[Derivation]) -> Iterator[Term]:
         """By the derivations that name a class or a call."""
         subject = term.subject
         if not isinstance(subject, Value | Receiver):
@@ -230,7 +233,7 @@ class Knowledge:
         elif isinstance(subject, Value) and node.type in ("identifier", "field_expression"):
             name = syntax.last_name(node)
             called = syntax.text(name)
-        for each in self.facts.derivations.get(term.name, ()):
+        for each in derivations:
             if each.classes and not view.symbols.is_a(_class_of(subject), each.classes):
                 continue
             if each.pattern is None:

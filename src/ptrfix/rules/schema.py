@@ -147,6 +147,9 @@ class Rule:
         )
 
 
+STATED_PROPERTIES = ("pointee", "pointee_type")  # those that a user can state
+
+
 class Derivation(NamedTuple):
     """One way to work out a property, such as the pointee of a value."""
 
@@ -155,6 +158,15 @@ class Derivation(NamedTuple):
     conditions: tuple[Condition, ...]
     result: Template
     is_last_resort: bool = False  # it asks a typed pointer
+
+    @property
+    def synonym(self) -> str | None:
+        """The property that it equals outright, as in `is = '{field(self, index)}'`."""
+        hole, is_outright = self.result[0], not any(self[:3]) and not self.is_last_resort
+        if not (is_outright and len(self.result) == 1 and isinstance(hole, Hole)):
+            return None
+        is_handed_on = hole.term.arguments in ((Term("self"),), (Term("self"), Term("index")))
+        return hole.term.name if is_handed_on else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,6 +177,23 @@ class Facts:
     stated: Mapping[str, Template]
     type_properties: frozenset[str]  # a new local or parameter can carry one of these
     rules: Sequence[Rule]
+
+    @cached_property
+    def merged_derivations(self) -> Mapping[str, Sequence[Derivation]]:
+        """With the derivations of a synonym in its place, if each names a class, call or test.
+
+        A nest of n such properties is then followed once, and not in every mix of their synonyms.
+        """
+
+        def expanded(derivation: Derivation) -> Sequence[Derivation]:
+            others = self.derivations.get(derivation.synonym or "", ())
+            is_plain = others and derivation.synonym not in STATED_PROPERTIES
+            return others if is_plain and all(any(each[:3]) for each in others) else [derivation]
+
+        return {
+            name: [each for derivation in listed for each in expanded(derivation)]
+            for name, listed in self.derivations.items()
+        }
 
     @cached_property
     def _asking_properties(self) -> set[str]:
