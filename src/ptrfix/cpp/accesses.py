@@ -9,7 +9,7 @@ from ptrfix.cpp import calls, repair, syntax
 from ptrfix.cpp.inference import resolve_at, type_of, type_of_local
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local, is_parameter
-from ptrfix.cpp.types import agreed, parse_type
+from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered_for_view
 
@@ -127,6 +127,8 @@ def _of_element(view: View, element: Node, index: Node | None) -> Access:
 def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
     """Members have cells of their own, so only what cannot be looked into changes with them."""
     held = type_of(view, node)
+    if syntax.text(member.children[-1]) in view.symbols.library.habits.retypers and member.parent:
+        return Access(Use.CHANGE, member.parent)
     if syntax.operator(member) == "->" and not (decays and calls.is_container(view, held)):
         return Access(Use.READ, member)
     call = member.parent if syntax.is_field(member, "function") else None
@@ -138,6 +140,9 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
     habits, arguments = library.habits, syntax.arguments(call)
     if calls.is_container(view, held):
         if name in habits.stores and arguments:
+            user = syntax.with_parentheses(call).parent or call
+            if user.type != "expression_statement" and not syntax.text(user).endswith(".second"):
+                return Access(Use.ESCAPE, call)  # it gives an iterator or a reference
             return Access(Use.STORE, call, arguments[-1])
         if name in habits.keeps:
             return Access(Use.KEEP, call)
@@ -185,6 +190,8 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.CHANGE if name in habits.overwriters else Use.ESCAPE, call)
     if name.endswith("_cast"):
         return _of_address(view, call)
+    if name in habits.stores or name.startswith("make_"):
+        return Access(Use.ESCAPE, call)
     return Access(Use.CHANGE if habits.fillers.match(name) else Use.READ, call)
 
 
@@ -250,7 +257,7 @@ def _copies_its_arguments(view: View, made: Node) -> bool:
         target = type_of_local(view, local) if local else None
     else:
         target = calls.constructed_type(view, made)
-    if target is None or target.reference:
+    if target is None or target.reference or _is_view(view, target):
         return False
     if target.pointers or target.is_builtin or calls.is_described(view, target):
         return not any(each is not None and each.reference for each in target.arguments)
@@ -275,7 +282,11 @@ def _declares_reference(view: View, declaration: Node) -> bool:
     if declarator.type != "identifier":
         return False
     declared = resolve_at(view, parse_type(syntax.text(specifier)), specifier)
-    return declared is not None and (declared.reference or "reference_wrapper" in declared.name)
+    return declared is not None and (declared.reference or _is_view(view, declared))
+
+
+def _is_view(view: View, held: CppType) -> bool:
+    return held.name in view.symbols.library.habits.views
 
 
 def _returns_reference(statement: Node) -> bool:

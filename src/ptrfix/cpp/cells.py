@@ -8,12 +8,14 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.outline import Block
 from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered, remembered_for_view
 
 
 class Storage(Enum):
@@ -103,11 +105,24 @@ def may_overlap(view: View, written: Cell, read: Cell) -> bool:
     """Whether writing one cell may change another. A local among them has escaped."""
     if Storage.STATE in (written.storage, read.storage):
         return False
+    if written.storage is read.storage is Storage.MEMBER and is_in_union(view, read):
+        return written.owner in (None, read.owner)
     if written.name and (written.name, written.declared) == (read.name, read.declared):
         return None in (written.owner, read.owner) or written.owner == read.owner
     if read.storage is not Storage.LOCAL and calls.is_project_class(view, written.held):
         return read.storage is not Storage.GLOBAL or written.storage is Storage.MEMORY
     return (_is_alias(written) or _is_alias(read)) and _may_share_type(written.held, read.held)
+
+
+def is_in_union(view: View, member: Cell) -> bool:
+    defined = view.symbols.definition(member.owner) if member.owner else None
+    return defined is not None and _has_union(*defined)
+
+
+@remembered
+def _has_union(file: SourceFile, block: Block) -> bool:
+    inner = (each for _, _, each in block.children if each and each.path[-1].startswith("<"))
+    return any(each.keyword == "union" for each in (block, *inner))
 
 
 def _is_alias(cell: Cell) -> bool:

@@ -166,11 +166,10 @@ def _may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
         is_named = cell.storage in (Storage.MEMBER, Storage.GLOBAL)
         is_alias = cell.held is not None and cell.held.reference
         return not is_named or is_alias or may_write(body, node, cell)
-    mutators = view.symbols.library.habits.mutators
-    if node.type == "delete_expression":
-        return cell.storage is Storage.STATE
-    is_state = cell.storage is Storage.STATE and node.type == "call_expression"
-    return is_state and mutators.match(syntax.callee_name(node)) is not None
+    if cell.storage is not Storage.STATE or node.type != "call_expression":
+        return cell.storage is Storage.STATE and node.type == "delete_expression"
+    habits, name = view.symbols.library.habits, syntax.callee_name(node)
+    return bool(habits.erasers.match(name) or (cell != EXISTENCE and habits.mutators.match(name)))
 
 
 @remembered
@@ -182,12 +181,30 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
         for each in found
         if each.declared is None or life_of(body, each.declared).escaped is not None
     ]
+    cells += (Cell(Storage.MEMORY, held=each) for each in objects_overwritten(body.view, node))
     if node.type == "call_expression" and (receiver := syntax.receiver(node)):
         held = class_of(body.view, receiver)
         is_indirect = syntax.operator(node.children[0]) == "->"
         if is_indirect and held and held.arguments and has_own_effect(body.view, node):
             cells.append(Cell(Storage.MEMORY, held=held))
     return cells
+
+
+def objects_overwritten(view: View, node: Node) -> list[CppType | None]:
+    """The types of what `memcpy`, `free`, `delete` and the like change through a pointer."""
+    habits = view.symbols.library.habits
+    operands = node.named_children[-1:] if node.type == "delete_expression" else []
+    if node.type == "call_expression" and not syntax.receiver(node):
+        name, arguments = syntax.callee_name(node), syntax.arguments(node)
+        operands = arguments if habits.freers.match(name) else []
+        operands = arguments[:1] if name in habits.overwriters else operands
+    found = []
+    for operand in map(syntax.unwrap, operands):
+        while operand.type == "cast_expression":
+            operand = syntax.unwrap(operand.children[-1])
+        held = type_of(view, operand)
+        found += [held and held.pointed_at()] if held is None or held.pointers else []
+    return found
 
 
 def _any_memory(body: Body, target: Node) -> Cell:

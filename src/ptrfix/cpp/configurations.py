@@ -139,7 +139,7 @@ def _expander(unit: Unit, chosen: frozenset[Branch]) -> Expander:
     def is_compiled(file: SourceFile, branch: Branch) -> bool | None:
         if not unit.builds_of(branch):
             return False
-        is_sure = all(each in chosen or _is_taken(unit, file, each) for each in branch.lineage())
+        is_sure = all(each in chosen or is_taken(unit, file, each) for each in branch.lineage())
         return is_sure or None
 
     return Expander(unit.symbols.includes, is_compiled)
@@ -178,7 +178,7 @@ def _body(
 
 
 @remembered
-def _is_taken(unit: Unit, file: SourceFile, branch: Branch) -> bool:
+def is_taken(unit: Unit, file: SourceFile, branch: Branch) -> bool:
     """Whether every build that gets to the `#if` takes this branch of it."""
     if branch.parent is None or branch is file.include_guard:
         return True

@@ -88,7 +88,10 @@ def _type(node: Node | None) -> CppType | None:
 def _base_type(node: Node, words: list[bytes | None]) -> str:
     specifier = node.child_by_field_name("type")
     if specifier is not None and specifier.child_by_field_name("body"):
-        specifier = specifier.child_by_field_name("name")
+        # The outline knows `typedef struct {...} T;` as the class T.
+        alias = node.child_by_field_name("declarator") if node.type == "type_definition" else None
+        is_named_so = alias is not None and alias.type == "type_identifier"
+        specifier = specifier.child_by_field_name("name") or (alias if is_named_so else None)
     return "const " * (b"const" in words) + syntax.text(specifier) if specifier else ""
 
 

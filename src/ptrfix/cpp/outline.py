@@ -24,6 +24,8 @@ _CLASS = re.compile(
     rb"\s*(?P<name>\w+(?:::\w+)*)?\s*(?P<special><[^{};]*?>)?\s*(?:final\s*)?"
     rb"(?::(?!:)(?P<bases>[^{};]*))?$"
 )
+_UNNAMED_TYPEDEF = re.compile(rb"typedef\s+(?:struct|union)\s*$")
+_ALIAS = re.compile(rb"\s*(\w+)\s*[;,]")
 _TEMPLATE_HEAD = re.compile(rb"\btemplate\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>")
 _TEMPLATE_PARAMETER = re.compile(rb"(\w+)\s*(?:=(?:[^,<>]|<[^<>]*>)*)?[,>]")
 _CONTINUES = re.compile(rb"\s*(?:[,;){.(>]|catch\b)")
@@ -162,6 +164,10 @@ def read_outline(code: bytes, path: ScopePath = ()) -> Outline:
     while (at := find_first_of(code, b"{}", boundary)) >= 0:
         if code[at] == _OPENING_BRACE:
             head = code[code.rfind(b";", boundary, at) + 1 or boundary : at].lstrip()
+            if _UNNAMED_TYPEDEF.search(head) and (
+                alias := _ALIAS.match(code, _end_of_braces(code, at))
+            ):
+                head += b" " + alias[1]
             block = _opened_block(head, stack[-1], at + 1)
             if block is None:
                 boundary = _end_of_braces(code, at)

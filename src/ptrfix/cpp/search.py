@@ -60,7 +60,7 @@ def _looks_like_type_definition(source: bytes, start: int, follows: re.Match[byt
         return False
     earlier = source[max(0, start - _KEYWORD_REACH) : start]
     before = earlier.rpartition(b"\n")[2]
-    if b"typedef" in earlier and b"friend " not in before:
+    if (b"typedef" in earlier and b"friend " not in before) or before.rstrip().endswith(b"}"):
         return True
     return not follows[0].endswith(b";") and _BEFORE_DEFINED_TYPE.search(before) is not None
 

@@ -60,9 +60,7 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
     constructor = rb"(?<![~\w])%s\s*\((?!\s*(?:void\s*)?\)\s*=)" % re.escape(name.encode())
     if re.search(constructor, file.outline.surface(block)):
         return []
-    alias = _TYPEDEF_NAME.match(file.outline.code, file.outline.ends[block])
-    names = [name] * name.isidentifier() + ([alias[1].decode()] if alias else [])
-    carriers = [*names, *_carriers(project, names)]
+    carriers = carriers_of(project, file, block)
     places = {place: None for word in carriers for place in places_using(project, word)}
     found = []
     for place in places:
@@ -79,9 +77,13 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
     return found
 
 
-def _carriers(project: Index, names: list[str]) -> list[str]:
-    """The members, functions and aliases whose declarations hold the class by value."""
-    found: dict[str, None] = {}
+@remembered
+def carriers_of(project: Index, file: SourceFile, block: Block) -> list[str]:
+    """The class's names, and the members, functions and aliases that hold it by value."""
+    alias = _TYPEDEF_NAME.match(file.outline.code, file.outline.ends[block])
+    names = [each for each in (block.path[-1], alias and alias[1].decode()) if each]
+    names = list(dict.fromkeys(filter(str.isidentifier, names)))
+    found = dict.fromkeys(names)
     for name in names:
         for place in places_using(project, name):
             head = _head_of(place)
@@ -92,7 +94,7 @@ def _carriers(project: Index, names: list[str]) -> list[str]:
                 block, _ = place.file.outline.block_at(place.span.start)
                 is_member = block.is_class and b"(" not in head and block.path[-1].isidentifier()
                 found |= {block.path[-1]: None} if is_member else {}
-    return [each for each in found if each not in names]
+    return list(found)
 
 
 def _head_of(place: Place) -> bytes:

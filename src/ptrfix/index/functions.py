@@ -26,6 +26,7 @@ from ptrfix.index.project import Index, Mention, Place, mentions_in, places_usin
 from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
+_NUMBERS_PARAMETERS = re.compile(rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d")
 _SOURCE = re.compile(r"\.(c|cc|cpp|cxx|cu|mm?)$", re.IGNORECASE)
 
 
@@ -147,9 +148,26 @@ def callers_of(project: Index, function: Function) -> Callers:
         doubt = "is public"
     elif signature.owner and _may_be_called_by_base(function, declarations):
         doubt = "may be called by its base class"
+    elif _overrides_several(function):
+        doubt = "overrides the methods of several bases"
     elif not found:
         doubt = doubt or "has no callers in the project"
+    if any(_NUMBERS_PARAMETERS.search(_head_of(each)) for each in declarations):
+        obstacle = "has an attribute that counts its parameters"
     return Callers(found, declarations, doubt, obstacle)
+
+
+def _head_of(function: Function) -> bytes:
+    is_definition = function.node.type == "function_definition"
+    whole = function.node if is_definition else syntax.statement_of(function.node)
+    return (whole.text or b"").partition(b"{")[0]
+
+
+def _overrides_several(function: Function) -> bool:
+    view = function.body.view
+    path = method_at(view, function.declarator or function.node).scope.path
+    bases = view.symbols.bases(class_type(path)) if path and view.symbols.is_class(path) else []
+    return sum(bool(view.symbols.member(each, function.name).declarations) for each in bases) > 1
 
 
 def signature_of(function: Function) -> Signature:
@@ -161,6 +179,10 @@ def _signature_of(body: Body, node: Node) -> Signature:
     view, function = body.view, Function(body, node)
     inside = function.declarator or node
     path = method_at(view, inside).scope.path
+    if any(each.type == "friend_declaration" for each in syntax.ancestors(inside)):
+        named = inside.child_by_field_name("declarator")
+        while path and view.symbols.is_class(path) and named and named.type == "identifier":
+            path = path[:-1]
     declared = (next(declared_by(each), None) for each in function.parameters)
     parameters = tuple(resolve_at(view, each.type if each else None, inside) for each in declared)
     if path and view.symbols.is_class(path):
@@ -323,11 +345,15 @@ def _is_open_override(project: Index, function: Function) -> bool:
 def _calls(body: Body, call: Node, function: Function, signature: Signature) -> bool | None:
     """Whether the call is one of `function`. None if it may be."""
     view, count = body.view, len(syntax.arguments(call))
-    is_local = call.children[0].type == "identifier" and scopes.find_local(
-        view, function.name, call
-    )
-    if is_local or count > len(signature.parameters):
-        return False
+    is_bare = call.children[0].type == "identifier"
+    if is_bare and (local := scopes.find_local(view, function.name, call)):
+        declared = syntax.text(syntax.statement_of(local.node or call))
+        return None if declared.startswith(("using", "extern")) or _is_prototype(local) else False
+    is_variadic = b"..." in (function.declarator.text or b"") if function.declarator else False
+    if any(each.type == "parameter_pack_expansion" for each in syntax.arguments(call)):
+        return None
+    if count > len(signature.parameters):
+        return None if is_variadic else False
     if syntax.receiver(call) and signature.owner is None:
         return False
     meant = _signatures_called(view, call)
@@ -341,6 +367,11 @@ def _calls(body: Body, call: Node, function: Function, signature: Signature) -> 
     if not any(fits) or not _is_linked(function, body) or _has_own(body, function, signature):
         return False
     return all(fits) or None
+
+
+def _is_prototype(local: Declaration) -> bool:
+    listed = local.value.named_children if local.value else []
+    return any(each.type == "parameter_declaration" and each.child_count > 1 for each in listed)
 
 
 def _has_own(body: Body, function: Function, signature: Signature) -> bool:
@@ -363,7 +394,8 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
     found = view.symbols.lookup(syntax.compact(name), method_at(view, name).scope)
     if found.declarations and all(each.kind is Kind.VARIABLE for each in found.declarations):
         return False
-    return signature.owner is None or name.type == "qualified_identifier" or view.root.has_error
+    is_static = signature.owner is None or any(each.static for each in found.declarations)
+    return is_static or name.type == "qualified_identifier" or view.root.has_error
 
 
 def _accepts(function: Function, count: int) -> bool:

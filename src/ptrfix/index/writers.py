@@ -10,18 +10,26 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
+from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.inference import callee
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.inference import callee, type_of
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import Symbols, class_type
-from ptrfix.index.aggregates import initialisers_of
+from ptrfix.cpp.outline import Block
+from ptrfix.cpp.symbols import Symbols, class_type, path_of
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.index.aggregates import carriers_of, initialisers_of
 from ptrfix.index.project import Index, Mention, Place, mentions_in, places_using
 from ptrfix.memo import remembered
 
 MAX_WRITING_PLACES = 300
 _MAX_REACHING_NAMES = 400
-_ASSIGNS = re.compile(rb"[;{)]\s*\*?\w+\s*=(?!=)")
+_REPLACES = re.compile(
+    rb"[;{})]\s*\*?[\w.>\[\]-]+\s*=(?!=)|(?:mem(?:cpy|move|set)|free\w*|swap)\s*\(|\bdelete\b|&\s*\["
+)
 _AFTER_NO_WRITE = re.compile(rb"\s*(?:->|::|[!=]=|\?)|\s+[A-Za-z]\w*\s*[;=,()]")
+_BINDING = re.compile(rb"auto\s*&+\s*\[")
 _FUNCTION_NAME = re.compile(rb"(~?\w+)\s*\(")
 
 
@@ -61,12 +69,27 @@ def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Wr
         return Writers(writes, "is public")
     if home is None:
         return Writers(writes, None if homes else "is declared out of sight")
+    if _is_taken_apart(project, cell.owner or "", home):
+        return Writers(writes, "may be written through a structured binding")
     made = initialisers_of(project, cell.owner or "", home, cell.name)
     if made is None:
         return Writers(writes, "may be set in a way that is not followed, such as by nested braces")
     return Writers(
         writes + [Write(body, None, Access(Use.ASSIGN, node, node)) for body, node in made]
     )
+
+
+def _is_taken_apart(project: Index, owner: str, home: str) -> bool:
+    file = next((each for each in project.files if each.path == home), None)
+    blocks = file.outline.blocks.get(path_of(owner)) if file else None
+    if file is None or not blocks or not _has_bindings(project):
+        return False
+    return _overwriting(project, file, blocks[0]).is_taken_apart
+
+
+@remembered
+def _has_bindings(project: Index) -> bool:
+    return any(_BINDING.search(each.source) for each in project.files)
 
 
 def _may_write(code: bytes, start: int, end: int) -> bool:
@@ -88,7 +111,10 @@ def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -
     if _is_declared(mention) or parent.type == "field_initializer":
         yield from _initial_writes(mention, cell, home)
         return
-    if parent.type == "field_designator" or scopes.local_named(view, name):
+    pair = parent.parent if parent.type == "field_designator" else None
+    if pair is not None and pair.named_child_count > 2 and pair.named_children[-2] == parent:
+        yield Write(body, None, Access(Use.ASSIGN, pair.children[-1], pair.children[-1]), False)
+    if pair is not None or scopes.local_named(view, name):
         return
     is_member = parent.type == "field_expression" and syntax.is_field(name, "field")
     node = parent if is_member else syntax.with_qualifiers(name)
@@ -151,11 +177,12 @@ def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     changes = tuple(each for each in writers.writes if each.target is not None)
     if writers.doubt or any(each.access.use is Use.ESCAPE for each in writers.writes):
         return True
-    if cell.owner is not None and _is_overwritten_whole(project, cell.owner):
-        return True
-    if not changes:
+    defined = body.view.symbols.definition(cell.owner) if cell.owner else None
+    whole = _overwriting(project, *defined).places if defined else frozenset()
+    writing = whole.union(_place(each.body) for each in changes)
+    if not writing:
         return False
-    names = _names_reaching(project, frozenset(_place(each.body) for each in changes))
+    names = _names_reaching(project, writing)
     if names is None or node.type == "lambda_expression":
         return True
     if node.type != "call_expression":
@@ -163,21 +190,54 @@ def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     return syntax.callee_name(node) in names
 
 
+class _Overwriting(NamedTuple):
+    places: frozenset[tuple[str, int]]  # where a whole object is replaced or freed
+    is_taken_apart: bool  # a structured binding gives its members other names
+
+
 @remembered
-def _is_overwritten_whole(project: Index, owner: str) -> bool:
-    """Whether an object of the class is assigned to through a pointer or reference."""
-    name = owner.rpartition("::")[2]
-    for place in places_using(project, name):
-        if _ASSIGNS.search(place.file.masked, *place.span) is None:
+def _overwriting(project: Index, file: SourceFile, block: Block) -> _Overwriting:
+    carriers = carriers_of(project, file, block)
+    places = {place: None for word in carriers for place in places_using(project, word)}
+    found, is_taken_apart = set(), False
+    for place in places:
+        if _REPLACES.search(place.file.masked, *place.span) is None:
             continue
-        for body in project.bodies(place, _ASSIGNS.search) or ():
-            for match in _ASSIGNS.finditer(body.view.code):
-                target = body.view.node_at(match.end() - 1, match.end()).prev_sibling
-                named = cell_of(body.view, target) if target else None
-                held = named.held if named and named.storage is Storage.MEMORY else None
-                if held and not held.pointers and body.view.symbols.is_a(held, [owner]):
-                    return True
-    return False
+        bodies = project.bodies(place, _REPLACES.search)
+        found |= {(place.file.path, place.span.start)} if bodies is None else set()
+        for body in bodies or ():
+            for match in _REPLACES.finditer(body.view.code):
+                token = body.view.node_at(match.end() - 1, match.end())
+                held = list(_objects_replaced(body.view, token))
+                if any(_holds(body.view, each, carriers) for each in held):
+                    found.add(_place(body))
+                    is_taken_apart |= token.type == "["
+    return _Overwriting(frozenset(found), is_taken_apart)
+
+
+def _objects_replaced(view: View, token: Node) -> Iterator[CppType | None]:
+    """By the assignment, call, `delete` or structured binding that the token belongs to."""
+    node = token.parent or token
+    if node.type == "structured_binding_declarator":
+        holder = next(
+            each for each in syntax.ancestors(node) if each.type != "reference_declarator"
+        )
+        value = holder.child_by_field_name("value") or holder.child_by_field_name("right")
+        yield type_of(view, value) if value else None
+    elif node.type == "assignment_expression":
+        named = cell_of(view, node.children[0])
+        yield named.held if named and named.storage is not Storage.LOCAL else None
+    else:
+        yield from objects_overwritten(view, node.parent or node if token.type == "(" else node)
+
+
+def _holds(view: View, held: CppType | None, carriers: list[str]) -> bool:
+    if held is None or held.pointers:
+        return False
+    names = (each.name.rpartition("::")[2] for each in view.symbols.lineage(held))
+    return any(each in carriers for each in names) or any(
+        _holds(view, each, carriers) for each in held.arguments
+    )
 
 
 def _place(body: Body) -> tuple[str, int]:

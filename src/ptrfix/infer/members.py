@@ -1,10 +1,12 @@
 """The writes whose value a read of a member or global may see."""
 
+import re
+from collections.abc import Iterator
 from functools import partial
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
@@ -16,7 +18,8 @@ from ptrfix.cpp.changes import (
     runs_project_code,
     step_of,
 )
-from ptrfix.cpp.graph import Marks
+from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.inference import class_of
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write, may_write, writers_of
 from ptrfix.infer.causes import unknown
@@ -194,7 +197,22 @@ def _is_left_behind(body: Body, target: Node, assignment: Node) -> bool:
         for each in graph.acts
         if (node := graph.nodes[each]) and runs_project_code(body, node)
     )
-    return graph.leads(step, [*graph.exits, *running], sorted({*own, *nulls}))
+    ends = [*graph.exits, *running, *_copying_steps(body, target)]
+    return graph.leads(step, ends, sorted({*own, *nulls}))
+
+
+def _copying_steps(body: Body, target: Node) -> Iterator[int]:
+    """Where an object that holds the member is used whole, and so may be copied."""
+    view = body.view
+    names = {"this", *re.findall(r"\w+", syntax.text(target))[:-1]}
+    for at in (at for name in names for at in view.words.offsets(name)):
+        node = view.node_at(at, at + 1)
+        node = (node.parent or node) if node.type == "field_identifier" else node
+        user = syntax.with_parentheses(node).parent or node
+        while user.type == "subscript_expression" and user.parent:
+            user = user.parent
+        if user.type != "field_expression" and calls.is_project_class(view, class_of(view, node)):
+            yield step_of(body, node) or ENTRY
 
 
 def _assigned_or_self(node: Node) -> Node:

@@ -102,7 +102,11 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
     if life.escaped is not None and life.escaped <= point:
         return unknown(owner.at(name), f"`{local.name}` is handed to code that may fill it")
     is_moved = any(
-        each.use is Use.KEEP and syntax.receiver(each.actor) for each in life.writes.values()
+        each.use in (Use.KEEP, Use.STORE)
+        and each.actor.type == "call_expression"
+        and syntax.receiver(each.actor)
+        and not (each.use is Use.STORE and syntax.callee_name(each.actor).endswith("_back"))
+        for each in life.writes.values()
     )
     wanted = ANY_INDEX if is_moved else wanted
 

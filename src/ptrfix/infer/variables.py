@@ -19,7 +19,9 @@ from ptrfix.memo import remembered
 
 def is_alias(body: Body, local: Declaration) -> bool:
     held = type_of_local(body.view, local)
-    return bool((local.type and local.type.reference) or (held and held.reference))
+    is_view = held is not None and held.name in body.view.symbols.library.habits.views
+    is_reference = (local.type and local.type.reference) or (held and held.reference)
+    return bool(is_reference) or (is_view and not scopes.is_parameter(local))
 
 
 @remembered

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body, Unit, macro_body
-from ptrfix.cpp.configurations import bodies_at
+from ptrfix.cpp.configurations import bodies_at, is_taken
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -17,7 +17,7 @@ from ptrfix.llvm.api import Api
 from ptrfix.llvm.reach import Reached
 from ptrfix.memo import Memo, remembered
 from ptrfix.plan import blame
-from ptrfix.plan.code import Code, Local
+from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.placing import Place, Text, as_text, written_at
 from ptrfix.plan.roles import role_at
@@ -130,6 +130,8 @@ class Analyst:
                 speller.knowledge.project, code, pointer
             ):
                 continue
+            if _leaves_addition_unread(code, site.value):
+                continue
             if not _stays_in_place(code, site.value) or (text := written_at(code, place)) is None:
                 continue
             names = frozenset(each.cell.name for each in code.leaves if isinstance(each, Local))
@@ -159,6 +161,25 @@ class Analyst:
     def clues(self, written: templates.Term, sites: Sequence[Site]) -> set[tuple[str, int]]:
         terms = (term_of(written, each.captures) for each in sites)
         return {clue for term in terms for clue in blame.clues_of(self._whole, term)}
+
+
+def _leaves_addition_unread(code: Code, site: Value) -> bool:
+    """Whether some build has a new local or parameter, and not the site that reads it."""
+    body, branches = site.body, site.body.unit.file.branches
+    declared = [
+        each.beside.declared
+        for each in code.leaves
+        if isinstance(each, Added) and each.body is body and each.beside and each.beside.declared
+    ]
+    around = (each for each in syntax.ancestors(site.node) if flow.is_debug_only(body.view, each))
+    debug = next(around, None) if declared else None
+    for name in declared:
+        own = set(branches.at(body.offset_of(name)).lineage())
+        between = set(branches.at(body.offset_of(site.node)).lineage()) - own
+        is_optional = any(not is_taken(body.unit, body.unit.file, each) for each in between)
+        if is_optional or (debug is not None and not syntax.holds(debug, name)):
+            return True
+    return False
 
 
 def _stays_in_place(code: Code, site: Value) -> bool:

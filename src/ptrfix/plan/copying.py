@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.cells import EXISTENCE, STATE, Cell, Storage, cell_of, local_cell
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import is_pure
@@ -201,6 +202,13 @@ def _cells(view: View, node: Node) -> Iterator[Cell]:
     if node.type == "call_expression":
         holder, name = called_class(view, node), syntax.callee_name(node)
         receiver = syntax.receiver(node)
+        for argument in syntax.arguments(node):
+            held = type_of(view, argument)
+            is_own = (
+                argument.type == "compound_literal_expression" or syntax.operator(argument) == "&"
+            )
+            if held and held.pointers > 1 and not (is_own or is_array(view, argument)):
+                yield Cell(Storage.MEMORY, held=held.pointed_at())
         if holder is not None and holder.arguments and not calls.is_steady(view, holder):
             is_indirect = syntax.operator(node.children[0]) == "->"
             yield from [Cell(Storage.MEMORY, held=holder)] if is_indirect else []
@@ -220,6 +228,12 @@ def _lasts(view: View, operand: Node) -> bool:
     held = class_of(view, operand)
     habits = view.symbols.library.habits
     return held is None or held.is_builtin or not view.symbols.is_a(held, habits.erasable)
+
+
+def may_be_erased(operand: Value | Receiver) -> bool:
+    if isinstance(operand, Value):
+        return not _lasts(operand.body.view, operand.node)
+    return operand.node is not None and not _lasts(operand.call.body.view, operand.node)
 
 
 def _is_constant(view: View, node: Node) -> bool:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Cell
 from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import resolve_at
@@ -106,12 +107,22 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
             for each in crossed
         )
         return all(default and default == own for default, own in modes)
-    is_cheap = cell.held is not None and (cell.held.pointers or cell.held.is_builtin)
-    return all(
-        (mode := scopes.capture_mode(each, cell.name))
-        and (is_cheap or mode == "&" or lexing.has_word(each.text or b"", cell.name))
-        for each in crossed
-    )
+    return all(_may_capture(each, cell) for each in crossed)
+
+
+def _may_capture(function: Node, local: Cell) -> bool:
+    mode = scopes.capture_mode(function, local.name)
+    if mode is None or lexing.has_word(function.text or b"", local.name):
+        return mode is not None
+    declarator = local.declared.parent if local.declared else None
+    if declarator is not None and declarator.type == "structured_binding_declarator":
+        return False
+    if mode == "=":
+        return local.held is not None and bool(local.held.pointers or local.held.is_builtin)
+    # A lambda that copies some locals, or is stored, may outlive the others.
+    copies = re.search(r"[\[,](?!this\b)\w", syntax.compact(function.children[0]))
+    user = (function.parent or function).type
+    return not copies and user not in ("return_statement", "assignment_expression")
 
 
 def _whole(code: Code, place: Place) -> Iterator[str | Span]:
@@ -225,6 +236,12 @@ def _named(leaf: Named, place: Place) -> str:
         name = match[0]
         head, separator, rest = name.partition("::")
         if scopes.find_local(here, head, leaf.node) != scopes.find_local(there, head, place.node):
+            raise _UnfitError
+        generics = (
+            *method_at(here, leaf.node).scope.generics,
+            *method_at(there, place.node).scope.generics,
+        )
+        if head in generics and leaf.body is not place.body:
             raise _UnfitError
         is_plain = (
             head in _KEYWORDS or CppType(head).is_builtin or head in here.symbols.library.namespaces

@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import EXISTENCE, STATE
 from ptrfix.cpp.inference import type_of
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.knowledge import Knowledge
@@ -31,7 +32,7 @@ from ptrfix.infer.variables import is_definition
 from ptrfix.llvm.api import Api
 from ptrfix.plan.additions import Adder, companion_name
 from ptrfix.plan.code import Code, Dot, Local, Part, Reached, prefixed
-from ptrfix.plan.copying import copies_of, this_of
+from ptrfix.plan.copying import copies_of, may_be_erased, this_of
 from ptrfix.plan.placing import Place
 from ptrfix.plan.roles import role_at
 from ptrfix.plan.routes import Carrier, is_steady_at
@@ -97,6 +98,14 @@ class Speller:
             codes = self._joined(form, term) if isinstance(form, Join) else self.solve(form)
             is_unreached |= codes is None
             found += self._asking(term, form, codes or ())
+        if term.name == "pointee_type":
+            # A type outlives the value that it was read from, which any helper may erase.
+            found = [
+                replace(each, own_cells=each.own_cells | {STATE})
+                if EXISTENCE in each.cells
+                else each
+                for each in found
+            ]
         if is_unreached and (not found or root_of(term) is NOTHING):
             return None
         if adder := self._adder(term):
@@ -188,9 +197,18 @@ class Speller:
         listed = [each or () for each in options]
         longest = max(map(len, listed), default=1)
         return _best(
-            _filled(term, [each[min(rank, len(each) - 1)] for each in listed])
+            self._reading(_filled(term, [each[min(rank, len(each) - 1)] for each in listed]), term)
             for rank in range(longest)
         )
+
+    def _reading(self, code: Code, term: Built) -> Code:
+        """A derivation that asks an instruction or a global needs it to be still there."""
+        for part in term.parts:
+            if isinstance(part, Value | Receiver) and may_be_erased(part):
+                # The pointer keeps alive what it is made from, but not the user that names it.
+                cell = STATE if isinstance(part, Receiver) else EXISTENCE
+                code = replace(code, own_cells=code.own_cells | {cell})
+        return code
 
     def _joined(self, join: Join, term: Term) -> Codes:
         adder = self._adder(term)
