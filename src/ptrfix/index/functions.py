@@ -17,7 +17,7 @@ from ptrfix.cpp.declarations import (
     specifiers,
 )
 from ptrfix.cpp.inference import called_class, callee, resolve_at, type_of
-from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.lexing import has_word, word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
@@ -179,7 +179,7 @@ def _signature_of(body: Body, node: Node) -> Signature:
     view, function = body.view, Function(body, node)
     inside = function.declarator or node
     path = method_at(view, inside).scope.path
-    if any(each.type == "friend_declaration" for each in syntax.ancestors(inside)):
+    if has_word(view.code[: inside.start_byte], "friend"):
         named = inside.child_by_field_name("declarator")
         while path and view.symbols.is_class(path) and named and named.type == "identifier":
             path = path[:-1]

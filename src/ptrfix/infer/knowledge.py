@@ -29,7 +29,7 @@ from ptrfix.infer.terms import (
     chain_of,
     outline_of,
 )
-from ptrfix.infer.variables import is_definition
+from ptrfix.infer.variables import is_definition, is_tested
 from ptrfix.memo import Memo, remembered
 from ptrfix.rules import templates
 from ptrfix.rules.conditions import NODE_CONDITIONS
@@ -120,6 +120,9 @@ class Knowledge:
         if name == "same":
             return terms[0] == terms[1]
         term = terms[0]
+        if name == "tested":
+            subject, method = self.written(term), terms[1]
+            return bool(subject and isinstance(method, Literal) and is_tested(subject, method.text))
         if name in _NUMBERS:
             return (0 if term == Literal("") else self.numbers.constant(term)) == _NUMBERS[name]
         value = self.written(term)

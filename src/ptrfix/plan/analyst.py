@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body, Unit, macro_body
 from ptrfix.cpp.configurations import bodies_at, is_taken
@@ -11,20 +13,22 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
+from ptrfix.index.purity import is_droppable
 from ptrfix.infer.knowledge import Captures, Knowledge, captures_of, operands_of, term_of
 from ptrfix.infer.terms import Applied, Cause, Receiver, Value, root_of
 from ptrfix.llvm.api import Api
 from ptrfix.llvm.reach import Reached
 from ptrfix.memo import Memo, remembered
-from ptrfix.plan import blame
+from ptrfix.plan import blame, macro_uses
 from ptrfix.plan.code import Added, Code, Local
+from ptrfix.plan.macro_uses import Macro
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.placing import Place, Text, as_text, written_at
 from ptrfix.plan.roles import role_at
 from ptrfix.plan.routes import is_steady_at
 from ptrfix.plan.spelling import Effort, Speller
 from ptrfix.rules import templates
-from ptrfix.rules.matching import Match, match_at
+from ptrfix.rules.matching import Fit, Match, match_at
 from ptrfix.rules.schema import Condition, Facts, Pattern
 
 
@@ -33,6 +37,14 @@ class Site(NamedTuple):
 
     value: Value
     captures: Captures
+
+
+class Uses(NamedTuple):
+    """What a site in a macro's body becomes where the macro is used."""
+
+    macro: Macro
+    sites: list[Site]
+    are_all: bool  # in no use is it something else
 
 
 class Answer(NamedTuple):
@@ -97,6 +109,43 @@ class Analyst:
                 value = Value(body.around(match.site), match.site)
                 found.append(Site(value, captures_of(value, match)))
         return found
+
+    def uses(self, offset: int, pattern: Pattern) -> Uses | None:
+        """None unless the name at `offset` is in a macro, and some use makes it a site."""
+        macro = macro_uses.macro_at(self.unit.file, offset)
+        copies = macro_uses.copies_of_token(self._project(), macro, offset) if macro else None
+        sites = []
+        for body, name in copies or ():
+            match = match_at(body.view, pattern, name.start_byte)
+            if match is not None and match.fit is Fit.PROVED:
+                value = Value(body.around(match.site), match.site)
+                sites.append(Site(value, captures_of(value, match)))
+        return Uses(macro, sites, len(sites) == len(copies)) if macro and copies and sites else None
+
+    def answers_in_macro(
+        self, written: templates.Term, uses: Uses, effort: Effort
+    ) -> Iterator[Answer]:
+        """The ways to write a property in the macro's body that are right in every use."""
+        options = [
+            {
+                as_text(each.text, site.value.body): each.needs
+                for each in self._answers(written, site, effort).values()
+                if each.is_postfix and not each.is_once
+            }
+            for site in uses.sites
+        ]
+        values = [each.value for each in uses.sites]
+        found = list(macro_uses.common_texts(uses.macro, values, options))
+        if effort is Effort.THREADED and not found:
+            found += filter(
+                None, [macro_uses.new_parameter(self._project(), uses.macro, values, options)]
+            )
+        for text, needs in found:
+            if (agreed := merged(needs)) is not None:
+                yield Answer([text], None, True, False, frozenset(), tuple(agreed))
+
+    def is_droppable(self, view: View, node: Node) -> bool:
+        return is_droppable(self._project(), self._plain_body(view), node)
 
     def holds(self, condition: Condition, site: Site, effort: Effort) -> bool:
         """Whether the condition's test is true, negated or not."""

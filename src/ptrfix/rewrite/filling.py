@@ -14,7 +14,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
 from ptrfix.llvm.api import Api
 from ptrfix.llvm.reach import Reached, reach
-from ptrfix.plan.analyst import Analyst, Answer, Site
+from ptrfix.plan.analyst import Analyst, Answer, Site, Uses
 from ptrfix.plan.placing import one_line
 from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite.edits import History
@@ -70,6 +70,12 @@ class Question:
         if self.offset is None:
             return []
         return self.analyst.originals(self.declaration.span, self.offset, self.pattern)
+
+    @cached_property
+    def uses(self) -> Uses | None:
+        if self.offset is None or not (self.is_asking and self.view.in_macro):
+            return None
+        return self.analyst.uses(self.offset, self.pattern)
 
     def asks(self, term: Term) -> bool:
         return self.analyst.facts.is_asked_by(term)
@@ -140,6 +146,9 @@ def _derived(term: Term, question: Question, effort: Effort) -> Iterator[Snippet
             return
     if question.originals:
         answers = analyst.answers(term, question.originals, effort if is_asking else Effort.LOCAL)
+        yield from filter(None, (_snippet(each, question, is_current=False) for each in answers))
+    if is_asking and effort > Effort.LOCAL and question.uses and question.uses.are_all:
+        answers = analyst.answers_in_macro(term, question.uses, effort)
         yield from filter(None, (_snippet(each, question, is_current=False) for each in answers))
 
 

@@ -109,7 +109,15 @@ def _build(
     ]
     kept = [span for layout in layouts for span in layout.kept]
     copied = [span for layout in layouts for span in layout.copied]
-    if refusal := _refuse_to_drop(view, _operands(question, regions), kept):
+    operands = (
+        each
+        for each in _operands(question, regions)
+        # Looking into the project's functions is worth it only for a pointee.
+        if not question.is_asking
+        or is_pure(view, each, ignoring=kept)
+        or not question.analyst.is_droppable(view, each)
+    )
+    if refusal := _refuse_to_drop(view, operands, kept):
         return refusal
     for span in copied:
         if not is_repeatable(view, node := view.node_at(*span)):

@@ -9,6 +9,8 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.views import View
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.terms import Cause
+from ptrfix.plan.analyst import Site
+from ptrfix.rewrite.filling import Question
 from ptrfix.rewrite.findings import Exit
 from ptrfix.rewrite.verdicts import Verdict
 from ptrfix.rules.templates import Term
@@ -24,7 +26,7 @@ def clues_for(verdict: Verdict) -> frozenset[tuple[str, int]]:
     question = verdict.question
     if question is None:
         return frozenset()
-    found = (question.analyst.clues(each, question.originals) for each in _asked(verdict))
+    found = (question.analyst.clues(each, _sites(question)) for each in _asked(verdict))
     return frozenset[tuple[str, int]]().union(*found)
 
 
@@ -33,10 +35,14 @@ def cause_for(verdict: Verdict) -> Cause | None:
     if question is None or not verdict.lacks_pointee:
         return None
     try:
-        causes = (question.analyst.cause(each, question.originals) for each in _asked(verdict))
+        causes = (question.analyst.cause(each, _sites(question)) for each in _asked(verdict))
         return next(filter(None, causes), None)
     except TooInvolvedError:
         return None
+
+
+def _sites(question: Question) -> list[Site]:
+    return question.uses.sites if question.uses else question.originals
 
 
 def _asked(verdict: Verdict) -> list[Term]:

@@ -101,6 +101,8 @@ class Judge(NamedTuple):
     def _of_match(
         self, view: View, rule: Rule, match: Match, pinned: Collection[str]
     ) -> Verdict | None:
+        if view.in_macro and match.captures and match.fit in (Fit.UNPROVED, Fit.OTHER_FORM):
+            match = _as_it_is_used(self._question(view, rule, match))
         if match.fit is Fit.OTHER_FORM or (rule.pattern.regexes and match.fit is Fit.LOOKALIKE):
             return None
         settings, site, rule = self.settings, match.site, rule.for_name(syntax.text(match.name))
@@ -188,6 +190,16 @@ class Judge(NamedTuple):
         ):
             return "the code here cannot be parsed"
         return None
+
+
+def _as_it_is_used(question: Question) -> Match:
+    """The uses of a macro have the types that its body lacks."""
+    match, uses = question.match, question.uses
+    if uses is None:
+        return match
+    if uses.are_all:
+        return match._replace(fit=Fit.PROVED, reason="")
+    return match._replace(fit=Fit.UNPROVED, reason="the uses of the macro differ in their types")
 
 
 def _concluded(

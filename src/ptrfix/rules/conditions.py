@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from ptrfix.cpp import methods, positions, scopes, syntax
+from ptrfix.cpp import calls, methods, positions, scopes, syntax
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.views import View
 from ptrfix.llvm import idioms, kinds
@@ -31,6 +31,15 @@ def _is_described(view: View, node: Node) -> bool:
     return any(each.described for each in found.declarations)
 
 
+def _is_stored(view: View, node: Node) -> bool:
+    """Whether the value comes from a member, a global or a call of the project's own function."""
+    node = syntax.unwrap(node)
+    if node.type == "call_expression":
+        return not syntax.arguments(node) and not calls.is_library_call(view, node)
+    is_name = node.type in (*syntax.NAMES, "field_expression")
+    return is_name and not scopes.find_local(view, syntax.text(node), node)
+
+
 NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "asserted": lambda view, node: positions.assertion_of(view, node) is not None,
     "braced": lambda _, node: node.type == "initializer_list",
@@ -42,5 +51,6 @@ NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "label": idioms.is_label,
     "pointer": _is_declared_pointer,
     "reads_pointee": idioms.reads_pointee,
+    "stored": _is_stored,
     "tested_as_sequence": kinds.is_tested_as_sequence,
 }

@@ -29,6 +29,8 @@ CONDITIONS = {
     "possible": 2,
     "reads_pointee": 1,
     "same": 2,
+    "stored": 1,
+    "tested": 2,
     "tested_as_sequence": 1,
     "true": 1,
     "two": 1,
