@@ -69,6 +69,8 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "assignment_expression" if syntax.is_field(node, "left"):
             if operator != "=":
                 return Access(Use.CHANGE, parent)
+            if _of_value(view, parent, decays).use is Use.ESCAPE:
+                return Access(Use.ESCAPE, parent)  # its result is the target itself
             return Access(Use.ASSIGN, parent, parent.child_by_field_name("right"))
         case "update_expression" | "delete_expression":
             return Access(Use.CHANGE, parent)

@@ -134,6 +134,10 @@ def _takes_reference(view: View, overload: Declaration, index: int, is_braced: b
         return not overload.signature.variadic or overload.node is None
     if (parameter := parameters[min(index, len(parameters) - 1)]) is None:
         return True
+    meant = view.symbols.resolve_in(parameter, overload, None)
     if is_braced:
-        return not is_described(view, view.symbols.resolve_in(parameter, overload, None))
+        return not is_described(view, meant)
+    if (meant or parameter).name in view.symbols.library.habits.writable_views:
+        return True
+    parameter = meant if meant and meant.reference else parameter
     return parameter.reference and bool(parameter.pointers or not parameter.const)

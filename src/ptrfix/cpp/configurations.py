@@ -1,7 +1,8 @@
 """Read a declaration in each `#if` configuration that a build may have."""
 
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,11 +11,12 @@ from ptrfix.cpp.bodies import Body, Unit
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.expansion import Expander
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.lexing import Directive, Span
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
 MAX_CONFIGURATIONS = 64
+_INCLUDE = re.compile(rb'\n[ \t]*#\s*include\s*(["<][^">\n]+)')
 _QUALIFIED_CALL = re.compile(rb"::\s*(\w+)\s*\(")
 
 
@@ -25,6 +27,7 @@ class _Text(NamedTuple):
     stretches: list[tuple[Branch, Span]]  # counted from its start
     around: frozenset[Branch]  # the branches that hold all of it
     changes_macros: bool
+    included: bytes  # what an `#include` inside it may bring in
 
 
 def bodies_at(unit: Unit, span: Span, offset: int) -> list[Body] | None:
@@ -37,7 +40,7 @@ def bodies_with(unit: Unit, span: Span, wants: Callable[[bytes], object]) -> lis
     """The same, for each stretch whose expanded code is wanted."""
     if (every := _bodies(unit, span, None)) is not None:
         return every
-    code, stretches, around, _ = _text(unit, span)
+    code, stretches, around, *_ = _text(unit, span)
     expander = _expander(unit, around)
     # The brace tells the expander that the stretch is inside a function.
     owners = dict.fromkeys(
@@ -63,13 +66,25 @@ def _text(unit: Unit, span: Span) -> _Text:
         list(zip(owners, map(Span, starts, [*starts[1:], len(masked)]), strict=True)),
         frozenset.intersection(*(frozenset(each.lineage()) for each in owners)),
         any(each.keyword in ("define", "undef") for each in directives),
+        _included(unit, span, directives),
     )
+
+
+def _included(unit: Unit, span: Span, directives: Sequence[Directive]) -> bytes:
+    """The files, with the macros that are defined for them. For a lost file, the whole text."""
+    file, masked = unit.file, unit.file.masked[slice(*span)]
+    spellings = _INCLUDE.findall(file.source, *span) if b"{" in masked else []
+    if not spellings:
+        return b""
+    found = [unit.symbols.includes.find(os.fsdecode(each), file.path) for each in spellings]
+    macros = [masked[each.start : each.end] for each in directives if each.keyword == "define"]
+    return b";".join([*macros, *(each.masked if each else masked for each in found)])
 
 
 @remembered
 def _bodies(unit: Unit, span: Span, focus: Branch | None) -> list[Body] | None:
     """With a `focus`, that branch is taken, and the other groups of whole statements are unseen."""
-    code, stretches, around, changes_macros = _text(unit, span)
+    code, stretches, around, changes_macros, included = _text(unit, span)
     taken = around.union(focus.lineage() if focus else ())
     groups = {each.group for owner, _ in stretches for each in owner.lineage()}
     groups -= {each.group for each in taken}
@@ -84,7 +99,7 @@ def _bodies(unit: Unit, span: Span, focus: Branch | None) -> list[Body] | None:
     seen = [
         part for owner, part in stretches if left_out.isdisjoint(b.group for b in owner.lineage())
     ]
-    unseen = lexing.blank(code, seen).rstrip()
+    unseen = lexing.blank(code, seen).rstrip() + b" ;" * bool(included) + included
     shown = {
         lexing.blank(code, [part for owner, part in stretches if owner not in chosen]): chosen
         for chosen in listed
@@ -95,7 +110,7 @@ def _bodies(unit: Unit, span: Span, focus: Branch | None) -> list[Body] | None:
 @remembered
 def _groups_of_statements(unit: Unit, span: Span) -> set[int]:
     """The groups that stand between two statements, and whose branches hold whole ones."""
-    code, stretches, around, _ = _text(unit, span)
+    code, stretches, around, *_ = _text(unit, span)
     texts: dict[Branch, bytes] = {}
     misplaced = set()
     last = b""

@@ -18,6 +18,7 @@ class Habits:
     erasers: re.Pattern[str] = re.compile("(?!)")
     retypers: frozenset[str] = frozenset()
     views: frozenset[str] = frozenset()
+    writable_views: frozenset[str] = frozenset()
     freers: re.Pattern[str] = re.compile("(?!)")
     fillers: re.Pattern[str] = re.compile("(?!)")
     overwriters: frozenset[str] = frozenset()

@@ -19,6 +19,7 @@ _ACTS = frozenset(
 _UNEVALUATED = frozenset({"sizeof_expression", "decltype", "alignof_expression"})
 _SKIPPED = syntax.CLASSES | syntax.STRINGS | {"template_argument_list", "type_descriptor"}
 _JUMPS = re.compile(rb"[{}]|\b(?:goto|break|continue|case|default|for|while|do|if|else|return)\b")
+_LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 _HIDDEN_JUMPS = ("setjmp", "sigsetjmp", "_setjmp")
 
 
@@ -140,6 +141,8 @@ class _Lowering:
             targets.labels.setdefault(label, []).append(self._here)
             self._join(targets.labels[label])
         self._all(node.named_children)
+        if kind in ("goto_statement", "break_statement", "continue_statement", "throw_statement"):
+            self._leave_blocks(node)
         if kind == "goto_statement":
             self._jump(targets.labels.setdefault(syntax.text(node.children[1]), []))
         elif kind in ("return_statement", "co_return_statement", "throw_statement"):
@@ -152,6 +155,15 @@ class _Lowering:
                 self.graph.tangles.append(node)
         elif kind == "call_expression" and syntax.callee_name(node) in _HIDDEN_JUMPS:
             self.graph.tangles.append(node)
+
+    def _leave_blocks(self, jump: Node) -> None:
+        """The destructors of the blocks that the jump may leave."""
+        is_local = jump.type in ("break_statement", "continue_statement")
+        for outer in syntax.ancestors(jump):
+            if outer.type in syntax.FUNCTIONS or (is_local and outer.type in _LOOPS):
+                break
+            if outer.type == "compound_statement":
+                self.graph.acts.append(self._step(outer))
 
     def _is_macro(self, call: Node) -> bool:
         name = syntax.callee_name(call)

@@ -6,18 +6,21 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, repair, scopes, syntax
-from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.bodies import Body, declaration_around
 from ptrfix.cpp.declarations import Kind, declared_by
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import callee, class_of, resolve_at, type_of
-from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.lexing import line_start, word_offsets
+from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
-from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.index.project import Index, Mention, Place, places_using
 from ptrfix.memo import remembered
+from ptrfix.scanning import offsets
 
-_BRACED_VALUE = re.compile(rb"(?:[=(,]|\breturn)\s*\{|[\w>\]]\s*\{[^;{}]*\}\s*[;,)]|\)\s*\{[^;]*,")
+_BRACED_VALUE = re.compile(rb"(?:[=(,]|\breturn)\s*\{|[\w>\]]\s*\{[^;{}]*\}\s*[;,){]|\)\s*\{[^;]*,")
+_INDIRECT_TARGET = re.compile(rb"(?:^|[;{)\n])\s*(?:\*\S+|\S+[\])])\s*=$", re.MULTILINE)
 _HOLDS_BY_VALUE = re.compile(rb"(?!\s*(?:\*|::|\(|const\s*\*))")
 _DECLARED_WORD = re.compile(rb"(\w+)\s*[;=,(\[{]")
 _TYPEDEF_NAME = re.compile(rb"\}\s*(\w+)")
@@ -62,7 +65,7 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
         return []
     carriers = carriers_of(project, file, block)
     places = {place: None for word in carriers for place in places_using(project, word)}
-    found = []
+    found = [each for each, made in _assigned_indirectly(project) if made == owner]
     for place in places:
         if not _BRACED_VALUE.search(place.file.masked, *place.span):
             continue
@@ -74,6 +77,26 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
                 if made is None:
                     return None
                 found += [Mention(body.around(each), each) for each in made]
+    return found
+
+
+@remembered
+def _assigned_indirectly(project: Index) -> list[tuple[Mention, str]]:
+    """Each list in `*f() = {...}` and the like, whose function need not name the class."""
+    found = []
+    for file in project.files:
+        ends = (at + 1 for at in offsets(file.source, b"= {"))
+        hits = (
+            at
+            for at in ends
+            if _INDIRECT_TARGET.search(file.source, line_start(file.source, at), at)
+        )
+        for span in dict.fromkeys(declaration_around(file, at) for at in hits):
+            for body in project.bodies(Place(file, span), _BRACED_VALUE.search) or ():
+                for listed in _outermost_lists(body):
+                    made, _ = _target(body, listed)
+                    if made and not made.pointers and syntax.is_field(listed, "right"):
+                        found.append((Mention(body.around(listed), listed), made.name))
     return found
 
 
@@ -166,6 +189,9 @@ def _target(body: Body, listed: Node) -> tuple[CppType | None, int]:
         return resolve_at(view, written, parent), depth
     if parent.type == "compound_literal_expression" or parent.type == "new_expression":
         return calls.constructed_type(view, parent), 0
+    if parent.type == "field_initializer":
+        found = view.symbols.lookup(syntax.text(parent.children[0]), method_at(view, parent).scope)
+        return agreed(view.symbols.type_of(each, found.owner) for each in found.declarations), 0
     if parent.type == "assignment_expression":
         return type_of(view, parent.children[0]), 0
     if parent.type == "return_statement":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -148,6 +149,8 @@ def callers_of(project: Index, function: Function) -> Callers:
         doubt = "is public"
     elif signature.owner and _may_be_called_by_base(function, declarations):
         doubt = "may be called by its base class"
+    elif _is_static(function) and _is_shared_by_inclusion(project, function):
+        doubt = "may be called from a source file that is included with its own"
     elif _overrides_several(function):
         doubt = "overrides the methods of several bases"
     elif not found:
@@ -301,6 +304,17 @@ def _is_static(function: Function) -> bool:
     statement = function.node if function.node.type == "function_definition" else None
     statement = statement or syntax.statement_of(function.node)
     return b"static" in specifiers(statement) and signature_of(function).owner is None
+
+
+def _is_shared_by_inclusion(project: Index, function: Function) -> bool:
+    file = function.body.unit.file
+    name = PurePath(file.path).name
+    if all(each.path == file.path for each in project.mentioning(function.name)):
+        return False
+    includers = project.mentioning(PurePath(name).stem)
+    return any(map(_SOURCE.search, file.includes)) or any(
+        spelling.endswith(name) for each in includers for spelling in each.includes
+    )
 
 
 def _sees(path: str, function: Function) -> bool:

@@ -14,6 +14,7 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span, TooDeepError, has_word, word_offsets
 from ptrfix.memo import Memo, remembered
 
+_FRAGMENTS = (".def", ".inc", ".inl")
 _MACRO_NAME = re.compile(rb"#\s*define\s+(\w+)")
 _PASTED = re.compile(rb"\w+(?:[\s\\]*##[\s\\]*\w+)+")
 _PARAMETERS = re.compile(rb"#\s*define\s+\w+\(([^)]*)\)")
@@ -24,6 +25,7 @@ class Place(NamedTuple):
 
     file: SourceFile
     span: Span
+    is_blind: bool = False  # it uses a macro that is defined where its file is included
 
 
 class Mention(NamedTuple):
@@ -55,7 +57,7 @@ class Index:
     def bodies(self, place: Place, wants: Callable[[bytes], object]) -> list[Body] | None:
         """Those that show all the wanted code. None if the declaration cannot be analysed."""
         try:
-            return bodies_with(self.unit(place.file), place.span, wants)
+            return None if place.is_blind else bodies_with(self.unit(place.file), place.span, wants)
         except (TooDeepError, RecursionError):
             return None
 
@@ -77,7 +79,8 @@ def places_using(
                     each == word and matters and not _is_macro_argument(project, file, offset)
                 )
                 if not (is_plain and matters) or matters(file.masked, offset, offset + len(word)):
-                    found[Place(file, declaration_around(file, offset))] = None
+                    is_blind = each != word and not _is_defined_for(project, file, each)
+                    found[Place(file, declaration_around(file, offset), is_blind)] = None
             elif macro := _MACRO_NAME.match(file.masked, directive.start):
                 words += {macro[1].decode()}.difference(words)
     return list(found)
@@ -93,6 +96,12 @@ def mentions_in(project: Index, places: Sequence[Place], word: str) -> list[Ment
             nodes = (body.view.node_at(at, at + len(word)) for at in body.view.words.offsets(word))
             found += [Mention(body.around(node), node) for node in nodes]
     return found
+
+
+def _is_defined_for(project: Index, file: SourceFile, macro: str) -> bool:
+    return not file.path.endswith(_FRAGMENTS) or bool(
+        project.unit(file).symbols.includes.macros(macro)
+    )
 
 
 def _occurrences(project: Index, word: str) -> Iterator[tuple[SourceFile, int]]:

@@ -13,7 +13,7 @@ from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import callee, type_of
+from ptrfix.cpp.inference import called_class, callee, type_of
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import Symbols, class_type, path_of
@@ -187,7 +187,10 @@ def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
         return True
     if node.type != "call_expression":
         return False  # no constructor, destructor or operator is among the names
-    return syntax.callee_name(node) in names
+    # A method of a base that is out of sight may call any override, as a visitor's does.
+    is_inherited = called_class(body.view, node) or method_at(body.view, node).this
+    is_unseen = is_inherited is not None and not callee(body.view, node).declarations
+    return is_unseen or syntax.callee_name(node) in names
 
 
 class _Overwriting(NamedTuple):

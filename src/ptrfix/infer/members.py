@@ -77,8 +77,12 @@ def _all_writers(project: Index, value: Value, cell: Cell) -> Join:
     writers = writers_of(project, value.body.view.symbols, cell)
     writes = [each for each in writers.writes if _is_seen(each, value)]
     branches = [Branch(written_by(each, name), Store(each)) for each in writes]
-    if writers.doubt or not branches:
-        text = f"`{name}` {writers.doubt or 'is never set in the project'}"
+    doubt = writers.doubt or ("" if branches else "is never set in the project")
+    # A number that starts as zero is used as it is, unlike a null pointer.
+    if cell.held and cell.held.is_builtin and any(each.target for each in writers.writes):
+        doubt = doubt or "is a number that changes"
+    if doubt:
+        text = f"`{name}` {doubt}"
         branches.append(Branch(Unknown(cause_of_member(value, cell, text))))
     return Join(value, tuple(branches))
 

@@ -12,6 +12,7 @@ from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.writers import writers_of
 from ptrfix.infer.causes import unknown
@@ -156,9 +157,16 @@ def _initial(owner: Value, local: Declaration, wanted: Bounds) -> Term:
         return unknown(owner.at(name), f"the elements of `{local.name}` come from elsewhere")
     if value is None or value.type == "null":
         return NOTHING
-    if value.type == "initializer_list" and is_own:
+    if value.type == "initializer_list" and is_own and not _may_be_range(view, name, value):
         return _listed(owner.at(value), wanted)
     return _replaced(owner.at(value), local.name)
+
+
+def _may_be_range(view: View, table: Node, listed: Node) -> bool:
+    """Braces may also hand a container two iterators, or another container."""
+    types = (type_of(view, each) for each in listed.named_children)
+    is_short = not is_array(view, table) and listed.named_child_count <= 2
+    return is_short and not all(each and (each.pointers == 1 or each.is_builtin) for each in types)
 
 
 def _replaced(value: Value, name: str) -> Term:
@@ -168,7 +176,11 @@ def _replaced(value: Value, name: str) -> Term:
         node = syntax.unwrap(node.children[-1])
     allocators = value.body.view.symbols.library.habits.allocators
     called = syntax.callee_name(node) if node.type == "call_expression" else ""
-    is_fresh = node.type == "null" or (allocators.match(called) and "realloc" not in called)
+    made = type_of(value.body.view, node)
+    is_raw = (
+        allocators.match(called) and "realloc" not in called and (not made or made.name == "void")
+    )
+    is_fresh = node.type == "null" or is_raw
     if is_fresh or syntax.compact(node) in ("{}", "()", "0"):
         return NOTHING
     return unknown(value, f"the elements of `{name}` come from `{syntax.brief(node)}`")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, search, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import local_cell
 from ptrfix.cpp.changes import life_of
@@ -106,8 +106,8 @@ class Adder:
             else None
         )
         declared = in_local_style(view, exact or self.type_name, node)
-        slot, text = f"hoisted {span.start}", one_line(body, span)
-        if self._can_move(body, node, statement):
+        slot, text = f"hoisted {span.start}", one_line(body, span, keeps_comments=True)
+        if "//" not in text and self._can_move(body, node, statement):
             written = "auto *" if held is None and declared.endswith("*") else declared
             needs = statements.before(
                 body, statement, slot, f"{_declaring(written, name)} = {text};"
@@ -193,7 +193,9 @@ class Adder:
         if codes is None:
             return _null(body), []
         place = self.place_at(body, at)
-        for code in (each for each in codes if not each.is_once and fits(each)):
+        for code in (
+            each for each in codes if not (each.is_once or each.must_wait_for_use) and fits(each)
+        ):
             if code.asked is not None:
                 code = Code((code.asked, " ? ", code, f" : {_null(body)}"), is_postfix=False)
             if (text := written_at(code, place)) is not None:
@@ -436,20 +438,16 @@ def _before_comments(body: Body, offset: int) -> int:
 
 def _knows_type(body: Body, type_name: str) -> bool:
     """Whether the class is declared in the file: a header may declare only those that it names."""
-    includes = body.view.symbols.includes
-    name = type_name.rstrip("* ").rpartition("::")[2]
-    prefixes = body.view.symbols.library.include_prefixes
-    return (
-        any(
-            file.mentions(f"class {name};")
-            or any(
-                each.startswith(prefixes, 1) and ("IR/" in each or "-c/" in each)
-                for each in file.includes
-            )
-            for file in includes.project
+    includes, prefixes = body.view.symbols.includes, body.view.symbols.library.include_prefixes
+    *scope, name = type_name.rstrip("* ").split("::")
+    return any(
+        any(each.scope == tuple(scope) for each in search.declarations(file, name))
+        or any(
+            each.startswith(prefixes, 1) and ("IR/" in each or "-c/" in each)
+            for each in file.includes
         )
-        or re.search(rb"\b%s\b" % name.encode(), includes.main.masked) is not None
-    )
+        for file in includes.project
+    ) or includes.main.mentions(type_name.rstrip("* "))
 
 
 def _is_inert(body: Body, node: Node) -> bool:

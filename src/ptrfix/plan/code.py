@@ -73,6 +73,7 @@ class Code:
     has_effects: bool = False  # then it can only stay where it is
     own_needs: frozenset[Need] = frozenset()
     asked: "Code | None" = None  # a pointer that it dereferences, and that may be null
+    assumes_use: bool = False  # it may crash on a path that leaves the pointer null
 
     @cached_property
     def children(self) -> tuple["Code", ...]:
@@ -95,6 +96,10 @@ class Code:
     @cached_property
     def is_once(self) -> bool:
         return self.has_effects or any(each.is_once for each in self.children)
+
+    @cached_property
+    def must_wait_for_use(self) -> bool:
+        return self.assumes_use or any(each.must_wait_for_use for each in self.children)
 
     @cached_property
     def is_closed(self) -> bool:
@@ -149,7 +154,7 @@ def prefixed(operator: str, operand: Code) -> Code:
 def _key(part: Part) -> str:
     match part:
         case str():
-            return part
+            return part.encode(errors="surrogateescape").hex() if '"' in part else part
         case Code():
             return part.key if part.is_postfix else f"({part.key})"
         case Dot(base):

@@ -21,7 +21,7 @@ from ptrfix.memo import remembered
 from ptrfix.plan.code import Added, Code, Dot, Leaf, Local, Named, Part, Reached, This
 from ptrfix.rules.qualifiers import in_local_style
 
-_LINE_BREAK = re.compile(rb"\s*\\?\r?\n\s*")
+_LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
 _NAME = re.compile(r"[A-Za-z_]\w*(?:::\w+)*")
 _MEMBER = re.compile(r"\w+")
 _KEYWORDS = frozenset(
@@ -53,10 +53,12 @@ def as_text(text: Text, body: Body) -> str:
     return "".join(each if isinstance(each, str) else one_line(body, each) for each in text)
 
 
-def one_line(body: Body, span: Span) -> str:
+def one_line(body: Body, span: Span, *, keeps_comments: bool = False) -> str:
     text = body.unit.file.source[slice(*span)]
-    joined = _LINE_BREAK.sub(b" ", lexing.blank(text, lexing.comments(text)))
-    return joined.replace(b"( ", b"(").decode(errors="surrogateescape")
+    for start, end in () if keeps_comments else reversed(list(lexing.comments(text))):
+        text = text[:start] + text[end:]
+    joined = _LINE_BREAK.sub(lambda gap: gap[1] or b" ", text)
+    return joined.decode(errors="surrogateescape")
 
 
 def _check(code: Code, place: Place) -> None:
@@ -132,7 +134,7 @@ def _whole(code: Code, place: Place) -> Iterator[str | Span]:
         for leaf in code.leaves:
             if isinstance(leaf, Named):
                 _named(leaf, place)
-        if code.is_once or not _is_shadowed(origin.node, place):
+        if code.is_once or not (_is_shadowed(origin.node, place) or _is_redefined(span, place)):
             yield span
             return
     if code.has_effects:
@@ -144,6 +146,16 @@ def _whole(code: Code, place: Place) -> Iterator[str | Span]:
         macro and body.expander and body.expander.meanings(macro, body.offset_of(place.node))[1]
     )
     yield from [macro.decode()] if macro and is_certain else text
+
+
+def _is_redefined(span: Span, place: Place) -> bool:
+    """Whether a macro in the text means something else at the place."""
+    expander, at = place.body.expander, place.body.offset_of(place.node)
+    words = _MEMBER.findall(place.body.unit.file.masked[slice(*span)].decode("latin-1"))
+    return expander is not None and any(
+        expander.meanings(each, span.start) != expander.meanings(each, at)
+        for each in map(str.encode, words)
+    )
 
 
 def _is_shadowed(node: Node, place: Place) -> bool:

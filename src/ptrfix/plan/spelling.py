@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, STATE
 from ptrfix.cpp.inference import type_of
@@ -137,6 +137,8 @@ class Speller:
         ]
         for form in self.knowledge.forms(value) if self._is_worth_following(value) else ():
             for each in self.codes(form):
+                if held is not None and each.key.startswith("{"):
+                    continue  # without their parameter's type, braces may pick another overload
                 if held is None or each.held is None or _may_replace(value, each):
                     found.append(each if each.held else replace(each, held=held))
         for name, role in self._api.roles.items() if self._effort > Effort.LOCAL else ():
@@ -236,6 +238,10 @@ class Speller:
         if common is None:
             return None
         found = list(common.values())
+        if self._adds and any(self.solve(each.term) is None for each in join.branches):
+            found = [
+                replace(each, assumes_use=True) if _may_crash(each) else each for each in found
+            ]
         if len(join.branches) > 1 and join.condition is not None:
             found = [each for each in found if not each.is_once] + list(
                 self._chosen(join, join.condition)
@@ -285,6 +291,19 @@ class Speller:
 def _declared(target: Value) -> Value | None:
     local = scopes.find_local(target.body.view, syntax.text(target.node), target.node)
     return target.at(local.node) if local and local.node else None
+
+
+def _may_crash(code: Code) -> bool:
+    """Whether it works with a local that may be null or empty, and does not just name it."""
+
+    def is_safe(local: Local) -> bool:
+        view, held = local.body.view, local.cell.held
+        is_own = held is not None and calls.is_project_class(view, held._replace(pointers=0))
+        return is_own or calls.is_steady(view, held) or (held is not None and held.is_builtin)
+
+    locals_ = (each for each in code.leaves if isinstance(each, Local))
+    asks = "[" in code.key or not code.cells.isdisjoint((STATE, EXISTENCE))
+    return len(code.parts) > 1 and not code.asked and (asks or not all(map(is_safe, locals_)))
 
 
 def _may_replace(value: Value, code: Code) -> bool:

@@ -1,13 +1,17 @@
 """The files that count as the whole program for the sources of one folder."""
 
+import re
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import word_offsets
 from ptrfix.workspace.disk.paths import relative
 from ptrfix.workspace.finding.sources import Neighbourhood
 from ptrfix.workspace.settings.config import Config
+
+_USE = re.compile(rb"\s*[(\[=.,);]")
 
 
 class Program:
@@ -25,11 +29,11 @@ class Program:
         return list(filter(None, self._loaded))
 
     @cached_property
-    def _wide_texts(self) -> list[bytes]:
-        """A UTF-16 file is not analysed, and may use any name that it holds."""
-        return [
-            each.source.replace(b"\0", b"") for each in self.files() if b"\0" in each.source[:64]
-        ]
+    def _unread_texts(self) -> list[bytes]:
+        """A UTF-16 file or a grammar is not analysed, and may use any name that it holds."""
+        wide = [each for each in self.files() if b"\0" in each.source[:64]]
+        foreign = filter(None, map(self._read, self._around.foreign))
+        return [each.source.replace(b"\0", b"") for each in (*wide, *foreign)]
 
     def is_public(self, qualified: str, path: str) -> bool:
         """Whether code out of sight may use the name, which the file at `path` declares."""
@@ -38,7 +42,7 @@ class Program:
         if not self._around.is_whole and "include" in relative(path, self._around.top).split("/"):
             return True
         name = qualified.rpartition("::")[2]
-        if any(name.encode() in each for each in self._wide_texts):
+        if any(_is_used(name, each) for each in self._unread_texts):
             return True
         base = self._config.path.parent if self._config.path else self._around.top
         shown = relative(path, base)
@@ -52,3 +56,9 @@ class Program:
             or any(fnmatchcase(one, each) for one in names)
             for each in self._config.public
         )
+
+
+def _is_used(name: str, text: bytes) -> bool:
+    """Whether the name is called, assigned to, indexed or passed on."""
+    word = name.encode("latin-1", "replace")
+    return any(_USE.match(text, at + len(word)) for at in word_offsets(text, word))

@@ -17,6 +17,11 @@ from ptrfix.workspace.finding.patterns import Patterns, compile_patterns
 from ptrfix.workspace.settings.config import EXTENSIONS, Config, Configs
 
 MAX_NEIGHBOURS = 3000
+# Grammars and templates with C in them, and languages that call C.
+_FOREIGN_EXTENSIONS = (
+    *(".y", ".yy", ".ypp", ".l", ".lpp", ".g4", ".rl", ".re", ".m", ".c.in", ".cpp.in", ".h.in"),
+    *(".d", ".go", ".rs", ".swift", ".zig"),
+)
 
 
 class Discovery(NamedTuple):
@@ -30,6 +35,7 @@ class Neighbourhood:
     files: tuple[str, ...]
     is_whole: bool  # it is the whole project
     has_gaps: bool  # a folder could not be listed
+    foreign: tuple[str, ...] = ()  # not C or C++, though they may hold or call some
 
 
 class Sources:
@@ -113,11 +119,11 @@ class Sources:
     def _files_under(self, top: str, root: str, limit: int | None) -> Neighbourhood | None:
         errors: list[str] = []
         files = set(islice(self._walk(top, errors, every_source=True), limit))
-        return (
-            None
-            if len(files) == limit
-            else Neighbourhood(top, tuple(sorted(files)), top == root, bool(errors))
-        )
+        if len(files) == limit:
+            return None
+        foreign = {each for each in files if each.lower().endswith(_FOREIGN_EXTENSIONS)}
+        own = tuple(sorted(files - foreign))
+        return Neighbourhood(top, own, top == root, bool(errors), tuple(sorted(foreign)))
 
     def _walk(self, top: str, errors: list[str], *, every_source: bool) -> Iterator[str]:
         root = self._folders.tree_around(top)
@@ -130,7 +136,7 @@ class Sources:
                 continue
             config = self._configs.for_folder(folder)
             if every_source:
-                config = Config(extensions=(*config.extensions, *EXTENSIONS))
+                config = Config(extensions=(*config.extensions, *EXTENSIONS, *_FOREIGN_EXTENSIONS))
             ignored, prefix = self._ignores.inside(folder, outside), prefix_of(folder)
             for name in listing.folders:
                 path = prefix + name
