@@ -98,12 +98,16 @@ def sites_of(path, folders, findings):
         yield Site(path, line, original_type, verdict, message, results[call])
 
 
-def migrate(tree, stripped, destination):
+def findings_in(folder, *flags):
+    shown = ["--show-kept", "--output-format", "json"]
+    return json.loads(run_ptrfix("check", *TARGET, *flags, *shown, cwd=folder))["findings"]
+
+
+def migrate(tree, stripped, destination, *flags):
     """The migrated copy, and what became of each site."""
     folder = fresh_copy(tree, destination, stripped)
-    report = run_ptrfix("check", *TARGET, "--show-kept", "--output-format", "json", cwd=folder)
-    findings = json.loads(report)["findings"]
-    run_ptrfix("apply", *TARGET, cwd=folder)
+    findings = findings_in(folder, *flags)
+    run_ptrfix("apply", *TARGET, *flags, cwd=folder)
     folders = (tree / CODEGEN, stripped, folder)
     return folder, [site for path in sources(folder) for site in sites_of(path, folders, findings)]
 

@@ -13,7 +13,19 @@ from ptrfix.rules.schema import CONDITIONS
 
 README = (ROOT / "README.md").read_text()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LAYERS = ["cpp", "llvm", "rules", "index", "infer", "plan", "rewrite", "report", "workspace", "cli"]
+LAYERS = [
+    "cpp",
+    "llvm",
+    "rules",
+    "index",
+    "infer",
+    "plan",
+    "rewrite",
+    "probe",
+    "report",
+    "workspace",
+    "cli",
+]
 WORKSPACE_LAYERS = ["disk", "settings", "git", "finding", "compiler", "running"]
 
 

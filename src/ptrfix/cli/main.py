@@ -11,6 +11,7 @@ from ptrfix import __version__
 from ptrfix.cli.apply import apply
 from ptrfix.cli.check import check
 from ptrfix.cli.output import EXIT_ERROR, complain
+from ptrfix.cli.probe import probe
 from ptrfix.cli.rules import rules
 from ptrfix.cli.test import test
 from ptrfix.errors import PtrfixError
@@ -51,7 +52,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[apply, check, rules, test],
+    commands=[apply, check, probe, rules, test],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="ptrfix", message="%(prog)s %(version)s")

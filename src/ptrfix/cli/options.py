@@ -1,4 +1,4 @@
-"""The options that `apply`, `check` and golden cases share."""
+"""The options that `apply`, `check`, `probe` and golden cases share."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -48,7 +48,7 @@ config_option = click.option(
     "--config", type=_FILE, help="Use this file, not the nearest ptrfix.toml."
 )
 
-_REWRITING: list[Callable[[Any], Any]] = [
+_DECIDING: list[Callable[[Any], Any]] = [
     click.option(
         "--llvm",
         metavar="N|A-B",
@@ -64,11 +64,11 @@ _REWRITING: list[Callable[[Any], Any]] = [
     ),
     _selection("--select", "Run only this rule or family."),
     _selection("--ignore", "Leave out this rule or family."),
-    click.option("--unsafe", is_flag=True, help="Also make the fixes that are only likely."),
     click.option("-I", "include", multiple=True, type=_FOLDER, help="Look for headers here too."),
     config_option,
 ]
-_RUNNING: list[Callable[[Any], Any]] = [
+_UNSAFE = click.option("--unsafe", is_flag=True, help="Also make the fixes that are only likely.")
+_READING: list[Callable[[Any], Any]] = [
     click.argument(
         "paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False, path_type=Path)
     ),
@@ -80,30 +80,45 @@ _RUNNING: list[Callable[[Any], Any]] = [
         help="The folder with compile_commands.json.",
     ),
     click.option(
-        "--changed-since", metavar="REF", help="Only the lines changed since this commit."
-    ),
-    click.option("--staged", is_flag=True, help="Only the lines staged in git."),
-    click.option(
         "--jobs",
         "-j",
         metavar="N",
         type=click.IntRange(min=1),
         help="Worker processes. [default: by size]",
     ),
+]
+_REPORTING: list[Callable[[Any], Any]] = [
+    click.option(
+        "--changed-since", metavar="REF", help="Only the lines changed since this commit."
+    ),
+    click.option("--staged", is_flag=True, help="Only the lines staged in git."),
+    click.option(
+        "--evidence",
+        multiple=True,
+        metavar="DIR",
+        type=_FOLDER,
+        help="Use what the probes of `ptrfix probe` recorded here.",
+    ),
     click.option("--exit-zero", is_flag=True, help="Exit with 0 even if work is left."),
 ]
 
 
 def rewriting_options(command: _Command) -> _Command:
-    for decorate in reversed(_REWRITING):
-        command = decorate(command)
-    return command
+    return _with(command, [*_DECIDING, _UNSAFE])
 
 
 def run_options(command: _Command) -> _Command:
-    for decorate in reversed(_RUNNING):
+    return _with(command, [*_DECIDING, _UNSAFE, *_READING, *_REPORTING])
+
+
+def probe_options(command: _Command) -> _Command:
+    return _with(command, [*_DECIDING, *_READING])
+
+
+def _with(command: _Command, options: list[Callable[[Any], Any]]) -> _Command:
+    for decorate in reversed(options):
         command = decorate(command)
-    return rewriting_options(command)
+    return command
 
 
 def to_options(flags: dict[str, Any]) -> Options:

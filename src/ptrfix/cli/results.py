@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,30 +51,40 @@ class Results(NamedTuple):
         return output.EXIT_WORK_LEFT if work_left else output.EXIT_CLEAN
 
 
-def collect_results(flags: dict[str, Any]) -> Results:
-    """Process every file. Nothing is written until all have been read."""
+def collect_results(
+    flags: dict[str, Any], overlay: Mapping[str, bytes] | None = None, told: Sequence[str] = ()
+) -> Results:
+    """Process every file. Nothing is written until all have been read.
+
+    `overlay` stands in for what some files hold, and `told` has the errors already shown.
+    """
     options = to_options(flags)
-    workspace = Workspace(options)
+    workspace = Workspace(options, overlay)
     if options.build_dir:
         workspace.databases.commands(options.build_dir)  # one that is named must be readable
     tasks, errors = _tasks(flags, workspace)
     # Opened first, so that a bad configuration is one error and not one for each file.
     folders = dict.fromkeys(os.path.dirname(task.path) for task in tasks) or [str(Path.cwd())]
     projects = list(dict.fromkeys(map(workspace.project_for, folders)))
+    if options.evidence:
+        from ptrfix.workspace.running.probing import unused_evidence
+
+        for warning in unused_evidence(tasks, workspace):
+            output.warn(warning)
     processed = process_files(tasks, workspace, lambda found: _watched(found, len(tasks), options))
     outcomes = [each for each in processed if not each.is_empty]
     errors += [each.error for each in outcomes if each.error]
     for warning in workspace.sources.warnings:
         output.warn(warning)
-    for error in errors:
+    for error in (each for each in errors if each not in told):
         output.complain(error)
     return Results(workspace, tasks, projects, outcomes, errors)
 
 
 def _tasks(flags: dict[str, Any], workspace: Workspace) -> tuple[list[Task], list[str]]:
     """The files to process, and the errors met in finding them."""
-    paths, since = flags["paths"] or [Path()], flags["changed_since"]
-    if since is None and not flags["staged"]:
+    paths, since = flags["paths"] or [Path()], flags.get("changed_since")
+    if since is None and not flags.get("staged"):
         found = workspace.sources.discover(paths)
         return [Task(path) for path in found.files], found.errors
     if since is not None and flags["staged"]:

@@ -9,6 +9,7 @@ from ptrfix.rules.schema import Pattern, Rule
 from ptrfix.scanning import Scanner, contains, matches
 
 SUPPRESSION_MARK = b"ptrfix:"
+PROBE_MARK = b"/*ptrfix{"
 
 
 class Hit(NamedTuple):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ptrfix.cpp.files import SourceFile
     from ptrfix.cpp.includes import Includes
     from ptrfix.index.project import Index
+    from ptrfix.probe.records import Evidence
     from ptrfix.workspace.compiler.database import Databases
     from ptrfix.workspace.finding.headers import Headers
 
@@ -88,6 +89,12 @@ class Workspace:
         from ptrfix.workspace.finding.headers import Headers
 
         return Headers(self.folders, self.overlay)
+
+    @cached_property
+    def evidence(self) -> "Evidence":
+        from ptrfix.workspace.disk.evidence import read_evidence
+
+        return read_evidence(self.options.evidence)
 
     @cached_property
     def databases(self) -> "Databases":

@@ -3,19 +3,25 @@
 import os
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span, mask
 from ptrfix.errors import PtrfixError
 from ptrfix.llvm.compat import called_in
-from ptrfix.rewrite.candidates import Search
+from ptrfix.rewrite.candidates import PROBE_MARK, Search
 from ptrfix.rewrite.inclusion import compat_header_of
 from ptrfix.rewrite.migrate import Migrator
 from ptrfix.rewrite.settings import Overrides, Settings
+from ptrfix.scanning import contains
 from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.running.context import Workspace
 from ptrfix.workspace.running.tasks import CompatUse, Outcome, Task
+
+if TYPE_CHECKING:
+    from ptrfix.probe.planting import Planter
+    from ptrfix.probe.verdicts import Testimony
 
 
 def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search) -> Outcome:
@@ -24,7 +30,10 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     options, settings = project.options, project.settings
     file = SourceFile(task.path, source)
     includes = workspace.includes_of(file, project)
-    migrator = Migrator(includes, workspace.index_for(folder), settings, search)
+    planter, testimony = _witnesses(task, file, workspace)
+    migrator = Migrator(
+        includes, workspace.index_for(folder), settings, search, planter or testimony
+    )
     if task.survey is not None:
         return Outcome(task.path, links=migrator.survey(task.survey))
     only = None if task.lines is None else _spans(source, task.lines)
@@ -44,6 +53,8 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
         links=links,
         declined=declined,
     )
+    if planter:
+        return outcome._replace(planted=planter.planted(findings))
     outcome = outcome._replace(compat=_compat_use(includes, settings, rewritten))
     if rewritten == source:
         return outcome
@@ -61,6 +72,23 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     return (
         outcome if options.patch_dir or options.verify else outcome._replace(before=b"", after=b"")
     )
+
+
+def _witnesses(
+    task: Task, file: SourceFile, workspace: Workspace
+) -> tuple["Planter | None", "Testimony | None"]:
+    options = workspace.options
+    if task.survey is not None:
+        return None, None
+    if contains(file.source, PROBE_MARK):
+        raise PtrfixError(f"{shown(file.path)}: it holds probes; run `ptrfix probe --undo` first")
+    if not (options.plants_probes or options.evidence):
+        return None, None
+    from ptrfix.workspace.running.probing import planter_for, testimony_for
+
+    if options.plants_probes:
+        return planter_for(file, workspace), None
+    return None, testimony_for(file, workspace)
 
 
 def _compat_use(includes: Includes, settings: Settings, rewritten: bytes) -> CompatUse | None:

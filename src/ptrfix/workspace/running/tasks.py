@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ptrfix.rewrite.findings import Exit, Finding
 
 if TYPE_CHECKING:
+    from ptrfix.probe.planting import Planted
     from ptrfix.rewrite.links import Link
 
 
@@ -38,6 +39,7 @@ class Outcome(NamedTuple):
     declined: Mapping[tuple[str, int], str] = {}  # the sites whose demands it cannot meet
     group: frozenset[str] = frozenset()  # the files that change together with it, or not at all
     compat: CompatUse | None = None
+    planted: "Planted | None" = None  # for `ptrfix probe`
 
     @property
     def is_changed(self) -> bool:

@@ -44,6 +44,9 @@ class Options(NamedTuple):
     dry_run: bool = False
     patch_dir: Path | None = None
     jobs: int | None = None
+    evidence: tuple[Path, ...] = ()
+    plants_probes: bool = False
+    probes_all: bool = False
     families: tuple[str, ...] | None = None  # narrows the selection, for a step of a series
 
 

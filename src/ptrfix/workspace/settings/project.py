@@ -19,6 +19,7 @@ from ptrfix.workspace.settings.catalog import Catalog
 from ptrfix.workspace.settings.config import Config, Options
 
 if TYPE_CHECKING:
+    from ptrfix.probe.schema import Probing
     from ptrfix.rewrite.settings import Settings
 
 
@@ -58,6 +59,12 @@ class Project:
             helpers=catalog.helpers,
             compat_header=self.compat_header,
         )
+
+    @cached_property
+    def probing(self) -> "Probing":
+        from ptrfix.probe.schema import read_probing
+
+        return read_probing(self.catalog.api_files)
 
 
 def open_project(config: Config, options: Options, catalog: Catalog) -> Project:

@@ -1,0 +1,1 @@
+"""Run-time evidence: plant probes, read what they recorded, and turn that into verdicts."""

@@ -1,0 +1,226 @@
+"""What a function names, that is surely initialised at a site and has no effects."""
+
+import re
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp.accesses import Use
+from ptrfix.cpp.cells import cell_of, local_cell
+from ptrfix.cpp.changes import life_of, step_of
+from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.inference import NAMED_CASTS, accessed_class, callee, type_of, type_of_local
+from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.methods import method_at
+from ptrfix.llvm.holders import in_member_initializer
+from ptrfix.plan.placing import one_line
+from ptrfix.probe.scene import Scene, Thing
+
+_WORD = re.compile(r"\b[A-Za-z_]\w*")
+_PATHS = frozenset(
+    {"identifier", "qualified_identifier", "field_expression", "subscript_expression"}
+    | {"call_expression"}
+)
+_PLAIN_SOURCES = _PATHS | {"null"}
+
+
+def roots_of(scene: Scene) -> list[Thing]:
+    """The site's own operands come first, and then the nearest."""
+    body = scene.body
+    if body.function is None or scene.site not in body.graph.before:
+        return []
+    occurrences: dict[str, list[Node]] = {}
+    for node in (*scene.operands, *scene.earlier):
+        if node.type in _PATHS and node in body.graph.after and not _is_only_a_name(node):
+            occurrences.setdefault(syntax.compact(node), []).append(node)
+    before = scene.view.code[body.function.start_byte : scene.site.end_byte].decode("latin-1")
+    found = []
+    for key in dict.fromkeys([*occurrences, *reversed(_WORD.findall(before))]):
+        if key.isidentifier() and (local := scopes.find_local(scene.view, key, scene.site)):
+            found.append(_variable(scene, local))
+        elif key in occurrences:
+            found.append(_repeated(scene, occurrences[key]))
+    return list(filter(None, [*found, _this(scene)]))
+
+
+def is_being_declared(scene: Scene, name: str) -> bool:
+    """In its own initialiser, a name already means the new variable."""
+    return any(
+        each.type.endswith("declarator") and syntax.text(syntax.declared_name(each)) == name
+        for each in (scene.site, *syntax.ancestors(scene.site))
+    )
+
+
+def _is_only_a_name(node: Node) -> bool:
+    """Whether it is called, declared or qualified, or only its address is taken."""
+    parent = syntax.with_parentheses(node).parent or node
+    is_addressed = parent.type == "pointer_expression" and syntax.operator(parent) == "&"
+    return is_addressed or any(
+        syntax.is_field(node, each) for each in ("function", "declarator", "name")
+    )
+
+
+def _variable(scene: Scene, local: Declaration) -> Thing | None:
+    view, name = scene.view, local.node
+    declared = type_of_local(view, local)
+    if name is None or local.kind is not Kind.VARIABLE or not _is_visible(scene, local):
+        return None
+    life = life_of(scene.body, name)
+    values = {step: each.value for step, each in life.writes.items() if each.use is Use.ASSIGN}
+    if local.value is not None or local.static or scopes.is_parameter(local):
+        values[life.declaration or ENTRY] = local.value
+    is_scalar = declared is not None and (declared.pointers or declared.is_builtin)
+    is_set = scene.holds_since([*values, *(life.reads if is_scalar else ())])
+    if not is_set or scene.is_disturbed([scene.changes(local_cell(local, declared))]):
+        return None
+    thing = scene.thing(local.name, declared, is_alive=True)._replace(
+        locals=frozenset([local.name])
+    )
+    if not (thing.is_indirect or (declared and declared.reference) or _holds_values(scene, thing)):
+        return thing
+    return thing._replace(is_alive=_is_alive(scene, thing, name, values))
+
+
+def _holds_values(scene: Scene, thing: Thing) -> bool:
+    """Whether it is one of the library's small objects, which point into the IR."""
+    return calls.is_described(scene.view, thing.held) and not calls.is_steady(
+        scene.view, thing.held
+    )
+
+
+def _is_visible(scene: Scene, local: Declaration) -> bool:
+    """A lambda must not capture anything new, since it may outlive that."""
+    crossed = scopes.lambdas_between(scene.view, local.node, scene.site)
+    return (
+        local.node is not None
+        and scene.is_compiled(local.node)
+        and not is_being_declared(scene, local.name)
+        and all(each.type == "lambda_expression" for each in crossed)
+        and all(has_word(each.text or b"", local.name) for each in crossed)
+        and scopes.is_captured(scene.view, local.node, local.name, scene.site)
+    )
+
+
+def _is_alive(scene: Scene, thing: Thing, name: Node, values: dict[int, Node | None]) -> bool:
+    """Whether nothing may have ended the object since it was last assigned or used."""
+    view = scene.view
+    uses = [each for each in flow.uses(view, name) if each.parent]
+    is_own = calls.is_project_class(view, thing.held) and thing.is_indirect
+    made = (each for each in values.values() if each is not None)
+    if is_own and any(_allocates(scene, each) for each in made):
+        return False
+    proofs = [each for each in uses if _shows_life(scene, each, is_own=is_own)]
+    spoilers = [scene.endings(thing.held)]
+    if scene.is_disturbed(spoilers):
+        return False
+    if not set(proofs).isdisjoint(scene.operands):
+        return True
+    signs = [step_of(scene.body, each) or ENTRY for each in proofs]
+    # A pointer that steps through an array may stand at its end.
+    if not (is_own and any(map(_is_arithmetic, uses))):
+        signs += (step for step, each in values.items() if not is_own or _is_plain_source(each))
+    return scene.holds_since(signs, [*spoilers, Marks(life_of(scene.body, name).steps)])
+
+
+def _shows_life(scene: Scene, use: Node, *, is_own: bool) -> bool:
+    call = syntax.call_taking(use)
+    if call is not None and call.type == "call_expression":
+        is_stored = syntax.callee_name(call) in scene.view.symbols.library.habits.stores
+        is_container = is_stored or calls.is_container(
+            scene.view, type_of(scene.view, syntax.receiver(call) or call)
+        )
+        return not is_own and not is_container and calls.is_library_call(scene.view, call)
+    return use.parent is not None and use.parent.type == "field_expression"
+
+
+def _is_arithmetic(use: Node) -> bool:
+    parent = syntax.with_parentheses(use).parent or use
+    operator = syntax.operator(parent)
+    if operator in ("==", "!="):
+        return all(each.type != "null" and each.text != b"0" for each in parent.named_children)
+    return operator in ("++", "--", "+=", "-=", "+", "-", "<", ">", "<=", ">=")
+
+
+def _is_plain_source(value: Node | None) -> bool:
+    """A cast may come before the test that makes it right."""
+    is_cast = value is not None and syntax.callee_name(value) in NAMED_CASTS
+    return value is None or (syntax.unwrap(value).type in _PLAIN_SOURCES and not is_cast)
+
+
+def _allocates(scene: Scene, value: Node) -> bool:
+    allocators = scene.view.symbols.library.habits.allocators
+    return any(allocators.match(syntax.callee_name(each)) for each in syntax.descendants(value))
+
+
+def _repeated(scene: Scene, occurrences: list[Node]) -> Thing | None:
+    """An expression that the program has evaluated itself, with nothing in it changed since."""
+    view, body, node = scene.view, scene.body, occurrences[0]
+    declared = type_of(view, node)
+    if declared is None or declared.is_builtin or not is_pure(view, node):
+        return None
+    parts = list(syntax.descendants(node))
+    names = [each for each in parts if each.type == "identifier"]
+    if not all(_means_the_same(scene, each) for each in names) or any(
+        each.type in syntax.STRINGS or _is_outdated(scene, each) for each in parts
+    ):
+        return None
+    span = body.written(node)
+    text = one_line(body, span) if span else " ".join(syntax.text(node).split())
+    thing = scene.thing(text, declared, is_alive=True)
+    accessed = [each for each in parts if each.type == "field_expression"]
+    cells = filter(None, (cell_of(view, each) for each in parts if not _is_only_a_name(each)))
+    spoilers = [*map(scene.changes, set(cells))]
+    spoilers += (scene.endings(accessed_class(view, each)) for each in accessed)
+    is_operand = not set(occurrences).isdisjoint(scene.operands)
+    signs = [_step_after(scene, each) for each in occurrences]
+
+    def lasts(marks: list[Marks]) -> bool:
+        return not scene.is_disturbed(marks) and (is_operand or scene.holds_since(signs, marks))
+
+    if not lasts(spoilers):
+        return None
+    return thing._replace(
+        key=syntax.compact(node),
+        is_alive=lasts([scene.endings(thing.held)]),
+        locals=frozenset(
+            name for each in names if scopes.find_local(view, name := syntax.text(each), each)
+        ),
+    )
+
+
+def _step_after(scene: Scene, node: Node) -> int:
+    """The target of an assignment has its value once that is done."""
+    done = node.parent if flow.assigned_value(node) and node.parent else node
+    return scene.body.graph.after[done]
+
+
+def _means_the_same(scene: Scene, name: Node) -> bool:
+    view, text = scene.view, syntax.text(name)
+    is_same = scopes.find_local(view, text, name) == scopes.find_local(view, text, scene.site)
+    return is_same and not is_being_declared(scene, text)
+
+
+def _is_outdated(scene: Scene, node: Node) -> bool:
+    """Whether it asks a pointer for its pointee, as only the old build can."""
+    if node.type != "call_expression":
+        return False
+    name, owner = syntax.callee_name(node), callee(scene.view, node).owner
+    names = {name, f"{owner.name}::{name}" if owner else name}
+    return not names.isdisjoint(scene.view.symbols.library.habits.outdated)
+
+
+def _this(scene: Scene) -> Thing | None:
+    view, site = scene.view, scene.site
+    method = method_at(view, site)
+    if method.this is None or not method.this.resolved or in_member_initializer(site):
+        return None
+    for function in scopes.lambdas_between(view, None, site)[:1]:
+        words = set(_WORD.findall(syntax.text(function)))
+        outer = (each for each in words if not scopes.find_local(view, each, site))
+        found = (view.symbols.member(method.this, each).declarations for each in outer)
+        is_used = "this" in words or any(not each.static for named in found for each in named)
+        if not is_used or not scopes.is_captured(view, None, "this", site):
+            return None
+    return Thing("this", "this", method.this, is_indirect=True, is_alive=True)
