@@ -14,7 +14,7 @@ from ptrfix.probe.roots import roots_of
 from ptrfix.probe.scene import Scene, Thing
 from ptrfix.probe.schema import HOLE, Step
 
-_MAX_STEPS = 3
+_MAX_STEPS = 2
 _MAX_TRAIL = 4
 _SELF, _HELPER = "ptrfix_self", "ptrfix_helper"  # as the run-time text names them
 _LIBRARY_NAME = re.compile(r"\bllvm::")
@@ -90,13 +90,7 @@ def _chains(scene: Scene, chain: _Chain, helpers: Mapping[str, _Helper | None]) 
         helper = helpers[step.helper] if step.helper else None
         if step.helper and (helper is None or chain.helper not in (None, helper.thing)):
             continue
-        is_circular = (
-            chain.length
-            and held
-            and step.gives.name == held.name
-            and chain.outer.hops > chain.start.hops
-        )
-        if scene.is_a(held, step.classes) and not scene.is_a(held, step.unless) and not is_circular:
+        if scene.is_a(held, step.classes) and not scene.is_a(held, step.unless):
             yield from _chains(scene, _stepped(scene, chain, step, helper), helpers)
 
 
@@ -122,10 +116,9 @@ def _stepped(scene: Scene, chain: _Chain, step: Step, helper: _Helper | None) ->
         scene.thing(_filled(scene, step.result, *each), step.gives, is_alive=True)
         for each in ((chain.outer, helper), (chain.inner, inner_helper))
     )
-    is_repeat = chain.outer.held is not None and chain.outer.held.name == step.gives.name
     return _Chain(
         chain.start,
-        outer._replace(hops=chain.outer.hops + is_repeat),
+        outer,
         inner._replace(guards=tuple(guards)),
         helper.thing if helper else chain.helper,
         chain.length + 1,
@@ -161,7 +154,7 @@ def _candidate(chain: _Chain, rank: tuple[int, ...], is_c: bool) -> Candidate:
         probed = f"{' && '.join(dict.fromkeys(guards))} ? {probed} : 0"
     held = chain.outer.held and chain.outer.held._replace(pointers=1, reference=False)
     names = start.locals | (helper.locals if helper else frozenset())
-    return Candidate(chain.outer.text, probed, way, held, names, (*rank, len(chain.outer.text)))
+    return Candidate(chain.outer.text, probed, way, held, names, rank)
 
 
 def _trail(scene: Scene, subject: Node) -> dict[str, int]:

@@ -113,7 +113,7 @@ def _classes(scene: Scene, holder: Thing) -> Iterator[tuple[CppType, SourceFile,
 @remembered
 def _variables(file: SourceFile, block: Block) -> list[Declaration]:
     """Those that every build of the class or namespace has."""
-    outline, always = file.outline, file.branches.at(block.start).lineage()
+    outline, always = file.outline, set(file.branches.at(block.start).lineage())
     gaps = (outline.code[slice(*gap)] for gap in outline.gaps(block))
     names = dict.fromkeys(each.decode() for gap in gaps for each in _DECLARED.findall(gap))
     return [

@@ -129,11 +129,7 @@ class Prober:
         )
         return sorted(
             usable,
-            key=lambda each: (
-                _SPELLING_ONLY.sub("", each.text) not in likely,
-                each.rank,
-                each.text,
-            ),
+            key=lambda each: (_SPELLING_ONLY.sub("", each.text) not in likely, each.rank),
         )[:MAX_CANDIDATES]
 
     def _in_context(self, hearing: Hearing) -> tuple[list[Site], set[str]]:
