@@ -95,9 +95,6 @@ int main(int count, char **words) {
   const char *letter;
   char *text;
   c.context = LLVMContextCreate();
-#ifdef TYPED_ON_REQUEST
-  LLVMContextSetOpaquePointers(c.context, 0); /* ptrfix: ignore -- only for the old build */
-#endif
   c.builder = LLVMCreateBuilderInContext(c.context);
   c.word = LLVMInt32TypeInContext(c.context);
   module = LLVMModuleCreateWithNameInContext("calc", c.context);

@@ -44,8 +44,8 @@ class _Helper(NamedTuple):
     route: str
 
 
-def candidates_at(scene: Scene, subject: Node, *, is_c: bool) -> dict[str, Candidate]:
-    """By their text. `is_c` says that the site takes a type of the C API."""
+def candidates_at(scene: Scene, subject: Node, *, is_c: bool) -> list[Candidate]:
+    """`is_c` says that the site takes a type of the C API."""
     things = with_members(scene, roots_of(scene))
     probing = scene.probing
     wanted = probing.c_type_class if is_c else probing.type_class
@@ -60,7 +60,7 @@ def candidates_at(scene: Scene, subject: Node, *, is_c: bool) -> dict[str, Candi
             is_unknown = held is None and not is_c and not thing.is_indirect
             if is_unknown or (chain.outer.is_indirect and scene.is_a(held, [wanted])):
                 found.setdefault(chain.outer.text, _candidate(chain, _rank(chain, trail), is_c))
-    return found
+    return list(found.values())
 
 
 def _start(thing: Thing, is_c: bool) -> _Chain:

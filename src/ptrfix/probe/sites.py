@@ -12,14 +12,14 @@ from tree_sitter import Node
 from ptrfix.cpp import syntax
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
-from ptrfix.index.project import Index, places_using
-from ptrfix.infer.knowledge import captures_of
+from ptrfix.index.project import Index
 from ptrfix.infer.terms import Receiver, Value
 from ptrfix.plan.analyst import Answer, Site
 from ptrfix.plan.needs import PLACEHOLDER
 from ptrfix.plan.placing import as_text
 from ptrfix.plan.spelling import Effort
 from ptrfix.probe.candidates import Candidate, candidates_at
+from ptrfix.probe.macros import expansions, in_terms_of, macro_around
 from ptrfix.probe.records import Position, id_of
 from ptrfix.probe.scene import Scene
 from ptrfix.probe.schema import Asked, Probing
@@ -27,12 +27,9 @@ from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.fixes import Fix
 from ptrfix.rewrite.locations import Lines
 from ptrfix.rewrite.verdicts import Hearing
-from ptrfix.rules.matching import match_at
 from ptrfix.rules.templates import Term
 
 MAX_CANDIDATES = 200  # as in the run-time text
-_MAX_EXPANSIONS = 200
-_MACRO_HEAD = re.compile(rb"#\s*define\s+(\w+)(\([^)]*\))?")
 _SPELLING_ONLY = re.compile(r"\s+|\bllvm::")
 
 
@@ -107,54 +104,25 @@ class Prober:
     def candidates(self, hearing: Hearing, asking: Asking) -> list[Candidate]:
         """Those that every configuration and every use of a macro has, the likeliest first."""
         question = hearing.question
-        sites, shadowed = self._in_context(hearing)
-        common: dict[str, Candidate] | None = None
+        macro = macro_around(self.file, question.offset or 0)
+        sites = expansions(self.project(), macro, question) if macro else question.originals
+        common: list[Candidate] | None = None
         for site in sites:
             scene = Scene(site.value.body, site.value.node, self.project(), self.probing)
             subject = _operand(site, asking.term.arguments[0].name)
-            found = candidates_at(scene, subject, is_c=asking.is_c) if subject else {}
-            kept = (common or found).items()
-            common = {
-                text: each for text, each in kept if found.get(text, each[:0])[:2] == each[:2]
-            }
+            found = candidates_at(scene, subject, is_c=asking.is_c) if subject else []
+            found = list(in_terms_of(macro, site, found)) if macro else found
+            own = {each.probed for each in found}
+            common = [each for each in (found if common is None else common) if each.probed in own]
             if not common:
-                return []
+                break
         guesses = question.analyst.answers(asking.term, question.originals, Effort.GUESSED)
         body = question.originals[0].value.body
         likely = {_SPELLING_ONLY.sub("", as_text(each.text, body)) for each in guesses}
-        usable = (
-            each
-            for each in (common or {}).values()
-            if shadowed.isdisjoint(re.findall(r"\w+", each.probed))
-        )
         return sorted(
-            usable,
+            common or (),
             key=lambda each: (_SPELLING_ONLY.sub("", each.text) not in likely, each.rank),
         )[:MAX_CANDIDATES]
-
-    def _in_context(self, hearing: Hearing) -> tuple[list[Site], set[str]]:
-        """A site in a macro stands wherever that is used, and its parameters hide those names."""
-        question, project = hearing.question, self.project()
-        directive = self.file.directive_at(question.offset or 0)
-        head = _MACRO_HEAD.match(self.file.masked, directive.start) if directive else None
-        if head is None or question.offset is None:
-            return question.originals, set()
-        places = places_using(project, head[1].decode())
-        if len(places) > _MAX_EXPANSIONS or project.is_public(head[1].decode(), self.file.path):
-            return [], set()
-        sites = []
-        for bodies in (project.bodies(each, bool) for each in places):
-            if bodies is None:
-                return [], set()
-            for body, name in (
-                (b, n) for b in bodies for n in b.nodes_at(self.file.path, question.offset)
-            ):
-                match = match_at(body.view, question.pattern, name.start_byte)
-                if match is None or not match.captures:
-                    return [], set()
-                value = Value(body.around(match.site), match.site)
-                sites.append(Site(value, captures_of(value, match)))
-        return sites, set(re.findall(r"\w+", (head[2] or b"").decode("latin-1")))
 
 
 def is_open(hearing: Hearing) -> bool:
