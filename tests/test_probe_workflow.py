@@ -35,6 +35,10 @@ def run(tree, program, *words, evidence=None):
     return tree.run(program, *words, env=os.environ | variable)
 
 
+def beside(tree, folder):
+    return sorted(each.name for each in (tree.path.parent / folder).iterdir())
+
+
 def verdicts(tree, *flags):
     found = tree.findings(*flags)
     return {(each["function"] or "").rpartition("::")[2]: each for each in found}
@@ -52,7 +56,7 @@ def test_a_c_front_end(front_ends):
     probed = build(tree, "gcc", "calc.c", 14, *C99)
 
     assert run(tree, probed, "idbID").stdout == plain
-    assert sorted(os.listdir(tree.path.parent)) == ["calc.c-13", "calc.c-14", "tree"]
+    assert beside(tree, ".") == ["calc.c-13", "calc.c-14", "tree"]
     assert run(tree, probed, "iID", evidence="ev/first").stdout.endswith(plain[-12:])
     assert run(tree, probed, "d!", evidence="ev/crashed").returncode == -signal.SIGABRT
     tree.git("checkout", ".")
@@ -61,7 +65,10 @@ def test_a_c_front_end(front_ends):
     assert "only ever saw `i32`; no run told it apart from `decoy`" in decoyed["message"]
     found = verdicts(tree, "--evidence", "../ev/first", "--evidence", "../ev/crashed", "calc.c")
     assert {name: each["status"] for name, each in found.items()} == {
-        **{"fetch": "unsafe", "": "unsafe", "peek": "manual", "never": "manual"},
+        "fetch": "unsafe",
+        "": "unsafe",
+        "peek": "manual",
+        "never": "manual",
         "finish": "fixable",
     }
     said = "`variable->type` was equal in all runs, over 2 distinct types."
@@ -87,8 +94,12 @@ def test_a_cpp_front_end(front_ends):
 
     found = verdicts(tree, "--evidence", "../ev", *sources)
     assert {name: each["status"] for name, each in found.items()} == {
-        **{"fetch": "unsafe", "step": "unsafe", "counter": "unsafe"},
-        **{"never": "manual", "alike": "manual", "main": "fixable"},
+        "fetch": "unsafe",
+        "step": "unsafe",
+        "counter": "unsafe",
+        "never": "manual",
+        "alike": "manual",
+        "main": "fixable",
     }
     assert "`lower(symbol.kind)` was equal in all runs, over 3" in found["fetch"]["message"]
     assert "`element` was equal in all runs, over 3 distinct types." in found["step"]["message"]
@@ -116,7 +127,8 @@ static LLVMValueRef narrow(LLVMBuilderRef b, LLVMTypeRef ignored) {
 }
 int main(void) {
   LLVMBuilderRef b = LLVMCreateBuilder();
-  LLVMTypeRef word = LLVMInt32Type(), real = LLVMDoubleType(), none = LLVMFunctionType(word, 0, 0, 0);
+  LLVMTypeRef word = LLVMInt32Type(), real = LLVMDoubleType();
+  LLVMTypeRef none = LLVMFunctionType(word, 0, 0, 0);
   LLVMValueRef f = LLVMAddFunction(LLVMModuleCreateWithName(""), "f", none);
   LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlock(f, ""));
   fetch(b, LLVMBuildBitCast(b, f, LLVMPointerType(word, 0), ""));
@@ -134,7 +146,7 @@ def test_a_run_bears_out_a_new_parameter_and_contradicts_a_wrong_fact(tree):
     assert run(tree, build(tree, "gcc", "proofs.c", 14, *C99), evidence="ev").returncode == 0
     tree.ptrfix("probe", "--undo")
     assert tree.read("proofs.c") == PROOFS.encode()
-    assert len(os.listdir(tree.path.parent / "ev")) == 3
+    assert len(beside(tree, "ev")) == 3
 
     found = tree.findings("--evidence", "../ev", "--select", "c-api/untyped-access")
     assert [each["status"] for each in found] == ["fixable", "manual"]
@@ -180,7 +192,7 @@ def test_threads_and_processes_store_each_observation_once(tree):
     for _ in range(2):
         finished = run(tree, program, evidence="ev")
         assert (finished.returncode, finished.stderr) == (0, b"")
-        assert len(os.listdir(tree.path.parent / "ev")) == 50
+        assert len(beside(tree, "ev")) == 50
     unwritable = run(tree, program, evidence="tree/crowd.c/ev")
     assert unwritable.returncode == 0
     assert b"cannot write evidence" in unwritable.stderr
