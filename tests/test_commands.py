@@ -79,13 +79,14 @@ def test_json_points_at_the_name_in_characters(tree):
             "status": "fixable",
             "message": "Type::getPointerTo names a pointee, which opaque pointers ignore.",
             "replacement": "llvm::PointerType::get(T->getContext(), 0)",
+            "cause": None,
         }
     ]
 
 
 def test_text_marks_the_site_and_escapes_control_characters(tree):
     tree.write("a.cpp", MANUAL.replace(b"\n", b" // \x1b[2J\n"))
-    place, source, marker, *_ = tree.ptrfix("check").stdout.decode().splitlines()
+    place, source, marker, _ = tree.ptrfix("check").stdout.decode().splitlines()[-4:]
     assert place == "a.cpp:1:45: manual [pointee/pointer-element-type] in peel"
     assert source.endswith(r"// \x1b[2J")
     assert source[marker.index("^") :][: marker.count("^")] == "getPointerElementType"

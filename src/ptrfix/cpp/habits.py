@@ -19,6 +19,7 @@ class Habits:
     retypers: frozenset[str] = frozenset()
     views: frozenset[str] = frozenset()
     writable_views: frozenset[str] = frozenset()
+    completers: frozenset[str] = frozenset()
     freers: re.Pattern[str] = re.compile("(?!)")
     fillers: re.Pattern[str] = re.compile("(?!)")
     overwriters: frozenset[str] = frozenset()

@@ -1,6 +1,7 @@
 """What a helper returns, and what a parameter is given."""
 
 from collections.abc import Iterator
+from math import prod
 
 from tree_sitter import Node
 
@@ -12,6 +13,7 @@ from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Argument, Branch, Call, Frame, Join, Return, Term, Value
 
 MAX_FRAMES = 5
+_MAX_PATHS = 64
 
 
 def result_of(project: Index | None, call: Value) -> Iterator[Term]:
@@ -23,7 +25,13 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
         yield unknown(call, f"nothing is known about the result of `{name}`", f"{name}()")
         return
     frames = list(_frames(call))
-    if len(frames) >= MAX_FRAMES or any(each.function in functions for each in frames):
+    # Each return of each helper on the way is followed apart from the others.
+    paths = prod(len(_returned(each.function) or ()) or 1 for each in frames)
+    if (
+        len(frames) >= MAX_FRAMES
+        or paths > _MAX_PATHS
+        or any(each.function in functions for each in frames)
+    ):
         start = Value(functions[0].body, functions[0].node)
         yield unknown(start, f"`{name}` is recursive, or lies too many calls away", f"{name}()")
         return

@@ -166,7 +166,7 @@ def _may_be_range(view: View, table: Node, listed: Node) -> bool:
     """Braces may also hand a container two iterators, or another container."""
     types = (type_of(view, each) for each in listed.named_children)
     is_short = not is_array(view, table) and listed.named_child_count <= 2
-    return is_short and not all(each and (each.pointers == 1 or each.is_builtin) for each in types)
+    return is_short and not all(each and each.pointers == 1 for each in types)
 
 
 def _replaced(value: Value, name: str) -> Term:
@@ -240,4 +240,6 @@ def length_of(table: Value) -> int | None:
     is_plain = (
         node is not None and node.type == "initializer_list" and b"..." not in (node.text or b"")
     )
-    return node.named_child_count if node is not None and is_plain else None
+    if node is None or not is_plain or (not local and _may_be_range(view, table.node, node)):
+        return None
+    return node.named_child_count

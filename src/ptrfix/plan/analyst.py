@@ -20,6 +20,7 @@ from ptrfix.llvm.api import Api
 from ptrfix.llvm.reach import Reached
 from ptrfix.memo import Memo, remembered
 from ptrfix.plan import blame, macro_uses
+from ptrfix.plan.clues import clues_of
 from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.macro_uses import Macro
 from ptrfix.plan.needs import Need, merged
@@ -209,7 +210,7 @@ class Analyst:
 
     def clues(self, written: templates.Term, sites: Sequence[Site]) -> set[tuple[str, int]]:
         terms = (term_of(written, each.captures) for each in sites)
-        return {clue for term in terms for clue in blame.clues_of(self._whole, term)}
+        return {clue for term in terms for clue in clues_of(self._whole, term)}
 
 
 def _leaves_addition_unread(code: Code, site: Value) -> bool:

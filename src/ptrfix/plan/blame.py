@@ -1,13 +1,11 @@
-"""For a term without code: where its trail ends, and which calls on the trail are clues."""
+"""Find where the trail of a term without code ends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.accesses import access_of
-from ptrfix.cpp.cells import cell_of, table_of
+from ptrfix.cpp import syntax
+from ptrfix.cpp.cells import cell_of
 from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
-from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.members import cause_of_member, member_name
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
@@ -23,61 +21,10 @@ from ptrfix.infer.terms import (
     Term,
     Unknown,
     Value,
-    outline_of,
 )
 from ptrfix.plan.spelling import Speller
 
 _MAX_LINES_NAMED = 4
-
-
-def clues_of(knowledge: Knowledge, term: Term) -> Iterator[tuple[str, int]]:
-    """The path and offset of each called name that tells something about the term."""
-    pending, seen = [term], {outline_of(term)}
-    for current in pending:
-        found: list[Term] = []
-        if isinstance(current, Applied):
-            found += knowledge.forms(current)
-            value = current.subject
-            if isinstance(value, Value) and _is_lost(knowledge, value):
-                found += (current._replace(subject=each) for each in _ever_held(value))
-            if isinstance(value, Value) and value.node.type == "call_expression":
-                file, offset = value.body.origin(syntax.last_name(value.node.children[0]))
-                yield file.path, offset
-        elif isinstance(current, Join):
-            found += (each.term for each in current.branches)
-        elif isinstance(current, Built):
-            found += current.parts
-        elif isinstance(current, Guarded) and not current.is_last_resort:
-            found.append(current.term)
-        for each in found:
-            if (step := outline_of(each)) not in seen:
-                seen.add(step)
-                pending.append(each)
-
-
-def _is_lost(knowledge: Knowledge, term: Term) -> bool:
-    """Whether the trail ends at this read of a variable or an element."""
-    if isinstance(term, Value | Applied):
-        steps = (each for each in knowledge.forms(term) if not isinstance(each, Value))
-        return any(_is_lost(knowledge, each) for each in steps)
-    if isinstance(term, Join):
-        return any(isinstance(each.term, Unknown) for each in term.branches)
-    return isinstance(term, Unknown)
-
-
-def _ever_held(read: Value) -> Iterator[Value]:
-    """Whatever the function puts into the local, or into its elements."""
-    view, node = read.body.view, read.node
-    while node.type == "subscript_expression":
-        node = node.children[0]
-    node = (table_of(view, node) if node.type == "call_expression" else None) or node
-    local = scopes.find_local(view, syntax.text(node), node) if node.child_count == 0 else None
-    if local is None or local.node is None:
-        return
-    accesses = (access_of(view, each, node != read.node) for each in flow.uses(view, local.node))
-    for value in filter(None, (local.value, *(each.value for each in accesses))):
-        is_list = value.type in ("initializer_list", "argument_list")
-        yield from map(read.at, value.named_children if is_list else [value])
 
 
 def cause_of(speller: Speller, term: Term) -> Cause | None:

@@ -102,7 +102,8 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
     found = scopes.find_local(view, cell.name, node)
     if found is None or found.node != cell.declared:
         return False
-    crossed = scopes.lambdas_between(view, cell.declared, node)
+    around = scopes.lambdas_between(view, cell.declared, node)
+    crossed = [each for each in around if syntax.holds(each.children[-1], node)]
     if isinstance(leaf, Added):
         modes = (
             (scopes.capture_mode(each, ""), scopes.capture_mode(each, cell.name))

@@ -31,7 +31,7 @@ from ptrfix.infer.terms import (
 from ptrfix.infer.variables import is_definition
 from ptrfix.llvm.api import Api
 from ptrfix.plan.additions import Adder, companion_name
-from ptrfix.plan.code import Code, Dot, Local, Part, Reached, prefixed
+from ptrfix.plan.code import Added, Code, Dot, Local, Part, Reached, prefixed
 from ptrfix.plan.copying import copies_of, may_be_erased, this_of
 from ptrfix.plan.placing import Place
 from ptrfix.plan.roles import role_at
@@ -303,6 +303,7 @@ def _may_crash(code: Code) -> bool:
 
     locals_ = (each for each in code.leaves if isinstance(each, Local))
     asks = "[" in code.key or not code.cells.isdisjoint((STATE, EXISTENCE))
+    asks |= any(isinstance(each, Added) for each in code.leaves)
     return len(code.parts) > 1 and not code.asked and (asks or not all(map(is_safe, locals_)))
 
 

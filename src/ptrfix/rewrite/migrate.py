@@ -91,6 +91,7 @@ class Migrator:
         self._suppressions = read_suppressions(self._file.source, self._file.masked)
         hits = search.hits_in_file(self._file.source, self._file.masked)
         self._hits = dict(_declarations(self._file, hits))
+        self._holding_back: set[Suppression] = set()  # the edits that other sites need
         self._names: dict[Span, Names] = {}
 
     @cached_property
@@ -195,8 +196,11 @@ class Migrator:
                 elif (
                     span
                     and need.edits
-                    and any(each.covers(link.rule, need.anchor) for each in self._suppressions)
+                    and (
+                        held := [s for s in self._suppressions if s.covers(link.rule, need.anchor)]
+                    )
                 ):
+                    self._holding_back.update(held)
                     yield link[:2], f"its fix needs an edit in {where}, which a comment suppresses"
                 elif span and span in settled and settled[span].is_given_up:
                     yield link[:2], f"its fix needs an edit in {where}, which cannot be made"
@@ -333,7 +337,7 @@ class Migrator:
             if verdict and self._is_listed(record := Record(pasted.name.start, verdict)):
                 findings.append(site_finding(file.path, self._lines, record, 0))
         if overrides.only is None and self._suppressions:
-            used = review.used.union(*(each.used for each in settled.values()))
+            used = review.used.union(self._holding_back, *(each.used for each in settled.values()))
             findings += _suppression_findings(
                 file, self._lines, self._suppressions, used, self._settings
             )

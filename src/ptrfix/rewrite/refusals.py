@@ -35,7 +35,7 @@ def missing_hole(templates: Iterable[Template], question: Question, effort: Effo
             names = " or ".join(reached.candidates)
             return Refusal(f"nothing shows which {noun} emits this code: {names}", final=True)
         return Refusal(f"no {noun} is in reach")
-    reason = f"nothing here proves the {term.name.replace('_', ' ')}"
+    reason = f"nothing here proves the {term.name.removesuffix('_of').replace('_', ' ')}"
     subject = question.captures.get(list(term.walk())[-1].name)
     if subject is None or subject.node is None:
         return Refusal(reason, lacks_pointee=question.asks(term))

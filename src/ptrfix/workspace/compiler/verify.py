@@ -3,24 +3,19 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
-from ptrfix.errors import PtrfixError
 from ptrfix.llvm.compat import called_in, header_text, held_by
 from ptrfix.report.diff import changes, split_lines
 from ptrfix.rewrite.findings import Finding
 from ptrfix.rewrite.inclusion import compat_header_of
-from ptrfix.rewrite.links import Link
 from ptrfix.rewrite.migrate import Migration
 from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.workspace.compiler.database import Commands
 from ptrfix.workspace.compiler.edit_check import EditCheck
 from ptrfix.workspace.compiler.messages import Message
 from ptrfix.workspace.disk.reading import read_bytes
-from ptrfix.workspace.running.context import Workspace
-from ptrfix.workspace.running.tasks import Outcome
 
 _ON_TRIAL = "not verified yet"
 
@@ -35,7 +30,7 @@ def verified(
     """`given`, less the edits that add a compiler message, and why the rest is not verified.
 
     An unsafe fix whose only doubt is a class is tried too, if the compiler rejects its line.
-    The fixes that span files are left to `check_groups`.
+    The fixes that span files are checked later, as groups.
     """
     file = includes.main
     clues = [each._replace(needs=()) for each in given.links]
@@ -49,7 +44,7 @@ def verified(
     if not edited and not doubtful:
         return given, None
     sites = {file: [each.offset for each in edited + doubtful]}
-    check = EditCheck(sites, commands, includes.find, partial(_stand_ins, includes, settings))
+    check = EditCheck(sites, commands, includes.find, partial(stand_ins_for, includes, settings))
     rejected = {m.line for m in check.baseline if m.path == file.path and m.severity == "error"}
     tried = frozenset(each.offset for each in doubtful if each.line in rejected)
     candidates = edited + [each for each in doubtful if each.offset in tried]
@@ -78,49 +73,7 @@ def verified(
     return final, check.why_unverified(file.path, admitted)
 
 
-def check_groups(
-    groups: Mapping[str, frozenset[str]],
-    links: Sequence[Link],
-    outcomes: Mapping[str, Outcome],
-    workspace: Workspace,
-) -> tuple[dict[tuple[str, int], str], dict[str, Outcome]]:
-    """Compile the files that change together: the sites to withdraw, and the outcomes."""
-    rejected: dict[tuple[str, int], str] = {}
-    checked = dict(outcomes)
-    for group in sorted(set(groups.values()), key=min):
-        own = [each for each in links if each.needs and each.path in group]
-        changed = [outcomes[path] for path in sorted(group) if outcomes[path].is_changed]
-        added, unverified = _check_group(changed, own, workspace)
-        if added:
-            reason = f"the compiler rejects the edits that it is part of: {added[0].text}"
-            rejected |= dict.fromkeys((each[:2] for each in own), reason)
-        for path, why in unverified.items():
-            checked[path] = checked[path]._replace(unverified=checked[path].unverified or why)
-    return rejected, checked
-
-
-def _check_group(
-    changed: Sequence[Outcome], links: Sequence[Link], workspace: Workspace
-) -> tuple[list[Message], dict[str, str | None]]:
-    places = {each[:2] for each in links} | {need[:2] for each in links for need in each.needs}
-    sites = {
-        SourceFile(each.path, each.before): [at for path, at in places if path == each.path]
-        for each in changed
-    }
-    try:
-        first = next(iter(sites))
-        project = workspace.project_for(os.path.dirname(first.path))
-        includes = workspace.includes_of(first, project)
-        stand_ins = partial(_stand_ins, includes, project.settings)
-        commands = workspace.databases.commands(workspace.options.build_dir or Path())
-        check = EditCheck(sites, commands, includes.find, stand_ins)
-        added = check.added_messages({each.path: each.after for each in changed})
-    except PtrfixError as error:
-        return [], {each.path: str(error) for each in changed}
-    return added, {file.path: check.why_unverified(file.path, sites[file]) for file in sites}
-
-
-def _stand_ins(includes: Includes, settings: Settings, code: bytes) -> dict[str, bytes]:
+def stand_ins_for(includes: Includes, settings: Settings, code: bytes) -> dict[str, bytes]:
     """The compat header, with the helpers that it has and those that `code` calls."""
     called = called_in(code, settings.helpers)
     path = compat_header_of(includes, settings) if called else None

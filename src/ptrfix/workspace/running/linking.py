@@ -32,7 +32,7 @@ def linked(
         due = list(_changed_tasks(given, outcomes, [*links, *surveyed], withdrawn))
         groups = groups_of(links)
         if not due and workspace.options.verify:
-            from ptrfix.workspace.compiler.verify import check_groups
+            from ptrfix.workspace.running.groups import check_groups
 
             rejected, outcomes = check_groups(groups, links, outcomes, workspace)
             withdrawn |= rejected

@@ -1,0 +1,95 @@
+"""The calls that tell a person what a pointer points at, and so must stay while a site is open."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp.accesses import Use, access_of
+from ptrfix.cpp.declarations import Declaration
+from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.views import View
+from ptrfix.infer.knowledge import Knowledge
+from ptrfix.infer.terms import Applied, Built, Guarded, Join, Term, Unknown, Value, outline_of
+
+_MAX_LOCALS_BACK = 2
+
+
+def clues_of(knowledge: Knowledge, term: Term) -> Iterator[tuple[str, int]]:
+    """The path and offset of each called name that tells something about the term."""
+    pending, seen = [term], {outline_of(term)}
+    for current in pending:
+        found: list[Term] = []
+        if isinstance(current, Applied):
+            found += knowledge.forms(current)
+            innermost = current
+            while isinstance(innermost.subject, Applied):
+                innermost = innermost.subject
+            if isinstance(value := innermost.subject, Value):
+                for call in _calls_behind(knowledge, value, innermost):
+                    file, offset = value.body.origin(syntax.last_name(call.children[0]))
+                    yield file.path, offset
+        elif isinstance(current, Join):
+            found += (each.term for each in current.branches)
+        elif isinstance(current, Built):
+            found += current.parts
+        elif isinstance(current, Guarded) and not current.is_last_resort:
+            found.append(current.term)
+        for each in found:
+            if (step := outline_of(each)) not in seen:
+                seen.add(step)
+                pending.append(each)
+
+
+def _calls_behind(knowledge: Knowledge, value: Value, asked: Applied) -> Iterator[Node]:
+    """Where the analysis stops, a person goes on through whatever the expression is made from."""
+    view, node = value.body.view, value.node
+    is_part = node.type == "field_expression" and syntax.operator(node) == "."
+    is_end = not any(isinstance(each, Join | Applied) for each in knowledge.forms(asked))
+    if is_part or _is_lost(knowledge, value) or (is_end and not knowledge.forms(value)):
+        yield from _calls_feeding(view, node, _MAX_LOCALS_BACK)
+    elif node.type == "call_expression":
+        yield node
+    elif local := scopes.find_local(view, syntax.text(node), node):
+        for each in _completions(view, local):
+            yield from _calls_feeding(view, each, 1)
+
+
+def _is_lost(knowledge: Knowledge, term: Term) -> bool:
+    """Whether the trail ends at this read of a variable or an element."""
+    if isinstance(term, Value | Applied):
+        steps = (each for each in knowledge.forms(term) if not isinstance(each, Value))
+        return any(_is_lost(knowledge, each) for each in steps)
+    if isinstance(term, Join):
+        return any(isinstance(each.term, Unknown) for each in term.branches)
+    return isinstance(term, Unknown)
+
+
+def _calls_feeding(view: View, expression: Node, reach: int) -> Iterator[Node]:
+    for node in syntax.descendants(expression):
+        if node.type == "call_expression":
+            yield node
+        elif reach and node.type == "identifier":
+            local = scopes.find_local(view, syntax.text(node), node)
+            for source in _sources(view, local) if local else ():
+                yield from _calls_feeding(view, source, reach - 1)
+
+
+def _sources(view: View, local: Declaration) -> Iterator[Node]:
+    """The expressions that give the local, or an element of it, a value."""
+    held = type_of_local(view, local)
+    if local.node is None or calls.is_steady(view, held) or (held and held.is_builtin):
+        return
+    accesses = (access_of(view, each) for each in flow.uses(view, local.node))
+    yield from filter(None, [local.value])
+    yield from (each.value or each.actor for each in accesses if each.use is not Use.READ)
+    yield from _completions(view, local)
+
+
+def _completions(view: View, local: Declaration) -> Iterator[Node]:
+    """Calls such as `setBody`, which fill in an object after it is made."""
+    for use in flow.uses(view, local.node) if local.node else ():
+        call = use.parent.parent if use.parent else None
+        if call and call.type == "call_expression":
+            is_completion = syntax.callee_name(call) in view.symbols.library.habits.completers
+            yield from [call.children[-1]] * is_completion
