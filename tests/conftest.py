@@ -14,7 +14,7 @@ from ptrfix.workspace.running.tasks import Task
 
 ROOT = Path(__file__).resolve().parent.parent
 OLD = b"llvm::Type *refer(llvm::Type *T) { return T->getPointerTo(); }\n"
-NEW = OLD.replace(b"T->getPointerTo()", b"llvm::PointerType::get(T->getContext(), 0)")
+NEW = OLD.replace(b"T->getPointerTo()", b"llvm::PointerType::getUnqual(T->getContext())")
 MANUAL = b"llvm::Type *peel(llvm::Type *T) { return T->getPointerElementType(); }\n"
 PTRFIX = [sys.executable, "-m", "ptrfix"]
 

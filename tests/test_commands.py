@@ -78,7 +78,7 @@ def test_json_points_at_the_name_in_characters(tree):
             "function": "S::f",
             "status": "fixable",
             "message": "Type::getPointerTo names a pointee, which opaque pointers ignore.",
-            "replacement": "llvm::PointerType::get(T->getContext(), 0)",
+            "replacement": "llvm::PointerType::getUnqual(T->getContext())",
             "cause": None,
         }
     ]

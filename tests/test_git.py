@@ -243,7 +243,7 @@ def test_clang_format_touches_only_changed_lines_in_a_dry_run_too(tree, monkeypa
     tree.write(".clang-format", "BasedOnStyle: LLVM\nIndentWidth: 3")
     tree.write("a.cpp", b"int   ugly ;\n\n" + OLD)
     patch = tree.ptrfix("apply", "--dry-run", "--clang-format").stdout
-    assert b"\n+   return llvm::PointerType::get(" in patch
+    assert b"\n+   return llvm::PointerType::getUnqual(" in patch
     assert b"\n int   ugly ;" in patch
 
 

@@ -11,7 +11,7 @@ using namespace llvm;
 void other(), use(Type *); void drop(IRBuilder<> *);
 """
 SITE = "use(T); use(T->getPointerTo());"
-FROM_THE_TYPE = "use(PointerType::get(T->getContext(), 0));"
+FROM_THE_TYPE = "use(PointerType::getUnqual(T->getContext()));"
 OWNER = "struct S { std::unique_ptr<IRBuilder<>> B; std::unique_ptr<Module> U; void f(Type *T) {"
 BASE = "struct BaseBuilder : %s IRBuilder<> {};"
 

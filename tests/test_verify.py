@@ -27,7 +27,7 @@ def test_one_edit_is_withdrawn_and_its_neighbour_kept(project):
     before = snapshot(project)
     finished = project.ptrfix("apply", "--dry-run", "--verify", "-p", "build", "src/lower.cpp")
     added = [line for line in finished.stdout.splitlines() if line.startswith(b"+  ")]
-    assert added == [b"+  all[0] = llvm::PointerType::get(cell->getContext(), 0);"]
+    assert added == [b"+  all[0] = llvm::PointerType::getUnqual(cell->getContext());"]
     assert b"src/lower.cpp:7:" in finished.stderr
     assert b"The compiler rejects the edit:" in finished.stderr
     assert snapshot(project) == before
@@ -43,7 +43,7 @@ def test_a_header_is_checked_through_its_includer(project):
 def test_the_compiler_settles_a_doubtful_receiver(project):
     assert [each["status"] for each in project.findings("src/doubtful.cpp")] == ["unsafe"] * 2
     project.ptrfix("apply", "--verify", "-p", "build", "src/doubtful.cpp")
-    assert b"get(first(theirs)->getContext(), 0)" in project.read("src/doubtful.cpp")
+    assert b"getUnqual(first(theirs)->getContext())" in project.read("src/doubtful.cpp")
     assert b"first(ours)->getPointerTo()" in project.read("src/doubtful.cpp")
 
 
@@ -111,7 +111,7 @@ LIBRARY = b"""#pragma once
 namespace llvm {
 struct Type { Type *getPointerTo(); int getContext(); };
 #ifdef CURRENT
-struct PointerType { static Type *get(int, unsigned); };
+struct PointerType { static Type *getUnqual(int); };
 #endif
 }
 """

@@ -21,7 +21,7 @@ void shapes(IRBuilder<> &Out, Value *Item, std::vector<Type *> &Types) {
   Types.push_back(Type::getIntNPtrTy(Out.getContext(), 24, 1));
   Type *Wrapped =
       Out.getInt64Ty()->getPointerTo(Item->getType()->getPointerAddressSpace() + 0)->getPointerTo();
-  Types.push_back(Wrapped);
+  Types.insert(Types.end(), {Wrapped, Item->getType()});
 }
 
 Type *byReference(Type &Item) { return Item.getPointerTo(); }

@@ -33,6 +33,8 @@ _WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQ
 _ONLY_WORDS = bytes(each if each in _WORD_BYTES else ord(" ") for each in range(256))
 
 USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
+# `/*isVarArg=*/false`, or the same without `=` before a literal.
+ARGUMENT_LABEL = re.compile(rb"/\*(?: ?\w+ ?= ?\*/|\w+\*/(?= ?(?:true|false|nullptr|\d)))")
 MAX_NESTING = 200
 
 
@@ -93,6 +95,12 @@ def comments(source: bytes) -> Iterator[Span]:
     for match in re.finditer(_COMMENT_OR_LITERAL, source, re.DOTALL):
         if match[0].startswith(b"/"):
             yield Span(match.start(), match.start() + len(match[0].rstrip(b"\r")))
+
+
+def remarks(source: bytes) -> list[bytes]:
+    """The comments that do more than label an argument."""
+    spans = (each for each in comments(source) if not ARGUMENT_LABEL.match(source, each.start))
+    return [source[slice(*each)] for each in spans]
 
 
 def directives(masked: bytes) -> list[Directive]:

@@ -20,12 +20,13 @@ from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.filling import Question, failed_condition, fill
-from ptrfix.rewrite.layout import delete_statement, lay_out
+from ptrfix.rewrite.layout import delete_statement, lay_out, rehoused
 from ptrfix.rewrite.refusals import HIDDEN_MEMBER, Refusal, missing_hole
 from ptrfix.rules.qualifiers import in_local_style
 from ptrfix.rules.schema import Rewrite
 from ptrfix.rules.snippets import Piece, Snippet, spelling
 from ptrfix.rules.templates import Template
+from ptrfix.rules.zero_space import may_omit_space
 
 _CALL = re.compile(r"(\.|->|::|)\b(\w+)\s*\(")
 
@@ -36,7 +37,6 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...]
     replacement: str
     positional: bool = False  # it is right only while the code around the site stays
-    displaces_comment: bool = False
     needs: tuple[Need, ...] = ()
     erases: bool = False  # it is right only for opaque pointers, so it may drop a pointee
     effort: Effort = Effort.LOCAL  # that it took to find the pointee
@@ -46,6 +46,8 @@ def build_fixes(
     rewrite: Rewrite, question: Question, effort: Effort, pinned: Collection[str]
 ) -> Iterator[Fix | Refusal]:
     """Each way to carry out `rewrite`. A fix leaves in place the names that are `pinned`."""
+    if rewrite.omits_space and not may_omit_space(question.view, question.captures["space"]):
+        return
     if failed := failed_condition(rewrite.conditions, question):
         yield Refusal(failed.reason)
         return
@@ -128,13 +130,12 @@ def _build(
     replacement = _replacement(view, site, edits)
     if _calls_itself(view, site, replacement, is_same_receiver=rewrite.to is None):
         return Refusal("the function would call itself")
-    displaces = any(layout.displaces_comment for layout in layouts)
+    edits += tuple(rehoused(view, site, [text for each in layouts for text in each.remarks]))
     changes_type = any(each.term.name == "converted" for each in rewrite.conditions)
     return Fix(
         edits,
         replacement,
         operand is not None or changes_type,
-        displaces,
         tuple(needs),
         rewrite.opaque,
     )

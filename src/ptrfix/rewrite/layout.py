@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ptrfix.cpp import lexing
+from tree_sitter import Node
+
+from ptrfix.cpp import lexing, syntax
 from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.cpp.views import View
 from ptrfix.rewrite.edits import Edit, Patch
@@ -20,28 +22,39 @@ class Layout(NamedTuple):
     edits: list[Edit]
     kept: list[Span]  # parts of the region that stay where they are
     copied: list[Span]
-    displaces_comment: bool
+    remarks: list[bytes]  # the comments that the edits remove
 
 
 def lay_out(view: View, region: Span, pieces: Sequence[Piece]) -> Layout:
     """Edits that make `region` read as `pieces`."""
     anchors = _anchors(region, pieces)
     edits, copied = [], []
-    displaced = False
     position, text = region.start, b""
     for index, piece in enumerate([*pieces, Span(region.end, region.end)]):
         if isinstance(piece, str):
             text += piece.encode(errors="surrogateescape")
         elif index in anchors or index == len(pieces):
             span = span_of(piece)
-            edit, moved = _gap_edit(view, Span(position, span.start), text, index < len(pieces))
+            edit = _gap_edit(view, Span(position, span.start), text, index < len(pieces))
             edits += [edit] if edit else []
-            displaced |= moved
             position, text = span.end, b""
         else:
             copied.append(span_of(piece))
             text += _copy(view, span_of(piece))
-    return Layout(edits, list(anchors.values()), copied, displaced)
+    remarks = [text for e in edits for text in lexing.remarks(view.source[e.start : e.end])]
+    return Layout(edits, list(anchors.values()), copied, remarks)
+
+
+def rehoused(view: View, site: Node, remarks: Sequence[bytes]) -> Iterator[Edit]:
+    """A block comment follows the site, and a line comment stands above its statement."""
+    start = syntax.statement_of(site).start_byte
+    line = view.source[line_start(view.source, start) : line_end(view.source, start)]
+    line_break = b"\r\n" if line.endswith(b"\r\n") else b"\n"
+    for each in remarks:
+        if each.startswith(b"/*"):
+            yield Edit(site.end_byte, site.end_byte, b" " + each)
+        else:
+            yield Edit(start, start, each + line_break + line[: len(line) - len(line.lstrip())])
 
 
 def _anchors(region: Span, pieces: Sequence[Piece]) -> dict[int, Span]:
@@ -64,10 +77,8 @@ def _copy(view: View, span: Span) -> bytes:
     return one_line.replace(b"( ", b"(")
 
 
-def _gap_edit(
-    view: View, gap: Span, wanted: bytes, before_operand: bool
-) -> tuple[Edit | None, bool]:
-    """Change only the tokens that differ. Also tell whether a comment lost its place."""
+def _gap_edit(view: View, gap: Span, wanted: bytes, before_operand: bool) -> Edit | None:
+    """Change only the tokens that differ. An argument that goes takes its label along."""
     old = list(_TOKEN.finditer(view.masked, *gap))
     new = list(_TOKEN.finditer(wanted))
     start, end = gap
@@ -78,21 +89,19 @@ def _gap_edit(
         end, last, before_operand = old.pop().start(), new.pop().start(), False
     text = wanted[first:last]
     if not old:
-        return (_insertion(view, Span(start, end), text) if new else None), False
+        return _insertion(view, Span(start, end), text) if new else None
 
     lead, trail = view.source[start : old[0].start()], view.source[old[-1].end() : end]
-    if lead.strip(b" \t\r\n\\") or (lead and new and not text.startswith(_HUGS_LEFT)):
+    if label := lexing.ARGUMENT_LABEL.match(view.source, old[0].start() - len(lead.lstrip())):
+        start, text = label.start(), text.lstrip()
+    elif lead.strip(b" \t\r\n\\") or (lead and new and not text.startswith(_HUGS_LEFT)):
         start, text = old[0].start(), text.lstrip()
     if trail.strip(b" \t\r\n\\") or (b"\n" in trail and before_operand and new):
         end = old[-1].end()
         text = text.rstrip() if trail[:1].isspace() else text
         if not new and start == gap.start and not lead and before_operand:
             end += len(trail) - len(trail.lstrip())
-    removed = view.source[start:end]
-    comments = [removed[slice(*span)] for span in lexing.comments(removed)]
-    if comments:
-        text += b"".join(_comment_in_line(view, start, each) for each in comments)
-    return Edit(start, end, text), bool(comments)
+    return Edit(start, end, text)
 
 
 def _insertion(view: View, trivia: Span, text: bytes) -> Edit:
@@ -105,22 +114,13 @@ def _insertion(view: View, trivia: Span, text: bytes) -> Edit:
     return Edit(at, at, text.lstrip())
 
 
-def _comment_in_line(view: View, offset: int, comment: bytes) -> bytes:
-    if comment.startswith(b"/*"):
-        return b" " + comment
-    line = view.source[line_start(view.source, offset) : line_end(view.source, offset)]
-    indent = line[: len(line) - len(line.lstrip())]
-    return b" " + comment + (b"\r\n" if line.endswith(b"\r\n") else b"\n") + indent + b"    "
-
-
 def delete_statement(view: View, span: Span) -> Edit:
     """Remove a statement, with its line if nothing else is on it. Comments stay."""
     source = view.source
     start, end = line_start(source, span.start), line_end(source, span.end)
     before, after = source[start : span.start], source[span.end : end]
     newline = b"\r\n" if after.endswith(b"\r\n") else b"\n"
-    text = source[slice(*span)]
-    if comments := [text[slice(*each)] for each in lexing.comments(text)]:
+    if comments := lexing.remarks(source[slice(*span)]):
         indent = newline + before[: len(before) - len(before.lstrip())]
         return Edit(*span, indent.join(comments) + (indent if after.strip() else b""))
     if after.strip():

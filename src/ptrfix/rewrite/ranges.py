@@ -23,8 +23,9 @@ def rewrites_for(
         and (breaks or each.validity.last is None)
     ]
     working = [_doubted(each, releases) for each in working]
-    if not breaks and min(releases) < OLDEST:
-        working = []  # code that works is not worth a risk
+    if not breaks:
+        is_known = min(releases) >= OLDEST  # code that works is not worth a risk
+        working = [e._replace(conditions=e.conditions + e.worthwhile) for e in working if is_known]
     if plain := [each for each in working if not each.compat]:
         return plain
     if not breaks:

@@ -247,20 +247,16 @@ def _least_effort(
 def _best_fix(
     rewrites: Sequence[Rewrite], question: Question, effort: Effort, pinned: Collection[str]
 ) -> tuple[Fix | Refusal, str | None]:
-    """The first fix that leaves every comment in place, or else the first fix."""
+    """The first fix, or else the last reason why there is none."""
     refusal = Refusal("")
-    fallback: tuple[Fix, str | None] | None = None
     for rewrite in rewrites:
-        if refusal.final or (fallback and rewrite.unsafe):
+        if refusal.final:
             break
         for outcome in build_fixes(rewrite, question, effort, pinned):
-            if isinstance(outcome, Refusal):
-                refusal = outcome
-            elif outcome.displaces_comment:
-                fallback = fallback or (outcome, rewrite.unsafe)
-            else:
+            if isinstance(outcome, Fix):
                 return outcome, rewrite.unsafe
-    return fallback or (refusal, None)
+            refusal = outcome
+    return refusal, None
 
 
 def _defines_the_api(view: View, settings: Settings, site: Node) -> bool:

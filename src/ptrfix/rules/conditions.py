@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, methods, positions, scopes, syntax
+from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.views import View
 from ptrfix.llvm import idioms, kinds
@@ -50,6 +51,7 @@ NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "inspected": idioms.is_inspected,
     "label": idioms.is_label,
     "pointer": _is_declared_pointer,
+    "pure": is_pure,
     "reads_pointee": idioms.reads_pointee,
     "stored": _is_stored,
     "tested_as_sequence": kinds.is_tested_as_sequence,

@@ -24,10 +24,11 @@ def check_style(style: str) -> str:
 def in_house_style(rule: Rule, style: str) -> Rule:
     """`style` is `builder`, `context`, or a template that is tried before the rule's own."""
     arguments = [each.rstrip("?") for each in rule.pattern.arguments or ()]
-    if rule.family != "pointer-type" or "space" not in arguments:
+    if rule.family not in ("pointer-type", "compat") or "space" not in arguments:
         return rule
     if style == "context":
-        return replace(rule, rewrites=tuple(r for r in rule.rewrites if not _uses_builder(r)))
+        plain = (each for each in rule.rewrites if not (_uses_builder(each) or each.omits_space))
+        return replace(rule, rewrites=tuple(plain))
     text = _BY_BUILDER if style == "builder" else style
     template = parse_template(text)
     has_space = any(term.name == "space" for term in terms_of(template))

@@ -1,7 +1,7 @@
 """Read rules and derivations strictly: an unknown key, condition or hole is an error."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ptrfix.errors import did_you_mean
@@ -58,7 +58,7 @@ def read_rule(rule_id: str, file: Table, vocabulary: Vocabulary) -> Rule:
     pattern = _pattern(match, vocabulary)
     holes = {*_captures(pattern), *vocabulary.roles}
     shared = _conditions(file, holes, vocabulary)
-    rewrites = [_rewrite(each, holes, vocabulary) for each in file.tables("rewrite")]
+    rewrites = [r for each in file.tables("rewrite") for r in _rewrites(each, holes, vocabulary)]
     checked_from = file.number("checked-from") or OLDEST
     return Rule(
         id=rule_id,
@@ -204,8 +204,23 @@ def _captures(pattern: Pattern) -> set[str]:
     return {*implied, *re.findall(r"@(\w+)", pattern.query), *arguments}
 
 
+def _rewrites(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Iterator[Rewrite]:
+    """The one that the table describes, after its variant for address space 0."""
+    variant = table.table("unqualified")
+    variant.allow("to", "name", "args")
+    if variant.values:
+        if "space" not in holes:
+            raise table.error("'unqualified' needs an argument named 'space'")
+        merged = Table(variant.where, {**table.values, **variant.values})
+        yield _rewrite(merged, holes, vocabulary)._replace(omits_space=True)
+    yield _rewrite(table, holes, vocabulary)
+
+
 def _rewrite(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Rewrite:
-    table.allow("to", "name", "args", "llvm", "opaque", "when", "unsafe", "compat", "one-space")
+    table.allow(
+        *("to", "name", "args", "unqualified", "llvm", "opaque", "one-space", "compat"),
+        *("when", "worthwhile", "unsafe"),
+    )
     if table.has("to") == (table.has("name") or table.has("args")):
         raise table.error("give either 'to', or 'name' and/or 'args'")
     if table.has("args") and "arguments" not in holes:
@@ -226,6 +241,7 @@ def _rewrite(table: Table, holes: Collection[str], vocabulary: Vocabulary) -> Re
         table.string("unsafe") if table.has("unsafe") else None,
         opaque=table.flag("opaque") if table.has("opaque") else came_with_them,
         compat=table.flag("compat"),
+        worthwhile=_conditions(table, holes, vocabulary, "worthwhile"),
         one_space=table.flag("one-space"),
     )
 
@@ -237,15 +253,15 @@ def _template(table: Table, key: str, holes: Collection[str], vocabulary: Vocabu
 
 
 def _conditions(
-    table: Table, holes: Collection[str], vocabulary: Vocabulary
+    table: Table, holes: Collection[str], vocabulary: Vocabulary, key: str = "when"
 ) -> tuple[Condition, ...]:
-    if isinstance(table.values.get("when"), dict):
-        reasons = table.strings("when")
+    if isinstance(table.values.get(key), dict):
+        reasons = table.strings(key)
     else:
-        reasons = {text: f"the condition {text} does not hold" for text in table.texts("when")}
+        reasons = {text: f"the condition {text} does not hold" for text in table.texts(key)}
     conditions = []
     for text, reason in reasons.items():
-        term = Table(table.where, {"when": text.removeprefix("not ")}).parsed("when", parse_term)
+        term = Table(table.where, {key: text.removeprefix("not ")}).parsed(key, parse_term)
         if term.name not in CONDITIONS:
             hint = did_you_mean(term.name, CONDITIONS)
             raise table.error(f"unknown condition '{term.name}'{hint}")

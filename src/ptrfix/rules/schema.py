@@ -27,6 +27,7 @@ CONDITIONS = {
     "one": 1,
     "pointer": 1,
     "possible": 2,
+    "pure": 1,
     "reads_pointee": 1,
     "same": 2,
     "stored": 1,
@@ -85,6 +86,8 @@ class Rewrite(NamedTuple):
     opaque: bool = False  # it is right only where pointers are opaque
     compat: bool = False  # it calls a helper of the compat header
     one_space: bool = False  # it is right only if every pointer is in address space 0
+    omits_space: bool = False  # it is the spelling for address space 0 that does not name it
+    worthwhile: tuple[Condition, ...] = ()  # further conditions, where the old form still works
     checked_from: int = OLDEST  # nobody has looked whether older releases have the spelling
 
     def works_on(self, release: int, target: Target) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
-from ptrfix.cpp.lexing import comments
+from ptrfix.cpp.lexing import remarks
 from ptrfix.llvm.compat import is_compat_header
 from ptrfix.report.diff import split_lines, unified_diff
 from ptrfix.report.text import printable
@@ -126,9 +126,5 @@ def _result_faults(case: Path, outcomes: Sequence[Outcome], workspace: Workspace
         if again.error or again.is_changed:
             yield again.error or f"{_name(case, again)}: a second run changes it again"
     for each in sources:
-        if _comments(each.before) != _comments(each.after):
+        if sorted(remarks(each.before)) != sorted(remarks(each.after)):
             yield f"{_name(case, each)}: a comment was lost or repeated"
-
-
-def _comments(source: bytes) -> list[bytes]:
-    return sorted(source[slice(*span)] for span in comments(source))

@@ -9,5 +9,6 @@ struct Type {
 };
 struct PointerType : Type {
   static PointerType *get(LLVMContext &, unsigned);
+  static PointerType *getUnqual(LLVMContext &);
 };
 } // namespace llvm
