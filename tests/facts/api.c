@@ -1,0 +1,82 @@
+// The C API.
+
+// case: goto-fail
+int f(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef t) {
+  LLVMValueRef p;
+  if (!(p = LLVMBuildBitCast(b, r, LLVMPointerType(t, 0), "")))
+    goto fail;
+  if (!LLVMBuildLoad(b, p, "")) // is: t
+    goto fail;
+  return 1;
+fail:
+  return 0;
+}
+
+// case: cached-types
+#include "gen.h"
+void set_up(Gen *g) {
+  g->types.word = LLVMInt32TypeInContext(g->context);
+  g->types.word_ptr = LLVMPointerType(g->types.word, 0);
+}
+void f(Gen *g, LLVMValueRef r) {
+  LLVMBuildLoad(g->b, LLVMBuildBitCast(g->b, r, g->types.word_ptr, ""), ""); // is: g->types.word
+}
+// file: gen.h
+typedef struct { LLVMTypeRef word, word_ptr; } Types;
+typedef struct Gen Gen;
+typedef struct Gen { LLVMContextRef context; LLVMBuilderRef b; Types types; } Gen;
+
+// case: memory-that-goes-away
+struct scope { LLVMTypeRef type; };
+struct gen { struct scope now, saved; };
+static void restore(struct gen *g) { g->now = g->saved; }
+void freed(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef *fields) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMStructType(fields, 2, 0), 0), "");
+  free(fields);
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+void copied(LLVMBuilderRef b, LLVMValueRef r, struct scope *s, struct scope *other) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(s->type, 0), "");
+  LLVMBuildLoad(b, p, ""); // is: s->type
+  memcpy(s, other, sizeof *s);
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+void replaced(LLVMBuilderRef b, LLVMValueRef r, struct gen *g, struct scope *s) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(s->type, 0), "");
+  restore(g);
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+
+// case: writers-that-are-easy-to-miss
+struct variable { LLVMValueRef slot; };
+struct entry { struct variable v; };
+union either { LLVMValueRef address, value; };
+void make(LLVMBuilderRef b, struct variable *v) { v->slot = LLVMBuildAlloca(b, LLVMInt8Type(), ""); }
+void bind(struct entry *e, LLVMValueRef r) { *e = (struct entry){.v.slot = r}; }
+void f(LLVMBuilderRef b, struct variable *v, union either *u, LLVMValueRef r) {
+  LLVMBuildLoad(b, v->slot, ""); // open:
+  u->address = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  u->value = r;
+  LLVMBuildLoad(b, u->address, ""); // open:
+}
+
+// case: tables-on-the-heap
+LLVMValueRef *filled_alloc(void);
+void f(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef t, int i) {
+  LLVMValueRef *fresh = malloc(64), *filled = filled_alloc(), *shared, *cursor;
+  cursor = shared = malloc(64);
+  *cursor = r;
+  fresh[0] = LLVMBuildAlloca(b, t, "");
+  filled[0] = LLVMBuildAlloca(b, t, "");
+  shared[1] = LLVMBuildAlloca(b, t, "");
+  LLVMBuildLoad(b, fresh[i], ""); // is: t
+  LLVMBuildLoad(b, filled[i], ""); // open:
+  LLVMBuildLoad(b, shared[i], ""); // open:
+}
+
+// case: unity-build
+static void load(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); } // open: included
+void f(LLVMBuilderRef b) { load(b, LLVMBuildAlloca(b, LLVMInt8Type(), "")); }
+#include "more.c"
+// file: more.c
+void g(LLVMBuilderRef b, LLVMValueRef r) { load(b, r); }

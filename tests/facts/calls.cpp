@@ -1,0 +1,120 @@
+// Helpers' results, and parameters.
+
+// case: helper-in-another-file
+#include "slots.h"
+void f(IRBuilder<> &B, Type *T) {
+  B.CreateLoad(slotFor(B, T)); // is: T
+  B.CreateLoad(unseen(B, T)); // open: nothing is known about the result of `unseen`
+}
+// file: slots.h
+Value *slotFor(IRBuilder<> &B, Type *Item);
+Value *unseen(IRBuilder<> &B, Type *Item);
+// file: slots.cpp
+#include "slots.h"
+Value *slotFor(IRBuilder<> &B, Type *Item) { return B.CreateAlloca(Item); }
+
+// case: recursion
+Value *walk(IRBuilder<> &B, Value *P, int N) { return N ? walk(B, P, N - 1) : P; }
+void f(IRBuilder<> &B, Type *T) {
+  B.CreateLoad(walk(B, B.CreateAlloca(T), 2)); // open: recursive
+}
+
+// case: stated
+Value *unseen(IRBuilder<> &B, Type *Item);
+void f(IRBuilder<> &B, Type *T) {
+  B.CreateLoad(unseen(B, T)); // is: T
+}
+// file: ptrfix.toml
+[pointees]
+'unseen()' = '{2}'
+
+// case: callers
+static Value *view(IRBuilder<> &B, Value *R, Type *T) { return B.CreateBitCast(R, T->getPointerTo()); }
+void agreed(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // is: B.getInt8Ty()
+void passed(IRBuilder<> &B, Value *P, Type *Item) { B.CreateLoad(P); } // is: Item
+void mixed(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // travels: parameter
+void blind(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open: `R` is a parameter of `f`
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *Byte = view(B, R, B.getInt8Ty()), *Other = view(B, R, T);
+  agreed(B, Byte);
+  passed(B, Other, T);
+  mixed(B, Byte);
+  mixed(B, Other);
+  blind(B, Byte);
+  blind(B, R);
+}
+
+// case: public
+void shared(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open: is public
+void f(IRBuilder<> &B) { shared(B, B.CreateAlloca(B.getInt8Ty())); }
+// file: ptrfix.toml
+public = ['shared']
+
+// case: callers-that-are-easy-to-miss
+namespace inner { void used(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } } // open:
+void declared(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open:
+void dots(IRBuilder<> &B, Value *P, ...) { B.CreateLoad(P); } // open:
+void forwarded(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open:
+void parsed(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open:
+void listed(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open:
+struct Table {
+  static void entry(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open: address taken
+  void enrol() { add(entry); }
+};
+template <class... All> void traced(All &&...Rest) { forwarded(std::forward<All>(Rest)...); }
+void seen(IRBuilder<> &B) {
+  Value *P = B.CreateAlloca(B.getInt8Ty());
+  inner::used(B, P), declared(B, P), dots(B, P), forwarded(B, P), parsed(B, P), listed(B, P);
+  Table::entry(B, P);
+}
+void hidden(IRBuilder<> &B, Value *R) {
+  using inner::used;
+  extern void declared(IRBuilder<> &B, Value *P);
+  used(B, R), declared(B, R), dots(B, R, 1, 2), traced(B, R);
+}
+void generated(IRBuilder<> &B, Value *R) {
+#define OPERATION(Name) listed(B, R);
+#include "operations.def"
+}
+// file: operations.def
+OPERATION(add)
+// file: grammar.y
+%%
+name: WORD { parsed(Builder, $1); };
+
+// case: overrides
+struct Reader { virtual void read(IRBuilder<> &B, Value *P) = 0; virtual void both(IRBuilder<> &B, Value *P) = 0; };
+struct Place { virtual void both(IRBuilder<> &B, Value *P) = 0; };
+struct Leaf : Reader, Place {
+  void read(IRBuilder<> &B, Value *P) override { B.CreateLoad(P); } // is: B.getInt8Ty()
+  void both(IRBuilder<> &B, Value *P) override { B.CreateLoad(P); } // open:
+};
+void f(IRBuilder<> &B, Reader &One, Place &Other, Value *R) {
+  Value *P = B.CreateAlloca(B.getInt8Ty());
+  One.read(B, P), One.both(B, P), Other.both(B, R);
+}
+
+// case: template-parameter-stays-inside
+template <unsigned N> Value *view(IRBuilder<> &B, Value *R) {
+  return B.CreateBitCast(R, B.getIntNTy(N)->getPointerTo());
+}
+template <unsigned N> void f(IRBuilder<> &B, Value *R) { B.CreateLoad(view<2 * N>(B, R)); } // open:
+
+// case: braces-would-pick-another-overload
+Value *view(IRBuilder<> &B, Value *R, ArrayRef<Type *> Fields) {
+  return B.CreateBitCast(R, StructType::get(B.getContext(), Fields)->getPointerTo());
+}
+void f(IRBuilder<> &B, Value *R, Type *T) { B.CreateLoad(view(B, R, {T})); } // open:
+
+// case: signature-cannot-change
+#include "gen.h"
+extern IRBuilder<> B;
+void Gen::load(Value *P) { B.CreateLoad(P); } // open: needs a type parameter
+__attribute__((nonnull(1))) void counted(Value *P) { B.CreateLoad(P); } // open: attribute
+void f(Gen &G, Value *R) {
+  Value *One = B.CreateBitCast(R, B.getInt8PtrTy()), *Other = B.CreateAlloca(B.getInt32Ty());
+  G.load(One), G.load(Other), counted(One), counted(Other);
+}
+// file: gen.h
+namespace llvm { class Value; }
+struct Gen { struct Type { int Kind; }; void load(llvm::Value *P); };

@@ -1,0 +1,230 @@
+// Within one function.
+
+// case: origins
+void f(IRBuilder<> &B, Value *R, Type *T, AllocaInst *Given, Module &M, StructType *Pair) {
+  B.CreateLoad(Given); // is: Given->getAllocatedType()
+  Value *Slot = B.CreateAlloca(T), *View = B.CreateBitCast(R, PointerType::getUnqual(Pair));
+  B.CreateLoad(Slot); // is: T
+  B.CreateLoad(B.CreateStructGEP(Pair, View, 1)); // is: Pair->getElementType(1)
+  B.CreateLoad(B.CreateSelect(R, Slot, R)); // is: T
+  B.CreateLoad(B.CreatePHI(T->getPointerTo(), 2)); // is: T
+  B.CreateLoad(B.CreateGEP(nullptr, Slot, R)); // is: T
+  B.CreateLoad(R); // open: has no callers
+}
+
+// case: chain
+void f(IRBuilder<> &B, Value *I) {
+  Type *Row = ArrayType::get(B.getInt16Ty(), 4);
+  Value *Holder = B.CreateAlloca(Row->getPointerTo());
+  Value *Rows = B.CreateLoad(Holder->getType()->getPointerElementType(), Holder);
+  B.CreateLoad(Rows); // is: Row
+  B.CreateLoad(B.CreateGEP(Rows, {B.getInt32(0), I})); // is: B.getInt16Ty()
+}
+
+// case: the-cast-and-not-its-operand
+void f(IRBuilder<> &B, FunctionType *Callee, unsigned N, Value *V) {
+  Value *Words = B.CreateAlloca(B.getInt64Ty());
+  auto Wanted = N < 2 ? Callee->getParamType(N) : unknown(V);
+  auto Argument = B.CreateBitCast(Words, PointerType::getUnqual(Wanted));
+  B.CreateLoad(Argument); // is: Wanted
+}
+
+// case: branches
+void f(IRBuilder<> &B, Value *R, Type *T, bool Wide) {
+  Value *Same = B.CreateAlloca(T), *Mixed = B.CreateBitCast(R, T->getPointerTo());
+  if (Wide) {
+    Same = B.CreateBitCast(R, T->getPointerTo());
+    Mixed = B.CreateBitCast(R, B.getInt8PtrTy());
+  }
+  B.CreateLoad(Same); // is: T
+  B.CreateLoad(Mixed); // travels: local
+}
+
+// case: loop-changes-the-type
+void f(IRBuilder<> &B, Value *R, Type *T, int N) {
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  while (N--) {
+    B.CreateLoad(P); // travels: local
+    T = ArrayType::get(T, 2);
+  }
+}
+
+// case: function-made-on-the-spot
+void f(IRBuilder<> &B, Module &M, Type *T) {
+  auto *Signature = FunctionType::get(B.getVoidTy(), {B.getInt8Ty(), T->getPointerTo()}, false);
+  Function *F = Function::Create(Signature, Function::ExternalLinkage, "f", M);
+  B.CreateLoad(F->getArg(1)); // is: T
+}
+
+// case: macro
+#define VIEW(Pointer, Item) B.CreateBitCast(Pointer, (Item)->getPointerTo())
+#define RESET(Pointer) Pointer = B.CreateBitCast(Pointer, B.getInt8PtrTy())
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *P = VIEW(R, T);
+  B.CreateLoad(P); // is: T
+  RESET(P);
+  B.CreateLoad(P); // is: B.getInt8Ty()
+}
+
+// case: macro-redefined
+#define BITS 16
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getIntNTy(BITS)->getPointerTo());
+#undef BITS
+#define BITS 32
+  B.CreateLoad(P); // is: B.getIntNTy(16)
+}
+
+// case: message-joined-from-macros
+#ifdef COLOURS
+#define RED "r"
+#define PLAIN "p"
+#else
+#define RED ""
+#define PLAIN ""
+#endif
+#define FAIL(Text) do { puts(RED PLAIN "failed: " Text); } while (0)
+void f(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T);
+  if (!P) FAIL("slot");
+  B.CreateLoad(P); // is: T
+}
+
+// case: more-ifs-than-are-followed
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  Value *Kept = B.CreateAlloca(T), *Changed = B.CreateAlloca(T);
+#ifdef A1
+  note(1);
+#endif
+#ifdef A2
+  note(2);
+#endif
+#ifdef A3
+  note(3);
+#endif
+#ifdef A4
+  note(4);
+#endif
+#ifdef A5
+  note(5);
+#endif
+#ifdef A6
+  note(6);
+#endif
+#ifdef A7
+  Changed = R;
+#endif
+  B.CreateLoad(Kept); // is: T
+  B.CreateLoad(Changed); // open: `#if`s
+}
+
+// case: included-cases
+void f(IRBuilder<> &B, Value *R, int Kind) {
+  Value *P = B.CreateAlloca(B.getInt8Ty());
+  switch (Kind) {
+#include "cases.inc"
+  }
+  B.CreateLoad(P); // open:
+}
+// file: cases.inc
+case 1: P = R; break;
+
+// case: escapes
+using Place = Value *&;
+void replace(Place Old, Value *New);
+void remap(MutableArrayRef<Value *> Operands);
+void f(IRBuilder<> &B, Value *R, Type *T, std::vector<Value **> &Fixups) {
+  Value *Aliased = B.CreateAlloca(T), *Viewed = B.CreateAlloca(T), *Stored = B.CreateAlloca(T);
+  Value *Captured = B.CreateAlloca(T), *Retyped = B.CreateAlloca(T), *Passed = B.CreateAlloca(T);
+  replace(Aliased, R);
+  remap(Viewed);
+  Fixups.push_back(&Stored);
+  later([&] { Captured = R; });
+  Retyped->mutateType(R->getType());
+  B.CreateStore(R, Passed);
+  B.CreateLoad(Aliased); // open: may be changed
+  B.CreateLoad(Viewed); // open: may be changed
+  B.CreateLoad(Stored); // open: may be changed
+  B.CreateLoad(Captured); // open: may be changed
+  B.CreateLoad(Retyped); // open: may be changed
+  B.CreateLoad(Passed); // is: T
+}
+
+// case: erased-user
+void f(IRBuilder<> &B, LoadInst *Old) {
+  Value *P = Old->getPointerOperand();
+  B.CreateLoad(P); // is: Old->getType()
+  Old->eraseFromParent();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: view-of-a-changed-list
+void f(IRBuilder<> &B, Value *R, SmallVector<Type *, 4> Types) {
+  ArrayRef<Type *> All = Types;
+  Value *P = B.CreateBitCast(R, All[0]->getPointerTo());
+  Types[0] = B.getInt8Ty();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: tables
+void f(IRBuilder<> &B, Value *R, Type *T, ArrayRef<Value *> Given) {
+  Value *Slots[] = {R, B.CreateAlloca(T)};
+  B.CreateLoad(Slots[1]); // is: T
+  std::vector<Value *> Shifted{B.CreateAlloca(T)};
+  Shifted.insert(Shifted.begin(), R);
+  B.CreateLoad(Shifted[0]); // open:
+  std::vector<Value *> Copied{Given.begin(), Given.end()};
+  Copied.push_back(B.CreateAlloca(T));
+  B.CreateLoad(Copied[2]); // open:
+  std::map<int, Value *> Cache;
+  Cache[0] = B.CreateAlloca(T);
+  Cache.insert({1, nullptr}).first->second = R;
+  B.CreateLoad(Cache[1]); // open:
+}
+
+// case: indices-given-by-address-and-count
+void f(IRBuilder<> &B, Value *R, ArrayType *Grid, std::vector<Value *> &Indices) {
+  B.CreateLoad(B.CreateGEP(Grid, R, {Indices.data(), Indices.size()})); // open:
+}
+
+// case: lambda-outlives-the-type
+std::function<void()> f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  [&] { B.CreateLoad(P); }(); // is: T
+  return [&, P] { B.CreateLoad(P); }; // open:
+}
+
+// case: names-that-only-look-alike
+void f(IRBuilder<> &B, Value *R, bool Short) {
+  Value *P = B.CreateBitCast(R, StructType::getTypeByName(B.getContext(), "a b")->getPointerTo());
+  if (Short)
+    P = B.CreateBitCast(R, StructType::getTypeByName(B.getContext(), "ab")->getPointerTo());
+  B.CreateLoad(P); // travels: local
+}
+
+// case: new-local-would-be-unused
+void f(IRBuilder<> &B, Value *R, Type *T, bool Wide) {
+  Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+  if (Wide)
+    P = B.CreateBitCast(R, T->getPointerTo());
+  use(P);
+#ifdef TRACE
+  B.CreateLoad(P); // open:
+#endif
+}
+
+// case: type-of-a-null-pointer-is-not-evaluated
+void f(IRBuilder<> &B, Module &M, Value *R) {
+  GlobalVariable *G = M.getNamedGlobal("g");
+  Value *P = G ? B.CreateStructGEP(G, 0) : nullptr;
+  if (!P)
+    P = B.CreateBitCast(R, B.getInt8PtrTy());
+  B.CreateLoad(P); // open:
+}
+
+// case: byval
+void f(IRBuilder<> &B, Argument *Formal, Value *R) {
+  if (Formal->hasByValAttr())
+    B.CreateLoad(B.CreateBitCast(R, Formal->getType())); // is: Formal->getParamByValType()
+  B.CreateLoad(B.CreateBitCast(R, Formal->getType())); // open:
+}

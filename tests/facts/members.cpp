@@ -1,0 +1,93 @@
+// Members, globals and their writers.
+
+// case: writers
+struct Frame { Value *Count, *Mixed; std::map<int, Value *> Words; Type *Word; PointerType *WordRef; };
+void setUp(IRBuilder<> &B, Frame &F, Value *R) {
+  F.Count = B.CreateAlloca(B.getInt64Ty());
+  F.Mixed = B.CreateBitCast(R, B.getInt8PtrTy());
+  F.Word = B.getInt32Ty();
+  F.WordRef = F.Word->getPointerTo();
+  F.Words[1] = B.CreateBitCast(R, F.WordRef);
+}
+void widen(IRBuilder<> &B, Frame &F) { F.Mixed = B.CreateAlloca(B.getInt16Ty()); }
+void f(IRBuilder<> &B, Frame &F, Value *R) {
+  B.CreateLoad(F.Count); // is: B.getInt64Ty()
+  B.CreateLoad(B.CreateBitCast(R, F.WordRef)); // is: F.Word
+  B.CreateLoad(F.Words[2]); // is: F.Word
+  B.CreateLoad(F.Mixed); // open: `Frame::Mixed` is written with types that differ
+}
+
+// case: writers-that-are-easy-to-miss
+struct Copied { Value *A; };
+struct Bound { Value *P; int Depth; };
+struct Braced { Value *Q; int Depth; };
+struct Found { Value *S; int Depth; };
+struct Holder { Braced In; Holder(Value *R) : In{R, 1} {} };
+Found *find();
+void seen(IRBuilder<> &B, Bound &X, Braced &Y, Found &Z) {
+  X.P = B.CreateAlloca(B.getInt8Ty());
+  Y.Q = B.CreateAlloca(B.getInt8Ty());
+  Z.S = B.CreateAlloca(B.getInt8Ty());
+}
+void snapshot(IRBuilder<> &B, std::vector<Copied> &All, Value *R) {
+  Copied One;
+  One.A = R;
+  All.push_back(One);
+  One.A = B.CreateAlloca(B.getInt8Ty());
+}
+void rebind(Bound &X, Value *R) { auto &[Pointer, Depth] = X; Pointer = R; }
+void refill(Value *R) { *find() = {R, 1}; }
+void f(IRBuilder<> &B, Copied &W, Bound &X, Braced &Y, Found &Z) {
+  B.CreateLoad(W.A); // open:
+  B.CreateLoad(X.P); // open: structured binding
+  B.CreateLoad(Y.Q); // open:
+  B.CreateLoad(Z.S); // open:
+}
+
+// case: changed-on-the-way
+struct Gen : InstVisitor<Gen> {
+  Type *Current;
+  struct Guard { Gen &G; Type *Old; ~Guard() { G.Current = Old; } };
+  void visitLoadInst(LoadInst &L) { Current = L.getType(); }
+  void untouched(IRBuilder<> &B, Value *R) {
+    Value *P = B.CreateBitCast(R, Current->getPointerTo());
+    B.CreateLoad(P); // is: Current
+  }
+  void visited(IRBuilder<> &B, Value *R, Function &F) {
+    Value *P = B.CreateBitCast(R, Current->getPointerTo());
+    visit(F);
+    B.CreateLoad(P); // travels: local
+  }
+  void left(IRBuilder<> &B, Value *R) {
+    Value *P;
+    for (;;) {
+      Guard Restore{*this, Current};
+      P = B.CreateBitCast(R, Current->getPointerTo());
+      break;
+    }
+    B.CreateLoad(P); // travels: local
+  }
+};
+
+// case: number-starts-as-zero
+static unsigned Extra;
+void grow() { Extra = 8; }
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *P = B.CreateBitCast(R, ArrayType::get(T, Extra)->getPointerTo());
+  grow();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: clang
+using namespace clang;
+using namespace CodeGen;
+void f(CodeGenFunction &CGF, llvm::Value *R, Address A, LValue L, QualType Q) {
+  IRBuilder<> &B = builder();
+  B.CreateLoad(B.CreateBitCast(R, CGF.VoidPtrTy)); // is: CGF.Int8Ty
+  B.CreateLoad(CGF.EmitCastToVoidPtr(R)); // is: CGF.Int8Ty
+  B.CreateLoad(A.getPointer()); // is: A.getElementType()
+  B.CreateLoad(L.getPointer(CGF)); // is: L.getAddress(CGF).getElementType()
+  llvm::Type *Reference = CGF.ConvertType(CGF.getContext().getPointerType(Q));
+  B.CreateLoad(B.CreateBitCast(R, Reference)); // is: CGF.ConvertTypeForMem(Q)
+  B.CreateLoad(B.CreateBitCast(R, CGF.ConvertType(Q))); // open:
+}

@@ -1,0 +1,73 @@
+"""What the analysis proves about the pointer of a load, before any edit.
+
+A file in `facts/` holds cases, each a project of its own from a line `// case: NAME` on.
+`// file: NAME` starts another file of the case. A load's line ends in what is expected:
+`// is: CODE`, `// travels: local`, `// travels: parameter`, or `// open: PART OF THE CAUSE`.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+from conftest import workspace_with
+
+from ptrfix.cpp.bodies import declaration_around
+from ptrfix.plan.analyst import Analyst
+from ptrfix.plan.placing import as_text
+from ptrfix.plan.spelling import Effort
+from ptrfix.rules.templates import parse_template
+from ptrfix.workspace.settings.config import Options
+
+PRELUDES = {
+    ".cpp": '#include "llvm/IR/IRBuilder.h"\nusing namespace llvm;\n',
+    ".c": '#include "llvm-c/Core.h"\n',
+}
+LOAD_RULES = {b"CreateLoad": "pointee/untyped-load", b"LLVMBuildLoad": "c-api/untyped-access"}
+MARKED_LOAD = re.compile(rb"(CreateLoad|LLVMBuildLoad)\(.*// ((?:is|travels|open):.*)")
+POINTEE = parse_template("{pointee(pointer)}")[0].term
+TRAVELS = {Effort.NAMED: "local", Effort.THREADED: "parameter"}
+
+
+def sections(text, keyword):
+    first, *rest = re.split(rf"^// {keyword}: (\S+)\n", text, flags=re.MULTILINE)
+    return first, dict(zip(rest[::2], rest[1::2], strict=True))
+
+
+CASES = {
+    f"{path.name}:{name}": (path.suffix, text)
+    for path in sorted(Path(__file__).with_name("facts").iterdir())
+    for name, text in sections(path.read_text(), "case")[1].items()
+}
+
+
+def conclusion(analyst, sites):
+    for effort in (Effort.LOCAL, Effort.PROJECT, *TRAVELS):
+        for answer in analyst.answers(POINTEE, sites, effort):
+            if answer.needs:
+                return f"travels: {TRAVELS[effort]}"
+            return f"is: {as_text(answer.text, sites[0].value.body)}"
+    cause = analyst.cause(POINTEE, sites)
+    return f"open: {cause.text if cause else ''}"
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_pointee_of_a_load(tree, name):
+    suffix, text = CASES[name]
+    main, others = sections(text, "file")
+    files = {"ptrfix.toml": "", f"main{suffix}": main, **others}
+    paths = [tree.write(n, PRELUDES.get(Path(n).suffix, "") + each) for n, each in files.items()]
+    workspace = workspace_with(Options()).with_options(Options())
+    project, index_of = workspace.project_for(str(tree.path)), workspace.index_for(str(tree.path))
+    patterns = {rule.id: rule.pattern for rule in project.rules}
+    checked = 0
+    for file in (workspace.headers.read(str(each)) for each in paths):
+        unit, settings = index_of().unit(file), project.settings
+        analyst = Analyst(unit, index_of, settings.facts, settings.api)
+        for load in MARKED_LOAD.finditer(file.source):
+            around, pattern = declaration_around(file, load.start()), patterns[LOAD_RULES[load[1]]]
+            found = conclusion(analyst, analyst.originals(around, load.start(), pattern))
+            kind, _, expected = load[2].decode().partition(":")
+            is_open = kind == "open" and found.startswith("open:") and expected.strip() in found
+            assert is_open or found == load[2].decode(), (file.source[slice(*around)], found)
+            checked += 1
+    assert checked == len(re.findall("// (is|travels|open):", text)) > 0
