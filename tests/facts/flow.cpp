@@ -180,6 +180,11 @@ void f(IRBuilder<> &B, Value *R, Type *T, ArrayRef<Value *> Given) {
   Cache[0] = B.CreateAlloca(T);
   Cache.insert({1, nullptr}).first->second = R;
   B.CreateLoad(Cache[1]); // open:
+  fill(Copied);
+  Copied[1] = B.CreateAlloca(T);
+  B.CreateLoad(Copied[1]); // is: T
+  more();
+  B.CreateLoad(Copied[1]); // open: handed to code
 }
 
 // case: indices-given-by-address-and-count
@@ -226,5 +231,15 @@ void f(IRBuilder<> &B, Module &M, Value *R) {
 void f(IRBuilder<> &B, Argument *Formal, Value *R) {
   if (Formal->hasByValAttr())
     B.CreateLoad(B.CreateBitCast(R, Formal->getType())); // is: Formal->getParamByValType()
+  if (Formal->hasByValAttr()) {
+    Formal->removeAttr(Attribute::ByVal);
+    B.CreateLoad(B.CreateBitCast(R, Formal->getType())); // open:
+  }
   B.CreateLoad(B.CreateBitCast(R, Formal->getType())); // open:
+}
+
+// case: const-type
+void f(IRBuilder<> &B, Value *R, const Type *Fixed, Type *const Given) {
+  B.CreateLoad(B.CreateBitCast(R, Fixed->getPointerTo())); // open:
+  B.CreateLoad(B.CreateBitCast(R, Given->getPointerTo())); // is: Given
 }

@@ -63,9 +63,12 @@ def _is_pure_call(view: View, call: Node) -> bool:
     name, library = syntax.callee_name(call), view.symbols.library
     if name in NAMED_CASTS:
         return True
-    if name not in library.pure or view.symbols.includes.macros(name):
+    is_getter = name.startswith(("get", "is")) and syntax.receiver(call) is not None
+    if not (name in library.pure or is_getter) or view.symbols.includes.macros(name):
         return False
     found = callee(view, call)
+    if name not in library.pure and not view.symbols.is_a(found.owner, library.habits.read_only):
+        return False
     return bool(found.declarations) and all(
         each.described or library.owns("::".join(each.scope)) for each in found.declarations
     )

@@ -20,6 +20,7 @@ class Habits:
     views: frozenset[str] = frozenset()
     writable_views: frozenset[str] = frozenset()
     completers: frozenset[str] = frozenset()
+    read_only: frozenset[str] = frozenset()
     freers: re.Pattern[str] = re.compile("(?!)")
     fillers: re.Pattern[str] = re.compile("(?!)")
     overwriters: frozenset[str] = frozenset()

@@ -51,8 +51,7 @@ class Index:
 
     @remembered
     def mentioning(self, word: str) -> list[SourceFile]:
-        wanted = word.encode("latin-1", "replace")
-        return [each for each in self.files if any(word_offsets(each.source, wanted))]
+        return [each for each in self.files if has_word(each.source, word)]
 
     def bodies(self, place: Place, wants: Callable[[bytes], object]) -> list[Body] | None:
         """Those that show all the wanted code. None if the declaration cannot be analysed."""

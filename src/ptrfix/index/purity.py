@@ -7,7 +7,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.hidden_code import may_convert
-from ptrfix.index.functions import functions_called
+from ptrfix.index.functions import Function, functions_called
 from ptrfix.index.project import Index
 
 _MAX_CALLS_DEEP = 3
@@ -21,7 +21,11 @@ def is_droppable(project: Index, body: Body, node: Node, depth: int = 0) -> bool
         return all(flow.is_debug_only(view, each) for each in node.named_children)
     if node.type == "call_expression" and has_own_effect(view, node):
         functions = functions_called(project, body, node) if depth < _MAX_CALLS_DEEP else []
-        if not functions or may_convert(view, node):
+        if (
+            not functions
+            or may_convert(view, node)
+            or any(_is_missed(each, node, body.path * (depth == 0)) for each in functions)
+        ):
             return False
         if not all(
             not each.body.unseen
@@ -38,3 +42,10 @@ def is_droppable(project: Index, body: Body, node: Node, depth: int = 0) -> bool
     elif has_own_effect(view, node):
         return False
     return all(is_droppable(project, body, each, depth) for each in node.named_children)
+
+
+def _is_missed(function: Function, call: Node, edited: str) -> bool:
+    """Whether a default argument would not run, or the file's own function be left unused."""
+    headers = function.body.view.symbols.includes.mentioning(function.name)
+    is_own = function.body.path == edited and len(headers) == 1
+    return is_own or len(syntax.arguments(call)) < len(function.parameters)

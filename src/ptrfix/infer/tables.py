@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, is_array
 from ptrfix.cpp.cells import Cell, Storage, cell_of, table_of
-from ptrfix.cpp.changes import life_of
+from ptrfix.cpp.changes import Life, life_of, runs_project_code, written_cells
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of
@@ -100,6 +100,8 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
         return unknown(table, f"other code may fill `{local.name}`")
     owner, point = in_own_frame(table, local), graph.after[table.node]
     life = life_of(body, name, True)
+    if (latest := _latest_stores(owner, life, wanted, bounds_of)) is not None:
+        return latest
     if life.escaped is not None and life.escaped <= point:
         return unknown(owner.at(name), f"`{local.name}` is handed to code that may fill it")
     is_moved = any(
@@ -146,6 +148,35 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
                 Branch(_stored(owner, access, local.name, wanted), Flow(access.actor, stops, True))
             )
     return Join(table, tuple(branches))
+
+
+def _latest_stores(table: Value, life: Life, wanted: Bounds, bounds_of: BoundsOf) -> Join | None:
+    """The stores to this very element, if nothing that could touch it has run since."""
+    body, graph = table.body, table.body.graph
+    hits = {
+        step: bounds_of(table.at(each.subscript))
+        for step, each in life.writes.items()
+        if each.use is Use.STORE and each.subscript is not None
+    }
+    if wanted.low != wanted.high or wanted not in hits.values():
+        return None
+    stops = [each for each in life.steps if each not in hits or hits[each].meets(wanted)]
+    own, first = set(stops), len(graph.nodes) if life.escaped is None else life.escaped
+
+    def may_touch(step: int) -> bool:
+        node = graph.nodes[step]
+        if step in own or step in hits or step < first or node is None:
+            return step in own
+        return runs_project_code(body, node) or bool(written_cells(body, node))
+
+    reaching = graph.nearest(
+        [graph.after[table.node]], Marks(sorted({*stops, *graph.acts}), may_touch)
+    )
+    stores = [life.writes[each] for each in reaching if hits.get(each) == wanted]
+    if len(stores) < len(reaching):
+        return None
+    routes = ((each.value or each.actor, Flow(each.actor, stops, True)) for each in stores)
+    return Join(table, tuple(Branch(table.at(value), route) for value, route in routes))
 
 
 def _initial(owner: Value, local: Declaration, wanted: Bounds) -> Term:

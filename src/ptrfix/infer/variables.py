@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of, is_array
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import local_cell
+from ptrfix.cpp.cells import EXISTENCE, local_cell
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.graph import ENTRY, Marks
@@ -135,4 +135,9 @@ def is_tested(value: Value, method: str) -> bool:
     is_object = is_alias(body, local) and held is not None and not held.pointers
     changes = [life.declaration or ENTRY] if is_object else life.steps
     reaching = graph.nearest([graph.after[value.node]], Marks(sorted({*tests, *changes})))
-    return (is_object or life.escaped is None) and tests.issuperset(reaching)
+    erasing, end = changes_of(body, EXISTENCE, may_write_anything), graph.after[value.node]
+    return (
+        (is_object or life.escaped is None)
+        and tests.issuperset(reaching)
+        and not any(graph.passes(each, end, erasing, sorted(tests)) for each in reaching)
+    )

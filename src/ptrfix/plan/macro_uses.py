@@ -18,6 +18,7 @@ from ptrfix.plan.needs import PLACEHOLDER, Insertion, Need, placeholder
 from ptrfix.plan.placing import one_line
 
 _WORD = re.compile(r"\w+")
+_VARIABLE = re.compile(r"(?<![\w.>:])[A-Za-z_]\w*")
 _PARENTHESISED = re.compile(r"\([^()]*\)")
 # For one use: each text that is right there, with the edits that it needs.
 Options = Mapping[str, Sequence[Need]]
@@ -127,9 +128,9 @@ def _in_parameters(
             yield passed[text], needs
         elif is_plain:
             # Only an argument that is one word can be told in a longer text.
-            words = set(_WORD.findall(text))
-            if words.difference(passed).isdisjoint(macro.parameters) and '"' not in text:
-                yield _WORD.sub(lambda word: passed.get(word[0], word[0]), text), needs
+            rest = _VARIABLE.sub(lambda word: "" if word[0] in passed else word[0], text)
+            if set(_WORD.findall(rest)).isdisjoint(macro.parameters) and '"' not in text:
+                yield _VARIABLE.sub(lambda word: passed.get(word[0], word[0]), text), needs
         if set(_WORD.findall(text)).isdisjoint(macro.parameters):
             yield text, needs
 

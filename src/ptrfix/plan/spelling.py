@@ -98,6 +98,7 @@ class Speller:
             codes = self._joined(form, term) if isinstance(form, Join) else self.solve(form)
             is_unreached |= codes is None
             found += self._asking(term, form, codes or ())
+        found = [each for each in found if not _points_at_const(each)]
         if term.name == "pointee_type":
             # A type outlives the value that it was read from, which any helper may erase.
             found = [
@@ -291,6 +292,18 @@ class Speller:
 def _declared(target: Value) -> Value | None:
     local = scopes.find_local(target.body.view, syntax.text(target.node), target.node)
     return target.at(local.node) if local and local.node else None
+
+
+def _points_at_const(code: Code) -> bool:
+    """No builder takes a `const Type *`."""
+    held, only = code.held, code.parts[0] if len(code.parts) == 1 else None
+    if held is None or not (held.const and held.pointers):
+        return False
+    name = only.cell.declared if isinstance(only, Local) else None
+    if name is None or name.parent is None:
+        return True
+    # In `const auto x` and `T *const x`, only the pointer is.
+    return name.parent.type == "pointer_declarator" and b"const" not in (name.parent.text or b"")
 
 
 def _may_crash(code: Code) -> bool:

@@ -124,10 +124,7 @@ class Rewriter:
             ]
             if not hits:
                 deletions = _without_overlaps({e for each in cleanups for e in each.deletions})
-                # A statement that an addition leans on goes in a later pass, if at all.
-                deletions = [
-                    each for each in deletions if not any(map(each.collides_with, imposed))
-                ]
+                deletions = [_beside(imposed, each, reading.source) for each in deletions]
                 kept = [edit for edit in edits if not _collides(deletions, edit)]
                 return _Plan(list(verdicts.values()), chosen, Patch([*kept, *deletions]))
             for hit in hits:
@@ -155,6 +152,18 @@ class Rewriter:
         if unfixed and (unfixed.status is Status.MANUAL or not has_deadline):
             return unfixed
         return found[0].refused(reason, Status.MANUAL if has_deadline else Status.KEPT)
+
+
+def _beside(imposed: Sequence[Edit], deletion: Edit, source: bytes) -> Edit:
+    """A line that is added after the deleted one stays. Any other addition keeps the statement."""
+    added = [each for each in imposed if deletion.collides_with(each)]
+    if not added:
+        return deletion
+    is_whole_line = source[: deletion.start].endswith(b"\n")
+    if is_whole_line and all(each.text[:1] in b"\r\n" and each.start == each.end for each in added):
+        previous = len(source[: deletion.start - 1].removesuffix(b"\r"))
+        return Edit(previous, min(added).start)
+    return Edit(deletion.start, deletion.start)
 
 
 def _unseen(hit: Hit) -> Verdict | None:

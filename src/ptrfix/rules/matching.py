@@ -187,11 +187,18 @@ def _type_verdicts(
                 return
             if fits is None and pattern.current_arity is None:
                 yield Fit.UNPROVED, f"the type of `{syntax.brief(snippet.node)}` is unknown"
-            elif fits is None and unnamed >= (pattern.current_arity or 0):
+            elif fits is None and (
+                unnamed >= (pattern.current_arity or 0) or _is_parameter(snippet.node)
+            ):
                 yield Fit.OTHER_FORM, ""
     is_free_call = site.type == "call_expression" and "receiver" not in pattern.types
     if is_free_call and pattern.names:
         yield _shim_verdict(view, site)
+
+
+def _is_parameter(argument: Node) -> bool:
+    """The grammar cannot tell `T x(a, b);` from the declaration of a function."""
+    return "parameter" in (argument.parent or argument).type
 
 
 def _receiver_verdict(
