@@ -108,7 +108,7 @@ def carriers_of(project: Index, file: SourceFile, block: Block) -> list[str]:
     names = list(dict.fromkeys(filter(str.isidentifier, names)))
     found = dict.fromkeys(names)
     for name in names:
-        for place in places_using(project, name):
+        for place in places_using(project, name, _is_held_by_value):
             head = _head_of(place)
             uses = (at + len(name) for at in word_offsets(head, name.encode()))
             if any(_HOLDS_BY_VALUE.match(head, end) for end in uses):
@@ -118,6 +118,10 @@ def carriers_of(project: Index, file: SourceFile, block: Block) -> list[str]:
                 is_member = block.is_class and b"(" not in head and block.path[-1].isidentifier()
                 found |= {block.path[-1]: None} if is_member else {}
     return list(found)
+
+
+def _is_held_by_value(code: bytes, _start: int, end: int) -> bool:
+    return _HOLDS_BY_VALUE.match(code, end) is not None
 
 
 def _head_of(place: Place) -> bytes:

@@ -23,7 +23,7 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.index.project import Index, Mention, Place, mentions_in, places_using
+from ptrfix.index.project import Index, Mention, Place, at_most, mentions_in, places_using
 from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
@@ -122,8 +122,9 @@ def callers_of(project: Index, function: Function) -> Callers:
     qualified = "::".join(filter(None, (signature.owner or signature.scope, name)))
     if not name.isidentifier() or name == (signature.owner or "").rpartition("::")[2]:
         return Callers((), doubt="is a constructor or an operator, whose calls are not followed")
-    places = [each for each in places_using(project, name) if _sees(each.file.path, function)]
-    mentions = mentions_in(project, places, name) if len(places) <= MAX_CALLING_PLACES else None
+    seeing = (each for each in places_using(project, name) if _sees(each.file.path, function))
+    places = at_most(seeing, MAX_CALLING_PLACES)
+    mentions = None if places is None else mentions_in(project, places, name)
     if mentions is None:
         return Callers((), doubt="is named in code that cannot be analysed")
     found: list[Mention] = []
@@ -262,8 +263,8 @@ def _definitions(project: Index, name: str, is_method: bool) -> list[Function] |
         return opens.match(code, end) is not None and not is_operand
 
     places = places_using(project, name, may_define)
-    places = [each for each in places if _may_hold_definition(each, name, is_method)]
-    mentions = mentions_in(project, places, name)
+    defining = (each for each in places if _may_hold_definition(each, name, is_method))
+    mentions = mentions_in(project, defining, name)
     if mentions is None:
         return None
     declarators = ((body, _whole_name(node).parent) for body, node in mentions)

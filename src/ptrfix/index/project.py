@@ -1,9 +1,10 @@
 """The files that are taken for the whole program, and where a word stands in them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -13,6 +14,7 @@ from ptrfix.cpp.configurations import bodies_with
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span, TooDeepError, has_word, word_offsets
 from ptrfix.memo import Memo, remembered
+from ptrfix.scanning import contains, matches
 
 _FRAGMENTS = (".def", ".inc", ".inl")
 _MACRO_NAME = re.compile(rb"#\s*define\s+(\w+)")
@@ -40,6 +42,7 @@ class Index:
     # Whether code out of sight may use a name, given its qualified form and its file's path.
     is_public: Callable[[str, str], bool]
     memo: Memo = field(default_factory=dict)
+    opened: set[Place] = field(default_factory=set)  # those that it has parsed, and keeps
 
     @cached_property
     def files(self) -> Sequence[SourceFile]:
@@ -51,10 +54,16 @@ class Index:
 
     @remembered
     def mentioning(self, word: str) -> list[SourceFile]:
-        return [each for each in self.files if has_word(each.source, word)]
+        wanted = word.encode("latin-1", "replace")
+        return [
+            each
+            for each in self.files
+            if contains(each.source, wanted) and has_word(each.source, word)
+        ]
 
     def bodies(self, place: Place, wants: Callable[[bytes], object]) -> list[Body] | None:
         """Those that show all the wanted code. None if the declaration cannot be analysed."""
+        self.opened.add(place)
         try:
             return None if place.is_blind else bodies_with(self.unit(place.file), place.span, wants)
         except (TooDeepError, RecursionError):
@@ -63,29 +72,59 @@ class Index:
 
 def places_using(
     project: Index, word: str, matters: Callable[[bytes, int, int], bool] | None = None
-) -> list[Place]:
+) -> Iterator[Place]:
     """The declarations that hold `word` once their macros are expanded.
 
     `matters` may pass over a use outside macros, given the masked text and the word's bounds.
     """
-    found: dict[Place, None] = {}
+    seen: set[Place] = set()
     words = [word, *_macros_pasting(project, word)]
     for each in words:
         for file, offset in _occurrences(project, each):
-            directive = file.directive_at(offset)
-            if directive is None:
-                is_plain = (
-                    each == word and matters and not _is_macro_argument(project, file, offset)
-                )
-                if not (is_plain and matters) or matters(file.masked, offset, offset + len(word)):
-                    is_blind = each != word and not _is_defined_for(project, file, each)
-                    found[Place(file, declaration_around(file, offset), is_blind)] = None
+            if directive := file.directive_at(offset):
+                if macro := _MACRO_NAME.match(file.masked, directive.start):
+                    words += {macro[1].decode()}.difference(words)
+            elif (
+                matters is None
+                or each != word
+                or matters(file.masked, offset, offset + len(word))
+                or _is_macro_argument(project, file, offset)
+            ):
+                is_blind = each != word and not _is_defined_for(project, file, each)
+                if (place := Place(file, declaration_around(file, offset), is_blind)) not in seen:
+                    seen.add(place)
+                    yield place
+
+
+def places_matching(project: Index, pattern: re.Pattern[bytes]) -> Iterator[Place]:
+    """The declarations that hold a match, or use a macro that does."""
+    for file in project.files:
+        for at in (each.start() for each in matches(pattern, file.source)):
+            if (directive := file.directive_at(at)) is None:
+                yield Place(file, declaration_around(file, at))
             elif macro := _MACRO_NAME.match(file.masked, directive.start):
-                words += {macro[1].decode()}.difference(words)
-    return list(found)
+                yield from places_using(project, macro[1].decode())
 
 
-def mentions_in(project: Index, places: Sequence[Place], word: str) -> list[Mention] | None:
+def may_mention(project: Index, place: Place, words: Iterable[str]) -> bool:
+    """Whether the declaration has one of the words, or a macro that may bring one."""
+    present = _words_in(project, place)
+    return not (
+        present.isdisjoint(map(str.encode, words)) and present.isdisjoint(_macro_names(project))
+    )
+
+
+@remembered
+def _words_in(_: Index, place: Place) -> set[bytes]:
+    return set(re.findall(rb"\w+", place.file.masked[slice(*place.span)]))
+
+
+def at_most(places: Iterable[Place], limit: int) -> list[Place] | None:
+    found = list(islice(places, limit + 1))
+    return found if len(found) <= limit else None
+
+
+def mentions_in(project: Index, places: Iterable[Place], word: str) -> list[Mention] | None:
     """Each token that spells `word`, in each configuration. None if one place is unreadable."""
     found = []
     for place in places:

@@ -20,7 +20,16 @@ from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.aggregates import carriers_of, initialisers_of
-from ptrfix.index.project import Index, Mention, Place, mentions_in, places_using
+from ptrfix.index.project import (
+    Index,
+    Mention,
+    Place,
+    at_most,
+    may_mention,
+    mentions_in,
+    places_matching,
+    places_using,
+)
 from ptrfix.memo import remembered
 
 MAX_WRITING_PLACES = 300
@@ -56,10 +65,9 @@ def writers_of(project: Index, symbols: Symbols, cell: Cell, is_table: bool = Fa
 
 @remembered
 def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Writers:
-    places = places_using(project, cell.name, None if is_table else _may_write)
-    mentions = (
-        mentions_in(project, places, cell.name) if len(places) <= MAX_WRITING_PLACES else None
-    )
+    using = places_using(project, cell.name, None if is_table else _may_write)
+    places = at_most(using, MAX_WRITING_PLACES)
+    mentions = None if places is None else mentions_in(project, places, cell.name)
     if mentions is None:
         return Writers((), "is used in too many places, or in code that cannot be analysed")
     writes = [each for mention in mentions for each in _writes_at(mention, cell, home, is_table)]
@@ -82,14 +90,32 @@ def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Wr
 def _is_taken_apart(project: Index, owner: str, home: str) -> bool:
     file = next((each for each in project.files if each.path == home), None)
     blocks = file.outline.blocks.get(path_of(owner)) if file else None
-    if file is None or not blocks or not _has_bindings(project):
+    places = _binding_places(project)
+    if file is None or not blocks or not places:
         return False
-    return _overwriting(project, file, blocks[0]).is_taken_apart
+    carriers = carriers_of(project, file, blocks[0])
+    return any(
+        _holds(view, held, carriers)
+        for place in places
+        if may_mention(project, place, carriers)
+        for view, held in _objects_taken_apart(project, place)
+    )
 
 
 @remembered
-def _has_bindings(project: Index) -> bool:
-    return any(_BINDING.search(each.source) for each in project.files)
+def _binding_places(project: Index) -> list[Place]:
+    return list(dict.fromkeys(places_matching(project, _BINDING)))
+
+
+@remembered
+def _objects_taken_apart(project: Index, place: Place) -> list[tuple[View, CppType | None]]:
+    views = (body.view for body in project.bodies(place, _BINDING.search) or ())
+    return [
+        (view, held)
+        for view in views
+        for match in _BINDING.finditer(view.code)
+        for held in _objects_replaced(view, view.node_at(match.end() - 1, match.end()))
+    ]
 
 
 def _may_write(code: bytes, start: int, end: int) -> bool:
@@ -178,7 +204,7 @@ def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     if writers.doubt or any(each.access.use is Use.ESCAPE for each in writers.writes):
         return True
     defined = body.view.symbols.definition(cell.owner) if cell.owner else None
-    whole = _overwriting(project, *defined).places if defined else frozenset()
+    whole = _overwriting(project, *defined) if defined else frozenset()
     writing = whole.union(_place(each.body) for each in changes)
     if not writing:
         return False
@@ -193,16 +219,12 @@ def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     return is_unseen or syntax.callee_name(node) in names
 
 
-class _Overwriting(NamedTuple):
-    places: frozenset[tuple[str, int]]  # where a whole object is replaced or freed
-    is_taken_apart: bool  # a structured binding gives its members other names
-
-
 @remembered
-def _overwriting(project: Index, file: SourceFile, block: Block) -> _Overwriting:
+def _overwriting(project: Index, file: SourceFile, block: Block) -> frozenset[tuple[str, int]]:
+    """Where a whole object of the class is replaced, freed or taken apart."""
     carriers = carriers_of(project, file, block)
     places = {place: None for word in carriers for place in places_using(project, word)}
-    found, is_taken_apart = set(), False
+    found = set()
     for place in places:
         if _REPLACES.search(place.file.masked, *place.span) is None:
             continue
@@ -214,8 +236,7 @@ def _overwriting(project: Index, file: SourceFile, block: Block) -> _Overwriting
                 held = list(_objects_replaced(body.view, token))
                 if any(_holds(body.view, each, carriers) for each in held):
                     found.add(_place(body))
-                    is_taken_apart |= token.type == "["
-    return _Overwriting(frozenset(found), is_taken_apart)
+    return frozenset(found)
 
 
 def _objects_replaced(view: View, token: Node) -> Iterator[CppType | None]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from tree_sitter import Node
 
@@ -80,13 +81,21 @@ class Adder:
         function, index = position
         code = self._beside(join.end)
         slot = f"type {chain_of(self.term)}"
-        made = [
+        signatures = (
             self._in_signature(each, index, slot, function, code) for each in callers.declarations
-        ]
-        for branch in join.branches:
-            call = branch.route.call if isinstance(branch.route, Call) else None
-            made.append(call and self._in_call(call, index, slot, branch))
-        return None if None in made else code.needing(need for each in made for need in each or ())
+        )
+        arguments = (
+            self._in_call(each.route.call, index, slot, each)
+            if isinstance(each.route, Call)
+            else None
+            for each in join.branches
+        )
+        needs: list[Need] = []
+        for made in chain(signatures, arguments):
+            if made is None:
+                return None
+            needs += made
+        return code.needing(needs)
 
     def hoisted(self, code: Code) -> Code | None:
         """A local for a type whose expression cannot be repeated."""

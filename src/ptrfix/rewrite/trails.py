@@ -9,6 +9,7 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.views import View
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.terms import Cause
+from ptrfix.memo import remembered_for_view
 from ptrfix.plan.analyst import Site
 from ptrfix.rewrite.filling import Question
 from ptrfix.rewrite.findings import Exit
@@ -54,36 +55,37 @@ def exits_of(view: View, site: Node) -> frozenset[Exit]:
     """The ways by which the site's value, or one made from it, may get to another function."""
     if view.in_macro:
         return frozenset(Exit(name.decode()) for name in _MACRO_NAME.findall(view.source))
-    exits = set()
+    exits: set[Exit] = set()
     pending, seen = [site], {site}
     for node in pending:
-        user = syntax.with_parentheses(node).parent or node
-        found = [user]
-        if user.type in ("init_declarator", "assignment_expression", "field_initializer"):
-            name = _name_written(user.children[0])
-            local = scopes.local_named(view, name) or scopes.find_local(
-                view, syntax.text(name), name
-            )
-            if name.type == "field_identifier" or local is None or local.node is None:
-                exits.add(Exit(syntax.text(name)))
-            elif scopes.is_parameter(local):
-                exits.add(_to_callers(view, site))
-            uses = flow.uses(view, local.node) if local and local.node else ()
-            found = [each for each in uses if not flow.assigned_value(each)]
-        elif user.type == "return_statement":
-            exits.add(_to_callers(view, site))
-            continue
-        elif user.type in ("call_expression", "new_expression"):
-            called, receiver = syntax.callee_name(user), syntax.receiver(user)
-            if receiver and called in view.symbols.library.habits.stores:
-                exits.add(Exit(syntax.text(_name_written(receiver))))
-            elif not calls.is_library_call(view, user):
-                exits.add(Exit(called, is_callee=True))
-        elif user.type not in _PASSING_ON:
-            continue
-        pending += (each for each in found if each not in seen)
-        seen.update(found)
+        left, following = _next_users(view, node)
+        exits.update(left)
+        pending += (each for each in following if each not in seen)
+        seen.update(following)
     return frozenset(each for each in exits if each.name.isidentifier())
+
+
+@remembered_for_view
+def _next_users(view: View, node: Node) -> tuple[list[Exit], list[Node]]:
+    """Where a value leaves the function at once, and which expressions or locals get it."""
+    if node.child_count == 0 and scopes.local_named(view, node):
+        return [], [each for each in flow.uses(view, node) if not flow.assigned_value(each)]
+    user = syntax.with_parentheses(node).parent or node
+    if user.type in ("init_declarator", "assignment_expression", "field_initializer"):
+        name = _name_written(user.children[0])
+        local = scopes.local_named(view, name) or scopes.find_local(view, syntax.text(name), name)
+        following = [local.node] if local and local.node else []
+        if name.type == "field_identifier" or local is None or local.node is None:
+            return [Exit(syntax.text(name))], following
+        return [_to_callers(view, user)] if scopes.is_parameter(local) else [], following
+    if user.type == "return_statement":
+        return [_to_callers(view, user)], []
+    if user.type in ("call_expression", "new_expression"):
+        called, receiver = syntax.callee_name(user), syntax.receiver(user)
+        if receiver and called in view.symbols.library.habits.stores:
+            return [Exit(syntax.text(_name_written(receiver)))], [user]
+        return [] if calls.is_library_call(view, user) else [Exit(called, is_callee=True)], [user]
+    return [], [user] if user.type in _PASSING_ON else []
 
 
 def _to_callers(view: View, site: Node) -> Exit:

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, methods, positions, scopes, syntax
 from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import accessed_class, member_of, type_of
+from ptrfix.cpp.inference import accessed_class, class_of, member_of, type_of
 from ptrfix.cpp.views import View
 from ptrfix.llvm import idioms, kinds
 
@@ -41,6 +41,11 @@ def _is_stored(view: View, node: Node) -> bool:
     return is_name and not scopes.find_local(view, syntax.text(node), node)
 
 
+def _may_be_type(view: View, node: Node) -> bool:
+    symbols = view.symbols
+    return symbols.is_a(class_of(view, node), symbols.library.habits.types) is not False
+
+
 NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "asserted": lambda view, node: positions.assertion_of(view, node) is not None,
     "braced": lambda _, node: node.type == "initializer_list",
@@ -50,6 +55,7 @@ NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "harmless": idioms.is_harmless,
     "inspected": idioms.is_inspected,
     "label": idioms.is_label,
+    "may_be_type": _may_be_type,
     "pointer": _is_declared_pointer,
     "pure": is_pure,
     "reads_pointee": idioms.reads_pointee,

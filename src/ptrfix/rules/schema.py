@@ -23,6 +23,7 @@ CONDITIONS = {
     "inspected": 1,
     "known": 1,
     "label": 1,
+    "may_be_type": 1,
     "null": 1,
     "one": 1,
     "pointer": 1,

@@ -1,5 +1,6 @@
 """The owner of all that a run remembers about the disk."""
 
+import gc
 import os
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from ptrfix.probe.records import Evidence
     from ptrfix.workspace.compiler.database import Databases
     from ptrfix.workspace.finding.headers import Headers
+
+_MAX_PARSED_BYTES = 1_000_000  # each takes about a hundred bytes of memory
 
 
 class Workspace:
@@ -83,6 +86,15 @@ class Workspace:
             )
             self._last_index = around, project, index
         return self._last_index[2]
+
+    def tidy(self) -> None:
+        """Free what a finished file has left behind. No answer depends on when this is called."""
+        opened = self._last_index[2].opened if self._last_index else ()
+        if sum(each.span.end - each.span.start for each in opened) > _MAX_PARSED_BYTES:
+            self._last_index = None
+            gc.collect()
+        else:
+            gc.collect(1)  # a file's facts refer to each other, and hold its syntax trees
 
     @cached_property
     def headers(self) -> "Headers":
