@@ -26,7 +26,7 @@ def macro_around(file: SourceFile, offset: int) -> Definition | None:
 def expansions(project: Index, macro: Definition, question: Question) -> list[Site]:
     """Empty unless every use is known."""
     name, path = macro.macro.name, macro.file.path
-    places = places_using(project, name)
+    places = list(places_using(project, name))
     if len(places) > _MAX_USES or project.is_public(name, path) or question.offset is None:
         return []
     sites = []
