@@ -1,5 +1,3 @@
-#ifndef PTRFIX_RUNTIME_1
-#define PTRFIX_RUNTIME_1
 /* Throw-away code from `ptrfix probe`. It includes no header, and binds what it calls to names of
    its own, so that it clashes with nothing and leaves the feature macros to the file. */
 #ifdef __clang__
@@ -10,9 +8,9 @@
 #pragma GCC diagnostic ignored "-Wc++-compat"
 #pragma GCC diagnostic ignored "-Wdeclaration-after-statement"
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#pragma GCC diagnostic ignored "-Winline"
+#pragma GCC diagnostic ignored "-Wlong-long"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wmissing-declarations"
-#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #pragma GCC diagnostic ignored "-Wnonnull-compare"
 #pragma GCC diagnostic ignored "-Wnull-dereference"
 #pragma GCC diagnostic ignored "-Wold-style-cast"
@@ -24,12 +22,17 @@
 #pragma GCC diagnostic ignored "-Wuseless-cast"
 #pragma GCC diagnostic ignored "-Wzero-as-null-pointer-constant"
 #endif
+#ifndef PTRFIX_RUNTIME_1
+#define PTRFIX_RUNTIME_1
 #define PTRFIX_QUOTED(text) #text
 #define PTRFIX_PREFIXED(prefix, name) __asm__(PTRFIX_QUOTED(prefix) #name)
 #define PTRFIX_BINDS(name) PTRFIX_PREFIXED(__USER_LABEL_PREFIX__, name)
-#define PTRFIX_SHARED __attribute__((__weak__, __visibility__("hidden")))
+/* A file that includes a probed header and calls no probe need not link with LLVM. */
 #ifdef __cplusplus
+#define PTRFIX_INLINE inline
 extern "C" {
+#else
+#define PTRFIX_INLINE static __inline__
 #endif
 #if defined(__APPLE__) || defined(__FreeBSD__)
 int *ptrfix_errno(void) PTRFIX_BINDS(__error);
@@ -62,14 +65,14 @@ struct ptrfix_candidates {
   const void *types[PTRFIX_MOST];
 };
 
-PTRFIX_SHARED const char *ptrfix_folder(void) {
+PTRFIX_INLINE const char *ptrfix_folder(void) {
   const char *folder = ptrfix_getenv("PTRFIX_EVIDENCE");
   return folder && *folder ? folder : 0;
 }
 
 /* A file is named for its content, and appears whole or not at all. So there is nothing to lock,
    flush or hand down to a child, and an observation is stored once however many runs make it. */
-PTRFIX_SHARED int ptrfix_store(const char *folder, __UINT64_TYPE__ hash, const char *record) {
+PTRFIX_INLINE int ptrfix_store(const char *folder, unsigned long long hash, const char *record) {
   char *path, *draft, *at;
   int file, failed = 0;
   if (ptrfix_asprintf(&path, "%s/%08x%08x.json", folder, (unsigned)(hash >> 32), (unsigned)hash) < 0)
@@ -93,7 +96,7 @@ PTRFIX_SHARED int ptrfix_store(const char *folder, __UINT64_TYPE__ hash, const c
 }
 
 /* For a JSON string, less a struct's body and the address that stands for a missing name. */
-PTRFIX_SHARED void ptrfix_name(char *name, const void *type) {
+PTRFIX_INLINE void ptrfix_name(char *name, const void *type) {
   char *text = ptrfix_print(type), *at, *end = name + PTRFIX_NAME - 3;
   for (at = text; *at && name < end && __builtin_strncmp(at, " = type ", 8); ++at) {
     if (!__builtin_strncmp(at, " 0x", 3) && __builtin_strchr(at, '"'))
@@ -106,10 +109,10 @@ PTRFIX_SHARED void ptrfix_name(char *name, const void *type) {
   ptrfix_dispose(text);
 }
 
-PTRFIX_SHARED void ptrfix_record(const char *site, const char *found, const void *type,
+PTRFIX_INLINE void ptrfix_record(const char *site, const char *found, const void *type,
                                  const char *equal) {
-  static __UINT64_TYPE__ known[PTRFIX_KNOWN];
-  __UINT64_TYPE__ hash = __UINT64_C(14695981039346656037);
+  static unsigned long long known[PTRFIX_KNOWN];
+  unsigned long long hash = 14695981039346656037ULL;
   const char *folder = ptrfix_folder();
   char name[PTRFIX_NAME] = "", *record, *at;
   int error = *ptrfix_errno();
@@ -118,7 +121,7 @@ PTRFIX_SHARED void ptrfix_record(const char *site, const char *found, const void
   if (folder && ptrfix_asprintf(&record, "{%s,\"found\":\"%s\",\"type\":\"%s\",\"equal\":\"%s\"}\n",
                                 site, found, name, equal) >= 0) {
     for (at = record; *at; ++at)
-      hash = (hash ^ (unsigned char)*at) * __UINT64_C(1099511628211);
+      hash = (hash ^ (unsigned char)*at) * 1099511628211ULL;
     if (__atomic_load_n(&known[hash % PTRFIX_KNOWN], __ATOMIC_ACQUIRE) != hash) {
       if (!ptrfix_store(folder, hash, record))
         ptrfix_dprintf(2, "ptrfix probe: cannot write evidence to %s\n", folder);
@@ -130,7 +133,7 @@ PTRFIX_SHARED void ptrfix_record(const char *site, const char *found, const void
 }
 
 /* Takes a type, or null, for each id. The types are only ever compared. */
-PTRFIX_SHARED struct ptrfix_candidates *ptrfix_gather(const char *site, const char *ids, ...) {
+PTRFIX_INLINE struct ptrfix_candidates *ptrfix_gather(const char *site, const char *ids, ...) {
   struct ptrfix_candidates *all = (struct ptrfix_candidates *)__builtin_malloc(sizeof *all);
   __builtin_va_list types;
   int index;
@@ -145,7 +148,7 @@ PTRFIX_SHARED struct ptrfix_candidates *ptrfix_gather(const char *site, const ch
   return all;
 }
 
-PTRFIX_SHARED void ptrfix_see_type(const void *type, struct ptrfix_candidates *all) {
+PTRFIX_INLINE void ptrfix_see_type(const void *type, struct ptrfix_candidates *all) {
   char equal[PTRFIX_MOST * (PTRFIX_ID + 1)] = "", *end = equal;
   int index;
   if (!all)
@@ -169,26 +172,26 @@ PTRFIX_SHARED void ptrfix_see_type(const void *type, struct ptrfix_candidates *a
 }
 
 /* A GEP also takes a vector of pointers. */
-PTRFIX_SHARED void ptrfix_see_value(const void *value, struct ptrfix_candidates *all) {
+PTRFIX_INLINE void ptrfix_see_value(const void *value, struct ptrfix_candidates *all) {
   const void *type = all && value ? ptrfix_type_of(value) : 0;
   if (type && (ptrfix_kind(type) == PTRFIX_VECTOR || ptrfix_kind(type) == PTRFIX_SCALABLE_VECTOR))
     type = ptrfix_element(type);
   ptrfix_see_type(type, all);
 }
 
-PTRFIX_SHARED struct LLVMOpaqueType *ptrfix_c_type(struct LLVMOpaqueType *type,
+PTRFIX_INLINE struct LLVMOpaqueType *ptrfix_c_type(struct LLVMOpaqueType *type,
                                                    struct ptrfix_candidates *all) {
   ptrfix_see_type(type, all);
   return type;
 }
 
-PTRFIX_SHARED struct LLVMOpaqueValue *ptrfix_c_value(struct LLVMOpaqueValue *value,
+PTRFIX_INLINE struct LLVMOpaqueValue *ptrfix_c_value(struct LLVMOpaqueValue *value,
                                                      struct ptrfix_candidates *all) {
   ptrfix_see_value(value, all);
   return value;
 }
 
-PTRFIX_SHARED int ptrfix_c_same(const char *site, const void *one, const void *other) {
+PTRFIX_INLINE int ptrfix_c_same(const char *site, const void *one, const void *other) {
   if (ptrfix_folder()) {
     int changes = one && other && one != other && ptrfix_kind(one) == PTRFIX_POINTER &&
                   ptrfix_kind(other) == PTRFIX_POINTER && ptrfix_space(one) == ptrfix_space(other);

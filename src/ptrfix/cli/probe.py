@@ -1,6 +1,6 @@
 """`ptrfix probe`"""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from ptrfix.cli.results import collect_results
 from ptrfix.errors import PtrfixError
 from ptrfix.report.text import counted
 from ptrfix.workspace.disk.paths import shown
-from ptrfix.workspace.disk.reading import read_bytes
+from ptrfix.workspace.disk.reading import read_bytes, read_source
 from ptrfix.workspace.running.context import Workspace
 
 _NEXT = "Now build on the old LLVM, and run the tests with PTRFIX_EVIDENCE=/path/to/a/folder."
@@ -38,7 +38,7 @@ def probe(prints: bool, undo: bool, **flags: Any) -> None:
     """
     if undo and flags["probes_all"]:
         raise click.UsageError("--undo and --all exclude each other")
-    files = _read(flags)
+    files = _read(flags, read_bytes if undo else read_source)
     for error in files.errors:
         output.complain(error)
     is_whole = not files.errors
@@ -55,14 +55,14 @@ def probe(prints: bool, undo: bool, **flags: Any) -> None:
     raise SystemExit(output.EXIT_CLEAN if is_whole else output.EXIT_ERROR)
 
 
-def _read(flags: dict[str, Any]) -> _Files:
+def _read(flags: dict[str, Any], read: Callable[[str], bytes]) -> _Files:
     from ptrfix.probe.marks import unmarked
 
     found = Workspace(to_options(flags)).sources.discover(flags["paths"] or [Path()])
     files = _Files({}, {}, list(found.errors))
     for path in found.files:
         try:
-            files.on_disk[path] = read_bytes(path)
+            files.on_disk[path] = read(path)
             files.unprobed[path] = unmarked(files.on_disk[path], shown(path))
         except PtrfixError as error:
             files.errors.append(str(error))

@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.types import CppType
-from ptrfix.probe.members import member_prefix, with_members
+from ptrfix.probe.conversions import conversions_of
+from ptrfix.probe.members import with_members
 from ptrfix.probe.records import id_of
 from ptrfix.probe.roots import roots_of
 from ptrfix.probe.scene import Scene, Thing
@@ -47,6 +48,7 @@ class _Helper(NamedTuple):
 def candidates_at(scene: Scene, subject: Node, *, is_c: bool) -> list[Candidate]:
     """`is_c` says that the site takes a type of the C API."""
     things = with_members(scene, roots_of(scene))
+    things += conversions_of(scene, things)
     probing = scene.probing
     wanted = probing.c_type_class if is_c else probing.type_class
     helpers = {name: _helper(scene, things, routes) for name, routes in probing.helpers.items()}
@@ -109,7 +111,7 @@ def _constants(scene: Scene, things: Sequence[Thing], wanted: str, is_c: bool) -
 
 def _stepped(scene: Scene, chain: _Chain, step: Step, helper: _Helper | None) -> _Chain:
     inner_helper = helper and helper._replace(thing=helper.thing._replace(text=_HELPER))
-    guards = [*chain.inner.guards, *[chain.inner.text] * chain.inner.is_indirect]
+    guards = list(chain.inner.guards_of_use)
     guards += [_HELPER] * bool(helper and helper.thing.is_indirect)
     guards += [_filled(scene, step.guard, chain.inner, inner_helper)] * bool(step.guard)
     outer, inner = (
@@ -129,9 +131,9 @@ def _filled(scene: Scene, template: str, subject: Thing, helper: _Helper | None)
     def value(hole: re.Match[str]) -> str:
         thing, route = (subject, "") if hole[1] == "self" or helper is None else helper
         if route:
-            return member_prefix(scene, thing, route.removesuffix("()")) + route + (hole[2] or "")
+            return scene.prefix(thing, route.removesuffix("()")) + route + (hole[2] or "")
         if hole[2] == ".":
-            return member_prefix(scene, thing, re.split(r"\W", template[hole.end() :])[0])
+            return scene.prefix(thing, re.split(r"\W", template[hole.end() :])[0])
         is_by_reference = (
             not hole[2] and thing.is_indirect and calls.is_steady(scene.view, thing.held)
         )

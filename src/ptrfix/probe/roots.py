@@ -19,6 +19,7 @@ from ptrfix.plan.placing import one_line
 from ptrfix.probe.scene import Scene, Thing
 
 _WORD = re.compile(r"\b[A-Za-z_]\w*")
+_LOOSE = re.compile(r"(?<=[.>(\[]) | (?=->|[.,()\[\]])")  # as a macro's expansion leaves it
 _PATHS = frozenset(
     {"identifier", "qualified_identifier", "field_expression", "subscript_expression"}
     | {"call_expression"}
@@ -45,14 +46,6 @@ def roots_of(scene: Scene) -> list[Thing]:
     return list(filter(None, [*found, _this(scene)]))
 
 
-def is_being_declared(scene: Scene, name: str) -> bool:
-    """In its own initialiser, a name already means the new variable."""
-    return any(
-        each.type.endswith("declarator") and syntax.text(syntax.declared_name(each)) == name
-        for each in (scene.site, *syntax.ancestors(scene.site))
-    )
-
-
 def _is_only_a_name(node: Node) -> bool:
     """Whether it is called, declared or qualified, or only its address is taken."""
     parent = syntax.with_parentheses(node).parent or node
@@ -66,6 +59,9 @@ def _variable(scene: Scene, local: Declaration) -> Thing | None:
     view, name = scene.view, local.node
     declared = type_of_local(view, local)
     if name is None or local.kind is not Kind.VARIABLE or not _is_visible(scene, local):
+        return None
+    form = name.parent.type if name.parent else ""
+    if form == "array_declarator" or (form == "function_declarator" and calls.is_c(view)):
         return None
     life = life_of(scene.body, name)
     values = {step: each.value for step, each in life.writes.items() if each.use is Use.ASSIGN}
@@ -95,8 +91,8 @@ def _is_visible(scene: Scene, local: Declaration) -> bool:
     crossed = scopes.lambdas_between(scene.view, local.node, scene.site)
     return (
         local.node is not None
-        and scene.is_compiled(local.node)
-        and not is_being_declared(scene, local.name)
+        and scene.is_compiled_at(scene.body.offset_of(local.node))
+        and not scene.is_declaring(local.name)
         and all(each.type == "lambda_expression" for each in crossed)
         and all(has_word(each.text or b"", local.name) for each in crossed)
         and scopes.is_captured(scene.view, local.node, local.name, scene.site)
@@ -167,7 +163,7 @@ def _repeated(scene: Scene, occurrences: list[Node]) -> Thing | None:
     ):
         return None
     span = body.written(node)
-    text = one_line(body, span) if span else " ".join(syntax.text(node).split())
+    text = one_line(body, span) if span else _LOOSE.sub("", " ".join(syntax.text(node).split()))
     thing = scene.thing(text, declared, is_alive=True)
     accessed = [each for each in parts if each.type == "field_expression"]
     cells = filter(None, (cell_of(view, each) for each in parts if not _is_only_a_name(each)))
@@ -199,7 +195,7 @@ def _step_after(scene: Scene, node: Node) -> int:
 def _means_the_same(scene: Scene, name: Node) -> bool:
     view, text = scene.view, syntax.text(name)
     is_same = scopes.find_local(view, text, name) == scopes.find_local(view, text, scene.site)
-    return is_same and not is_being_declared(scene, text)
+    return is_same and not scene.is_declaring(text)
 
 
 def _is_outdated(scene: Scene, node: Node) -> bool:

@@ -42,6 +42,15 @@ class Thing(NamedTuple):
     hops: int = 0  # how many members and calls lie between it and what the function names
     is_smart: bool = False  # it is indirect, and no plain pointer
 
+    @property
+    def is_this(self) -> bool:
+        return self.text == "this"
+
+    @property
+    def guards_of_use(self) -> tuple[str, ...]:
+        """What must hold before its object is touched."""
+        return (*self.guards, self.text) if self.is_indirect and not self.is_this else self.guards
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -64,10 +73,30 @@ class Scene:
     def is_a(self, held: CppType | None, classes: Collection[str]) -> bool:
         return bool(self.view.symbols.is_a(held, classes))
 
-    def is_compiled(self, node: Node) -> bool:
-        """Whether the old build has the node too, whichever release it is."""
-        branches, offset_of = self.body.unit.file.branches, self.body.offset_of
-        return branches.at(offset_of(node)) in branches.at(offset_of(self.site)).lineage()
+    def prefix(self, holder: Thing, member: str) -> str:
+        """What stands before the name of a member."""
+        if holder.is_this:
+            return "this->" * self.hides(member)
+        return holder.text + ("->" if holder.is_indirect else ".")
+
+    def hides(self, name: str) -> bool:
+        """Whether a local has the name."""
+        return bool(scopes.find_local(self.view, name, self.site)) or self.is_declaring(name)
+
+    def is_declaring(self, name: str) -> bool:
+        """In its own initialiser, a name already means the new variable."""
+        return name in self._being_declared
+
+    @cached_property
+    def _being_declared(self) -> set[str]:
+        around = (self.site, *syntax.ancestors(self.site))
+        declarators = (each for each in around if each.type.endswith("declarator"))
+        return {syntax.text(syntax.declared_name(each)) for each in declarators}
+
+    def is_compiled_at(self, offset: int) -> bool:
+        """Whether the old build has that part of the file too, whichever release it is."""
+        branches = self.body.unit.file.branches
+        return branches.at(offset) in branches.at(self.body.offset_of(self.site)).lineage()
 
     @cached_property
     def operands(self) -> list[Node]:
@@ -117,7 +146,7 @@ class Scene:
 
     def _is_step_compiled(self, step: int) -> bool:
         node = self.body.graph.nodes[step]
-        return node is None or self.is_compiled(node)
+        return node is None or self.is_compiled_at(self.body.offset_of(node))
 
 
 @dataclass(frozen=True)
