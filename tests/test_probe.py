@@ -138,3 +138,17 @@ def test_a_fragment_inside_braces_is_named_and_left(tree):
     said = tree.ptrfix("probe").stderr
     assert b"part.inc:5: not probed: whole.cpp includes the file inside braces" in said
     assert tree.read("part.inc") == SOURCE
+
+
+def test_a_conversion_is_tried_unless_it_leads_back_to_the_site(tmp_path):
+    (tmp_path / "rules/api").mkdir(parents=True)
+    (tmp_path / "ptrfix.toml").write_text('rules = ["rules"]')
+    listed = "[[namespace]]\nname = ''\ngetters = { 'LLVMTypeRef' = 'lower again' }"
+    (tmp_path / "rules/api/own.toml").write_text(listed)
+    own = (
+        "LLVMTypeRef lower(State *s, const Node *n);\nLLVMTypeRef again(Node *n) { f(); }\nvoid f("
+    )
+    (tmp_path / "input.c").write_text(C.replace("BODY", LOAD).replace("void f(", own))
+    closing = process(tmp_path / "input.c", Options(plants_probes=True)).planted.probes[-1].closing
+    assert "s && n ? lower(s, n) : 0" in closing
+    assert "again" not in closing

@@ -70,6 +70,16 @@ PTRFIX_INLINE const char *ptrfix_folder(void) {
   return folder && *folder ? folder : 0;
 }
 
+/* A candidate may call code that is probed itself, and that is no run of the program's. */
+PTRFIX_INLINE int *ptrfix_busy(void) {
+  static __thread int busy;
+  return &busy;
+}
+
+PTRFIX_INLINE int ptrfix_begin(void) {
+  return !*ptrfix_busy() && (*ptrfix_busy() = ptrfix_folder() != 0);
+}
+
 /* A file is named for its content, and appears whole or not at all. So there is nothing to lock,
    flush or hand down to a child, and an observation is stored once however many runs make it. */
 PTRFIX_INLINE int ptrfix_store(const char *folder, unsigned long long hash, const char *record) {
@@ -132,11 +142,12 @@ PTRFIX_INLINE void ptrfix_record(const char *site, const char *found, const void
   *ptrfix_errno() = error;
 }
 
-/* Takes a type, or null, for each id. The types are only ever compared. */
+/* Follows ptrfix_begin, with a type or null for each id. The types are only ever compared. */
 PTRFIX_INLINE struct ptrfix_candidates *ptrfix_gather(const char *site, const char *ids, ...) {
   struct ptrfix_candidates *all = (struct ptrfix_candidates *)__builtin_malloc(sizeof *all);
   __builtin_va_list types;
   int index;
+  *ptrfix_busy() = 0;
   if (!all)
     return all;
   all->site = site;
@@ -192,7 +203,7 @@ PTRFIX_INLINE struct LLVMOpaqueValue *ptrfix_c_value(struct LLVMOpaqueValue *val
 }
 
 PTRFIX_INLINE int ptrfix_c_same(const char *site, const void *one, const void *other) {
-  if (ptrfix_folder()) {
+  if (ptrfix_folder() && !*ptrfix_busy()) {
     int changes = one && other && one != other && ptrfix_kind(one) == PTRFIX_POINTER &&
                   ptrfix_kind(other) == PTRFIX_POINTER && ptrfix_space(one) == ptrfix_space(other);
     ptrfix_record(site, changes ? "other answer" : "same answer", changes ? one : 0, "");

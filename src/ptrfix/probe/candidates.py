@@ -62,7 +62,7 @@ def candidates_at(scene: Scene, subject: Node, *, is_c: bool) -> list[Candidate]
             is_unknown = held is None and not is_c and not thing.is_indirect
             if is_unknown or (chain.outer.is_indirect and scene.is_a(held, [wanted])):
                 found.setdefault(chain.outer.text, _candidate(chain, _rank(chain, trail), is_c))
-    return list(found.values())
+    return [each for each in found.values() if not scene.may_come_back(each.text)]
 
 
 def _start(thing: Thing, is_c: bool) -> _Chain:

@@ -127,5 +127,5 @@ def _probe(asking: Asking, fields: str, tried: dict[str, str]) -> Probe:
     """Without the variable, no candidate is evaluated."""
     arguments = ", ".join([fields, f'"{"".join(tried)}"', *tried.values()])
     opening = f"ptrfix_{'c_' * asking.is_c}{asking.asked.of}("
-    closing = f", ptrfix_folder() ? ptrfix_gather({arguments}) : 0)"
+    closing = f", ptrfix_begin() ? ptrfix_gather({arguments}) : 0)"
     return Probe(asking.subject, opening, closing, asking.is_c)

@@ -13,6 +13,7 @@ from ptrfix.cpp.cells import Cell
 from ptrfix.cpp.changes import changes_of, is_disturbed
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import behind_arrow
+from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
@@ -132,6 +133,14 @@ class Scene:
         """Whether a spoiler may run before or after the probe, as the compiler likes."""
         return any(
             is_disturbed(self.body, self.site, each, is_taken_whole=False) for each in spoilers
+        )
+
+    def may_come_back(self, code: str) -> bool:
+        """Whether the code may call the site's own function, and so never end as a fix."""
+        own = method_at(self.view, self.site).name.rpartition("::")[2]
+        called = deeds_in("{" + code).called
+        return own in called or any(
+            own in deeds_of_call(self.project, each).called for each in called
         )
 
     def changes(self, cell: Cell) -> Marks:
