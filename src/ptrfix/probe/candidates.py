@@ -134,12 +134,17 @@ def _filled(scene: Scene, template: str, subject: Thing, helper: _Helper | None)
             return scene.prefix(thing, route.removesuffix("()")) + route + (hole[2] or "")
         if hole[2] == ".":
             return scene.prefix(thing, re.split(r"\W", template[hole.end() :])[0])
-        is_by_reference = (
-            not hole[2] and thing.is_indirect and calls.is_steady(scene.view, thing.held)
-        )
+        is_by_reference = not hole[2] and thing.is_indirect and _goes_by_reference(scene, thing)
         return "*" * is_by_reference + thing.text + (hole[2] or "")
 
     return HOLE.sub(value, template)
+
+
+def _goes_by_reference(scene: Scene, thing: Thing) -> bool:
+    """As a context or a builder does, unless it is a handle of the C API."""
+    prefixes = scene.view.symbols.library.habits.function_prefixes
+    is_handle = thing.held is not None and thing.held.name.startswith(prefixes)
+    return calls.is_steady(scene.view, thing.held) and not is_handle
 
 
 def _candidate(chain: _Chain, rank: tuple[int, ...], is_c: bool) -> Candidate:
