@@ -1,13 +1,12 @@
-"""Remember answers for as long as the file or view that they are about lives."""
+"""Remember answers for as long as the view, file or project that they are about lives."""
 
 from collections.abc import Callable, Hashable
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
 Memo: TypeAlias = dict[Hashable, Any]
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _UNKNOWN = object()
-_VIEW_CLEARERS: list[Callable[[], None]] = []
 
 
 class _HasMemo(Protocol):
@@ -29,14 +28,4 @@ def remembered(function: _Function) -> _Function:
     return cast(_Function, wrapper)
 
 
-def remembered_for_view(function: _Function) -> _Function:
-    """Keep each result until `forget_views`. Views are asked most, and this way is faster."""
-    cached = cache(function)
-    _VIEW_CLEARERS.append(cached.cache_clear)
-    return cast(_Function, cached)
-
-
-def forget_views() -> None:
-    """Free memory. No answer depends on when this is called."""
-    for clear in _VIEW_CLEARERS:
-        clear()
+remembered_for_view = remembered

@@ -11,7 +11,7 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local, is_parameter
 from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered
 
 
 class Use(Enum):
@@ -43,7 +43,7 @@ _READING = frozenset(
 )
 
 
-@remembered_for_view
+@remembered
 def access_of(view: View, node: Node, is_table: bool = False) -> Access:
     """With `is_table`, the elements behind a pointer count as part of it."""
     if node.type not in _MENTIONS or (view.root.has_error and repair.is_damaged(node)):

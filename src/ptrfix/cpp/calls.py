@@ -8,7 +8,7 @@ from ptrfix.cpp.inference import called_class, callee, resolve_at, viable_overlo
 from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered
 
 
 def is_c(view: View) -> bool:
@@ -38,7 +38,7 @@ def is_container(view: View, checked: CppType | None) -> bool:
     return bool(checked and checked.arguments) and "begin" in members
 
 
-@remembered_for_view
+@remembered
 def constructed_type(view: View, node: Node) -> CppType | None:
     """The type that `T(a)`, `T{a}` or `new T(a)` makes."""
     if node.type != "call_expression":
@@ -51,7 +51,7 @@ def constructed_type(view: View, node: Node) -> CppType | None:
     return resolve_at(view, parse_type(syntax.text(function)), node) if names_type else None
 
 
-@remembered_for_view
+@remembered
 def is_library_call(view: View, call: Node) -> bool:
     """Whether the call or construction surely runs none of the project's code."""
     library = view.symbols.library
@@ -83,7 +83,7 @@ def is_builder_like(view: View, holder: CppType) -> bool:
     return any(each.name.partition("::")[0] in closed for each in view.symbols.lineage(holder))
 
 
-@remembered_for_view
+@remembered
 def overloads_of(view: View, call: Node) -> list[Declaration]:
     return viable_overloads(view, callee(view, call), syntax.arguments(call))
 

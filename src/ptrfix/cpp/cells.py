@@ -15,7 +15,7 @@ from ptrfix.cpp.outline import Block
 from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered, remembered_for_view
+from ptrfix.memo import remembered
 
 
 class Storage(Enum):
@@ -45,7 +45,7 @@ def local_cell(local: Declaration, held: CppType | None = None) -> Cell:
     return Cell(Storage.LOCAL, local.name, local.node, held=held)
 
 
-@remembered_for_view
+@remembered
 def cell_of(view: View, node: Node) -> Cell | None:
     """The cell that an expression designates, if it is an lvalue."""
     node = syntax.unwrap(node)

@@ -10,7 +10,7 @@ from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import callee, type_of, viable_overloads
 from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered
 
 _BRANCHING = (
     syntax.LOOPS
@@ -39,7 +39,7 @@ def mentions(
                 yield node
 
 
-@remembered_for_view
+@remembered
 def uses(view: View, declared_name: Node) -> list[Node]:
     """Each mention of a local after its declaration."""
     return _uses_followed_by(view, declared_name, _ANYTHING)
@@ -116,7 +116,7 @@ def _may_bind_reference(view: View, argument: Node, listed: Node) -> bool:
     )
 
 
-@remembered_for_view
+@remembered
 def writes(view: View, declared_name: Node) -> list[Node]:
     return [
         use for use in _uses_followed_by(view, declared_name, _NO_ARROW) if may_write(view, use)
@@ -142,14 +142,14 @@ def always_precedes(view: View, earlier: Node, later: Node) -> bool:
     return False
 
 
-@remembered_for_view
+@remembered
 def _function_around(view: View, node: Node) -> Node | None:
     return next(
         (each for each in enclosing_scopes(view, node) if each.type in syntax.FUNCTIONS), None
     )
 
 
-@remembered_for_view
+@remembered
 def _has_goto(view: View) -> bool:
     return view.words.has("goto")
 
@@ -182,7 +182,7 @@ def is_named_by_macro(view: View, name: str) -> bool:
     return name in _names_in_used_macros(view)
 
 
-@remembered_for_view
+@remembered
 def _names_in_used_macros(view: View) -> set[str]:
     """The names that the file's own macros bring into this declaration unseen."""
     return {

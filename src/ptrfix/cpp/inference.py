@@ -11,7 +11,7 @@ from ptrfix.cpp.scopes import find_local, find_local_type
 from ptrfix.cpp.symbols import NOT_FOUND, Member, Scope
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered
 
 NAMED_CASTS = frozenset({"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast"})
 _LITERALS = {
@@ -27,7 +27,7 @@ _BOOLEAN_OPERATORS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!
 _MAX_PROXIES = 4
 
 
-@remembered_for_view
+@remembered
 def type_of(view: View, node: Node) -> CppType | None:
     node = syntax.unwrap(node)
     if node.type in _LITERALS:
@@ -120,7 +120,7 @@ def behind_arrow(view: View, holder: CppType | None) -> CppType | None:
     return holder.pointed_at() if holder and holder.pointers == 1 else None
 
 
-@remembered_for_view
+@remembered
 def class_of(view: View, node: Node) -> CppType | None:
     """The class of the object that `node` is, or points at."""
     declared = type_of(view, node)
@@ -141,7 +141,7 @@ def member_of(view: View, holder: CppType | None, name: str) -> Member:
     return view.symbols.member(holder, name) if holder and holder.resolved else NOT_FOUND
 
 
-@remembered_for_view
+@remembered
 def called_class(view: View, call: Node) -> CppType | None:
     """The class on which `call` is made: its receiver, its qualifier, or `*this`."""
     function, name = call.children[0], syntax.callee_name(call)
@@ -157,7 +157,7 @@ def called_class(view: View, call: Node) -> CppType | None:
     return method.this if owner and view.symbols.is_a(method.this, [owner.name]) else owner
 
 
-@remembered_for_view
+@remembered
 def callee(view: View, call: Node) -> Member:
     """The overloads that the call's name refers to."""
     function, name = call.children[0], syntax.callee_name(call)

@@ -12,7 +12,7 @@ from ptrfix.cpp.outline import ScopePath, template_parameters
 from ptrfix.cpp.symbols import Scope, class_type, path_of
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered
 
 _TYPE_DECLARING = ("using", "typedef", "namespace", "class", "struct", "union", "template")
 
@@ -35,12 +35,12 @@ def method_at(view: View, node: Node) -> Method:
     return Method("", Scope(view.block.path, generics=view.block.generics), None)
 
 
-@remembered_for_view
+@remembered
 def may_declare_types(view: View) -> bool:
     return any(map(view.words.has, _TYPE_DECLARING))
 
 
-@remembered_for_view
+@remembered
 def sole_function(view: View) -> Node | None:
     """The declaration, if it is a function in which no other can be defined."""
     root = view.root
@@ -51,7 +51,7 @@ def sole_function(view: View) -> Node | None:
     return None if has_class or root.has_error else root.children[0]
 
 
-@remembered_for_view
+@remembered
 def _method(view: View, function: Node) -> Method:
     symbols = view.symbols
     name = function_name(function)
@@ -83,7 +83,7 @@ def _is_declared_static(view: View, holder: CppType, name: str) -> bool:
     return defined is not None and search.has_static_member(*defined, name)
 
 
-@remembered_for_view
+@remembered
 def local_class(view: View, specifier: Node) -> ScopePath:
     """Register a class that is defined in a function, under a path of its own."""
     source = view.code[specifier.start_byte : specifier.end_byte]

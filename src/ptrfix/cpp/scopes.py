@@ -14,7 +14,7 @@ from ptrfix.cpp.methods import local_class, may_declare_types, method_at, sole_f
 from ptrfix.cpp.symbols import class_type
 from ptrfix.cpp.types import parse_type
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered
 from ptrfix.scanning import offsets
 
 _AFTER_DECLARATOR = re.compile(rb"\s*([]=;,(){[\w\\]|:(?!:))")
@@ -41,7 +41,7 @@ class _Local(NamedTuple):
     declared: Declaration
 
 
-@remembered_for_view
+@remembered
 def enclosing_scopes(view: View, node: Node) -> tuple[Node, ...]:
     """The blocks, statements and functions that may declare names for `node`, innermost first."""
     for ancestor in syntax.ancestors(node):
@@ -59,7 +59,7 @@ def locals_spelled(view: View, scope: Node, words: tuple[str, ...]) -> Iterator[
         yield from _declared_in(view, statement)
 
 
-@remembered_for_view
+@remembered
 def _statements_spelled(view: View, words: tuple[str, ...]) -> dict[Node, list[Node]]:
     spots = sorted(at for word in words for at in offsets(view.code, word.encode("latin-1")))
     by_scope: dict[Node, list[Node]] = {}
@@ -69,7 +69,7 @@ def _statements_spelled(view: View, words: tuple[str, ...]) -> dict[Node, list[N
     return by_scope
 
 
-@remembered_for_view
+@remembered
 def _declarator_offsets(view: View, name: str) -> list[int]:
     """Where the text around `name` allows that it is being declared."""
     code = view.code
@@ -82,7 +82,7 @@ def _declarator_offsets(view: View, name: str) -> list[int]:
     ]
 
 
-@remembered_for_view
+@remembered
 def _locals_named(view: View, name: str) -> list[_Local]:
     """The first in each scope, in the order of the source."""
     found: dict[Node, _Local] = {}
@@ -120,7 +120,7 @@ def _scope_of_list(view: View, listed: Node) -> Node | None:
     return scope if listed.parent == owner else None
 
 
-@remembered_for_view
+@remembered
 def _declared_in(view: View, statement: Node) -> list[Declaration]:
     return [each for each in _declared_locally(view, statement) if each.node is not None]
 

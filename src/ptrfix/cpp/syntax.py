@@ -7,7 +7,6 @@ import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
 from ptrfix.cpp.lexing import Span
-from ptrfix.memo import remembered_for_view
 
 FUNCTIONS = frozenset({"function_definition", "lambda_expression"})
 CLASSES = frozenset({"class_specifier", "struct_specifier", "union_specifier"})
@@ -142,7 +141,6 @@ def last_name(node: Node) -> Node:
     return node
 
 
-@remembered_for_view
 def callee_name(call: Node) -> str:
     function = call.child_by_field_name("function")
     return text(last_name(function)) if function else ""

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from tree_sitter import Node
@@ -13,6 +13,7 @@ from ptrfix.cpp.branches import CONDITIONAL_KEYWORDS, Branch, Branches
 from ptrfix.cpp.lexing import Directive, Span
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import Symbols
+from ptrfix.memo import Memo
 
 _MACRO_HEAD = re.compile(rb"#\s*define\s+\w+(?:\([^)]*\))?")
 _MACRO_WRAPPER = b"int _(){"
@@ -34,6 +35,7 @@ class View:
     root: Node
     chosen: frozenset[Branch] = frozenset()
     in_macro: bool = False
+    memo: Memo = field(default_factory=dict)
 
     @cached_property
     def words(self) -> lexing.Words:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -15,7 +14,7 @@ from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered, remembered_for_view
+from ptrfix.memo import remembered
 
 
 class Holder(NamedTuple):
@@ -99,7 +98,7 @@ def _locals(view: View, at: Node, spelled: tuple[str, ...]) -> Iterator[Holder]:
             return
 
 
-@remembered_for_view
+@remembered
 def _declared_in(view: View, scope: Node, spelled: tuple[str, ...]) -> list[Holder]:
     return [
         holder
@@ -127,7 +126,7 @@ def _is_spelled(checked: CppType | None, spelled: tuple[str, ...]) -> bool:
     )
 
 
-@remembered_for_view
+@remembered
 def _distinct_outer_names(
     view: View, method: methods.Method, spelled: tuple[str, ...]
 ) -> list[tuple[str, bool]]:
@@ -163,15 +162,15 @@ def _variables_spelled(
     file: SourceFile, block: Block, spelled: tuple[str, ...]
 ) -> list[tuple[str, int]]:
     """The unconditional variables of a class or namespace whose type may be spelled so."""
+    pattern = _variable_pattern(spelled)
     return [
         (match[1].decode(), match.start())
         for start, end in file.outline.gaps(block)
-        for match in _variable_pattern(spelled).finditer(file.outline.code, start, end)
+        for match in pattern.finditer(file.outline.code, start, end)
         if file.branches.at(match.start()) in file.branches.at(block.start).lineage()
     ]
 
 
-@cache
 def _variable_pattern(spelled: tuple[str, ...]) -> re.Pattern[bytes]:
     parts = "|".join(map(re.escape, spelled)).encode()
     return re.compile(

@@ -9,7 +9,7 @@ from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, type_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.holders import Holder
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered
 
 _MAX_NAMES = 24
 
@@ -47,7 +47,7 @@ def _last_sign_of_life(view: View, holder: Holder, function: Node, at: Node) -> 
     return (local.value or local.node if local else None) or function.children[0]
 
 
-@remembered_for_view
+@remembered
 def _releases(view: View, function: Node) -> list[Node]:
     """What may destroy any object: no one can tell which names share it."""
     names = view.symbols.library.lists["releases"]
@@ -89,7 +89,7 @@ def _replaces_owner(view: View, assignment: Node) -> bool:
     return bool(view.symbols.is_a(held, view.symbols.library.lists["context-bound"]))
 
 
-@remembered_for_view
+@remembered
 def _candidates(_: View, function: Node) -> list[Node]:
     kinds = ("delete_expression", "call_expression", "destructor_name", "assignment_expression")
     return [each for each in syntax.descendants(function) if each.type in kinds]

@@ -14,7 +14,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.index.project import Index
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import Target
-from ptrfix.memo import forget_views, remembered
+from ptrfix.memo import remembered
 from ptrfix.plan.analyst import Analyst
 from ptrfix.plan.needs import Need, merged
 from ptrfix.rewrite import trails
@@ -167,7 +167,7 @@ class Migrator:
             except RecursionError:
                 continue
             finally:
-                self._forget()
+                self._analyst.forget_edited()
         return links
 
     def _refusals(
@@ -265,7 +265,7 @@ class Migrator:
             text, links = None, []
             findings = [self._finding(each, span) for each in _too_deep(held, self._settings)]
         finally:
-            self._forget()
+            self._analyst.forget_edited()
         return _Settled(
             demands,
             text,
@@ -273,10 +273,6 @@ class Migrator:
             [each for each in links if each.needs or each.clues],
             review.used,
         )
-
-    def _forget(self) -> None:
-        forget_views()
-        self._analyst.forget_edited()
 
     def _edits_of(self, needs: Sequence[Need], span: Span) -> list[Edit]:
         names = self._names[span]

@@ -9,7 +9,7 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.views import View
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.terms import Cause
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered
 from ptrfix.plan.analyst import Site
 from ptrfix.rewrite.filling import Question
 from ptrfix.rewrite.findings import Exit
@@ -65,7 +65,7 @@ def exits_of(view: View, site: Node) -> frozenset[Exit]:
     return frozenset(each for each in exits if each.name.isidentifier())
 
 
-@remembered_for_view
+@remembered
 def _next_users(view: View, node: Node) -> tuple[list[Exit], list[Node]]:
     """Where a value leaves the function at once, and which expressions or locals get it."""
     if node.child_count == 0 and scopes.local_named(view, node):

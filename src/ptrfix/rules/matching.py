@@ -15,7 +15,7 @@ from ptrfix.cpp.symbols import Member
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.errors import PtrfixError
-from ptrfix.memo import remembered_for_view
+from ptrfix.memo import remembered
 from ptrfix.rules.schema import Pattern
 from ptrfix.rules.signs import sign_holds
 from ptrfix.rules.snippets import ABSENT, Piece, Snippet, of_node
@@ -82,7 +82,7 @@ def _cursor_for(query: str) -> QueryCursor:
     return QueryCursor(compile_query(query))
 
 
-@remembered_for_view
+@remembered
 def _query_at(view: View, query: str, offset: int) -> list[dict[str, Node]]:
     cursor = _cursor_for(query)
     cursor.set_byte_range(offset, offset + 1)
@@ -118,7 +118,7 @@ def _bind(names: Sequence[str] | None, arguments: list[Node]) -> dict[str, Snipp
     return bound if len(arguments) <= len(names) else None
 
 
-@remembered_for_view
+@remembered
 def _receiver(view: View, call: Node) -> Snippet:
     """As a value a receiver is a pointer, whichever way the call reaches it."""
     held, node = called_class(view, call), syntax.receiver(call)
