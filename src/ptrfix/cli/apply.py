@@ -52,6 +52,8 @@ def apply(**flags: Any) -> None:
     for each in changed:
         if each.unverified:
             output.warn(f"{shown(each.path)}: not verified: {each.unverified}")
+    if comments := text.describe_comments(f for each in changed for f in each.findings):
+        output.tell(comments)
     fixed = sum(finding.applied for each in changed for finding in each.findings)
     done = f"{text.counted(fixed, 'site')} in {text.counted(len(changed), 'file')}"
     summary = f"{'would fix' if is_preview else 'fixed'} {done}" if changed else "no edits"

@@ -27,7 +27,7 @@ from ptrfix.rewrite.findings import Status
 @run_options
 def check(output_format: str, statistics: bool, **flags: Any) -> None:
     """List the sites, and what would happen to each."""
-    run = collect_results(flags)
+    run = collect_results(flags | {"lays_out": False})
     findings = run.findings
     if output_format != "text":
         output.report(_for_programs(run, output_format))

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.inference import callee, type_of
 from ptrfix.cpp.views import View
 
@@ -61,6 +61,8 @@ def _is_passed_to_one_type(view: View, argument: Node, listed: Node) -> bool:
     call = listed.parent
     if call is None or call.type != "call_expression":
         return call is not None and call.type == "init_declarator" and _has_written_type(call)
+    if syntax.callee_name(call) in view.symbols.library.lists["plain-constructors"]:
+        return calls.is_described(view, calls.constructed_type(view, call))
     index = listed.named_children.index(argument)
     overloads = [
         each

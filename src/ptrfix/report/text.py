@@ -76,6 +76,14 @@ def _describe_finding(finding: Finding) -> str:
     return "\n".join(lines) + "\n"
 
 
+def describe_comments(findings: Iterable[Finding]) -> str:
+    """Those that stand over a removed cast, or nothing."""
+    found = dict.fromkeys((each.path, *each.comment) for each in findings if each.comment)
+    lines = [printable(f"  {path}:{line}: {text[:_MAX_EXCERPT]}") for path, line, text in found]
+    heading = "These comments stand over a removed cast, and may now be untrue:"
+    return "\n".join([heading, *lines]) + "\n" if lines else ""
+
+
 def printable_lines(text: str) -> str:
     return "\n".join(printable(line.removesuffix("\r")) for line in text.split("\n"))
 

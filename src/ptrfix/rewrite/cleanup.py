@@ -16,6 +16,7 @@ from ptrfix.cpp.lexing import Span, has_word, line_end, line_start, word_offsets
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 from ptrfix.rewrite.edits import Edit, Patch
+from ptrfix.rewrite.feeders import feeding_statements, is_plain_container
 from ptrfix.rewrite.layout import delete_statement
 
 _CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
@@ -100,15 +101,23 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
     scope = syntax.span(scopes.enclosing_scopes(view, local.node)[0])
     if remains.gains(name, Span(local.node.end_byte, scope.end)):
         return True
-    if any(remains.has(use) and _is_always_read(view, use, local.node) for use in uses):
+    left = list(filter(remains.has, uses))
+    feeders = feeding_statements(view, left)
+    statement = None if feeders is None else _removable_statement(view, local, scope)
+    if statement and _deletes(view, remains, [statement, *(feeders or ())], api_names):
         return True
-    statement = None if any(map(remains.has, uses)) else _removable_statement(view, local, scope)
-    if statement is None:
-        return False
+    return any(_is_always_read(view, use, local.node) for use in left)
+
+
+def _deletes(
+    view: View, remains: _Remains, statements: list[Node], api_names: frozenset[bytes]
+) -> bool:
+    """Add the deletions to `remains`, unless they leave a name unused that has to stay."""
     before = list(remains.deletions)
-    deletion = delete_statement(view, syntax.span(statement))
-    insort(remains.deletions, deletion)
-    if all(_can_lose(view, remains, inner, api_names) for inner in _dropped(view, [deletion])):
+    deletions = [delete_statement(view, syntax.span(each)) for each in statements]
+    for each in deletions:
+        insort(remains.deletions, each)
+    if all(_can_lose(view, remains, inner, api_names) for inner in _dropped(view, deletions)):
         return True
     remains.deletions = before
     return False
@@ -165,6 +174,8 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
     declared = type_of_local(view, local)
     is_plain = local.type is not None and (local.type.pointers or local.type.reference)
     if is_plain or (declared and (declared.pointers or declared.is_builtin)):
+        return statement
+    if is_plain_container(view, declared):
         return statement
     # A library object that is only copied from a getter has no constructor worth running.
     is_copied = local.value is not None and local.value.type not in _CONSTRUCTOR_ARGUMENTS

@@ -76,6 +76,17 @@ class History:
             is_copy |= copied
         return Origin(self.base + offset, is_copy)
 
+    def touched(self) -> list[int]:
+        """Where in the current text each edit, and each line that one has added, starts."""
+        offsets: set[int] = set()
+        for patch in self.patches:
+            moved = map(patch.new_offset, offsets)
+            offsets = {each for each in moved if each is not None}
+            for edit, start in zip(patch.edits, patch.new_starts, strict=True):
+                breaks = (start + at + 1 for at, byte in enumerate(edit.text) if byte == ord("\n"))
+                offsets |= {start, *breaks}
+        return sorted(offsets)
+
     def deleted(self, file_offset: int) -> bool:
         return self._position(file_offset) is None
 

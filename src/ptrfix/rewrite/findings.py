@@ -52,6 +52,7 @@ class Finding(NamedTuple):
     applied: bool = False
     class_unproved: bool = False  # the only doubt about an unsafe fix
     cause: RootCause | None = None
+    comment: tuple[int, str] | None = None  # line and text of one over the cast that went
     exits: frozenset[Exit] = frozenset()  # of a value whose pointee the fix removes
 
     def with_paths(self, name_of: Callable[[str], str]) -> "Finding":

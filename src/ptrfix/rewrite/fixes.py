@@ -38,6 +38,7 @@ class Fix(NamedTuple):
     replacement: str
     positional: bool = False  # it is right only while the code around the site stays
     needs: tuple[Need, ...] = ()
+    unwraps: bool = False  # it removes a cast, and leaves the operand
     erases: bool = False  # it is right only for opaque pointers, so it may drop a pointee
     effort: Effort = Effort.LOCAL  # that it took to find the pointee
 
@@ -93,7 +94,8 @@ def _build(
     operand = snippets[0].node if rewrite.to is not None else None
     if operand is not None:
         if _is_self_assignment(site, operand):
-            return _delete(view, site.parent or site, site)
+            deletion = _delete(view, site.parent or site, site)
+            return deletion._replace(unwraps=True) if isinstance(deletion, Fix) else deletion
         is_derived = snippets[0].is_derived and _may_replace_site(view, site, snippets[0])
         if not is_derived and (refusal := _refuse_operand(view, site, operand)):
             return refusal
@@ -137,6 +139,7 @@ def _build(
         replacement,
         operand is not None or changes_type,
         tuple(needs),
+        operand is not None and not snippets[0].is_derived,
         rewrite.opaque,
     )
 
@@ -227,13 +230,30 @@ def _refuse_to_drop(
 
 def _delete(view: View, node: Node, call: Node) -> Fix | Refusal:
     """Delete the statement that consists of `node`, given that `call` itself does nothing."""
-    statement = positions.whole_statement(view, node)
+    statement = positions.whole_statement(view, node) or _guard_of(view, node)
     if statement is None:
         return Refusal("the statement cannot be deleted on its own")
     operands = filter(None, (syntax.receiver(call), *syntax.arguments(call)))
     if refusal := _refuse_to_drop(view, operands):
         return refusal
     return Fix((delete_statement(view, syntax.span(statement)),), "", positional=True)
+
+
+def _guard_of(view: View, node: Node) -> Node | None:
+    """The `if` that does nothing but decide whether to evaluate `node`."""
+    branch = node.parent
+    if branch is None or branch.type != "expression_statement" or view.in_macro:
+        return None
+    if branch.parent and branch.parent.type == "compound_statement":
+        branch = branch.parent
+    choice = branch.parent
+    if choice is None or choice.type != "if_statement" or choice.child_by_field_name("alternative"):
+        return None
+    test = choice.named_children[0]
+    is_plain = test.named_child_count == 1 and test.named_children[0].type != "declaration"
+    if not (is_plain and is_pure(view, test)) or view.directives_in(syntax.span(choice)):
+        return None
+    return choice if choice.parent and choice.parent.type == "compound_statement" else None
 
 
 def _drops(view: View, fix: Fix, name: str) -> bool:

@@ -9,13 +9,12 @@ from tree_sitter import Node
 from ptrfix.cpp import lexing, syntax
 from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.cpp.views import View
-from ptrfix.rewrite.edits import Edit, Patch
+from ptrfix.rewrite.edits import Edit
 from ptrfix.rules.snippets import Piece, span_of
 
 _TOKEN = re.compile(rb'"[^"]*"|\w+|->|::|[^\s\\]')
 _LINE_BREAK = re.compile(rb"\s*\\?\r?\n\s*")
 _HUGS_LEFT = (b",", b")", b".", b"->")
-_COLUMN_LIMIT = 80
 
 
 class Layout(NamedTuple):
@@ -132,23 +131,3 @@ def delete_statement(view: View, span: Span) -> Edit:
     if not following.strip() and (not previous or previous.endswith(b"{")):
         end += len(following)
     return Edit(start, end)
-
-
-def rejoin_lines(original: bytes, patch: Patch, source: bytes) -> Iterator[Edit]:
-    """In the patched `source`, take back a break when the rest of the statement fits before it."""
-    starts = {
-        line_start(source, offset)
-        for edit, offset in zip(patch.edits, patch.new_starts, strict=True)
-        if b";" not in original[edit.start : edit.end]  # a deleted statement leaves no line
-    }
-    for start in sorted(starts | {line_end(source, each) for each in starts}):
-        above = line_start(source, start - 1) if start else 0
-        previous, line = source[above:start].rstrip(), source[start : line_end(source, start)]
-        is_open_call = previous.endswith(b",") and previous.count(b"(") > previous.count(b")")
-        is_unfinished = previous.endswith((b" =", b"(")) or is_open_call
-        if not (is_unfinished and line.rstrip().endswith(b";")):
-            continue
-        separator = b"" if previous.endswith(b"(") else b" "
-        fits = len(previous.expandtabs() + separator + line.strip()) <= _COLUMN_LIMIT
-        if fits and not re.search(rb'//|#|R"', previous) and not line.lstrip().startswith(b"/"):
-            yield Edit(above + len(previous), start + len(line) - len(line.lstrip()), separator)

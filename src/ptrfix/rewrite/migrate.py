@@ -24,11 +24,13 @@ from ptrfix.rewrite.filling import Declaration
 from ptrfix.rewrite.findings import Exit, Finding, Status
 from ptrfix.rewrite.inclusion import include_edits
 from ptrfix.rewrite.ledger import Record
+from ptrfix.rewrite.lines.style import Style
 from ptrfix.rewrite.links import Link, clashing, waiting_in
 from ptrfix.rewrite.locations import Lines, finding_at, site_finding
 from ptrfix.rewrite.naming import Names
 from ptrfix.rewrite.passes import Rewriter
 from ptrfix.rewrite.pasting import pasted_names
+from ptrfix.rewrite.remarks import comment_over
 from ptrfix.rewrite.review import Review
 from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
@@ -80,12 +82,14 @@ class Migrator:
         settings: Settings,
         search: Search,
         witness: Witness | None = None,
+        style: Callable[[], Style | None] = lambda: None,
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
         self._file, self._includes, self._settings = includes.main, includes, settings
         if not settings.report_kept:
             search = search._replace(applies=partial(_may_apply, includes))
         self._search, self._project, self._witness = search, project, witness
+        self._style = style
         self._unit, self._guards = open_unit(includes, settings)
         self._analyst = Analyst(self._unit, project, settings.facts, settings.api)
         self._suppressions = read_suppressions(self._file.source, self._file.masked)
@@ -238,7 +242,7 @@ class Migrator:
             only_finds,
             self._witness,
         )
-        return Rewriter(self._unit.symbols, judge, self._search, review.reviewed)
+        return Rewriter(self._unit.symbols, judge, self._search, review.reviewed, self._style)
 
     def _settle(self, span: Span, demands: _Demands, overrides: Overrides) -> _Settled:
         file, held = self._file, self._hits.get(span, [])
@@ -257,7 +261,7 @@ class Migrator:
                 for offset, verdict in review.asking.items()
             ]
             findings = [
-                self._finding(each, span)
+                self._commented(self._finding(each, span), each, rewriter.judge.declaration.history)
                 for each in once_per_block(records)
                 if self._is_listed(each)
             ]
@@ -311,6 +315,17 @@ class Migrator:
             site = verdict.view.node_at(*verdict.site)
             return finding._replace(exits=trails.exits_of(verdict.view, site))
         return finding
+
+    def _commented(self, finding: Finding, record: Record, history: History) -> Finding:
+        verdict = record.verdict
+        if not (record.applied and verdict.fix and verdict.fix.unwraps):
+            return finding
+        site = Span(record.offset, record.offset + verdict.site.end - verdict.name.start)
+        found = comment_over(self._file, site, history.deleted)
+        if found is None:
+            return finding
+        text = self._lines.decode(self._file.source[slice(*found)].splitlines()[0])
+        return finding._replace(comment=(self._lines.position(found.start)[0], text))
 
     def _assembled(
         self,

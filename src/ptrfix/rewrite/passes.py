@@ -9,15 +9,18 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import repair, syntax
+from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View, read_views
 from ptrfix.rewrite.candidates import Excerpt, Hit, Search
 from ptrfix.rewrite.cleanup import clean_up
+from ptrfix.rewrite.copies import inlining_edits
 from ptrfix.rewrite.edits import Edit, History, Patch
 from ptrfix.rewrite.findings import Status
-from ptrfix.rewrite.layout import rejoin_lines
 from ptrfix.rewrite.ledger import Ledger, Record
+from ptrfix.rewrite.lines.style import Style
+from ptrfix.rewrite.lines.tidying import tidied
 from ptrfix.rewrite.reparsing import Reparser
 from ptrfix.rewrite.verdicts import Judge, Verdict
 
@@ -50,6 +53,7 @@ class Rewriter:
     search: Search
     # Applies suppressions and overrides to a verdict, given the offset of its name in the file.
     review: Callable[[Verdict, int], Verdict | None]
+    style: Callable[[], Style | None]  # None if edited statements are left as they fall
 
     def first_verdicts(self, excerpt: Excerpt) -> list[Verdict]:
         reading = self._read(excerpt, self.judge.declaration.span.start, Reparser())
@@ -67,7 +71,7 @@ class Rewriter:
         offset = history.base
         ledger = Ledger(history)
         parser = Reparser()
-        reading = self._read(excerpt, offset, parser)
+        first = reading = self._read(excerpt, offset, parser)
         for _ in range(MAX_PASSES):
             verdicts, chosen, patch = self._plan(
                 reading, history, () if history.patches else imposed
@@ -76,20 +80,37 @@ class Rewriter:
             # Where two rules speak of one name, the later entry stands.
             for verdict in sorted(verdicts, key=lambda each: each.status is not Status.KEPT):
                 ledger.enter(verdict, applied=verdict.name in applied)
+            patch = patch if patch.edits else self._finishing(reading)
             if not patch.edits:
-                return reading.source, ledger.settled()
+                return self._laid_out(first, reading), ledger.settled()
             origins = ((history.origin(each.name.start), each.rule.id) for each in chosen)
             self.judge.declaration.fixed.update((at.offset, rule) for at, rule in origins)
-            edited = patch.apply(reading.source)
-            tidy = Patch(rejoin_lines(reading.source, patch, edited))
-            for each in (patch, tidy):
-                history.patches.append(each)
-                parser.expect(each)
-            excerpt = self.search.excerpt_of(tidy.apply(edited))
+            history.patches.append(patch)
+            parser.expect(patch)
+            excerpt = self.search.excerpt_of(patch.apply(reading.source))
             damage, reading = reading.damage, self._read(excerpt, offset, parser)
             if reading.damage > damage:
                 return None, ledger.abandoned("the edited code would not parse")
         return None, ledger.abandoned("the rules do not settle here")
+
+    def _finishing(self, reading: _Reading) -> Patch:
+        """What is left to tidy once the rules have settled."""
+        history, unit = self.judge.declaration.history, self.judge.analyst.unit
+
+        def was_call(statement: Span) -> bool:
+            first, last = history.origin(statement.start), history.origin(statement.end - 1)
+            return not first.is_copy and b"(" in unit.file.masked[first.offset : last.offset]
+
+        # The last pass is left for the rules to see the result.
+        views = reading.views if 0 < len(history.patches) < MAX_PASSES - 2 else []
+        span = Span(history.base, history.base + len(reading.source))
+        bodies = (Body(unit, span, each) for each in views if not each.in_macro)
+        return Patch(next(filter(None, (inlining_edits(each, was_call) for each in bodies)), []))
+
+    def _laid_out(self, first: _Reading, last: _Reading) -> bytes:
+        history, file = self.judge.declaration.history, self.symbols.includes.main
+        style = self.style() if history.patches and first.views and last.views else None
+        return tidied(file, first.views, last.views, history, style) if style else last.source
 
     def _read(self, excerpt: Excerpt, offset: int, parser: Reparser) -> _Reading:
         source, masked, hits = excerpt

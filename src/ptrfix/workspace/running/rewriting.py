@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -31,8 +32,9 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     file = SourceFile(task.path, source)
     includes = workspace.includes_of(file, project)
     planter, testimony = _witnesses(task, file, workspace)
+    style = partial(workspace.style_for, folder, task.path.endswith(".c"))
     migrator = Migrator(
-        includes, workspace.index_for(folder), settings, search, planter or testimony
+        includes, workspace.index_for(folder), settings, search, planter or testimony, style
     )
     if task.survey is not None:
         return Outcome(task.path, links=migrator.survey(task.survey))

@@ -40,6 +40,7 @@ class Options(NamedTuple):
     unsafe: bool = False
     report_kept: bool = False
     clang_format: bool = False
+    lays_out: bool = True  # a report has no use for the layout of the edited text
     verify: bool = False
     dry_run: bool = False
     patch_dir: Path | None = None

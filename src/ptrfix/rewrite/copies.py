@@ -1,0 +1,199 @@
+"""Remove a local that an edit has left as a bare copy of another variable."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, lexing, positions, scopes, syntax
+from ptrfix.cpp.accesses import Use, access_of
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import cell_of
+from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything, step_of
+from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.inference import type_of, type_of_local
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
+from ptrfix.rewrite.candidates import SUPPRESSION_MARK
+from ptrfix.rewrite.edits import Edit
+from ptrfix.rewrite.layout import delete_statement
+
+_COPY = re.compile(rb"=\s*([A-Za-z_]\w*)\s*;")
+_WORD = re.compile(r"[A-Za-z_]\w*")
+_PROSE = re.compile(r"[A-Za-z][a-z]*")
+
+
+class _Copy(NamedTuple):
+    """`T *name = value;`"""
+
+    statement: Node
+    name: Node
+    value: Node
+    scope: Span  # from the statement to the end of its block
+
+
+def inlining_edits(body: Body, was_call: Callable[[Span], bool]) -> list[Edit]:
+    """`was_call` tells the statements that the edits have made copies from the user's own."""
+    view = body.view
+    edits: list[Edit] = []
+    names: set[str] = set()
+    sources: set[str] = set()
+    for copy in _copies(view, was_call):
+        name, source = syntax.text(copy.name), syntax.text(copy.value)
+        if source in names or name in sources:
+            continue  # a chain of copies takes a pass for each link
+        found = _inlined(body.around(copy.name), copy)
+        if found and not any(map(found[0].collides_with, edits[-1:])):
+            edits += found[1:] + found[:1]
+            names.add(name)
+            sources.add(source)
+    return edits
+
+
+def _copies(view: View, was_call: Callable[[Span], bool]) -> Iterator[_Copy]:
+    for match in _COPY.finditer(view.code):
+        value = view.node_at(*match.span(1))
+        statement = syntax.statement_of(value)
+        block, declarators = statement.parent, statement.children_by_field_name("declarator")
+        is_alone = statement.type == "declaration" and declarators == [value.parent]
+        if (
+            is_alone
+            and block
+            and block.type == "compound_statement"
+            and was_call(syntax.span(statement))
+        ):
+            scope = Span(statement.start_byte, block.end_byte)
+            yield _Copy(statement, syntax.declared_name(declarators[0]), value, scope)
+
+
+def _inlined(body: Body, copy: _Copy) -> list[Edit]:
+    """The deletion of the statement, then the other edits. None unless that is harmless."""
+    view, source = body.view, syntax.text(copy.value)
+    if body.function is None or not (
+        _is_plain_pointer(view, copy) and _is_in_plain_sight(view, copy)
+    ):
+        return []
+    uses, edits = flow.uses(view, copy.name), [delete_statement(view, syntax.span(copy.statement))]
+    life = life_of(body, copy.name)
+    if life.writes or life.escaped is not None:
+        # `T *x = y; g(x); x = f(x);` becomes `g(y); T *x = f(y);`
+        assignment = _reassignment(view, copy, uses)
+        head = view.source[copy.scope.start : copy.name.start_byte]
+        if assignment is None or lexing.has_word(head, "auto") or b"/" in head:
+            return []
+        target = assignment.children[0]
+        uses = [each for each in uses if each != target and each.end_byte <= assignment.end_byte]
+        edits.append(Edit(assignment.start_byte, assignment.start_byte, head))
+    if not (uses and all(_may_stand_for(view, copy, each) for each in uses)):
+        return []
+    if not _keeps_its_value(body, copy, uses):
+        return []
+    return edits + [Edit(*syntax.span(each), source.encode("latin-1")) for each in uses]
+
+
+def _is_plain_pointer(view: View, copy: _Copy) -> bool:
+    local = scopes.local_named(view, copy.name)
+    declared, copied = type_of_local(view, local) if local else None, type_of(view, copy.value)
+    if local is None or local.static or declared is None or copied is None:
+        return False
+    is_special = b"volatile" in view.code[copy.scope.start : copy.name.start_byte]
+    return bool(declared.pointers and copied.pointers) and not (declared.reference or is_special)
+
+
+def _is_in_plain_sight(view: View, copy: _Copy) -> bool:
+    """Whether no `#if`, macro or comment has a say in what the two names mean."""
+    name, source = syntax.text(copy.name), syntax.text(copy.value)
+    text = view.source[slice(*copy.scope)]
+    if view.directives_in(copy.scope) or SUPPRESSION_MARK in text:
+        return False
+    offsets = lexing.word_offsets(view.masked, source.encode("latin-1"))
+    if any(view.code[at] == ord(" ") for at in offsets):
+        return False
+    if not _PROSE.fullmatch(name) and any(
+        lexing.has_word(each, name) for each in lexing.remarks(text)
+    ):
+        return False
+    hidden = _macros_in(view, copy.scope)
+    return source not in hidden and not any({name, source, "##"} & each for each in hidden.values())
+
+
+def _macros_in(view: View, span: Span) -> dict[str, frozenset[str]]:
+    """The project's macros that the code uses, each with the words that it brings in."""
+    includes = view.symbols.includes
+    used = _macro_names(includes).intersection(
+        _WORD.findall(view.code[slice(*span)].decode("latin-1"))
+    )
+    return {each: _words_behind(includes, each) for each in used}
+
+
+@remembered
+def _macro_names(includes: Includes) -> frozenset[str]:
+    return frozenset(name for file in includes.project for name in file.macros)
+
+
+@remembered
+def _words_behind(includes: Includes, name: str) -> frozenset[str]:
+    words = [name]
+    for word in words:
+        for macro in includes.macros(word) if word in _macro_names(includes) else ():
+            found = {*_WORD.findall(macro.body), *re.findall("##", macro.body)}
+            words += found.difference(words, macro.parameters or ())
+    return frozenset(words)
+
+
+def _reassignment(view: View, copy: _Copy, uses: Sequence[Node]) -> Node | None:
+    """The first assignment that is a statement of the copy's block, if no jump can pass it."""
+    if view.words.has("goto") or any(
+        view.words.offsets(each, *copy.scope) for each in ("case", "default")
+    ):
+        return None
+    for assignment in (each.parent for each in uses if flow.assigned_value(each)):
+        statement = assignment.parent if assignment else None
+        is_whole = statement is not None and statement.type == "expression_statement"
+        if statement and is_whole and statement.parent == copy.statement.parent:
+            return assignment
+    return None
+
+
+def _may_stand_for(view: View, copy: _Copy, use: Node) -> bool:
+    """Whether the copied name means the same at the use, and draws no warning there."""
+    source, user = syntax.text(copy.value), syntax.with_parentheses(use).parent
+    if user is None or use.type != "identifier" or access_of(view, use).use is not Use.READ:
+        return False
+    if scopes.find_local(view, source, use) != scopes.find_local(view, source, copy.value):
+        return False
+    if scopes.lambdas_between(view, copy.name, use) or user.type == "decltype":
+        return False
+    macros = _macro_names(view.symbols.includes)  # one may turn its argument into a string
+    if any(syntax.callee_name(each) in macros for each in syntax.ancestors(use)):
+        return False
+    is_pair = user.type in ("assignment_expression", "binary_expression")
+    if is_pair and source in (syntax.text(syntax.unwrap(each)) for each in user.named_children):
+        return False
+    if positions.has_same_static_type(view, use, copy.value):
+        return True
+    if syntax.operator(user) in ("==", "!="):
+        return all(positions.has_same_static_type(view, use, each) for each in user.named_children)
+    return positions.is_converted(view, use)
+
+
+def _keeps_its_value(body: Body, copy: _Copy, uses: Sequence[Node]) -> bool:
+    view, graph = body.view, body.graph
+    cell, start = cell_of(view, copy.value), step_of(body, copy.value)
+    if cell is None or start is None or graph.tangles:
+        return False
+    marks = changes_of(body, cell, may_write_anything)
+    last = graph.after.get(copy.statement.parent or copy.statement, len(graph.nodes))
+    if not marks.has_any(start + 1, last):
+        return True
+    # It changes later on, so a macro's loop, or a reference that outlives its call, would matter.
+    return not _macros_in(view, copy.scope) and all(
+        (call := syntax.call_taking(each))
+        and call.type == "call_expression"
+        and each in graph.before
+        and not graph.passes(start, graph.before[each], marks, [start])
+        and not is_disturbed(body, each, marks)
+        for each in uses
+    )

@@ -1,0 +1,75 @@
+"""Find the statements that do nothing but give one local its value."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, syntax
+from ptrfix.cpp.accesses import is_array
+from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+
+
+def feeding_statements(view: View, uses: Sequence[Node]) -> list[Node] | None:
+    """Those that hold `uses`, if they can all go once nothing reads the variable."""
+    found: list[Node] = []
+    for use in uses:
+        if found and syntax.holds(found[-1], use):
+            continue
+        outermost = None
+        for outer in filter(syntax.is_statement, syntax.ancestors(use)):
+            if not _only_feeds(view, outer, uses):
+                break
+            outermost = outer
+        block = outermost.parent if outermost else None
+        if not (outermost and block and block.type == "compound_statement"):
+            return None
+        if view.directives_in(syntax.span(outermost)):
+            return None
+        found.append(outermost)
+    return found
+
+
+def _only_feeds(view: View, statement: Node, uses: Sequence[Node]) -> bool:
+    parts = statement.named_children
+    match statement.type:
+        case "expression_statement":
+            return len(parts) == 1 and _is_store(view, parts[0], uses)
+        case "compound_statement" | "else_clause":
+            return bool(parts) and all(_only_feeds(view, each, uses) for each in parts)
+        case "if_statement":
+            is_plain = [each.type == "declaration" for each in parts[0].named_children] == [False]
+            branches = (_only_feeds(view, each, uses) for each in parts[1:])
+            return is_plain and is_pure(view, parts[0]) and all(branches)
+        case "for_range_loop" if ranged := statement.child_by_field_name("right"):
+            is_plain = calls.is_container(view, type_of(view, ranged)) and is_pure(view, ranged)
+            return is_plain and _only_feeds(view, parts[-1], uses)
+    return False
+
+
+def _is_store(view: View, node: Node, uses: Sequence[Node]) -> bool:
+    """`x = v`, `x[i] = v` or `x.push_back(v)`, with operands that have no effects."""
+    if node.type == "call_expression":
+        target, operands = syntax.receiver(node), syntax.arguments(node)
+        is_store = syntax.callee_name(node) in view.symbols.library.habits.stores
+        if not (is_store and target and is_plain_container(view, type_of(view, target))):
+            return False
+    elif node.type == "assignment_expression" and syntax.operator(node) == "=":
+        target, operands = node.children[0], [node.children[-1]]
+        if target.type == "subscript_expression" and is_array(view, target.children[0]):
+            target, operands = target.children[0], [*operands, target.children[-1]]
+        held = type_of(view, target)
+        if held is None or held.reference or not (held.pointers or held.is_builtin):
+            return False
+    else:
+        return False
+    return target in uses and all(is_pure(view, each) for each in operands)
+
+
+def is_plain_container(view: View, held: CppType | None) -> bool:
+    """Whether it is an object of a library's container, whose elements are pointers."""
+    if held is None or held.pointers or held.reference or not calls.is_container(view, held):
+        return False
+    return held.arguments[0] is not None and held.arguments[0].pointers > 0

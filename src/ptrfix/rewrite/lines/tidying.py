@@ -1,0 +1,224 @@
+"""Join, wrap or realign each statement that an edit has changed, and no other."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import line_end, line_start
+from ptrfix.cpp.views import View
+from ptrfix.rewrite.edits import Edit, History, Origin, Patch
+from ptrfix.rewrite.lines.aligning import OriginOf, indent_edits, line_shifts, margin_edits
+from ptrfix.rewrite.lines.breaking import Breaks, Piece, best_breaks
+from ptrfix.rewrite.lines.page import Page
+from ptrfix.rewrite.lines.style import Style
+from ptrfix.rewrite.lines.tokens import tokens_of
+
+_JOINING_LIMIT = 80  # where the project sets none
+_TABLE_ROWS = 5
+_HOLDERS = frozenset(
+    {"compound_statement", "translation_unit", "case_statement", "labeled_statement"}
+    | {"if_statement", "else_clause", "switch_statement", "field_declaration_list"}
+    | {"function_definition", "template_declaration", "field_initializer_list", "ERROR"}
+    | syntax.LOOPS
+)
+_OPENING, _CLOSING = (b"(", b"[", b"{"), (b")", b"]", b"}", b",", b";", b".", b"->")
+_TOKEN = re.compile(rb"\S")
+_LINE_BREAK = re.compile(rb"\n")
+_SWITCH = re.compile(rb"clang-format (on|off)\b")
+
+
+class _Spot(NamedTuple):
+    """The token at which an edit starts, in a statement that has changed."""
+
+    old: Page
+    new: Page
+    offset: int
+    statement: Node
+
+
+def tidied(
+    file: SourceFile, before: Sequence[View], after: Sequence[View], history: History, style: Style
+) -> bytes:
+    """The text of `after`, which `history` has made of `before`."""
+
+    def origin(offset: int) -> Origin:
+        found = history.origin(offset)
+        return found._replace(offset=found.offset - history.base)
+
+    source = after[0].source
+    spots = list(_spots(file, before, after, history, style, origin))
+    changed = {each.statement: each for each in spots}
+    shifts: dict[int, int] = {}
+    lines = {line_start(source, each.offset): each for each in spots}
+    for statement in sorted(changed, key=lambda each: each.start_byte):
+        spot = changed[statement]
+        found = line_shifts(spot.old, spot.new, syntax.span(statement), origin, shifts)
+        shifts |= found
+        lines |= {at: spot for at, by in found.items() if by}
+
+    edits: list[Edit] = []
+    done, rebroken = 0, set[int]()
+    for part, spot in _parts(spots):
+        # Of two on one line, the second would not know its column.
+        if part.start_byte >= done and (breaks := list(_rebroken(spot, part, origin, shifts))):
+            edits += breaks
+            rebroken.add(line_start(source, part.start_byte))
+            done = line_end(source, part.end_byte)
+            for at in (each.end() for each in _LINE_BREAK.finditer(source, *syntax.span(part))):
+                lines.pop(at, None)
+    for at, spot in lines.items():
+        edits += indent_edits(spot.new, at, shifts.get(at, 0))
+        if at not in rebroken:
+            edits += margin_edits(spot.old, spot.new, at, shifts.get(at, 0), origin)
+    return Patch(edits).apply(source)
+
+
+def _spots(
+    file: SourceFile,
+    before: Sequence[View],
+    after: Sequence[View],
+    history: History,
+    style: Style,
+    origin: OriginOf,
+) -> Iterator[_Spot]:
+    text, start, end = file.source, history.base, history.base + len(before[0].source)
+    lead, trail = text[line_start(text, start) : start], text[end : line_end(text, end)]
+    switches = [(each.start(), each[1]) for each in _SWITCH.finditer(text, 0, end)]
+
+    def page(views: Sequence[View], offset: int) -> Page:
+        showing = (each for each in views if each.code[offset : offset + 1].strip())
+        return Page(next(showing, views[0]), style, lead, trail)
+
+    tokens = (_TOKEN.search(after[0].masked, each) for each in history.touched())
+    for offset in dict.fromkeys(each.start() for each in tokens if each):
+        was = origin(offset).offset
+        if next((to for at, to in reversed(switches) if at < start + was), b"on") == b"on":
+            old, new = page(before, was), page(after, offset)
+            statement = _statement_at(new.view, offset)
+            if statement and _is_changed(old, new, statement, origin):
+                yield _Spot(old, new, offset, statement)
+
+
+def _parts(spots: Sequence[_Spot]) -> list[tuple[Node, _Spot]]:
+    """What may be broken anew, outermost first. A macro's lines would each need a backslash."""
+    found: dict[Node, _Spot] = {}
+    for spot in (each for each in spots if not each.new.view.in_macro):
+        last = next(reversed(found), None)
+        if not (last and syntax.span(last).holds(spot.offset)):
+            part = _breakable_part(spot.new.view, spot.statement, spot.offset)
+            found |= {part: spot} if part else {}
+    return sorted(found.items(), key=lambda each: (each[0].start_byte, -each[0].end_byte))
+
+
+def _statement_at(view: View, offset: int) -> Node | None:
+    """A simple statement, a condition, a signature or a member's initializer."""
+    node = view.node_at(offset, offset + 1)
+    while node.parent is not None and node.parent.type not in _HOLDERS:
+        node = node.parent
+    return None if node.type in _HOLDERS or node.has_error else node
+
+
+def _is_changed(old: Page, new: Page, node: Node, origin: OriginOf) -> bool:
+    first, last = origin(node.start_byte), origin(node.end_byte - 1)
+    text = new.view.source[node.start_byte : node.end_byte]
+    return first.is_copy or text != old.view.source[first.offset : last.offset + 1]
+
+
+def _breakable_part(view: View, statement: Node, offset: int) -> Node | None:
+    """The largest node at `offset` without a block, a table, a directive or a long comment."""
+    node: Node | None = statement
+    while node is not None and not _is_breakable(view, node):
+        node = next((each for each in node.named_children if syntax.span(each).holds(offset)), None)
+    return node
+
+
+def _is_breakable(view: View, node: Node) -> bool:
+    text = view.source[node.start_byte : node.end_byte]
+    if view.directives_in(syntax.span(node)) or b"\\\n" in text or b"\\\r" in text:
+        return False
+    return not any(e.type in _HOLDERS or _is_table(view, e) for e in syntax.descendants(node))
+
+
+def _is_table(view: View, node: Node) -> bool:
+    """A braced list with a trailing comma, or with several items that each start a line."""
+    if node.type != "initializer_list":
+        return False
+    items = node.named_children
+    gaps = (view.source[one.end_byte : two.start_byte] for one, two in pairwise(items))
+    is_column = len(items) >= _TABLE_ROWS and all(b"\n" in each for each in gaps)
+    return is_column or node.children[-2].type == ","
+
+
+def _rebroken(spot: _Spot, node: Node, origin: OriginOf, shifts: dict[int, int]) -> Iterator[Edit]:
+    """Nothing, if the breaks that someone chose by hand still do."""
+    old, new, source = spot.old, spot.new, spot.new.view.source
+    shift = shifts.get(line_start(source, node.start_byte), 0)
+    if (found := _best(new, node, shift)) is None:
+        return
+    pieces, best = found
+    lines = {line_start(source, each.token.start): each.token.start for each in pieces}
+    limit = new.style.column_limit
+    widths = (
+        new.width(new.before(at) + new.after(at)) + shifts.get(line, 0)
+        for line, at in lines.items()
+    )
+    excess = sum(max(0, each - limit) for each in widths) if limit else 0
+    if best.excess >= excess and (
+        best.excess or not _invites(old, new, node, origin, best, len(lines))
+    ):
+        return
+    line_break = b"\r\n" if b"\r\n" in source or new.trail.endswith(b"\r\n") else b"\n"
+    like = new.indentation(node.start_byte)
+    for index, piece in enumerate(pieces[1:], 1):
+        start, end = pieces[index - 1].token.end, piece.token.start
+        if index in best.indents:
+            yield Edit(start, end, line_break + new.blank(best.indents[index], like))
+        elif b"\n" in source[start:end]:
+            yield Edit(start, end, b" " * piece.space)
+
+
+def _invites(old: Page, new: Page, node: Node, origin: OriginOf, best: Breaks, lines: int) -> bool:
+    """Whether the best breaks undo no one's choice to spread the statement out."""
+    if lines == 1 or not best.indents:
+        return lines > 1
+    if new.style.column_limit and len(best.indents) == lines - 1:
+        return True
+    first, last = origin(node.start_byte), origin(node.end_byte - 1)
+    earlier = old.view.node_at(first.offset, last.offset + 1)
+    found = _best(old, earlier, 0) if _is_breakable(old.view, earlier) else None
+    if found is None:
+        return False
+    pieces, was_best = found
+    actual = {
+        index: old.column(each.token.start)
+        for index, each in enumerate(pieces)
+        if index and not old.before(each.token.start).strip()
+    }
+    is_shorter = len(best.indents) < min(lines - 1, len(was_best.indents))
+    return is_shorter or actual == was_best.indents
+
+
+def _best(page: Page, node: Node, shift: int) -> tuple[list[Piece], Breaks] | None:
+    source, style = page.view.source, page.style
+    pieces: list[Piece] = []
+    for token in tokens_of(page.view, node, style):
+        text = source[token.start : token.end]
+        if b"\n" in text:
+            return None
+        gap = source[pieces[-1].token.end : token.start] if pieces else b""
+        is_tight = source.endswith(_OPENING, 0, token.start - len(gap)) or text.startswith(_CLOSING)
+        space = int(not is_tight) if b"\n" in gap else len(gap)
+        pieces.append(Piece(token, space, page.width(text)))
+    tail = page.after(node.end_byte)
+    pieces[-1] = pieces[-1]._replace(width=pieces[-1].width + page.width(tail))
+    column, indent = page.column(node.start_byte), page.indent(node.start_byte)
+    is_statement = node.parent is not None and node.parent.type in _HOLDERS
+    margin = indent if is_statement and node.type != "field_initializer" else column
+    limit = style.column_limit or _JOINING_LIMIT
+    breaks = best_breaks(pieces, column + shift, margin + shift, limit, style)
+    return (pieces, breaks) if breaks else None
