@@ -120,9 +120,13 @@ void f(IRBuilder<> &B, Type *T, Value *R) {
 
 // case: included-cases
 void f(IRBuilder<> &B, Value *R, int Kind) {
-  Value *P = B.CreateAlloca(B.getInt8Ty());
+  Value *P = B.CreateAlloca(B.getInt8Ty()), *Skipped = R;
   switch (Kind) {
+  case 0:
+    Skipped = B.CreateAlloca(B.getInt8Ty());
+    B.CreateLoad(Skipped); // is: B.getInt8Ty()
 #include "cases.inc"
+    B.CreateLoad(Skipped); // open:
   }
   B.CreateLoad(P); // open:
 }

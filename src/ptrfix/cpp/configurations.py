@@ -17,6 +17,8 @@ from ptrfix.memo import remembered
 
 MAX_CONFIGURATIONS = 64
 _INCLUDE = re.compile(rb'\n[ \t]*#\s*include\s*(["<][^">\n]+)')
+_SOME_CASES = b"case _:if(_)break;"
+_SWITCHING = re.compile(rb"\bcase\b[^;{}]*:(?!:)|\bdefault\s*:|\bbreak\b|#\s*else\b")
 _QUALIFIED_CALL = re.compile(rb"::\s*(\w+)\s*\(")
 
 
@@ -61,12 +63,22 @@ def _text(unit: Unit, span: Span) -> _Text:
     masked = unit.file.masked[span.start : span.end]
     lexing.check_nesting(masked)
     directives = lexing.directives(masked)
+    code = lexing.blank(masked, [(each.start, each.end) for each in directives])
+    included = _included(unit, span, directives)
+    # The graph can hold the cases that an `#include` adds to a `switch`, if they stand in for it.
+    lines = [each for each in directives if each.keyword == "include"]
+    if re.search(rb"\bcase\b", included) and all(
+        e.end - e.start >= len(_SOME_CASES) for e in lines
+    ):
+        included = _SWITCHING.sub(b"", included)
+        for each in lines:
+            code = code[: each.start] + _SOME_CASES + code[each.start + len(_SOME_CASES) :]
     return _Text(
-        lexing.blank(masked, [(each.start, each.end) for each in directives]),
+        code,
         list(zip(owners, map(Span, starts, [*starts[1:], len(masked)]), strict=True)),
         frozenset.intersection(*(frozenset(each.lineage()) for each in owners)),
         any(each.keyword in ("define", "undef") for each in directives),
-        _included(unit, span, directives),
+        included,
     )
 
 

@@ -62,6 +62,7 @@ def build_fixes(
     for snippets in product(*options):
         fix = _build(rewrite, [region for region, _ in targets], snippets, question)
         if isinstance(fix, Fix):
+            fix = fix._replace(erases=rewrite.opaque)
             for name in pinned:
                 if _drops(question.view, fix, name):
                     fix = Refusal(f"the edit would leave `{name}` unused")
@@ -93,7 +94,7 @@ def _build(
             return HIDDEN_MEMBER
     operand = snippets[0].node if rewrite.to is not None else None
     if operand is not None:
-        if _is_self_assignment(site, operand):
+        if _is_assigned_to(site, syntax.compact(operand)):
             deletion = _delete(view, site.parent or site, site)
             return deletion._replace(unwraps=True) if isinstance(deletion, Fix) else deletion
         is_derived = snippets[0].is_derived and _may_replace_site(view, site, snippets[0])
@@ -130,6 +131,8 @@ def _build(
             )
     edits = tuple(edit for layout in layouts for edit in layout.edits)
     replacement = _replacement(view, site, edits)
+    if _is_assigned_to(site, replacement):
+        return Refusal(f"`{replacement}` would be assigned to itself")
     if _calls_itself(view, site, replacement, is_same_receiver=rewrite.to is None):
         return Refusal("the function would call itself")
     edits += tuple(rehoused(view, site, [text for each in layouts for text in each.remarks]))
@@ -140,7 +143,6 @@ def _build(
         operand is not None or changes_type,
         tuple(needs),
         operand is not None and not snippets[0].is_derived,
-        rewrite.opaque,
     )
 
 
@@ -201,9 +203,9 @@ def _operands(question: Question, regions: list[Span]) -> Iterator[Node]:
     return (each for each in operands if any(r.covers(syntax.span(each)) for r in regions))
 
 
-def _is_self_assignment(site: Node, operand: Node) -> bool:
+def _is_assigned_to(site: Node, variable: str) -> bool:
     target = site.parent.children[0] if site.parent else site
-    return flow.assigned_value(target) == site and syntax.compact(target) == syntax.compact(operand)
+    return flow.assigned_value(target) == site and syntax.compact(target) == variable
 
 
 def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:

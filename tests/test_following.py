@@ -1,0 +1,161 @@
+"""A pointee that is followed through the project: threading, clues, causes and stated facts."""
+
+import json
+
+import pytest
+
+HEAD = '#include "gen.h"\n'
+PROJECT = {
+    "ptrfix.toml": "",
+    "gen.h": """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+Value *fetch(IRBuilder<> &B, Value *From, const char *Name = "");
+""",
+    "fetch.cpp": HEAD
+    + """Value *fetch(IRBuilder<> &B, Value *From, const char *Name) {
+  return B.CreateLoad(From, Name);
+}
+""",
+    "use.cpp": HEAD
+    + """void use(IRBuilder<> &B, Value *Raw, Type *Item) {
+  fetch(B, B.CreateBitCast(Raw, Item->getPointerTo()));
+  fetch(B, B.CreateAlloca(B.getInt8Ty()), "byte");
+}
+""",
+}
+FRAME = """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+struct Frame { Value *slot; Type *kind; };
+Value *unseen(Type *Item);
+void narrow(IRBuilder<> &B, Frame &F, Value *R) { F.slot = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void wide(IRBuilder<> &B, Frame &F) { F.slot = B.CreateAlloca(B.getInt64Ty()); }
+void first(IRBuilder<> &B, Type *T) { B.CreateLoad(unseen(T)); }
+void read(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.slot); B.CreateLoad(F.slot, "again"); }
+"""
+
+
+@pytest.fixture
+def project(tree):
+    for name, text in PROJECT.items():
+        tree.write(name, text)
+    return tree
+
+
+def changed(tree):
+    return sorted(name for name, text in PROJECT.items() if tree.read(name) != text.encode())
+
+
+def test_a_type_parameter_is_added_everywhere_at_once(project):
+    assert project.ptrfix("apply").returncode == 0
+    assert b"Type *FromTy, Value *From, const char *Name = " in project.read("gen.h")
+    assert b"B.CreateLoad(FromTy, From, Name)" in project.read("fetch.cpp")
+    assert b"fetch(B, Item, Raw);" in project.read("use.cpp")
+    assert b"fetch(B, B.getInt8Ty(), B.CreateAlloca(" in project.read("use.cpp")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "files", "reason"),
+    [
+        (["fetch.cpp", "use.cpp"], {}, "needs an edit in gen.h, which is not part of this run"),
+        ([], {"ptrfix.toml": 'public = ["gen.h"]'}, "which is public"),
+        ([], {"blind.cpp": HEAD + "void g(IRBuilder<> &B) { fetch(B, other()); }"}, "`other`"),
+    ],
+)
+def test_nothing_is_threaded_unless_all_of_it_can_be(project, arguments, files, reason):
+    for name, text in files.items():
+        project.write(name, text)
+    assert reason in project.ptrfix("apply", *arguments).stderr.decode()
+    assert set(changed(project)) <= set(files)
+
+
+def test_a_suppressed_caller_holds_the_change_back(project):
+    project.write("use.cpp", PROJECT["use.cpp"].replace('"byte");', '"byte"); // ptrfix: ignore'))
+    assert "a comment suppresses" in project.ptrfix("apply").stderr.decode()
+    assert changed(project) == ["use.cpp"]
+    assert b"CreateBitCast" in project.read("use.cpp")
+
+
+def test_a_failed_write_leaves_every_file_of_the_change(project):
+    (project.path / "gen.h").chmod(0o444)
+    assert project.ptrfix("apply").returncode == 2
+    assert changed(project) == []
+
+
+@pytest.mark.parametrize("arguments", [["use.cpp"], ["--ignore", "pointee"]])
+def test_a_clue_waits_for_a_site_that_is_not_in_the_run(project, arguments):
+    project.ptrfix("apply", *arguments)
+    assert changed(project) == []
+
+
+def test_a_cast_that_assigns_to_its_own_operand_is_a_clue_too(tree):
+    source = """#include "llvm-c/Core.h"
+LLVMValueRef other(void);
+void read(LLVMBuilderRef b, int c) {
+  LLVMValueRef p = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  p = LLVMBuildBitCast(b, p, LLVMPointerType(LLVMInt32Type(), 0), "");
+  LLVMBuildLoad(b, c ? p : other(), "");
+}
+"""
+    tree.write("a.c", source)
+    tree.ptrfix("apply")
+    assert tree.read("a.c").decode() == source
+
+
+def test_the_patch_does_not_depend_on_jobs_or_order(project):
+    orders = (["-j1", "."], ["-j2", "use.cpp", "gen.h", "fetch.cpp"])
+    one, other = (project.ptrfix("apply", "--dry-run", *each).stdout for each in orders)
+    assert one == other != b""
+
+
+@pytest.mark.parametrize(
+    ("uses", "definition", "use"),
+    [
+        ("GET(Byte); GET(Byte);", "GET(P) B.CreateLoad(B.getInt8Ty(), P, true, Name)", "GET(Byte)"),
+        ("GET(Byte); GET(Word);", "GET(elem_type, P) B.CreateLoad(elem_type, P,", "GET(T, Word)"),
+        ("GET(Byte); GET(other());", "GET(P) B.CreateLoad(P, true, Name)", "GET(Byte)"),
+    ],
+)
+def test_a_site_in_a_macro_is_typed_by_all_its_uses(tree, uses, definition, use):
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+#define GET(P) B.CreateLoad(P, true, Name)
+void f(llvm::IRBuilder<> &B, llvm::Value *R, llvm::Type *T, const char *Name) {{
+  llvm::Value *Byte = B.CreateAlloca(B.getInt8Ty()), *Word = B.CreateBitCast(R, T->getPointerTo());
+  {uses}
+  keep(Word);
+}}
+""",
+    )
+    finished = tree.ptrfix("apply")
+    assert definition in tree.read("a.cpp").decode()
+    assert use in tree.read("a.cpp").decode()
+    assert finished.returncode == ("other" in uses)
+
+
+def test_the_largest_cause_comes_first_and_its_line_can_be_pasted(tree):
+    tree.write("a.cpp", FRAME)
+    lines = tree.ptrfix("check").stdout.decode().splitlines()
+    largest, other = (each for each in lines if each.startswith("Cause"))
+    assert "`Frame::slot` is written with types that differ" in largest
+    assert "(a.cpp:5, a.cpp:6); settling it frees 2 sites." in largest
+    assert "`unseen`" in other
+
+    facts = [each.strip() for each in lines if each.endswith("= 'TYPE'")]
+    tree.write("ptrfix.toml", "\n".join(["[pointees]", *facts]))
+    assert b"needs an expression for the type" in tree.ptrfix("check").stderr
+    filled = [facts[0].replace("TYPE", "{self}.kind"), facts[1].replace("TYPE", "{1}")]
+    tree.write("ptrfix.toml", "\n".join(["[pointees]", *filled]))
+    assert tree.ptrfix("apply").returncode == 0
+    assert b'B.CreateLoad(F.kind, F.slot, "again")' in tree.read("a.cpp")
+    assert b"B.CreateLoad(T, unseen(T))" in tree.read("a.cpp")
+
+
+def test_json_and_sarif_give_each_site_its_cause(tree):
+    tree.write("a.cpp", FRAME)
+    cause = tree.findings()[-1]["cause"]
+    assert (cause["path"], cause["line"], cause["fact"]) == ("a.cpp", 3, "Frame::slot")
+    sarif = json.loads(tree.ptrfix("check", "--output-format", "sarif").stdout)
+    (related,) = sarif["runs"][0]["results"][-1]["relatedLocations"]
+    assert related["message"]["text"] == cause["text"]
+    assert related["physicalLocation"]["region"] == {"startLine": 3}
