@@ -136,7 +136,10 @@ class Speller:
             or is_definition(value)
             or is_steady_at(project, each, value)
         ]
-        for form in self.knowledge.forms(value) if self._is_worth_following(value) else ():
+        forms = self.knowledge.forms(value) if self._is_worth_following(value) else ()
+        if any(isinstance(each, Built) for each in forms) and _has_macro_operand(value):
+            found = []  # no later pass could tell the operand's type, and respell the copy
+        for form in forms:
             for each in self.codes(form):
                 if held is not None and each.key.startswith("{"):
                     continue  # without their parameter's type, braces may pick another overload
@@ -292,6 +295,13 @@ class Speller:
 def _declared(target: Value) -> Value | None:
     local = scopes.find_local(target.body.view, syntax.text(target.node), target.node)
     return target.at(local.node) if local and local.node else None
+
+
+def _has_macro_operand(call: Value) -> bool:
+    expansion = call.body.expansion
+    operands = syntax.arguments(call.node) if call.node.type == "call_expression" else []
+    made = [expansion.invocation_at(each.start_byte) for each in operands] if expansion else []
+    return any(each and not each.expanded.holds(call.node.start_byte) for each in made)
 
 
 def _points_at_const(code: Code) -> bool:
