@@ -24,6 +24,11 @@ void shapes(IRBuilder<> &Builder, LLVMContext &Context, AllocaInst *Slot) {
       Builder.getInt8Ty()->getPointerTo(), // bytes
       Builder.getInt8Ty(),                 // a byte
   };
+  Value *Grown[] = {
+      Builder.CreateLoad(Slot), // loaded
+      Slot                      // as it is
+  };
+  use(Grown[0], Builder.CreateLoad(Slot, "a.name.that.fills.the.line.up")->stripPointerCasts());
   // clang-format off
   use(Slot,
       Builder.CreateBitCast(Slot, Builder.getPtrTy()), Row[0]);

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.rewrite.edits import Edit, Origin
@@ -10,6 +10,7 @@ from ptrfix.rewrite.lines.page import Page
 
 _BRACKET = re.compile(rb"[][(){}]")
 _LINE = re.compile(rb"\n[ \t]*(?=[^\s#])")
+_BREAK = re.compile(rb"\n")
 _MARGIN = re.compile(rb" +(?=[/\\])")
 OriginOf = Callable[[int], Origin]
 
@@ -50,25 +51,46 @@ def line_shifts(
     return shifts
 
 
-def indent_edits(page: Page, start: int, shift: int) -> Iterator[Edit]:
-    if shift:
+def lines_of(source: bytes, span: Span) -> list[int]:
+    """The starts of the lines that `span` touches."""
+    return [line_start(source, span.start), *(e.end() for e in _BREAK.finditer(source, *span))]
+
+
+def indent_edits(page: Page, lines: Sequence[int], shifts: Mapping[int, int]) -> Iterator[Edit]:
+    for start in filter(shifts.get, lines):
         blank = page.indentation(start)
-        yield Edit(start, start + len(blank), page.blank(page.width(blank) + shift, blank))
+        yield Edit(start, start + len(blank), page.blank(page.width(blank) + shifts[start], blank))
 
 
-def margin_edits(old: Page, new: Page, start: int, shift: int, origin: OriginOf) -> Iterator[Edit]:
-    """Keep the line's comment or backslash in the column that it shares with a neighbour's."""
+def margin_edits(
+    old: Page, new: Page, lines: Sequence[int], shifts: Mapping[int, int], origin: OriginOf
+) -> Iterator[Edit]:
+    """Keep the comments or backslashes that stood in one column together."""
     source = new.view.source
-    code = new.view.masked[start : line_end(source, start)].rstrip().removesuffix(b"\\").rstrip()
-    gap = _MARGIN.match(source, start + len(code))
-    if not (code and gap) or origin(gap.end()).is_copy:
-        return
-    was = origin(gap.end()).offset
-    column, text = old.column(was), old.view.source
-    neighbours = (line_start(text, was) - 1, line_end(text, was))
+    columns: dict[int, list[tuple[Span, int]]] = {}  # each gap, with the column of its start
+    for start in lines:
+        code = new.view.masked[start : line_end(source, start)].rstrip().rstrip(b"\\ \t")
+        gap = _MARGIN.match(source, start + len(code))
+        if code and gap and (column := _shared_column(old, origin(gap.end()))):
+            end = new.column(gap.start()) + shifts.get(start, 0)
+            columns.setdefault(column, []).append((Span(*gap.span()), end))
+    for column, gaps in columns.items():
+        needed = max(column, *(end + 1 for _, end in gaps))
+        longest = max(new.width(new.after(gap.end)) for gap, _ in gaps)
+        fits = needed + longest <= (new.style.column_limit or needed + longest)
+        moves = fits and not new.view.in_macro
+        for blank, end in gaps:
+            yield Edit(*blank, b" " * max(1, (needed if moves else column) - end))
+
+
+def _shared_column(old: Page, mark: Origin) -> int | None:
+    """That of the comment or backslash, if the line above or below had one there too."""
+    column, text = old.column(mark.offset), old.view.source
+    neighbours = (line_start(text, mark.offset) - 1, line_end(text, mark.offset))
     lines = (old.before(at) + old.after(at) for at in neighbours if 0 <= at < len(text))
-    if any(each[column - 1 : column + 1] == b" " + text[was : was + 1] for each in lines):
-        yield Edit(*gap.span(), b" " * max(1, column - shift - new.column(gap.start())))
+    wanted = b" " + text[mark.offset : mark.offset + 1]
+    is_shared = any(each[column - 1 : column + 1] == wanted for each in lines)
+    return column if is_shared and not mark.is_copy else None
 
 
 class _Brackets:

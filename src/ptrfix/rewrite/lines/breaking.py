@@ -9,6 +9,7 @@ from ptrfix.rewrite.lines.tokens import Group, Role, Token
 
 _FIRST_BREAK = 15  # so that breaks gather in few brackets
 _PER_EXCESS_COLUMN = 100_000
+_ALL_OR_NONE = (Role.QUESTION, Role.LINK)  # a break here brings one before the next part
 _MAX_STATES = 20_000
 
 
@@ -32,6 +33,7 @@ class _Frame(NamedTuple):
     is_broken: bool = False
     is_ragged: bool = False  # the last item took several lines, so the next starts its own
     is_one_line: bool = False  # it has been decided that no more breaks follow in it
+    has_whole_item: bool = False  # the same, for its current item
 
 
 class _State(NamedTuple):
@@ -76,7 +78,7 @@ _Step = tuple[int, tuple[_Frame, ...], int]  # the column, the frames there, and
 def _same_line(state: _State, piece: Piece, style: Style) -> _Step | None:
     token, (*outer, top) = piece.token, state.frames
     at = state.column + piece.space
-    if token.must_break or (top.is_ragged and token.role in (Role.ITEM, Role.QUESTION)):
+    if token.must_break or (top.is_ragged and token.follows_suit):
         return None
     if token.role is Role.FIRST:
         is_one_line = top.is_one_line or (style.always_hangs and at > top.indent)
@@ -89,6 +91,8 @@ def _same_line(state: _State, piece: Piece, style: Style) -> _Step | None:
         top = top._replace(margin=at)
     if token.role is Role.ITEM and not style.packs:
         top = top._replace(is_one_line=True)
+    if token.is_one_of_many:
+        top = top._replace(has_whole_item=True)
     return at, (*outer, top), 0
 
 
@@ -101,8 +105,8 @@ def _new_line(state: _State, piece: Piece, style: Style) -> _Step | None:
     if token.role in (Role.LINK, Role.LAST_LINK):
         at = top.indent + style.continuation
     price = 1 + token.cost + (0 if top.is_broken else _FIRST_BREAK)
-    is_ragged = token.role is Role.QUESTION or (token.role is Role.ITEM and not style.packs)
-    top = top._replace(margin=at, is_broken=True, is_ragged=is_ragged)
+    is_ragged = token.role in _ALL_OR_NONE or (token.role is Role.ITEM and not style.packs)
+    top = top._replace(margin=at, is_broken=True, is_ragged=is_ragged, has_whole_item=False)
     return at, (*(each._replace(is_ragged=True) for each in outer), top), price
 
 
@@ -116,9 +120,9 @@ def _after(frames: tuple[_Frame, ...], token: Token, at: int, style: Style) -> t
         indent = at if style.aligns else top.indent
         indent += style.continuation * (group is Group.INDENTED and style.aligns)
         margin = max(at, top.margin) if style.aligns and group is not Group.CHAIN else top.margin
-        stack.append(_Frame(indent, margin, is_one_line=top.is_one_line))
+        stack.append(_Frame(indent, margin, is_one_line=top.is_one_line or top.has_whole_item))
     if token.opens_bracket:
         top = stack[-1]
         indent = max(top.margin, top.call) + style.continuation
-        stack.append(_Frame(indent, top.margin, is_one_line=top.is_one_line))
+        stack.append(_Frame(indent, top.margin, is_one_line=top.is_one_line or top.has_whole_item))
     return tuple(stack[: len(stack) - token.ends])

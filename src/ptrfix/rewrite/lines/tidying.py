@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -12,14 +11,19 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import line_end, line_start
 from ptrfix.cpp.views import View
 from ptrfix.rewrite.edits import Edit, History, Origin, Patch
-from ptrfix.rewrite.lines.aligning import OriginOf, indent_edits, line_shifts, margin_edits
+from ptrfix.rewrite.lines.aligning import (
+    OriginOf,
+    indent_edits,
+    line_shifts,
+    lines_of,
+    margin_edits,
+)
 from ptrfix.rewrite.lines.breaking import Breaks, Piece, best_breaks
 from ptrfix.rewrite.lines.page import Page
 from ptrfix.rewrite.lines.style import Style
-from ptrfix.rewrite.lines.tokens import tokens_of
+from ptrfix.rewrite.lines.tokens import is_column, tokens_of
 
 _JOINING_LIMIT = 80  # where the project sets none
-_TABLE_ROWS = 5
 _HOLDERS = frozenset(
     {"compound_statement", "translation_unit", "case_statement", "labeled_statement"}
     | {"if_statement", "else_clause", "switch_statement", "field_declaration_list"}
@@ -28,7 +32,6 @@ _HOLDERS = frozenset(
 )
 _OPENING, _CLOSING = (b"(", b"[", b"{"), (b")", b"]", b"}", b",", b";", b".", b"->")
 _TOKEN = re.compile(rb"\S")
-_LINE_BREAK = re.compile(rb"\n")
 _SWITCH = re.compile(rb"clang-format (on|off)\b")
 
 
@@ -52,30 +55,26 @@ def tidied(
 
     source = after[0].source
     spots = list(_spots(file, before, after, history, style, origin))
-    changed = {each.statement: each for each in spots}
+    changed = sorted({e.statement: e for e in spots}.values(), key=lambda e: e.statement.start_byte)
     shifts: dict[int, int] = {}
-    lines = {line_start(source, each.offset): each for each in spots}
-    for statement in sorted(changed, key=lambda each: each.start_byte):
-        spot = changed[statement]
-        found = line_shifts(spot.old, spot.new, syntax.span(statement), origin, shifts)
-        shifts |= found
-        lines |= {at: spot for at, by in found.items() if by}
+    for old, new, _, statement in changed:
+        shifts |= line_shifts(old, new, syntax.span(statement), origin, shifts)
 
-    edits: list[Edit] = []
-    done, rebroken = 0, set[int]()
+    edits: set[Edit] = set()
+    rebroken: set[int] = set()  # the starts of lines
     for part, spot in _parts(spots):
+        first, *later = lines_of(source, syntax.span(part))
         # Of two on one line, the second would not know its column.
-        if part.start_byte >= done and (breaks := list(_rebroken(spot, part, origin, shifts))):
-            edits += breaks
-            rebroken.add(line_start(source, part.start_byte))
-            done = line_end(source, part.end_byte)
-            for at in (each.end() for each in _LINE_BREAK.finditer(source, *syntax.span(part))):
-                lines.pop(at, None)
-    for at, spot in lines.items():
-        edits += indent_edits(spot.new, at, shifts.get(at, 0))
-        if at not in rebroken:
-            edits += margin_edits(spot.old, spot.new, at, shifts.get(at, 0), origin)
-    return Patch(edits).apply(source)
+        if first not in rebroken and (breaks := list(_rebroken(spot, part, origin, shifts))):
+            edits.update(breaks)
+            rebroken.update([first, *later])
+            shifts.update(dict.fromkeys(later, 0))
+    margins: dict[int, Edit] = {}
+    for old, new, _, statement in changed:
+        lines = [each for each in lines_of(source, syntax.span(statement)) if each not in rebroken]
+        margins |= {each.start: each for each in margin_edits(old, new, lines, shifts, origin)}
+        edits.update(indent_edits(new, lines_of(source, syntax.span(statement)), shifts))
+    return Patch([*edits, *margins.values()]).apply(source)
 
 
 def _spots(
@@ -110,7 +109,7 @@ def _parts(spots: Sequence[_Spot]) -> list[tuple[Node, _Spot]]:
     for spot in (each for each in spots if not each.new.view.in_macro):
         last = next(reversed(found), None)
         if not (last and syntax.span(last).holds(spot.offset)):
-            part = _breakable_part(spot.new.view, spot.statement, spot.offset)
+            part = _breakable_part(spot.new, spot.statement, spot.offset)
             found |= {part: spot} if part else {}
     return sorted(found.items(), key=lambda each: (each[0].start_byte, -each[0].end_byte))
 
@@ -129,29 +128,30 @@ def _is_changed(old: Page, new: Page, node: Node, origin: OriginOf) -> bool:
     return first.is_copy or text != old.view.source[first.offset : last.offset + 1]
 
 
-def _breakable_part(view: View, statement: Node, offset: int) -> Node | None:
-    """The largest node at `offset` without a block, a table, a directive or a long comment."""
+def _breakable_part(page: Page, statement: Node, offset: int) -> Node | None:
+    """The largest node at `offset` without a block, a table or a directive."""
     node: Node | None = statement
-    while node is not None and not _is_breakable(view, node):
+    while node is not None and not _is_breakable(page, node):
         node = next((each for each in node.named_children if syntax.span(each).holds(offset)), None)
     return node
 
 
-def _is_breakable(view: View, node: Node) -> bool:
-    text = view.source[node.start_byte : node.end_byte]
-    if view.directives_in(syntax.span(node)) or b"\\\n" in text or b"\\\r" in text:
+def _is_breakable(page: Page, node: Node) -> bool:
+    text = page.view.source[node.start_byte : node.end_byte]
+    if page.view.directives_in(syntax.span(node)) or b"\\\n" in text or b"\\\r" in text:
         return False
-    return not any(e.type in _HOLDERS or _is_table(view, e) for e in syntax.descendants(node))
+    return not any(e.type in _HOLDERS or _is_table(page, e) for e in syntax.descendants(node))
 
 
-def _is_table(view: View, node: Node) -> bool:
-    """A braced list with a trailing comma, or with several items that each start a line."""
-    if node.type != "initializer_list":
-        return False
-    items = node.named_children
-    gaps = (view.source[one.end_byte : two.start_byte] for one, two in pairwise(items))
-    is_column = len(items) >= _TABLE_ROWS and all(b"\n" in each for each in gaps)
-    return is_column or node.children[-2].type == ","
+def _is_table(page: Page, node: Node) -> bool:
+    """A list whose last comma or comment keeps it open, or a column of items that still fits."""
+    if node.child_count > 1 and (closing := node.children[-1]).type in (")", "}", "]", ";"):
+        last = node.children[-2]
+        if last.type == "," or b"//" in page.view.source[last.end_byte : closing.start_byte]:
+            return True
+    limit = page.style.column_limit
+    ends = (page.column(each.end_byte) + 1 for each in node.named_children)
+    return is_column(page.view, node) and not (limit and max(ends) > limit)
 
 
 def _rebroken(spot: _Spot, node: Node, origin: OriginOf, shifts: dict[int, int]) -> Iterator[Edit]:
@@ -190,7 +190,7 @@ def _invites(old: Page, new: Page, node: Node, origin: OriginOf, best: Breaks, l
         return True
     first, last = origin(node.start_byte), origin(node.end_byte - 1)
     earlier = old.view.node_at(first.offset, last.offset + 1)
-    found = _best(old, earlier, 0) if _is_breakable(old.view, earlier) else None
+    found = _best(old, earlier, 0) if _is_breakable(old, earlier) else None
     if found is None:
         return False
     pieces, was_best = found

@@ -20,6 +20,7 @@ _LISTS = frozenset(
     | {"parenthesized_expression", "condition_clause"}
 )
 _ASSIGNMENTS = ("assignment_expression", "init_declarator", "declaration", "field_declaration")
+_COLUMN_ROWS = 5
 _LEVELS = "|| && | ^ & ==,!= <,>,<=,>= <=> <<,>> +,- *,/,%"
 _PRECEDENCE = {op: n for n, level in enumerate(_LEVELS.split(), 4) for op in level.split(",")}
 # What a break costs, on top of the nesting. The proportions are those of LLVM's style.
@@ -53,6 +54,8 @@ class Token:
     role: Role = Role.PLAIN
     cost: int | None = None  # None if the line cannot break before it
     must_break: bool = False
+    follows_suit: bool = False  # it starts a line if what it follows took several
+    is_one_of_many: bool = False  # it is broken inside only if it starts a line
     starts: list[Group] = field(default_factory=list)  # outermost first
     opens_bracket: bool = False
     ends: int = 0  # the groups and brackets that end with it
@@ -60,7 +63,7 @@ class Token:
 
 def tokens_of(view: View, node: Node, style: Style) -> list[Token]:
     """A comment joins the token that it labels or follows."""
-    tokens = _Reader(style).read(node, 1, is_leading=True)
+    tokens = _Reader(view, style).read(node, 1, is_leading=True)
     for before, after in pairwise(tokens):
         gap, base = view.source[before.end : after.start], before.end
         for start, end in lexing.comments(gap):
@@ -75,8 +78,16 @@ def tokens_of(view: View, node: Node, style: Style) -> list[Token]:
     return tokens
 
 
+def is_column(view: View, node: Node) -> bool:
+    """Whether it is a braced list of several items that each start a line."""
+    items = node.named_children if node.type == "initializer_list" else []
+    gaps = (view.source[one.end_byte : two.start_byte] for one, two in pairwise(items))
+    return len(items) >= _COLUMN_ROWS and all(b"\n" in each for each in gaps)
+
+
 @dataclass(frozen=True)
 class _Reader:
+    view: View
     style: Style
 
     def read(self, node: Node, depth: int, *, is_leading: bool = False) -> list[Token]:
@@ -118,17 +129,19 @@ class _Reader:
     def _list(self, node: Node, depth: int) -> list[Token]:
         opening, *inside, closing = node.children
         items: list[Token] = []
-        has_commas = any(each.type == "," for each in inside)
+        commas = sum(each.type == "," for each in inside)
+        is_table = is_column(self.view, node)
         inner = depth + (10 if opening.type == "[" else 1)
         for previous, child in zip([opening, *inside], inside, strict=False):
-            own = self.read(child, inner, is_leading=not has_commas)
+            own = self.read(child, inner, is_leading=not commas)
             if previous.type == ",":
                 _allow_break(own[0], Role.ITEM, inner, _COMMA)
+                own[0].is_one_of_many, own[0].must_break = commas > 1, is_table
             items += own
         if items:
             cost = _CONDITION if node.type == "condition_clause" else _OPENING
             _allow_break(items[0], Role.FIRST, inner, cost)
-        if has_commas:
+        if commas:
             _grouped(items, Group.LIST)
         first = Token(opening.start_byte, opening.end_byte, opens_bracket=True)
         return [first, *items, Token(closing.start_byte, closing.end_byte, ends=1)]
@@ -137,10 +150,12 @@ class _Reader:
         level = _PRECEDENCE.get(syntax.operator(node), _TERNARY)
         leads = self.style.operator_leads or syntax.operator(node) == "<<"
         tokens: list[Token] = []
-        for index, part in enumerate(_flattened(node, level)):
+        parts = list(_flattened(node, level))
+        for index, part in enumerate(parts):
             own = self.read(part, depth)
             if index and (index % 2 == 1) == leads:
                 _allow_break(own[0], Role.ITEM, depth, level)
+                own[0].is_one_of_many = len(parts) > 3
             tokens += own
         return _grouped(tokens, Group.OPERATION if is_leading else Group.INDENTED)
 
@@ -184,10 +199,12 @@ def _link(access: Node, token: Token, depth: int) -> None:
     is_followed = _continues_chain(access.parent if is_called and access.parent else access)
     cost = _CHAIN if is_called and is_followed else _MEMBER
     _allow_break(token, Role.LINK if is_followed else Role.LAST_LINK, depth, cost)
+    token.follows_suit = access.children[0].type in ("call_expression", "subscript_expression")
 
 
 def _allow_break(token: Token, role: Role, depth: int, cost: int) -> None:
     token.role, token.cost = role, _PER_LEVEL * depth + cost
+    token.follows_suit = role in (Role.ITEM, Role.QUESTION)
 
 
 def _grouped(tokens: list[Token], group: Group) -> list[Token]:
