@@ -49,7 +49,7 @@ def test_the_usage_commands_run(tree):
     assert [tree.ptrfix(*words[1:]).returncode for words in commands] == [1, 1, 0, 0]
 
 
-@pytest.mark.parametrize("name", ["configuration.md", "migrating.md"])
+@pytest.mark.parametrize("name", ["configuration.md", "migrating.md", "pointees.md"])
 def test_the_example_configurations_load(tree, name):
     for text in blocks((ROOT / "docs" / name).read_text(), "toml"):
         tree.write("ptrfix.toml", text)

@@ -223,9 +223,7 @@ def _cells(view: View, node: Node) -> Iterator[Cell]:
             cell.held is not None and not cell.held.pointers and calls.is_steady(view, cell.held)
         )
         is_object &= cell.storage is not Storage.MEMORY or syntax.compact(node) == "*this"
-        is_fixed = (
-            is_object or {cell.owner, cell.name} & habits.constants or _is_constant(view, node)
-        )
+        is_fixed = is_object or cell.owner in habits.constants or _is_constant(view, node)
         yield from [] if is_fixed else [cell]
 
 
