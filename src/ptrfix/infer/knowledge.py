@@ -79,6 +79,10 @@ class Knowledge:
         """Whether every path gives the term a value, and some path does."""
         return bool(self._is_known(term))
 
+    def is_hopeless(self, term: Term) -> bool:
+        """Whether some path gives the term no value. Then no new variable can carry one."""
+        return self._is_known(term) is False
+
     def holds(self, condition: Condition, terms: Sequence[Term]) -> bool:
         return self._test(condition.term.name, terms) != condition.negated
 
@@ -91,6 +95,8 @@ class Knowledge:
                 return False
             case Guarded():
                 return not term.is_last_resort and self.admits(term) and self._is_known(term.term)
+            case Join() if term.is_open:
+                return False
             case Join() | Built():
                 parts = term.parts if isinstance(term, Built) else [b.term for b in term.branches]
                 answers = []

@@ -173,6 +173,11 @@ class Join:
     callers: Callers | None = None  # of the function whose parameter this is
     condition: Value | None = None  # chooses the first of two branches
 
+    @property
+    def is_open(self) -> bool:
+        """Whether the trail of one branch ends here, so that the others need not be followed."""
+        return any(isinstance(root_of(each.term), Unknown) for each in self.branches)
+
 
 Term: TypeAlias = (
     Value | Literal | Receiver | Role | Applied | Built | Guarded | Unknown | Nothing | Join

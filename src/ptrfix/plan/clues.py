@@ -11,6 +11,7 @@ from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.views import View
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import Applied, Built, Guarded, Join, Term, Unknown, Value, outline_of
+from ptrfix.memo import remembered
 
 _MAX_LOCALS_BACK = 2
 
@@ -51,8 +52,7 @@ def _calls_behind(knowledge: Knowledge, value: Value, asked: Applied) -> Iterato
     elif node.type == "call_expression":
         yield node
     elif local := scopes.find_local(view, syntax.text(node), node):
-        for each in _completions(view, local):
-            yield from _calls_feeding(view, each, 1)
+        yield from _calls_completing(view, local)
 
 
 def _is_lost(knowledge: Knowledge, term: Term) -> bool:
@@ -71,8 +71,17 @@ def _calls_feeding(view: View, expression: Node, reach: int) -> Iterator[Node]:
             yield node
         elif reach and node.type == "identifier":
             local = scopes.find_local(view, syntax.text(node), node)
-            for source in _sources(view, local) if local else ():
-                yield from _calls_feeding(view, source, reach - 1)
+            yield from _calls_feeding_local(view, local, reach - 1) if local else ()
+
+
+@remembered
+def _calls_feeding_local(view: View, local: Declaration, reach: int) -> set[Node]:
+    return {call for each in _sources(view, local) for call in _calls_feeding(view, each, reach)}
+
+
+@remembered
+def _calls_completing(view: View, local: Declaration) -> set[Node]:
+    return {call for each in _completions(view, local) for call in _calls_feeding(view, each, 1)}
 
 
 def _sources(view: View, local: Declaration) -> Iterator[Node]:

@@ -92,6 +92,8 @@ class Speller:
         return None
 
     def _of_applied(self, term: Applied) -> Codes:
+        if self._adds and self.knowledge.is_hopeless(term):
+            return []
         found: list[Code] = []
         is_unreached = False
         for form in self.knowledge.forms(term):
@@ -195,9 +197,11 @@ class Speller:
         return found
 
     def _built(self, term: Built) -> Codes:
-        options = [self.solve(each) for each in term.parts]
-        if any(each is not None and not each for each in options):
-            return []
+        options = []
+        for codes in map(self.solve, term.parts):
+            if codes is not None and not codes:
+                return []
+            options.append(codes)
         if None in options:
             return None
         listed = [each or () for each in options]
@@ -217,6 +221,8 @@ class Speller:
         return code
 
     def _joined(self, join: Join, term: Term) -> Codes:
+        if join.is_open and self._effort is not Effort.GUESSED:
+            return []
         adder = self._adder(term)
         assigned = join.end if any(isinstance(b.route, Assign) for b in join.branches) else None
         own = _declared(assigned) if adder and assigned else None
@@ -242,7 +248,7 @@ class Speller:
         if common is None:
             return None
         found = list(common.values())
-        if self._adds and any(self.solve(each.term) is None for each in join.branches):
+        if found and self._adds and any(self.solve(each.term) is None for each in join.branches):
             found = [
                 replace(each, assumes_use=True) if _may_crash(each) else each for each in found
             ]

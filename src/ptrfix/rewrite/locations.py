@@ -17,6 +17,8 @@ class Lines:
     def __init__(self, source: bytes) -> None:
         self._source = source
         self._offset, self._line = 0, 1
+        # The last line that was asked about.
+        self._span, self._text, self._is_ascii = Span(0, 0), "", True
         try:
             source.decode()
             self._encoding = "utf-8"
@@ -28,12 +30,19 @@ class Lines:
         passed = self._source.count(b"\n", *sorted((self._offset, offset)))
         self._line += passed if offset >= self._offset else -passed
         self._offset = offset
-        before = self._source[line_start(self._source, offset) : offset]
-        return self._line, len(self.decode(before)) + 1
+        self.text_at(offset)
+        start = self._span.start
+        if self._is_ascii:
+            return self._line, offset - start + 1
+        return self._line, len(self.decode(self._source[start:offset])) + 1
 
     def text_at(self, offset: int) -> str:
-        line = self._source[line_start(self._source, offset) : line_end(self._source, offset)]
-        return self.decode(line.rstrip(b"\r\n"))
+        """The sites of one line share its text."""
+        if not self._span.holds(offset):
+            self._span = Span(line_start(self._source, offset), line_end(self._source, offset))
+            line = self._source[slice(*self._span)]
+            self._text, self._is_ascii = self.decode(line.rstrip(b"\r\n")), line.isascii()
+        return self._text
 
     def decode(self, text: bytes) -> str:
         return text.decode(self._encoding, "replace").removeprefix("\ufeff")

@@ -163,6 +163,8 @@ class Judge(NamedTuple):
         efforts = [
             each for each in Effort if each > Effort.WRITTEN and (breaks or each <= Effort.PROJECT)
         ]
+        if not self.settings.facts.has_last_resort and Effort.ASKED in efforts:
+            efforts.remove(Effort.ASKED)
         return _least_effort(rewrites, question, efforts, pinned)
 
     def _breaks(self, rule: Rule, releases: Releases) -> bool:

@@ -202,6 +202,10 @@ class Facts:
         }
 
     @cached_property
+    def has_last_resort(self) -> bool:
+        return any(each.is_last_resort for listed in self.derivations.values() for each in listed)
+
+    @cached_property
     def _asking_properties(self) -> set[str]:
         found = set(self.type_properties)
         while more := {
