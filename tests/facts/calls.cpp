@@ -118,3 +118,25 @@ void f(Gen &G, Value *R) {
 // file: gen.h
 namespace llvm { class Value; }
 struct Gen { struct Type { int Kind; }; void load(llvm::Value *P); };
+
+// case: field-helper
+Value *field(IRBuilder<> &B, Value *Base, int At) {
+  std::vector<Value *> Indices = {B.getInt32(0), ConstantInt::get(B.getContext(), APInt(32, At))};
+  return B.CreateGEP(Base, Indices);
+}
+void f(IRBuilder<> &B, StructType *Pair) {
+  Value *Slot = B.CreateAlloca(Pair);
+  CHECK_NOTNULL(Slot);
+  B.CreateLoad(field(B, Slot, 1)); // is: Pair->getElementType(1)
+}
+
+// case: base-out-of-sight
+struct Pass : FunctionPass {
+  void count(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // is: B.getInt8Ty()
+  void visitSlot(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open: base class
+  void note(IRBuilder<> &B, Value *P) override { B.CreateLoad(P); } // open: base class
+  void f(IRBuilder<> &B) {
+    Value *P = B.CreateAlloca(B.getInt8Ty());
+    count(B, P), visitSlot(B, P), note(B, P);
+  }
+};

@@ -97,7 +97,7 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
     if is_library_call(view, call):
         return False
     if name.isupper() and not callee(view, call).declarations:
-        return True  # a macro from a header that was not found
+        return not library.habits.checks.match(name)  # a macro from a header that was not found
     if is_c(view) or call.type != "call_expression" or constructed_type(view, call):
         return not is_c(view)
     if call.children[0].type == "identifier" and (local := find_local(view, name, call)):

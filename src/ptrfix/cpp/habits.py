@@ -21,6 +21,8 @@ class Habits:
     writable_views: frozenset[str] = frozenset()
     completers: frozenset[str] = frozenset()
     read_only: frozenset[str] = frozenset()
+    hooks: re.Pattern[str] = re.compile("(?!)")
+    checks: re.Pattern[str] = re.compile("(?!)")
     freers: re.Pattern[str] = re.compile("(?!)")
     fillers: re.Pattern[str] = re.compile("(?!)")
     overwriters: frozenset[str] = frozenset()

@@ -422,12 +422,14 @@ def _may_be_called_by_base(function: Function, declarations: Sequence[Function])
     """Whether it may override, or be found by, a class whose code is not the project's."""
     symbols, owner = function.body.view.symbols, signature_of(function).owner or ""
     bases = symbols.lineage(CppType(owner, resolved=True))[1:]
-    if any(not each.resolved for each in bases):
-        return True
-    if any(argument and argument.name == owner for each in bases for argument in each.arguments):
+    is_unseen = any(
+        not each.resolved or any(argument and argument.name == owner for argument in each.arguments)
+        for each in bases
+    )
+    if is_unseen and symbols.library.habits.hooks.match(function.name):
         return True
     return any(
-        re.search(r"\b(override|final)\b", syntax.text(each.declarator))
+        re.search(rb"\b(override|final%s)\b" % (b"|virtual" * is_unseen), _head_of(each))
         for each in declarations
         if each.declarator and each.body.view.block.path == path_of(owner)
     )

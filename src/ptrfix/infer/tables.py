@@ -29,7 +29,7 @@ from ptrfix.infer.terms import (
     Unknown,
     Value,
 )
-from ptrfix.infer.variables import in_own_frame, is_alias
+from ptrfix.infer.variables import in_own_frame, is_alias, is_never_written
 
 ANY_INDEX = Bounds(0, None)
 BoundsOf = Callable[[Term | None], Bounds]
@@ -268,9 +268,13 @@ def length_of(table: Value) -> int | None:
         if size is not None:
             return int(syntax.text(size)) if syntax.text(size).isdigit() else None
         node = local.value
+    elif local and local.node and not (is_alias(table.body, local) or scopes.is_parameter(local)):
+        is_container = calls.is_container(view, type_of(view, table.node))
+        is_fixed = is_container and is_never_written(table.body, local.node)
+        node = local.value if is_fixed else None
     is_plain = (
         node is not None and node.type == "initializer_list" and b"..." not in (node.text or b"")
     )
-    if node is None or not is_plain or (not local and _may_be_range(view, table.node, node)):
+    if node is None or not is_plain or _may_be_range(view, table.node, node):
         return None
     return node.named_child_count

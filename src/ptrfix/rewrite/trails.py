@@ -7,6 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.views import View
+from ptrfix.infer.causes import cause_at
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.terms import Cause
 from ptrfix.memo import remembered
@@ -35,11 +36,15 @@ def cause_for(verdict: Verdict) -> Cause | None:
     question = verdict.question
     if question is None or not verdict.lacks_pointee:
         return None
+    text = "its type is known only in ways that cannot be written here"
     try:
         causes = (question.analyst.cause(each, _sites(question)) for each in _asked(verdict))
-        return next(filter(None, causes), None)
+        if cause := next(filter(None, causes), None):
+            return cause
     except TooInvolvedError:
-        return None
+        text = "its trail has too many branches to follow"
+    site = next(iter(question.originals), None)
+    return cause_at(site.value, text) if site else None
 
 
 def _sites(question: Question) -> list[Site]:
