@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, repair, syntax
+from ptrfix.cpp import calls, flow, repair, syntax
 from ptrfix.cpp.inference import resolve_at, type_of, type_of_local
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local, is_parameter
@@ -49,6 +49,11 @@ def access_of(view: View, node: Node, is_table: bool = False) -> Access:
     if node.type not in _MENTIONS or (view.root.has_error and repair.is_damaged(node)):
         return Access(Use.ESCAPE, node)
     return _of_value(view, node, is_table or is_array(view, node))
+
+
+@remembered
+def is_only_read(view: View, declared_name: Node) -> bool:
+    return all(access_of(view, use).use is Use.READ for use in flow.uses(view, declared_name))
 
 
 def is_array(view: View, node: Node) -> bool:

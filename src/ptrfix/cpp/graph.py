@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -70,8 +71,23 @@ class Graph:
             return marks.has_any(first, last)
         stops = Marks(barriers)
         ranges = [(max(low, first), high) for low, high, _ in self._walk([end], stops, first)]
-        met = [step for low, high in ranges for step in marks.within(low, min(high, last))]
-        return bool(met) and self.leads(start, [step - 1 for step in met], barriers)
+        met = (step - 1 for low, high in ranges for step in marks.within(low, min(high, last)))
+        # The first mark mostly settles it, which spares the costly test of the others.
+        return any(self.leads(start, ends, barriers) for ends in (islice(met, 1), met))
+
+    def is_fresh(self, point: int, signs: Marks, threats: Marks) -> bool:
+        """Whether each path to `point` runs one of `signs`, and none of `threats` after it.
+
+        ENTRY may be a sign. Code that no path reaches may stand behind a label in a macro.
+        """
+        if self.tangles:
+            return signs.has_any(ENTRY, ENTRY) and not threats.has_any(ENTRY, len(self.nodes))
+        is_reached = False
+        for low, high, stop in self._walk([point], signs):
+            if low == ENTRY or threats.has_any(low, high):
+                return False
+            is_reached |= stop is not None
+        return is_reached
 
     def leads(self, start: int, ends: Iterable[int], barriers: Sequence[int] = ()) -> bool:
         """Whether a path that crosses none of `barriers` runs from `start` to one of `ends`."""

@@ -203,9 +203,16 @@ def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     changes = tuple(each for each in writers.writes if each.target is not None)
     if writers.doubt or any(each.access.use is Use.ESCAPE for each in writers.writes):
         return True
+    writing = frozenset(_place(each.body) for each in changes)
     defined = body.view.symbols.definition(cell.owner) if cell.owner else None
-    whole = _overwriting(project, *defined) if defined else frozenset()
-    writing = whole.union(_place(each.body) for each in changes)
+    # Finding where whole objects are overwritten is costly, so it comes last.
+    return _may_run(project, body, node, writing) or (
+        defined is not None
+        and _may_run(project, body, node, writing | _overwriting(project, *defined))
+    )
+
+
+def _may_run(project: Index, body: Body, node: Node, writing: frozenset[tuple[str, int]]) -> bool:
     if not writing:
         return False
     names = _names_reaching(project, writing)

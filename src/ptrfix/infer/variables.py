@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.accesses import Use, access_of, is_array
+from ptrfix.cpp.accesses import Use, is_array, is_only_read
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, local_cell
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything
@@ -14,7 +14,6 @@ from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Applied, Assign, Branch, Flow, Join, Term, Value
-from ptrfix.memo import remembered
 
 
 def is_alias(body: Body, local: Declaration) -> bool:
@@ -24,12 +23,8 @@ def is_alias(body: Body, local: Declaration) -> bool:
     return bool(is_reference) or (is_view and not scopes.is_parameter(local))
 
 
-@remembered
 def is_never_written(body: Body, name: Node) -> bool:
-    view = body.view
-    return not body.may_change_unseen(syntax.text(name)) and all(
-        access_of(view, use).use is Use.READ for use in flow.uses(view, name)
-    )
+    return not body.may_change_unseen(syntax.text(name)) and is_only_read(body.view, name)
 
 
 def in_own_frame(value: Value, local: Declaration) -> Value:

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.accesses import is_only_read
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import line_start
@@ -120,7 +121,7 @@ def _sources(view: View, site: Node, holders: set[str]) -> Iterator[str]:
             is_described = declared is not None and view.symbols.library.owns(declared.name)
             if found.owner or not is_library:
                 yield "this" if found.owner and (is_library or is_described) else name
-        elif not (local.node and flow.initializer(local)) or flow.writes(view, local.node):
+        elif not (local.node and flow.initializer(local) and is_only_read(view, local.node)):
             yield name
 
 
@@ -130,11 +131,16 @@ def _is_derived(view: View, holder: Holder, kinds: dict[str, str]) -> bool:
     if local is None or local.node is None:
         return False
     if holder.is_parameter:
-        return any(in_member_initializer(use) for use in flow.uses(view, local.node))
+        return _is_stored_in_member(view, local.node)
     if kinds[holder.name] not in library.lists["context"]:
         return True
     makes = library.pattern("allocates-context")
     return local.value is not None and not makes.search(syntax.text(local.value))
+
+
+@remembered
+def _is_stored_in_member(view: View, parameter: Node) -> bool:
+    return any(map(in_member_initializer, flow.uses(view, parameter)))
 
 
 def _made_from(view: View, holder: Holder) -> set[str]:

@@ -11,6 +11,7 @@ from ptrfix.cpp.access import open_lineage
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
+from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -61,7 +62,7 @@ def is_usable(view: View, holder: Holder, at: Node) -> bool:
             if mode is None or (mode == "=" and not holder.indirect):
                 return False
     if holder.indirect and holder.name != "this":
-        return flow.is_known_non_null(view, holder.name, at)
+        return is_known_non_null(view, holder.name, at)
     return True
 
 

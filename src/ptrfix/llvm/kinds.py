@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import flow, ordering, scopes, syntax
+from ptrfix.cpp.accesses import is_only_read
 from ptrfix.cpp.views import View
 
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "goto_statement")
@@ -84,7 +85,7 @@ def _asks_kind(view: View, node: Node, subject: Node) -> bool:
     """Directly, or through a local that holds the answer."""
     node = _bare(node)
     local = scopes.find_local(view, syntax.text(node), node)
-    if local and local.node and local.value and not flow.writes(view, local.node):
+    if local and local.node and local.value and is_only_read(view, local.node):
         node = local.value
     asked = [syntax.compact(each) for each in syntax.arguments(node)]
     is_question = syntax.callee_name(node) in view.symbols.library.lists["asks-kind"]
@@ -107,11 +108,12 @@ def _labels_reaching(view: View, case: Node | None) -> Iterator[Node | None]:
 
 def _is_assigned_between(view: View, subject: Node, test: Node) -> bool:
     names = set(re.findall(r"[A-Za-z_]\w*", syntax.text(subject)))
-    return any(
-        flow.assigned_value(each) and flow.may_run_between(view, each, test, subject)
-        for name in names
-        for each in flow.mentions(view, name)
-    )
+    mentions = (each for name in names for each in flow.mentions(view, name))
+    assignments = [each.parent or each for each in mentions if flow.assigned_value(each)]
+    function = ordering.outermost_function(subject)
+    if function is None or not assignments:
+        return bool(assignments)
+    return ordering.may_run_between(ordering.events(view, function, assignments), test, subject)
 
 
 def _bare(test: Node) -> Node:

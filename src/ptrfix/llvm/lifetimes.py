@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import flow, ordering, scopes, syntax
 from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, type_of
+from ptrfix.cpp.ordering import Events
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.holders import Holder
@@ -16,35 +17,52 @@ _MAX_NAMES = 24
 
 def is_alive(view: View, holder: Holder, at: Node) -> bool:
     """Whether nothing that could end the object may run between its last sign of life and `at`."""
-    function = next((a for a in syntax.ancestors(at) if a.type == "function_definition"), None)
+    function = ordering.outermost_function(at)
     if function is None or not holder.is_borrowed:
         return True
-    releases, owners = _releases(view, function), dict(_owners(view, holder))
-    if not (releases or owners):
+    if not (_threats(view, function, holder) or _is_assigned(view, holder)):
         return True
-    last = _last_sign_of_life(view, holder, function, at)
-    if last is None or any(flow.may_run_between(view, each, last, at) for each in releases):
-        return False
-    return not owners or not any(
-        flow.may_run_between(view, call, last, at) and _may_reach(view, call, owners)
-        for call in _calls(view, function)
-        if call.end_byte > last.end_byte
+    signs, threats = _events(view, function, holder)
+    graph = signs.graph
+
+    def is_open(sign: Node) -> bool:
+        """What a closed block owned is gone."""
+        return syntax.holds(next(iter(scopes.enclosing_scopes(view, sign)), function), at)
+
+    return graph.is_fresh(
+        ordering.point_before(graph, at), signs.marks(is_open), threats.threats(at)
     )
 
 
-def _last_sign_of_life(view: View, holder: Holder, function: Node, at: Node) -> Node | None:
-    """A use in a block that is still open, since what a closed one owned is gone."""
-    for use in reversed(list(flow.mentions(view, holder.name, function.start_byte, at.start_byte))):
-        is_same = scopes.find_local(view, holder.name, use) == holder.local
-        is_accessed = use.parent is not None and use.parent.type == "field_expression"
-        block = next(iter(scopes.enclosing_scopes(view, use)), function)
-        is_open = syntax.holds(block, at)
-        if is_same and is_accessed and is_open and flow.always_precedes(view, use, at):
-            return use
+@remembered
+def _threats(view: View, function: Node, holder: Holder) -> list[Node]:
+    owners = dict(_owners(view, holder))
+    calls = (each for each in _calls(view, function) if _may_reach(view, each, owners))
+    return [*_releases(view, function), *(calls if owners else ())]
+
+
+@remembered
+def _is_assigned(view: View, holder: Holder) -> bool:
+    name = holder.local.node if holder.local else None
+    return name is not None and any(map(flow.assigned_value, flow.uses(view, name)))
+
+
+@remembered
+def _events(view: View, function: Node, holder: Holder) -> tuple[Events, Events]:
+    """The signs of life, and the threats. A holder that keeps its object is alive at first."""
     local = holder.local
-    if local and local.node and any(map(flow.assigned_value, flow.uses(view, local.node))):
-        return None
-    return (local.value or local.node if local else None) or function.children[0]
+    signs = [
+        use
+        for use in flow.mentions(view, holder.name, function.start_byte, function.end_byte)
+        if use.parent is not None
+        and use.parent.type == "field_expression"
+        and scopes.find_local(view, holder.name, use) == local
+    ]
+    if not _is_assigned(view, holder):
+        made = local.value if local and not holder.is_parameter else None
+        signs.append(made or function.children[0])
+    threats = _threats(view, function, holder)
+    return ordering.events(view, function, signs), ordering.events(view, function, threats)
 
 
 @remembered

@@ -17,6 +17,7 @@ from ptrfix.llvm.api import Api, Role
 from ptrfix.llvm.contexts import names_behind, sharing_context
 from ptrfix.llvm.holders import Holder, holders, is_newly_captured, is_usable
 from ptrfix.llvm.lifetimes import is_alive
+from ptrfix.memo import remembered
 
 _MAX_DEFINITIONS = 12
 
@@ -54,12 +55,17 @@ def _can_rely_on(view: View, holder: Holder, site: Node) -> bool:
     # A context is only passed on, and lives as long as the types in it.
     if view.symbols.is_a(holder.held, view.symbols.library.lists["context"]):
         return True
-    uses = (each.parent for each in flow.mentions(view, holder.name))
-    is_accessed = any(each and each.type == "field_expression" for each in uses)
+    is_accessed = _is_accessed(view, holder.name)
     has_members = (
         is_accessed or not holder.is_borrowed or is_defined(view.symbols, holder.held.name)
     )
     return has_members and is_alive(view, holder, site)
+
+
+@remembered
+def _is_accessed(view: View, name: str) -> bool:
+    uses = (each.parent for each in flow.mentions(view, name))
+    return any(each and each.type == "field_expression" for each in uses)
 
 
 def _spellings(api: Api) -> tuple[str, ...]:

@@ -1,0 +1,55 @@
+"""Whether a pointer is known not to be null."""
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, ordering, syntax
+from ptrfix.cpp.accesses import Use, access_of
+from ptrfix.cpp.declarations import Declaration
+from ptrfix.cpp.ordering import Events
+from ptrfix.cpp.scopes import find_local
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
+
+_NEVER_NULL = frozenset({"make_unique", "make_shared"})
+_DEREFERENCES = (("field_expression", "->"), ("pointer_expression", "*"))
+
+
+def is_known_non_null(view: View, name: str, at: Node) -> bool:
+    """Whether the pointer `name` was made or dereferenced on every path to `at`."""
+    function = ordering.outermost_function(at)
+    found = function and _proofs_and_changes(view, function, name, find_local(view, name, at))
+    if not found:
+        return False
+    proofs, changes = found
+    graph, valid = proofs.graph, proofs.marks(lambda each: view.is_compiled_with(each, at))
+    return graph.is_fresh(ordering.point_before(graph, at), valid, changes.threats(at))
+
+
+@remembered
+def _proofs_and_changes(
+    view: View, function: Node, name: str, local: Declaration | None
+) -> tuple[Events, Events] | None:
+    named = flow.mentions(view, name, function.start_byte, function.end_byte)
+    proofs, changes = [], []
+    if local and (value := flow.initializer(local)) and _is_made(value):
+        proofs.append(value)
+    for use in named:
+        if find_local(view, name, use) != local or (local and use == local.node):
+            continue
+        access, user = access_of(view, use), use.parent or use
+        if (user.type, syntax.operator(user)) in _DEREFERENCES:
+            proofs.append(user)
+        elif access.use is Use.ASSIGN and access.value and _is_made(access.value):
+            proofs.append(access.actor)
+        elif access.use is not Use.READ:
+            changes.append(access.actor)
+    if not proofs:
+        return None
+    return ordering.events(view, function, proofs), ordering.events(view, function, changes)
+
+
+def _is_made(value: Node) -> bool:
+    takes_address = value.type == "pointer_expression" and syntax.operator(value) == "&"
+    return (
+        takes_address or value.type == "new_expression" or syntax.callee_name(value) in _NEVER_NULL
+    )
