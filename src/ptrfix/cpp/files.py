@@ -15,6 +15,7 @@ from ptrfix.cpp.outline import Outline, ScopePath, read_outline
 from ptrfix.memo import Memo, remembered
 from ptrfix.scanning import contains
 
+_BYTES_WORTH_REMEMBERING = 8192  # a shorter file is searched as fast as an answer is looked up
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 
 
@@ -103,9 +104,14 @@ class SourceFile:
         found = self.directives[index] if index >= 0 else None
         return found if found and offset < found.end else None
 
-    @remembered
     def mentions(self, text: str) -> bool:
-        return contains(self.source, text.encode("latin-1", "replace"))
+        is_short = len(self.source) < _BYTES_WORTH_REMEMBERING
+        word = text.encode("latin-1", "replace")
+        return contains(self.source, word) if is_short else self._contains(word)
+
+    @remembered
+    def _contains(self, word: bytes) -> bool:
+        return contains(self.source, word)
 
     def _without_repeated_braces(self, code: bytes) -> bytes:
         """Count a brace once when each branch of an `#if` opens or closes it."""

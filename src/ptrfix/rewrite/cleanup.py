@@ -34,20 +34,28 @@ def clean_up(view: View, edits: Sequence[Edit], api_names: frozenset[bytes]) -> 
     if view.in_macro:
         return Cleanup([], [])
     remains = _Remains(edits)
-    needed: dict[object, Node] = {}
+    needed: list[Node] = []
     settled: set[object] = set()
+    is_saved: dict[object, bool] = {}  # for each variable that has to stay, by the mentions so far
     for mention in reversed(list(_dropped(view, remains.patch.edits))):
         local = scopes.find_local(view, syntax.text(mention), mention)
         declared = local.node if local else None
         variable = declared or syntax.text(mention)
-        if variable in needed:
+        if variable in is_saved:
+            is_needed = not is_saved[variable]
+        elif variable in settled and not scopes.lambdas_between(view, declared, mention):
             continue
-        if variable in settled and not scopes.lambdas_between(view, declared, mention):
-            continue
-        settled.add(variable)
-        if not _can_lose(view, remains, mention, api_names):
-            needed[variable] = mention
-    return Cleanup(remains.deletions, list(needed.values()))
+        else:
+            settled.add(variable)
+            is_needed = not _can_lose(view, remains, mention, api_names)
+        if is_needed:
+            needed.append(mention)
+            # A mention under an `#if` does not count for the other builds.
+            branch_at = view.branch_at
+            is_saved[variable] = not declared or branch_at(mention.start_byte) is branch_at(
+                declared.start_byte
+            )
+    return Cleanup(remains.deletions, needed)
 
 
 class _Remains:

@@ -4,6 +4,7 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -26,6 +27,7 @@ from ptrfix.rewrite.verdicts import Judge, Verdict
 
 MAX_PASSES = 20
 MAX_DEPTH = 400
+_START = attrgetter("start_byte")
 
 
 class _Reading(NamedTuple):
@@ -138,7 +140,7 @@ class Rewriter:
             edits = [*imposed, *own]
             edited_views = dict.fromkeys(each.view for each in chosen if each.view)
             cleanups = [clean_up(view, edits, self.search.finder.names) for view in edited_views]
-            needed = [node for each in cleanups for node in each.needed]
+            needed = sorted((node for each in cleanups for node in each.needed), key=_START)
             dropped = {each.name: _dropped_names(each, needed) for each in chosen}
             hits = [
                 hit for hit, each in verdicts.items() if dropped.get(each.name, set()) - pinned[hit]
@@ -196,11 +198,9 @@ def _unseen(hit: Hit) -> Verdict | None:
 
 def _dropped_names(verdict: Verdict, mentions: Sequence[Node]) -> set[str]:
     edits = verdict.fix.edits if verdict.fix else ()
-    return {
-        syntax.text(node)
-        for node in mentions
-        if any(edit.start <= node.start_byte < edit.end for edit in edits)
-    }
+    index_at = partial(bisect_left, mentions, key=_START)
+    inside = (mentions[index_at(edit.start) : index_at(edit.end)] for edit in edits)
+    return {syntax.text(node) for nodes in inside for node in nodes}
 
 
 def _check_depth(views: Sequence[View], hits: Sequence[Hit]) -> None:
