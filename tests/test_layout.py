@@ -3,6 +3,8 @@
 import pytest
 from conftest import require
 
+from ptrfix.cpp.lexing import mask, remarks
+
 HEAD = "void f(llvm::IRBuilder<> &B, llvm::AllocaInst *Slot) {\n"
 LONG = '  use(B.CreateLoad(Slot, "first"), second_argument, third_argument, fourth_one);\n'
 LOAD = 'B.CreateLoad(Slot->getAllocatedType(), Slot, "first")'
@@ -70,6 +72,27 @@ def test_without_a_limit_continuation_lines_follow_their_bracket(tree):
     )
     lines = migrated(tree, "  LLVMTypeRef ty = t;\n" + body).splitlines()
     assert lines[2:] == [" " * 17 + 'R"(', f'  {"x" * 80})");']
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [
+        "CHECK(for (;;) { stop(); },\n struct ->)",
+        "first, // why\n second",
+        "first,\n // why\n second",
+        "[&] {\n return 1; // one\n }",
+        '"one "\n "two"',
+        "/* a\n b */ first",
+        "first // why\n",
+        "\n#if A\n first\n#else\n second\n#endif\n",
+    ],
+)
+def test_layout_changes_nothing_but_white_space(tree, argument):
+    body = LONG.replace("second_argument", argument)
+    result = migrated(tree, body, "ColumnLimit: 60").encode()
+    expected = body.replace("(Slot", "(Slot->getAllocatedType(), Slot").encode()
+    assert b"".join(mask(result).split()) == b"".join(mask(expected).split())
+    assert remarks(result) == remarks(expected)
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,19 @@ void shadowedOrCompared(IRBuilder<> &B, Value *Raw) {
   }
 }
 
+void neverReadAgain(IRBuilder<> &B, Value *Raw) {
+  Value *Cleared = B.CreateBitCast(Raw, B.getPtrTy());
+  B.CreateStore(Cleared, Raw);
+  Cleared = nullptr;
+}
+
+bool twins(IRBuilder<> &B, Value *Raw) {
+  Value *One = B.CreateBitCast(Raw, B.getPtrTy());
+  Value *Two = B.CreateBitCast(Raw, B.getPtrTy());
+  B.CreateStore(One, Two);
+  return One == Two;
+}
+
 void aliased(IRBuilder<> &B, Value *Raw) {
   Value **Alias = &Raw;
   Value *Before = B.CreateBitCast(Raw, B.getPtrTy());

@@ -26,3 +26,20 @@ Type *eachStays(IRBuilder<> &B, Type *&Out) {
   Shared = B.getInt8Ty();
   return StructType::get(StructType::get(B.getContext(), Made)->getPointerTo(), Shared->getPointerTo());
 }
+
+Value *stores(IRBuilder<> &B, Value *Pointer, Type *Ty, int Kind) {
+  switch (Kind) {
+  case 0:
+    Ty = Ty->getPointerTo();
+    Pointer = B.CreateBitCast(Pointer, Ty);
+    return Pointer;
+  case 1:
+    Ty = Ty->getPointerTo(1);
+    break;
+  }
+  while (Kind--) {
+    B.CreateLoad(Ty, Pointer);
+    Ty = Ty->getPointerTo(2);
+  }
+  return Pointer;
+}

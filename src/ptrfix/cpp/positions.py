@@ -10,6 +10,7 @@ _LOOSE_PARENTS = frozenset(
     {"argument_list", "initializer_list", "init_declarator", "return_statement"}
     | {"parenthesized_expression", "expression_statement", "condition_clause"}
 )
+_JUMPS = ("break_statement", "continue_statement", "return_statement", "goto_statement")
 
 
 def is_converted(view: View, node: Node) -> bool:
@@ -100,6 +101,10 @@ def whole_statement(view: View, node: Node) -> Node | None:
     if statement is None or statement.type != "expression_statement" or view.in_macro:
         return None
     block = statement.parent
+    if block is not None and block.type == "case_statement":
+        # C wants a statement after a label, so one that no edit deletes must be left.
+        has_declaration = any(each.type == "declaration" for each in block.named_children)
+        return statement if block.children[-1].type in _JUMPS and not has_declaration else None
     if block is None or block.type != "compound_statement":
         return None
     is_body = block.parent is not None and block.parent.type in syntax.FUNCTIONS

@@ -1,7 +1,7 @@
 """Remove a local that an edit has left as a bare copy of another variable."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,17 +11,14 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything, step_of
-from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import type_of, type_of_local
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered
-from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 from ptrfix.rewrite.edits import Edit
 from ptrfix.rewrite.layout import delete_statement
+from ptrfix.rewrite.sight import is_in_plain_sight, macro_names, macros_in
 
 _COPY = re.compile(rb"=\s*([A-Za-z_]\w*)\s*;")
-_WORD = re.compile(r"[A-Za-z_]\w*")
 _PROSE = re.compile(r"[A-Za-z][a-z]*")
 
 
@@ -44,7 +41,7 @@ def inlining_edits(body: Body, was_call: Callable[[Span], bool]) -> list[Edit]:
         name, source = syntax.text(copy.name), syntax.text(copy.value)
         if source in names or name in sources:
             continue  # a chain of copies takes a pass for each link
-        found = _inlined(body.around(copy.name), copy)
+        found = _inlined(body.around(copy.name), copy, names)
         if found and not any(map(found[0].collides_with, edits[-1:])):
             edits += found[1:] + found[:1]
             names.add(name)
@@ -68,12 +65,16 @@ def _copies(view: View, was_call: Callable[[Span], bool]) -> Iterator[_Copy]:
             yield _Copy(statement, syntax.declared_name(declarators[0]), value, scope)
 
 
-def _inlined(body: Body, copy: _Copy) -> list[Edit]:
+def _inlined(body: Body, copy: _Copy, going: Collection[str]) -> list[Edit]:
     """The deletion of the statement, then the other edits. None unless that is harmless."""
     view, source = body.view, syntax.text(copy.value)
-    if body.function is None or not (
-        _is_plain_pointer(view, copy) and _is_in_plain_sight(view, copy)
+    if (
+        body.function is None
+        or not _is_plain_pointer(view, copy)
+        or _is_named_by_comment(view, copy)
     ):
+        return []
+    if not is_in_plain_sight(view, copy.scope, [source, syntax.text(copy.name)]):
         return []
     uses, edits = flow.uses(view, copy.name), [delete_statement(view, syntax.span(copy.statement))]
     life = life_of(body, copy.name)
@@ -84,13 +85,23 @@ def _inlined(body: Body, copy: _Copy) -> list[Edit]:
         if assignment is None or lexing.has_word(head, "auto") or b"/" in head:
             return []
         target = assignment.children[0]
+        if not _is_read(view, [each for each in uses if each.end_byte > assignment.end_byte]):
+            return []
         uses = [each for each in uses if each != target and each.end_byte <= assignment.end_byte]
         edits.append(Edit(assignment.start_byte, assignment.start_byte, head))
-    if not (uses and all(_may_stand_for(view, copy, each) for each in uses)):
+    if not (_is_read(view, uses) and all(_may_stand_for(view, copy, e, going) for e in uses)):
         return []
     if not _keeps_its_value(body, copy, uses):
         return []
     return edits + [Edit(*syntax.span(each), source.encode("latin-1")) for each in uses]
+
+
+def _is_read(view: View, uses: Sequence[Node]) -> bool:
+    """In a release build too, so that no variable ends up unused."""
+    reads = (each for each in uses if access_of(view, each).use is Use.READ)
+    return any(
+        not any(flow.is_debug_only(view, e) for e in syntax.ancestors(each)) for each in reads
+    )
 
 
 def _is_plain_pointer(view: View, copy: _Copy) -> bool:
@@ -102,45 +113,9 @@ def _is_plain_pointer(view: View, copy: _Copy) -> bool:
     return bool(declared.pointers and copied.pointers) and not (declared.reference or is_special)
 
 
-def _is_in_plain_sight(view: View, copy: _Copy) -> bool:
-    """Whether no `#if`, macro or comment has a say in what the two names mean."""
-    name, source = syntax.text(copy.name), syntax.text(copy.value)
-    text = view.source[slice(*copy.scope)]
-    if view.directives_in(copy.scope) or SUPPRESSION_MARK in text:
-        return False
-    offsets = lexing.word_offsets(view.masked, source.encode("latin-1"))
-    if any(view.code[at] == ord(" ") for at in offsets):
-        return False
-    if not _PROSE.fullmatch(name) and any(
-        lexing.has_word(each, name) for each in lexing.remarks(text)
-    ):
-        return False
-    hidden = _macros_in(view, copy.scope)
-    return source not in hidden and not any({name, source, "##"} & each for each in hidden.values())
-
-
-def _macros_in(view: View, span: Span) -> dict[str, frozenset[str]]:
-    """The project's macros that the code uses, each with the words that it brings in."""
-    includes = view.symbols.includes
-    used = _macro_names(includes).intersection(
-        _WORD.findall(view.code[slice(*span)].decode("latin-1"))
-    )
-    return {each: _words_behind(includes, each) for each in used}
-
-
-@remembered
-def _macro_names(includes: Includes) -> frozenset[str]:
-    return frozenset(name for file in includes.project for name in file.macros)
-
-
-@remembered
-def _words_behind(includes: Includes, name: str) -> frozenset[str]:
-    words = [name]
-    for word in words:
-        for macro in includes.macros(word) if word in _macro_names(includes) else ():
-            found = {*_WORD.findall(macro.body), *re.findall("##", macro.body)}
-            words += found.difference(words, macro.parameters or ())
-    return frozenset(words)
+def _is_named_by_comment(view: View, copy: _Copy) -> bool:
+    name, remarks = syntax.text(copy.name), lexing.remarks(view.source[slice(*copy.scope)])
+    return not _PROSE.fullmatch(name) and any(lexing.has_word(each, name) for each in remarks)
 
 
 def _reassignment(view: View, copy: _Copy, uses: Sequence[Node]) -> Node | None:
@@ -157,8 +132,11 @@ def _reassignment(view: View, copy: _Copy, uses: Sequence[Node]) -> Node | None:
     return None
 
 
-def _may_stand_for(view: View, copy: _Copy, use: Node) -> bool:
-    """Whether the copied name means the same at the use, and draws no warning there."""
+def _may_stand_for(view: View, copy: _Copy, use: Node, going: Collection[str]) -> bool:
+    """Whether the copied name means the same at the use, and draws no warning there.
+
+    `going` are the other copies that are being replaced, perhaps by the same name.
+    """
     source, user = syntax.text(copy.value), syntax.with_parentheses(use).parent
     if user is None or use.type != "identifier" or access_of(view, use).use is not Use.READ:
         return False
@@ -166,11 +144,12 @@ def _may_stand_for(view: View, copy: _Copy, use: Node) -> bool:
         return False
     if scopes.lambdas_between(view, copy.name, use) or user.type == "decltype":
         return False
-    macros = _macro_names(view.symbols.includes)  # one may turn its argument into a string
+    macros = macro_names(view.symbols.includes)  # one may turn its argument into a string
     if any(syntax.callee_name(each) in macros for each in syntax.ancestors(use)):
         return False
     is_pair = user.type in ("assignment_expression", "binary_expression")
-    if is_pair and source in (syntax.text(syntax.unwrap(each)) for each in user.named_children):
+    operands = {syntax.text(syntax.unwrap(each)) for each in user.named_children if is_pair}
+    if source in operands or not operands.isdisjoint(going):
         return False
     if positions.has_same_static_type(view, use, copy.value):
         return True
@@ -189,7 +168,7 @@ def _keeps_its_value(body: Body, copy: _Copy, uses: Sequence[Node]) -> bool:
     if not marks.has_any(start + 1, last):
         return True
     # It changes later on, so a macro's loop, or a reference that outlives its call, would matter.
-    return not _macros_in(view, copy.scope) and all(
+    return not macros_in(view, copy.scope) and all(
         (call := syntax.call_taking(each))
         and call.type == "call_expression"
         and each in graph.before

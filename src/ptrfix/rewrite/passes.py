@@ -23,6 +23,7 @@ from ptrfix.rewrite.ledger import Ledger, Record
 from ptrfix.rewrite.lines.style import Style
 from ptrfix.rewrite.lines.tidying import tidied
 from ptrfix.rewrite.reparsing import Reparser
+from ptrfix.rewrite.stores import dead_store_edits
 from ptrfix.rewrite.verdicts import Judge, Verdict
 
 MAX_PASSES = 20
@@ -106,8 +107,12 @@ class Rewriter:
         # The last pass is left for the rules to see the result.
         views = reading.views if 0 < len(history.patches) < MAX_PASSES - 2 else []
         span = Span(history.base, history.base + len(reading.source))
-        bodies = (Body(unit, span, each) for each in views if not each.in_macro)
-        return Patch(next(filter(None, (inlining_edits(each, was_call) for each in bodies)), []))
+        for body in (Body(unit, span, each) for each in views if not each.in_macro):
+            if edits := inlining_edits(body, was_call):
+                return Patch(edits)
+            if edits := dead_store_edits(body, history.touched(), self.search.finder.names):
+                return Patch(_without_overlaps(edits))
+        return Patch([])
 
     def _laid_out(self, first: _Reading, last: _Reading) -> bytes:
         history, file = self.judge.declaration.history, self.symbols.includes.main

@@ -208,10 +208,10 @@ def _best(page: Page, node: Node, shift: int) -> tuple[list[Piece], Breaks] | No
     pieces: list[Piece] = []
     for token in tokens_of(page.view, node, style):
         text = source[token.start : token.end]
-        if b"\n" in text:
-            return None
         gap = source[pieces[-1].token.end : token.start] if pieces else b""
-        is_tight = source.endswith(_OPENING, 0, token.start - len(gap)) or text.startswith(_CLOSING)
+        if b"\n" in text or gap.strip():  # the parser was not shown what it cannot read
+            return None
+        is_tight = source.endswith(_OPENING, 0, token.start - len(gap)) or text in _CLOSING
         space = int(not is_tight) if b"\n" in gap else len(gap)
         pieces.append(Piece(token, space, page.width(text)))
     tail = page.after(node.end_byte)

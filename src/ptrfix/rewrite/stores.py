@@ -1,0 +1,52 @@
+"""Remove an edited assignment of a type that nothing reads any more."""
+
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, positions, scopes, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.changes import life_of
+from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.inference import type_of
+from ptrfix.rewrite.cleanup import clean_up
+from ptrfix.rewrite.edits import Edit
+from ptrfix.rewrite.layout import delete_statement
+from ptrfix.rewrite.sight import is_in_plain_sight, macros_in
+
+
+def dead_store_edits(body: Body, touched: Iterable[int], api_names: frozenset[bytes]) -> list[Edit]:
+    """Of the statements at `touched`. The locals that go with them are included."""
+    view = body.view
+    statements = dict.fromkeys(syntax.statement_of(view.node_at(at, at + 1)) for at in touched)
+    dead = (each for each in statements if _is_dead(body.around(each), each))
+    edits = [delete_statement(view, syntax.span(each)) for each in dead]
+    cleanup = clean_up(view, edits, api_names)
+    return [] if cleanup.needed else [*edits, *cleanup.deletions]
+
+
+def _is_dead(body: Body, statement: Node) -> bool:
+    view, store = body.view, statement.children[0] if statement.children else statement
+    value = flow.assigned_value(store.children[0]) if store.children else None
+    if value is None or body.function is None or positions.whole_statement(view, store) is None:
+        return False
+    name, held = syntax.text(store.children[0]), type_of(view, store.children[0])
+    local = scopes.find_local(view, name, store)
+    if not (local and local.node and held and held.pointers) or held.reference or local.static:
+        return False
+    if not (view.symbols.is_a(held, view.symbols.library.habits.types) and is_pure(view, value)):
+        return False
+    scope, graph = syntax.span(scopes.enclosing_scopes(view, local.node)[0]), body.graph
+    if macros_in(view, scope) or not is_in_plain_sight(view, scope, [name]):
+        return False
+    uses, life = flow.uses(view, local.node), life_of(body, local.node)
+    if life.escaped is not None or any(scopes.lambdas_between(view, local.node, e) for e in uses):
+        return False
+    reads = [each for each in uses if not flow.assigned_value(each)]
+    starts = [
+        next((graph.before[e] for e in syntax.ancestors(use) if e in graph.before), None)
+        for use in reads
+    ]
+    points = [each for each in starts if each is not None]
+    is_lowered = store in graph.after and len(points) == len(reads)
+    return is_lowered and not graph.leads(graph.after[store], [*points, *life.reads], life.steps)
