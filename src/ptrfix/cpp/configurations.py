@@ -64,7 +64,9 @@ def _text(unit: Unit, span: Span) -> _Text:
     lexing.check_nesting(masked)
     directives = lexing.directives(masked)
     code = lexing.blank(masked, [(each.start, each.end) for each in directives])
+    around = frozenset.intersection(*(frozenset(each.lineage()) for each in owners))
     included = _included(unit, span, directives)
+    included = included and _expander(unit, around).expand(b"{" + included, span.start).code
     # The graph can hold the cases that an `#include` adds to a `switch`, if they stand in for it.
     lines = [each for each in directives if each.keyword == "include"]
     if re.search(rb"\bcase\b", included) and all(
@@ -76,7 +78,7 @@ def _text(unit: Unit, span: Span) -> _Text:
     return _Text(
         code,
         list(zip(owners, map(Span, starts, [*starts[1:], len(masked)]), strict=True)),
-        frozenset.intersection(*(frozenset(each.lineage()) for each in owners)),
+        around,
         any(each.keyword in ("define", "undef") for each in directives),
         included,
     )
