@@ -7,7 +7,8 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.hidden_code import may_convert
-from ptrfix.index.functions import Function, functions_called
+from ptrfix.index.callees import functions_called
+from ptrfix.index.functions import Function
 from ptrfix.index.project import Index
 
 _MAX_CALLS_DEEP = 3

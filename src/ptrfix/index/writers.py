@@ -1,4 +1,4 @@
-"""Who writes a member or a global, and which calls may get there."""
+"""Who writes a member or a global."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,36 +10,23 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import called_class, callee, type_of
+from ptrfix.cpp.inference import callee
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.outline import Block
-from ptrfix.cpp.symbols import Symbols, class_type, path_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
-from ptrfix.index.aggregates import carriers_of, initialisers_of
+from ptrfix.cpp.symbols import Symbols, class_type
+from ptrfix.index.aggregates import initialisers_of
+from ptrfix.index.objects import is_taken_apart
 from ptrfix.index.project import (
     Index,
     Mention,
-    Place,
     at_most,
-    may_mention,
     mentions_in,
-    places_matching,
     places_using,
 )
 from ptrfix.memo import remembered
 
 MAX_WRITING_PLACES = 300
-_MAX_REACHING_NAMES = 400
-_REPLACES = re.compile(
-    rb"[;{})]\s*\*?[\w.>\[\]-]+\s*=(?!=)|(?:mem(?:cpy|move|set)|free\w*|swap)\s*\(|\bdelete\b|&\s*\["
-)
 _AFTER_NO_WRITE = re.compile(rb"\s*(?:->|::|[!=]=|\?)|\s+[A-Za-z]\w*\s*[;=,()]")
-_BINDING = re.compile(rb"auto\s*&+\s*\[")
-_FUNCTION_NAME = re.compile(rb"(~?\w+)\s*\(")
 
 
 class Write(NamedTuple):
@@ -77,7 +64,7 @@ def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Wr
         return Writers(writes, "is public")
     if home is None:
         return Writers(writes, None if homes else "is declared out of sight")
-    if _is_taken_apart(project, cell.owner or "", home):
+    if is_taken_apart(project, cell.owner or "", home):
         return Writers(writes, "may be written through a structured binding")
     made = initialisers_of(project, cell.owner or "", home, cell.name)
     if made is None:
@@ -85,37 +72,6 @@ def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Wr
     return Writers(
         writes + [Write(body, None, Access(Use.ASSIGN, node, node)) for body, node in made]
     )
-
-
-def _is_taken_apart(project: Index, owner: str, home: str) -> bool:
-    file = next((each for each in project.files if each.path == home), None)
-    blocks = file.outline.blocks.get(path_of(owner)) if file else None
-    places = _binding_places(project)
-    if file is None or not blocks or not places:
-        return False
-    carriers = carriers_of(project, file, blocks[0])
-    return any(
-        _holds(view, held, carriers)
-        for place in places
-        if may_mention(project, place, carriers)
-        for view, held in _objects_taken_apart(project, place)
-    )
-
-
-@remembered
-def _binding_places(project: Index) -> list[Place]:
-    return list(dict.fromkeys(places_matching(project, _BINDING)))
-
-
-@remembered
-def _objects_taken_apart(project: Index, place: Place) -> list[tuple[View, CppType | None]]:
-    views = (body.view for body in project.bodies(place, _BINDING.search) or ())
-    return [
-        (view, held)
-        for view in views
-        for match in _BINDING.finditer(view.code)
-        for held in _objects_replaced(view, view.node_at(match.end() - 1, match.end()))
-    ]
 
 
 def _may_write(code: bytes, start: int, end: int) -> bool:
@@ -195,137 +151,3 @@ def _initial_writes(mention: Mention, cell: Cell, home: str | None) -> Iterator[
         value = value if value is not None and value.is_named else None
     if value is not None:
         yield Write(body, None, Access(Use.ASSIGN, holder, value))
-
-
-def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
-    """Whether the project's code that the node runs may write the member or global."""
-    writers = writers_of(project, body.view.symbols, cell)
-    changes = tuple(each for each in writers.writes if each.target is not None)
-    if writers.doubt or any(each.access.use is Use.ESCAPE for each in writers.writes):
-        return True
-    writing = frozenset(_place(each.body) for each in changes)
-    defined = body.view.symbols.definition(cell.owner) if cell.owner else None
-    # Finding where whole objects are overwritten is costly, so it comes last.
-    return _may_run(project, body, node, writing) or (
-        defined is not None
-        and _may_run(project, body, node, writing | _overwriting(project, *defined))
-    )
-
-
-def _may_run(project: Index, body: Body, node: Node, writing: frozenset[tuple[str, int]]) -> bool:
-    if not writing:
-        return False
-    names = _names_reaching(project, writing)
-    if names is None or node.type == "lambda_expression":
-        return True
-    if node.type != "call_expression":
-        return False  # no constructor, destructor or operator is among the names
-    # A method of a base that is out of sight may call any override, as a visitor's does.
-    is_inherited = called_class(body.view, node) or method_at(body.view, node).this
-    is_unseen = is_inherited is not None and not callee(body.view, node).declarations
-    return is_unseen or syntax.callee_name(node) in names
-
-
-@remembered
-def _overwriting(project: Index, file: SourceFile, block: Block) -> frozenset[tuple[str, int]]:
-    """Where a whole object of the class is replaced, freed or taken apart."""
-    carriers = carriers_of(project, file, block)
-    places = {place: None for word in carriers for place in places_using(project, word)}
-    found = set()
-    for place in places:
-        if _REPLACES.search(place.file.masked, *place.span) is None:
-            continue
-        bodies = project.bodies(place, _REPLACES.search)
-        found |= {(place.file.path, place.span.start)} if bodies is None else set()
-        for body in bodies or ():
-            for match in _REPLACES.finditer(body.view.code):
-                token = body.view.node_at(match.end() - 1, match.end())
-                held = list(_objects_replaced(body.view, token))
-                if any(_holds(body.view, each, carriers) for each in held):
-                    found.add(_place(body))
-    return frozenset(found)
-
-
-def _objects_replaced(view: View, token: Node) -> Iterator[CppType | None]:
-    """By the assignment, call, `delete` or structured binding that the token belongs to."""
-    node = token.parent or token
-    if node.type == "structured_binding_declarator":
-        holder = next(
-            each for each in syntax.ancestors(node) if each.type != "reference_declarator"
-        )
-        value = holder.child_by_field_name("value") or holder.child_by_field_name("right")
-        yield type_of(view, value) if value else None
-    elif node.type == "assignment_expression":
-        named = cell_of(view, node.children[0])
-        yield named.held if named and named.storage is not Storage.LOCAL else None
-    else:
-        yield from objects_overwritten(view, node.parent or node if token.type == "(" else node)
-
-
-def _holds(view: View, held: CppType | None, carriers: list[str]) -> bool:
-    if held is None or held.pointers:
-        return False
-    names = (each.name.rpartition("::")[2] for each in view.symbols.lineage(held))
-    return any(each in carriers for each in names) or any(
-        _holds(view, each, carriers) for each in held.arguments
-    )
-
-
-def _place(body: Body) -> tuple[str, int]:
-    return body.path, body.span.start
-
-
-@remembered
-def _names_reaching(project: Index, writing: frozenset[tuple[str, int]]) -> frozenset[str] | None:
-    """The names of the functions that may run one of these. None if any code may."""
-    by_path = {each.path: each for each in project.files}
-    if not all(path in by_path for path, _ in writing):
-        return None
-    pending = [
-        Place(by_path[path], by_path[path].outline.declaration_at(start))
-        for path, start in sorted(writing)
-    ]
-    words: set[str] = set()
-    seen = set(pending)
-    for place in pending:
-        name = _plain_function_name(place)
-        if name is None or len(words) > _MAX_REACHING_NAMES:
-            return None
-        if name in words:
-            continue
-        words.add(name)
-        if _has_address_taken(project, name):
-            return None
-        found = [each for each in places_using(project, name) if each not in seen]
-        seen.update(found)
-        pending += [each for each in found if b"{" in each.file.masked[slice(*each.span)]]
-    return frozenset(words)
-
-
-def _is_not_called(code: bytes, start: int, end: int) -> bool:
-    return not code[end : end + 40].lstrip().startswith((b"(", b"<"))
-
-
-def _has_address_taken(project: Index, name: str) -> bool:
-    mentions = mentions_in(project, places_using(project, name, _is_not_called), name)
-    return mentions is None or any(
-        node.type == "identifier"
-        and _is_not_called(body.view.code, node.start_byte, node.end_byte)
-        and not (scopes.find_local(body.view, name, node) or scopes.local_named(body.view, node))
-        for body, node in mentions
-    )
-
-
-def _plain_function_name(place: Place) -> str | None:
-    """None for what runs without being named: a constructor, operator, lambda or initialiser."""
-    code = place.file.outline.code[slice(*place.span)]
-    head = code.partition(b"{")[0]
-    named = _FUNCTION_NAME.search(head)
-    has_lambda = re.search(
-        rb"[=(,]\s*\[[^\]]*\]\s*[({]|return\s*\[|\b(?:class|struct)\b[^;()=]*\{", code
-    )
-    if named is None or has_lambda or re.search(rb"operator\b|~|=", head[: named.end()]):
-        return None
-    name, before = named[1].decode(), head[: named.start()].strip()
-    is_constructor = not before or before.endswith((b"%s::" % named[1], b"explicit"))
-    return None if is_constructor or name.isupper() else name

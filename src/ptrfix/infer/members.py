@@ -21,7 +21,8 @@ from ptrfix.cpp.changes import (
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import class_of
 from ptrfix.index.project import Index
-from ptrfix.index.writers import Write, may_write, writers_of
+from ptrfix.index.reaching import may_write
+from ptrfix.index.writers import Write, writers_of
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Branch, Cause, Flow, Join, Store, Term, Unknown, Value
 from ptrfix.memo import remembered

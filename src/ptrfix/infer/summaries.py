@@ -7,7 +7,9 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.declarations import function_declarator
-from ptrfix.index.functions import Function, callers_of, functions_called, qualified_name
+from ptrfix.index.callees import functions_called
+from ptrfix.index.callers import callers_of
+from ptrfix.index.functions import Function, qualified_name
 from ptrfix.index.project import Index
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Argument, Branch, Call, Frame, Join, Return, Term, Value

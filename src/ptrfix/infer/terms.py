@@ -9,7 +9,8 @@ from tree_sitter import Node
 
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.files import SourceFile
-from ptrfix.index.functions import Callers, Function
+from ptrfix.index.callers import Callers
+from ptrfix.index.functions import Function
 from ptrfix.index.writers import Write
 from ptrfix.rules.schema import Condition
 from ptrfix.rules.templates import Template

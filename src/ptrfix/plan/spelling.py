@@ -1,13 +1,13 @@
 """The codes that have a term's value, by the least effort that gives one."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum, auto
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, STATE
 from ptrfix.cpp.inference import type_of
@@ -31,15 +31,18 @@ from ptrfix.infer.terms import (
 from ptrfix.infer.variables import is_definition
 from ptrfix.llvm.api import Api
 from ptrfix.plan.additions import Adder, companion_name
-from ptrfix.plan.code import Added, Code, Dot, Local, Part, Reached, prefixed
+from ptrfix.plan.choosing import best_of, has_macro_operand, may_crash, may_replace, points_at_const
+from ptrfix.plan.code import Code, Dot, Part, Reached, prefixed
+from ptrfix.plan.companions import companion
 from ptrfix.plan.copying import copies_of, may_be_erased, this_of
+from ptrfix.plan.hoisting import hoisted
+from ptrfix.plan.parameters import parameter
 from ptrfix.plan.placing import Place
 from ptrfix.plan.roles import role_at
 from ptrfix.plan.routes import Carrier, is_steady_at
 
 _ACCESS = re.compile(r"\.|->")
 _OPERATOR = re.compile(r"[-+*/%?]\s|^[*&!(]")
-_MAX_CODES = 6
 Codes = Sequence[Code] | None  # None if no working run gets there, so that any code will do
 
 
@@ -100,7 +103,7 @@ class Speller:
             codes = self._joined(form, term) if isinstance(form, Join) else self.solve(form)
             is_unreached |= codes is None
             found += self._asking(term, form, codes or ())
-        found = [each for each in found if not _points_at_const(each)]
+        found = [each for each in found if not points_at_const(each)]
         if term.name == "pointee_type":
             # A type outlives the value that it was read from, which any helper may erase.
             found = [
@@ -112,8 +115,8 @@ class Speller:
         if is_unreached and (not found or root_of(term) is NOTHING):
             return None
         if adder := self._adder(term):
-            found += filter(None, [adder.hoisted(each) for each in found if each.has_effects][:1])
-        return _best(found)
+            found += filter(None, [hoisted(adder, each) for each in found if each.has_effects][:1])
+        return best_of(found)
 
     def _asking(self, term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Code]:
         """Note where the code asks a pointer that may be null."""
@@ -139,13 +142,13 @@ class Speller:
             or is_steady_at(project, each, value)
         ]
         forms = self.knowledge.forms(value) if self._is_worth_following(value) else ()
-        if any(isinstance(each, Built) for each in forms) and _has_macro_operand(value):
+        if any(isinstance(each, Built) for each in forms) and has_macro_operand(value):
             found = []  # no later pass could tell the operand's type, and respell the copy
         for form in forms:
             for each in self.codes(form):
                 if held is not None and each.key.startswith("{"):
                     continue  # without their parameter's type, braces may pick another overload
-                if held is None or each.held is None or _may_replace(value, each):
+                if held is None or each.held is None or may_replace(value, each):
                     found.append(each if each.held else replace(each, held=held))
         for name, role in self._api.roles.items() if self._effort > Effort.LOCAL else ():
             is_object = held is not None and held.pointers == role.is_handle
@@ -158,7 +161,7 @@ class Speller:
                 and view.symbols.is_a(held, [role.class_name])
             ):
                 found.append(prefixed("&", Code((Reached(name),))))
-        return _best(found)
+        return best_of(found)
 
     def _is_worth_following(self, value: Value) -> bool:
         """Beyond its own function, only a type or a number has a better name than its own."""
@@ -206,7 +209,7 @@ class Speller:
             return None
         listed = [each or () for each in options]
         longest = max(map(len, listed), default=1)
-        return _best(
+        return best_of(
             self._reading(_filled(term, [each[min(rank, len(each) - 1)] for each in listed]), term)
             for rank in range(longest)
         )
@@ -249,18 +252,16 @@ class Speller:
             return None
         found = list(common.values())
         if found and self._adds and any(self.solve(each.term) is None for each in join.branches):
-            found = [
-                replace(each, assumes_use=True) if _may_crash(each) else each for each in found
-            ]
+            found = [replace(each, assumes_use=True) if may_crash(each) else each for each in found]
         if len(join.branches) > 1 and join.condition is not None:
             found = [each for each in found if not each.is_once] + list(
                 self._chosen(join, join.condition)
             )
         if adder and join.variable is not None:
-            found += filter(None, [adder.companion(join)])
+            found += filter(None, [companion(adder, join)])
         elif adder and join.callers is not None and self._effort is Effort.THREADED:
-            found += filter(None, [adder.parameter(join)])
-        return _best(found)
+            found += filter(None, [parameter(adder, join)])
+        return best_of(found)
 
     def _chosen(self, join: Join, condition: Value) -> Iterator[Code]:
         test, *arms = (
@@ -303,52 +304,6 @@ def _declared(target: Value) -> Value | None:
     return target.at(local.node) if local and local.node else None
 
 
-def _has_macro_operand(call: Value) -> bool:
-    expansion = call.body.expansion
-    operands = syntax.arguments(call.node) if call.node.type == "call_expression" else []
-    made = [expansion.invocation_at(each.start_byte) for each in operands] if expansion else []
-    return any(each and not each.expanded.holds(call.node.start_byte) for each in made)
-
-
-def _points_at_const(code: Code) -> bool:
-    """No builder takes a `const Type *`."""
-    held, only = code.held, code.parts[0] if len(code.parts) == 1 else None
-    if held is None or not (held.const and held.pointers):
-        return False
-    name = only.cell.declared if isinstance(only, Local) else None
-    if name is None or name.parent is None:
-        return True
-    # In `const auto x` and `T *const x`, only the pointer is.
-    return name.parent.type == "pointer_declarator" and b"const" not in (name.parent.text or b"")
-
-
-def _may_crash(code: Code) -> bool:
-    """Whether it works with a local that may be null or empty, and does not just name it."""
-
-    def is_safe(local: Local) -> bool:
-        view, held = local.body.view, local.cell.held
-        is_own = held is not None and calls.is_project_class(view, held._replace(pointers=0))
-        return is_own or calls.is_steady(view, held) or (held is not None and held.is_builtin)
-
-    locals_ = (each for each in code.leaves if isinstance(each, Local))
-    asks = "[" in code.key or not code.cells.isdisjoint((STATE, EXISTENCE))
-    asks |= any(isinstance(each, Added) for each in code.leaves)
-    return len(code.parts) > 1 and not code.asked and (asks or not all(map(is_safe, locals_)))
-
-
-def _may_replace(value: Value, code: Code) -> bool:
-    """Whether the code converts to the value's type with no change."""
-    view = value.body.view
-    old, new = type_of(view, value.node), code.held
-    if old is None or new is None or old.pointers != new.pointers:
-        return False
-    if old.is_builtin:
-        return old.name == new.name or (
-            code.key.isdigit() and int(code.key) < 128 and old.name != "bool"
-        )
-    return bool(view.symbols.is_a(new, [old.name])) or old.name == new.name
-
-
 def _filled(term: Built, codes: list[Code]) -> Code:
     parts: list[Part] = []
     template = list(term.template)
@@ -367,22 +322,6 @@ def _filled(term: Built, codes: list[Code]) -> Code:
             parts[-1] = parts[-1].removesuffix(", ")  # an argument that was left out
     outside = re.sub(r"\(.*\)|<.*>", "", "".join(each for each in parts if isinstance(each, str)))
     return Code(tuple(filter(None, parts)), is_postfix=not _OPERATOR.search(outside))
-
-
-def _best(codes: Iterable[Code]) -> list[Code]:
-    """The first few, and those that travel furthest."""
-    distinct: dict[str, Code] = {}
-    for each in sorted(codes, key=lambda each: len(each.needs)):
-        distinct.setdefault(each.key, each)
-    found = list(distinct.values())
-    spare = found[_MAX_CODES:]
-    unbound = [each for each in spare if not any(isinstance(leaf, Local) for leaf in each.leaves)]
-    kept = {
-        *unbound[:1],
-        *[each for each in spare if each.is_closed][:2],
-        *[each for each in spare if each.needs][-2:],
-    }
-    return found[:_MAX_CODES] + [each for each in spare if each in kept]
 
 
 def _narrow(assumed: Codes, found: Codes) -> tuple[Codes] | None:

@@ -1,0 +1,157 @@
+"""Which definitions a call may run."""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.declarations import (
+    Declaration,
+    Kind,
+)
+from ptrfix.cpp.inference import called_class, callee, type_of
+from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.symbols import class_type
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.index.functions import (
+    Function,
+    Signature,
+    declared_function,
+    first_owner,
+    is_linked,
+    is_only_called,
+    signature_of,
+    whole_name,
+)
+from ptrfix.index.project import Index, Place, mentions_in, places_using
+from ptrfix.memo import remembered
+
+
+def functions_called(project: Index, body: Body, call: Node) -> list[Function]:
+    """Every definition that the call may run. Empty if one of them is not known."""
+    view, name = body.view, syntax.callee_name(call)
+    if call.children[0].type == "identifier" and (local := scopes.find_local(view, name, call)):
+        made = flow.initializer(local)
+        is_lambda = made is not None and made.type == "lambda_expression"
+        is_fixed = local.node is not None and is_only_called(view, local.node)
+        return [Function(body, made)] if made and is_lambda and is_fixed else []
+    wanted = signatures_called(view, call)
+    if not wanted:
+        return []
+    holder = called_class(view, call)
+    found: list[Function] = []
+    for signature in wanted:
+        candidates = _definitions(project, name, signature.owner is not None)
+        fitting = [each for each in candidates or () if signature.may_be(signature_of(each))]
+        own = [each for each in fitting if each.body.path == body.path]
+        if signature.owner is None and own:
+            fitting = own
+        fitting = [each for each in fitting if is_linked(each, body) and _may_run(each, holder)]
+        is_open = signature.owner and any(_is_open_override(project, each) for each in fitting)
+        if not fitting or is_open:
+            return []
+        found += fitting
+    return list(dict.fromkeys(found))
+
+
+def signatures_called(view: View, call: Node) -> list[Signature] | None:
+    """Those of the overloads that may be meant. None if the callee is not known."""
+    found, name = callee(view, call), syntax.callee_name(call)
+    passed = [type_of(view, each) for each in syntax.arguments(call)]
+    if not found.declarations:
+        # A C function is known by its name alone, even if its header was not found.
+        is_plain = calls.is_c(view) and call.children[0].type == "identifier"
+        return [Signature(None, "", (None,) * len(passed))] if is_plain else None
+    if any(each.kind is not Kind.FUNCTION or each.joins_base for each in found.declarations):
+        return None
+    if any(each.described for each in found.declarations):
+        return []
+    owner = first_owner(view.symbols, found.owner, name) if found.owner else None
+    signatures = [
+        Signature(
+            owner, "" if owner else "::".join(each.scope), _parameters(view, each, found.owner)
+        )
+        for each in found.declarations
+        if each.signature.accepts(len(passed))
+    ]
+    distinct = list(dict.fromkeys(signatures))
+    viable = [each for each in distinct if _may_take(view, each.parameters, passed)]
+    return viable if len(distinct) > 1 and viable else distinct
+
+
+def _parameters(
+    view: View, declared: Declaration, owner: CppType | None
+) -> tuple[CppType | None, ...]:
+    return tuple(
+        view.symbols.resolve_in(each, declared, owner) for each in declared.signature.parameters
+    )
+
+
+def _may_take(
+    view: View, parameters: Sequence[CppType | None], passed: Sequence[CppType | None]
+) -> bool:
+    """Only a pointer parameter rules an argument out: a class may convert from anything."""
+    for parameter, argument in zip(parameters, passed, strict=False):
+        if not (parameter and argument and parameter.resolved and argument.pointers):
+            continue
+        if parameter.pointers and parameter.name != "void":
+            if view.symbols.is_a(argument, [parameter.name]) is False:
+                return False
+        elif parameter.is_builtin and parameter.name not in ("bool", "void"):
+            return False
+    return True
+
+
+@remembered
+def _definitions(project: Index, name: str, is_method: bool) -> list[Function] | None:
+    opens = re.compile(rb"\s*\(")
+
+    def may_define(code: bytes, start: int, end: int) -> bool:
+        before = code[max(0, start - 80) : start].rstrip()
+        is_operand = before.endswith((b".", b"->", b"=", b"(", b",", b"!", b"return"))
+        return opens.match(code, end) is not None and not is_operand
+
+    places = places_using(project, name, may_define)
+    defining = (each for each in places if _may_hold_definition(each, name, is_method))
+    mentions = mentions_in(project, defining, name)
+    if mentions is None:
+        return None
+    declarators = ((body, whole_name(node).parent) for body, node in mentions)
+    functions = (
+        declared_function(body, each)
+        for body, each in declarators
+        if each is not None and each.type == "function_declarator"
+    )
+    return [each for each in functions if each.node.type == "function_definition"]
+
+
+def _may_hold_definition(place: Place, name: str, is_method: bool) -> bool:
+    """A test of the text, which spares parsing the functions that only call it."""
+    code = place.file.outline.code[slice(*place.span)]
+    head, brace, rest = code.partition(b"{")
+    has_class = is_method and re.search(rb"\b(class|struct)\b[^;()]*\{", rest)
+    return not brace or bool(has_class) or any(True for _ in word_offsets(head, name.encode()))
+
+
+def _may_run(function: Function, holder: CppType | None) -> bool:
+    """A sibling class's overrider does not run."""
+    view = function.body.view
+    own = class_type(method_at(view, function.declarator or function.node).scope.path)
+    if holder is None or signature_of(function).owner in (None, own.name):
+        return True
+    is_derived = view.symbols.is_a(own, [holder.name])
+    return is_derived is not False or view.symbols.is_a(holder, [own.name]) is not False
+
+
+def _is_open_override(project: Index, function: Function) -> bool:
+    """Whether code out of sight may override the method."""
+    owner = signature_of(function).owner or ""
+    defined = function.body.view.symbols.definition(owner)
+    if defined is None or not project.is_public(f"{owner}::{function.name}", defined[0].path):
+        return False
+    virtual = rb"\bvirtual\b[^;{}]*\b%s\s*\(" % re.escape(function.name.encode())
+    return re.search(virtual, defined[0].outline.surface(defined[1])) is not None

@@ -1,0 +1,111 @@
+"""Where a whole object is replaced, freed or taken apart, so that its members change unnamed."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Storage, cell_of
+from ptrfix.cpp.changes import objects_overwritten
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.outline import Block
+from ptrfix.cpp.symbols import path_of
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.index.aggregates import carriers_of
+from ptrfix.index.project import (
+    Index,
+    Place,
+    may_mention,
+    places_matching,
+    places_using,
+)
+from ptrfix.memo import remembered
+
+_REPLACES = re.compile(
+    rb"[;{})]\s*\*?[\w.>\[\]-]+\s*=(?!=)|(?:mem(?:cpy|move|set)|free\w*|swap)\s*\(|\bdelete\b|&\s*\["
+)
+_BINDING = re.compile(rb"auto\s*&+\s*\[")
+
+
+def is_taken_apart(project: Index, owner: str, home: str) -> bool:
+    file = next((each for each in project.files if each.path == home), None)
+    blocks = file.outline.blocks.get(path_of(owner)) if file else None
+    places = _binding_places(project)
+    if file is None or not blocks or not places:
+        return False
+    carriers = carriers_of(project, file, blocks[0])
+    return any(
+        _holds(view, held, carriers)
+        for place in places
+        if may_mention(project, place, carriers)
+        for view, held in _objects_taken_apart(project, place)
+    )
+
+
+@remembered
+def _binding_places(project: Index) -> list[Place]:
+    return list(dict.fromkeys(places_matching(project, _BINDING)))
+
+
+@remembered
+def _objects_taken_apart(project: Index, place: Place) -> list[tuple[View, CppType | None]]:
+    views = (body.view for body in project.bodies(place, _BINDING.search) or ())
+    return [
+        (view, held)
+        for view in views
+        for match in _BINDING.finditer(view.code)
+        for held in _objects_replaced(view, view.node_at(match.end() - 1, match.end()))
+    ]
+
+
+@remembered
+def overwriting(project: Index, file: SourceFile, block: Block) -> frozenset[tuple[str, int]]:
+    """Where a whole object of the class is replaced, freed or taken apart."""
+    carriers = carriers_of(project, file, block)
+    places = {place: None for word in carriers for place in places_using(project, word)}
+    found = set()
+    for place in places:
+        if _REPLACES.search(place.file.masked, *place.span) is None:
+            continue
+        bodies = project.bodies(place, _REPLACES.search)
+        found |= {(place.file.path, place.span.start)} if bodies is None else set()
+        for body in bodies or ():
+            for match in _REPLACES.finditer(body.view.code):
+                token = body.view.node_at(match.end() - 1, match.end())
+                held = list(_objects_replaced(body.view, token))
+                if any(_holds(body.view, each, carriers) for each in held):
+                    found.add(place_of(body))
+    return frozenset(found)
+
+
+def _objects_replaced(view: View, token: Node) -> Iterator[CppType | None]:
+    """By the assignment, call, `delete` or structured binding that the token belongs to."""
+    node = token.parent or token
+    if node.type == "structured_binding_declarator":
+        holder = next(
+            each for each in syntax.ancestors(node) if each.type != "reference_declarator"
+        )
+        value = holder.child_by_field_name("value") or holder.child_by_field_name("right")
+        yield type_of(view, value) if value else None
+    elif node.type == "assignment_expression":
+        named = cell_of(view, node.children[0])
+        yield named.held if named and named.storage is not Storage.LOCAL else None
+    else:
+        yield from objects_overwritten(view, node.parent or node if token.type == "(" else node)
+
+
+def _holds(view: View, held: CppType | None, carriers: list[str]) -> bool:
+    if held is None or held.pointers:
+        return False
+    names = (each.name.rpartition("::")[2] for each in view.symbols.lineage(held))
+    return any(each in carriers for each in names) or any(
+        _holds(view, each, carriers) for each in held.arguments
+    )
+
+
+def place_of(body: Body) -> tuple[str, int]:
+    return body.path, body.span.start

@@ -1,0 +1,109 @@
+"""Which calls may get to code that writes a member or a global."""
+
+import re
+
+from tree_sitter import Node
+
+from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp.accesses import Use
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Cell
+from ptrfix.cpp.inference import called_class, callee
+from ptrfix.cpp.methods import method_at
+from ptrfix.index.objects import overwriting, place_of
+from ptrfix.index.project import (
+    Index,
+    Place,
+    mentions_in,
+    places_using,
+)
+from ptrfix.index.writers import writers_of
+from ptrfix.memo import remembered
+
+_MAX_REACHING_NAMES = 400
+_FUNCTION_NAME = re.compile(rb"(~?\w+)\s*\(")
+
+
+def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
+    """Whether the project's code that the node runs may write the member or global."""
+    writers = writers_of(project, body.view.symbols, cell)
+    changes = tuple(each for each in writers.writes if each.target is not None)
+    if writers.doubt or any(each.access.use is Use.ESCAPE for each in writers.writes):
+        return True
+    writing = frozenset(place_of(each.body) for each in changes)
+    defined = body.view.symbols.definition(cell.owner) if cell.owner else None
+    # Finding where whole objects are overwritten is costly, so it comes last.
+    return _may_run(project, body, node, writing) or (
+        defined is not None
+        and _may_run(project, body, node, writing | overwriting(project, *defined))
+    )
+
+
+def _may_run(project: Index, body: Body, node: Node, writing: frozenset[tuple[str, int]]) -> bool:
+    if not writing:
+        return False
+    names = _names_reaching(project, writing)
+    if names is None or node.type == "lambda_expression":
+        return True
+    if node.type != "call_expression":
+        return False  # no constructor, destructor or operator is among the names
+    # A method of a base that is out of sight may call any override, as a visitor's does.
+    is_inherited = called_class(body.view, node) or method_at(body.view, node).this
+    is_unseen = is_inherited is not None and not callee(body.view, node).declarations
+    return is_unseen or syntax.callee_name(node) in names
+
+
+@remembered
+def _names_reaching(project: Index, writing: frozenset[tuple[str, int]]) -> frozenset[str] | None:
+    """The names of the functions that may run one of these. None if any code may."""
+    by_path = {each.path: each for each in project.files}
+    if not all(path in by_path for path, _ in writing):
+        return None
+    pending = [
+        Place(by_path[path], by_path[path].outline.declaration_at(start))
+        for path, start in sorted(writing)
+    ]
+    words: set[str] = set()
+    seen = set(pending)
+    for place in pending:
+        name = _plain_function_name(place)
+        if name is None or len(words) > _MAX_REACHING_NAMES:
+            return None
+        if name in words:
+            continue
+        words.add(name)
+        if _has_address_taken(project, name):
+            return None
+        found = [each for each in places_using(project, name) if each not in seen]
+        seen.update(found)
+        pending += [each for each in found if b"{" in each.file.masked[slice(*each.span)]]
+    return frozenset(words)
+
+
+def _is_not_called(code: bytes, start: int, end: int) -> bool:
+    return not code[end : end + 40].lstrip().startswith((b"(", b"<"))
+
+
+def _has_address_taken(project: Index, name: str) -> bool:
+    mentions = mentions_in(project, places_using(project, name, _is_not_called), name)
+    return mentions is None or any(
+        node.type == "identifier"
+        and _is_not_called(body.view.code, node.start_byte, node.end_byte)
+        and not (scopes.find_local(body.view, name, node) or scopes.local_named(body.view, node))
+        for body, node in mentions
+    )
+
+
+def _plain_function_name(place: Place) -> str | None:
+    """None for what runs without being named: a constructor, operator, lambda or initialiser."""
+    code = place.file.outline.code[slice(*place.span)]
+    head = code.partition(b"{")[0]
+    named = _FUNCTION_NAME.search(head)
+    has_lambda = re.search(
+        rb"[=(,]\s*\[[^\]]*\]\s*[({]|return\s*\[|\b(?:class|struct)\b[^;()=]*\{", code
+    )
+    if named is None or has_lambda or re.search(rb"operator\b|~|=", head[: named.end()]):
+        return None
+    name, before = named[1].decode(), head[: named.start()].strip()
+    is_constructor = not before or before.endswith((b"%s::" % named[1], b"explicit"))
+    return None if is_constructor or name.isupper() else name

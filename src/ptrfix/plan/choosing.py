@@ -1,0 +1,75 @@
+"""Which codes will do, and which are kept where there are many."""
+
+from collections.abc import Iterable
+
+from ptrfix.cpp import calls, syntax
+from ptrfix.cpp.cells import EXISTENCE, STATE
+from ptrfix.cpp.inference import type_of
+from ptrfix.infer.terms import (
+    Value,
+)
+from ptrfix.plan.code import Added, Code, Local
+
+_MAX_CODES = 6
+
+
+def has_macro_operand(call: Value) -> bool:
+    expansion = call.body.expansion
+    operands = syntax.arguments(call.node) if call.node.type == "call_expression" else []
+    made = [expansion.invocation_at(each.start_byte) for each in operands] if expansion else []
+    return any(each and not each.expanded.holds(call.node.start_byte) for each in made)
+
+
+def points_at_const(code: Code) -> bool:
+    """No builder takes a `const Type *`."""
+    held, only = code.held, code.parts[0] if len(code.parts) == 1 else None
+    if held is None or not (held.const and held.pointers):
+        return False
+    name = only.cell.declared if isinstance(only, Local) else None
+    if name is None or name.parent is None:
+        return True
+    # In `const auto x` and `T *const x`, only the pointer is.
+    return name.parent.type == "pointer_declarator" and b"const" not in (name.parent.text or b"")
+
+
+def may_crash(code: Code) -> bool:
+    """Whether it works with a local that may be null or empty, and does not just name it."""
+
+    def is_safe(local: Local) -> bool:
+        view, held = local.body.view, local.cell.held
+        is_own = held is not None and calls.is_project_class(view, held._replace(pointers=0))
+        return is_own or calls.is_steady(view, held) or (held is not None and held.is_builtin)
+
+    locals_ = (each for each in code.leaves if isinstance(each, Local))
+    asks = "[" in code.key or not code.cells.isdisjoint((STATE, EXISTENCE))
+    asks |= any(isinstance(each, Added) for each in code.leaves)
+    return len(code.parts) > 1 and not code.asked and (asks or not all(map(is_safe, locals_)))
+
+
+def may_replace(value: Value, code: Code) -> bool:
+    """Whether the code converts to the value's type with no change."""
+    view = value.body.view
+    old, new = type_of(view, value.node), code.held
+    if old is None or new is None or old.pointers != new.pointers:
+        return False
+    if old.is_builtin:
+        return old.name == new.name or (
+            code.key.isdigit() and int(code.key) < 128 and old.name != "bool"
+        )
+    return bool(view.symbols.is_a(new, [old.name])) or old.name == new.name
+
+
+def best_of(codes: Iterable[Code]) -> list[Code]:
+    """The first few, and those that travel furthest."""
+    distinct: dict[str, Code] = {}
+    for each in sorted(codes, key=lambda each: len(each.needs)):
+        distinct.setdefault(each.key, each)
+    found = list(distinct.values())
+    spare = found[_MAX_CODES:]
+    unbound = [each for each in spare if not any(isinstance(leaf, Local) for leaf in each.leaves)]
+    kept = {
+        *unbound[:1],
+        *[each for each in spare if each.is_closed][:2],
+        *[each for each in spare if each.needs][-2:],
+    }
+    return found[:_MAX_CODES] + [each for each in spare if each in kept]

@@ -1,0 +1,235 @@
+"""Give a pointer variable a second local, which holds its pointee."""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.changes import life_of
+from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.graph import Marks
+from ptrfix.infer.terms import Branch, Flow, Join, Value
+from ptrfix.plan import statements
+from ptrfix.plan.additions import Adder, declaring, null_in
+from ptrfix.plan.code import Added, Code, Local
+from ptrfix.plan.needs import Insertion, Need
+from ptrfix.plan.placing import written_at
+from ptrfix.rules.qualifiers import in_local_style
+
+_JUMPS = re.compile(rb"\b(?:goto|case)\b")
+_TRANSPARENT = ("parenthesized_expression", "unary_expression", "condition_clause")
+
+
+def companion(adder: Adder, join: Join) -> Code | None:
+    """A local that is given the type wherever the variable is given a value."""
+    body, name = join.end.body, join.variable
+    if name is None or join.end.frame is not None or statements.own_text(body, name) is None:
+        return None
+    code = adder.beside(Value(body, name))
+    needs: list[Need] = []
+    is_declared = False
+    remaining = list(join.branches)
+    for statement, branches in _by_guarding_statement(body, name, join.branches).items():
+        if made := _after_guard(adder, Value(body, statement), branches, code):
+            needs += made
+            remaining = [each for each in remaining if each not in branches]
+    for branch in remaining:
+        start = branch.route.start if isinstance(branch.route, Flow) else None
+        is_declared |= start == name
+        add = _declaration if start == name else _assignment
+        if start is None or (made := add(adder, body, start, branch, code)) is None:
+            return None
+        needs += made
+    if not is_declared:
+        if (made := _declaration(adder, body, name, None, code)) is None:
+            return None
+        needs += [each._replace(is_default=True) for each in made]
+    return code.needing(needs)
+
+
+def _declaration(
+    adder: Adder, body: Body, name: Node, branch: Branch | None, code: Code
+) -> list[Need] | None:
+    view, slot = body.view, code.key
+    local, statement = scopes.local_named(view, name), syntax.statement_of(name)
+    if local is None:
+        return None
+    declared = declaring(in_local_style(view, adder.type_name, name), code.key)
+    if scopes.is_parameter(local):
+        return _at_entry(adder, body, name, branch, code, declared)
+    if statement.type != "declaration" or statement.parent is None:
+        return None
+    is_listed = statement.parent.type in ("compound_statement", "case_statement")
+    outer = statement if is_listed else syntax.statement_of(statement)
+    outer = syntax.statement_of(outer) if outer.type == "init_statement" else outer
+    is_first = statement.child_by_field_name("declarator") == _declarator_of(name)
+    if not is_listed and not (
+        outer.type in ("for_statement", "if_statement")
+        and is_first
+        and statements.is_in_block(outer)
+    ):
+        return None
+    at = statement.children[-1] if is_listed else outer.children[0]
+    later = [
+        each
+        for each in statement.children_by_field_name("declarator")
+        if each.start_byte > name.start_byte
+    ]
+    if local.value is not None and not all(is_pure(view, each) for each in later):
+        return None
+    value = adder.value_of(branch, body, at) if branch else (null_in(body), [])
+    if value is None:
+        return None
+    # A jump may pass a declaration only if it has no initialiser.
+    is_bare = local.value is None and (calls.is_c(view) is False and _JUMPS.search(view.code))
+    text = f"{declared};" if is_bare else f"{declared} = {value[0]};"
+    placed = (statements.after if is_listed else statements.before)(body, outer, slot, text)
+    return placed and placed + value[1]
+
+
+def _after_guard(
+    adder: Adder, guard: Value, branches: list[Branch], code: Code
+) -> list[Need] | None:
+    """One assignment after the `if`, in place of one within each part of its condition."""
+    body, last = guard.body, guard.node.children[-1]
+    merged = Branch(Join(guard, tuple(branches)))
+    value = adder.value_of(merged, body, last, lambda each: not _has_added(each))
+    if value is None or written_at(code, adder.place_at(body, last)) is None:
+        return None
+    placed = statements.after(body, guard.node, code.key, f"{code.key} = {value[0]};")
+    return placed and placed + value[1]
+
+
+def _at_entry(
+    adder: Adder, body: Body, name: Node, branch: Branch | None, code: Code, declared: str
+) -> list[Need] | None:
+    function = syntax.function_of(name)
+    block = function.child_by_field_name("body") if function else None
+    codes = adder.codes_of(branch.term) if branch else ()
+    if function is None or block is None:
+        return None
+    # Where the type comes in as a parameter, that parameter is the companion.
+    if passed := next((each for each in codes or () if each.key == code.key), None):
+        span = body.written(block)
+        return span and [*passed.needs, Need(body.path, span.start, code.key, ())]
+    value = adder.value_of(branch, body, block.children[0]) if branch else (null_in(body), [])
+    placed = value and statements.at_top(body, function, code.key, f"{declared} = {value[0]};")
+    return placed and value and placed + value[1]
+
+
+def _assignment(
+    adder: Adder, body: Body, assignment: Node, branch: Branch, code: Code
+) -> list[Need] | None:
+    name, span = code.key, statements.own_text(body, assignment)
+    own = next(each for each in code.leaves if isinstance(each, Added))
+    codes = adder.codes_of(branch.term)
+    if unchanged := next((each for each in codes or () if each.key == name), None):
+        return [*unchanged.needs, Need(body.path, body.offset_of(assignment), name, ())]
+    if span is None or written_at(code, adder.place_at(body, assignment)) is None:
+        return None
+
+    def is_ordered(each: Code) -> bool:
+        """Another companion of the variable may have been updated already."""
+        return all(
+            leaf == own
+            for leaf in each.leaves
+            if isinstance(leaf, Added) and leaf.beside == own.beside
+        )
+
+    def is_early(each: Code) -> bool:
+        named = (leaf for leaf in each.leaves if isinstance(leaf, Local | Added))
+        return all(
+            (leaf.cell != own.beside)
+            if isinstance(leaf, Local)
+            else leaf.statement is None and leaf.beside != own.beside
+            for leaf in named
+        )
+
+    statement, parent = syntax.statement_of(assignment), assignment.parent or assignment
+    if (
+        _opens(adder, body, assignment, statement)
+        and (early := adder.value_of(branch, body, assignment, is_early))
+        and (placed := statements.before(body, statement, name, f"{name} = {early[0]};"))
+    ):
+        return placed + early[1]
+    if (value := adder.value_of(branch, body, assignment, is_ordered)) is None:
+        return None
+    text, needs = value
+    if parent.type == "expression_statement" and (
+        placed := statements.after(body, parent, name, f"{name} = {text};")
+    ):
+        return placed + needs
+    edits = [Insertion(span.end, span.end, f", {name} = {text}")]
+    if _is_discarded(assignment):
+        return [*needs, Need(body.path, span.start, name, tuple(edits))]
+    target = syntax.compact(assignment.children[0])
+    is_enclosed = parent.type == "parenthesized_expression"
+    # The grammar cannot read `(a = b, c)`, so the assignment gets parentheses of its own.
+    opening = (Insertion(span.start, span.start, "(" * (2 - is_enclosed)),)
+    closing = (Insertion(span.end, span.end, f", {target}" + ")" * (not is_enclosed)),)
+    return [
+        *needs,
+        Need(body.path, span.start, "", (*opening, Insertion(span.end, span.end, ")"))),
+        Need(body.path, span.start, name, tuple(edits)),
+        Need(body.path, span.start, "~value", closing),
+    ]
+
+
+def _opens(adder: Adder, body: Body, assignment: Node, statement: Node) -> bool:
+    """Whether an `if` runs the assignment first, and no site in it reads the old companion."""
+    child = assignment
+    for outer in syntax.ancestors(assignment):
+        if outer == statement:
+            break
+        if (
+            outer.type not in (*_TRANSPARENT, "binary_expression")
+            or outer.named_children[0] != child
+        ):
+            return False
+        child = outer
+    inside = [each for each in syntax.descendants(assignment) if each.type == "call_expression"]
+    return statement.type == "if_statement" and all(
+        calls.is_library_call(body.view, each)
+        and syntax.callee_name(each) not in adder.asking_names
+        for each in inside
+    )
+
+
+def _by_guarding_statement(
+    body: Body, name: Node, branches: Sequence[Branch]
+) -> dict[Node, list[Branch]]:
+    """The assignments in `if (!(p = ...)) fail;`, where `p` is next read after that statement."""
+    graph, life = body.graph, life_of(body, name)
+    found: dict[Node, dict[int, Branch]] = {}
+    for branch in branches:
+        start = branch.route.start if isinstance(branch.route, Flow) else name
+        statement = syntax.statement_of(start)
+        is_guard = statement.type == "if_statement" and statements.is_in_block(statement)
+        if start != name and is_guard and start in graph.after:
+            found.setdefault(statement, {})[graph.after[start]] = branch
+    return {
+        statement: list(held.values())
+        for statement, held in found.items()
+        if set(graph.nearest([end := graph.after[statement]], Marks(life.steps))) == set(held)
+        and not any(graph.leads(step, life.reads, sorted({end, *life.steps})) for step in held)
+    }
+
+
+def _is_discarded(node: Node) -> bool:
+    parent = node.parent or node
+    if parent.type == "comma_expression":
+        return syntax.is_field(node, "left") or _is_discarded(parent)
+    is_clause = syntax.is_field(node, "update") or syntax.is_field(node, "initializer")
+    return is_clause or parent.type == "expression_statement"
+
+
+def _has_added(code: Code) -> bool:
+    return any(isinstance(each, Added) for each in code.leaves)
+
+
+def _declarator_of(name: Node) -> Node:
+    while name.parent is not None and name.parent.type.endswith("declarator"):
+        name = name.parent
+    return name

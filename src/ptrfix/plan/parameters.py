@@ -1,0 +1,115 @@
+"""Give a function a type parameter, and each of its calls an argument."""
+
+from itertools import chain
+
+from ptrfix.cpp import search, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.index.functions import Function
+from ptrfix.infer.summaries import parameter_position
+from ptrfix.infer.terms import Branch, Call, Join, Value, chain_of
+from ptrfix.plan import statements
+from ptrfix.plan.additions import Adder, companion_name, declaring, null_in
+from ptrfix.plan.code import Code
+from ptrfix.plan.needs import Insertion, Need
+from ptrfix.rules.qualifiers import in_local_style
+
+
+def parameter(adder: Adder, join: Join) -> Code | None:
+    """A parameter before the pointer's, and an argument for it in every call."""
+    callers, position = join.callers, parameter_position(join.end)
+    if callers is None or position is None or callers.doubt or callers.obstacle:
+        return None
+    function, index = position
+    code = adder.beside(join.end)
+    slot = f"type {chain_of(adder.term)}"
+    signatures = (
+        _in_signature(adder, each, index, slot, function, code) for each in callers.declarations
+    )
+    arguments = (
+        _in_call(adder, each.route.call, index, slot, each)
+        if isinstance(each.route, Call)
+        else None
+        for each in join.branches
+    )
+    needs: list[Need] = []
+    for made in chain(signatures, arguments):
+        if made is None:
+            return None
+        needs += made
+    return code.needing(needs)
+
+
+def _in_signature(
+    adder: Adder, declared: Function, index: int, slot: str, function: Function, code: Code
+) -> list[Need] | None:
+    body, parameter = declared.body, declared.parameters[index]
+    span = statements.own_text(body, parameter)
+    if span is None or (
+        body.expansion
+        and body.expansion.invocation_at(parameter.parent.start_byte if parameter.parent else 0)
+    ):
+        return None
+    if not _knows_type(body, adder.type_name):
+        return None
+    is_own = (body.path, body.offset_of(declared.node)) == (
+        function.body.path,
+        function.body.offset_of(function.node),
+    )
+    declarator = parameter.child_by_field_name("declarator")
+    named = syntax.declared_name(declarator) if declarator else None
+    name = code.key if is_own else ""
+    if declared.node.type == "function_declarator" and named and named.type == "identifier":
+        name = companion_name(adder.term, Value(body, named))
+    text = declaring(in_local_style(body.view, adder.type_name, parameter), name)
+    text += f" = {null_in(body)}" if parameter.child_by_field_name("default_value") else ""
+    return [
+        Need(
+            body.path,
+            span.start,
+            slot,
+            (Insertion(span.start, span.start, f"{text}, "),),
+            not is_own,
+        )
+    ]
+
+
+def _in_call(adder: Adder, call: Value, index: int, slot: str, branch: Branch) -> list[Need] | None:
+    body, arguments = call.body, syntax.arguments(call.node)
+    if index >= len(arguments):
+        return [] if adder.codes_of(branch.term) is None else None
+    span, listed = (
+        body.written(arguments[index]),
+        statements.own_text(body, call.node.children[-1]),
+    )
+    value = adder.value_of(branch, body, arguments[index])
+    if span is None or listed is None or value is None or not listed.covers(span):
+        return None
+    text, needs = value
+    at = _before_comments(body, span.start)
+    return [*needs, Need(body.path, at, slot, (Insertion(at, at, f"{text}, "),))]
+
+
+def _before_comments(body: Body, offset: int) -> int:
+    """A comment such as `/*Ptr=*/` stays with its argument."""
+    file = body.unit.file
+    start = len(file.masked[:offset].rstrip())
+    gap = file.source[start:offset]
+    return (
+        start + gap.index(b"/*")
+        if b"/*" in gap and b"\n" not in gap[gap.index(b"/*") :]
+        else offset
+    )
+
+
+def _knows_type(body: Body, type_name: str) -> bool:
+    """Whether the class is declared in the file: a header may declare only those that it names."""
+    includes, prefixes = body.view.symbols.includes, body.view.symbols.library.include_prefixes
+    *scope, name = type_name.rstrip("* ").split("::")
+    return any(
+        any(each.scope == tuple(scope) for each in search.declarations(file, name))
+        or any(
+            each.startswith(prefixes, 1) and ("IR/" in each or "-c/" in each)
+            for each in file.includes
+        )
+        for file in includes.project
+    ) or includes.main.mentions(type_name.rstrip("* "))
