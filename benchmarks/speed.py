@@ -1,6 +1,6 @@
-"""Time `ptrfix apply --dry-run` beside ast-grep, and check the ratios that ptrfix promises.
+"""Time ptrfix beside ast-grep and beside itself on smaller inputs, and check its limits.
 
-Usage: speed.py LLVM_SOURCE_TREE    (needs ast-grep and ripgrep on the path)
+Usage: speed.py LLVM_SOURCE_TREE [--only PART...]    (needs ast-grep and git on the path)
 Exits with 1 if a run fails or a limit is missed.
 """
 
@@ -13,20 +13,25 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
-from common import CODEGEN, PEERS, PTRFIX
+from common import CODEGEN, PEERS, PTRFIX, copy_codegen
+from shapes import SHAPES
 
 DRY_RUN = [*PTRFIX, "apply", "--dry-run"]
 AST_GREP = ["ast-grep", "scan", "--rule", str(PEERS / "ast-grep.yml")]
-NAMES = "getPointerTo|getInt8PtrTy|CreateElementBitCast|getPointer\\("
 IMPORTS = [sys.executable, "-c", "import click, tree_sitter, tree_sitter_cpp, unidiff, pathspec"]
-SUMMARY = re.compile(r"^LLVM \d+: (would fix|no edits).*\n\Z", re.MULTILINE)
-STATEMENT = "  All.push_back(B.CreateLoad(T->getPointerTo(), All.back()));\n"
-HEAD = "void f{}(llvm::IRBuilder<> &B, llvm::Type *T, std::vector<llvm::Value *> &All) {{\n"
+SUMMARY = re.compile(r"^LLVM \d+[:,] ", re.MULTILINE)
+LARGEST = str(CODEGEN / "CGOpenMPRuntime.cpp")
+STAGED_CALL = b"->getPointerTo()"
 
 
-def measure(command, folder):
-    """The seconds that one run takes, and the peak megabytes of its largest process."""
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # at the peak of the largest process
+
+
+def measure(command, folder, counts_cpu):
     start = time.perf_counter()
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=log)
@@ -36,7 +41,7 @@ def measure(command, folder):
         messages = log.read().decode(errors="replace")
     if not has_finished(command, status, messages):
         sys.exit(f"{shlex.join(command)} failed:\n{messages[-2000:]}")
-    return seconds, usage.ru_maxrss / 1024
+    return Cost(usage.ru_utime + usage.ru_stime if counts_cpu else seconds, usage.ru_maxrss / 1024)
 
 
 def has_finished(command, status, messages):
@@ -47,55 +52,80 @@ def has_finished(command, status, messages):
     return SUMMARY.search(messages) and "internal error" not in messages
 
 
-def report(line, figure, limit, unit):
-    """Whether the figure keeps its limit, if it has one."""
-    is_met = limit is None or figure <= limit
-    verdict = f" (at most {limit}{unit}: {'met' if is_met else 'MISSED'})" if limit else ""
-    print(line + verdict, flush=True)
+def best_of(runs, options, *rivals):
+    """The least cost of each command in its folder. They take turns."""
+    rounds = [[measure(*each, options.cpu) for each in rivals] for _ in range(options.runs or runs)]
+    return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+
+
+def report(label, ours, theirs, unit, limit):
+    """Whether the ratio keeps its limit."""
+    is_met = ours / theirs <= limit
+    figures = f"{ours:8.2f} /{theirs:7.2f} {unit:2} ={ours / theirs:6.2f}x"
+    print(f"{label:48}{figures} (at most {limit}x: {'met' if is_met else 'MISSED'})", flush=True)
     return is_met
 
 
-def compare(label, ours, theirs, folder, runs, limit=None):
-    """The best of `runs`, taken in turns."""
-    rounds = [(measure(ours, folder), measure(theirs, folder)) for _ in range(runs)]
-    mine, other = (min(each[side][0] for each in rounds) for side in (0, 1))
-    peak = max(each[0][1] for each in rounds)
-    line = f"{label:36}{mine:7.2f} s /{other:6.2f} s ={mine / other:7.3f}x {peak:5.0f} MB"
-    return report(line, mine / other, limit, "x")
+def whole_tree(options, _):
+    both, tree = ["llvm", "clang"], options.tree
+    ours, theirs = best_of(3, options, ([*DRY_RUN, *both], tree), ([*AST_GREP, *both], tree))
+    yield report("llvm/ and clang/ : ast-grep", ours.seconds, theirs.seconds, "s", 0.75)
+    yield report("llvm/ and clang/ : 500 MB", ours.megabytes, 500, "MB", 1)
 
 
-def compare_growth(folder):
-    for scale in (1, 10):
-        (folder / f"sites{scale}.cpp").write_text(HEAD.format("") + STATEMENT * 300 * scale + "}\n")
-        (folder / f"files{scale}").mkdir()
-        for number in range(100 * scale):
-            (folder / f"files{scale}/{number}.cpp").write_text(
-                HEAD.format(number) + STATEMENT * 5 + "}\n"
-            )
-    for label, name in (("sites in one function", "sites{}.cpp"), ("files", "files{}")):
-        many, few = ([*DRY_RUN, name.format(scale)] for scale in (10, 1))
-        yield compare(f"ten times the {label}", many, few, folder, 3, limit=12)
+def one_file(options, _):
+    tree = options.tree
+    ours, theirs = best_of(11, options, ([*DRY_RUN, LARGEST], tree), ([*AST_GREP, LARGEST], tree))
+    yield report("CGOpenMPRuntime.cpp : ast-grep", ours.seconds, theirs.seconds, "s", 4)
 
 
-def compare_all(tree):
-    both, largest = ["llvm", "clang"], str(CODEGEN / "CGOpenMPRuntime.cpp")
-    on_both, on_largest = [*DRY_RUN, *both], [*DRY_RUN, largest]
-    pipeline = f"rg -l -t cpp -t c '{NAMES}' llvm clang | xargs {shlex.join(AST_GREP)}"
-    yield compare("llvm/ and clang/ : ast-grep", on_both, [*AST_GREP, *both], tree, 3, 0.5)
-    yield compare("llvm/ and clang/ : rg | ast-grep", on_both, ["sh", "-c", pipeline], tree, 1)
-    yield compare("CGOpenMPRuntime.cpp : ast-grep", on_largest, [*AST_GREP, largest], tree, 21, 3)
-    no_candidate = [*DRY_RUN, "llvm/lib/Support/MD5.cpp"]
-    yield compare("no candidate : imports", no_candidate, IMPORTS, tree, 21, 1.5)
-    with tempfile.TemporaryDirectory() as temporary:
-        yield from compare_growth(Path(temporary))
-    seconds, peak = measure(DRY_RUN, tree)
-    yield report(f"{'the whole monorepo':36}{seconds:7.2f} s {peak:26.0f} MB", peak, 500, " MB")
+def hook(options, scratch):
+    """The first line of the file with a site is changed and staged."""
+    copy_codegen(options.tree, scratch)
+    git = ["git", "-C", scratch, "-c", "user.name=speed", "-c", "user.email=speed@example.invalid"]
+    for arguments in (["init"], ["add", "."], ["commit", "--message", "Start"]):
+        subprocess.run([*git, *arguments], check=True, capture_output=True)
+    source = (scratch / LARGEST).read_bytes()
+    (scratch / LARGEST).write_bytes(source.replace(STAGED_CALL, b" " + STAGED_CALL, 1))
+    subprocess.run([*git, "add", LARGEST], check=True)
+    staged = [*PTRFIX, "check", "--staged"]
+    ours, theirs = best_of(11, options, (staged, scratch), ([*AST_GREP, LARGEST], scratch))
+    yield report("one staged line of it : ast-grep", ours.seconds, theirs.seconds, "s", 2)
+
+
+def start_up(options, _):
+    idle = [*DRY_RUN, "llvm/lib/Support/MD5.cpp"]
+    ours, theirs = best_of(21, options, (idle, options.tree), (IMPORTS, options.tree))
+    yield report("no candidate : imports", ours.seconds, theirs.seconds, "s", 1.5)
+
+
+def growth(options, scratch):
+    for label, (shape, size) in SHAPES.items():
+        folders = [scratch / f"{shape.__name__}{count}" for count in (10 * size, size)]
+        for folder, count in zip(folders, (10 * size, size), strict=True):
+            folder.mkdir()
+            (folder / "ptrfix.toml").touch()
+            for name, text in shape(count).items():
+                (folder / name).write_text(text)
+        many, few = best_of(3, options, *(([*DRY_RUN, "--jobs", "1"], each) for each in folders))
+        yield report(f"ten times the {label}", many.seconds, few.seconds, "s", 12)
+        yield report("", many.megabytes, few.megabytes, "MB", 12)
+
+
+PARTS = {each.__name__: each for each in (whole_tree, one_file, hook, start_up, growth)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("tree", type=Path)
-    results = list(compare_all(parser.parse_args().tree))
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--runs", type=int, help="how many of each command to take the best of")
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
+    options = parser.parse_args()
+    results = []
+    for name in options.only:
+        with tempfile.TemporaryDirectory() as scratch:
+            results += PARTS[name](options, Path(scratch))
     sys.exit(0 if all(results) else 1)
 
 

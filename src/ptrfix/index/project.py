@@ -42,7 +42,12 @@ class Index:
     # Whether code out of sight may use a name, given its qualified form and its file's path.
     is_public: Callable[[str, str], bool]
     memo: Memo = field(default_factory=dict)
-    opened: set[Place] = field(default_factory=set)  # those that it has parsed, and keeps
+    _parsed: dict[Place, int] = field(default_factory=dict)  # each with its length
+
+    @property
+    def parsed_bytes(self) -> int:
+        """How much code it keeps the trees of."""
+        return sum(self._parsed.values())
 
     @cached_property
     def files(self) -> Sequence[SourceFile]:
@@ -63,7 +68,7 @@ class Index:
 
     def bodies(self, place: Place, wants: Callable[[bytes], object]) -> list[Body] | None:
         """Those that show all the wanted code. None if the declaration cannot be analysed."""
-        self.opened.add(place)
+        self._parsed[place] = place.span.end - place.span.start
         try:
             return None if place.is_blind else bodies_with(self.unit(place.file), place.span, wants)
         except (TooDeepError, RecursionError):

@@ -109,12 +109,11 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
     scope = syntax.span(scopes.enclosing_scopes(view, local.node)[0])
     if remains.gains(name, Span(local.node.end_byte, scope.end)):
         return True
-    left = list(filter(remains.has, uses))
-    feeders = feeding_statements(view, left)
-    statement = None if feeders is None else _removable_statement(view, local, scope)
-    if statement and _deletes(view, remains, [statement, *(feeders or ())], api_names):
-        return True
-    return any(_is_always_read(view, use, local.node) for use in left)
+    if statement := _removable_statement(view, local, scope):
+        feeders = feeding_statements(view, list(filter(remains.has, uses)))
+        if feeders is not None and _deletes(view, remains, [statement, *feeders], api_names):
+            return True
+    return any(_is_always_read(view, use, local.node) for use in filter(remains.has, uses))
 
 
 def _deletes(

@@ -3,9 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from ptrfix.cpp.lexing import Span
+
+_START = attrgetter("start")
 
 
 class Edit(NamedTuple):
@@ -52,7 +55,7 @@ class Patch:
 
     def new_offset(self, offset: int) -> int | None:
         """Where a byte went, unless it was deleted."""
-        index = bisect_right(self.edits, offset, key=lambda edit: edit.start) - 1
+        index = bisect_right(self.edits, offset, key=_START) - 1
         if index < 0:
             return offset
         edit = self.edits[index]

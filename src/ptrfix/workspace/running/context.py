@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.folders import Folders
+from ptrfix.workspace.disk.paths import is_within
 from ptrfix.workspace.finding.sources import Neighbourhood, Sources
 from ptrfix.workspace.settings.catalog import load_catalog
 from ptrfix.workspace.settings.config import Config, Configs, Options
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from ptrfix.cpp.includes import Includes
     from ptrfix.index.project import Index
     from ptrfix.probe.records import Evidence
-    from ptrfix.rewrite.lines.style import Style
     from ptrfix.workspace.compiler.database import Databases
     from ptrfix.workspace.finding.headers import Headers
 
@@ -88,22 +88,16 @@ class Workspace:
             self._last_index = around, project, index
         return self._last_index[2]
 
-    def tidy(self) -> None:
-        """Free what a finished file has left behind. No answer depends on when this is called."""
-        opened = self._last_index[2].opened if self._last_index else ()
-        if sum(each.span.end - each.span.start for each in opened) > _MAX_PARSED_BYTES:
-            self._last_index = None
-            gc.collect()
-        else:
-            gc.collect(1)  # a file's facts refer to each other, and hold its syntax trees
-
-    @remembered
-    def style_for(self, folder: str, is_c: bool) -> "Style | None":
-        if self.options.clang_format or not self.options.lays_out:
-            return None
-        from ptrfix.workspace.settings.clang_format import style_for
-
-        return style_for(folder, is_c)
+    def tidy(self, folder: str) -> None:
+        """Free what earlier files have left, before one in `folder`. No answer depends on it."""
+        if self._last_index is not None:
+            around, _, index = self._last_index
+            if index.parsed_bytes > _MAX_PARSED_BYTES or not is_within(folder, around.top):
+                self._last_index = None
+                self.headers.read.cache_clear()
+                del index
+                gc.collect()
+        gc.collect(1)  # a file's facts refer to each other, and hold its syntax trees
 
     @cached_property
     def headers(self) -> "Headers":

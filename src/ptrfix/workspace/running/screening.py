@@ -25,7 +25,7 @@ def process_file(task: Task, workspace: Workspace) -> Outcome:
         # Imported here, so that a run without candidates never loads the parser.
         from ptrfix.workspace.running.rewriting import rewrite_file
 
-        workspace.tidy()
+        workspace.tidy(os.path.dirname(task.path))
         return rewrite_file(task, source, workspace, search)
     except PtrfixError as error:
         return Outcome(task.path, error=str(error))
