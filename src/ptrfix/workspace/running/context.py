@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ptrfix.cpp.includes import Includes
     from ptrfix.index.project import Index
     from ptrfix.probe.records import Evidence
+    from ptrfix.rewrite.lines.style import Style
     from ptrfix.workspace.compiler.database import Databases
     from ptrfix.workspace.finding.headers import Headers
 
@@ -98,6 +99,14 @@ class Workspace:
                 del index
                 gc.collect()
         gc.collect(1)  # a file's facts refer to each other, and hold its syntax trees
+
+    @remembered
+    def style_for(self, folder: str, is_c: bool) -> "Style | None":
+        if self.options.clang_format or not self.options.lays_out:
+            return None
+        from ptrfix.workspace.settings.clang_format import style_for
+
+        return style_for(folder, is_c)
 
     @cached_property
     def headers(self) -> "Headers":
