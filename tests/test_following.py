@@ -159,3 +159,21 @@ def test_json_and_sarif_give_each_site_its_cause(tree):
     (related,) = sarif["runs"][0]["results"][-1]["relatedLocations"]
     assert related["message"]["text"] == cause["text"]
     assert related["physicalLocation"]["region"] == {"startLine": 3}
+
+
+def test_a_type_with_effects_is_assigned_where_it_stands(tree):
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+llvm::Value *emit(); llvm::Type *lower();
+void f(llvm::IRBuilder<> &B) {
+  llvm::Value *P = B.CreateBitCast(emit(), lower()->getPointerTo());
+  B.CreateLoad(P);
+}
+""",
+    )
+    assert tree.ptrfix("apply").returncode == 0
+    assert b"emit(), llvm::PointerType::getUnqual((PTy = lower())->getContext())" in tree.read(
+        "a.cpp"
+    )
+    assert b"B.CreateLoad(PTy, P)" in tree.read("a.cpp")

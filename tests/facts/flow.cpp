@@ -247,3 +247,15 @@ void f(IRBuilder<> &B, Value *R, const Type *Fixed, Type *const Given) {
   B.CreateLoad(B.CreateBitCast(R, Fixed->getPointerTo())); // open:
   B.CreateLoad(B.CreateBitCast(R, Given->getPointerTo())); // is: Given
 }
+
+// case: both-operands-have-effects
+Value *emit(); Type *lower(int);
+void f(IRBuilder<> &B, int Kind) {
+  Value *P = B.CreateBitCast(emit(), lower(0)->getPointerTo());
+  B.CreateLoad(P); // travels: local
+  switch (Kind) {
+  case 1:
+    P = B.CreateBitCast(emit(), lower(1)->getPointerTo());
+  }
+  B.CreateLoad(P); // travels: local
+}

@@ -46,6 +46,7 @@ class Added(NamedTuple):
     body: Body
     beside: Cell | None  # the variable that it accompanies, and changes with
     statement: Node | None = None  # or else the one that gives it its value
+    is_moved: bool = True  # it is declared before that statement, and not assigned inside it
 
 
 Leaf: TypeAlias = Local | This | Named | Reached | Added

@@ -154,7 +154,9 @@ def _assignment(
         and (placed := statements.before(body, statement, name, f"{name} = {early[0]};"))
     ):
         return placed + early[1]
-    if (value := adder.value_of(branch, body, assignment, is_ordered)) is None:
+    # The companion's assignment follows the pointer's, so it sees what that has assigned.
+    at = parent.children[-1] if parent.type == "expression_statement" else assignment
+    if (value := adder.value_of(branch, body, at, is_ordered)) is None:
         return None
     text, needs = value
     if parent.type == "expression_statement" and (

@@ -36,7 +36,8 @@ def hoisted(adder: Adder, code: Code) -> Code | None:
     )
     declared = in_local_style(view, exact or adder.type_name, node)
     slot, text = f"hoisted {span.start}", one_line(body, span, keeps_comments=True)
-    if "//" not in text and _can_move(adder, body, node, statement):
+    is_moved = "//" not in text and _can_move(adder, body, node, statement)
+    if is_moved:
         written = "auto *" if held is None and declared.endswith("*") else declared
         needs = statements.before(body, statement, slot, f"{declaring(written, name)} = {text};")
         edits: tuple[Insertion, ...] = (Insertion(*span, name),)
@@ -48,29 +49,13 @@ def hoisted(adder: Adder, code: Code) -> Code | None:
             Insertion(span.start, span.start, f"({name} = "),
             Insertion(span.end, span.end, ")"),
         )
-        if not _is_read_later(adder, statement, node):
-            return None
     else:
         return None
     if needs is None:
         return None
     needs.append(Need(body.path, span.start, "in place", edits))
-    return Code((Added(name, body, None, statement),), held, is_indirect=True).needing(needs)
-
-
-def _is_read_later(adder: Adder, statement: Node, node: Node) -> bool:
-    """An assignment within a statement is not ordered before another operand's read."""
-    outer = (each for each in syntax.ancestors(node) if syntax.holds(statement, each))
-    taking = [each for each in outer if each.type in ("call_expression", "new_expression")]
-    return not any(syntax.callee_name(each) in adder.asking_names for each in taking) and all(
-        _is_plain_call(each) for each in taking
-    )
-
-
-def _is_plain_call(call: Node) -> bool:
-    return (
-        call.type == "call_expression"
-        and re.match(r"Create|LLVM|get", syntax.callee_name(call)) is not None
+    return Code((Added(name, body, None, statement, is_moved),), held, is_indirect=True).needing(
+        needs
     )
 
 

@@ -89,16 +89,7 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
         return False
     cell = leaf.cell if isinstance(leaf, Local) else leaf.beside
     if cell is None:
-        statement = leaf.statement if isinstance(leaf, Added) else None
-        if (
-            statement is None
-            or statement.parent is None
-            or not syntax.holds(statement.parent, node)
-        ):
-            return False
-        return all(
-            scopes.capture_mode(each, "") for each in scopes.lambdas_between(view, statement, node)
-        )
+        return isinstance(leaf, Added) and _has_its_value(leaf, place)
     found = scopes.find_local(view, cell.name, node)
     if found is None or found.node != cell.declared:
         return False
@@ -111,6 +102,22 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
         )
         return all(default and default == own for default, own in modes)
     return all(_may_capture(each, cell) for each in crossed)
+
+
+def _has_its_value(hoisted: Added, place: Place) -> bool:
+    statement, node = hoisted.statement, place.node
+    if statement is None:
+        return False
+    scope = statement.parent if hoisted.is_moved else syntax.function_of(statement)
+    # An assignment within a statement is not ordered before another operand's read.
+    is_within = syntax.statement_of(node) == statement and node != statement.children[-1]
+    crossed = scopes.lambdas_between(place.body.view, statement, node)
+    return (
+        scope is not None
+        and syntax.holds(scope, node)
+        and (hoisted.is_moved or not is_within)
+        and all(scopes.capture_mode(each, "") for each in crossed)
+    )
 
 
 def _may_capture(function: Node, local: Cell) -> bool:

@@ -228,10 +228,14 @@ def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Ve
     """The fixes for one pass, outermost first. One that collides waits for the next pass."""
     chosen = []
     taken = sorted(imposed)
+    opened = {each.start for each in imposed if each.text.startswith(b"(")}
     positional: list[Edit] = []
     for verdict in sorted(verdicts, key=lambda v: (-v.rule.priority, v.site.start, -v.site.end)):
         fix, whole = verdict.fix, Edit(*verdict.site)
         if fix is None or not fix.edits or any(_collides(taken, edit) for edit in fix.edits):
+            continue
+        # Of two texts that are inserted at one place, nothing says which is the outer.
+        if any(edit.text and edit.start in opened for edit in fix.edits):
             continue
         if fix.positional:
             # Each of two nested ones was judged with the other still in place.
