@@ -49,6 +49,7 @@ CASES = {
     "erased": (f"LLVMInstructionEraseFromParent(v); {LOAD}", "t", "LLVMTypeOf(v)"),
     "erased by a helper": (f"tidy(v); {LOAD}", "t", "LLVMTypeOf(v)"),
     "erased last time round": (f"while (c--) {{ {LOAD} drop(v); }}", "t", "LLVMTypeOf(v)"),
+    "asked, then erased": (f"t = LLVMTypeOf(v); drop(v); {LOAD}", "t", "LLVMTypeOf(v)"),
     "made anew": (f"drop(v); v = unknown(); {LOAD}", "LLVMTypeOf(v)", ""),
     "a member": (LOAD, "n->type", "n->next->type LLVMTypeOf(n->value)"),
     "a member that was read": (f"use(n->next); {LOAD}", "n->next->type", ""),

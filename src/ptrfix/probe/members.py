@@ -165,4 +165,5 @@ def _may_dangle(scene: Scene, holder: Thing, member: Thing) -> bool:
     habits = scene.view.symbols.library.habits
     if scene.is_a(member.held, [*habits.types, *habits.steady, *scene.probing.lasting]):
         return False
-    return member.is_indirect and (holder.is_this or scene.is_a(member.held, habits.erasable))
+    is_borrowed = member.is_indirect and not member.is_smart
+    return is_borrowed and (holder.is_this or scene.is_a(member.held, habits.erasable))

@@ -11,7 +11,7 @@ from ptrfix.cpp.changes import life_of, step_of
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import NAMED_CASTS, accessed_class, callee, type_of, type_of_local
+from ptrfix.cpp.inference import NAMED_CASTS, callee, class_of, type_of, type_of_local
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.llvm.holders import in_member_initializer
@@ -165,10 +165,10 @@ def _repeated(scene: Scene, occurrences: list[Node]) -> Thing | None:
     span = body.written(node)
     text = one_line(body, span) if span else _LOOSE.sub("", " ".join(syntax.text(node).split()))
     thing = scene.thing(text, declared, is_alive=True)
-    accessed = [each for each in parts if each.type == "field_expression"]
     cells = filter(None, (cell_of(view, each) for each in parts if not _is_only_a_name(each)))
     spoilers = [*map(scene.changes, set(cells))]
-    spoilers += (scene.endings(accessed_class(view, each)) for each in accessed)
+    touched = {class_of(view, each) for part in parts for each in _looked_into(part)}
+    spoilers += (scene.endings(each) for each in touched if not (each and each.is_builtin))
     is_operand = not set(occurrences).isdisjoint(scene.operands)
     signs = [_step_after(scene, each) for each in occurrences]
 
@@ -184,6 +184,13 @@ def _repeated(scene: Scene, occurrences: list[Node]) -> Thing | None:
             name for each in names if scopes.find_local(view, name := syntax.text(each), each)
         ),
     )
+
+
+def _looked_into(node: Node) -> list[Node]:
+    """The operands whose objects the node may read."""
+    if node.type in ("field_expression", "subscript_expression", "pointer_expression"):
+        return node.named_children[:1]
+    return syntax.arguments(node)
 
 
 def _step_after(scene: Scene, node: Node) -> int:
