@@ -116,7 +116,7 @@ def _is_alive(scene: Scene, thing: Thing, name: Node, values: dict[int, Node | N
     signs = [step_of(scene.body, each) or ENTRY for each in proofs]
     # A pointer that steps through an array may stand at its end.
     if not (is_own and any(map(_is_arithmetic, uses))):
-        signs += (step for step, each in values.items() if not is_own or _is_plain_source(each))
+        signs += (step for step, each in values.items() if _is_plain_source(each, is_own=is_own))
     return scene.holds_since(signs, [*spoilers, Marks(life_of(scene.body, name).steps)])
 
 
@@ -127,7 +127,9 @@ def _shows_life(scene: Scene, use: Node, *, is_own: bool) -> bool:
         is_container = is_stored or calls.is_container(
             scene.view, type_of(scene.view, syntax.receiver(call) or call)
         )
-        return not is_own and not is_container and calls.is_library_call(scene.view, call)
+        return not (is_own or is_container or _is_cast(call)) and calls.is_library_call(
+            scene.view, call
+        )
     return use.parent is not None and use.parent.type == "field_expression"
 
 
@@ -139,10 +141,12 @@ def _is_arithmetic(use: Node) -> bool:
     return operator in ("++", "--", "+=", "-=", "+", "-", "<", ">", "<=", ">=")
 
 
-def _is_plain_source(value: Node | None) -> bool:
+def _is_plain_source(value: Node | None, *, is_own: bool) -> bool:
     """A cast may come before the test that makes it right."""
-    is_cast = value is not None and syntax.callee_name(value) in NAMED_CASTS
-    return value is None or (syntax.unwrap(value).type in _PLAIN_SOURCES and not is_cast)
+    if value is None:
+        return True
+    source = syntax.unwrap(value)
+    return not _is_cast(source) and (source.type in _PLAIN_SOURCES or not is_own)
 
 
 def _allocates(scene: Scene, value: Node) -> bool:
@@ -169,21 +173,33 @@ def _repeated(scene: Scene, occurrences: list[Node]) -> Thing | None:
     spoilers = [*map(scene.changes, set(cells))]
     touched = {class_of(view, each) for part in parts for each in _looked_into(part)}
     spoilers += (scene.endings(each) for each in touched if not (each and each.is_builtin))
-    is_operand = not set(occurrences).isdisjoint(scene.operands)
-    signs = [_step_after(scene, each) for each in occurrences]
-
-    def lasts(marks: list[Marks]) -> bool:
-        return not scene.is_disturbed(marks) and (is_operand or scene.holds_since(signs, marks))
-
-    if not lasts(spoilers):
+    if not _lasts(scene, occurrences, spoilers):
         return None
+    taken_as_is = [each for each in occurrences if _is_taken_as_is(each)]
     return thing._replace(
         key=syntax.compact(node),
-        is_alive=lasts([scene.endings(thing.held)]),
+        is_alive=_lasts(scene, taken_as_is, [*spoilers, scene.endings(thing.held)]),
         locals=frozenset(
             name for each in names if scopes.find_local(view, name := syntax.text(each), each)
         ),
     )
+
+
+def _lasts(scene: Scene, occurrences: list[Node], spoilers: list[Marks]) -> bool:
+    is_operand = not set(occurrences).isdisjoint(scene.operands)
+    signs = [_step_after(scene, each) for each in occurrences]
+    return not scene.is_disturbed(spoilers) and (is_operand or scene.holds_since(signs, spoilers))
+
+
+def _is_taken_as_is(node: Node) -> bool:
+    """A pointer that is only compared may be stale, and one that is cast may hold a number."""
+    user = syntax.call_taking(node) or syntax.with_parentheses(node).parent or node
+    is_compared = user.type in ("binary_expression", "unary_expression", "condition_clause")
+    return not is_compared and not _is_cast(user)
+
+
+def _is_cast(node: Node) -> bool:
+    return node.type == "cast_expression" or syntax.callee_name(node) in NAMED_CASTS
 
 
 def _looked_into(node: Node) -> list[Node]:
