@@ -8,6 +8,7 @@ got a type that the other half refutes.
 """
 
 import argparse
+import json
 import os
 import random
 import shutil
@@ -74,10 +75,8 @@ def place(finding):
     return f"{finding['path']}:{finding['line']}:{finding['column']}"
 
 
-def review(stripped, evidence):
+def review(given, whole):
     """The proofs that any run contradicts, and the likely types that the other half refutes."""
-    given = findings_in(stripped, "--evidence", evidence / HALVES[0])
-    whole = findings_in(stripped, "--evidence", evidence)
     later = {place(each): each for each in whole}
     contradicted = [each for each in whole if "contradicts the proof" in each["message"]]
     refuted = [
@@ -92,11 +91,12 @@ def review(stripped, evidence):
     return contradicted, refuted
 
 
-def count_unrun(stripped, evidence, sites):
-    """Under a typed target such a site asks its pointer, and only an opaque one reports it."""
-    findings = findings_in(stripped, "--llvm", "17", "--evidence", evidence)
-    unrun = {(each["path"], each["line"]) for each in findings if "never ran" in each["message"]}
-    return sum((str(each.path), each.line) in unrun for each in sites if each.outcome != TYPED)
+def count_unrun(evidence, sites):
+    records = (json.loads(path.read_text()) for path in evidence.iterdir())
+    ran = {(each["path"], each["line"]) for each in records}
+    unrun = [each for each in sites if (str(each.path), each.line) not in ran]
+    untyped = sum(each.outcome != TYPED for each in unrun)
+    print(f"{len(unrun)} sites never ran under a probe, and {untyped} of them have no proof.")
 
 
 def main():
@@ -112,10 +112,12 @@ def main():
     given = work / "evidence" / HALVES[0]
 
     is_harmless = options.reuse or record(tree, stripped, work, tests)
-    contradicted, refuted = review(stripped, work / "evidence")
-    migrated, sites = migrate(tree, stripped, work / "migrated", "--evidence", given, "--unsafe")
+    findings = findings_in(stripped, "--evidence", given)
+    flags = ["--evidence", given, "--unsafe"]
+    migrated, sites = migrate(tree, stripped, work / "migrated", findings, *flags)
     print_counts(sites, list_sites=options.count_only)
-    print(f"{count_unrun(stripped, given, sites)} sites without a proof never ran.", flush=True)
+    count_unrun(given, sites)
+    contradicted, refuted = review(findings, findings_in(stripped, "--evidence", work / "evidence"))
     if not options.count_only:
         folder = fresh_copy(tree, work / "built", migrated)
         make_buildable(folder, sites)

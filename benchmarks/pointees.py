@@ -103,10 +103,9 @@ def findings_in(folder, *flags):
     return json.loads(run_ptrfix("check", *TARGET, *flags, *shown, cwd=folder))["findings"]
 
 
-def migrate(tree, stripped, destination, *flags):
+def migrate(tree, stripped, destination, findings, *flags):
     """The migrated copy, and what became of each site."""
     folder = fresh_copy(tree, destination, stripped)
-    findings = findings_in(folder, *flags)
     run_ptrfix("apply", *TARGET, *flags, cwd=folder)
     folders = (tree / CODEGEN, stripped, folder)
     return folder, [site for path in sources(folder) for site in sites_of(path, folders, findings)]
@@ -170,7 +169,8 @@ def main():
     options = parser.parse_args()
     tree, work = options.tree, options.work
 
-    migrated, sites = migrate(tree, strip(tree, work / "stripped"), work / "migrated")
+    stripped = strip(tree, work / "stripped")
+    migrated, sites = migrate(tree, stripped, work / "migrated", findings_in(stripped))
     print_counts(sites, list_sites=options.count_only)
     if options.count_only:
         return

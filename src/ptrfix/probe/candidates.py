@@ -17,6 +17,8 @@ from ptrfix.probe.schema import HOLE, Step
 
 _MAX_STEPS = 2
 _MAX_TRAIL = 4
+_DOWNCAST_COST = 3  # as much as that many steps
+_ON_THE_TRAIL, _VARIABLE, _CONSTANT, _ELSEWHERE = range(4)
 _SELF, _HELPER = "ptrfix_self", "ptrfix_helper"  # as the run-time text names them
 _LIBRARY_NAME = re.compile(r"\bllvm::")
 
@@ -38,6 +40,7 @@ class _Chain(NamedTuple):
     inner: Thing
     helper: Thing | None = None
     length: int = 0
+    is_downcast: bool = False
 
 
 class _Helper(NamedTuple):
@@ -55,7 +58,7 @@ def candidates_at(scene: Scene, subject: Node, *, is_c: bool) -> list[Candidate]
     trail = _trail(scene, subject)
     found: dict[str, Candidate] = {}
     for chain in _constants(scene, things, wanted, is_c):
-        found[chain.outer.text] = _candidate(chain, (1, 1), is_c)
+        found[chain.outer.text] = _candidate(chain, _rank_of_constant(chain), is_c)
     for thing in things:
         for chain in _chains(scene, _start(thing, is_c), helpers):
             held = chain.outer.held
@@ -124,6 +127,7 @@ def _stepped(scene: Scene, chain: _Chain, step: Step, helper: _Helper | None) ->
         inner._replace(guards=tuple(guards)),
         helper.thing if helper else chain.helper,
         chain.length + 1,
+        chain.is_downcast or step.is_downcast,
     )
 
 
@@ -187,9 +191,15 @@ def _trail(scene: Scene, subject: Node) -> dict[str, int]:
     return found
 
 
-def _rank(chain: _Chain, trail: Mapping[str, int]) -> tuple[int, ...]:
-    start, cost = chain.start, chain.start.hops + chain.length
-    known = [trail[each] for each in (start.key, *start.locals) if each in trail]
-    if known:
-        return 0, min(known) + cost
-    return (1, 0) if cost == 0 else (2, cost)
+def _rank(chain: _Chain, trail: Mapping[str, int]) -> tuple[int, int]:
+    start = chain.start
+    cost = start.hops + chain.length + chain.is_downcast * _DOWNCAST_COST
+    if distances := [trail[each] for each in (start.key, *start.locals) if each in trail]:
+        return _ON_THE_TRAIL, min(distances) + cost
+    return _ELSEWHERE if cost else _VARIABLE, cost
+
+
+def _rank_of_constant(chain: _Chain) -> tuple[int, int]:
+    """One that must first fetch a context reads worse than a member that holds it."""
+    calls_made = chain.outer.text.count("(")
+    return (_CONSTANT, 0) if calls_made <= 1 else (_ELSEWHERE, calls_made)

@@ -1,6 +1,7 @@
 """The members of what is in reach, and the file's globals, from the project's declarations."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ptrfix.cpp import calls, search
@@ -142,7 +143,7 @@ def _is_set(
     if (
         held.reference
         or member.value is not None
-        or _is_set_by_constructors(file, block, member.name)
+        or member.name in _set_by_constructors(file, block)
     ):
         return True
     view, probing = scene.view, scene.probing
@@ -153,11 +154,12 @@ def _is_set(
     )
 
 
-def _is_set_by_constructors(file: SourceFile, block: Block, name: str) -> bool:
+@remembered
+def _set_by_constructors(file: SourceFile, block: Block) -> set[str]:
     surface = file.outline.surface(block).decode("latin-1")
     constructors = re.findall(rf"(?<![~\w]){re.escape(block.path[-1])}\s*\(", surface)
-    initialisers = re.findall(rf"[:,]\s*{name}\s*\(", surface)
-    return 0 < len(constructors) <= len(initialisers)
+    initialised = Counter(re.findall(r"[:,]\s*(\w+)\s*\(", surface))
+    return {name for name, count in initialised.items() if 0 < len(constructors) <= count}
 
 
 def _may_dangle(scene: Scene, holder: Thing, member: Thing) -> bool:

@@ -74,16 +74,11 @@ def _variable(scene: Scene, local: Declaration) -> Thing | None:
     thing = scene.thing(local.name, declared, is_alive=True)._replace(
         locals=frozenset([local.name])
     )
-    if not (thing.is_indirect or (declared and declared.reference) or _holds_values(scene, thing)):
-        return thing
-    return thing._replace(is_alive=_is_alive(scene, thing, name, values))
-
-
-def _holds_values(scene: Scene, thing: Thing) -> bool:
-    """Whether it is one of the library's small objects, which point into the IR."""
-    return calls.is_described(scene.view, thing.held) and not calls.is_steady(
-        scene.view, thing.held
-    )
+    # The library's small objects point into the IR. Its builders and contexts outlive a call.
+    is_borrowed = calls.is_described(view, thing.held) or (declared and declared.reference)
+    if thing.is_indirect or (is_borrowed and not calls.is_steady(view, thing.held)):
+        return thing._replace(is_alive=_is_alive(scene, thing, name, values))
+    return thing
 
 
 def _is_visible(scene: Scene, local: Declaration) -> bool:
@@ -178,6 +173,7 @@ def _repeated(scene: Scene, occurrences: list[Node]) -> Thing | None:
     taken_as_is = [each for each in occurrences if _is_taken_as_is(each)]
     return thing._replace(
         key=syntax.compact(node),
+        hops=node.type == "call_expression",
         is_alive=_lasts(scene, taken_as_is, [*spoilers, scene.endings(thing.held)]),
         locals=frozenset(
             name for each in names if scopes.find_local(view, name := syntax.text(each), each)

@@ -149,7 +149,8 @@ class Scene:
     def endings(self, held: CppType | None) -> Marks:
         """The steps that may destroy an object of the class."""
         habits = self.view.symbols.library.habits
-        if self.is_a(held, [*habits.types, *self.probing.lasting]):
+        is_reference = held is not None and held.reference and self.is_a(held, habits.steady)
+        if is_reference or self.is_a(held, [*habits.types, *self.probing.lasting]):
             return Marks([])
         return _endings(self.body, self.project, self.probing, self.is_a(held, habits.erasable))
 

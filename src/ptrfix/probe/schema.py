@@ -23,6 +23,7 @@ class Step(NamedTuple):
     result: str
     gives: CppType
     helper: str | None  # the hole of a second object that it needs
+    is_downcast: bool  # other runs may bring an object of another class
 
 
 class Asked(NamedTuple):
@@ -93,7 +94,7 @@ def _asked(table: Table) -> Asked:
 
 
 def _steps(table: Table, helpers: Mapping[str, object]) -> Iterator[Step]:
-    table.allow("class", "unless", "names", "if", "is", "gives")
+    table.allow("class", "unless", "names", "if", "is", "gives", "downcast")
     guard, result = (
         " ".join(each.split()) for each in (table.string("if", ""), table.string("is"))
     )
@@ -111,4 +112,5 @@ def _steps(table: Table, helpers: Mapping[str, object]) -> Iterator[Step]:
             result.replace("{name}", name),
             gives._replace(resolved=True),
             min(others, default=None),
+            table.flag("downcast"),
         )
