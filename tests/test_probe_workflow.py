@@ -125,6 +125,13 @@ static LLVMValueRef narrow(LLVMBuilderRef b, LLVMTypeRef ignored) {
   (void)ignored;
   return LLVMBuildAlloca(b, LLVMInt8Type(), "");
 }
+static void choose(LLVMBuilderRef b, LLVMValueRef f, int wide) {
+  LLVMValueRef slot = LLVMBuildBitCast(b, f, LLVMPointerType(LLVMInt8Type(), 0), ""); // one
+  if (wide--) {
+    slot = LLVMBuildBitCast(b, f, LLVMPointerType(LLVMInt64Type(), 0), ""); // other
+  }
+  LLVMBuildLoad(b, slot, "");
+}
 int main(void) {
   LLVMBuilderRef b = LLVMCreateBuilder();
   LLVMTypeRef word = LLVMInt32Type(), real = LLVMDoubleType();
@@ -133,24 +140,25 @@ int main(void) {
   LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlock(f, ""));
   fetch(b, LLVMBuildBitCast(b, f, LLVMPointerType(word, 0), ""));
   fetch(b, LLVMBuildBitCast(b, f, LLVMPointerType(real, 0), ""));
+  choose(b, f, 1);
   LLVMBuildLoad(b, narrow(b, word), "");
   return 0;
 }
 """
 
 
-def test_a_run_bears_out_a_new_parameter_and_contradicts_a_wrong_fact(tree):
+def test_a_run_bears_out_new_names_and_contradicts_a_wrong_fact(tree):
     tree.write("proofs.c", PROOFS)
     tree.write("ptrfix.toml", "[pointees]\n'narrow()' = '{2}'\n")
     tree.ptrfix("probe", "--all")
     assert run(tree, build(tree, "gcc", "proofs.c", 14, *C99), evidence="ev").returncode == 0
     tree.ptrfix("probe", "--undo")
     assert tree.read("proofs.c") == PROOFS.encode()
-    assert len(beside(tree, "ev")) == 3
+    assert len(beside(tree, "ev")) == 4
 
     found = tree.findings("--evidence", "../ev", "--select", "c-api/untyped-access")
-    assert [each["status"] for each in found] == ["fixable", "manual"]
-    assert "the type is `word`, since it saw `i8`; that is a fault in ptrfix" in found[1]["message"]
+    assert [each["status"] for each in found] == ["fixable", "fixable", "manual"]
+    assert "the type is `word`, since it saw `i8`; that is a fault in ptrfix" in found[2]["message"]
 
 
 CROWD = """#define _POSIX_C_SOURCE 200809L

@@ -37,7 +37,8 @@ def instrumented(
     source: bytes, probes: Sequence[Probe], needs: Sequence[Need], runtime: Runtime
 ) -> bytes:
     ordered = sorted(_changes(probes, needs), key=lambda each: each[0])
-    edits = [_marked_edit(source, *change) for _, change in ordered]
+    masked = lexing.mask(source)
+    edits = [_marked_edit(source, masked, *change) for _, change in ordered]
     parts = [runtime.c]
     if not all(each.is_c for each in probes):
         ways = "".join(sorted({way for each in probes for way in each.ways}))
@@ -62,7 +63,9 @@ def _changes(
             yield (_REPLACEMENT if each.start < each.end else _ADDITION, 0), each
 
 
-def _marked_edit(source: bytes, start: int, end: int, text: str) -> Edit:
+def _marked_edit(source: bytes, masked: bytes, start: int, end: int, text: str) -> Edit:
+    if start == end and text.startswith(("\n", "\r\n")):
+        start = end = len(masked[:start].rstrip())  # or a `//` comment would swallow it
     new = PLACEHOLDER.sub(r"ptrfix_\1_\2", text).encode(errors="surrogateescape")
     old = source[start:end]
     new = _LINE_BREAK.sub(b" ", lexing.blank(new, lexing.comments(new)))
