@@ -168,8 +168,10 @@ CROWD = """#define _POSIX_C_SOURCE 200809L
 #include <sys/wait.h>
 #include <unistd.h>
 static LLVMTypeRef (*volatile refer)(LLVMTypeRef, unsigned) = LLVMPointerType;
+static int is_opaque;
 static void *work(void *failed) {
   LLVMContextRef context = LLVMContextCreate();
+  LLVMContextSetOpaquePointers(context, is_opaque); // ptrfix: ignore
   for (unsigned round = 0; round < 2000; ++round) {
     LLVMTypeRef type = LLVMIntTypeInContext(context, 1 + round % 50), pointer = refer(type, 0);
     errno = 0;
@@ -178,7 +180,8 @@ static void *work(void *failed) {
   }
   return 0;
 }
-int main(void) {
+int main(int count, char **words) {
+  is_opaque = count > 1 && words[1];
   pthread_t threads[4];
   int failed = 0, status = 0;
   pid_t child = fork();
@@ -196,7 +199,7 @@ int main(void) {
 def test_threads_and_processes_store_each_observation_once(tree):
     tree.write("crowd.c", CROWD)
     tree.ptrfix("probe")
-    program = build(tree, "gcc", "crowd.c", 14, *C99, "-pthread")
+    program = build(tree, "gcc", "crowd.c", 16, *C99, "-pthread")
     for _ in range(2):
         finished = run(tree, program, evidence="ev")
         assert (finished.returncode, finished.stderr) == (0, b"")
@@ -204,7 +207,7 @@ def test_threads_and_processes_store_each_observation_once(tree):
     unwritable = run(tree, program, evidence="tree/crowd.c/ev")
     assert unwritable.returncode == 0
     assert b"cannot write evidence" in unwritable.stderr
-    run(tree, build(tree, "gcc", "crowd.c", 16, *C99, "-pthread"), evidence="opaque")
+    run(tree, program, "opaque", evidence="opaque")
 
     tree.ptrfix("probe", "--undo")
     (typed,) = tree.findings("--evidence", "../ev")
