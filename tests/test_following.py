@@ -177,3 +177,39 @@ void f(llvm::IRBuilder<> &B) {
         "a.cpp"
     )
     assert b"B.CreateLoad(PTy, P)" in tree.read("a.cpp")
+
+
+def test_derivations_of_format_1_still_give_pointees(tree):
+    tree.write("ptrfix.toml", 'format = 1\nrules = ["rules"]')
+    tree.write(
+        "rules/api/runtime.toml",
+        """[[derive.pointee]]
+class = 'rt::Cell'
+is = '{self}->held()'
+
+[[derive.pointee]]
+query = 'member-call'
+names = 'reserve'
+args = 'type count'
+types = { receiver = 'rt::Frame' }
+unless = { type = 'llvm::Value' }
+when = ['one(count)', 'not known(array(declared(self)))']
+is = '{type}'
+""",
+    )
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+namespace rt { struct Cell : llvm::Value {}; }
+namespace rt { struct Frame { llvm::Value *reserve(llvm::Type *, int); }; }
+void f(llvm::IRBuilder<> &B, rt::Frame &F, rt::Cell *C, llvm::Type *T) {
+  llvm::Value *One = F.reserve(T, 1), *Many = F.reserve(T, 2);
+  B.CreateLoad(C), B.CreateLoad(One), B.CreateLoad(Many);
+}
+""",
+    )
+    assert [each["replacement"] for each in tree.findings()] == [
+        "B.CreateLoad(C->held(), C)",
+        "B.CreateLoad(T, One)",
+        None,
+    ]
