@@ -5,6 +5,7 @@ Exits with 1 if a run fails or a limit is missed.
 """
 
 import argparse
+import compileall
 import os
 import re
 import shlex
@@ -17,6 +18,8 @@ from typing import NamedTuple
 
 from common import CODEGEN, PEERS, PTRFIX, copy_codegen
 from shapes import SHAPES
+
+import ptrfix
 
 DRY_RUN = [*PTRFIX, "apply", "--dry-run"]
 AST_GREP = ["ast-grep", "scan", "--rule", str(PEERS / "ast-grep.yml")]
@@ -122,6 +125,7 @@ def main():
     parser.add_argument("--runs", type=int, help="how many of each command to take the best of")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
     options = parser.parse_args()
+    compileall.compile_dir(Path(ptrfix.__file__).parent, quiet=1)  # as an installation does
     results = []
     for name in options.only:
         with tempfile.TemporaryDirectory() as scratch:

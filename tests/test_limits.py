@@ -63,3 +63,12 @@ def test_a_very_long_comment_or_string_hides_nothing(tree, name):
 def test_a_broken_function_does_not_spoil_its_neighbour(tree):
     tree.write("a.cpp", b"void f(llvm::Type *T) { int x = = T->getPointerTo() ) @ ; }\n" + OLD)
     assert [each["status"] for each in tree.findings()] == ["manual", "fixable"]
+
+
+def test_a_run_without_candidates_loads_neither_the_parser_nor_the_engine(tree, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    tree.write("plain.cpp", "int main() { return 0; }\n")
+    finished = tree.ptrfix("check")
+    loaded = {line.rpartition(b"|")[2].strip() for line in finished.stderr.splitlines()}
+    assert b"ptrfix.rewrite.candidates" in loaded
+    assert loaded.isdisjoint([b"tree_sitter", b"ptrfix.infer", b"ptrfix.index", b"ptrfix.plan"])

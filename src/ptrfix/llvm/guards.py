@@ -6,9 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from ptrfix.cpp.branches import Branch
+from ptrfix.cpp.evaluation import evaluate
 from ptrfix.cpp.files import Definition
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.macros import UNDEFINED, Macro, evaluate, parse_macro
+from ptrfix.cpp.macros import UNDEFINED, Macro, parse_macro
 from ptrfix.llvm.releases import NEWEST, Releases
 from ptrfix.memo import Memo, remembered
 

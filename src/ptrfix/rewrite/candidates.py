@@ -1,6 +1,6 @@
 """Find the places worth parsing, from the bytes alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from ptrfix.cpp.lexing import Span, is_whole_word, line_start, mask
@@ -74,6 +74,12 @@ class Search(NamedTuple):
     @property
     def is_empty(self) -> bool:
         return not (self.named or self.regex_rules or self.pastes)
+
+    def narrowed(self, rule_ids: Container[str]) -> "Search":
+        """Only for the places at which one of these rules may speak."""
+        named = [hit for hit in self.named if any(rule.id in rule_ids for rule in hit.rules)]
+        regex_rules = tuple(rule for rule in self.regex_rules if rule.id in rule_ids)
+        return Search(self.finder, regex_rules, named)
 
     def hits_in_file(self, source: bytes, masked: bytes) -> list[Hit]:
         named = [hit for hit in self.named if masked[hit.span.start] == source[hit.span.start]]

@@ -136,7 +136,7 @@ class Migrator:
                 settled[span] = self._settle(span, demands.get(span, nothing), overrides)
 
     def survey(self, exits: Collection[Exit]) -> list[Link]:
-        """The clues of the pointee sites, as if none were fixed. With `exits`, of those behind."""
+        """The clues of the search's sites, as if none were fixed. With `exits`, of those behind."""
         links = []
         anywhere = {each.name.encode() for each in exits if not each.is_callee}
         defined = {each.name.encode() for each in exits}
@@ -148,12 +148,7 @@ class Migrator:
                 and anywhere.isdisjoint(_WORD.findall(rest))
             ):
                 continue
-            asking = [
-                each
-                for each in held
-                if any(rule.id in self._settings.facts.asking_rules for rule in each.rules)
-            ]
-            excerpt = cut_excerpt(self._file.source, self._file.masked, span, asking)
+            excerpt = cut_excerpt(self._file.source, self._file.masked, span, held)
             try:
                 rewriter = self._rewriter(
                     span, Review(self._settings, [], Overrides(), {}, {}), only_finds=True

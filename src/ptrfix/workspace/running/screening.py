@@ -19,7 +19,11 @@ def process_file(task: Task, workspace: Workspace) -> Outcome:
         if is_compat_header(source):
             return Outcome(task.path, compat=CompatUse(task.path))
         project = workspace.project_for(os.path.dirname(task.path))
+        if task.survey and not any(contains(source, each.name.encode()) for each in task.survey):
+            return Outcome(task.path)
         search = project.finder.search(source)
+        if task.survey is not None:
+            search = search.narrowed(project.settings.facts.asking_rules)
         if search.is_empty and not task.links and not contains(source, SUPPRESSION_MARK):
             return Outcome(task.path)
         # Imported here, so that a run without candidates never loads the parser.
