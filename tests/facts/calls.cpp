@@ -140,3 +140,12 @@ struct Pass : FunctionPass {
     count(B, P), visitSlot(B, P), note(B, P);
   }
 };
+
+// case: helper-casts-only-if-needed
+Value *other();
+Value *as(IRBuilder<> &B, Value *V, Type *To) {
+  if (V->getType() == To)
+    return V;
+  return B.CreateBitCast(V, To);
+}
+void f(IRBuilder<> &B, Type *T) { B.CreateLoad(as(B, other(), T->getPointerTo())); } // is: T

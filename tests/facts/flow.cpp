@@ -259,3 +259,23 @@ void f(IRBuilder<> &B, int Kind) {
   }
   B.CreateLoad(P); // travels: local
 }
+
+// case: cast-only-if-needed
+Value *other();
+void f(IRBuilder<> &B, Type *T, bool Again) {
+  PointerType *Wanted = T->getPointerTo();
+  Value *P = other();
+  if (P->getType() != Wanted)
+    P = B.CreateBitCast(P, Wanted);
+  B.CreateLoad(P); // is: T
+  Value *Q = other();
+  if (Again && Q->getType() != Wanted)
+    Q = B.CreateBitCast(Q, Wanted);
+  B.CreateLoad(Q); // open:
+  Value *R = other();
+  if (R->getType() == Wanted) {
+    B.CreateLoad(R); // is: T
+    R = other();
+    B.CreateLoad(R); // open:
+  }
+}

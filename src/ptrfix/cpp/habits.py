@@ -23,6 +23,7 @@ class Habits:
     read_only: frozenset[str] = frozenset()
     hooks: re.Pattern[str] = re.compile("(?!)")
     checks: re.Pattern[str] = re.compile("(?!)")
+    type_of: frozenset[str] = frozenset()
     freers: re.Pattern[str] = re.compile("(?!)")
     fillers: re.Pattern[str] = re.compile("(?!)")
     overwriters: frozenset[str] = frozenset()

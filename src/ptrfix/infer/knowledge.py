@@ -11,6 +11,7 @@ from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
 from ptrfix.infer import stated, tables
 from ptrfix.infer.fixpoint import Fixpoint
+from ptrfix.infer.guards import is_tested, pointee_by_comparison
 from ptrfix.infer.numbers import Numbers
 from ptrfix.infer.origins import origins_of, under_cast
 from ptrfix.infer.terms import (
@@ -29,7 +30,7 @@ from ptrfix.infer.terms import (
     chain_of,
     outline_of,
 )
-from ptrfix.infer.variables import is_definition, is_tested
+from ptrfix.infer.variables import is_definition
 from ptrfix.memo import Memo, remembered
 from ptrfix.rules import templates
 from ptrfix.rules.conditions import NODE_CONDITIONS
@@ -217,6 +218,8 @@ class Knowledge:
                 if isinstance(source, Join):
                     branches = (Branch(inner(each.term), each.route) for each in source.branches)
                     yield replace(source, branches=tuple(branches))
+                    if term.name == "pointee" and (compared := pointee_by_comparison(source)):
+                        yield compared
                 elif not (derived and isinstance(source, Unknown)):
                     yield inner(source)
         is_fresh = isinstance(subject, Value) and is_definition(subject)

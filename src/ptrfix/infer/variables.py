@@ -7,10 +7,10 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, is_array, is_only_read
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import EXISTENCE, local_cell
+from ptrfix.cpp.cells import local_cell
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Applied, Assign, Branch, Flow, Join, Term, Value
@@ -110,29 +110,3 @@ def is_definition(value: Value) -> bool:
     if flow.assigned_value(syntax.with_parentheses(node)) is not None:
         return True
     return node.child_count == 0 and scopes.local_named(value.body.view, node) is not None
-
-
-def is_tested(value: Value, method: str) -> bool:
-    """Whether, on every path, the local has answered true to `method` since it got its value."""
-    body, name = value.body, syntax.text(value.node)
-    local, graph = scopes.find_local(body.view, name, value.node), body.graph
-    if local is None or local.node is None or value.node not in graph.after or body.unseen:
-        return False
-    tests = {
-        step
-        for step, guard in graph.guards.items()
-        if guard.outcome is True
-        and syntax.compact(guard.tested) in (f"{name}.{method}()", f"{name}->{method}()")
-    }
-    life = life_of(body, local.node)
-    # An object behind a reference stays the same one, whatever is called on it.
-    held = type_of_local(body.view, local)
-    is_object = is_alias(body, local) and held is not None and not held.pointers
-    changes = [life.declaration or ENTRY] if is_object else life.steps
-    reaching = graph.nearest([graph.after[value.node]], Marks(sorted({*tests, *changes})))
-    erasing, end = changes_of(body, EXISTENCE, may_write_anything), graph.after[value.node]
-    return (
-        (is_object or life.escaped is None)
-        and tests.issuperset(reaching)
-        and not any(graph.passes(each, end, erasing, sorted(tests)) for each in reaching)
-    )
