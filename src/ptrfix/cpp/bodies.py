@@ -71,8 +71,11 @@ class Body:
 
     @remembered
     def may_change_unseen(self, name: str) -> bool:
-        mention = rb"\b%s\b(?!\s*(?:->|\.\s*(?:Create|get)))" % re.escape(name.encode("latin-1"))
-        return bool(self.unseen) and re.search(mention, self.unseen) is not None
+        if not self.unseen:
+            return False
+        harmless = self.view.symbols.library.pattern("keeps-receiver").pattern
+        mention = rf"\b{re.escape(name)}\b(?!\s*(?:->|\.\s*{harmless}))"
+        return re.search(mention.encode("latin-1"), self.unseen) is not None
 
     def around(self, node: Node) -> "Body":
         """The body of the function that holds the node."""

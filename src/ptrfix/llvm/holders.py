@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, methods, scopes, syntax
-from ptrfix.cpp.access import open_lineage
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
+from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.types import CppType

@@ -48,7 +48,8 @@ def is_harmless(view: View, comparison: Node) -> bool:
         return all(map(library.pattern("makes-cast").fullmatch, made))
     # What remains of such a branch once its cast is gone.
     copied = _PLAIN_COPY.fullmatch(code)
-    return copied is not None and f"{copied[1]}->getType()" in syntax.compact(comparison)
+    asked = (f"{copied[1]}->{each}()" for each in library.lists["type-getter"]) if copied else ()
+    return any(each in syntax.compact(comparison) for each in asked)
 
 
 def is_inspected(view: View, node: Node) -> bool:

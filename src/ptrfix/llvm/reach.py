@@ -6,11 +6,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, methods, scopes, syntax
-from ptrfix.cpp.access import open_lineage
 from ptrfix.cpp.completeness import is_defined
 from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import called_class, callee
+from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.api import Api, Role

@@ -103,13 +103,11 @@ def _before_comments(body: Body, offset: int) -> int:
 
 def _knows_type(body: Body, type_name: str) -> bool:
     """Whether the class is declared in the file: a header may declare only those that it names."""
-    includes, prefixes = body.view.symbols.includes, body.view.symbols.library.include_prefixes
+    includes, library = body.view.symbols.includes, body.view.symbols.library
+    prefixes, declares_types = library.include_prefixes, library.pattern("declares-types").match
     *scope, name = type_name.rstrip("* ").split("::")
     return any(
         any(each.scope == tuple(scope) for each in search.declarations(file, name))
-        or any(
-            each.startswith(prefixes, 1) and ("IR/" in each or "-c/" in each)
-            for each in file.includes
-        )
+        or any(each.startswith(prefixes, 1) and declares_types(each) for each in file.includes)
         for file in includes.project
     ) or includes.main.mentions(type_name.rstrip("* "))

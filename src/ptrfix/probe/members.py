@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ptrfix.cpp import calls, search
-from ptrfix.cpp.access import open_lineage
 from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.types import CppType

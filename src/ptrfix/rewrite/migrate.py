@@ -12,7 +12,6 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span
 from ptrfix.index.project import Index
-from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import Target
 from ptrfix.memo import remembered
 from ptrfix.plan.analyst import Analyst
@@ -26,10 +25,9 @@ from ptrfix.rewrite.inclusion import include_edits
 from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.lines.style import Style
 from ptrfix.rewrite.links import Link, clashing, waiting_in
-from ptrfix.rewrite.locations import Lines, finding_at, site_finding
+from ptrfix.rewrite.locations import Lines, site_finding
 from ptrfix.rewrite.naming import Names
 from ptrfix.rewrite.passes import Rewriter
-from ptrfix.rewrite.pasting import pasted_names
 from ptrfix.rewrite.remarks import comment_over
 from ptrfix.rewrite.review import Review
 from ptrfix.rewrite.settings import Overrides, Settings
@@ -37,9 +35,9 @@ from ptrfix.rewrite.suppressions import Suppression, read_suppressions
 from ptrfix.rewrite.text_blocks import once_per_block
 from ptrfix.rewrite.units import open_unit, target_for
 from ptrfix.rewrite.verdicts import Judge, Verdict, Witness
+from ptrfix.rewrite.whole_file import pasted_sites, suppression_findings
 from ptrfix.rules.schema import Rule
 
-SUPPRESSION_RULE = "ptrfix/bad-suppression"
 CLASH = "the edits that its type needs clash with those of another site"
 _WORD = re.compile(rb"\w+")
 _PYTHON_FRAMES = 6000  # enough for the deepest question that a fixpoint accepts
@@ -336,7 +334,7 @@ class Migrator:
         ]
         findings = [finding for each in settled.values() for finding in each.findings]
         review = Review(self._settings, self._suppressions, overrides, {}, {})
-        for pasted in _pasted_sites(
+        for pasted in pasted_sites(
             self._includes, self._search, self._guards, lambda: self._target
         ):
             verdict = review.reviewed(pasted, pasted.name.start)
@@ -344,7 +342,7 @@ class Migrator:
                 findings.append(site_finding(file.path, self._lines, record, 0))
         if overrides.only is None and self._suppressions:
             used = review.used.union(self._holding_back, *(each.used for each in settled.values()))
-            findings += _suppression_findings(
+            findings += suppression_findings(
                 file, self._lines, self._suppressions, used, self._settings
             )
         edits += list(include_edits(self._unit.symbols, self._settings, edits))
@@ -378,20 +376,6 @@ def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, lis
         yield span, held
 
 
-def _pasted_sites(
-    includes: Includes, search: Search, guards: Guards, target: Callable[[], Target]
-) -> Iterator[Verdict]:
-    file, rules = includes.main, search.finder.pastable
-    if not search.pastes or not any(map(includes.mention, ("llvm", "LLVM"))):
-        return
-    for span, name in pasted_names(file.masked, file.directives, rules):
-        rule = rules[name.encode()].for_name(name)
-        releases = guards.releases(file.branches.at(span.start))
-        if any(rule.breaks_on(release, target()) for release in releases):
-            reason = f"the macro pastes together a name such as `{name}`"
-            yield Verdict(rule, None, span, span, Status.MANUAL, reason)
-
-
 def _too_deep(hits: Sequence[Hit], settings: Settings) -> list[Record]:
     reason = "the code is nested too deeply to be analysed"
     return [
@@ -399,23 +383,3 @@ def _too_deep(hits: Sequence[Hit], settings: Settings) -> list[Record]:
         for span, rules in hits
         if rules[0].id in settings.selected_rule_ids
     ]
-
-
-def _suppression_findings(
-    file: SourceFile,
-    lines: Lines,
-    suppressions: list[Suppression],
-    used: set[Suppression],
-    settings: Settings,
-) -> Iterator[Finding]:
-    for each in suppressions:
-        fault = each.fault(settings.known_rule_ids)
-        # A rule that was left out of this run may be the one that the comment is for.
-        meant = {r for r in settings.known_rule_ids if each.covers(r, each.covered.start)}
-        if fault is None and each not in used and meant <= settings.selected_rule_ids:
-            fault = "nothing to suppress here, so remove it"
-        if fault is not None:
-            message = f"Suppression comment: {fault}."
-            yield finding_at(
-                file.path, lines, SUPPRESSION_RULE, each.comment, Status.MANUAL, message
-            )
