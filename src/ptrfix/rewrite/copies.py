@@ -16,7 +16,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
 from ptrfix.rewrite.edits import Edit
 from ptrfix.rewrite.layout import delete_statement
-from ptrfix.rewrite.sight import is_in_plain_sight, macro_names, macros_in
+from ptrfix.rewrite.sight import commented_words, is_in_plain_sight, macro_names, macros_in
 
 _COPY = re.compile(rb"=\s*([A-Za-z_]\w*)\s*;")
 _PROSE = re.compile(r"[A-Za-z][a-z]*")
@@ -114,8 +114,8 @@ def _is_plain_pointer(view: View, copy: _Copy) -> bool:
 
 
 def _is_named_by_comment(view: View, copy: _Copy) -> bool:
-    name, remarks = syntax.text(copy.name), lexing.remarks(view.source[slice(*copy.scope)])
-    return not _PROSE.fullmatch(name) and any(lexing.has_word(each, name) for each in remarks)
+    name = syntax.text(copy.name)
+    return not _PROSE.fullmatch(name) and name in commented_words(view)
 
 
 def _reassignment(view: View, copy: _Copy, uses: Sequence[Node]) -> Node | None:

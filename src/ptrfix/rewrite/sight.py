@@ -1,12 +1,13 @@
 """Whether the text of a block shows every use of some names."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection
 
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span, word_offsets
+from ptrfix.cpp.lexing import Span, remarks
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered
+from ptrfix.memo import remembered, remembered_for_view
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
@@ -16,19 +17,38 @@ def is_in_plain_sight(view: View, scope: Span, names: Collection[str]) -> bool:
     """Whether no `#if` or macro has a say in what they mean, and no comment forbids an edit."""
     if view.directives_in(scope) or view.source.find(SUPPRESSION_MARK, *scope) >= 0:
         return False
-    offsets = (at for each in names for at in word_offsets(view.masked, each.encode("latin-1")))
-    if any(view.code[at] == ord(" ") for at in offsets):
-        return False
-    includes = view.symbols.includes
-    return all(
-        _words_behind(includes, e).isdisjoint([*names, "##"]) for e in macros_in(view, scope)
-    )
+    includes, unseen = view.symbols.includes, [*names, "##"]
+    behind = (_words_behind(includes, each) for each in macros_in(view, scope))
+    return _hidden_words(view).isdisjoint(names) and all(each.isdisjoint(unseen) for each in behind)
 
 
-def macros_in(view: View, span: Span) -> frozenset[str]:
+def macros_in(view: View, span: Span) -> list[str]:
     """Those of the project's that the code uses."""
-    words = _WORD.findall(view.code[slice(*span)].decode("latin-1"))
-    return macro_names(view.symbols.includes).intersection(words)
+    return [
+        name
+        for name, offsets in _macro_uses(view).items()
+        if bisect_left(offsets, span.start) < bisect_left(offsets, span.end)
+    ]
+
+
+@remembered_for_view
+def commented_words(view: View) -> frozenset[str]:
+    return frozenset(_WORD.findall(b" ".join(remarks(view.source)).decode("latin-1")))
+
+
+@remembered_for_view
+def _hidden_words(view: View) -> frozenset[str]:
+    """Those in directives, in other branches, and in what the parser could not read."""
+    words = _WORD.finditer(view.masked.decode("latin-1")) if view.masked != view.code else ()
+    return frozenset(each[0] for each in words if view.code[each.start()] == ord(" "))
+
+
+@remembered_for_view
+def _macro_uses(view: View) -> dict[str, list[int]]:
+    used = macro_names(view.symbols.includes).intersection(
+        _WORD.findall(view.code.decode("latin-1"))
+    )
+    return {each: view.words.offsets(each) for each in used}
 
 
 @remembered

@@ -147,7 +147,8 @@ def _is_table(page: Page, node: Node) -> bool:
     """A list whose last comma or comment keeps it open, or a column of items that still fits."""
     if node.child_count > 1 and (closing := node.children[-1]).type in (")", "}", "]", ";"):
         last = node.children[-2]
-        if last.type == "," or b"//" in page.view.source[last.end_byte : closing.start_byte]:
+        gap = page.view.source[last.end_byte : closing.start_byte]
+        if last.type == "," or b"//" in gap or (page.style.always_hangs and b"\n" in gap):
             return True
     limit = page.style.column_limit
     ends = (page.column(each.end_byte) + 1 for each in node.named_children)

@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-import yaml
-
 from ptrfix.errors import PtrfixError
 from ptrfix.rewrite.lines.style import Style
 from ptrfix.workspace.disk.paths import folders_up_from, shown
@@ -60,6 +58,8 @@ def _options(folder: str, languages: tuple[str, ...]) -> Iterator[tuple[str, dic
 
 def _sections(path: str) -> dict[str, dict[str, Any]]:
     """By language, with "" for the one that names none."""
+    import yaml  # it takes as long to load as a small file takes to rewrite
+
     # clang-format takes a tab for a space wherever YAML has no use for it.
     text = read_bytes(path).decode("utf-8-sig", "replace").replace("\t", " ")
     try:
