@@ -1,6 +1,5 @@
 """Rewrite one file: bytes in, bytes and findings out."""
 
-import re
 import sys
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from ptrfix.cpp.bodies import declaration_around
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.index.project import Index
 from ptrfix.llvm.releases import Target
 from ptrfix.memo import remembered
@@ -39,7 +38,6 @@ from ptrfix.rewrite.whole_file import pasted_sites, suppression_findings
 from ptrfix.rules.schema import Rule
 
 CLASH = "the edits that its type needs clash with those of another site"
-_WORD = re.compile(rb"\w+")
 _PYTHON_FRAMES = 6000  # enough for the deepest question that a fixpoint accepts
 
 
@@ -136,14 +134,11 @@ class Migrator:
     def survey(self, exits: Collection[Exit]) -> list[Link]:
         """The clues of the search's sites, as if none were fixed. With `exits`, of those behind."""
         links = []
-        anywhere = {each.name.encode() for each in exits if not each.is_callee}
-        defined = {each.name.encode() for each in exits}
         for span, held in self._hits.items():
-            head, _, rest = self._file.masked[slice(*span)].partition(b"{")
-            if (
-                exits
-                and defined.isdisjoint(_WORD.findall(head))
-                and anywhere.isdisjoint(_WORD.findall(rest))
+            code = self._file.masked[slice(*span)]
+            head = code.partition(b"{")[0]
+            if exits and not any(
+                has_word(head if each.is_callee else code, each.name) for each in exits
             ):
                 continue
             excerpt = cut_excerpt(self._file.source, self._file.masked, span, held)

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from ptrfix.cpp.lexing import has_word
 from ptrfix.rewrite.findings import Exit
 from ptrfix.rewrite.links import Link, groups_of
+from ptrfix.scanning import Scanner
 from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.finding.sources import Neighbourhood
 from ptrfix.workspace.running.context import Workspace
@@ -56,16 +58,30 @@ def _surveyed(
         if exits := {each for finding in outcome.findings for each in finding.exits}:
             around = workspace.sources.neighbourhood(os.path.dirname(path))
             wanted.setdefault(around, set()).update(exits)
-    outside = [
-        Task(path, survey=frozenset(exits if len(around.files) > _FILES_SURVEYED_WHOLE else ()))
-        for around, exits in wanted.items()
-        for path in around.files
-        if path not in given or given[path].lines is not None
-    ]
+    outside: list[Task] = []
+    for around, exits in wanted.items():
+        paths = [
+            each for each in around.files if each not in given or given[each].lines is not None
+        ]
+        if len(around.files) <= _FILES_SURVEYED_WHOLE:
+            outside += (Task(path, survey=frozenset()) for path in paths)
+        else:
+            outside += _behind(exits, paths, workspace)
     fixed = {
         (path, f.offset) for path, each in outcomes.items() for f in each.findings if f.applied
     }
     return [link for each in process(outside) for link in each.links if link[:2] not in fixed]
+
+
+def _behind(exits: set[Exit], paths: Sequence[str], workspace: Workspace) -> Iterator[Task]:
+    """A task for each file that names one of the exits."""
+    if not paths:
+        return
+    scanner = Scanner(sorted({each.name.encode() for each in exits}), wanted_everywhere=())
+    for file in filter(None, map(workspace.headers.read, paths)):
+        found = (name.decode() for name, _ in scanner.scan(file.source))
+        if names := {each for each in found if has_word(file.source, each)}:
+            yield Task(file.path, survey=frozenset(each for each in exits if each.name in names))
 
 
 def _unmet(

@@ -19,8 +19,6 @@ def process_file(task: Task, workspace: Workspace) -> Outcome:
         if is_compat_header(source):
             return Outcome(task.path, compat=CompatUse(task.path))
         project = workspace.project_for(os.path.dirname(task.path))
-        if task.survey and not any(contains(source, each.name.encode()) for each in task.survey):
-            return Outcome(task.path)
         search = project.finder.search(source)
         if task.survey is not None:
             search = search.narrowed(project.settings.facts.asking_rules)
