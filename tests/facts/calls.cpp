@@ -149,3 +149,22 @@ Value *as(IRBuilder<> &B, Value *V, Type *To) {
   return B.CreateBitCast(V, To);
 }
 void f(IRBuilder<> &B, Type *T) { B.CreateLoad(as(B, other(), T->getPointerTo())); } // is: T
+
+// case: conversion-that-only-computes
+struct Gen {
+  IRBuilder<> &B;
+  Type *Word;
+  Type *convert(int Kind) {
+    switch (Kind) { case 0: return B.getInt8Ty(); default: return Word; }
+  }
+  Type *noted(int Kind) { puts("converted"); return Kind ? Word : StructType::create("s"); }
+  Value *view(Value *R, int Kind) { return B.CreateIntToPtr(R, convert(Kind)->getPointerTo()); }
+  Value *loud(Value *R, int Kind) { return B.CreateIntToPtr(R, noted(Kind)->getPointerTo()); }
+  void f(Value *R) {
+    Value *P = view(R, 1);
+    B.CreateLoad(P); // is: convert(1)
+    Word = B.getInt16Ty();
+    B.CreateLoad(P); // travels: local
+    B.CreateLoad(loud(R, 1)); // open:
+  }
+};

@@ -279,3 +279,46 @@ void f(IRBuilder<> &B, Type *T, bool Again) {
     B.CreateLoad(R); // open:
   }
 }
+
+// case: named-struct
+void f(IRBuilder<> &B, Value *R, Type *T, bool Early) {
+  StructType *Node = StructType::create(B.getContext(), "node");
+  StructType *Late = StructType::create(B.getContext(), "late");
+  Node->setBody({B.getInt8Ty(), T->getPointerTo()});
+  if (Early)
+    Late->setBody({T->getPointerTo()});
+  Value *First = B.CreateLoad(B.CreateStructGEP(Node, R, 1));
+  Value *Second = B.CreateLoad(B.CreateStructGEP(Late, R, 0));
+  B.CreateLoad(First); // is: T
+  B.CreateLoad(Second); // open:
+}
+
+// case: results
+void f(IRBuilder<> &B, Module &M, Value *R, Type *T) {
+  auto Allocate = M.getOrInsertFunction("allocate", T->getPointerTo(), B.getInt64Ty());
+  B.CreateLoad(B.CreateCall(Allocate, {R})); // is: T
+  Value *Slice = B.CreateLoad(StructType::get(B.getContext(), {B.getInt64Ty(), T->getPointerTo()}), R);
+  B.CreateLoad(B.CreateExtractValue(Slice, 1)); // is: T
+}
+
+// case: loops-by-reference
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  std::vector<Value *> Read = {B.CreateAlloca(T)}, Written = {B.CreateAlloca(T)};
+  for (auto &Each : Read)
+    B.CreateLoad(Each); // is: T
+  for (auto &Each : Written)
+    Each = R;
+  B.CreateLoad(Written[0]); // open:
+  std::map<int, Value *> Named;
+  Named[1] = B.CreateAlloca(T);
+  for (const auto &Entry : Named)
+    B.CreateLoad(Entry.second); // is: T
+}
+
+// case: name-is-hidden-in-its-own-initializer
+void f(IRBuilder<> &B, Value *R, Type *Item) {
+  Value *P = B.CreateBitCast(R, Item->getPointerTo());
+  {
+    Value *Item = B.CreateLoad(P); // travels: local
+  }
+}

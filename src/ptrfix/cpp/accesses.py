@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, repair, syntax
 from ptrfix.cpp.inference import resolve_at, type_of, type_of_local
+from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local, is_parameter
 from ptrfix.cpp.types import CppType, agreed, parse_type
@@ -102,12 +103,24 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "init_declarator" | "declaration" | "lambda_capture_initializer":
             return Access(Use.ESCAPE, parent) if _declares_reference(view, parent) else copied
         case "for_range_loop":
-            return Access(Use.ESCAPE, node) if _declares_reference(view, parent) else read
+            is_shared = _declares_reference(view, parent) and not only_reads_elements(view, parent)
+            return Access(Use.ESCAPE, node) if is_shared else read
         case "return_statement":
             return Access(Use.ESCAPE, parent) if _returns_reference(parent) else copied
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)
+
+
+def only_reads_elements(view: View, loop: Node) -> bool:
+    """Whether a range-for changes no element, by its variable or by the range's own name."""
+    declarator, ranged = loop.child_by_field_name("declarator"), loop.child_by_field_name("right")
+    name = syntax.declared_name(declarator) if declarator else None
+    if name is None or ranged is None or "[" in syntax.text(declarator or name):
+        return False
+    if has_word(loop.children[-1].text or b"", syntax.text(syntax.last_name(ranged))):
+        return False
+    return all(access_of(view, each).use is Use.READ for each in flow.uses(view, name))
 
 
 def _vague(access: Access) -> Access:

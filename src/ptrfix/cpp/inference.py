@@ -84,7 +84,9 @@ def resolve_at(view: View, written: CppType | None, at: Node) -> CppType | None:
 
 def type_of_name(view: View, name: str, at: Node) -> CppType | None:
     if local := find_local(view, name, at):
-        return type_of_local(view, local)
+        is_deduced = local.type is not None and local.type.name == "auto"
+        is_unfinished = is_deduced and local.value is not None and syntax.holds(local.value, at)
+        return None if is_unfinished else type_of_local(view, local)
     if view.in_macro and "::" not in name:
         return None  # the name means whatever it means where the macro is used
     method = method_at(view, at)

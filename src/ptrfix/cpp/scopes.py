@@ -145,8 +145,11 @@ def find_local(view: View, name: str, at: Node) -> Declaration | None:
     named, offset = _locals_named(view, name), at.start_byte
     for index in reversed(range(bisect_right(named, offset, key=_START))):
         _, end, declared = named[index]
-        # `[x = x]` and `for (T x : x.items())` read the outer name.
-        if offset < end and not (declared.value and syntax.holds(declared.value, at)):
+        # `[x = x]` and `for (T x : x.items())` read the outer name, but `T x = x` does not.
+        holder = (
+            declared.value.parent if declared.value and syntax.holds(declared.value, at) else None
+        )
+        if offset < end and (holder is None or holder.type == "init_declarator"):
             return None if _is_hidden_by_member(view, declared, at) else declared
     return None
 

@@ -12,41 +12,47 @@ from ptrfix.index.functions import Function
 from ptrfix.index.project import Index
 
 _MAX_CALLS_DEEP = 3
-_STEPS = ("return_statement", "declaration", "if_statement", "compound_statement")
+_STEPS = frozenset(
+    {"return_statement", "declaration", "if_statement", "compound_statement"}
+    | {"switch_statement", "case_statement", "break_statement"}
+)
 
 
-def is_droppable(project: Index, body: Body, node: Node, depth: int = 0) -> bool:
-    """Whether nothing is lost if the expression or statement is not run. An assertion may be."""
+def helpers_run(project: Index, body: Body, node: Node, depth: int = 0) -> list[Function] | None:
+    """The project's functions that the code runs. None if it has an effect, assertions aside."""
     view = body.view
     if node.type == "expression_statement":
-        return all(flow.is_debug_only(view, each) for each in node.named_children)
+        return [] if all(flow.is_debug_only(view, each) for each in node.named_children) else None
+    found: list[Function] = []
     if node.type == "call_expression" and has_own_effect(view, node):
-        functions = functions_called(project, body, node) if depth < _MAX_CALLS_DEEP else []
-        if (
-            not functions
-            or may_convert(view, node)
-            or any(_is_missed(each, node, body.path * (depth == 0)) for each in functions)
-        ):
-            return False
-        if not all(
-            not each.body.unseen
-            and is_droppable(project, each.body, each.node.children[-1], depth + 1)
-            for each in functions
-        ):
-            return False
-    elif syntax.is_statement(node):
-        is_static = b"static" in (node.text or b"").split() and node.type == "declaration"
-        if node.type not in _STEPS or is_static:
-            return False
-        if node.type == "declaration" and runs_project_code(body, node):
-            return False
-    elif has_own_effect(view, node):
-        return False
-    return all(is_droppable(project, body, each, depth) for each in node.named_children)
+        found = functions_called(project, body, node) if depth < _MAX_CALLS_DEEP else []
+        count = len(syntax.arguments(node))
+        # A default argument may have effects of its own.
+        is_whole = all(len(each.parameters) == count and not each.body.unseen for each in found)
+        if not (found and is_whole) or may_convert(view, node):
+            return None
+    elif _has_effect(body, node):
+        return None
+    parts = [(each.body, each.node.children[-1], depth + 1) for each in found]
+    for part in (*parts, *((body, each, depth) for each in node.named_children)):
+        if (more := helpers_run(project, *part)) is None:
+            return None
+        found = found + more
+    return found
 
 
-def _is_missed(function: Function, call: Node, edited: str) -> bool:
-    """Whether a default argument would not run, or the file's own function be left unused."""
-    headers = function.body.view.symbols.includes.mentioning(function.name)
-    is_own = function.body.path == edited and len(headers) == 1
-    return is_own or len(syntax.arguments(call)) < len(function.parameters)
+def is_droppable(project: Index, body: Body, node: Node) -> bool:
+    """Whether the expression has no effect, and no function of the file's own is left unused."""
+    helpers = helpers_run(project, body, node)
+    return helpers is not None and not any(
+        each.body.path == body.path and len(body.view.symbols.includes.mentioning(each.name)) == 1
+        for each in helpers
+    )
+
+
+def _has_effect(body: Body, node: Node) -> bool:
+    if not syntax.is_statement(node):
+        return has_own_effect(body.view, node)
+    if node.type == "declaration":
+        return b"static" in (node.text or b"").split() or runs_project_code(body, node)
+    return node.type not in _STEPS

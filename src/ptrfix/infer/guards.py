@@ -1,14 +1,15 @@
-"""What the conditions on the way to a read tell about a local."""
+"""What the conditions and calls on the way to a read tell about a local."""
 
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.cells import EXISTENCE
 from ptrfix.cpp.changes import changes_of, life_of, may_write_anything, step_of
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.views import View
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Value
 from ptrfix.infer.variables import is_alias
 
@@ -76,3 +77,29 @@ def _types_found_equal(read: Value, name: Node) -> Iterator[tuple[int, Node]]:
         for own, other in (sides, sides[::-1]):
             local = syntax.compact(own) in spellings and scopes.find_local(view, word, own)
             yield from [(step, other)] if local and local.node == name else []
+
+
+def completion_before(definitions: Join) -> Branch | None:
+    """The one call, such as `setBody`, that has filled in the local's object on every path."""
+    read, name = definitions.end, definitions.variable
+    body, graph = read.body, read.body.graph
+    if name is None or read.node not in graph.after or body.unseen:
+        return None
+    steps = {step_of(body, each) or ENTRY: each for each in completions_of(body.view, name)}
+    if not steps or (life := life_of(body, name)).escaped is not None:
+        return None
+    step, *others = graph.nearest(
+        [graph.after[read.node]], Marks(sorted({*steps, *life.steps}))
+    ) or [ENTRY]
+    if others or step not in steps or step == ENTRY:
+        return None
+    return Branch(read.at(steps[step]), Flow(steps[step], life.steps))
+
+
+def completions_of(view: View, name: Node) -> Iterator[Node]:
+    """The calls that have the local for their receiver or first argument, and fill it in."""
+    for use in flow.uses(view, name):
+        call = use.parent.parent if use.parent else None
+        if call is not None and syntax.callee_name(call) in view.symbols.library.habits.completers:
+            operands = filter(None, (syntax.receiver(call), *syntax.arguments(call)))
+            yield from [call] * (use == next(operands, None))

@@ -11,7 +11,7 @@ from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
 from ptrfix.infer import stated, tables
 from ptrfix.infer.fixpoint import Fixpoint
-from ptrfix.infer.guards import is_tested, pointee_by_comparison
+from ptrfix.infer.guards import completion_before, is_tested, pointee_by_comparison
 from ptrfix.infer.numbers import Numbers
 from ptrfix.infer.origins import origins_of, under_cast
 from ptrfix.infer.terms import (
@@ -43,6 +43,7 @@ SAME_VALUE = "same_value"
 _NUMBERS = {"zero": 0, "one": 1, "two": 2}
 _SPELLINGS = {"true": ("true", "1"), "false": ("false", "0"), "null": ("nullptr", "NULL")}
 
+_PARTS = ("field", "part", "known_part")
 _WITH_RECEIVER = ("call_expression", "field_expression")
 
 Captures = Mapping[str, Term]
@@ -220,6 +221,9 @@ class Knowledge:
                     yield replace(source, branches=tuple(branches))
                     if term.name == "pointee" and (compared := pointee_by_comparison(source)):
                         yield compared
+                    if term.name in _PARTS and (call := completion_before(source)):
+                        filled = Applied("field", call.term, position, is_outermost=False)
+                        yield Join(source.end, (Branch(filled, call.route),))
                 elif not (derived and isinstance(source, Unknown)):
                     yield inner(source)
         is_fresh = isinstance(subject, Value) and is_definition(subject)

@@ -29,7 +29,7 @@ from ptrfix.infer.terms import (
     Unknown,
     Value,
 )
-from ptrfix.infer.variables import in_own_frame, is_alias, is_never_written
+from ptrfix.infer.variables import in_own_frame, is_alias, is_never_written, range_read_by
 
 ANY_INDEX = Bounds(0, None)
 BoundsOf = Callable[[Term | None], Bounds]
@@ -56,6 +56,10 @@ def element_read(value: Value) -> Applied | None:
 def _container_searched(iterator: Value) -> Value | None:
     view, node = iterator.body.view, iterator.node
     local = scopes.find_local(view, syntax.text(node), node)
+    if local and (ranged := range_read_by(iterator.body, local)):
+        held = type_of(view, ranged)
+        is_map = held and calls.is_container(view, held) and held.name.lower().endswith("map")
+        return iterator.at(ranged) if is_map else None
     if local and local.node and not life_of(iterator.body, local.node).writes:
         node = flow.initializer(local) or node
     receiver = syntax.receiver(node) if node.type == "call_expression" else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.accesses import Use, is_array, is_only_read
+from ptrfix.cpp.accesses import Use, is_array, is_only_read, only_reads_elements
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import local_cell
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything
@@ -40,7 +40,9 @@ def read_of_local(value: Value, local: Declaration) -> Term:
     if name is None or local.kind is not Kind.VARIABLE:
         return unknown(value, f"`{local.name}` is no variable")
     declared = in_own_frame(value, local).at(name)
-    if is_alias(body, local) and not _is_bound_for_good(body, local):
+    if is_alias(body, local) and not (
+        _is_bound_for_good(body, local) or range_read_by(body, local)
+    ):
         return unknown(declared, f"`{local.name}` is a reference, so other code may change it")
     if local.static:
         return unknown(declared, f"`{local.name}` is static, so an earlier call may have set it")
@@ -81,6 +83,13 @@ def _is_bound_for_good(body: Body, local: Declaration) -> bool:
         return False
     is_steady = symbols.is_a(held, symbols.library.habits.steady)
     return bool(is_steady) or held.name not in symbols.library.bases
+
+
+def range_read_by(body: Body, local: Declaration) -> Node | None:
+    """The range of the loop that has this variable, if the loop leaves its elements alone."""
+    loop = local.value.parent if local.value else None
+    is_loop = loop is not None and loop.type == "for_range_loop"
+    return local.value if loop and is_loop and only_reads_elements(body.view, loop) else None
 
 
 def definition_of(value: Value) -> Iterator[Term]:

@@ -9,6 +9,7 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.views import View
+from ptrfix.infer.guards import completions_of
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import Applied, Built, Guarded, Join, Term, Unknown, Value, outline_of
 from ptrfix.memo import remembered
@@ -97,8 +98,6 @@ def _sources(view: View, local: Declaration) -> Iterator[Node]:
 
 def _completions(view: View, local: Declaration) -> Iterator[Node]:
     """Calls such as `setBody`, which fill in an object after it is made."""
-    for use in flow.uses(view, local.node) if local.node else ():
-        call = use.parent.parent if use.parent else None
-        if call and call.type == "call_expression":
-            is_completion = syntax.callee_name(call) in view.symbols.library.habits.completers
-            yield from [call.children[-1]] * is_completion
+    return (
+        (each.children[-1] for each in completions_of(view, local.node)) if local.node else iter(())
+    )

@@ -11,7 +11,7 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.cells import EXISTENCE, STATE, Cell, Storage, cell_of, local_cell
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.effects import has_own_effect, is_pure
 from ptrfix.cpp.expansion import UNKNOWN_STRING
 from ptrfix.cpp.inference import (
     behind_arrow,
@@ -24,6 +24,9 @@ from ptrfix.cpp.inference import (
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Member
 from ptrfix.cpp.views import View
+from ptrfix.index.functions import Function
+from ptrfix.index.project import Index
+from ptrfix.index.purity import helpers_run
 from ptrfix.infer.terms import Receiver, Term, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
 from ptrfix.plan.code import Code, Dot, Local, Named, Part, This
@@ -50,7 +53,8 @@ class _Object(NamedTuple):
 _Piece: TypeAlias = "Part | Value | _Object"
 
 
-def copies_of(value: Value, codes_of: CodesOf) -> Iterator[Code]:
+def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> Iterator[Code]:
+    """With a `project`, a call of one of its functions is repeated if that only computes."""
     view, node = value.body.view, syntax.unwrap(value.node)
     held = type_of(view, node)
     shell = Code(
@@ -76,13 +80,16 @@ def copies_of(value: Value, codes_of: CodesOf) -> Iterator[Code]:
         return
     if _is_outdated(view, node):
         return
-    pieces = _pieces(value) if is_pure(view, node) else None
-    if pieces is None:
+    is_plain = is_pure(view, node)
+    helpers = None if is_plain or project is None else helpers_run(project, value.body, node)
+    pieces = _pieces(value) if is_plain or helpers else None
+    if pieces is None or helpers:
         yield replace(shell, parts=(syntax.text(node),), origin=value, has_effects=True)
+    if pieces is None:
         return
-    shell = replace(
-        shell, own_cells=frozenset(_cells(view, node)), hidden_in=_hidden_in(view, node)
-    )
+    is_helper = helpers and has_own_effect(view, node)
+    cells = _cells_of_helpers(helpers or ()) if is_helper else _cells(view, node)
+    shell = replace(shell, own_cells=frozenset(cells), hidden_in=_hidden_in(view, node))
     options = [_options(each, codes_of) for each in pieces]
     if not all(options):
         return
@@ -225,6 +232,14 @@ def _cells(view: View, node: Node) -> Iterator[Cell]:
         is_object &= cell.storage is not Storage.MEMORY or syntax.compact(node) == "*this"
         is_fixed = is_object or cell.owner in habits.constants or _is_constant(view, node)
         yield from [] if is_fixed else [cell]
+
+
+def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
+    for body, function in helpers:
+        for node in syntax.descendants(function.children[-1]):
+            is_name = syntax.is_field(node, "function") or syntax.is_field(node, "name")
+            if not (is_name or node.type == "type_identifier"):
+                yield from _cells(body.view, node)
 
 
 def _lasts(view: View, operand: Node) -> bool:

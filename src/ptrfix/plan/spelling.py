@@ -134,9 +134,10 @@ class Speller:
         if value.node.type == "null":
             return None
         held = type_of(view, value.node)
+        is_type = view.symbols.is_a(held, view.symbols.library.habits.types)
         found = [
             each
-            for each in copies_of(value, self.codes)
+            for each in copies_of(value, self.codes, project if is_type else None)
             if not self.knowledge.follows
             or is_definition(value)
             or is_steady_at(project, each, value)

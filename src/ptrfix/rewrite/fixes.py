@@ -125,7 +125,11 @@ def _build(
     if refusal := _refuse_to_drop(view, operands, kept):
         return refusal
     for span in copied:
-        if not is_repeatable(view, node := view.node_at(*span)):
+        node = view.node_at(*span)
+        if not (
+            is_repeatable(view, node)
+            or (question.is_asking and question.analyst.only_computes(view, node))
+        ):
             return Refusal(
                 f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated"
             )
