@@ -40,8 +40,8 @@ from ptrfix.plan.parameters import parameter
 from ptrfix.plan.placing import Place
 from ptrfix.plan.roles import role_at
 from ptrfix.plan.routes import Carrier, is_steady_at
+from ptrfix.rules.templates import openings
 
-_ACCESS = re.compile(r"\.|->")
 _OPERATOR = re.compile(r"[-+*/%?]\s|^[*&!(]")
 Codes = Sequence[Code] | None  # None if no working run gets there, so that any code will do
 
@@ -307,16 +307,13 @@ def _declared(target: Value) -> Value | None:
 
 def _filled(term: Built, codes: list[Code]) -> Code:
     parts: list[Part] = []
-    template = list(term.template)
-    for index, each in enumerate(template):
+    for each in openings(term.template):
         if isinstance(each, str):
             parts.append(each)
             continue
         code = codes.pop(0)
-        following = template[index + 1] if index + 1 < len(template) else None
-        if isinstance(following, str) and (access := _ACCESS.match(following)):
-            parts.append(Dot(code, access[0]))
-            template[index + 1] = following[access.end() :]
+        if each.operator:
+            parts.append(Dot(code, each.operator))
         elif code.key:
             parts.append(code)
         elif parts and isinstance(parts[-1], str):

@@ -22,9 +22,8 @@ from ptrfix.rewrite.naming import Names
 from ptrfix.rules.matching import Match
 from ptrfix.rules.schema import Condition, Pattern
 from ptrfix.rules.snippets import Piece, Snippet
-from ptrfix.rules.templates import Hole, Template, Term
+from ptrfix.rules.templates import Hole, Template, Term, openings
 
-_ACCESS = re.compile(r"\.|->")
 _MEMBER = re.compile(r"(?:\.|->)(\w+)")
 
 
@@ -186,16 +185,13 @@ def _hole_values(hole: Hole, question: Question, effort: Effort) -> Iterator[Sni
 
 def _join(view: View, template: Template, chosen: list[Snippet]) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
-    parts = list(template)
-    for index, part in enumerate(parts):
+    for part in openings(template):
         if isinstance(part, str):
             pieces.append(part)
             continue
         value = chosen.pop(0)
-        following = parts[index + 1] if index + 1 < len(parts) else None
-        if isinstance(following, str) and (access := _ACCESS.match(following)):
-            pieces += _member_prefix(view, value, access[0])
-            parts[index + 1] = following[access.end() :]
+        if part.operator:
+            pieces += _member_prefix(view, value, part.operator)
         elif value.pieces:
             pieces += value.pieces
         elif pieces and isinstance(pieces[-1], str):

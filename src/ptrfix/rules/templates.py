@@ -57,3 +57,19 @@ def terms_of(template: Template) -> Iterator[Term]:
     for part in template:
         if isinstance(part, Hole):
             yield from part.term.walk()
+
+
+class Opening(NamedTuple):
+    """A hole, with the `.` or `->` that follows it, which its value may have to change."""
+
+    operator: str
+
+
+def openings(template: Template) -> Iterator[str | Opening]:
+    taken = ""
+    for part, following in zip(template, (*template[1:], ""), strict=False):
+        if isinstance(part, str):
+            yield part.removeprefix(taken)
+        else:
+            taken = next((op for op in (".", "->") if str(following).startswith(op)), "")
+            yield Opening(taken)
