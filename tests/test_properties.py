@@ -71,7 +71,7 @@ def test_comments_change_no_verdict_and_none_is_lost(case):
     varied = with_fillers(source, [b"/* T->getPointerTo(); */", b" // {\n"], random.Random(0))
     outcome = run(case, varied)
     assert verdicts(outcome) == verdicts(run(case, source))
-    assert len(list(lexing.comments(outcome.after))) == len(list(lexing.comments(varied)))
+    assert sorted(lexing.remarks(outcome.after)) == sorted(lexing.remarks(varied))
     assert run(case, outcome.after).after == outcome.after
 
 
