@@ -168,3 +168,13 @@ struct Gen {
     B.CreateLoad(loud(R, 1)); // open:
   }
 };
+
+// case: type-outlives-its-value
+void mayErase();
+Type *typeOf(Value *V) { return V->getType(); }
+void f(IRBuilder<> &B, Value *R, GlobalVariable *G) {
+  B.CreateLoad(B.CreateBitCast(R, typeOf(G))); // is: G->getValueType()
+  Type *Saved = G->getType();
+  mayErase();
+  B.CreateLoad(B.CreateBitCast(R, Saved)); // travels: local
+}

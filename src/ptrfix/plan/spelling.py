@@ -104,8 +104,9 @@ class Speller:
             is_unreached |= codes is None
             found += self._asking(term, form, codes or ())
         found = [each for each in found if not points_at_const(each)]
-        if term.name == "pointee_type":
-            # A type outlives the value that it was read from, which any helper may erase.
+        subject = term.subject
+        if term.name == "pointee_type" and isinstance(subject, Value) and is_definition(subject):
+            # A saved type outlives the value that it was read from, which any helper may erase.
             found = [
                 replace(each, own_cells=each.own_cells | {STATE})
                 if EXISTENCE in each.cells
