@@ -57,9 +57,9 @@ def headers(count):
 
 
 def callers(count):
-    """Their types differ, so the wrapper gets a parameter and each caller an argument."""
+    """Only they know the type, so the wrapper gets a parameter and each call an argument."""
     wrapper = "static void load(llvm::IRBuilder<> &B, llvm::Value *P) { B.CreateLoad(P); }\n"
-    caller = f"void f@{HEAD} {{ load(B, B.CreateAlloca(llvm::ArrayType::get(T, @))); }}\n"
+    caller = f"void f@{HEAD} {{ load(B, B.CreateBitCast(P, T->getPointerTo())); }}\n"
     return {"a.cpp": '#include "llvm/IR/IRBuilder.h"\n' + wrapper + numbered(caller, count)}
 
 
