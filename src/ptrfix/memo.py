@@ -26,6 +26,3 @@ def remembered(function: _Function) -> _Function:
         return result
 
     return cast(_Function, wrapper)
-
-
-remembered_for_view = remembered

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span, remarks
 from ptrfix.cpp.views import View
-from ptrfix.memo import remembered, remembered_for_view
+from ptrfix.memo import remembered
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
@@ -31,19 +31,19 @@ def macros_in(view: View, span: Span) -> list[str]:
     ]
 
 
-@remembered_for_view
+@remembered
 def commented_words(view: View) -> frozenset[str]:
     return frozenset(_WORD.findall(b" ".join(remarks(view.source)).decode("latin-1")))
 
 
-@remembered_for_view
+@remembered
 def _hidden_words(view: View) -> frozenset[str]:
     """Those in directives, in other branches, and in what the parser could not read."""
     words = _WORD.finditer(view.masked.decode("latin-1")) if view.masked != view.code else ()
     return frozenset(each[0] for each in words if view.code[each.start()] == ord(" "))
 
 
-@remembered_for_view
+@remembered
 def _macro_uses(view: View) -> dict[str, list[int]]:
     used = macro_names(view.symbols.includes).intersection(
         _WORD.findall(view.code.decode("latin-1"))
