@@ -21,6 +21,13 @@ OUT_OF_REACH = {
     "destroyed": "void f(Type *T, IRBuilder<> *B) { B->CreateRetVoid(); B->~IRBuilder(); @ }",
     "passed-on": "void f(Type *T, IRBuilder<> *B) { B->CreateRetVoid(); drop(B); @ }",
     "next-round": "void f(Type *T, IRBuilder<> *B) { B->CreateRetVoid(); for (;;) { @ delete B; }}",
+    "used-in-one-branch": "void f(Type *T, IRBuilder<> *B) { if (g()) B->CreateRetVoid(); @ }",
+    "use-jumped-over": "void f(Type *T, IRBuilder<> *B) { goto on; B->CreateRetVoid(); on: @ }",
+    "used-in-assertion": "void f(Type *T, IRBuilder<> *B) { assert(B->GetInsertBlock()); @ }",
+    "cleared-before-jump-back": """void f(Type *T, IRBuilder<> *B) {
+        B->CreateRetVoid(); again: @ B = nullptr; goto again; }""",
+    "cleared-by-lambda": """void f(Type *T, IRBuilder<> *B) {
+        auto Clear = [&] { B = nullptr; }; B->CreateRetVoid(); Clear(); @ }""",
     "owner-moved": "void f(Type *T, std::unique_ptr<Module> U) { auto &M=*U; g(std::move(U)); @}",
     "owner-replaced": "void f(Type *T, std::unique_ptr<Module> U) { Module &M = *U; U = {}; @ }",
     "owner-out-of-scope": """void f(Type *T) {
@@ -48,6 +55,18 @@ IN_REACH = {
     "reference": ("void f(Type *T, IRBuilder<> &B) { other(); @ }", "B."),
     "pointer": ("void f(Type *T, IRBuilder<> *B) { B->CreateRetVoid(); other(); @ }", "B->"),
     "deleted-later": ("void f(Type *T, IRBuilder<> *B) { B->CreateRetVoid(); @ delete B; }", "B->"),
+    "deleted-on-the-way-out": (
+        "void f(Type *T, IRBuilder<> *B) { B->CreateRetVoid(); if (g()) { delete B; return; } @ }",
+        "B->",
+    ),
+    "used-in-both-branches": (
+        "void f(Type *T, IRBuilder<> *B) { if (g()) B->getTrue(); else B->getFalse(); @ }",
+        "B->",
+    ),
+    "beside-a-jump": (
+        "void f(Type *T, IRBuilder<> *B) { B->CreateRetVoid(); if (g()) goto out; @ out:; }",
+        "B->",
+    ),
     "other-popped": (
         "void f(Type *T, IRBuilder<> &B, std::vector<Value *> V) { V.clear(); @ }",
         "B.",
