@@ -66,6 +66,7 @@ CASES = {
     "a macro's effects": ("LOAD(unknown(), t); LOAD(v, (c++, t));", "", "hint"),
     "access": (CREATE, "Own Shared O.Open V->getType()", "Secret O.Closed O.Undefined Extra"),
     "a stale member": (CREATE, "B.getInt8Ty()", "Last->getType()"),
+    "a reference": (f"visit(O); {CREATE}", "O.Open", ""),
     "a hidden member": (f"int Own = 0; {CREATE}", "this->Own", "Own"),
     "not captured": (f"auto L = [&B, V] {{ {CREATE} }};", "B.getInt8Ty()", "T Own V->getType()"),
     "no new capture": (f"auto L = [&] {{ use(T); {CREATE} }};", "T", "O.Open Own"),

@@ -14,6 +14,7 @@ from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import NAMED_CASTS, callee, class_of, type_of, type_of_local
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.types import CppType
 from ptrfix.llvm.holders import in_member_initializer
 from ptrfix.plan.placing import one_line
 from ptrfix.probe.scene import Scene, Thing
@@ -69,7 +70,8 @@ def _variable(scene: Scene, local: Declaration) -> Thing | None:
         values[life.declaration or ENTRY] = local.value
     is_scalar = declared is not None and (declared.pointers or declared.is_builtin)
     is_set = scene.holds_since([*values, *(life.reads if is_scalar else ())])
-    if not is_set or scene.is_disturbed([scene.changes(local_cell(local, declared))]):
+    changes = [] if _names_an_object(scene, declared) else [local_cell(local, declared)]
+    if not is_set or scene.is_disturbed([*map(scene.changes, changes)]):
         return None
     thing = scene.thing(local.name, declared, is_alive=True)._replace(
         locals=frozenset([local.name])
@@ -79,6 +81,17 @@ def _variable(scene: Scene, local: Declaration) -> Thing | None:
     if thing.is_indirect or (is_borrowed and not calls.is_steady(view, thing.held)):
         return thing._replace(is_alive=_is_alive(scene, thing, name, values))
     return thing
+
+
+def _names_an_object(scene: Scene, declared: CppType | None) -> bool:
+    """Such a reference cannot change. The object's members can, and are asked one by one."""
+    if declared is None or not declared.reference or declared.pointers:
+        return False
+    view = scene.view
+    has_members = declared.const or calls.is_project_class(view, declared)
+    return calls.is_steady(view, declared) or (
+        has_members and not calls.is_container(view, declared)
+    )
 
 
 def _is_visible(scene: Scene, local: Declaration) -> bool:
@@ -164,7 +177,9 @@ def _repeated(scene: Scene, occurrences: list[Node]) -> Thing | None:
     span = body.written(node)
     text = one_line(body, span) if span else _LOOSE.sub("", " ".join(syntax.text(node).split()))
     thing = scene.thing(text, declared, is_alive=True)
-    cells = filter(None, (cell_of(view, each) for each in parts if not _is_only_a_name(each)))
+    read = (each for each in parts if not _is_only_a_name(each))
+    changing = (each for each in read if not _names_an_object(scene, type_of(view, each)))
+    cells = filter(None, (cell_of(view, each) for each in changing))
     spoilers = [*map(scene.changes, set(cells))]
     touched = {class_of(view, each) for part in parts for each in _looked_into(part)}
     spoilers += (scene.endings(each) for each in touched if not (each and each.is_builtin))

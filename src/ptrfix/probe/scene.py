@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell
-from ptrfix.cpp.changes import changes_of, is_disturbed
+from ptrfix.cpp.changes import changes_of, is_disturbed, runs_project_code
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.methods import method_at
@@ -185,7 +185,7 @@ def _endings(body: Body, project: Index, probing: Probing, is_of_the_ir: bool) -
 
 
 def _deeds_of(body: Body, project: Index, node: Node) -> Deeds:
-    if node.type != "call_expression" or calls.is_library_call(body.view, node):
+    if node.type != "call_expression" or not runs_project_code(body, node):
         return Deeds()
     name = syntax.callee_name(node)
     if local := scopes.find_local(body.view, name, node):

@@ -272,6 +272,7 @@ def _defines_the_api(view: View, settings: Settings, site: Node) -> bool:
     return any(
         name in pattern.names
         and pattern.current_arity is None
+        and not pattern.regexes  # those look for one way to call it
         and (pattern.arguments is None or count <= len(pattern.arguments))
         for pattern in (rule.pattern for rule in settings.rules)
     )
