@@ -157,3 +157,13 @@ def test_a_conversion_is_tried_unless_it_leads_back_to_the_site(tmp_path):
     closing = process(tmp_path / "input.c", Options(plants_probes=True)).planted.probes[-1].closing
     assert "s && n ? lower(s, n) : 0" in closing
     assert "again" not in closing
+
+
+def test_a_site_in_clangs_own_gep_is_not_taken_for_an_old_api(tree):
+    tree.write(
+        "CGBuilder.h",
+        """namespace clang { namespace CodeGen { class CGBuilderTy {
+  Address CreateStructGEP(Address A, unsigned I) { return Address(step(A, I), Align); }
+}; } }""",
+    )
+    assert b"would probe 1 site" in tree.ptrfix("probe", "--dry-run", "--llvm", "15").stderr

@@ -125,7 +125,8 @@ def _is_alive(scene: Scene, thing: Thing, name: Node, values: dict[int, Node | N
     # A pointer that steps through an array may stand at its end.
     if not (is_own and any(map(_is_arithmetic, uses))):
         signs += (step for step, each in values.items() if _is_plain_source(each, is_own=is_own))
-    return scene.holds_since(signs, [*spoilers, Marks(life_of(scene.body, name).steps)])
+    reseated = life_of(scene.body, name).steps if thing.is_indirect else []
+    return scene.holds_since(signs, [*spoilers, Marks(reseated)])
 
 
 def _shows_life(scene: Scene, use: Node, *, is_own: bool) -> bool:
