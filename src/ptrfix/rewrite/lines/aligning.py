@@ -75,7 +75,7 @@ def margin_edits(
             end = new.column(gap.start()) + shifts.get(start, 0)
             columns.setdefault(column, []).append((Span(*gap.span()), end))
     for column, gaps in columns.items():
-        needed = max(column, *(end + 1 for _, end in gaps))
+        needed = max(column, *(end + new.style.comment_gap for _, end in gaps))
         longest = max(new.width(new.after(gap.end)) for gap, _ in gaps)
         fits = needed + longest <= (new.style.column_limit or needed + longest)
         moves = fits and not new.view.in_macro

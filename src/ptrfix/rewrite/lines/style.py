@@ -6,6 +6,7 @@ from typing import NamedTuple
 class Style(NamedTuple):
     column_limit: int = 0  # 0 for none
     continuation: int = 4
+    comment_gap: int = 1  # before a comment at the end of a line
     tab_width: int = 8
     fills_with_tabs: bool = False
     aligns: bool = True  # with the first argument

@@ -14,8 +14,8 @@ _INHERIT = "inheritparentconfig"
 _LLVM = Style(column_limit=80)
 _PRESETS = {
     "llvm": _LLVM,
-    "google": _LLVM,
-    "chromium": _LLVM,
+    "google": _LLVM._replace(comment_gap=2),
+    "chromium": _LLVM._replace(comment_gap=2),
     "mozilla": _LLVM._replace(continuation=2, packs=False),
     "webkit": Style(aligns=False, operator_leads=True, assignment_leads=True),
     "microsoft": Style(column_limit=120, tab_width=4),
@@ -25,6 +25,7 @@ _PRESETS = {
 _NUMBERS = {
     "ColumnLimit": "column_limit",
     "ContinuationIndentWidth": "continuation",
+    "SpacesBeforeTrailingComments": "comment_gap",
     "TabWidth": "tab_width",
 }
 
