@@ -178,3 +178,29 @@ void f(IRBuilder<> &B, Value *R, GlobalVariable *G) {
   mayErase();
   B.CreateLoad(B.CreateBitCast(R, Saved)); // travels: local
 }
+
+// case: helper-switches-on-its-argument
+enum Kind { Byte, Word, Wide };
+Value *returned(IRBuilder<> &B, Value *R, Kind K) {
+  switch (K) {
+  case Byte: return B.CreateBitCast(R, B.getInt8PtrTy());
+  case Word: note();
+  case Wide: return B.CreateBitCast(R, B.getInt64Ty()->getPointerTo());
+  }
+  return nullptr;
+}
+Value *assigned(IRBuilder<> &B, Value *R, unsigned K) {
+  Value *P = nullptr;
+  switch (static_cast<Kind>(K)) {
+  case Byte: P = B.CreateBitCast(R, B.getInt8PtrTy()); break;
+  case Word: P = R; break;
+  }
+  return P;
+}
+void f(IRBuilder<> &B, Value *R, Kind Any) {
+  B.CreateLoad(returned(B, R, Byte)); // is: B.getInt8Ty()
+  B.CreateLoad(returned(B, R, Word)); // is: B.getInt64Ty()
+  B.CreateLoad(returned(B, R, Any)); // open:
+  B.CreateLoad(assigned(B, R, Byte)); // is: B.getInt8Ty()
+  B.CreateLoad(assigned(B, R, Word)); // open:
+}

@@ -58,7 +58,7 @@ def compact(node: Node) -> str:
 
 def brief(node: Node) -> str:
     """The node's text, short enough for a message."""
-    whole = " ".join(text(node).split())
+    whole = " ".join(text(node).split()).replace('" "', '"..."')  # strings are masked
     return whole if len(whole) <= 48 else whole[:45] + "..."
 
 

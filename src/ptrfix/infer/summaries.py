@@ -7,10 +7,12 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.declarations import function_declarator
+from ptrfix.cpp.graph import ENTRY
 from ptrfix.index.callees import functions_called
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function, qualified_name
 from ptrfix.index.project import Index
+from ptrfix.infer.cases import may_run
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Argument, Branch, Call, Frame, Join, Return, Term, Value
 
@@ -45,7 +47,8 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
             text = f"`{name}` cannot be analysed"
             branches.append(Branch(unknown(Value(function.body, function.node), text, f"{name}()")))
         for node in returned or ():
-            branches.append(Branch(Value(function.body, node, frame), Return(frame)))
+            if may_run(frame, function.body.graph.after.get(node, ENTRY)):
+                branches.append(Branch(Value(function.body, node, frame), Return(frame)))
     yield Join(call, tuple(branches))
 
 

@@ -12,6 +12,7 @@ from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anyt
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.inference import type_of_local
+from ptrfix.infer.cases import may_run
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Applied, Assign, Branch, Flow, Join, Term, Value
 
@@ -60,6 +61,12 @@ def read_of_local(value: Value, local: Declaration) -> Term:
     for point in pending:
         for step in sorted(set(graph.nearest([point], marks)) - seen):
             seen.add(step)
+            if (
+                (frame := declared.frame)
+                and frame.function.body is body
+                and not may_run(frame, step)
+            ):
+                continue
             access = life.writes.get(step)
             if access is not None and access.use is Use.ASSIGN:
                 target = syntax.unwrap(access.actor.children[0])
