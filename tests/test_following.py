@@ -213,3 +213,36 @@ void f(llvm::IRBuilder<> &B, rt::Frame &F, rt::Cell *C, llvm::Type *T) {
         "B.CreateLoad(T, One)",
         None,
     ]
+
+
+@pytest.mark.parametrize(
+    ("made", "expected"),
+    [
+        (
+            'PointerType::getUnqual(StructType::create("s"))->getPointerTo(1)',
+            'PointerType::get(StructType::create("s")->getContext(), 1)',
+        ),
+        ("PointerType::getUnqual((note(), lower()))", "= (note(), lower());"),
+    ],
+)
+def test_a_type_with_effects_stays_whole(tree, made, expected):
+    use = "B.CreateLoad(B.CreateIntToPtr(N, T))" if "note" in made else "keep(B, N, T)"
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+Type *lower();
+void f(IRBuilder<> &B, Value *N) {{
+  Type *T = {made};
+  {use};
+}}
+""",
+    )
+    assert tree.ptrfix("apply").returncode == 0
+    assert expected in tree.read("a.cpp").decode()
+
+
+def test_a_derivation_without_names_is_refused(tree):
+    tree.write("ptrfix.toml", 'rules = ["rules"]')
+    tree.write("rules/api/a.toml", "[[derive.pointee]]\ntypes = { receiver = 'A' }\nis = 'T'")
+    assert b"'types' needs 'names'" in tree.ptrfix("check").stderr

@@ -46,7 +46,7 @@ def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
         holes = {
             str(n): value.at(syntax.declared_name(each)) for n, each in enumerate(declarators, 1)
         }
-        return [f"{qualified_name(function)}({local.name})"], holes
+        return [f"{qualified_name(function)}({local.name})"], {**holes, "self": Receiver(value)}
     cell = cell_of(view, node)
     if cell is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
         return [], {}

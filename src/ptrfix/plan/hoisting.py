@@ -24,6 +24,7 @@ def hoisted(adder: Adder, code: Code) -> Code | None:
     if code.origin is None or code.origin.frame is not None:
         return None
     body, node, _ = code.origin
+    node = syntax.with_parentheses(node) if node.type == "comma_expression" else node
     view, statement = body.view, syntax.statement_of(node)
     span, function = statements.own_text(body, node), syntax.function_of(node)
     if span is None or function is None or not syntax.holds(function.children[-1], statement):

@@ -230,9 +230,14 @@ def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Ve
     taken = sorted(imposed)
     opened = {each.start for each in imposed if each.text.startswith(b"(")}
     positional: list[Edit] = []
+    names: list[Edit] = []
     for verdict in sorted(verdicts, key=lambda v: (-v.rule.priority, v.site.start, -v.site.end)):
         fix, whole = verdict.fix, Edit(*verdict.site)
         if fix is None or not fix.edits or any(_collides(taken, edit) for edit in fix.edits):
+            continue
+        # A fix may take another site apart, and leave the operand that the other one adds to.
+        name = Edit(*verdict.name)
+        if _collides(taken, name) or any(_collides(names, edit) for edit in fix.edits):
             continue
         # Of two texts that are inserted at one place, nothing says which is the outer.
         if any(edit.text and edit.start in opened for edit in fix.edits):
@@ -244,6 +249,7 @@ def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Ve
             insort(positional, whole)
         for edit in fix.edits:
             insort(taken, edit)
+        insort(names, name)
         chosen.append(verdict)
     return chosen
 

@@ -29,6 +29,7 @@ _PATTERN_KEYS = (
     *SIGNS,
 )
 PRIMITIVES = ("item", "length")  # properties of arrays and lists, which `infer` works out
+_NARROWING_KEYS = ("query", "args", "types", "unless")
 _LIFETIME_KEYS = ("deprecated", "removed", "changes-meaning")
 
 
@@ -121,11 +122,10 @@ def read_derivations(
 
 
 def _derivation(table: Table, vocabulary: Vocabulary) -> Derivation:
-    table.allow(
-        *("class", "is", "query", "names", "args", "types", "unless", "when", "llvm", "typed"),
-        *SIGNS,
-    )
+    table.allow(*("class", "is", "names", "when", "llvm", "typed"), *_NARROWING_KEYS, *SIGNS)
     pattern = _pattern(table, vocabulary) if table.has("names") else None
+    if pattern is None and (keys := [k for k in (*_NARROWING_KEYS, *SIGNS) if table.has(k)]):
+        raise table.error(f"'{keys[0]}' needs 'names', or the entry would hold for any expression")
     holes = {"self", "index", *vocabulary.roles, *(_captures(pattern) if pattern else ())}
     conditions = _conditions(table, holes, vocabulary)
     result = _template(table, "is", holes, vocabulary)
