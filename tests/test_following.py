@@ -245,4 +245,5 @@ void f(IRBuilder<> &B, Value *N) {{
 def test_a_derivation_without_names_is_refused(tree):
     tree.write("ptrfix.toml", 'rules = ["rules"]')
     tree.write("rules/api/a.toml", "[[derive.pointee]]\ntypes = { receiver = 'A' }\nis = 'T'")
+    tree.write("a.cpp", FRAME)
     assert b"'types' needs 'names'" in tree.ptrfix("check").stderr

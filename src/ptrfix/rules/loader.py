@@ -124,7 +124,8 @@ def read_derivations(
 def _derivation(table: Table, vocabulary: Vocabulary) -> Derivation:
     table.allow(*("class", "is", "names", "when", "llvm", "typed"), *_NARROWING_KEYS, *SIGNS)
     pattern = _pattern(table, vocabulary) if table.has("names") else None
-    if pattern is None and (keys := [k for k in (*_NARROWING_KEYS, *SIGNS) if table.has(k)]):
+    keys = [each for each in (*_NARROWING_KEYS, *SIGNS) if table.has(each)]
+    if keys and pattern is None and not table.has("class"):
         raise table.error(f"'{keys[0]}' needs 'names', or the entry would hold for any expression")
     holes = {"self", "index", *vocabulary.roles, *(_captures(pattern) if pattern else ())}
     conditions = _conditions(table, holes, vocabulary)
