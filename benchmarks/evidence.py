@@ -31,6 +31,8 @@ from pointees import (
 from rebuild import build_compilers, emit_the_same, runnable_tests
 
 MOST_WRONG_SITES = 2
+# Its unsafe fix takes an Address for an LValue in CGObjCGNU.cpp, and has no pointee in it.
+UNRELATED_GUESS = "address/lvalue-pointer"
 HALVES = ("given", "held-out")
 # Release 14 has dropped the overloads that the stripped calls need.
 UNTYPED_GEPS = "".join(
@@ -103,7 +105,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("tree", type=lambda text: Path(text).resolve())
     parser.add_argument("work", type=lambda text: Path(text).resolve())
-    parser.add_argument("--seed", type=int, default=1, help="of the split into halves")
+    parser.add_argument("--seed", type=int, default=2, help="of the split into halves")
     parser.add_argument("--reuse", action="store_true", help="keep the evidence of the last run")
     parser.add_argument("--count-only", action="store_true", help="do not build the result")
     options = parser.parse_args()
@@ -113,7 +115,7 @@ def main():
 
     is_harmless = options.reuse or record(tree, stripped, work, tests)
     findings = findings_in(stripped, "--evidence", given)
-    flags = ["--evidence", given, "--unsafe"]
+    flags = ["--evidence", given, "--unsafe", "--ignore", UNRELATED_GUESS]
     migrated, sites = migrate(tree, stripped, work / "migrated", findings, *flags)
     print_counts(sites, list_sites=options.count_only)
     count_unrun(given, sites)

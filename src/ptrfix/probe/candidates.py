@@ -64,7 +64,9 @@ def candidates_at(scene: Scene, subject: Node, *, is_c: bool) -> list[Candidate]
             held = chain.outer.held
             is_unknown = held is None and not is_c and not thing.is_indirect
             if is_unknown or (chain.outer.is_indirect and scene.is_a(held, [wanted])):
-                found.setdefault(chain.outer.text, _candidate(chain, _rank(chain, trail), is_c))
+                found.setdefault(
+                    chain.outer.text, _candidate(chain, _rank(scene, chain, trail), is_c)
+                )
     return [each for each in found.values() if not scene.may_come_back(each.text)]
 
 
@@ -191,12 +193,15 @@ def _trail(scene: Scene, subject: Node) -> dict[str, int]:
     return found
 
 
-def _rank(chain: _Chain, trail: Mapping[str, int]) -> tuple[int, int]:
+def _rank(scene: Scene, chain: _Chain, trail: Mapping[str, int]) -> tuple[int, int]:
     start = chain.start
     cost = start.hops + chain.length + chain.is_downcast * _DOWNCAST_COST
     if distances := [trail[each] for each in (start.key, *start.locals) if each in trail]:
         return _ON_THE_TRAIL, min(distances) + cost
-    return _ELSEWHERE if cost else _VARIABLE, cost
+    # What the alignment is taken from tells more than a bystander. An index does not.
+    is_named = any(syntax.compact(each) == start.key for each in scene.operands)
+    is_value = scene.is_a(start.held, scene.view.symbols.library.habits.erasable)
+    return _ELSEWHERE if cost else _VARIABLE, cost - _MAX_STEPS * (is_named and not is_value)
 
 
 def _rank_of_constant(chain: _Chain) -> tuple[int, int]:
