@@ -247,3 +247,20 @@ def test_a_derivation_without_names_is_refused(tree):
     tree.write("rules/api/a.toml", "[[derive.pointee]]\ntypes = { receiver = 'A' }\nis = 'T'")
     tree.write("a.cpp", FRAME)
     assert b"'types' needs 'names'" in tree.ptrfix("check").stderr
+
+
+def test_a_site_inside_a_rewritten_one_is_not_edited_twice(tree):
+    tree.write(
+        "a.cpp",
+        """llvm::Type *make(llvm::LLVMContext &C) {
+  return llvm::PointerType::getUnqual(llvm::StructType::create(C, "node"))->getPointerTo();
+}
+""",
+    )
+    tree.ptrfix("apply")
+    assert b'getUnqual(llvm::StructType::create(C, "node")->getContext());' in tree.read("a.cpp")
+
+
+def test_a_volatile_load_of_an_unknown_operand_is_reported(tree):
+    tree.write("a.cpp", 'void f(llvm::IRBuilder<> &B) { B.CreateLoad(unseen(), true, "v"); }\n')
+    assert b"manual [pointee/untyped-load]" in tree.ptrfix("check").stdout

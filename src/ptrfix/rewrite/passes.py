@@ -1,7 +1,7 @@
 """Rewrite one declaration, pass after pass, until nothing changes."""
 
 from bisect import bisect_left, insort
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
@@ -86,7 +86,9 @@ class Rewriter:
             patch = patch if patch.edits else self._finishing(reading)
             if not patch.edits:
                 return self._laid_out(first, reading), ledger.settled()
-            origins = ((history.origin(each.name.start), each.rule.id) for each in chosen)
+            # A fix may keep the name of a call that it takes apart, which is then a new call.
+            remade = [inner for outer, inner in _cut_into(verdicts) if outer.name in applied]
+            origins = ((history.origin(each.name.start), each.rule.id) for each in chosen + remade)
             self.judge.declaration.fixed.update((at.offset, rule) for at, rule in origins)
             history.patches.append(patch)
             parser.expect(patch)
@@ -231,7 +233,12 @@ def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Ve
     opened = {each.start for each in imposed if each.text.startswith(b"(")}
     positional: list[Edit] = []
     names: list[Edit] = []
-    for verdict in sorted(verdicts, key=lambda v: (-v.rule.priority, v.site.start, -v.site.end)):
+    ordered = sorted(verdicts, key=lambda each: (-each.rule.priority, *_outermost_first(each)))
+    waiting = {
+        (outer if inner.rule.priority > outer.rule.priority else inner).name
+        for outer, inner in _cut_into(each for each in ordered if each.fix and each.fix.edits)
+    }
+    for verdict in (each for each in ordered if each.name not in waiting):
         fix, whole = verdict.fix, Edit(*verdict.site)
         if fix is None or not fix.edits or any(_collides(taken, edit) for edit in fix.edits):
             continue
@@ -252,6 +259,22 @@ def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Ve
         insort(names, name)
         chosen.append(verdict)
     return chosen
+
+
+def _outermost_first(verdict: Verdict) -> tuple[int, int]:
+    return verdict.site.start, -verdict.site.end
+
+
+def _cut_into(verdicts: Iterable[Verdict]) -> Iterator[tuple[Verdict, Verdict]]:
+    """The nested pairs in which the outer fix edits inside the inner site."""
+    around: list[Verdict] = []
+    for inner in sorted(verdicts, key=_outermost_first):
+        around = [each for each in around if each.site.covers(inner.site)]
+        for outer in around:
+            edits = outer.fix.edits if outer.fix and outer.site != inner.site else ()
+            if any(map(Edit(*inner.site).collides_with, edits)):
+                yield outer, inner
+        around.append(inner)
 
 
 def _collides(ordered: list[Edit], edit: Edit) -> bool:

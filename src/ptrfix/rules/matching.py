@@ -181,19 +181,25 @@ def _type_verdicts(
                 return
         elif snippet.node is not None:
             fits = is_a(class_held(view, snippet), classes)
-            unnamed = sum(each.type not in syntax.STRINGS for each in arguments)
             if fits is False:
                 yield Fit.OTHER_FORM, ""
                 return
             if fits is None and pattern.current_arity is None:
                 yield Fit.UNPROVED, f"the type of `{syntax.brief(snippet.node)}` is unknown"
             elif fits is None and (
-                unnamed >= (pattern.current_arity or 0) or _is_parameter(snippet.node)
+                _operands(arguments) >= (pattern.current_arity or 0) or _is_parameter(snippet.node)
             ):
                 yield Fit.OTHER_FORM, ""
     is_free_call = site.type == "call_expression" and "receiver" not in pattern.types
     if is_free_call and pattern.names:
         yield _shim_verdict(view, site)
+
+
+def _operands(arguments: list[Node]) -> int:
+    """A flag in second place shows that no type precedes the pointer, whatever follows."""
+    if any(each.type in ("true", "false") for each in arguments[1:2]):
+        return 1
+    return sum(each.type not in syntax.STRINGS for each in arguments)
 
 
 def _is_parameter(argument: Node) -> bool:
