@@ -111,7 +111,7 @@ LIBRARY = b"""#pragma once
 namespace llvm {
 struct Type { Type *getPointerTo(); int getContext(); };
 #ifdef CURRENT
-struct PointerType { static Type *getUnqual(int); };
+struct PointerType { static Type *getUnqual(int), *get(int, int); };
 #endif
 }
 """
