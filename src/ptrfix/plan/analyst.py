@@ -9,13 +9,14 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body, Unit, macro_body
 from ptrfix.cpp.configurations import bodies_at, is_taken
+from ptrfix.cpp.inference import class_of
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.purity import helpers_run, is_droppable
 from ptrfix.infer.knowledge import Captures, Knowledge, captures_of, operands_of, term_of
-from ptrfix.infer.terms import Applied, Cause, Receiver, Value, root_of
+from ptrfix.infer.terms import Applied, Cause, Receiver, Term, Value, root_of
 from ptrfix.llvm.api import Api
 from ptrfix.llvm.reach import Reached
 from ptrfix.memo import Memo, remembered
@@ -29,6 +30,7 @@ from ptrfix.plan.roles import role_at
 from ptrfix.plan.routes import is_steady_at
 from ptrfix.plan.spelling import Effort, Speller
 from ptrfix.rules import templates
+from ptrfix.rules.conditions import is_stored
 from ptrfix.rules.matching import Fit, Match, match_at
 from ptrfix.rules.schema import Condition, Facts, Pattern
 
@@ -75,6 +77,12 @@ class Analyst:
     @cached_property
     def _whole(self) -> Knowledge:
         return Knowledge(self.facts, self._project())
+
+    @cached_property
+    def _own_file(self) -> Knowledge:
+        """It overlooks callers and writers, so it can show what is possible, but prove nothing."""
+        unit = self.unit
+        return Knowledge(self.facts, Index(lambda: [unit.file], lambda _: unit, lambda *_: False))
 
     def forget_edited(self) -> None:
         """Free what was worked out about the views of one declaration."""
@@ -156,10 +164,24 @@ class Analyst:
         speller, terms = self.speller(effort), operands_of(condition, site.captures)
         if condition.term.name != "same":
             return speller.knowledge.holds(condition._replace(negated=False), terms)
-        one, other = (
-            {each.key or "0" for each in speller.codes(term) if not each.is_once} for term in terms
+        keys = (
+            {each.key or "0" for each in speller.codes(term) if not each.is_once}
+            for term in reversed(terms)
         )
-        return not one.isdisjoint(other)
+        # The second is mostly a property that has no code, which spares spelling the first.
+        second = next(keys)
+        return bool(second) and not second.isdisjoint(next(keys))
+
+    def is_possible(self, condition: Condition, site: Site) -> bool:
+        """Other files are read only for a cached type, which is as a rule set in one of them.
+
+        Most terms have no value, and each would cost a search of all the code that leads to it.
+        """
+        return any(
+            (self._whole if _is_cached_type(root_of(each)) else self._own_file).first_found(each)
+            is not None
+            for each in operands_of(condition, site.captures)
+        )
 
     def answers(
         self, written: templates.Term, sites: Sequence[Site], effort: Effort
@@ -214,6 +236,14 @@ class Analyst:
     def clues(self, written: templates.Term, sites: Sequence[Site]) -> set[tuple[str, int]]:
         terms = (term_of(written, each.captures) for each in sites)
         return {clue for term in terms for clue in clues_of(self._whole, term)}
+
+
+def _is_cached_type(term: Term) -> bool:
+    if not isinstance(term, Value):
+        return False
+    view, node = term.body.view, term.node
+    types = view.symbols.library.habits.types
+    return is_stored(view, node) and bool(view.symbols.is_a(class_of(view, node), types))
 
 
 def _leaves_addition_unread(code: Code, site: Value) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 from tree_sitter import Node
@@ -95,10 +95,9 @@ def _holds(condition: Condition, question: Question, anywhere: bool) -> bool:
         is_plain = analyst.holds(condition, question.as_written, Effort.WRITTEN)
         if is_plain or is_direct or not question.originals:
             return is_plain != condition.negated
-    effort = Effort.PROJECT if term.name == "possible" or question.is_asking else Effort.LOCAL
-    answers = (
-        analyst.holds(condition, each, effort) != condition.negated for each in question.originals
-    )
+    effort = Effort.PROJECT if question.is_asking else Effort.LOCAL
+    test = analyst.is_possible if term.name == "possible" else partial(analyst.holds, effort=effort)
+    answers = (test(condition, each) != condition.negated for each in question.originals)
     return any(answers) if anywhere else all(answers)
 
 

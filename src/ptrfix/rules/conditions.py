@@ -32,7 +32,7 @@ def _is_described(view: View, node: Node) -> bool:
     return any(each.described for each in found.declarations)
 
 
-def _is_stored(view: View, node: Node) -> bool:
+def is_stored(view: View, node: Node) -> bool:
     """Whether the value comes from a member, a global or a call of the project's own function."""
     node = syntax.unwrap(node)
     if node.type == "call_expression":
@@ -59,6 +59,6 @@ NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "pointer": _is_declared_pointer,
     "pure": is_pure,
     "reads_pointee": idioms.reads_pointee,
-    "stored": _is_stored,
+    "stored": is_stored,
     "tested_as_sequence": kinds.is_tested_as_sequence,
 }
