@@ -22,7 +22,9 @@ from ptrfix.scanning import offsets
 _BRACED_VALUE = re.compile(rb"(?:[=(,]|\breturn)\s*\{|[\w>\]]\s*\{[^;{}]*\}\s*[;,){]|\)\s*\{[^;]*,")
 _INDIRECT_TARGET = re.compile(rb"(?:^|[;{)\n])\s*(?:\*\S+|\S+[\])])\s*=$", re.MULTILINE)
 _HOLDS_BY_VALUE = re.compile(rb"(?!\s*(?:\*|::|\(|const\s*\*))")
-_DECLARED_WORD = re.compile(rb"(\w+)\s*[;=,(\[{]")
+# An operator has no name to search for, and a keyword beside it would be found in every file.
+_KEYWORD = rb"(?:operator|const|noexcept|override|default|delete)\b"
+_DECLARED_WORD = re.compile(rb"\b(?!%s)(\w+)\s*[;=,(\[{]" % _KEYWORD)
 _TYPEDEF_NAME = re.compile(rb"\}\s*(\w+)")
 
 
