@@ -58,6 +58,10 @@ def may_convert(view: View, node: Node) -> bool:
     is_accessed = user is not None and user.type in ("field_expression", "subscript_expression")
     if node.type not in _VALUES or is_accessed or not _has_conversions(view.symbols.includes):
         return False
+    # The `get` of `T::get()` is no value. Looking it up on its own would open every header.
+    whole = syntax.with_qualifiers(node)
+    if whole != node and syntax.is_field(whole, "function"):
+        return False
     held = type_of(view, node)
     if held is None or not _is_projects_object(view, held):
         return False
