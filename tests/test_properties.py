@@ -15,10 +15,13 @@ from ptrfix.report.diff import unified_diff
 from ptrfix.rewrite import candidates, migrate
 from ptrfix.rewrite.candidates import Search
 from ptrfix.rewrite.reparsing import Reparser
+from ptrfix.rewrite.review import Review
 from ptrfix.rules.loader import read_rule
 from ptrfix.tables import parse_table
 from ptrfix.workspace.running import golden
+from ptrfix.workspace.running.all_files import process_files
 from ptrfix.workspace.running.context import Workspace
+from ptrfix.workspace.running.tasks import Task
 from ptrfix.workspace.settings.catalog import load_catalog
 from ptrfix.workspace.settings.config import Options
 
@@ -124,6 +127,16 @@ def test_leaving_out_kept_sites_changes_nothing_else(case):
     tuned = process(whole.path, case_options(case / "options"))
     assert list(tuned.findings) == [each for each in whole.findings if each.status != "kept"]
     assert (tuned.after or source_of(case)) == whole.after
+
+
+@every_case
+def test_passing_over_other_statements_changes_nothing_on_a_changed_line(case, monkeypatch):
+    path = run(case, source_of(case)).path
+    workspace = workspace_with(case_options(case / "options"))
+    lines = [range(at, at + 1) for at in range(1, source_of(case).count(b"\n"), 3)]
+    tuned = process_files([Task(path, lines)], workspace)
+    monkeypatch.setattr(Review, "may_want", lambda *_: True)
+    assert process_files([Task(path, lines)], workspace) == tuned
 
 
 def test_the_fast_word_searches_agree_with_a_regex():

@@ -230,7 +230,7 @@ class Migrator:
             only_finds,
             self._witness,
         )
-        return Rewriter(self._unit.symbols, judge, self._search, review.reviewed, self._style)
+        return Rewriter(self._unit.symbols, judge, self._search, review, self._style)
 
     def _settle(self, span: Span, demands: _Demands, overrides: Overrides) -> _Settled:
         file, held = self._file, self._hits.get(span, [])

@@ -1,5 +1,6 @@
 """Rewrite one declaration, pass after pass, until nothing changes."""
 
+import sys
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from ptrfix.rewrite.ledger import Ledger, Record
 from ptrfix.rewrite.lines.style import Style
 from ptrfix.rewrite.lines.tidying import tidied
 from ptrfix.rewrite.reparsing import Reparser
+from ptrfix.rewrite.review import Review
 from ptrfix.rewrite.stores import dead_store_edits
 from ptrfix.rewrite.verdicts import Judge, Verdict
 
@@ -54,8 +56,7 @@ class Rewriter:
     symbols: Symbols
     judge: Judge
     search: Search
-    # Applies suppressions and overrides to a verdict, given the offset of its name in the file.
-    review: Callable[[Verdict, int], Verdict | None]
+    review: Review
     style: Callable[[], Style | None]  # None if edited statements are left as they fall
 
     def first_verdicts(self, excerpt: Excerpt) -> list[Verdict]:
@@ -131,14 +132,20 @@ class Rewriter:
 
     def _plan(self, reading: _Reading, history: History, imposed: Sequence[Edit]) -> _Plan:
         """Decide every hit. Decide again any whose edit drops a name that has to stay."""
-        _, hits, views = reading
+        views = reading.views
+        hits = [
+            each
+            for each in reading.hits
+            if self.review.may_want(each.rules, partial(_statement_around, each, views, history))
+        ]
         pinned = dict.fromkeys(hits, frozenset[str]())
         verdicts: dict[Hit, Verdict] = {}
         while True:
             for hit in hits:
                 verdicts.pop(hit, None)
                 if verdict := self._verdict(views, hit, pinned[hit]):
-                    reviewed = self.review(verdict, history.origin(verdict.name.start).offset)
+                    offset = history.origin(verdict.name.start).offset
+                    reviewed = self.review.reviewed(verdict, offset)
                     verdicts |= {hit: reviewed} if reviewed else {}
             chosen = _compatible(filter(self._applies, verdicts.values()), imposed)
             if not chosen:
@@ -194,6 +201,15 @@ def _beside(imposed: Sequence[Edit], deletion: Edit, source: bytes) -> Edit:
         previous = len(source[: deletion.start - 1].removesuffix(b"\r"))
         return Edit(previous, min(added).start)
     return Edit(deletion.start, deletion.start)
+
+
+def _statement_around(hit: Hit, views: Sequence[View], history: History) -> Span:
+    """A part of the file that holds any site at the hit."""
+    nodes = [syntax.statement_of(each.node_at(*hit.span)) for each in views]
+    if len(nodes) != 1 or not nodes[0].named_child_count or views[0].in_macro:
+        return Span(0, sys.maxsize)
+    first, last = map(history.origin, (nodes[0].start_byte, nodes[0].end_byte - 1))
+    return Span(first.offset, last.offset + 1)
 
 
 def _unseen(hit: Hit) -> Verdict | None:

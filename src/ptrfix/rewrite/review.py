@@ -1,6 +1,6 @@
 """Apply the user's choices, and what other sites demand, to the verdicts of one declaration."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ptrfix.cpp.lexing import Span
@@ -8,6 +8,7 @@ from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression
 from ptrfix.rewrite.verdicts import Verdict
+from ptrfix.rules.schema import Rule
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,13 @@ class Review:
     waiting: Mapping[int, str]
     used: set[Suppression] = field(default_factory=set)
     asking: dict[int, Verdict] = field(default_factory=dict)  # listed in the report or not
+
+    def may_want(self, rules: Sequence[Rule], around: Callable[[], Span]) -> bool:
+        """Whether a site within that part of the file is in the run, or may have clues to keep."""
+        only, asking = self.overrides.only, self.settings.facts.asking_rules
+        if only is None or any(each.id in asking for each in rules):
+            return True
+        return any(map(around().overlaps, only))
 
     def reviewed(self, verdict: Verdict, offset: int) -> Verdict | None:
         """`offset` is that of the site's name in the file. None leaves the site out of the run."""
