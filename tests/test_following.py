@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from ptrfix.rewrite.findings import Exit
+
 HEAD = '#include "gen.h"\n'
 PROJECT = {
     "ptrfix.toml": "",
@@ -85,6 +87,40 @@ def test_a_failed_write_leaves_every_file_of_the_change(project):
 def test_a_clue_waits_for_a_site_that_is_not_in_the_run(project, arguments):
     project.ptrfix("apply", *arguments)
     assert changed(project) == []
+
+
+@pytest.mark.parametrize(
+    ("definition", "is_entered"),
+    [
+        ("Value *fetch(Value *P) {}", True),
+        ("Value *\nGen::fetch(Value *P) {}", True),
+        ("Value * // as in Gen.\nfetch(Value *P) {}", True),
+        ("Value * /* a, */ fetch(Value *P) {}", True),
+        ("Value *(fetch)(Value *P) {}", True),
+        ("EMITTER(fetch, P) {}", True),
+        ("#define fetch(P) B.CreateLoad(P)", True),
+        ("void f() { g.fetch(a, Gen::fetch(b),\n  ::fetch<int>(c)); return fetch(d); }", False),
+    ],
+)
+def test_only_a_file_that_may_define_a_callee_is_surveyed_for_it(definition, is_entered):
+    assert Exit("fetch", is_callee=True).may_lead_into(definition.encode()) == is_entered
+    assert Exit("fetch").may_lead_into(definition.encode())
+
+
+def test_a_comparison_follows_a_cached_type_to_another_file(tree):
+    tree.write("gen.h", PROJECT["gen.h"] + "struct Gen { Type *Bytes, *Word; };\n")
+    tree.write(
+        "set.cpp",
+        HEAD + "void set(Gen &G, Type *T, IRBuilder<> &B) {\n"
+        "  G.Bytes = T->getPointerTo(); G.Word = B.getInt32Ty(); }\n",
+    )
+    tree.write(
+        "use.cpp",
+        HEAD + "bool isBytes(Gen &G, Function *F) { return F->getArg(0)->getType() == G.Bytes; }\n"
+        "bool isWord(Gen &G, Function *F) { return F->getArg(0)->getType() == G.Word; }\n",
+    )
+    found = [(each["rule"], each["line"]) for each in tree.findings("use.cpp")]
+    assert found == [("hazard/pointer-type-comparison", 2)]
 
 
 def test_a_cast_that_assigns_to_its_own_operand_is_a_clue_too(tree):

@@ -31,6 +31,9 @@ _NOT_BRACKETS = bytes(each for each in range(256) if each not in b"([{}])")
 _BRACKETS_AS_STEPS = bytes.maketrans(b"([{}])", b"\x01\x01\x01\xff\xff\xff")
 _WORD_BYTES = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 _ONLY_WORDS = bytes(each if each in _WORD_BYTES else ord(" ") for each in range(256))
+_QUALIFIER_BYTES = bytes(_WORD_BYTES) + b":"
+_BEFORE_OPERAND = (b".", b"->", b"=", b"(", b",", b"!", b"?", b" return")
+_LINE_REACH = 300
 
 USING_NAMESPACE = re.compile(rb"using\s+namespace\s+([\w:]+)")
 # `/*isVarArg=*/false`, or the same without `=` before a literal.
@@ -162,6 +165,16 @@ def is_whole_word(text: bytes, start: int, end: int) -> bool:
 
 def has_word(text: bytes, word: str) -> bool:
     return next(word_offsets(text, word.encode()), None) is not None
+
+
+def is_plainly_called(source: bytes, start: int, end: int) -> bool:
+    """Whether a name, with any qualifiers, is called within an expression. It needs no mask."""
+    earliest = max(0, start - _LINE_REACH)
+    before = source[earliest:start].rstrip(_QUALIFIER_BYTES).rstrip()
+    _, line_break, line = before.rpartition(b"\n")
+    if (earliest and not line_break) or b"//" in line or b"#" in line:
+        return False
+    return line.endswith(_BEFORE_OPERAND) and source.startswith((b"(", b"<"), end)
 
 
 def closing_bracket(masked: bytes, opening: int) -> int | None:

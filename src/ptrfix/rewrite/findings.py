@@ -4,6 +4,8 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
+from ptrfix.cpp.lexing import is_plainly_called, word_offsets
+
 
 class Status(StrEnum):
     FIXABLE = "fixable"
@@ -32,6 +34,14 @@ class Exit(NamedTuple):
 
     name: str
     is_callee: bool = False  # then only its definition sees the value
+
+    def may_lead_into(self, source: bytes) -> bool:
+        """A test of the raw text, which spares reading the files that only call a callee."""
+        word = self.name.encode()
+        return any(
+            not (self.is_callee and is_plainly_called(source, at, at + len(word)))
+            for at in word_offsets(source, word)
+        )
 
 
 class Finding(NamedTuple):

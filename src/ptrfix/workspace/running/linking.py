@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from ptrfix.cpp.lexing import has_word
 from ptrfix.rewrite.findings import Exit
 from ptrfix.rewrite.links import Link, groups_of
 from ptrfix.scanning import Scanner
@@ -74,14 +73,15 @@ def _surveyed(
 
 
 def _behind(exits: set[Exit], paths: Sequence[str], workspace: Workspace) -> Iterator[Task]:
-    """A task for each file that names one of the exits."""
+    """A task for each file that may get a value through one of the exits."""
     if not paths:
         return
     scanner = Scanner(sorted({each.name.encode() for each in exits}), wanted_everywhere=())
     for file in filter(None, map(workspace.headers.read, paths)):
-        found = (name.decode() for name, _ in scanner.scan(file.source))
-        if names := {each for each in found if has_word(file.source, each)}:
-            yield Task(file.path, survey=frozenset(each for each in exits if each.name in names))
+        names = {name.decode() for name, _ in scanner.scan(file.source)}
+        named = (each for each in exits if each.name in names) if names else ()
+        if entered := frozenset(each for each in named if each.may_lead_into(file.source)):
+            yield Task(file.path, survey=entered)
 
 
 def _unmet(
