@@ -1,8 +1,7 @@
 """Whether a file has the definition of a class, and not only its name."""
 
-import re
-
 from ptrfix.cpp import search
+from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.library import Header
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.memo import remembered
@@ -34,8 +33,10 @@ def has_header(symbols: Symbols, header: Header) -> bool:
 
 def needs_header(code: bytes, header: Header) -> bool:
     """Whether the code names a member of one of the header's classes, or makes an object of one."""
-    names = "|".join(each.rpartition("::")[2] for each in header.classes)
-    return (
-        re.search(rf"(?<![\w:])(?:{header.namespace}::)?(?:{names})(?:::|\()".encode(), code)
-        is not None
+    names = (each.rpartition("::")[2] for each in header.classes)
+    spellings = (each.encode() for name in names for each in (name, f"{header.namespace}::{name}"))
+    return any(
+        code.startswith((b"::", b"("), at + len(spelling)) and not code.endswith(b":", 0, at)
+        for spelling in spellings
+        for at in word_offsets(code, spelling)
     )

@@ -17,6 +17,7 @@ from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View
 from ptrfix.llvm.holders import Holder, in_member_initializer
 from ptrfix.memo import remembered
+from ptrfix.scanning import matches
 
 _MAX_DEFINITIONS = 12
 
@@ -78,16 +79,17 @@ def _makes_contexts(symbols: Symbols) -> bool:
 @remembered
 def _makes_lasting_context(file: SourceFile, library: Library) -> bool:
     """One that is a local shows only in its own function, where it is a holder."""
-    allocates, declares = (
-        re.compile(library.pattern(each).pattern.encode())
-        for each in ("allocates-context", "declares-context")
-    )
-    if not (allocates.search(file.source) or declares.search(file.source)):
+
+    def found(purpose: str, text: bytes) -> list[int]:
+        regexes = (re.compile(each.encode()) for each in library.lists[purpose])
+        return [match.start() for regex in regexes for match in matches(regex, text)]
+
+    if not (found("allocates-context", file.source) or found("declares-context", file.source)):
         return False
-    return allocates.search(file.masked) is not None or any(
+    return bool(found("allocates-context", file.masked)) or any(
         not file.outline.block_at(at)[1]
         or b"static" in file.masked[line_start(file.masked, at) : at]
-        for at in (match.start() for match in declares.finditer(file.masked))
+        for at in found("declares-context", file.masked)
     )
 
 

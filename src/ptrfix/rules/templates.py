@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from ptrfix.errors import PtrfixError
@@ -30,6 +31,7 @@ class Hole(NamedTuple):
 Template: TypeAlias = tuple[str | Hole, ...]
 
 
+@cache
 def parse_term(text: str) -> Term:
     match = _TERM.fullmatch(text)
     if match is None:
@@ -41,6 +43,7 @@ def parse_term(text: str) -> Term:
     return Term(match[1], tuple(map(parse_term, arguments)))
 
 
+@cache
 def parse_template(text: str) -> Template:
     parts: list[str | Hole] = []
     position = 0

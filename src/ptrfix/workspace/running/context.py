@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ptrfix.workspace.finding.headers import Headers
 
 _MAX_PARSED_BYTES = 1_000_000  # each takes about a hundred bytes of memory
+_MAX_NEW_OBJECTS = 200_000  # more than start-up makes, so that a short run collects nothing
 
 
 class Workspace:
@@ -98,7 +99,9 @@ class Workspace:
                 self.headers.read.cache_clear()
                 del index
                 gc.collect()
-        gc.collect(1)  # a file's facts refer to each other, and hold its syntax trees
+        # A file's facts refer to each other, and hold its syntax trees.
+        if gc.get_count()[0] > _MAX_NEW_OBJECTS:
+            gc.collect(1)
 
     @remembered
     def style_for(self, folder: str, is_c: bool) -> "Style | None":
