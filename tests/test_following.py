@@ -97,6 +97,8 @@ def test_a_clue_waits_for_a_site_that_is_not_in_the_run(project, arguments):
         ("Value * // as in Gen.\nfetch(Value *P) {}", True),
         ("Value * /* a, */ fetch(Value *P) {}", True),
         ("Value *(fetch)(Value *P) {}", True),
+        ("\n/* http://a.b */ Value *fetch(Value *P) {}", True),
+        ("int n;\n// Then fetch it.\nint m = x.fetch();", False),
         ("EMITTER(fetch, P) {}", True),
         ("#define fetch(P) B.CreateLoad(P)", True),
         ("void f() { g.fetch(a, Gen::fetch(b),\n  ::fetch<int>(c)); return fetch(d); }", False),

@@ -177,6 +177,12 @@ def is_plainly_called(source: bytes, start: int, end: int) -> bool:
     return line.endswith(_BEFORE_OPERAND) and source.startswith((b"(", b"<"), end)
 
 
+def is_plainly_comment(source: bytes, offset: int) -> bool:
+    """Whether a `//` comment holds the offset, with nothing before it that could hide the `//`."""
+    _, line_break, line = source[max(0, offset - _LINE_REACH) : offset].rpartition(b"\n")
+    return bool(line_break) and b"//" in line and b'"' not in line and b"*/" not in line
+
+
 def closing_bracket(masked: bytes, opening: int) -> int | None:
     depth = 0
     for match in _BRACKET.finditer(masked, opening):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import is_plainly_called, word_offsets
+from ptrfix.cpp.lexing import is_plainly_called, is_plainly_comment, word_offsets
 
 
 class Status(StrEnum):
@@ -41,6 +41,7 @@ class Exit(NamedTuple):
         return any(
             not (self.is_callee and is_plainly_called(source, at, at + len(word)))
             for at in word_offsets(source, word)
+            if not is_plainly_comment(source, at)
         )
 
 
