@@ -187,7 +187,8 @@ def _type_verdicts(
             if fits is None and pattern.current_arity is None:
                 yield Fit.UNPROVED, f"the type of `{syntax.brief(snippet.node)}` is unknown"
             elif fits is None and (
-                _operands(arguments) >= (pattern.current_arity or 0) or _is_parameter(snippet.node)
+                _operands(view, arguments) >= (pattern.current_arity or 0)
+                or _is_parameter(snippet.node)
             ):
                 yield Fit.OTHER_FORM, ""
     is_free_call = site.type == "call_expression" and "receiver" not in pattern.types
@@ -195,9 +196,10 @@ def _type_verdicts(
         yield _shim_verdict(view, site)
 
 
-def _operands(arguments: list[Node]) -> int:
+def _operands(view: View, arguments: list[Node]) -> int:
     """A flag in second place shows that no type precedes the pointer, whatever follows."""
-    if any(each.type in ("true", "false") for each in arguments[1:2]):
+    second = type_of(view, arguments[1]) if len(arguments) > 1 else None
+    if second and second.name == "bool" and not second.pointers:
         return 1
     return sum(each.type not in syntax.STRINGS for each in arguments)
 
