@@ -25,7 +25,6 @@ PRELUDES = {
 LOAD_RULES = {b"CreateLoad": "pointee/untyped-load", b"LLVMBuildLoad": "c-api/untyped-access"}
 MARKED_LOAD = re.compile(rb"(CreateLoad|LLVMBuildLoad)\(.*// ((?:is|travels|open):.*)")
 POINTEE = parse_template("{pointee(pointer)}")[0].term
-TRAVELS = {Effort.NAMED: "local", Effort.THREADED: "parameter"}
 
 
 def sections(text, keyword):
@@ -41,10 +40,12 @@ CASES = {
 
 
 def conclusion(analyst, sites):
-    for effort in (Effort.LOCAL, Effort.PROJECT, *TRAVELS):
-        for answer in analyst.answers(POINTEE, sites, effort):
+    for effort in (each for each in Effort if Effort.LOCAL <= each < Effort.ASKED):
+        answers = analyst.answers(POINTEE, sites, effort)
+        for answer in (each for each in answers if not each.is_once):
             if answer.needs:
-                return f"travels: {TRAVELS[effort]}"
+                is_threaded = any(each.slot.startswith("type ") for each in answer.needs)
+                return f"travels: {'parameter' if is_threaded else 'local'}"
             return f"is: {as_text(answer.text, sites[0].value.body)}"
     cause = analyst.cause(POINTEE, sites)
     return f"open: {cause.text if cause else ''}"

@@ -204,3 +204,103 @@ void f(IRBuilder<> &B, Value *R, Kind Any) {
   B.CreateLoad(assigned(B, R, Byte)); // is: B.getInt8Ty()
   B.CreateLoad(assigned(B, R, Word)); // open:
 }
+
+// case: overloads
+struct Kind { Kind(Type *Made); Kind(int Bits); };
+Value *slot(IRBuilder<> &B, Type *T) { return B.CreateAlloca(T); }
+Value *slot(IRBuilder<> &B, Kind K) { return unseen(K); }
+Value *at(IRBuilder<> &B, Type *T, int N) { return B.CreateAlloca(T); }
+Value *at(IRBuilder<> &B, Type *T, Value *N) { return unseen(N); }
+Value *tie(IRBuilder<> &B, Type *T, unsigned N) { return B.CreateAlloca(T); }
+Value *tie(IRBuilder<> &B, IntegerType *T, Value *N) { return unseen(N); }
+struct Maker {
+  Value *make(IRBuilder<> &B, Type *T) { return B.CreateAlloca(T); }
+  Value *make(IRBuilder<> &B, Kind K) const { return unseen(K); }
+};
+void f(IRBuilder<> &B, Type *T, IntegerType *I, Kind K, Maker &M, const Maker &Fixed) {
+  B.CreateLoad(slot(B, T)); // is: T
+  B.CreateLoad(slot(B, K)); // open: `unseen`
+  B.CreateLoad(at(B, T, 0)); // is: T
+  B.CreateLoad(tie(B, I, 0)); // open: `unseen`
+  B.CreateLoad(M.make(B, T)); // is: T
+  B.CreateLoad(Fixed.make(B, T)); // open: `unseen`
+}
+
+// case: constant-arguments
+struct Flag { Flag(bool); explicit operator bool() const; };
+Value *slot(IRBuilder<> &B, Type *T, bool Foreign = false) {
+  if (Foreign)
+    return unseen();
+  return B.CreateAlloca(T);
+}
+Value *either(IRBuilder<> &B, Type *T, Value *Given = nullptr) { return !Given ? B.CreateAlloca(T) : unseen(); }
+Value *flipped(IRBuilder<> &B, Type *T, bool Foreign) {
+  Foreign = !Foreign;
+  return Foreign ? unseen() : B.CreateAlloca(T);
+}
+Value *wrapped(IRBuilder<> &B, Type *T, Flag Foreign) { return Foreign ? unseen() : B.CreateAlloca(T); }
+void f(IRBuilder<> &B, Type *T, bool Choice) {
+  B.CreateLoad(slot(B, T)); // is: T
+  B.CreateLoad(slot(B, T, false)); // is: T
+  B.CreateLoad(slot(B, T, true)); // open: `unseen`
+  B.CreateLoad(slot(B, T, Choice)); // open: `unseen`
+  B.CreateLoad(either(B, T)); // is: T
+  B.CreateLoad(flipped(B, T, false)); // open: `unseen`
+  B.CreateLoad(wrapped(B, T, false)); // open: `unseen`
+}
+
+// case: helper-that-only-throws
+Value *reject() { throw 1; }
+void f(IRBuilder<> &B, Type *T, bool Fits) {
+  B.CreateLoad(Fits ? B.CreateAlloca(T) : reject()); // is: T
+}
+
+// case: helpers-that-only-compute
+int Count;
+Type *lower(LLVMContext &C, int Depth) {
+  Type *Made = Type::getInt8Ty(C);
+  if (Depth < 0) {
+    complain(Depth);
+    abort();
+  }
+  std::vector<Type *> Fields;
+  for (int I = 0; I < Depth; ++I)
+    Fields.push_back(lower(C, I));
+  if (Depth)
+    Made = StructType::get(C, Fields);
+  return Made;
+}
+Type *counted(LLVMContext &C) { return Type::getIntNTy(C, ++Count); }
+Type *remembering(LLVMContext &C) { static int Bits; Bits += 8; return Type::getIntNTy(C, Bits); }
+Type *stepping(LLVMContext &C, int &Bits) { Bits += 8; return Type::getIntNTy(C, Bits); }
+Value *view(IRBuilder<> &B, LLVMContext &C, Value *R, int N) { return B.CreateBitCast(R, lower(C, N)->getPointerTo()); }
+Value *once(IRBuilder<> &B, LLVMContext &C, Value *R) { return B.CreateBitCast(R, counted(C)->getPointerTo()); }
+Value *kept(IRBuilder<> &B, LLVMContext &C, Value *R) { return B.CreateBitCast(R, remembering(C)->getPointerTo()); }
+Value *moved(IRBuilder<> &B, LLVMContext &C, Value *R, int &N) { return B.CreateBitCast(R, stepping(C, N)->getPointerTo()); }
+void take(IRBuilder<> &B, Value *P) { if (P) B.CreateLoad(P); } // open:
+void f(IRBuilder<> &B, LLVMContext &C, Value *R, int N) {
+  B.CreateLoad(B.CreateBitCast(R, lower(C, N)->getPointerTo())); // travels: local
+  B.CreateLoad(view(B, C, R, N)); // is: lower(C, N)
+  B.CreateLoad(once(B, C, R)); // open: `counted(C)` cannot be repeated
+  B.CreateLoad(kept(B, C, R)); // open: `remembering(C)` cannot be repeated
+  B.CreateLoad(moved(B, C, R, N)); // open: `stepping(C, N)` cannot be repeated
+}
+void g(IRBuilder<> &B, LLVMContext &C, Value *R, int N) {
+  take(B, N < 0 ? nullptr : view(B, C, R, N));
+}
+
+// case: effects-behind-helpers
+struct Gen {
+  Gen(LLVMContext &C) { Out = new IRBuilder<>(C); }
+  ~Gen() { delete Out; }
+  IRBuilder<> *out() const { return Out; }
+  Type *lower() { return Type::getIntNTy(Out->getContext(), ++Bits); }
+  Type *restart() { Out = other(); return lower(); }
+  IRBuilder<> *Out;
+  int Bits;
+};
+PointerType *refer(Type *T) { return T->getPointerTo(); }
+void f(Gen &G, Value *R, bool Wanted) {
+  G.out()->CreateLoad(G.out()->CreateBitCast(R, refer(G.lower()))); // travels: local
+  G.out()->CreateLoad(G.out()->CreateBitCast(R, refer(G.restart()))); // open:
+}

@@ -30,3 +30,16 @@ void passByCopy(Function *F) { F->addParamAttr(0, Attribute::ByVal); }
 Value *flush(IRBuilder<> &B, FunctionType *Signature, Value *Line) {
   return B.CreateCall(InlineAsm::get(Signature, "clflush $0", "*m", true), Line);
 }
+
+llvm::Value *readUnknown(llvm::IRBuilder<> &B, bool Volatile) {
+  return B.CreateLoad(unknown(), Volatile, "flag");
+}
+
+llvm::Type *lower(int Kind);
+
+llvm::Value *readEither(llvm::IRBuilder<> &B, llvm::Value *Raw, int Kind) {
+  if (Kind)
+    return B.CreateLoad(B.CreateIntToPtr(Raw, lower(Kind)->getPointerTo()));
+  else
+    return Raw;
+}

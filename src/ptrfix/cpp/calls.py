@@ -1,14 +1,24 @@
 """What a call may do to its arguments, and whether it can reach the project's own code."""
 
+import re
+
 from tree_sitter import Node
 
 from ptrfix.cpp import search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.inference import called_class, callee, resolve_at, viable_overloads
+from ptrfix.cpp.inference import (
+    called_class,
+    callee,
+    chosen_overloads,
+    resolve_at,
+    viable_overloads,
+)
 from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
+
+_PLAIN_LITERAL = re.compile(r"true|false|nullptr|NULL|0|[1-9]\d?")
 
 
 def is_c(view: View) -> bool:
@@ -31,6 +41,19 @@ def is_project_class(view: View, checked: CppType | None) -> bool:
     if is_described(view, checked) or view.symbols.library.owns(checked.name):
         return False
     return view.symbols.definition(checked.name) is not None
+
+
+def has_special_members(view: View, checked: CppType) -> bool:
+    """Whether copying or ending an object of a project's class may run code of that class."""
+    if not is_project_class(view, checked):
+        return False
+    defined = (view.symbols.definition(each.name) for each in view.symbols.lineage(checked))
+    return any(
+        re.search(
+            rb"~|\b(\w+)\s*\(\s*(?:const\s+)?\1\s*(?:const\s*)?&", file.outline.surface(block)
+        )
+        for file, block in filter(None, defined)
+    )
 
 
 def is_container(view: View, checked: CppType | None) -> bool:
@@ -86,6 +109,14 @@ def is_builder_like(view: View, holder: CppType) -> bool:
 @remembered
 def overloads_of(view: View, call: Node) -> list[Declaration]:
     return viable_overloads(view, callee(view, call), syntax.arguments(call))
+
+
+def default_argument(view: View, call: Node, index: int) -> str | None:
+    """The literal that the call passes by leaving the argument out."""
+    overloads = chosen_overloads(view, call)
+    defaults = {"".join(each.signature.defaults[index : index + 1]) for each in overloads}
+    only = defaults.pop() if len(defaults) == 1 else ""
+    return only if _PLAIN_LITERAL.fullmatch(only) else None
 
 
 def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = False) -> bool:

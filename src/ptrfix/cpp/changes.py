@@ -19,7 +19,7 @@ from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
-# Whether the project's code, run by this node, may write the member or global.
+# Whether the project's code, run by this node, may write the cell.
 MayWrite: TypeAlias = Callable[[Body, Node, Cell], bool]
 _UNSEQUENCED = frozenset(
     {"call_expression", "new_expression", "subscript_expression", "assignment_expression"}
@@ -163,9 +163,7 @@ def _may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
     if any(may_overlap(view, each, cell) for each in written_cells(body, node)):
         return True
     if cell != EXISTENCE and runs_project_code(body, node):
-        is_named = cell.storage in (Storage.MEMBER, Storage.GLOBAL)
-        is_alias = cell.held is not None and cell.held.reference
-        return not is_named or is_alias or may_write(body, node, cell)
+        return may_write(body, node, cell)
     if cell.storage is not Storage.STATE or node.type != "call_expression":
         return cell.storage is Storage.STATE and node.type == "delete_expression"
     habits, name = view.symbols.library.habits, syntax.callee_name(node)
@@ -185,7 +183,8 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
     if node.type == "call_expression" and (receiver := syntax.receiver(node)):
         held = class_of(body.view, receiver)
         is_indirect = syntax.operator(node.children[0]) == "->"
-        if is_indirect and held and held.arguments and has_own_effect(body.view, node):
+        is_holder = held and held.arguments and not calls.is_steady(body.view, held)
+        if is_indirect and is_holder and has_own_effect(body.view, node):
             cells.append(Cell(Storage.MEMORY, held=held))
     return cells
 

@@ -36,6 +36,7 @@ class Signature(NamedTuple):
     parameters: tuple[CppType | None, ...] = ()
     required: int = 0
     variadic: bool = True
+    defaults: tuple[str, ...] = ()  # one for each parameter, as written; empty if it has none
 
     def accepts(self, count: int) -> bool:
         return self.required <= count and (self.variadic or count <= len(self.parameters))
@@ -147,7 +148,13 @@ def _signature(function: Node) -> Signature:
         tuple(map(_parameter_type, parameters)),
         required=sum(p.type == "parameter_declaration" for p in parameters),
         variadic=listed is not None and b"..." in (listed.text or b""),
+        defaults=tuple(map(_default_of, parameters)),
     )
+
+
+def _default_of(parameter: Node) -> str:
+    default = parameter.child_by_field_name("default_value")
+    return syntax.compact(default) if default else ""
 
 
 def _parameter_type(parameter: Node) -> CppType | None:

@@ -97,6 +97,10 @@ class Graph:
             for low, high, stop in self._walk(ends, Marks(barriers), first)
         )
 
+    def is_straight(self, first: int, last: int) -> bool:
+        """Whether no branch or label lies between two steps."""
+        return bisect_right(self.joins, first) == bisect_right(self.joins, last)
+
     def earliest_after(self, step: int) -> int:
         """The lowest step that can run after `step`."""
         return self._window(step, step)[0]

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.overloads import best_overloads
 from ptrfix.cpp.scopes import find_local, find_local_type
 from ptrfix.cpp.symbols import NOT_FOUND, Member, Scope
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
@@ -231,13 +232,29 @@ def _result_type(view: View, call: Node) -> CppType | None:
     if any(each.kind is Kind.VARIABLE for each in found.declarations):
         return _call_member(view, type_of(view, function), "operator()")
     arguments = syntax.arguments(call)
+    overloads = viable_overloads(view, found, arguments)
+    if len({each.type for each in overloads}) > 1 and not overloads[0].described:
+        overloads = chosen_overloads(view, call)
     results = []
-    for overload in viable_overloads(view, found, arguments):
+    for overload in overloads:
         if overload.described and overload.type and overload.type.name == "$argument":
             results.append(type_of(view, arguments[0]) if arguments else None)
         else:
             results.append(view.symbols.type_of(overload, found.owner, generics))
     return agreed(results)
+
+
+@remembered
+def chosen_overloads(view: View, call: Node) -> list[Declaration]:
+    """The project's declarations between which the types of the arguments cannot decide."""
+    found, arguments = callee(view, call), syntax.arguments(call)
+    overloads = [each for each in found.declarations if each.signature.accepts(len(arguments))]
+    if len(overloads) < 2:
+        return overloads
+    holder = called_class(view, call)
+    owner = found.owner and found.owner._replace(const=holder is None or holder.const)
+    passed = [type_of(view, each) for each in arguments]
+    return best_overloads(view.symbols, overloads, owner, passed)
 
 
 def viable_overloads(view: View, found: Member, arguments: Sequence[Node]) -> list[Declaration]:

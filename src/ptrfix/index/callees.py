@@ -1,19 +1,18 @@
 """Which definitions a call may run."""
 
 import re
-from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import (
-    Declaration,
     Kind,
 )
-from ptrfix.cpp.inference import called_class, callee, type_of
+from ptrfix.cpp.inference import called_class, callee, chosen_overloads
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.overloads import parameters_of
 from ptrfix.cpp.symbols import class_type
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -61,49 +60,24 @@ def functions_called(project: Index, body: Body, call: Node) -> list[Function]:
 def signatures_called(view: View, call: Node) -> list[Signature] | None:
     """Those of the overloads that may be meant. None if the callee is not known."""
     found, name = callee(view, call), syntax.callee_name(call)
-    passed = [type_of(view, each) for each in syntax.arguments(call)]
     if not found.declarations:
         # A C function is known by its name alone, even if its header was not found.
         is_plain = calls.is_c(view) and call.children[0].type == "identifier"
-        return [Signature(None, "", (None,) * len(passed))] if is_plain else None
+        return [Signature(None, "", (None,) * len(syntax.arguments(call)))] if is_plain else None
     if any(each.kind is not Kind.FUNCTION or each.joins_base for each in found.declarations):
         return None
     if any(each.described for each in found.declarations):
         return []
     owner = first_owner(view.symbols, found.owner, name) if found.owner else None
-    signatures = [
+    signatures = (
         Signature(
-            owner, "" if owner else "::".join(each.scope), _parameters(view, each, found.owner)
+            owner,
+            "" if owner else "::".join(each.scope),
+            parameters_of(view.symbols, each, found.owner),
         )
-        for each in found.declarations
-        if each.signature.accepts(len(passed))
-    ]
-    distinct = list(dict.fromkeys(signatures))
-    viable = [each for each in distinct if _may_take(view, each.parameters, passed)]
-    return viable if len(distinct) > 1 and viable else distinct
-
-
-def _parameters(
-    view: View, declared: Declaration, owner: CppType | None
-) -> tuple[CppType | None, ...]:
-    return tuple(
-        view.symbols.resolve_in(each, declared, owner) for each in declared.signature.parameters
+        for each in chosen_overloads(view, call)
     )
-
-
-def _may_take(
-    view: View, parameters: Sequence[CppType | None], passed: Sequence[CppType | None]
-) -> bool:
-    """Only a pointer parameter rules an argument out: a class may convert from anything."""
-    for parameter, argument in zip(parameters, passed, strict=False):
-        if not (parameter and argument and parameter.resolved and argument.pointers):
-            continue
-        if parameter.pointers and parameter.name != "void":
-            if view.symbols.is_a(argument, [parameter.name]) is False:
-                return False
-        elif parameter.is_builtin and parameter.name not in ("bool", "void"):
-            return False
-    return True
+    return list(dict.fromkeys(signatures))
 
 
 @remembered

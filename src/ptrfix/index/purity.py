@@ -1,58 +1,171 @@
 """Which of the project's functions only compute a value."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.hidden_code import may_convert
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
 from ptrfix.index.callees import functions_called
-from ptrfix.index.functions import Function
+from ptrfix.index.functions import Function, signature_of
 from ptrfix.index.project import Index
+from ptrfix.memo import remembered
 
-_MAX_CALLS_DEEP = 3
-_STEPS = frozenset(
-    {"return_statement", "declaration", "if_statement", "compound_statement"}
-    | {"switch_statement", "case_statement", "break_statement"}
-)
+_MAX_HELPERS = 40
+_STEPS = syntax.LOOPS | {
+    *("return_statement", "declaration", "if_statement", "compound_statement"),
+    *("switch_statement", "case_statement", "break_statement", "continue_statement"),
+    "expression_statement",
+}
+_LEAVING = ("return_statement", "break_statement", "continue_statement", "goto_statement")
 
 
-def helpers_run(project: Index, body: Body, node: Node, depth: int = 0) -> list[Function] | None:
-    """The project's functions that the code runs. None if it has an effect, assertions aside."""
-    view = body.view
-    if node.type == "expression_statement":
-        return [] if all(flow.is_debug_only(view, each) for each in node.named_children) else None
-    found: list[Function] = []
-    if node.type == "call_expression" and has_own_effect(view, node):
-        found = functions_called(project, body, node) if depth < _MAX_CALLS_DEEP else []
-        count = len(syntax.arguments(node))
-        # A default argument may have effects of its own.
-        is_whole = all(len(each.parameters) == count and not each.body.unseen for each in found)
-        if not (found and is_whole) or may_convert(view, node):
-            return None
-    elif _has_effect(body, node):
-        return None
-    parts = [(each.body, each.node.children[-1], depth + 1) for each in found]
-    for part in (*parts, *((body, each, depth) for each in node.named_children)):
-        if (more := helpers_run(project, *part)) is None:
-            return None
-        found = found + more
-    return found
+class Computation(NamedTuple):
+    """Code that has no effect whenever it gives a value, assertions aside."""
+
+    helpers: list[Function]  # all that it may run
+    may_fail: bool  # it may throw or end the program, and say why first
+
+
+def helpers_run(project: Index, body: Body, node: Node) -> Computation | None:
+    """None if the expression may have an effect."""
+    own = _without_callees(project, body, node, None)
+    return own and _with_callees(project, own.helpers)
+
+
+def only_computes(project: Index, body: Body, call: Node) -> bool:
+    """Whether the call itself, whatever its operands do, changes nothing for the code after it."""
+    called = _called(project, body, call) if call.type == "call_expression" else None
+    found = _with_callees(project, called) if called else None
+    return found is not None and not (found.may_fail and body.view.words.has("catch"))
 
 
 def is_droppable(project: Index, body: Body, node: Node) -> bool:
     """Whether the expression has no effect, and no function of the file's own is left unused."""
-    helpers = helpers_run(project, body, node)
-    return helpers is not None and not any(
+    found = helpers_run(project, body, node)
+    if found is None or found.may_fail:
+        return False
+    return not any(
         each.body.path == body.path and len(body.view.symbols.includes.mentioning(each.name)) == 1
-        for each in helpers
+        for each in found.helpers
     )
+
+
+def _with_callees(project: Index, called: Iterable[Function]) -> Computation | None:
+    helpers, may_fail = list(dict.fromkeys(called)), False
+    for function in helpers:
+        found = _of_helper(project, function)
+        if found is None or len(helpers) > _MAX_HELPERS:
+            return None
+        may_fail |= found.may_fail
+        helpers += (each for each in dict.fromkeys(found.helpers) if each not in helpers)
+    return Computation(helpers, may_fail)
+
+
+@remembered
+def _of_helper(project: Index, function: Function) -> Computation | None:
+    body, node = function
+    if body.unseen or node.has_error:
+        return None
+    return _without_callees(project, body, node.children[-1], node)
+
+
+def _without_callees(
+    project: Index, body: Body, code: Node, helper: Node | None
+) -> Computation | None:
+    view, pending = body.view, [code]
+    own_calls, may_fail = [], False
+    for node in pending:
+        if helper and flow.is_debug_only(view, node):
+            continue
+        if helper and _never_ends(view, node):
+            may_fail = True
+            continue
+        if helper and _changes_own_local(body, node, helper):
+            pass
+        elif node.type == "call_expression" and has_own_effect(view, node):
+            own_calls.append(node)
+        elif _has_effect(body, node):
+            return None
+        pending += node.named_children
+    helpers: list[Function] = []
+    # Finding a callee is costly, so it comes last.
+    for call in own_calls:
+        if not (called := _called(project, body, call)):
+            return None
+        helpers += called
+    return Computation(helpers, may_fail)
+
+
+def _called(project: Index, body: Body, call: Node) -> list[Function]:
+    """Empty unless they are all that runs. A default argument or a conversion may run more."""
+    view, count = body.view, len(syntax.arguments(call))
+    found = [] if may_convert(view, call) else functions_called(project, body, call)
+    omitted = (index for each in found for index in range(count, len(each.parameters)))
+    is_whole = all(calls.default_argument(view, call, each) for each in omitted)
+    return found if is_whole and not any(map(_constructs_parameter, found)) else []
+
+
+def _constructs_parameter(function: Function) -> bool:
+    """Whether it takes an object by value whose class may have a constructor or destructor."""
+    view = function.body.view
+    copied = (each for each in signature_of(function).parameters if each and not each.reference)
+    return any(calls.has_special_members(view, each) for each in copied)
+
+
+def _never_ends(view: View, statement: Node) -> bool:
+    """Whether the statement, or the last in this block, throws or ends the program."""
+    if statement.type in ("compound_statement", "case_statement") and statement.named_children:
+        is_left = any(each.type in _LEAVING for each in syntax.descendants(statement))
+        return not is_left and _never_ends(view, statement.named_children[-1])
+    is_call = statement.type == "expression_statement" and statement.named_child_count == 1
+    call = statement.children[0] if is_call else None
+    if call and call.type == "call_expression" and not syntax.receiver(call):
+        return syntax.callee_name(call) in view.symbols.library.lists["no-return"]
+    return statement.type == "throw_statement"
+
+
+def _changes_own_local(body: Body, node: Node, helper: Node) -> bool:
+    """Whether it only assigns, steps or appends to a variable that ends with the call."""
+    view = body.view
+    if node.type in ("assignment_expression", "update_expression"):
+        target = syntax.unwrap(node.named_children[0])
+    elif node.type == "call_expression" and (receiver := syntax.receiver(node)):
+        is_append = syntax.callee_name(node) == "push_back" and calls.is_library_call(view, node)
+        if not is_append or syntax.operator(node.children[0]) != ".":
+            return False
+        target = receiver
+    else:
+        return False
+    cell = cell_of(view, target)
+    if cell is None or cell.storage is not Storage.LOCAL or cell.declared is None:
+        return False
+    local = scopes.local_named(view, cell.declared)
+    is_own = local is not None and not local.static and syntax.holds(helper, cell.declared)
+    return is_own and _is_simple(view, cell.held)
+
+
+def _is_simple(view: View, held: CppType | None) -> bool:
+    """Whether it is a pointer or a number, or a container that owns such elements."""
+    if held is None or held.name in view.symbols.library.habits.views:
+        return False
+    is_scalar = bool(held.pointers or held.is_builtin)
+    return is_scalar or (calls.is_container(view, held) and _is_simple(view, held.arguments[0]))
 
 
 def _has_effect(body: Body, node: Node) -> bool:
     if not syntax.is_statement(node):
         return has_own_effect(body.view, node)
     if node.type == "declaration":
-        return b"static" in (node.text or b"").split() or runs_project_code(body, node)
-    return node.type not in _STEPS
+        words = set((node.text or b"").split())
+        return bool(words & {b"static", b"extern"}) or runs_project_code(body, node)
+    return node.type not in _STEPS or (
+        node.type == "for_range_loop" and runs_project_code(body, node)
+    )

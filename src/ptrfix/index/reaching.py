@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell
+from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.index.objects import overwriting, place_of
@@ -17,7 +17,8 @@ from ptrfix.index.project import (
     mentions_in,
     places_using,
 )
-from ptrfix.index.writers import writers_of
+from ptrfix.index.purity import only_computes
+from ptrfix.index.writers import Write, writers_of
 from ptrfix.memo import remembered
 
 _MAX_REACHING_NAMES = 400
@@ -25,9 +26,16 @@ _FUNCTION_NAME = re.compile(rb"(~?\w+)\s*\(")
 
 
 def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
-    """Whether the project's code that the node runs may write the member or global."""
+    """Whether the project's code that the node runs may write the cell."""
+    is_named = cell.storage in (Storage.MEMBER, Storage.GLOBAL)
+    is_alias = cell.held is not None and cell.held.reference
+    is_reached = not is_named or is_alias or _may_reach_writer(project, body, node, cell)
+    return is_reached and not only_computes(project, body, node)
+
+
+def _may_reach_writer(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     writers = writers_of(project, body.view.symbols, cell)
-    changes = tuple(each for each in writers.writes if each.target is not None)
+    changes = tuple(each for each in writers.writes if _changes_old_object(each))
     if writers.doubt or any(each.access.use is Use.ESCAPE for each in writers.writes):
         return True
     writing = frozenset(place_of(each.body) for each in changes)
@@ -37,6 +45,20 @@ def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
         defined is not None
         and _may_run(project, body, node, writing | overwriting(project, *defined))
     )
+
+
+def _changes_old_object(write: Write) -> bool:
+    """A constructor's own object is new, and a destructor's is not read again."""
+    target, view = write.target, write.body.view
+    if target is None:
+        return False
+    method, function = method_at(view, target), syntax.function_of(target)
+    own = method.this.name.rpartition("::")[2] if method.this else None
+    is_special = method.name.rpartition("::")[2].removeprefix("~") == own
+    cell = cell_of(view, target)
+    is_own = syntax.compact(target).removeprefix("this->").isidentifier()
+    is_own &= cell is not None and cell.storage is Storage.MEMBER
+    return not (is_special and is_own and function and function.type == "function_definition")
 
 
 def _may_run(project: Index, body: Body, node: Node, writing: frozenset[tuple[str, int]]) -> bool:

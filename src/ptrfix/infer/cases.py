@@ -1,14 +1,21 @@
-"""The cases of a helper's `switch` that one call cannot take, since it passes another's label."""
+"""The branches of a helper that one call cannot take, since it passes a constant."""
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.inference import NAMED_CASTS
-from ptrfix.infer.terms import Frame
+from ptrfix.cpp.inference import NAMED_CASTS, type_of
+from ptrfix.infer.terms import Frame, Value
 from ptrfix.memo import remembered
+
+_TRUTH = {"true": True, "1": True, "false": False, "0": False, "nullptr": False, "NULL": False}
+
+
+def is_reached(value: Value) -> bool:
+    frame, step = value.frame, value.body.graph.after.get(value.node, ENTRY)
+    return frame is None or frame.function.body is not value.body or may_run(frame, step)
 
 
 def may_run(frame: Frame, step: int) -> bool:
@@ -20,15 +27,24 @@ def may_run(frame: Frame, step: int) -> bool:
 @remembered
 def _closed_cases(body: Body, frame: Frame) -> list[int]:
     labels: dict[Node, dict[int, str]] = {}
+    closed = []
     for step, (subject, label) in body.graph.guards.items():
         if not isinstance(label, bool):
             labels.setdefault(subject, {})[step] = syntax.compact(label)
-    closed = []
+        elif _truth_passed(frame, subject) is (not label):
+            closed.append(step)
     for subject, cases in labels.items():
         # The labels of one `switch` differ, so a value that equals one equals no other.
         if (passed := _constant_passed(frame, subject)) in cases.values():
             closed += [step for step, label in cases.items() if label != passed]
     return sorted(closed)
+
+
+def _truth_passed(frame: Frame, subject: Node) -> bool | None:
+    """An object that is made from the constant may test otherwise, so only scalars count."""
+    held = type_of(frame.function.body.view, subject) if subject.type == "identifier" else None
+    is_scalar = held is not None and (held.is_builtin or held.pointers)
+    return _TRUTH.get(_constant_passed(frame, subject) or "") if is_scalar else None
 
 
 def _constant_passed(frame: Frame, subject: Node) -> str | None:
@@ -42,8 +58,12 @@ def _constant_passed(frame: Frame, subject: Node) -> str | None:
         return None
     if any(access_of(view, each).use is not Use.READ for each in flow.uses(view, local.node)):
         return None
-    pairs = zip(function.parameters, syntax.arguments(call), strict=False)
-    argument = next((each for own, each in pairs if syntax.holds(own, local.node)), None)
-    if argument is None or scopes.find_local(caller.view, syntax.text(argument), argument):
+    arguments = syntax.arguments(call)
+    holders = (n for n, each in enumerate(function.parameters) if syntax.holds(each, local.node))
+    index = next(holders, None)
+    if index is None or any(each.type == "parameter_pack_expansion" for each in arguments):
         return None
-    return syntax.compact(argument)
+    if index >= len(arguments):
+        return calls.default_argument(caller.view, call, index)
+    spelled = syntax.compact(arguments[index])
+    return None if scopes.find_local(caller.view, spelled, arguments[index]) else spelled

@@ -3,19 +3,25 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TypeGuard
+
+from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.inference import called_class, class_of
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
-from ptrfix.infer import stated, tables
+from ptrfix.infer import lists, stated, tables
+from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.guards import completion_before, is_tested, pointee_by_comparison
+from ptrfix.infer.iterators import advance_of
 from ptrfix.infer.numbers import Numbers
 from ptrfix.infer.origins import origins_of, under_cast
 from ptrfix.infer.terms import (
     NOTHING,
+    Ahead,
     Applied,
     Branch,
     Built,
@@ -35,12 +41,12 @@ from ptrfix.memo import Memo, remembered
 from ptrfix.rules import templates
 from ptrfix.rules.conditions import NODE_CONDITIONS
 from ptrfix.rules.matching import Fit, Match, match_at
-from ptrfix.rules.schema import Condition, Derivation, Facts
+from ptrfix.rules.schema import Condition, Derivation, Facts, Pattern
 from ptrfix.rules.templates import Hole, Template
 
 MAX_CHAIN = 7
 SAME_VALUE = "same_value"
-_NUMBERS = {"zero": 0, "one": 1, "two": 2}
+_NUMBERS = {"zero": 0, "one": 1, "two": 2, "three": 3}
 _SPELLINGS = {"true": ("true", "1"), "false": ("false", "0"), "null": ("nullptr", "NULL")}
 
 _PARTS = ("field", "part", "known_part")
@@ -188,6 +194,10 @@ class Knowledge:
         if isinstance(subject, Guarded):
             yield subject._replace(term=term._replace(subject=subject.term))
             return
+        if term.name == "item" and _is_rest(subject):
+            chosen = subject.parts[self.numbers.bounds(term.position).as_slice]
+            yield from chosen if len(chosen) == 1 else ()
+            return
         if isinstance(subject, Value):
             if (told := stated.fact_about(self.facts, term, subject)) is not None:
                 yield told
@@ -200,9 +210,14 @@ class Knowledge:
                 )
                 return
             if term.name == "length":
-                length = tables.length_of(subject)
+                length = lists.length_of(subject)
                 yield from [] if length is None else [Literal(str(length))]
                 return
+        if any(each.arguments for each in self.facts.derivations.get(term.name, ())):
+            yield from self._by_consumer(term) if self.follows else ()
+            return
+        if (advanced := self._advanced(term)) is not None:
+            yield advanced
         constant = self.numbers.constant(term.position)
         # A varying index is left where it is, since its variables mean nothing further back.
         travels = term.position is None or constant is not None
@@ -234,30 +249,48 @@ class Knowledge:
             ):
                 yield self._result(each, term, {})
 
+    def _advanced(self, term: Applied) -> Term | None:
+        """A property of an iterator that has moved is the one named `..._after` of its start."""
+        name, subject = f"{term.name}_after", term.subject
+        is_asked = self.follows and name in self.facts.derivations
+        if not (is_asked and isinstance(subject, Value)) or is_definition(subject):
+            return None
+        if (advance := advance_of(subject)) is None:
+            return None
+        later = Applied(name, advance.start, Literal(str(advance.steps)))
+        return Join(subject, (Branch(later, advance.route),))
+
+    def _by_consumer(self, term: Applied) -> Iterator[Term]:
+        """By the derivations about an argument. They only look ahead, so they form no cycle."""
+        subject = term.subject
+        argument = next_argument(subject) if isinstance(subject, Value) else None
+        call = syntax.call_taking(argument.node) if argument else None
+        if not (argument and call and isinstance(subject, Value)):
+            return
+        for each in self.facts.derivations[term.name]:
+            captures = _captures_at(argument.at(call), each.pattern) if each.pattern else None
+            operands = [captures[name] for name in each.arguments] if captures else []
+            if captures and argument in operands:
+                other = operands[operands[0] == argument] if len(operands) == 2 else argument
+                result = self._result(each, term, {**captures, "other": other})
+                yield Join(subject, (Branch(result, Ahead(call)),))
+
     def _derived(self, term: Applied, derivations: Sequence[Derivation]) -> Iterator[Term]:
         """By the derivations that name a class or a call."""
         subject = term.subject
         if not isinstance(subject, Value | Receiver):
             return
         value = subject.call if isinstance(subject, Receiver) else subject
-        view, node = value.body.view, value.node
-        called = ""
-        if isinstance(subject, Value) and node.type in ("call_expression", "new_expression"):
-            made = node.child_by_field_name("function") or node.child_by_field_name("type")
-            name = syntax.last_name(made or node)
-            called = syntax.text(name)
-        elif isinstance(subject, Value) and node.type in ("identifier", "field_expression"):
-            name = syntax.last_name(node)
-            called = syntax.text(name)
+        symbols = value.body.view.symbols
+        called = _name_in(value) if isinstance(subject, Value) else None
+        spelled = syntax.text(called) if called else ""
         for each in derivations:
-            if each.classes and not view.symbols.is_a(_class_of(subject), each.classes):
+            if each.classes and not symbols.is_a(_class_of(subject), each.classes):
                 continue
             if each.pattern is None:
                 yield from [self._result(each, term, {})] if each.classes else []
-            elif called in each.pattern.names:
-                match = match_at(view, each.pattern, name.start_byte)
-                if match is not None and match.fit is Fit.PROVED and match.site == node:
-                    yield self._result(each, term, captures_of(value, match))
+            elif spelled in each.pattern.names and (found := _captures_at(value, each.pattern)):
+                yield self._result(each, term, found)
 
     def _result(self, derivation: Derivation, term: Applied, captured: Captures) -> Term:
         captures = {"self": term.subject, "index": term.position or Literal(""), **captured}
@@ -278,6 +311,23 @@ def _class_of(subject: Value | Receiver) -> CppType | None:
     return class_of(subject.body.view, subject.node)
 
 
+def _name_in(value: Value) -> Node | None:
+    """The name by which a derivation knows the call, construction or variable."""
+    node = value.node
+    if node.type in ("call_expression", "new_expression"):
+        made = node.child_by_field_name("function") or node.child_by_field_name("type")
+        return syntax.last_name(made or node)
+    return syntax.last_name(node) if node.type in ("identifier", "field_expression") else None
+
+
+def _captures_at(value: Value, pattern: Pattern) -> Captures | None:
+    name = _name_in(value)
+    is_named = name is not None and syntax.text(name) in pattern.names
+    match = match_at(value.body.view, pattern, name.start_byte) if name and is_named else None
+    is_proved = match is not None and match.fit is Fit.PROVED and match.site == value.node
+    return captures_of(value, match) if match and is_proved else None
+
+
 def captures_of(site: Value, match: Match) -> dict[str, Term]:
     found: dict[str, Term] = {"receiver": Receiver(site.at(match.site))}
     for name, snippet in match.captures.items():
@@ -292,12 +342,19 @@ def captures_of(site: Value, match: Match) -> dict[str, Term]:
                 for each in syntax.arguments(match.site)
                 if span.holds(each.start_byte)
             ]
-            found[name] = Built(
-                templates.parse_template(", ".join(["{each}"] * len(rest))), tuple(rest)
-            )
+            found[name] = Built(_rest_template(len(rest)), tuple(rest))
         else:
             found[name] = Literal("".join(map(str, snippet.pieces)))
     return found
+
+
+def _rest_template(count: int) -> Template:
+    return templates.parse_template(", ".join(["{each}"] * count))
+
+
+def _is_rest(term: Term) -> TypeGuard[Built]:
+    """Whether it stands for the remaining arguments of a call."""
+    return isinstance(term, Built) and term.template == _rest_template(len(term.parts))
 
 
 def instantiate(template: Template, captures: Captures) -> Term:

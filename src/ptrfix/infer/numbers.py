@@ -15,6 +15,10 @@ class Bounds(NamedTuple):
     low: int
     high: int | None  # None if there is no limit
 
+    @property
+    def as_slice(self) -> slice:
+        return slice(max(self.low, 0), None if self.high is None else self.high + 1)
+
     def meets(self, other: "Bounds") -> bool:
         return all(
             one.high is None or two.low <= one.high for one, two in ((self, other), (other, self))

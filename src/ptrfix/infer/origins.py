@@ -8,6 +8,7 @@ from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.inference import type_of
 from ptrfix.index.project import Index
 from ptrfix.infer import members, summaries, tables, variables
+from ptrfix.infer.cases import is_reached
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Branch, Join, Term, Value
 
@@ -34,7 +35,8 @@ def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
         yield value.at(syntax.unwrap(node.children[0]))
     elif node.type == "conditional_expression" and node.named_child_count == 3:
         condition, *arms = map(value.at, node.named_children)
-        yield Join(value, tuple(map(Branch, arms)), condition=condition)
+        taken = tuple(Branch(each) for each in arms if is_reached(each))
+        yield Join(value, taken, condition=condition)
     elif node.type == "call_expression":
         yield from summaries.result_of(project, value)
     elif (

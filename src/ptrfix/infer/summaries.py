@@ -5,16 +5,27 @@ from math import prod
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.index.callees import functions_called
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function, qualified_name
 from ptrfix.index.project import Index
-from ptrfix.infer.cases import may_run
+from ptrfix.infer.cases import is_reached
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.terms import NOTHING, Argument, Branch, Call, Frame, Join, Return, Term, Value
+from ptrfix.infer.terms import (
+    NOTHING,
+    Argument,
+    Branch,
+    Call,
+    Frame,
+    Join,
+    Literal,
+    Return,
+    Term,
+    Value,
+)
 
 MAX_FRAMES = 5
 _MAX_PATHS = 64
@@ -46,9 +57,8 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
         if returned is None:
             text = f"`{name}` cannot be analysed"
             branches.append(Branch(unknown(Value(function.body, function.node), text, f"{name}()")))
-        for node in returned or ():
-            if may_run(frame, function.body.graph.after.get(node, ENTRY)):
-                branches.append(Branch(Value(function.body, node, frame), Return(frame)))
+        values = (Value(function.body, node, frame) for node in returned or ())
+        branches += (Branch(each, Return(frame)) for each in values if is_reached(each))
     yield Join(call, tuple(branches))
 
 
@@ -68,7 +78,8 @@ def _returned(function: Function) -> list[Node] | None:
     ):
         return None
     if not function.is_lambda:
-        return graph.returns or None
+        only_throws = not graph.leads(ENTRY, graph.exits[-1:])
+        return graph.returns if graph.returns or only_throws else None
     statements = (each for each in syntax.descendants(node) if each.type == "return_statement")
     own = (each for each in statements if syntax.function_of(each) == node)
     return [value for each in own for value in each.named_children] or None
@@ -92,7 +103,7 @@ def given_to(project: Index | None, name: Value) -> Term:
         return unknown(name, f"`{syntax.text(name.node)}` is not an ordinary parameter")
     function, index = position
     if name.frame is not None and name.frame.function.node == function.node:
-        passed = _passed(project, name.frame.call, function, index)
+        passed = _passed(name.frame.call, index, name)
         return Join(name, (Branch(passed, Argument(name.frame)),))
     spelled, called = syntax.text(name.node), qualified_name(function)
     fact = f"{called}({spelled})"
@@ -100,25 +111,23 @@ def given_to(project: Index | None, name: Value) -> Term:
         return unknown(name, f"`{spelled}` is a parameter of `{called}`", fact)
     callers = callers_of(project, function)
     sites = [Value(*each) for each in callers.calls]
-    branches = [Branch(_passed(project, each, function, index), Call(each)) for each in sites]
+    branches = [Branch(_passed(each, index, name), Call(each)) for each in sites]
     if callers.doubt:
         text = f"`{spelled}` is a parameter of `{called}`, which {callers.doubt}"
         branches.append(Branch(unknown(name, text, fact)))
     return Join(name, tuple(branches), callers=callers)
 
 
-def _passed(project: Index | None, call: Value, function: Function, index: int) -> Term:
+def _passed(call: Value, index: int, parameter: Value) -> Term:
     arguments = syntax.arguments(call.node)
     if any(each.type == "parameter_pack_expansion" for each in arguments[: index + 1]):
         return unknown(call, "the arguments come from a parameter pack")
     if index < len(arguments):
         return call.at(arguments[index])
-    declarations = callers_of(project, function).declarations if project else ()
-    defaults = [
-        default
-        for each in declarations
-        if (default := each.parameters[index].child_by_field_name("default_value"))
-    ]
-    if defaults and all(each.type == "null" for each in defaults):
+    default = calls.default_argument(call.body.view, call.node, index)
+    if default in ("nullptr", "NULL"):
         return NOTHING
+    local = scopes.local_named(parameter.body.view, parameter.node)
+    if default and local and local.type and local.type.is_builtin and not local.type.pointers:
+        return Literal(default)
     return unknown(call, f"`{syntax.brief(call.node)}` leaves the argument to its default")

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from tree_sitter import Node
-
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, is_array
 from ptrfix.cpp.cells import Cell, Storage, cell_of, table_of
@@ -12,10 +10,10 @@ from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.writers import writers_of
 from ptrfix.infer.causes import unknown
+from ptrfix.infer.lists import NO_PLAIN_ITEMS, elements_of, may_be_range
 from ptrfix.infer.members import cause_of_member, member_name, written_by
 from ptrfix.infer.numbers import Bounds
 from ptrfix.infer.terms import (
@@ -29,7 +27,7 @@ from ptrfix.infer.terms import (
     Unknown,
     Value,
 )
-from ptrfix.infer.variables import in_own_frame, is_alias, is_never_written, range_read_by
+from ptrfix.infer.variables import in_own_frame, is_alias, range_read_by
 
 ANY_INDEX = Bounds(0, None)
 BoundsOf = Callable[[Term | None], Bounds]
@@ -88,13 +86,9 @@ def item_of(
 
 def _listed(listed: Value, wanted: Bounds) -> Term:
     items = listed.node.named_children
-    if any(
-        each.type in ("initializer_pair", "initializer_list", "parameter_pack_expansion")
-        for each in items
-    ):
+    if any(each.type in NO_PLAIN_ITEMS for each in items):
         return unknown(listed, "the list has designators or nested lists")
-    chosen = items[max(wanted.low, 0) : None if wanted.high is None else wanted.high + 1]
-    return Join(listed, tuple(Branch(listed.at(each)) for each in chosen))
+    return Join(listed, tuple(Branch(listed.at(each)) for each in items[wanted.as_slice]))
 
 
 def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: BoundsOf) -> Term:
@@ -102,6 +96,8 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
     is_shared = local.static or is_alias(body, local) or has_word(body.unseen, local.name)
     if name is None or is_shared or table.node not in graph.after:
         return unknown(table, f"other code may fill `{local.name}`")
+    if (elements := elements_of(table, local)) is not None:
+        return Join(table, tuple(elements[wanted.as_slice]))
     owner, point = in_own_frame(table, local), graph.after[table.node]
     life = life_of(body, name, True)
     if (latest := _latest_stores(owner, life, wanted, bounds_of)) is not None:
@@ -192,16 +188,9 @@ def _initial(owner: Value, local: Declaration, wanted: Bounds) -> Term:
         return unknown(owner.at(name), f"the elements of `{local.name}` come from elsewhere")
     if value is None or value.type == "null":
         return NOTHING
-    if value.type == "initializer_list" and is_own and not _may_be_range(view, name, value):
+    if value.type == "initializer_list" and is_own and not may_be_range(view, name, value):
         return _listed(owner.at(value), wanted)
     return _replaced(owner.at(value), local.name)
-
-
-def _may_be_range(view: View, table: Node, listed: Node) -> bool:
-    """Braces may also hand a container two iterators, or another container."""
-    types = (type_of(view, each) for each in listed.named_children)
-    is_short = not is_array(view, table) and listed.named_child_count <= 2
-    return is_short and not all(each and each.pointers == 1 for each in types)
 
 
 def _replaced(value: Value, name: str) -> Term:
@@ -261,24 +250,3 @@ def _of_member(project: Index | None, table: Value, cell: Cell) -> Term:
             Branch(Unknown(cause_of_member(table, cell, text)._replace(fact=f"{name}[]")))
         )
     return Join(table, tuple(branches))
-
-
-def length_of(table: Value) -> int | None:
-    node: Node | None = syntax.unwrap(table.node)
-    view = table.body.view
-    local = scopes.find_local(view, syntax.text(table.node), table.node)
-    if local and local.node and local.node.parent and is_array(view, table.node):
-        size = local.node.parent.child_by_field_name("size")
-        if size is not None:
-            return int(syntax.text(size)) if syntax.text(size).isdigit() else None
-        node = local.value
-    elif local and local.node and not (is_alias(table.body, local) or scopes.is_parameter(local)):
-        is_container = calls.is_container(view, type_of(view, table.node))
-        is_fixed = is_container and is_never_written(table.body, local.node)
-        node = local.value if is_fixed else None
-    is_plain = (
-        node is not None and node.type == "initializer_list" and b"..." not in (node.text or b"")
-    )
-    if node is None or not is_plain or _may_be_range(view, table.node, node):
-        return None
-    return node.named_child_count

@@ -128,6 +128,12 @@ class Flow(NamedTuple):
     includes_start: bool = False
 
 
+class Ahead(NamedTuple):
+    """Back from a call that is sure to follow, to the value that it will be given."""
+
+    call: Node
+
+
 class Assign(NamedTuple):
     """From the right side of an assignment to its target."""
 
@@ -156,7 +162,7 @@ class Store(NamedTuple):
     write: Write
 
 
-Route: TypeAlias = Same | Flow | Assign | Argument | Return | Call | Store
+Route: TypeAlias = Same | Flow | Ahead | Assign | Argument | Return | Call | Store
 
 
 class Branch(NamedTuple):

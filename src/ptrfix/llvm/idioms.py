@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, syntax
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.positions import has_same_static_type, occurrences
 from ptrfix.cpp.views import View
 
@@ -79,3 +79,14 @@ def is_label(view: View, node: Node) -> bool:
     found = type_of(view, node)
     is_text = found is not None and found.name in view.symbols.library.lists["text"]
     return is_text or any(each.type in syntax.STRINGS for each in (node, *node.named_children))
+
+
+def folds_only_constants(view: View, call: Node) -> bool:
+    """Whether the builder is known to emit an instruction unless every operand is a constant."""
+    lists, held = view.symbols.library.lists, called_class(view, call)
+    lineage = view.symbols.lineage(held) if held else []
+    builders = [each for each in lineage if each.name in lists["folding-builder"]]
+    folders = (folder for each in builders for folder in each.arguments[:1] if folder)
+    return bool(builders) and all(
+        each.name.rpartition("::")[2] in lists["plain-folders"] for each in folders
+    )

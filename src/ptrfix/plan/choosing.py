@@ -42,8 +42,13 @@ def may_crash(code: Code) -> bool:
 
     locals_ = (each for each in code.leaves if isinstance(each, Local))
     asks = "[" in code.key or not code.cells.isdisjoint((STATE, EXISTENCE))
-    asks |= any(isinstance(each, Added) for each in code.leaves)
+    asks |= code.may_fail or any(isinstance(each, Added) for each in code.leaves)
     return len(code.parts) > 1 and not code.asked and (asks or not all(map(is_safe, locals_)))
+
+
+def repeats_work(code: Code) -> bool:
+    """Whether it calls a helper that is more than a getter. A reader would rather see a local."""
+    return any((each.node.text or b"").count(b";") > 1 for each in code.helpers)
 
 
 def may_replace(value: Value, code: Code) -> bool:

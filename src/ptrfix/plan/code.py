@@ -1,7 +1,7 @@
 """Code for a value, with all that must hold where it is written."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -11,6 +11,7 @@ from tree_sitter import Node
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell
 from ptrfix.cpp.types import CppType
+from ptrfix.index.functions import Function
 from ptrfix.infer.terms import Frame, Value
 from ptrfix.plan.needs import Need
 
@@ -72,6 +73,7 @@ class Code:
     hidden_in: str | None = None  # the class in which alone its last member may be named
     origin: Value | None = None  # the expression that it repeats exactly
     has_effects: bool = False  # then it can only stay where it is
+    helpers: Sequence[Function] = ()  # the project's functions that its own call runs
     own_needs: frozenset[Need] = frozenset()
     asked: "Code | None" = None  # a pointer that it dereferences, and that may be null
     assumes_use: bool = False  # it may crash on a path that leaves the pointer null
@@ -97,6 +99,11 @@ class Code:
     @cached_property
     def is_once(self) -> bool:
         return self.has_effects or any(each.is_once for each in self.children)
+
+    @cached_property
+    def may_fail(self) -> bool:
+        """A helper may reject what the original code would not have given it."""
+        return bool(self.helpers) or any(each.may_fail for each in self.children)
 
     @cached_property
     def must_wait_for_use(self) -> bool:

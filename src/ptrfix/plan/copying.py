@@ -81,7 +81,8 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
     if _is_outdated(view, node):
         return
     is_plain = is_pure(view, node)
-    helpers = None if is_plain or project is None else helpers_run(project, value.body, node)
+    computed = None if is_plain or project is None else helpers_run(project, value.body, node)
+    helpers = computed.helpers if computed else None
     pieces = _pieces(value) if is_plain or helpers else None
     if pieces is None or helpers:
         yield replace(shell, parts=(syntax.text(node),), origin=value, has_effects=True)
@@ -89,7 +90,12 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
         return
     is_helper = helpers and has_own_effect(view, node)
     cells = _cells_of_helpers(helpers or ()) if is_helper else _cells(view, node)
-    shell = replace(shell, own_cells=frozenset(cells), hidden_in=_hidden_in(view, node))
+    shell = replace(
+        shell,
+        own_cells=frozenset(cells),
+        hidden_in=_hidden_in(view, node),
+        helpers=helpers if helpers and is_helper else (),
+    )
     options = [_options(each, codes_of) for each in pieces]
     if not all(options):
         return
@@ -238,7 +244,9 @@ def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
     for body, function in helpers:
         for node in syntax.descendants(function.children[-1]):
             is_name = syntax.is_field(node, "function") or syntax.is_field(node, "name")
-            if not (is_name or node.type == "type_identifier"):
+            # What a helper that it calls reads is found in that one's body.
+            is_helper = node.type == "call_expression" and has_own_effect(body.view, node)
+            if not (is_name or is_helper or node.type == "type_identifier"):
                 yield from _cells(body.view, node)
 
 

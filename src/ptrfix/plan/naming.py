@@ -26,6 +26,15 @@ def name_for(body: Body, at: Node, variable: str, identity: str) -> str:
     else:
         stem = variable + "".join(map(str.title, (*words, "ty")))
         stem = stem if variable or style == "AB" else stem[0].lower() + stem[1:]
+    return _numbered(body, at, stem, identity)
+
+
+def name_for_pointer(body: Body, at: Node, identity: str) -> str:
+    is_capital = (_usual_style(body.unit.file) or "AB") == "AB" and not calls.is_c(body.view)
+    return _numbered(body, at, "Ptr" if is_capital else "ptr", identity)
+
+
+def _numbered(body: Body, at: Node, stem: str, identity: str) -> str:
     names = (stem + str(number) * (number > 1) for number in count(1))
     return placeholder(next(each for each in names if _is_free(body, at, each)), identity)
 

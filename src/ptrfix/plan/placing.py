@@ -19,6 +19,7 @@ from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Reached as InReach
 from ptrfix.memo import remembered
 from ptrfix.plan.code import Added, Code, Dot, Leaf, Local, Named, Part, Reached, This
+from ptrfix.plan.statements import is_in_block
 from ptrfix.rules.qualifiers import in_local_style
 
 _LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
@@ -108,7 +109,8 @@ def _has_its_value(hoisted: Added, place: Place) -> bool:
     statement, node = hoisted.statement, place.node
     if statement is None:
         return False
-    scope = statement.parent if hoisted.is_moved else syntax.function_of(statement)
+    block = statement.parent if is_in_block(statement) else statement
+    scope = block if hoisted.is_moved else syntax.function_of(statement)
     # An assignment within a statement is not ordered before another operand's read.
     is_within = syntax.statement_of(node) == statement and node != statement.children[-1]
     crossed = scopes.lambdas_between(place.body.view, statement, node)

@@ -15,6 +15,7 @@ from ptrfix.index.writers import Write, writers_of
 from ptrfix.infer.members import stored_in, test_for
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
+    Ahead,
     Argument,
     Assign,
     Call,
@@ -28,6 +29,7 @@ from ptrfix.infer.terms import (
     Value,
 )
 from ptrfix.infer.variables import is_never_written
+from ptrfix.plan.choosing import may_crash
 from ptrfix.plan.code import Added, Code, Local, This, prefixed
 from ptrfix.plan.copying import CodesOf, copies_of
 
@@ -59,6 +61,8 @@ class Carrier:
                 return self._assigned(code, assignment)
             case Flow():
                 return code if self._survives(code, route) else None
+            case Ahead(call):
+                return code if self._is_ready(code, call) else None
             case Return(frame):
                 own = (each for each in code.leaves if isinstance(each, Local))
                 if any(each.frame == frame for each in own) or not self._is_captured_plainly(
@@ -94,6 +98,17 @@ class Carrier:
             or (route.includes_start and each.has_any(start, start))
             for each in marks
         )
+
+    def _is_ready(self, code: Code, call: Node) -> bool:
+        """Whether the code has the same value, and is as safe, before it is due."""
+        body, graph = self._end.body, self._end.body.graph
+        first, last = graph.after[self._end.node] + 1, graph.after[call]
+        if any(each.has_any(first, last) for each in _changes(self._project, code, body)):
+            return False
+        # The project's code in between may be what tests for null.
+        between = (graph.nodes[each] for each in Marks(graph.acts).within(first, last))
+        is_risky = code.asked is not None or may_crash(code)
+        return not (is_risky and any(runs_project_code(body, e) for e in between if e))
 
     def _is_captured_plainly(self, code: Code, function: Node) -> bool:
         """A lambda may hold an older copy of a local that is written."""

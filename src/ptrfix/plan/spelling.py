@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, STATE
 from ptrfix.cpp.inference import type_of
@@ -31,7 +31,14 @@ from ptrfix.infer.terms import (
 from ptrfix.infer.variables import is_definition
 from ptrfix.llvm.api import Api
 from ptrfix.plan.additions import Adder, companion_name
-from ptrfix.plan.choosing import best_of, has_macro_operand, may_crash, may_replace, points_at_const
+from ptrfix.plan.choosing import (
+    best_of,
+    has_macro_operand,
+    may_crash,
+    may_replace,
+    points_at_const,
+    repeats_work,
+)
 from ptrfix.plan.code import Code, Dot, Part, Reached, prefixed
 from ptrfix.plan.companions import companion
 from ptrfix.plan.copying import copies_of, may_be_erased, this_of
@@ -52,6 +59,7 @@ class Effort(IntEnum):
     PROJECT = auto()  # helpers, callers and writers
     NAMED = auto()  # new locals
     THREADED = auto()  # new parameters
+    WANTED = auto()  # what the call that is given the site's result demands of it
     ASKED = auto()  # the typed pointer itself
     GUESSED = auto()  # as PROJECT, and a path about which nothing is known is left out
 
@@ -62,10 +70,17 @@ class Speller:
     def __init__(self, knowledge: Knowledge, api: Api, effort: Effort) -> None:
         self.knowledge = knowledge
         self._api, self._effort = api, effort
-        self._adds = effort in (Effort.NAMED, Effort.THREADED)
+        self._adds = Effort.NAMED <= effort <= Effort.WANTED
         self.solve = Fixpoint[Term, Codes](self._compute, _narrow, None, [])
 
     def codes(self, term: Term) -> Sequence[Code]:
+        """For a site's own question. Only that may look ahead, or it could answer itself."""
+        is_type = isinstance(term, Applied) and term.name in self.knowledge.facts.type_properties
+        if self._effort is Effort.WANTED and isinstance(term, Applied) and is_type:
+            return self._codes(term._replace(name=f"wanted_{term.name}"))
+        return self._codes(term)
+
+    def _codes(self, term: Term) -> Sequence[Code]:
         return self.solve(term) or ()
 
     def place_at(self, body: Body, node: Node) -> Place:
@@ -115,9 +130,13 @@ class Speller:
             ]
         if is_unreached and (not found or root_of(term) is NOTHING):
             return None
-        if adder := self._adder(term):
-            found += filter(None, [hoisted(adder, each) for each in found if each.has_effects][:1])
-        return best_of(found)
+        return best_of(found + self._hoisted(self._adder(term), found))
+
+    def _hoisted(self, adder: Adder | None, codes: Sequence[Code]) -> list[Code]:
+        """The first code that cannot be repeated, with a local for its part that has effects."""
+        once = next((each for each in codes if each.is_once), None)
+        made = hoisted(adder, once, self.knowledge.project) if adder and once else None
+        return [made] if made else []
 
     def _asking(self, term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Code]:
         """Note where the code asks a pointer that may be null."""
@@ -135,19 +154,24 @@ class Speller:
         if value.node.type == "null":
             return None
         held = type_of(view, value.node)
-        is_type = view.symbols.is_a(held, view.symbols.library.habits.types)
+        habits = view.symbols.library.habits
+        is_value = view.symbols.is_a(held, habits.erasable)
         found = [
             each
-            for each in copies_of(value, self.codes, project if is_type else None)
+            for each in copies_of(value, self._codes, None if is_value else project)
             if not self.knowledge.follows
             or is_definition(value)
             or is_steady_at(project, each, value)
         ]
+        if self._effort < Effort.THREADED:
+            found = [each for each in found if not repeats_work(each)]
+        if self._adds and view.symbols.is_a(held, habits.types) and _is_given_to_helper(value):
+            found += self._hoisted(self._adder_for(value, value), found)
         forms = self.knowledge.forms(value) if self._is_worth_following(value) else ()
         if any(isinstance(each, Built) for each in forms) and has_macro_operand(value):
             found = []  # no later pass could tell the operand's type, and respell the copy
         for form in forms:
-            for each in self.codes(form):
+            for each in self._codes(form):
                 if held is not None and each.key.startswith("{"):
                     continue  # without their parameter's type, braces may pick another overload
                 if held is None or each.held is None or may_replace(value, each):
@@ -184,7 +208,7 @@ class Speller:
     def _receiver(self, term: Receiver) -> Codes:
         value, node = term.call, term.node
         if node is not None and term.access is not None:
-            codes = self.codes(value.at(node))
+            codes = self._codes(value.at(node))
             if syntax.operator(term.access) == ".":
                 return [prefixed("&", each) for each in codes]
             return [each if each.is_indirect else replace(each, is_indirect=True) for each in codes]
@@ -192,7 +216,7 @@ class Speller:
         while frame is not None and frame.function.is_lambda:
             frame = frame.call.frame
         if frame is not None:
-            return self.codes(Receiver(frame.call))
+            return self._codes(Receiver(frame.call))
         this = this_of(value)
         found = [this] if this else []
         view = value.body.view
@@ -232,7 +256,7 @@ class Speller:
         assigned = join.end if any(isinstance(b.route, Assign) for b in join.branches) else None
         own = _declared(assigned) if adder and assigned else None
         carrier = Carrier(
-            self.knowledge.project, self.codes, join, companion_name(term, own) if own else ""
+            self.knowledge.project, self._codes, join, companion_name(term, own) if own else ""
         )
         common: dict[str, Code] | None = None
         for branch in join.branches:
@@ -261,13 +285,13 @@ class Speller:
             )
         if adder and join.variable is not None:
             found += filter(None, [companion(adder, join)])
-        elif adder and join.callers is not None and self._effort is Effort.THREADED:
+        elif adder and join.callers is not None and self._effort >= Effort.THREADED:
             found += filter(None, [parameter(adder, join)])
         return best_of(found)
 
     def _chosen(self, join: Join, condition: Value) -> Iterator[Code]:
         test, *arms = (
-            next((each for each in self.codes(term) if not each.is_once), None)
+            next((each for each in self._codes(term) if not each.is_once), None)
             for term in (condition, *(each.term for each in join.branches))
         )
         if test is None or arms[0] is None or arms[1] is None or arms[0].key == arms[1].key:
@@ -292,13 +316,21 @@ class Speller:
         if not (self._adds and isinstance(term, Applied) and term.name in facts.type_properties):
             return None
         root = root_of(term)
-        name = self._type_name(root.end if isinstance(root, Join) else root)
-        return Adder(term, name, self.solve, self.place_at, facts.asking_names) if name else None
+        return self._adder_for(term, root.end if isinstance(root, Join) else root)
+
+    def _adder_for(self, term: Term, root: Term) -> Adder | None:
+        name, asking = self._type_name(root), self.knowledge.facts.asking_names
+        return Adder(term, name, self.solve, self.place_at, asking) if name else None
 
     def _type_name(self, term: Term) -> str | None:
         """How the API of the pointer spells the class of types."""
         found = self.knowledge.first_found(Applied("type_name", term))
         return found.text if isinstance(found, Literal) else None
+
+
+def _is_given_to_helper(value: Value) -> bool:
+    call = syntax.call_taking(value.node)
+    return call is not None and not calls.is_library_call(value.body.view, call)
 
 
 def _declared(target: Value) -> Value | None:

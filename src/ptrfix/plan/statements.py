@@ -71,6 +71,27 @@ def before(body: Body, statement: Node, slot: str, text: str) -> list[Need] | No
     return [Need(body.path, span.start, slot, (Insertion(span.start, span.start, text + gap),))]
 
 
+def declared_before(body: Body, statement: Node, slot: str, text: str) -> list[Need] | None:
+    """A statement that is the whole of a branch or loop gets braces."""
+    if is_in_block(statement):
+        return before(body, statement, slot, text)
+    span = own_text(body, statement)
+    if span is None or not (is_sole(statement) and _starts_line(body, span.start)):
+        return None
+    head = len(body.unit.file.masked[: span.start].rstrip())
+    if (end := _rest_of_line(body, span.end)) is None or body.unit.file.directive_at(head - 1):
+        return None
+    added = Insertion(span.start, span.start, text + _newline(body, span.start))
+    return [Need(body.path, span.start, slot, (added,)), _braces(body, span, end)]
+
+
+def is_sole(statement: Node) -> bool:
+    """Whether it is the whole of a branch or a loop's body, and holds no other statement."""
+    parent = statement.parent
+    is_branch = parent is not None and parent.type in ("if_statement", "else_clause", *syntax.LOOPS)
+    return is_branch and statement.type in ("expression_statement", "return_statement")
+
+
 def after(body: Body, statement: Node, slot: str, text: str) -> list[Need] | None:
     span = own_text(body, statement)
     if span is None:

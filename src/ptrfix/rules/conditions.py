@@ -52,6 +52,7 @@ NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "compared": idioms.is_compared,
     "converted": positions.is_converted,
     "described": _is_described,
+    "folds_constants": idioms.folds_only_constants,
     "harmless": idioms.is_harmless,
     "inspected": idioms.is_inspected,
     "label": idioms.is_label,

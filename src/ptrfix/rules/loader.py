@@ -122,15 +122,20 @@ def read_derivations(
 
 
 def _derivation(table: Table, vocabulary: Vocabulary) -> Derivation:
-    table.allow(*("class", "is", "names", "when", "llvm", "typed"), *_NARROWING_KEYS, *SIGNS)
+    table.allow(*("class", "is", "names", "when", "llvm", "typed", "of"), *_NARROWING_KEYS, *SIGNS)
     pattern = _pattern(table, vocabulary) if table.has("names") else None
     keys = [each for each in (*_NARROWING_KEYS, *SIGNS) if table.has(each)]
     if keys and pattern is None and not table.has("class"):
         raise table.error(f"'{keys[0]}' needs 'names', or the entry would hold for any expression")
+    arguments = tuple(table.words("of"))
+    if len(arguments) > 2 or not set(arguments) <= set((pattern and pattern.arguments) or ()):
+        raise table.error("'of' names one or two of the plain 'args'")
     holes = {"self", "index", *vocabulary.roles, *(_captures(pattern) if pattern else ())}
+    holes |= {"other"} if len(arguments) == 2 else set()
     conditions = _conditions(table, holes, vocabulary)
     result = _template(table, "is", holes, vocabulary)
-    return Derivation(tuple(table.words("class")), pattern, conditions, result, table.flag("typed"))
+    classes = tuple(table.words("class"))
+    return Derivation(classes, pattern, conditions, result, table.flag("typed"), arguments)
 
 
 def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:

@@ -19,6 +19,7 @@ CONDITIONS = {
     "described": 1,
     "either": 2,
     "false": 1,
+    "folds_constants": 1,
     "harmless": 1,
     "inspected": 1,
     "known": 1,
@@ -34,6 +35,7 @@ CONDITIONS = {
     "stored": 1,
     "tested": 2,
     "tested_as_sequence": 1,
+    "three": 1,
     "true": 1,
     "two": 1,
     "zero": 1,
@@ -164,6 +166,7 @@ class Derivation(NamedTuple):
     conditions: tuple[Condition, ...]
     result: Template
     is_last_resort: bool = False  # it asks a typed pointer
+    arguments: tuple[str, ...] = ()  # it is about one of these, and not the call's result
 
     @property
     def synonym(self) -> str | None:

@@ -1,0 +1,53 @@
+"""How far an iterator has come from the expression that made it."""
+
+from typing import NamedTuple
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.accesses import Use
+from ptrfix.cpp.changes import is_disturbed, life_of
+from ptrfix.cpp.graph import Marks
+from ptrfix.infer.terms import Flow, Route, Same, Value
+from ptrfix.infer.variables import in_own_frame, is_alias
+
+
+class Advance(NamedTuple):
+    start: Value
+    steps: int
+    route: Route
+
+
+def advance_of(value: Value) -> Advance | None:
+    """For `x + 2`, and for a local that every path has stepped equally often with `++`."""
+    node, symbol = value.node, syntax.operator(value.node)
+    if node.type == "binary_expression" and symbol == "+":
+        count = syntax.text(node.children[-1])
+        is_plain = count.isdigit() and count[0] != "0"
+        return Advance(value.at(node.children[0]), int(count), Same()) if is_plain else None
+    if node.type == "update_expression" and symbol == "++":
+        return _of_local(value.at(node.named_children[0]), int(node.children[0].type == "++"))
+    found = _of_local(value, 0) if node.type == "identifier" else None
+    return found if found and found.steps else None
+
+
+def _of_local(read: Value, steps: int) -> Advance | None:
+    body, graph = read.body, read.body.graph
+    local = scopes.find_local(body.view, syntax.text(read.node), read.node)
+    if local is None or local.node is None or b"++" not in body.view.code:
+        return None
+    if local.static or is_alias(body, local) or body.unseen or read.node not in graph.after:
+        return None
+    life = life_of(body, local.node)
+    if life.escaped is not None or is_disturbed(body, read.node, Marks(life.steps)):
+        return None
+    owner, point = in_own_frame(read, local), graph.after[read.node]
+    while len(reaching := graph.nearest([point], Marks(life.steps))) == 1 and reaching[0] <= point:
+        access = life.writes.get(reaching[0])
+        if access is None:
+            first = flow.initializer(local)
+            return Advance(owner.at(first), steps, Flow(local.node, (), True)) if first else None
+        if access.use is Use.ASSIGN and access.value:
+            return Advance(owner.at(access.value), steps, Flow(access.actor, (), True))
+        if access.actor.type != "update_expression" or syntax.operator(access.actor) != "++":
+            return None
+        steps, point = steps + 1, reaching[0] - 1
+    return None

@@ -1,0 +1,87 @@
+"""Arrays and sequences whose length is fixed where they are read."""
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp.accesses import Use, is_array
+from ptrfix.cpp.changes import life_of
+from ptrfix.cpp.declarations import Declaration
+from ptrfix.cpp.graph import Marks
+from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.views import View
+from ptrfix.infer.terms import Branch, Flow, Value
+from ptrfix.infer.variables import in_own_frame, is_alias
+
+NO_PLAIN_ITEMS = ("initializer_pair", "initializer_list", "parameter_pack_expansion")
+
+
+def length_of(table: Value) -> int | None:
+    view, node = table.body.view, syntax.unwrap(table.node)
+    local = scopes.find_local(view, syntax.text(node), node)
+    if local is None:
+        listed = _listed(view, node, node)
+    elif local.node and local.node.parent and is_array(view, node):
+        if size := local.node.parent.child_by_field_name("size"):
+            return int(syntax.text(size)) if syntax.text(size).isdigit() else None
+        listed = _listed(view, node, local.value)
+    else:
+        elements = elements_of(table.at(node), local)
+        return None if elements is None else len(elements)
+    return None if listed is None else len(listed)
+
+
+def elements_of(table: Value, local: Declaration) -> list[Branch] | None:
+    """Those of a local sequence, in order, if every path appends the same ones."""
+    body, name, view = table.body, local.node, table.body.view
+    is_shared = local.static or is_alias(body, local) or has_word(body.unseen, local.name)
+    held = type_of(view, table.node)
+    is_own = held and calls.is_container(view, held) and not held.pointers
+    if name is None or is_shared or not is_own or table.node not in body.graph.after:
+        return None
+    owner, life = in_own_frame(table, local), life_of(body, name, True)
+    point = body.graph.after[table.node]
+    if life.declaration is None or (life.escaped is not None and life.escaped <= point):
+        return None
+    appended: list[Branch] = []
+    stops = [life.declaration]
+    while (reaching := body.graph.nearest([point], Marks(life.steps))) != stops:
+        access = life.writes.get(reaching[0]) if len(reaching) == 1 else None
+        if access is None or reaching[0] > point:
+            return None
+        called = syntax.callee_name(access.actor)
+        if access.use is Use.STORE and access.value and _appends_one(access.actor):
+            appended.append(Branch(owner.at(access.value), Flow(access.actor, stops, True)))
+        elif called != "reserve":
+            return None
+        point = reaching[0] - 1
+    first = _first_elements(view, table.node, local)
+    if first is None:
+        return None
+    return [*(Branch(owner.at(each), Flow(name, stops)) for each in first), *reversed(appended)]
+
+
+def _appends_one(call: Node) -> bool:
+    return syntax.callee_name(call).endswith("_back") and len(syntax.arguments(call)) == 1
+
+
+def _first_elements(view: View, table: Node, local: Declaration) -> list[Node] | None:
+    if scopes.is_parameter(local):
+        return None
+    is_ranged = local.value and local.value.parent and local.value.parent.type == "for_range_loop"
+    return [] if local.value is None else None if is_ranged else _listed(view, table, local.value)
+
+
+def _listed(view: View, table: Node, braces: Node | None) -> list[Node] | None:
+    if braces is None or braces.type != "initializer_list" or may_be_range(view, table, braces):
+        return None
+    is_plain = all(each.type not in NO_PLAIN_ITEMS for each in braces.named_children)
+    return braces.named_children if is_plain else None
+
+
+def may_be_range(view: View, table: Node, listed: Node) -> bool:
+    """Braces may also hand a container two iterators, another container, or a size and a value."""
+    types = [type_of(view, each) for each in listed.named_children]
+    is_short = not is_array(view, table) and len(types) <= 2
+    is_number = listed == table and len(types) == 1 and types[0] and types[0].is_builtin
+    return is_short and not is_number and not all(each and each.pointers == 1 for each in types)

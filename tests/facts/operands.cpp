@@ -1,0 +1,86 @@
+// What a pointer's own operands, and the users of a load, tell.
+
+// case: no-pointer-on-one-path
+void f(IRBuilder<> &B, Type *T, Value *R, bool IsCount) {
+  Value *V = IsCount ? B.CreateAdd(R, R) : B.CreateBitCast(R, T->getPointerTo());
+  if (!IsCount)
+    B.CreateLoad(V); // is: T
+}
+
+// case: appended-elements
+void f(IRBuilder<> &B, LLVMContext &C, Type *T, Type *U, bool More) {
+  std::vector<Type *> Fixed;
+  Fixed.push_back(U->getPointerTo());
+  Fixed.push_back(T->getPointerTo());
+  Function *F = Function::Create(FunctionType::get(T, Fixed, false), GlobalValue::ExternalLinkage);
+  B.CreateLoad(F->getArg(1)); // is: T
+  std::vector<Type *> Varying;
+  if (More)
+    Varying.push_back(U->getPointerTo());
+  Varying.push_back(T->getPointerTo());
+  Function *G = Function::Create(FunctionType::get(T, Varying, false), GlobalValue::ExternalLinkage);
+  B.CreateLoad(G->getArg(0)); // open:
+}
+
+// case: argument-iterators
+void f(IRBuilder<> &B, Type *T, Type *U, Type *V, bool Skips) {
+  Type *Taken[] = {T->getPointerTo(), U->getPointerTo(), V->getPointerTo()};
+  Function *F = Function::Create(FunctionType::get(T, Taken, false), GlobalValue::ExternalLinkage);
+  B.CreateLoad(F->arg_begin() + 2); // is: V
+  auto Next = F->arg_begin();
+  Value *First = &*Next++;
+  B.CreateLoad(First); // is: T
+  B.CreateLoad(Next); // is: U
+  B.CreateLoad(++Next); // is: V
+  Next = F->arg_begin();
+  if (Skips)
+    ++Next;
+  B.CreateLoad(Next); // open:
+}
+
+// case: named-struct
+void f(IRBuilder<> &B, Type *T, Type *U) {
+  StructType *Pair = StructType::create("pair", U->getPointerTo(), T->getPointerTo());
+  Value *Whole = B.CreateLoad(Pair, B.CreateAlloca(Pair));
+  B.CreateLoad(B.CreateExtractValue(Whole, {1})); // is: T
+}
+
+// case: gep-that-is-not-folded
+void f(IRBuilder<> &B, IRBuilder<InstSimplifyFolder> &Smart, IRBuilderBase &Any, AllocaInst *Slot, Value *R) {
+  Value *Made = B.CreateGEP(Slot, indices());
+  B.CreateLoad(Made); // is: llvm::cast<GetElementPtrInst>(Made)->getResultElementType()
+  Value *MayBeConstant = B.CreateGEP(R, indices());
+  B.CreateLoad(MayBeConstant); // open:
+  Value *Simplified = Smart.CreateGEP(Slot, indices());
+  B.CreateLoad(Simplified); // open:
+  Value *Unknown = Any.CreateGEP(Slot, indices());
+  B.CreateLoad(Unknown); // open:
+}
+
+// case: wanted-by-the-next-call
+void f(IRBuilder<> &B, Value *P, Value *Step, Type *T, bool IsReal) {
+  B.CreateAdd(B.CreateLoad(P), Step); // is: Step->getType()
+  B.CreateICmpULT(ConstantInt::get(T, 4), B.CreateLoad(P)); // is: T
+  Value *Old = B.CreateLoad(P); // is: B.getInt32Ty()
+  B.CreateMul(Old, B.getInt32(2));
+  Value *Either = B.CreateLoad(P); // open:
+  if (!IsReal)
+    B.CreateAdd(Either, Step);
+  Value *Checked = B.CreateLoad(P); // open:
+  require(Checked->getType());
+  B.CreateAdd(Checked, Step);
+  Value *Early = B.CreateLoad(P); // open:
+  Step = unseen();
+  B.CreateAdd(Early, Step);
+  Value *Guarded = B.CreateLoad(P); // open:
+  throwIfMissing(Step == nullptr);
+  B.CreateAdd(Guarded, Step);
+  B.CreateAdd(B.CreateLoad(P), B.CreateLoad(Step)); // open:
+  B.CreateShl(B.CreateLoad(P), 3); // open:
+}
+
+// case: a-store-tells-nothing
+void f(IRBuilder<> &B, Value *P, Value *V) {
+  B.CreateStore(V, P);
+  B.CreateLoad(P); // open:
+}
