@@ -32,7 +32,7 @@ Value *flush(IRBuilder<> &B, FunctionType *Signature, Value *Line) {
 }
 
 llvm::Value *readUnknown(llvm::IRBuilder<> &B, bool Volatile) {
-  return B.CreateLoad(unknown(), Volatile, "flag");
+  return B.CreateLoad(flagSlot(), Volatile, "flag");
 }
 
 llvm::Type *lower(int Kind);
