@@ -304,3 +304,17 @@ void f(Gen &G, Value *R, bool Wanted) {
   G.out()->CreateLoad(G.out()->CreateBitCast(R, refer(G.lower()))); // travels: local
   G.out()->CreateLoad(G.out()->CreateBitCast(R, refer(G.restart()))); // open:
 }
+
+// case: static-locals-of-helpers
+LLVMContext &context() { static LLVMContext Only; return Only; }
+int &width() { static int Bits = 8; return Bits; }
+Type *byte() { return Type::getInt8Ty(context()); }
+Type *word() { return Type::getIntNTy(context(), width()); }
+Value *asByte(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, byte()->getPointerTo()); }
+Value *asWord(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, word()->getPointerTo()); }
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(asByte(B, R)); // is: byte()
+  Value *Word = asWord(B, R);
+  width() = 16;
+  B.CreateLoad(Word); // open:
+}

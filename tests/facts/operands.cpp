@@ -48,7 +48,7 @@ void f(IRBuilder<> &B, Type *T, Type *U) {
 // case: gep-that-is-not-folded
 void f(IRBuilder<> &B, IRBuilder<InstSimplifyFolder> &Smart, IRBuilderBase &Any, AllocaInst *Slot, Value *R) {
   Value *Made = B.CreateGEP(Slot, indices());
-  B.CreateLoad(Made); // is: llvm::cast<GetElementPtrInst>(Made)->getResultElementType()
+  B.CreateLoad(Made); // is: cast<GetElementPtrInst>(Made)->getResultElementType()
   Value *MayBeConstant = B.CreateGEP(R, indices());
   B.CreateLoad(MayBeConstant); // open:
   Value *Simplified = Smart.CreateGEP(Slot, indices());

@@ -6,11 +6,14 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp.accesses import is_only_read
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import runs_project_code
+from ptrfix.cpp.declarations import Declaration, declared_by, specifiers
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.hidden_code import may_convert
+from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.callees import functions_called
@@ -164,8 +167,21 @@ def _has_effect(body: Body, node: Node) -> bool:
     if not syntax.is_statement(node):
         return has_own_effect(body.view, node)
     if node.type == "declaration":
-        words = set((node.text or b"").split())
-        return bool(words & {b"static", b"extern"}) or runs_project_code(body, node)
+        is_lasting = not {b"static", b"extern", b"thread_local"}.isdisjoint(specifiers(node))
+        return runs_project_code(body, node) or (is_lasting and not _is_set_once(body.view, node))
     return node.type not in _STEPS or (
         node.type == "for_range_loop" and runs_project_code(body, node)
     )
+
+
+def _is_set_once(view: View, declaration: Node) -> bool:
+    """Whether its static variables are only read, or are objects such as a context."""
+
+    def is_fixed(local: Declaration) -> bool:
+        held = type_of_local(view, local)
+        if local.node is None or held is None or held.reference or not local.static:
+            return False
+        is_object = calls.is_steady(view, held) and not held.pointers
+        return local.value is None if is_object else is_only_read(view, local.node)
+
+    return all(map(is_fixed, declared_by(declaration, local=True)))

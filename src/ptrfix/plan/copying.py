@@ -244,6 +244,7 @@ def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
     for body, function in helpers:
         for node in syntax.descendants(function.children[-1]):
             is_name = syntax.is_field(node, "function") or syntax.is_field(node, "name")
+            is_name |= node.child_count == 0 and scopes.local_named(body.view, node) is not None
             # What a helper that it calls reads is found in that one's body.
             is_helper = node.type == "call_expression" and has_own_effect(body.view, node)
             if not (is_name or is_helper or node.type == "type_identifier"):

@@ -7,17 +7,20 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp.branches import Branch
+from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import ScopePath
 from ptrfix.cpp.scopes import find_local
+from ptrfix.cpp.search import declarations
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
-_QUALIFIED = re.compile(r"(?<![\w:])(\w+)::([A-Z]\w*)")
+_QUALIFIED = re.compile(r"(?<![\w:])(\w+)::([A-Z]\w*|cast(?=<))")
 
 
 class _Using(NamedTuple):
@@ -43,12 +46,16 @@ def in_local_style(view: View, text: str, site: Node) -> str:
 
 
 def _is_visible(view: View, namespace: str, name: str, site: Node) -> bool:
-    """Whether the bare name means this class here, by a `using` that is already in force."""
-    meant = resolve_at(view, CppType(name), site)
-    if meant is None or meant.name != f"{namespace}::{name}" or find_local(view, name, site):
-        return False
+    """Whether the bare name means the library's here, by a `using` that is already in force."""
     scope = method_at(view, site).scope
-    if view.symbols.lookup(name, scope).owner is not None:
+    if find_local(view, name, site) or view.symbols.lookup(name, scope).owner is not None:
+        return False
+    if name.islower():
+        if _has_own_function(view.symbols.includes, namespace, name):
+            return False
+    elif (
+        meant := resolve_at(view, CppType(name), site)
+    ) is None or meant.name != f"{namespace}::{name}":
         return False
     if view.block.path[:1] == (namespace,):
         return True
@@ -64,6 +71,15 @@ def _is_visible(view: View, namespace: str, name: str, site: Node) -> bool:
     return any(
         scope.path[: len(each.path)] == each.path
         for each in chain((each for each in earlier if each.branch in in_force), included)
+    )
+
+
+@remembered
+def _has_own_function(includes: Includes, namespace: str, name: str) -> bool:
+    """Whether the project has a function or macro that could take the call."""
+    declared = (each for file in includes.mentioning(name) for each in declarations(file, name))
+    return bool(includes.macros(name)) or any(
+        each.kind is not Kind.IMPORT and each.scope != (namespace,) for each in declared
     )
 
 
