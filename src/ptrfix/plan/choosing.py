@@ -66,9 +66,9 @@ def may_replace(value: Value, code: Code) -> bool:
 
 def best_of(codes: Iterable[Code]) -> list[Code]:
     """The first few, and those that travel furthest."""
-    distinct: dict[str, Code] = {}
+    distinct: dict[tuple[str, bool], Code] = {}
     for each in sorted(codes, key=lambda each: len(each.needs)):
-        distinct.setdefault(each.key, each)
+        distinct.setdefault((each.key, each.is_once), each)
     found = list(distinct.values())
     spare = found[_MAX_CODES:]
     unbound = [each for each in spare if not any(isinstance(leaf, Local) for leaf in each.leaves)]
