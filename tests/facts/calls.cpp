@@ -298,6 +298,7 @@ struct Gen {
   Type *restart() { Out = other(); return lower(); }
   IRBuilder<> *Out;
   int Bits;
+  struct Cell { union { int Whole; float Real; }; };
 };
 PointerType *refer(Type *T) { return T->getPointerTo(); }
 void f(Gen &G, Value *R, bool Wanted) {

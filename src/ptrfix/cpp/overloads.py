@@ -86,6 +86,8 @@ def _conversion(
     may_bind = not parameter.reference or (parameter.const and not parameter.pointers)
     is_sure = may_bind and (parameter.const or not (argument.const and argument.pointers))
     if is_object and wants_object:
+        if symbols.is_a(argument, [parameter.name]) is False:
+            return _Conversion.USER
         is_same = argument[:2] == parameter[:2] and None not in argument.arguments
         return _Conversion.EXACT if is_same and is_sure else None
     if is_object or wants_object:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage, cell_of
+from ptrfix.cpp.cells import Cell, Storage, cell_of, is_in_union
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.index.objects import overwriting, place_of
@@ -36,7 +36,8 @@ def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
 def _may_reach_writer(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     writers = writers_of(project, body.view.symbols, cell)
     changes = tuple(each for each in writers.writes if _changes_old_object(each))
-    if writers.doubt or any(each.access.use is Use.ESCAPE for each in writers.writes):
+    is_known = not writers.doubt or (writers.knows_changes and not is_in_union(body.view, cell))
+    if not is_known or any(each.access.use is Use.ESCAPE for each in writers.writes):
         return True
     writing = frozenset(place_of(each.body) for each in changes)
     defined = body.view.symbols.definition(cell.owner) if cell.owner else None

@@ -39,6 +39,7 @@ class Write(NamedTuple):
 class Writers(NamedTuple):
     writes: Sequence[Write]
     doubt: str | None = None  # why there may be others
+    knows_changes: bool = False  # the others only make new objects
 
 
 def writers_of(project: Index, symbols: Symbols, cell: Cell, is_table: bool = False) -> Writers:
@@ -68,7 +69,8 @@ def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Wr
         return Writers(writes, "may be written through a structured binding")
     made = initialisers_of(project, cell.owner or "", home, cell.name)
     if made is None:
-        return Writers(writes, "may be set in a way that is not followed, such as by nested braces")
+        doubt = "may be set in a way that is not followed, such as by nested braces"
+        return Writers(writes, doubt, knows_changes=True)
     return Writers(
         writes + [Write(body, None, Access(Use.ASSIGN, node, node)) for body, node in made]
     )
