@@ -37,7 +37,7 @@ class Computation(NamedTuple):
     may_fail: bool  # it may throw or end the program, and say why first
 
 
-def helpers_run(project: Index, body: Body, node: Node) -> Computation | None:
+def computation_of(project: Index, body: Body, node: Node) -> Computation | None:
     """None if the expression may have an effect."""
     own = _without_callees(project, body, node, None)
     return own and _with_callees(project, own.helpers)
@@ -52,7 +52,7 @@ def only_computes(project: Index, body: Body, call: Node) -> bool:
 
 def is_droppable(project: Index, body: Body, node: Node) -> bool:
     """Whether the expression has no effect, and no function of the file's own is left unused."""
-    found = helpers_run(project, body, node)
+    found = computation_of(project, body, node)
     if found is None or found.may_fail:
         return False
     return not any(

@@ -14,7 +14,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
-from ptrfix.index.purity import helpers_run, is_droppable
+from ptrfix.index.purity import computation_of, is_droppable
 from ptrfix.infer.knowledge import Captures, Knowledge, captures_of, operands_of, term_of
 from ptrfix.infer.terms import Applied, Cause, Receiver, Term, Value, root_of
 from ptrfix.llvm.api import Api
@@ -154,7 +154,7 @@ class Analyst:
                 yield Answer([text], None, True, False, frozenset(), tuple(agreed))
 
     def only_computes(self, view: View, node: Node) -> bool:
-        return helpers_run(self._project(), self._plain_body(view), node) is not None
+        return computation_of(self._project(), self._plain_body(view), node) is not None
 
     def is_droppable(self, view: View, node: Node) -> bool:
         return is_droppable(self._project(), self._plain_body(view), node)

@@ -26,7 +26,7 @@ from ptrfix.cpp.symbols import Member
 from ptrfix.cpp.views import View
 from ptrfix.index.functions import Function
 from ptrfix.index.project import Index
-from ptrfix.index.purity import helpers_run
+from ptrfix.index.purity import computation_of
 from ptrfix.infer.terms import Receiver, Term, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
 from ptrfix.plan.code import Code, Dot, Local, Named, Part, This
@@ -81,7 +81,7 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
     if _is_outdated(view, node):
         return
     is_plain = is_pure(view, node)
-    computed = None if is_plain or project is None else helpers_run(project, value.body, node)
+    computed = None if is_plain or project is None else computation_of(project, value.body, node)
     helpers = computed.helpers if computed else None
     pieces = _pieces(value) if is_plain or helpers else None
     if pieces is None or helpers:
