@@ -63,3 +63,12 @@ def test_messages_are_pinned_unless_the_findings_are_in_format_1(tree):
 
 def test_a_folder_without_cases_is_an_error(tree):
     assert tree.ptrfix("test", ".").returncode == 2
+
+
+def test_a_case_sees_no_caller_in_another_case(tree):
+    head = '#include "llvm/IR/IRBuilder.h"\nvoid read(llvm::IRBuilder<> &B, llvm::Value *P)'
+    call = "void use(llvm::IRBuilder<> &B) { read(B, B.CreateAlloca(B.getInt8Ty())); }\n"
+    tree.write("golden/one/input.cpp", head + " { B.CreateLoad(P); }\n")
+    tree.write("golden/other/input.cpp", head + ";\n" + call)
+    tree.ptrfix("test", "--update")
+    assert b"has no callers" in tree.read("golden/one/expected.findings")

@@ -39,11 +39,11 @@ class Neighbourhood:
 
 
 class Sources:
-    def __init__(self, folders: Folders, configs: Configs) -> None:
+    def __init__(self, folders: Folders, configs: Configs, top: str | None = None) -> None:
         self.memo: Memo = {}
         self.warnings: dict[str, None] = {}  # in order, and each once
         self._folders = folders
-        self._configs = configs
+        self._configs, self._top = configs, top
         self._ignores = Ignores(folders, self.warn)
 
     def discover(self, paths: Sequence[Path]) -> Discovery:
@@ -104,7 +104,7 @@ class Sources:
         It does not depend on the files of the run. Excluded files are listed, since they may hold
         callers, and ignored ones are not.
         """
-        root = self._folders.tree_around(folder)
+        root = self._top or self._folders.tree_around(folder)
         for top in reversed([each for each in folders_up_from(folder) if is_within(each, root)]):
             if (found := self._files_under(top, root, MAX_NEIGHBOURS)) is not None:
                 return found
@@ -112,7 +112,7 @@ class Sources:
 
     def whole_project(self, folder: str) -> Neighbourhood:
         """Like `neighbourhood`, however large."""
-        root = self._folders.tree_around(folder)
+        root = self._top or self._folders.tree_around(folder)
         return self._files_under(root, root, None) or Neighbourhood(root, (), False, True)
 
     @remembered

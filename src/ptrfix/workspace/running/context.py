@@ -35,7 +35,7 @@ class Workspace:
         self.overlay = overlay or {}  # stands in for what some files hold
         self.folders = Folders()
         self.configs = Configs(self.folders, options.config)
-        self.sources = Sources(self.folders, self.configs)
+        self.sources = Sources(self.folders, self.configs, options.top)
         self.memo: Memo = {}
         self._catalogs = cache(load_catalog)
         self._last_index: tuple[Neighbourhood, Project, Index] | None = None

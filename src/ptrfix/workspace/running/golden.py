@@ -41,7 +41,7 @@ def find_cases(top: Path) -> list[Path]:
 def run_case(case: Path, options: Options, *, update: bool = False) -> list[str]:
     """What is wrong with the case. With `update`, its expectations are rewritten first."""
     case = case.resolve()
-    workspace = Workspace(options._replace(report_kept=True, jobs=1))
+    workspace = Workspace(options._replace(report_kept=True, jobs=1, top=str(case)))
     found = workspace.sources.discover([case])
     outcomes = process_files([Task(path) for path in found.files], workspace)
     if errors := [*found.errors, *(each.error for each in outcomes if each.error)]:

@@ -48,6 +48,7 @@ class Options(NamedTuple):
     evidence: tuple[Path, ...] = ()
     plants_probes: bool = False
     probes_all: bool = False
+    top: str | None = None  # the folder that is taken for the whole project, as a golden case is
     families: tuple[str, ...] | None = None  # narrows the selection, for a step of a series
 
 
