@@ -72,7 +72,9 @@ def test_nothing_is_threaded_unless_all_of_it_can_be(project, arguments, files, 
 
 def test_a_suppressed_caller_holds_the_change_back(project):
     project.write("use.cpp", PROJECT["use.cpp"].replace('"byte");', '"byte"); // ptrfix: ignore'))
-    assert "a comment suppresses" in project.ptrfix("apply").stderr.decode()
+    report = project.ptrfix("apply").stderr.decode()
+    assert "a comment suppresses" in report
+    assert "bad-suppression" not in report
     assert changed(project) == ["use.cpp"]
     assert b"CreateBitCast" in project.read("use.cpp")
 
@@ -285,6 +287,14 @@ def test_a_derivation_without_names_is_refused(tree):
     tree.write("rules/api/a.toml", "[[derive.pointee]]\ntypes = { receiver = 'A' }\nis = 'T'")
     tree.write("a.cpp", FRAME)
     assert b"'types' needs 'names'" in tree.ptrfix("check").stderr
+
+
+def test_a_derivation_about_an_argument_must_have_it(tree):
+    tree.write("ptrfix.toml", 'rules = ["rules"]')
+    entry = "names = 'add'\nargs = 'left'\nof = 'right'\nis = 'T'"
+    tree.write("rules/api/a.toml", f"[[derive.wanted_type]]\n{entry}")
+    tree.write("a.cpp", FRAME)
+    assert b"'of' names one or two" in tree.ptrfix("check").stderr
 
 
 def test_a_site_inside_a_rewritten_one_is_not_edited_twice(tree):

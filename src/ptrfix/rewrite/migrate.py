@@ -46,6 +46,7 @@ class Migration(NamedTuple):
     findings: list[Finding]
     links: Sequence[Link] = ()  # those that reach into other files
     declined: Mapping[tuple[str, int], str] = {}  # other files' sites whose needs are not met here
+    holding_back: frozenset[int] = frozenset()  # the comments that refuse some of those
 
 
 class _Demands(NamedTuple):
@@ -335,6 +336,9 @@ class Migrator:
             verdict = review.reviewed(pasted, pasted.name.start)
             if verdict and self._is_listed(record := Record(pasted.name.start, verdict)):
                 findings.append(site_finding(file.path, self._lines, record, 0))
+        self._holding_back.update(
+            each for each in self._suppressions if each.comment.start in overrides.holding_back
+        )
         if overrides.only is None and self._suppressions:
             used = review.used.union(self._holding_back, *(each.used for each in settled.values()))
             findings += suppression_findings(
@@ -346,7 +350,8 @@ class Migrator:
             link for each in settled.values() for link in each.links if link.paths - {file.path}
         ]
         declined = {site: why for site, why in refused.items() if site[0] != file.path}
-        return Migration(Patch(edits).apply(file.source), findings, links, declined)
+        holding_back = frozenset(each.comment.start for each in self._holding_back)
+        return Migration(Patch(edits).apply(file.source), findings, links, declined, holding_back)
 
 
 def _standing(links: Iterable[Link], refused: Mapping[tuple[str, int], str]) -> list[Link]:

@@ -35,3 +35,4 @@ class Overrides(NamedTuple):
     only: Sequence[Span] | None = None  # leave out every site that touches none of these
     links: Sequence[Link] = ()  # of the sites in other files
     stands_alone: bool = False  # make no fix that needs an edit in another file
+    holding_back: frozenset[int] = frozenset()  # comments that have refused another file's need

@@ -125,4 +125,4 @@ def _changed_tasks(
     for path, task in given.items():
         wanted = task._replace(links=tuple(incoming.get(path, ())), withdrawn=refused.get(path, {}))
         if wanted != task and not outcomes[path].error:
-            yield wanted
+            yield wanted._replace(holding_back=outcomes[path].holding_back)

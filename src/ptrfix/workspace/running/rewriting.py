@@ -39,7 +39,10 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     if task.survey is not None:
         return Outcome(task.path, links=migrator.survey(task.survey))
     only = None if task.lines is None else _spans(source, task.lines)
-    overrides, unverified = Overrides(task.withdrawn, only=only, links=task.links), None
+    overrides = Overrides(
+        task.withdrawn, only=only, links=task.links, holding_back=task.holding_back
+    )
+    unverified = None
     if options.verify and options.build_dir:
         from ptrfix.workspace.compiler.verify import verified
 
@@ -48,12 +51,13 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
             overrides, unverified = verified(includes, settings, migrator.run, overrides, commands)
         except PtrfixError as error:
             unverified = str(error)
-    rewritten, findings, links, declined = migrator.run(overrides)
+    rewritten, findings, links, declined, holding_back = migrator.run(overrides)
     outcome = Outcome(
         task.path,
         findings=[each.with_paths(shown) for each in findings],
         links=links,
         declined=declined,
+        holding_back=holding_back,
     )
     if planter:
         return outcome._replace(planted=planter.planted(findings))

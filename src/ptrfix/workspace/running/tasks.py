@@ -15,6 +15,7 @@ class Task(NamedTuple):
     lines: Sequence[range] | None = None  # leave out the sites on other lines
     links: Sequence["Link"] = ()  # what the sites of other files demand of this one
     withdrawn: Mapping[int, str] = {}  # its sites whose needs other files cannot meet, and why
+    holding_back: frozenset[int] = frozenset()  # its comments that have refused such a need
     survey: frozenset[Exit] | None = None  # only clues are wanted: of the sites behind these
 
 
@@ -37,6 +38,7 @@ class Outcome(NamedTuple):
     patch: bytes = b""  # for `--dry-run`, made here so that the workers share that work too
     links: Sequence["Link"] = ()  # what its sites demand of other files
     declined: Mapping[tuple[str, int], str] = {}  # the sites whose demands it cannot meet
+    holding_back: frozenset[int] = frozenset()  # the comments that refuse some of those
     group: frozenset[str] = frozenset()  # the files that change together with it, or not at all
     compat: CompatUse | None = None
     planted: "Planted | None" = None  # for `ptrfix probe`
