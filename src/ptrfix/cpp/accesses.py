@@ -78,6 +78,9 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
             if _of_value(view, parent, decays).use is Use.ESCAPE:
                 return Access(Use.ESCAPE, parent)  # its result is the target itself
             return Access(Use.ASSIGN, parent, parent.child_by_field_name("right"))
+        case "update_expression" if parent.children[0] != node and not calls.is_c(view):
+            is_kept = _of_value(view, parent, decays=False).use is not Use.READ
+            return Access(Use.ESCAPE if is_kept else Use.CHANGE, parent)  # `++x` is `x` itself
         case "update_expression" | "delete_expression":
             return Access(Use.CHANGE, parent)
         case "pointer_expression" if operator == "&":

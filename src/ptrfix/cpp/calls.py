@@ -44,9 +44,10 @@ def is_project_class(view: View, checked: CppType | None) -> bool:
 
 
 def has_special_members(view: View, checked: CppType) -> bool:
-    """Whether copying or ending an object of a project's class may run code of that class."""
+    """Whether copying or ending the object, or those that it holds, may run the project's code."""
     if not is_project_class(view, checked):
-        return False
+        held = () if checked.pointers else filter(None, checked.arguments)
+        return any(has_special_members(view, each) for each in held)
     defined = (view.symbols.definition(each.name) for each in view.symbols.lineage(checked))
     return any(
         re.search(

@@ -13,7 +13,7 @@ from ptrfix.cpp.cells import EXISTENCE, Cell, Storage, cell_of, may_overlap
 from ptrfix.cpp.declarations import declared_by
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import class_of, type_of, type_of_local
+from ptrfix.cpp.inference import called_class, class_of, type_of, type_of_local
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -190,10 +190,14 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
 
 
 def objects_overwritten(view: View, node: Node) -> list[CppType | None]:
-    """The types of what `memcpy`, `free`, `delete` and the like change through a pointer."""
+    """The types of what `memcpy`, `free`, `delete`, `reset` and the like change or end."""
     habits = view.symbols.library.habits
+    if node.type == "call_expression" and syntax.receiver(node):
+        is_release = syntax.callee_name(node) in view.symbols.library.lists["releases"]
+        owner = called_class(view, node) if is_release else None
+        return [e for e in (owner.arguments if owner else ()) if calls.is_project_class(view, e)]
     operands = node.named_children[-1:] if node.type == "delete_expression" else []
-    if node.type == "call_expression" and not syntax.receiver(node):
+    if node.type == "call_expression":
         name, arguments = syntax.callee_name(node), syntax.arguments(node)
         operands = arguments if habits.freers.match(name) else []
         operands = arguments[:1] if name in habits.overwriters else operands

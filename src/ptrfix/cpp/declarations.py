@@ -145,7 +145,7 @@ def _signature(function: Node) -> Signature:
     listed = function.child_by_field_name("parameters")
     parameters = [p for p in (listed.named_children if listed else []) if p.text != b"void"]
     return Signature(
-        tuple(map(_parameter_type, parameters)),
+        tuple(map(parameter_type, parameters)),
         required=sum(p.type == "parameter_declaration" for p in parameters),
         variadic=listed is not None and b"..." in (listed.text or b""),
         defaults=tuple(map(_default_of, parameters)),
@@ -157,7 +157,7 @@ def _default_of(parameter: Node) -> str:
     return syntax.compact(default) if default else ""
 
 
-def _parameter_type(parameter: Node) -> CppType | None:
+def parameter_type(parameter: Node) -> CppType | None:
     for declared in declared_by(parameter):
         return declared.type
     return parse_type(_base_type(parameter, specifiers(parameter)))

@@ -18,7 +18,7 @@ _INERT_BODY = re.compile(r"(?:\w++(?!\s*\()|::|\.|->|[\s()]|(?<=[\d\s(])(?:[-+*|
 _MACRO_STYLE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]+")
 _OPERATIONS = ("pointer_expression", "unary_expression", "binary_expression", "field_expression")
 _VALUES = ("identifier", "field_expression", "call_expression", "subscript_expression")
-_CONVERSION = re.compile(rb"operator\s+(?!new\b|delete\b|bool\b)[A-Za-z_:]")
+_CONVERSION = re.compile(rb"operator\s+(?!new\b|delete\b|bool\s*\(\s*\)\s*const)[A-Za-z_:]")
 
 
 def may_be_macro_with_effects(view: View, identifier: Node) -> bool:

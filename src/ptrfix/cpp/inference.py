@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.overloads import best_overloads
+from ptrfix.cpp.overloads import Passed, best_overloads
 from ptrfix.cpp.scopes import find_local, find_local_type
 from ptrfix.cpp.symbols import NOT_FOUND, Member, Scope
 from ptrfix.cpp.types import CppType, agreed, parse_type, parse_types
@@ -253,8 +253,22 @@ def chosen_overloads(view: View, call: Node) -> list[Declaration]:
         return overloads
     holder = called_class(view, call)
     owner = found.owner and found.owner._replace(const=holder is None or holder.const)
-    passed = [type_of(view, each) for each in arguments]
-    return best_overloads(view.symbols, overloads, owner, passed)
+    passed = [Passed(type_of(view, each), _is_typed_exactly(view, each)) for each in arguments]
+    return best_overloads(view, overloads, owner, passed)
+
+
+def _is_typed_exactly(view: View, node: Node) -> bool:
+    """A described getter stands for several overloads, and a dereference may lose a `const`."""
+    node = syntax.unwrap(node)
+    if node.type == "call_expression":
+        is_described = any(each.described for each in callee(view, node).declarations)
+        return not (is_described and syntax.callee_name(node) in view.symbols.library.pure)
+    local = find_local(view, syntax.text(node), node) if node.type == "identifier" else None
+    if local and local.type and local.type.name == "auto":
+        value = local.value
+        is_plain = value and value.parent and value.parent.type == "init_declarator"
+        return bool(is_plain and value and type_of(view, node) and _is_typed_exactly(view, value))
+    return node.type in (*syntax.NAMES, "field_expression", "cast_expression", "new_expression")
 
 
 def viable_overloads(view: View, found: Member, arguments: Sequence[Node]) -> list[Declaration]:

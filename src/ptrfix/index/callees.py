@@ -4,16 +4,16 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, search, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import (
     Kind,
 )
-from ptrfix.cpp.inference import called_class, callee, chosen_overloads
+from ptrfix.cpp.inference import called_class, callee, chosen_overloads, type_of
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.overloads import parameters_of
-from ptrfix.cpp.symbols import class_type
+from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.functions import (
@@ -68,6 +68,8 @@ def signatures_called(view: View, call: Node) -> list[Signature] | None:
         return None
     if any(each.described for each in found.declarations):
         return []
+    if found.owner is None and _has_rival_by_argument(view, call):
+        return None
     owner = first_owner(view.symbols, found.owner, name) if found.owner else None
     signatures = (
         Signature(
@@ -78,6 +80,23 @@ def signatures_called(view: View, call: Node) -> list[Signature] | None:
         for each in chosen_overloads(view, call)
     )
     return list(dict.fromkeys(signatures))
+
+
+def _has_rival_by_argument(view: View, call: Node) -> bool:
+    """Whether the namespace of an argument's class has a namesake that plain lookup misses."""
+    if call.children[0].type != "identifier" or calls.is_c(view):
+        return False
+    name, seen = syntax.callee_name(call), {each.scope for each in callee(view, call).declarations}
+    classes = filter(None, (type_of(view, each) for each in syntax.arguments(call)))
+    homes = {
+        path_of(e.name)[:-1] for held in classes for e in view.symbols.lineage(held) if e.resolved
+    }
+    files = view.symbols.includes.mentioning(name) if homes - seen else []
+    return any(
+        each.kind is Kind.FUNCTION and each.scope in homes - seen - {()}
+        for file in files
+        for each in search.declarations(file, name)
+    )
 
 
 @remembered

@@ -8,9 +8,9 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, scopes, search, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import (
-    declared_by,
     function_declarator,
     function_name,
+    parameter_type,
     specifiers,
 )
 from ptrfix.cpp.inference import resolve_at
@@ -86,8 +86,7 @@ def _signature_of(body: Body, node: Node) -> Signature:
         named = inside.child_by_field_name("declarator")
         while path and view.symbols.is_class(path) and named and named.type == "identifier":
             path = path[:-1]
-    declared = (next(declared_by(each), None) for each in function.parameters)
-    parameters = tuple(resolve_at(view, each.type if each else None, inside) for each in declared)
+    parameters = tuple(resolve_at(view, parameter_type(e), inside) for e in function.parameters)
     if path and view.symbols.is_class(path):
         return Signature(first_owner(view.symbols, class_type(path), function.name), "", parameters)
     return Signature(None, "::".join(path), parameters)

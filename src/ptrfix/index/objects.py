@@ -27,6 +27,7 @@ from ptrfix.memo import remembered
 
 _REPLACES = re.compile(
     rb"[;{})]\s*\*?[\w.>\[\]-]+\s*=(?!=)|(?:mem(?:cpy|move|set)|free\w*|swap)\s*\(|\bdelete\b|&\s*\["
+    rb"|[.>](?:reset|clear|erase|pop\w*|resize)\s*\("
 )
 _BINDING = re.compile(rb"auto\s*&+\s*\[")
 

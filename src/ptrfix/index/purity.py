@@ -13,7 +13,7 @@ from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.declarations import Declaration, declared_by, specifiers
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.hidden_code import may_convert
-from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.inference import callee, type_of_local
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.callees import functions_called
@@ -27,6 +27,7 @@ _STEPS = syntax.LOOPS | {
     *("switch_statement", "case_statement", "break_statement", "continue_statement"),
     "expression_statement",
 }
+_WRITES = ("assignment_expression", "update_expression")
 _LEAVING = ("return_statement", "break_statement", "continue_statement", "goto_statement")
 
 
@@ -87,6 +88,8 @@ def _without_callees(
     own_calls, may_fail = [], False
     for node in pending:
         if helper and flow.is_debug_only(view, node):
+            if any(each.type in _WRITES for each in syntax.descendants(node)):
+                return None
             continue
         if helper and _never_ends(view, node):
             may_fail = True
@@ -131,14 +134,15 @@ def _never_ends(view: View, statement: Node) -> bool:
     is_call = statement.type == "expression_statement" and statement.named_child_count == 1
     call = statement.children[0] if is_call else None
     if call and call.type == "call_expression" and not syntax.receiver(call):
-        return syntax.callee_name(call) in view.symbols.library.lists["no-return"]
+        is_listed = syntax.callee_name(call) in view.symbols.library.lists["no-return"]
+        return is_listed and not callee(view, call).declarations
     return statement.type == "throw_statement"
 
 
 def _changes_own_local(body: Body, node: Node, helper: Node) -> bool:
     """Whether it only assigns, steps or appends to a variable that ends with the call."""
     view = body.view
-    if node.type in ("assignment_expression", "update_expression"):
+    if node.type in _WRITES:
         target = syntax.unwrap(node.named_children[0])
     elif node.type == "call_expression" and (receiver := syntax.receiver(node)):
         is_append = syntax.callee_name(node) == "push_back" and calls.is_library_call(view, node)
@@ -151,7 +155,11 @@ def _changes_own_local(body: Body, node: Node, helper: Node) -> bool:
     if cell is None or cell.storage is not Storage.LOCAL or cell.declared is None:
         return False
     local = scopes.local_named(view, cell.declared)
+    is_captured = helper.type == "lambda_expression" and syntax.holds(
+        helper.children[0], cell.declared
+    )
     is_own = local is not None and not local.static and syntax.holds(helper, cell.declared)
+    is_own &= not is_captured
     return is_own and _is_simple(view, cell.held)
 
 

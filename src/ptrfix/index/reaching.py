@@ -58,7 +58,9 @@ def _changes_old_object(write: Write) -> bool:
     is_special = method.name.rpartition("::")[2].removeprefix("~") == own
     cell = cell_of(view, target)
     is_own = syntax.compact(target).removeprefix("this->").isidentifier()
+    found = view.symbols.lookup(cell.name, method.scope).declarations if cell else ()
     is_own &= cell is not None and cell.storage is Storage.MEMBER
+    is_own &= not any(each.static for each in found)
     return not (is_special and is_own and function and function.type == "function_definition")
 
 

@@ -7,6 +7,7 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.inference import NAMED_CASTS, type_of
+from ptrfix.cpp.methods import method_at
 from ptrfix.infer.terms import Frame, Value
 from ptrfix.memo import remembered
 
@@ -35,9 +36,19 @@ def _closed_cases(body: Body, frame: Frame) -> list[int]:
             closed.append(step)
     for subject, cases in labels.items():
         # The labels of one `switch` differ, so a value that equals one equals no other.
-        if (passed := _constant_passed(frame, subject)) in cases.values():
+        passed = _constant_passed(frame, subject)
+        if passed in cases.values() and _means_the_same(frame, subject, passed or ""):
             closed += [step for step, label in cases.items() if label != passed]
     return sorted(closed)
+
+
+def _means_the_same(frame: Frame, subject: Node, constant: str) -> bool:
+    """An integer also takes another namespace's enumerator of the same name."""
+    caller, view = frame.call, frame.function.body.view
+    held = type_of(view, subject)
+    is_bare = constant.isidentifier() and not calls.is_c(view)
+    here, there = method_at(caller.body.view, caller.node), method_at(view, subject)
+    return not (is_bare and held and held.is_builtin) or here.scope.path == there.scope.path
 
 
 def _truth_passed(frame: Frame, subject: Node) -> bool | None:
@@ -61,7 +72,8 @@ def _constant_passed(frame: Frame, subject: Node) -> str | None:
     arguments = syntax.arguments(call)
     holders = (n for n, each in enumerate(function.parameters) if syntax.holds(each, local.node))
     index = next(holders, None)
-    if index is None or any(each.type == "parameter_pack_expansion" for each in arguments):
+    has_pack = any(b"..." in (each.text or b"") for each in (*function.parameters, *arguments))
+    if index is None or has_pack:
         return None
     if index >= len(arguments):
         return calls.default_argument(caller.view, call, index)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.cells import EXISTENCE, STATE
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.types import CppType
 from ptrfix.infer.terms import (
     Value,
 )
@@ -58,10 +59,27 @@ def may_replace(value: Value, code: Code) -> bool:
     if old is None or new is None or old.pointers != new.pointers:
         return False
     if old.is_builtin:
-        return old.name == new.name or (
-            code.key.isdigit() and int(code.key) < 128 and old.name != "bool"
-        )
+        is_small = code.key.isdigit() and int(code.key) < 128
+        return old.name == new.name or (is_small and _takes_any_integer(value, old, code.key))
     return bool(view.symbols.is_a(new, [old.name])) or old.name == new.name
+
+
+def _takes_any_integer(value: Value, held: CppType, digits: str) -> bool:
+    """Whether an `int` literal does the same. In arithmetic, or among overloads, it may not."""
+    view, user = value.body.view, syntax.with_parentheses(value.node).parent
+    if held.name in ("bool", "float", "double") or user is None:
+        return False
+    if user.type in ("binary_expression", "unary_expression", "conditional_expression"):
+        return syntax.operator(user) in ("==", "!=")
+    call = syntax.call_taking(value.node)
+    if call is None or call.type != "call_expression":
+        return True
+    if digits == "0" and syntax.callee_name(call) in view.symbols.library.lists["number-or-value"]:
+        return False
+    own = {
+        each.signature.parameters for each in calls.overloads_of(view, call) if not each.described
+    }
+    return len(own) < 2
 
 
 def best_of(codes: Iterable[Code]) -> list[Code]:

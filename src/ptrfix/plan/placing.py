@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import lexing, scopes, syntax
+from ptrfix.cpp import flow, lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell
 from ptrfix.cpp.expansion import visible_definitions
@@ -259,6 +259,8 @@ def _named(leaf: Named, place: Place) -> str:
         head, separator, rest = name.partition("::")
         if scopes.find_local(here, head, leaf.node) != scopes.find_local(there, head, place.node):
             raise _UnfitError
+        if not _sees_enumerator(here, head, place):
+            raise _UnfitError
         generics = (
             *method_at(here, leaf.node).scope.generics,
             *method_at(there, place.node).scope.generics,
@@ -289,6 +291,18 @@ def _named(leaf: Named, place: Place) -> str:
         return name
 
     return _NAME.sub(portable, text)
+
+
+def _sees_enumerator(view: View, name: str, place: Place) -> bool:
+    """False if the function declares such an enumerator, out of the place's sight."""
+    mentions = flow.mentions(view, name) if view.words.has("enum") else ()
+    declared = (e for e in mentions if e.parent and e.parent.type == "enumerator")
+    return all(
+        view is place.body.view
+        and each.start_byte < place.node.start_byte
+        and all(syntax.holds(scope, place.node) for scope in scopes.enclosing_scopes(view, each))
+        for each in declared
+    )
 
 
 def _library_name(view: View, name: str, at: Node) -> str | None:

@@ -9,6 +9,7 @@ from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, runs_project_code, step_of
+from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write, writers_of
@@ -105,10 +106,15 @@ class Carrier:
         first, last = graph.after[self._end.node] + 1, graph.after[call]
         if any(each.has_any(first, last) for each in _changes(self._project, code, body)):
             return False
-        # The project's code in between may be what tests for null.
-        between = (graph.nodes[each] for each in Marks(graph.acts).within(first, last))
-        is_risky = code.asked is not None or may_crash(code)
-        return not (is_risky and any(runs_project_code(body, e) for e in between if e))
+        between = [
+            e for each in Marks(graph.acts).within(first, last - 1) if (e := graph.nodes[each])
+        ]
+        if code.asked is not None and isinstance(code.asked.parts[0], Local):
+            # The project's code in between may be what tests for null.
+            return not any(runs_project_code(body, each) for each in between)
+        # Any call in between may be what makes the thing that the code asks for.
+        asks = code.asked is not None or may_crash(code) or (code.cells and "(" in code.key)
+        return not (asks and any(has_own_effect(body.view, each) for each in between))
 
     def _is_captured_plainly(self, code: Code, function: Node) -> bool:
         """A lambda may hold an older copy of a local that is written."""

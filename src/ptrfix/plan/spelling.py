@@ -11,6 +11,7 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, STATE
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.types import parse_type
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import (
@@ -89,7 +90,8 @@ class Speller:
     def _compute(self, term: Term) -> Codes:
         match term:
             case Literal(text):
-                return [Code((text,), is_postfix=not _OPERATOR.search(text))]
+                held = parse_type("int") if text.isdigit() else None
+                return [Code((text,), held, is_postfix=not _OPERATOR.search(text))]
             case Role(name):
                 return [Code((Reached(name),))] if self._effort > Effort.LOCAL else []
             case Unknown():
