@@ -16,6 +16,8 @@ from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
 MAX_CONFIGURATIONS = 64
+# Trying to repair a parse is slow, and what stays damaged proves little in any configuration.
+_MAX_DAMAGED_BYTES = 6000
 _INCLUDE = re.compile(rb'\n[ \t]*#\s*include\s*(["<][^">\n]+)')
 _SOME_CASES = b"case _:if(_)break;"
 _SWITCHING = re.compile(rb"\bcase\b[^;{}]*:(?!:)|\bdefault\s*:|\bbreak\b|#\s*else\b")
@@ -118,7 +120,13 @@ def _bodies(unit: Unit, span: Span, focus: Branch | None) -> list[Body] | None:
         lexing.blank(code, [part for owner, part in stretches if owner not in chosen]): chosen
         for chosen in listed
     }
-    return [_body(unit, span, text, chosen, unseen) for text, chosen in shown.items()]
+    bodies, damaged = [], 0
+    for text, chosen in shown.items():
+        bodies.append(_body(unit, span, text, chosen, unseen))
+        damaged += repair.damage(bodies[-1].view.root)
+        if len(bodies) < len(shown) and damaged > _MAX_DAMAGED_BYTES:
+            return None
+    return bodies
 
 
 @remembered

@@ -29,7 +29,7 @@ def parse_repaired(
         braced = bytearray(code)
         for start, end in misread:
             braced[start], braced[end - 1] = b"{}"
-        return min(syntax.parse(bytes(braced)), root, key=_damage)
+        return min(syntax.parse(bytes(braced)), root, key=damage)
     return root
 
 
@@ -45,18 +45,18 @@ def _arguments_misread(root: Node, offset: int) -> Span | None:
 
 def _without_macros(code: bytes, root: Node) -> tuple[bytes, Node]:
     """Keep each same-length repair that leaves less of the code in error."""
-    damage, attempts = _damage(root), 0
+    least, attempts = damage(root), 0
     spots = [syntax.span(node) for node in _errors(root)]
     for start, end, replacement in _repairs(code):
-        if damage == 0 or attempts == _MAX_ATTEMPTS:
+        if least == 0 or attempts == _MAX_ATTEMPTS:
             break
         if not any(spot.start - _REACH <= end and start <= spot.end + _REACH for spot in spots):
             continue
         attempts += 1
         repaired = code[:start] + replacement + code[end:]
         candidate = syntax.parse(repaired)
-        if (remaining := _damage(candidate)) < damage:
-            code, root, damage = repaired, candidate, remaining
+        if (remaining := damage(candidate)) < least:
+            code, root, least = repaired, candidate, remaining
     return code, root
 
 
@@ -102,7 +102,7 @@ def error_count(root: Node) -> int:
     return sum(1 for _ in _errors(root))
 
 
-def _damage(root: Node) -> int:
+def damage(root: Node) -> int:
     """How many bytes the parser could not place, counting a missing token as one."""
     return sum(1 + node.end_byte - node.start_byte for node in _errors(root))
 
