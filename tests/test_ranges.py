@@ -76,3 +76,10 @@ def test_another_space_anywhere_in_the_project_is_an_error(tree, code, is_error)
         (2, True) if is_error else (0, False)
     )
     assert (tree.read("a.cpp").decode() == source) == is_error
+
+
+@pytest.mark.parametrize("test", ["LLVM_BEFORE(15, 0)", "!LLVM_AT_LEAST(15)", "MY_LLVM == 140"])
+def test_nothing_is_edited_under_an_undefined_test_of_the_version(tree, test):
+    tree.write("a.cpp", LOAD % f"#if {test}\nB.CreateLoad(A);\n#endif")
+    (finding,) = tree.findings()
+    assert (finding["status"], "version-macros" in finding["message"]) == ("manual", True)

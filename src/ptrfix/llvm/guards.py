@@ -16,7 +16,9 @@ from ptrfix.memo import Memo, remembered
 # A major release has been shipped as both N.0 and N.1, and a guard can tell them apart.
 _MINORS = (0, 1)
 _MAX_DEPTH = 12
-_LOOKS_LIKE_VERSION = re.compile(r"\b\w*(?:LLVM|CLANG)\w*(?:VER|MAJOR)\w*|\b\w*LLVM\w*(?=\s*[<>])")
+_LOOKS_LIKE_VERSION = re.compile(
+    r"\b\w*(?:LLVM|CLANG)\w*(?:VER|MAJOR)\w*|\b\w*LLVM\w*(?=\s*(?:[<>]|[=!]=\s*\d\d|\(\s*\d))"
+)
 _MAY_BE_VERSION = re.compile(r"[<>]|[=!]=|\(\s*\d|LLVM|CLANG|VER|^\W*0\W*$|^\W*false")
 
 
