@@ -72,3 +72,10 @@ def test_a_case_sees_no_caller_in_another_case(tree):
     tree.write("golden/other/input.cpp", head + ";\n" + call)
     tree.ptrfix("test", "--update")
     assert b"has no callers" in tree.read("golden/one/expected.findings")
+
+
+def test_a_case_runs_though_the_project_excludes_it(tree):
+    tree.write("ptrfix.toml", 'exclude = ["golden/"]')
+    tree.write("golden/mine/input.cpp", OLD)
+    assert tree.ptrfix("test", "--update").returncode == 0
+    assert b"getUnqual" in tree.read("golden/mine/expected.diff")

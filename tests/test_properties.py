@@ -36,7 +36,7 @@ def source_of(case):
 
 
 def run(case, source):
-    options = case_options(case / "options")._replace(report_kept=True)
+    options = case_options(case / "options")._replace(report_kept=True, top=str(case))
     outcome = process(next(case.glob("input.*")), options, source)
     assert outcome.error is None
     return outcome._replace(after=outcome.after or source)

@@ -163,7 +163,11 @@ class Sources:
         return self._configs.for_folder(os.path.dirname(path))
 
     def _is_excluded(self, config: Config, path: str, is_folder: bool) -> bool:
-        return bool(config.exclude and self._exclusions(config).verdict(path, is_folder))
+        # The project around a golden case excludes it, so that a run does not migrate its sources.
+        is_outer = self._top is not None and not is_within(str(config.path), self._top)
+        return bool(
+            config.exclude and not is_outer and self._exclusions(config).verdict(path, is_folder)
+        )
 
     @remembered
     def _exclusions(self, config: Config) -> Patterns:
