@@ -144,3 +144,25 @@ def test_a_function_that_only_changed_a_parameter_is_still_rewritten_inside(tree
     head = "using namespace clang; using namespace CodeGen;\n"
     tree.write("a.cpp", f"{head}void CodeGenFunction::CreateMemTemp(QualType Q) {{ {body} }}")
     assert [each["status"] for each in tree.findings()] == ["fixable"]
+
+
+def test_a_rule_for_a_free_function_names_its_namespace_and_a_test(tree):
+    tree.write("ptrfix.toml", 'rules = ["rules"]')
+    tree.write(
+        "rules/own/refer.toml",
+        """summary = "Old."
+removed = 17
+match = { names = "refer", args = "type", types = { receiver = "own" } }
+rewrite = [{ name = "point", when = ["tested(type, isSized)"] }]
+""",
+    )
+    source = """namespace own { void refer(llvm::Type *); }
+namespace other { void refer(llvm::Type *); }
+void f(llvm::Type *T) {
+  if (T->isSized()) { own::refer(T); other::refer(T); }
+  own::refer(T);
+}
+"""
+    tree.write("a.cpp", source)
+    tree.ptrfix("apply")
+    assert tree.read("a.cpp").decode() == source.replace("{ own::refer", "{ own::point")

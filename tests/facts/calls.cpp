@@ -319,3 +319,18 @@ void f(IRBuilder<> &B, Value *R) {
   width() = 16;
   B.CreateLoad(Word); // open:
 }
+
+// case: stated-with-a-namespace
+namespace own { Value *cell(Type *Item); }
+namespace other { Value *cell(Type *Item); }
+void f(IRBuilder<> &B, Type *T) {
+  B.CreateLoad(own::cell(T)); // is: T
+  B.CreateLoad(other::cell(T)); // open: `cell`
+}
+void g(IRBuilder<> &B, Type *T) {
+  B.CreateLoad(undeclared(T)); // open: no declaration shows that it takes a copy
+}
+// file: ptrfix.toml
+[pointees]
+'own::cell()' = '{1}'
+'undeclared()' = '{1}'

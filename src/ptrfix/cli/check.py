@@ -37,7 +37,7 @@ def check(output_format: str, statistics: bool, **flags: Any) -> None:
         output.report(text.statistics(findings) if findings else "")
     else:
         output.report(text.describe_findings(findings))
-    counts = text.status_counts(findings) or "nothing to do"
+    counts = text.status_counts(findings) or ("no findings" if run.errors else "nothing to do")
     output.tell(f"{run.target}, {text.counted(len(run.tasks), 'file')}: {counts}.")
     work_left = any(each.status is not Status.KEPT for each in findings)
     raise SystemExit(run.exit_code(work_left=work_left and not flags["exit_zero"]))

@@ -136,7 +136,9 @@ class Knowledge:
         term = terms[0]
         if name == "tested":
             subject, method = self.written(term), terms[1]
-            return bool(subject and isinstance(method, Literal) and is_tested(subject, method.text))
+            return bool(
+                subject and isinstance(method, Literal | Role) and is_tested(subject, method[0])
+            )
         if name in _NUMBERS:
             return (0 if term == Literal("") else self.numbers.constant(term)) == _NUMBERS[name]
         value = self.written(term)

@@ -3,7 +3,7 @@
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.inference import callee
-from ptrfix.index.functions import qualified_name
+from ptrfix.index.functions import qualified_name, signature_of
 from ptrfix.infer import summaries, tables
 from ptrfix.infer.members import member_name
 from ptrfix.infer.terms import Applied, Built, Receiver, Role, Term, Value
@@ -33,10 +33,13 @@ def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
         keys, holes = _subject(element.subject)
         return [f"{key}[]" for key in keys], holes
     if node.type == "call_expression":
-        name, owner = syntax.callee_name(node), callee(view, node).owner
+        name, found = syntax.callee_name(node), callee(view, node)
         holes = {str(n): value.at(each) for n, each in enumerate(syntax.arguments(node), 1)}
-        qualified = [f"{owner.name.rpartition('::')[2]}::{name}()"] if owner else []
-        return [*qualified, f"{name}()"], {**holes, "self": Receiver(value)}
+        homes = (
+            {found.owner.name} if found.owner else {"::".join(e.scope) for e in found.declarations}
+        )
+        home = homes.pop() if len(homes) == 1 else ""
+        return [*_qualified(home, f"{name}()"), f"{name}()"], {**holes, "self": Receiver(value)}
     local = scopes.local_named(view, node) if node.child_count == 0 else None
     if local and scopes.is_parameter(local) and (position := summaries.parameter_position(value)):
         function = position[0]
@@ -46,8 +49,19 @@ def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
         holes = {
             str(n): value.at(syntax.declared_name(each)) for n, each in enumerate(declarators, 1)
         }
-        return [f"{qualified_name(function)}({local.name})"], {**holes, "self": Receiver(value)}
+        owner, scope, _ = signature_of(function)
+        keys = _qualified(owner or scope, f"{function.name}({local.name})")
+        return [*keys, f"{qualified_name(function)}({local.name})"], {
+            **holes,
+            "self": Receiver(value),
+        }
     cell = cell_of(view, node)
     if cell is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
         return [], {}
-    return [member_name(cell)], {"self": Receiver(value)}
+    return [*_qualified(cell.owner or "", cell.name), member_name(cell)], {"self": Receiver(value)}
+
+
+def _qualified(home: str, name: str) -> list[str]:
+    """The name under its whole class or namespace, and under each shorter end of that."""
+    parts = home.split("::") if home else []
+    return ["::".join([*parts[first:], name]) for first in range(len(parts))]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ptrfix.cpp import syntax
+from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
 from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
@@ -54,7 +55,7 @@ class _Search:
             case Receiver():
                 return self._first(self._speller.knowledge.forms(term))
             case Value():
-                return cause_at(term, f"`{syntax.brief(term.node)}` cannot be repeated")
+                return _of_value(term)
         return None
 
     def _first(self, terms: Sequence[Term]) -> Cause | None:
@@ -79,6 +80,15 @@ class _Search:
         if not isinstance(value, Value) or is_fed:
             return None
         return cause_at(value, f"nothing tells what `{syntax.brief(value.node)}` points at")
+
+
+def _of_value(value: Value) -> Cause:
+    spelled, call = syntax.brief(value.node), syntax.call_taking(value.node)
+    is_name = value.node.type == "identifier"
+    if call and is_name and access_of(value.body.view, value.node).use is Use.ESCAPE:
+        why = "no declaration shows that it takes a copy"
+        return cause_at(value, f"`{syntax.brief(call)}` may change `{spelled}`: {why}")
+    return cause_at(value, f"`{spelled}` cannot be repeated")
 
 
 def _of_join(join: Join) -> Cause:

@@ -273,7 +273,8 @@ def _conditions(
             raise table.error(f"unknown condition '{term.name}'{hint}")
         if len(term.arguments) != CONDITIONS[term.name]:
             raise table.error(f"'{term.name}' takes {CONDITIONS[term.name]} argument(s)")
-        _check_terms(table, list(term.walk())[1:], holes, vocabulary)
+        methods = {each.name for each in term.arguments[1:] if term.name == "tested"}
+        _check_terms(table, list(term.walk())[1:], {*holes, *methods}, vocabulary)
         conditions.append(Condition(term, text.startswith("not "), " ".join(reason.split())))
     return tuple(conditions)
 

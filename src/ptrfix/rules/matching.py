@@ -217,6 +217,8 @@ def _receiver_verdict(
     found = callee(view, call)
     owner = found.owner.name if found.owner else None
     if found.declarations and owner is None:
+        if all("::".join(each.scope) in classes for each in found.declarations):
+            return Fit.PROVED, ""
         return Fit.LOOKALIKE, f"this `{name}` is a free function"
     if fits and any(each.joins_base for each in found.declarations):
         return _overload_verdict(view, call, found)

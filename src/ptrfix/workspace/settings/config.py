@@ -139,7 +139,7 @@ def _folders(table: Table, key: str, base: Path) -> tuple[Path, ...]:
 def _pointees(table: Table) -> dict[str, Template]:
     facts = {key: table.parsed(key, parse_template) for key in table.values}
     for key, template in facts.items():
-        if not re.fullmatch(r"\w+(::\w+)?(\(\w*\)|\[\])?", key):
+        if not re.fullmatch(r"\w+(::\w+)*(\(\w*\)|\[\])?", key):
             raise table.error(
                 f"'{key}' must be written as f(), f(parameter), Class::member or table[]"
             )
