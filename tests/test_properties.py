@@ -35,8 +35,12 @@ def source_of(case):
     return next(case.glob("input.*")).read_bytes()
 
 
+def options_of(case):
+    return case_options(case / "options")._replace(top=str(case))
+
+
 def run(case, source):
-    options = case_options(case / "options")._replace(report_kept=True, top=str(case))
+    options = options_of(case)._replace(report_kept=True)
     outcome = process(next(case.glob("input.*")), options, source)
     assert outcome.error is None
     return outcome._replace(after=outcome.after or source)
@@ -103,7 +107,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
         return project.finder.search(source).excerpt_of(source[slice(*declaration)])
 
     by_hits = migrate._declarations
-    options = case_options(case / "options")._replace(report_kept=True)
+    options = options_of(case)._replace(report_kept=True)
     project = workspace_with(options).project_for(str(case))
     rules = tuple(project.rules)
     monkeypatch.setattr(migrate, "_declarations", every_declaration)
@@ -124,7 +128,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
 @every_case
 def test_leaving_out_kept_sites_changes_nothing_else(case):
     whole = run(case, source_of(case))
-    tuned = process(whole.path, case_options(case / "options"))
+    tuned = process(whole.path, options_of(case))
     assert list(tuned.findings) == [each for each in whole.findings if each.status != "kept"]
     assert (tuned.after or source_of(case)) == whole.after
 
@@ -132,7 +136,7 @@ def test_leaving_out_kept_sites_changes_nothing_else(case):
 @every_case
 def test_passing_over_other_statements_changes_nothing_on_a_changed_line(case, monkeypatch):
     path = run(case, source_of(case)).path
-    workspace = workspace_with(case_options(case / "options"))
+    workspace = workspace_with(options_of(case))
     lines = [range(at, at + 1) for at in range(1, source_of(case).count(b"\n"), 3)]
     tuned = process_files([Task(path, lines)], workspace)
     monkeypatch.setattr(Review, "may_want", lambda *_: True)

@@ -1,18 +1,15 @@
 """Unfold terms by the API's derivations, and decide conditions on them."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeGuard
-
-from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.inference import called_class, class_of
-from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
 from ptrfix.infer import lists, stated, tables
+from ptrfix.infer.captures import Captures, captures_at, instantiate, is_rest, name_in, operands_of
 from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.guards import completion_before, is_tested, pointee_by_comparison
@@ -38,11 +35,8 @@ from ptrfix.infer.terms import (
 )
 from ptrfix.infer.variables import is_definition
 from ptrfix.memo import Memo, remembered
-from ptrfix.rules import templates
 from ptrfix.rules.conditions import NODE_CONDITIONS
-from ptrfix.rules.matching import Fit, Match, match_at
-from ptrfix.rules.schema import Condition, Derivation, Facts, Pattern
-from ptrfix.rules.templates import Hole, Template
+from ptrfix.rules.schema import Condition, Derivation, Facts
 
 MAX_CHAIN = 7
 SAME_VALUE = "same_value"
@@ -50,9 +44,6 @@ _NUMBERS = {"zero": 0, "one": 1, "two": 2, "three": 3}
 _SPELLINGS = {"true": ("true", "1"), "false": ("false", "0"), "null": ("nullptr", "NULL")}
 
 _PARTS = ("field", "part", "known_part")
-_WITH_RECEIVER = ("call_expression", "field_expression")
-
-Captures = Mapping[str, Term]
 
 
 class Knowledge:
@@ -136,9 +127,9 @@ class Knowledge:
         term = terms[0]
         if name == "tested":
             subject, method = self.written(term), terms[1]
-            return bool(
-                subject and isinstance(method, Literal | Role) and is_tested(subject, method[0])
-            )
+            named = method.text if isinstance(method, Literal) else None
+            named = method.name if isinstance(method, Role) else named
+            return bool(subject and named and is_tested(subject, named))
         if name in _NUMBERS:
             return (0 if term == Literal("") else self.numbers.constant(term)) == _NUMBERS[name]
         value = self.written(term)
@@ -196,7 +187,7 @@ class Knowledge:
         if isinstance(subject, Guarded):
             yield subject._replace(term=term._replace(subject=subject.term))
             return
-        if term.name == "item" and _is_rest(subject):
+        if term.name == "item" and is_rest(subject):
             chosen = subject.parts[self.numbers.bounds(term.position).as_slice]
             yield from chosen if len(chosen) == 1 else ()
             return
@@ -270,10 +261,10 @@ class Knowledge:
         if not (argument and call and isinstance(subject, Value)):
             return
         for each in self.facts.derivations[term.name]:
-            captures = _captures_at(argument.at(call), each.pattern) if each.pattern else None
+            captures = captures_at(argument.at(call), each.pattern) if each.pattern else None
             operands = [captures[name] for name in each.arguments] if captures else []
             if captures and argument in operands:
-                other = operands[operands[0] == argument] if len(operands) == 2 else argument
+                other = next((one for one in operands if one != argument), argument)
                 result = self._result(each, term, {**captures, "other": other})
                 yield Join(subject, (Branch(result, Ahead(call)),))
 
@@ -284,14 +275,14 @@ class Knowledge:
             return
         value = subject.call if isinstance(subject, Receiver) else subject
         symbols = value.body.view.symbols
-        called = _name_in(value) if isinstance(subject, Value) else None
+        called = name_in(value) if isinstance(subject, Value) else None
         spelled = syntax.text(called) if called else ""
         for each in derivations:
             if each.classes and not symbols.is_a(_class_of(subject), each.classes):
                 continue
             if each.pattern is None:
                 yield from [self._result(each, term, {})] if each.classes else []
-            elif spelled in each.pattern.names and (found := _captures_at(value, each.pattern)):
+            elif spelled in each.pattern.names and (found := captures_at(value, each.pattern)):
                 yield self._result(each, term, found)
 
     def _result(self, derivation: Derivation, term: Applied, captured: Captures) -> Term:
@@ -311,77 +302,3 @@ def _class_of(subject: Value | Receiver) -> CppType | None:
         view, node = subject.call.body.view, subject.call.node
         return called_class(view, node) if node.type == "call_expression" else None
     return class_of(subject.body.view, subject.node)
-
-
-def _name_in(value: Value) -> Node | None:
-    """The name by which a derivation knows the call, construction or variable."""
-    node = value.node
-    if node.type in ("call_expression", "new_expression"):
-        made = node.child_by_field_name("function") or node.child_by_field_name("type")
-        return syntax.last_name(made or node)
-    return syntax.last_name(node) if node.type in ("identifier", "field_expression") else None
-
-
-def _captures_at(value: Value, pattern: Pattern) -> Captures | None:
-    name = _name_in(value)
-    is_named = name is not None and syntax.text(name) in pattern.names
-    match = match_at(value.body.view, pattern, name.start_byte) if name and is_named else None
-    is_proved = match is not None and match.fit is Fit.PROVED and match.site == value.node
-    return captures_of(value, match) if match and is_proved else None
-
-
-def captures_of(site: Value, match: Match) -> dict[str, Term]:
-    found: dict[str, Term] = {"receiver": Receiver(site.at(match.site))}
-    for name, snippet in match.captures.items():
-        span = next((each for each in snippet.pieces if isinstance(each, Span)), None)
-        if name == "receiver" and match.site.type in _WITH_RECEIVER:
-            continue
-        if snippet.node is not None:
-            found[name] = site.at(snippet.node)
-        elif span is not None:
-            rest = [
-                site.at(each)
-                for each in syntax.arguments(match.site)
-                if span.holds(each.start_byte)
-            ]
-            found[name] = Built(_rest_template(len(rest)), tuple(rest))
-        else:
-            found[name] = Literal("".join(map(str, snippet.pieces)))
-    return found
-
-
-def _rest_template(count: int) -> Template:
-    return templates.parse_template(", ".join(["{each}"] * count))
-
-
-def _is_rest(term: Term) -> TypeGuard[Built]:
-    """Whether it stands for the remaining arguments of a call."""
-    return isinstance(term, Built) and term.template == _rest_template(len(term.parts))
-
-
-def instantiate(template: Template, captures: Captures) -> Term:
-    holes = [each for each in template if isinstance(each, Hole)]
-    parts = tuple(_filled(each, captures) for each in holes)
-    if template == ("nullptr",):
-        return NOTHING
-    if len(template) == 1:
-        return parts[0] if parts else Literal(str(template[0]))
-    return Built(template, parts)
-
-
-def _filled(hole: Hole, captures: Captures) -> Term:
-    term = term_of(hole.term, captures)
-    return Literal(hole.default) if term == Literal("") and hole.default is not None else term
-
-
-def term_of(written: templates.Term, captures: Captures) -> Term:
-    if written.arguments:
-        subject, *index = (term_of(each, captures) for each in written.arguments)
-        return Applied(written.name, subject, index[0] if index else None)
-    if written.name in captures:
-        return captures[written.name]
-    return Literal(written.name) if written.name.isdigit() else Role(written.name)
-
-
-def operands_of(condition: Condition, captures: Captures) -> tuple[Term, ...]:
-    return tuple(term_of(each, captures) for each in condition.term.arguments)

@@ -15,7 +15,8 @@ from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.purity import computation_of, is_droppable
-from ptrfix.infer.knowledge import Captures, Knowledge, captures_of, operands_of, term_of
+from ptrfix.infer.captures import Captures, captures_of, operands_of, term_of
+from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import Applied, Cause, Receiver, Term, Value, root_of
 from ptrfix.llvm.api import Api
 from ptrfix.llvm.reach import Reached

@@ -1,16 +1,11 @@
 """Keep in a local a type, or a pointer, whose expression cannot be repeated."""
 
-import re
 from functools import partial
 
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declarations import specifiers
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Value
 from ptrfix.infer.variables import is_never_written
@@ -18,29 +13,32 @@ from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder, declaring, null_in
 from ptrfix.plan.choosing import points_at_const
 from ptrfix.plan.code import Added, Code
-from ptrfix.plan.copying import copies_of
+from ptrfix.plan.moving import can_move
 from ptrfix.plan.naming import name_for, name_for_pointer
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.plan.placing import one_line
-from ptrfix.plan.routes import is_steady_at
 from ptrfix.rules.qualifiers import in_local_style
 
-_MAY_SKIP = ("conditional_expression", "lambda_expression", "comma_expression", "sizeof_expression")
-_MAKING = ("call_expression", "compound_literal_expression")
-_LEFT_FIRST = ("call_expression", "initializer_list", "subscript_expression")
 
-
-def hoisted(
-    adder: Adder, code: Code, project: Index | None, *, is_whole: bool = True
-) -> Code | None:
+def hoisted(adder: Adder, code: Code, project: Index | None) -> Code | None:
     """The code with a local in place of each part that cannot be repeated."""
-    if not code.has_effects:
-        return (
-            code.mapped(partial(hoisted, adder, project=project, is_whole=False))
-            if code.is_once
-            else code
-        )
-    if code.origin is None or code.origin.frame is not None:
+    if code.has_effects:
+        return _in_local(adder, code, project)
+    return code.mapped(partial(_hoisted_operand, adder, project)) if code.is_once else code
+
+
+def _hoisted_operand(adder: Adder, project: Index | None, code: Code) -> Code | None:
+    """An index, say, would not fit a local that is declared for a type."""
+    if code.has_effects and code.origin is not None:
+        symbols = code.origin.body.view.symbols
+        habits = symbols.library.habits
+        if not symbols.is_a(code.held, habits.types | habits.erasable):
+            return None
+    return hoisted(adder, code, project)
+
+
+def _in_local(adder: Adder, code: Code, project: Index | None) -> Code | None:
+    if code.origin is None or code.origin.frame is not None or points_at_const(code):
         return None
     body, node, _ = code.origin
     node = syntax.with_parentheses(node) if node.type == "comma_expression" else node
@@ -48,40 +46,30 @@ def hoisted(
     span, function = statements.own_text(body, node), syntax.function_of(node)
     if span is None or function is None or not syntax.holds(function.children[-1], statement):
         return None
-    if points_at_const(code):
-        return None
-    held, habits = code.held, view.symbols.library.habits
+    held, library = code.held, view.symbols.library
+    is_pointer = view.symbols.is_a(held, library.habits.erasable)
     is_described = held is not None and calls.is_described(view, held) and held.pointers == 1
-    is_pointer = is_described and view.symbols.is_a(held, habits.erasable)
-    if not (is_pointer or is_whole or view.symbols.is_a(held, habits.types)):
+    exact = f"{held.name} *" if held and is_described and library.owns(held.name) else None
+    if is_pointer and exact is None:
         return None
     identity = f"{body.path}:{span.start}"
-    name = (
-        name_for_pointer(body, node, identity)
-        if is_pointer
-        else name_for(body, node, _sole_variable(body, statement), identity)
-    )
-    exact = (
-        f"{held.name} *" if held and is_described and view.symbols.library.owns(held.name) else None
-    )
+    if is_pointer:
+        name = name_for_pointer(body, node, identity)
+    else:
+        name = name_for(body, node, _sole_variable(body, statement), identity)
     declared = in_local_style(view, exact or adder.type_name, node)
     slot, text = f"hoisted {span.start}", one_line(body, span, keeps_comments=True)
-    is_moved = "//" not in text and _can_move(adder, Value(body, node), statement, project)
+    if "//" in text:
+        text = body.unit.file.source[slice(*span)].decode(errors="surrogateescape")
+    is_moved = can_move(adder, Value(body, node), statement, project)
     if is_moved:
         written = "auto *" if held is None and declared.endswith("*") else declared
-        needs = statements.declared_before(
-            body, statement, slot, f"{declaring(written, name)} = {text};"
-        )
+        declaration = f"{declaring(written, name)} = {text};"
+        needs = statements.declared_before(body, statement, slot, declaration)
         edits: tuple[Insertion, ...] = (Insertion(*span, name),)
-    elif (
-        held is not None
-        and not is_pointer
-        and statement.parent is not None
-        and node.parent is not None
-    ):
-        needs = statements.at_top(
-            body, function, slot, f"{declaring(declared, name)} = {null_in(body)};"
-        )
+    elif held is not None and not is_pointer:
+        declaration = f"{declaring(declared, name)} = {null_in(body)};"
+        needs = statements.at_top(body, function, slot, declaration)
         edits = (
             Insertion(span.start, span.start, f"({name} = "),
             Insertion(span.end, span.end, ")"),
@@ -90,100 +78,8 @@ def hoisted(
         return None
     if needs is None:
         return None
-    needs.append(Need(body.path, span.start, "in place", edits))
-    return Code((Added(name, body, None, statement, is_moved),), held, is_indirect=True).needing(
-        needs
-    )
-
-
-def _can_move(adder: Adder, moved: Value, statement: Node, project: Index | None) -> bool:
-    """Whether the expression can be evaluated just before its statement."""
-    node, view = moved.node, moved.body.view
-    if not _has_room(view, statement) or _has_temporary(view, node):
-        return False
-    # A macro out of sight, or `decltype`, may not evaluate it.
-    start = moved.body.graph.before
-    if node not in start or not moved.body.graph.is_straight(start[statement], start[node]):
-        return False
-    if statement.type not in (
-        "expression_statement",
-        "declaration",
-        "return_statement",
-        "if_statement",
-    ):
-        return False
-    if not adder.asking_names.isdisjoint(re.findall(r"\w+", syntax.text(node))):
-        return False
-    child = node
-    for outer in syntax.ancestors(node):
-        if outer.type in _MAY_SKIP or syntax.callee_name(outer) == "noexcept":
-            return False
-        is_lazy = (
-            syntax.operator(outer) in ("&&", "||", "and", "or") or outer.type == "if_statement"
-        )
-        others = [each for each in outer.named_children if each != child]
-        if is_lazy and child != outer.named_children[0]:
-            return False
-        operands = ((moved.at(each), _comes_first(each, child)) for each in others)
-        if not is_lazy and not all(_is_inert(adder, *each, project) for each in operands):
-            return False
-        if outer == statement:
-            return len(statement.children_by_field_name("declarator")) < 2
-        child = outer
-    return False
-
-
-def _has_room(view: View, statement: Node) -> bool:
-    """Whether a declaration before the statement runs whenever that does, and no jump passes it."""
-    if not (statements.is_in_block(statement) or statements.is_sole(statement)):
-        return False
-    if not {b"static", b"thread_local"}.isdisjoint(specifiers(statement)):
-        return False
-    if calls.is_c(view):
-        return True
-    block = statement.parent or statement
-    cases = (view.node_at(at, at + 1) for at in view.words.offsets("case", *syntax.span(block)))
-    switches = (
-        next((e for e in syntax.ancestors(each) if e.type == "switch_statement"), view.root)
-        for each in cases
-    )
-    return not view.words.has("goto") and all(syntax.holds(block, each) for each in switches)
-
-
-def _has_temporary(view: View, node: Node) -> bool:
-    """Whether it makes an object, such as a guard, that would end before the statement does."""
-    for each in syntax.descendants(node):
-        held = type_of(view, each) if each.type in _MAKING else None
-        if held and not held.reference and calls.is_project_class(view, held):
-            is_receiver = (each.parent or each).type == "field_expression"
-            is_made = is_receiver and calls.constructed_type(view, each)
-            if is_made or calls.has_special_members(view, held):
-                return True
-    return False
-
-
-def _comes_first(operand: Node, other: Node) -> bool:
-    """Whether C++ evaluates the operand before the other one of the same operation."""
-    operation = operand.parent or operand
-    is_left = operand.start_byte < other.start_byte
-    if operation.type == "assignment_expression":
-        return not is_left
-    return is_left and (operation.type in _LEFT_FIRST or syntax.operator(operation) in ("<<", ">>"))
-
-
-def _is_inert(adder: Adder, operand: Value, comes_first: bool, project: Index | None) -> bool:
-    """Whether an operand neither has effects nor could see those of a call that is moved."""
-    view, node = operand.body.view, operand.node
-    if node.type == "init_statement":
-        return False
-    is_name = node.type.endswith(("declarator", "identifier", "type", "specifier", "qualifier"))
-    is_method = node.type == "field_expression" and syntax.is_field(node, "function")
-    is_function = syntax.is_field(node, "function") and not is_method
-    if (is_function or not comes_first) and (is_name or is_pure(view, node)):
-        return True
-    read = operand.at(node.children[0]) if is_method else operand
-    copies = copies_of(read, lambda term: adder.codes_of(term) or (), project)
-    return any(not each.is_once and is_steady_at(project, each, read) for each in copies)
+    added = Code((Added(name, body, None, statement, is_moved),), held, is_indirect=True)
+    return added.needing([*needs, Need(body.path, span.start, "in place", edits)])
 
 
 def _sole_variable(body: Body, statement: Node) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ptrfix.cpp.files import Definition, SourceFile
 from ptrfix.cpp.lexing import closing_bracket
 from ptrfix.index.project import Index, places_using
-from ptrfix.infer.knowledge import captures_of
+from ptrfix.infer.captures import captures_of
 from ptrfix.infer.terms import Value
 from ptrfix.plan.analyst import Site
 from ptrfix.probe.candidates import Candidate
