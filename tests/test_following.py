@@ -60,6 +60,8 @@ def test_a_type_parameter_is_added_everywhere_at_once(project):
     [
         (["fetch.cpp", "use.cpp"], {}, "needs an edit in gen.h, which is not part of this run"),
         ([], {"ptrfix.toml": 'public = ["gen.h"]'}, "which is public"),
+        ([], {"ptrfix.toml": 'public = ["./gen.h"]'}, "which is public"),
+        ([], {"ptrfix.toml": 'public = ["./"]'}, "which is public"),
         ([], {"blind.cpp": HEAD + "void g(IRBuilder<> &B) { fetch(B, other()); }"}, "`other`"),
     ],
 )

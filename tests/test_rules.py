@@ -166,3 +166,21 @@ void f(llvm::Type *T) {
     tree.write("a.cpp", source)
     tree.ptrfix("apply")
     assert tree.read("a.cpp").decode() == source.replace("{ own::refer", "{ own::point")
+
+
+@pytest.mark.parametrize(
+    ("to", "written"),
+    [
+        ("made({size} * 2)", "-made((n + 1) * 2)"),
+        ("made((long){size})", "-made((long)(n + 1))"),
+        ("made(/*size=*/{size})", "-made(/*size=*/n + 1)"),
+        ("{size} / 2", "-((n + 1) / 2)"),
+    ],
+)
+def test_an_operation_gets_parentheses_beside_an_operator(tree, to, written):
+    tree.write("ptrfix.toml", 'rules = ["rules"]')
+    rule = f"match = {{ names = 'old', args = 'size' }}\nrewrite = [{{ to = '{to}' }}]"
+    tree.write("rules/own/old.toml", f"summary = 'Old.'\nremoved = 17\n{rule}")
+    tree.write("a.cpp", "int f(int n) { return -old(n + 1); }\n")
+    tree.ptrfix("apply")
+    assert tree.read("a.cpp").decode() == f"int f(int n) {{ return {written}; }}\n"

@@ -13,6 +13,10 @@ CLASSES = frozenset({"class_specifier", "struct_specifier", "union_specifier"})
 LOOPS = frozenset({"for_statement", "for_range_loop", "while_statement", "do_statement"})
 STRINGS = frozenset({"string_literal", "raw_string_literal", "concatenated_string"})
 NAMES = frozenset({"identifier", "qualified_identifier"})
+OPERATIONS = frozenset(
+    {"binary_expression", "conditional_expression", "assignment_expression", "unary_expression"}
+    | {"pointer_expression", "cast_expression", "update_expression"}
+)
 _POSTFIX = NAMES | {
     "call_expression",
     "field_expression",

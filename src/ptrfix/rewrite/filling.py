@@ -24,6 +24,7 @@ from ptrfix.rules.schema import Condition, Pattern
 from ptrfix.rules.snippets import Piece, Snippet
 from ptrfix.rules.templates import Hole, Template, Term, openings
 
+_OPENING = re.compile(r"(?:[(\[{,]|[^=!<>]=|\*/)\s*$")
 _MEMBER = re.compile(r"(?:\.|->)(\w+)")
 
 
@@ -184,18 +185,34 @@ def _hole_values(hole: Hole, question: Question, effort: Effort) -> Iterator[Sni
 
 def _join(view: View, template: Template, chosen: list[Snippet]) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
-    for part in openings(template):
+    parts = list(openings(template))
+    for before, part, after in zip(("", *parts), parts, (*parts[1:], ""), strict=False):
         if isinstance(part, str):
             pieces.append(part)
             continue
         value = chosen.pop(0)
         if part.operator:
             pieces += _member_prefix(view, value, part.operator)
+        elif _is_loose(value) and not _is_enclosed(before, after):
+            pieces += ("(", *value.pieces, ")")
         elif value.pieces:
             pieces += value.pieces
         elif pieces and isinstance(pieces[-1], str):
             pieces[-1] = pieces[-1].removesuffix(", ")  # an argument that was left out
     return tuple(pieces)
+
+
+def _is_loose(value: Snippet) -> bool:
+    """Whether an operator beside it could take a part of it."""
+    if value.is_derived:
+        return value.prefix is not None
+    return value.node is not None and value.node.type in syntax.OPERATIONS
+
+
+def _is_enclosed(before: object, after: object) -> bool:
+    """Whether the template's text on both sides sets a hole apart."""
+    is_opened = isinstance(before, str) and (not before or _OPENING.search(before))
+    return bool(is_opened and isinstance(after, str) and after.lstrip()[:1] in ",)]};")
 
 
 def _member_prefix(view: View, value: Snippet, operator: str) -> tuple[Piece, ...]:

@@ -107,6 +107,8 @@ def _build(
             return Refusal("the type's expression has another static type, which matters here")
         if snippets[0].prefix and not positions.binds_loosely(site):
             snippets = (Snippet(("(", *snippets[0].pieces, ")")),)
+    elif rewrite.to is not None and _needs_parentheses(view, site, snippets[0]):
+        snippets = (Snippet(("(", *snippets[0].pieces, ")")),)
 
     layouts = [
         lay_out(view, region, [_styled(question, piece) for piece in snippet.pieces])
@@ -148,6 +150,14 @@ def _build(
         tuple(needs),
         operand is not None and not snippets[0].is_derived,
     )
+
+
+def _needs_parentheses(view: View, site: Node, replacement: Snippet) -> bool:
+    """Whether a call gives way to an operation, where the code around could take a part of it."""
+    if positions.binds_loosely(site) or not syntax.is_postfix(site):
+        return False
+    made = syntax.parse_expression(spelling(view, replacement))
+    return made is not None and made.type in syntax.OPERATIONS
 
 
 def _calls_itself(view: View, site: Node, replacement: str, *, is_same_receiver: bool) -> bool:

@@ -52,7 +52,8 @@ class Program:
         }
         return any(
             fnmatchcase(shown, each)
-            or shown.startswith(each.rstrip("/") + "/")
+            or each == "."
+            or shown.startswith(each + "/")
             or any(fnmatchcase(one, each) for one in names)
             for each in self._config.public
         )

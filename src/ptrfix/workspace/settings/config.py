@@ -1,6 +1,7 @@
 """Command-line options, `ptrfix.toml`, and which of them wins."""
 
 import os
+import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -124,7 +125,7 @@ def _read_config(path: Path) -> Config:
         compat_header=path.parent / table.string("compat-header")
         if table.has("compat-header")
         else None,
-        public=tuple(table.texts("public")),
+        public=tuple(map(posixpath.normpath, table.texts("public"))),
         pointees=_pointees(table.table("pointees")),
     )
 
