@@ -64,3 +64,8 @@ LLVMTypeRef any_other_kind(LLVMTypeRef type) {
     return LLVMGetElementType(type);
   }
 }
+
+LLVMTypeRef vector_or_slot(LLVMBuilderRef b, LLVMValueRef lanes, LLVMTypeRef item, int in_register) {
+  LLVMValueRef v = in_register ? LLVMBuildAdd(b, lanes, lanes, "") : LLVMBuildAlloca(b, item, "");
+  return LLVMGetElementType(LLVMTypeOf(v));
+}

@@ -63,6 +63,8 @@ def _is_pure_call(view: View, call: Node) -> bool:
     name, library = syntax.callee_name(call), view.symbols.library
     if name in NAMED_CASTS:
         return True
+    if name in ("move", "forward") and not all(_is_scalar(view, e) for e in syntax.arguments(call)):
+        return False  # its user may empty the object
     is_getter = name.startswith(("get", "is")) and syntax.receiver(call) is not None
     if not (name in library.pure or is_getter) or view.symbols.includes.macros(name):
         return False
@@ -72,3 +74,8 @@ def _is_pure_call(view: View, call: Node) -> bool:
     return bool(found.declarations) and all(
         each.described or library.owns("::".join(each.scope)) for each in found.declarations
     )
+
+
+def _is_scalar(view: View, node: Node) -> bool:
+    held = type_of(view, node)
+    return held is not None and bool(held.pointers or held.is_builtin)

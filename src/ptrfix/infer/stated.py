@@ -7,12 +7,12 @@ from ptrfix.index.functions import qualified_name, signature_of
 from ptrfix.infer import summaries, tables
 from ptrfix.infer.members import member_name
 from ptrfix.infer.terms import Applied, Built, Receiver, Role, Term, Value
-from ptrfix.rules.schema import STATED_PROPERTIES, Facts
+from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
 from ptrfix.rules.templates import Hole
 
 
 def fact_about(facts: Facts, term: Applied, value: Value) -> Term | None:
-    if not facts.stated or term.name not in STATED_PROPERTIES:
+    if not facts.stated or term.name not in POINTEE_PROPERTIES:
         return None
     keys, holes = _subject(value)
     template = next((facts.stated[key] for key in keys if key in facts.stated), None)

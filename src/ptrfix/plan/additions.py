@@ -15,6 +15,7 @@ from ptrfix.plan.code import Added, Code
 from ptrfix.plan.naming import name_for
 from ptrfix.plan.needs import Need
 from ptrfix.plan.placing import Place, as_text, written_at
+from ptrfix.rules.schema import POINTEE_PROPERTIES
 
 
 def companion_name(term: Term, variable: Value) -> str:
@@ -49,9 +50,11 @@ class Adder:
         if codes is None:
             return null_in(body), []
         place = self.place_at(body, at)
-        for code in (
-            each for each in codes if not (each.is_once or each.must_wait_for_use) and fits(each)
-        ):
+        # Only the site shows that the type has the part which it asks for.
+        is_of_part = any(name not in POINTEE_PROPERTIES for name, _ in chain_of(self.term))
+        for code in filter(fits, codes):
+            if code.is_once or code.must_wait_for_use or (is_of_part and code.may_lack_part):
+                continue
             if code.asked is not None:
                 code = Code((code.asked, " ? ", code, f" : {null_in(body)}"), is_postfix=False)
             if (text := written_at(code, place)) is not None:

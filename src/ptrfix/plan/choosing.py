@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.cells import EXISTENCE, STATE
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.inference import behind_arrow, type_of
+from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.types import CppType
-from ptrfix.infer.terms import (
-    Value,
-)
-from ptrfix.plan.code import Added, Code, Local
+from ptrfix.cpp.views import View
+from ptrfix.infer.terms import Value
+from ptrfix.plan.code import Added, Code, Dot, Local
 
 _MAX_CODES = 6
 
@@ -33,18 +33,37 @@ def points_at_const(code: Code) -> bool:
     return name.parent.type == "pointer_declarator" and b"const" not in (name.parent.text or b"")
 
 
-def may_crash(code: Code) -> bool:
-    """Whether it works with a local that may be null or empty, and does not just name it."""
-
-    def is_safe(local: Local) -> bool:
-        view, held = local.body.view, local.cell.held
-        is_own = held is not None and calls.is_project_class(view, held._replace(pointers=0))
-        return is_own or calls.is_steady(view, held) or (held is not None and held.is_builtin)
-
-    locals_ = (each for each in code.leaves if isinstance(each, Local))
+def may_crash(code: Code, at: Value) -> bool:
+    """Whether it may fail on a path to `at` on which the original did not evaluate it."""
+    only = code.parts[0] if len(code.parts) == 1 else None
+    if isinstance(only, Local) and only.cell.declared:
+        local = scopes.local_named(only.body.view, only.cell.declared)
+        return local is None or (local.value is None and not scopes.is_parameter(local))
+    if only is not None or code.asked:
+        return False
     asks = "[" in code.key or not code.cells.isdisjoint((STATE, EXISTENCE))
-    asks |= code.may_fail or any(isinstance(each, Added) for each in code.leaves)
-    return len(code.parts) > 1 and not code.asked and (asks or not all(map(is_safe, locals_)))
+    if asks or code.may_fail or any(isinstance(each, Added) for each in code.leaves):
+        return True
+    locals_ = (each for each in code.leaves if isinstance(each, Local))
+    return _follows_pointer(at.body.view, code) or not all(_is_sound(e, at) for e in locals_)
+
+
+def _is_sound(local: Local, at: Value) -> bool:
+    """Whether it is an object, or surely points at one. A number may be out of range."""
+    view, held = local.body.view, local.cell.held
+    if held is None or calls.is_steady(view, held) or calls.is_project_class(view, held):
+        return held is not None
+    is_own = calls.is_project_class(view, held._replace(pointers=0)) and local.body is at.body
+    return is_own and is_known_non_null(view, local.cell.name, at.node)
+
+
+def _follows_pointer(view: View, code: Code) -> bool:
+    """Whether it goes through a pointer in a member, other than to a builder or the like."""
+    for base in (each.base for each in code.parts if isinstance(each, Dot)):
+        is_steady = calls.is_steady(view, behind_arrow(view, base.held))
+        if len(base.parts) > 1 and not (base.operand_of("&") or is_steady):
+            return True
+    return any(_follows_pointer(view, each) for each in code.children)
 
 
 def repeats_work(code: Code) -> bool:

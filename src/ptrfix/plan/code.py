@@ -76,6 +76,7 @@ class Code:
     helpers: Sequence[Function] = ()  # the project's functions that its own call runs
     own_needs: frozenset[Need] = frozenset()
     asked: "Code | None" = None  # a pointer that it dereferences, and that may be null
+    selects_part: bool = False  # such as a struct's field, which it may lack
     assumes_use: bool = False  # it may crash on a path that leaves the pointer null
 
     @cached_property
@@ -104,6 +105,10 @@ class Code:
     def may_fail(self) -> bool:
         """A helper may reject what the original code would not have given it."""
         return bool(self.helpers) or any(each.may_fail for each in self.children)
+
+    @cached_property
+    def may_lack_part(self) -> bool:
+        return self.selects_part or any(each.may_lack_part for each in self.children)
 
     @cached_property
     def must_wait_for_use(self) -> bool:

@@ -10,8 +10,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import life_of
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.graph import Marks
-from ptrfix.infer.guards import completions_of
-from ptrfix.infer.terms import Applied, Branch, Flow, Join, Value
+from ptrfix.infer.terms import Branch, Flow, Join, Value
 from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder, declaring, null_in
 from ptrfix.plan.code import Added, Code, Local
@@ -28,9 +27,6 @@ def companion(adder: Adder, join: Join) -> Code | None:
     body, name = join.end.body, join.variable
     if name is None or join.end.frame is not None or statements.own_text(body, name) is None:
         return None
-    is_part = isinstance(adder.term, Applied) and adder.term.position is not None
-    if is_part and any(completions_of(body.view, name)):
-        return None  # the struct has no fields yet where the variable gets it
     code = adder.beside(Value(body, name))
     needs: list[Need] = []
     is_declared = False

@@ -113,7 +113,9 @@ class Carrier:
             # The project's code in between may be what tests for null.
             return not any(runs_project_code(body, each) for each in between)
         # Any call in between may be what makes the thing that the code asks for.
-        asks = code.asked is not None or may_crash(code) or (code.cells and "(" in code.key)
+        asks = (
+            code.asked is not None or may_crash(code, self._end) or (code.cells and "(" in code.key)
+        )
         return not (asks and any(has_own_effect(body.view, each) for each in between))
 
     def _is_captured_plainly(self, code: Code, function: Node) -> bool:

@@ -48,6 +48,7 @@ from ptrfix.plan.parameters import parameter
 from ptrfix.plan.placing import Place
 from ptrfix.plan.roles import role_at
 from ptrfix.plan.routes import Carrier, is_steady_at
+from ptrfix.rules.schema import POINTEE_PROPERTIES
 from ptrfix.rules.templates import openings
 
 _OPERATOR = re.compile(r"[-+*/%?]\s|^[*&!(]")
@@ -119,7 +120,7 @@ class Speller:
         for form in self.knowledge.forms(term):
             codes = self._joined(form, term) if isinstance(form, Join) else self.solve(form)
             is_unreached |= codes is None
-            found += self._asking(term, form, codes or ())
+            found += self._asking(term, form, _selecting(term, form, codes or ()))
         found = [each for each in found if not points_at_const(each)]
         subject = term.subject
         if term.name == "pointee_type" and isinstance(subject, Value) and is_definition(subject):
@@ -280,7 +281,10 @@ class Speller:
             return None
         found = list(common.values())
         if found and self._adds and any(self.solve(each.term) is None for each in join.branches):
-            found = [replace(each, assumes_use=True) if may_crash(each) else each for each in found]
+            found = [
+                replace(each, assumes_use=True) if may_crash(each, join.end) else each
+                for each in found
+            ]
         if len(join.branches) > 1 and join.condition is not None:
             found = [each for each in found if not each.is_once] + list(
                 self._chosen(join, join.condition)
@@ -328,6 +332,13 @@ class Speller:
         """How the API of the pointer spells the class of types."""
         found = self.knowledge.first_found(Applied("type_name", term))
         return found.text if isinstance(found, Literal) else None
+
+
+def _selecting(term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Code]:
+    """Note where the code takes a part out of a type, which may not have that part."""
+    built = form.term if isinstance(form, Guarded) else form
+    is_selecting = isinstance(built, Built) and term.name not in POINTEE_PROPERTIES
+    return [replace(each, selects_part=True) for each in codes] if is_selecting else codes
 
 
 def _is_given_to_helper(value: Value) -> bool:

@@ -155,7 +155,7 @@ class Rule:
         )
 
 
-STATED_PROPERTIES = ("pointee", "pointee_type")  # those that a user can state
+POINTEE_PROPERTIES = ("pointee", "pointee_type")  # of a value and of a type. A user can state them
 
 
 class Derivation(NamedTuple):
@@ -196,7 +196,7 @@ class Facts:
 
         def expanded(derivation: Derivation) -> Sequence[Derivation]:
             others = self.derivations.get(derivation.synonym or "", ())
-            is_plain = others and derivation.synonym not in STATED_PROPERTIES
+            is_plain = others and derivation.synonym not in POINTEE_PROPERTIES
             return others if is_plain and all(any(each[:3]) for each in others) else [derivation]
 
         return {
