@@ -83,3 +83,13 @@ def test_nothing_is_edited_under_an_undefined_test_of_the_version(tree, test):
     tree.write("a.cpp", LOAD % f"#if {test}\nB.CreateLoad(A);\n#endif")
     (finding,) = tree.findings()
     assert (finding["status"], "version-macros" in finding["message"]) == ("manual", True)
+
+
+def test_a_call_that_no_release_compiles_is_listed_under_its_own_rule(tree):
+    calls = "llvm::Type::getInt8PtrTy(C); B.getInt8PtrTy(); B.CreateBitCast(A, T);"
+    tree.write("a.cpp", LOAD % f"#if LLVM_VERSION_MAJOR < 15\n{calls}\n#endif")
+    assert [each["rule"] for each in tree.findings("--show-kept")] == [
+        "pointer-type/typed-getter",
+        "pointer-type/builder-getter",
+        "cast/bit-cast",
+    ]

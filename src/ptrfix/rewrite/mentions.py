@@ -1,5 +1,6 @@
 """What to make of an old name that no rule's query matches."""
 
+import re
 from collections.abc import Sequence
 
 from ptrfix.cpp import repair, syntax
@@ -8,16 +9,21 @@ from ptrfix.cpp.views import View
 from ptrfix.rules.schema import Rule
 
 _DECLARATORS = ("declarator", "using_declaration", "field_declaration", "enumerator")
+_QUALIFIER = re.compile(rb"\b(\w+)\s*::\s*$")
+_QUALIFIER_REACH = 80
 
 
-def likeliest_rule(view: View, rules: Sequence[Rule], name: Span) -> Rule:
-    """The rule for the class that qualifies the name, or else the first."""
-    spelled = syntax.compact(syntax.with_qualifiers(view.node_at(*name))).rpartition("::")[0]
-    qualifier = "::" + spelled.rpartition("::")[2]
-    for rule in rules:
-        if any(each.endswith(qualifier) for each in rule.pattern.types.get("receiver", ())):
-            return rule
-    return rules[0]
+def likeliest_rule(code: bytes, rules: Sequence[Rule], name: Span) -> Rule:
+    """The rule for the class that qualifies the name, or else one that any project may need."""
+    spelled = _QUALIFIER.search(code, max(0, name.start - _QUALIFIER_REACH), name.start)
+    qualifier = f"::{spelled[1].decode('latin-1')}" if spelled else None
+
+    def remoteness(rule: Rule) -> tuple[bool, bool]:
+        classes = rule.pattern.types.get("receiver", ())
+        is_named = qualifier and any(each.endswith(qualifier) for each in classes)
+        return not is_named, bool(rule.pattern.requires)
+
+    return min(rules, key=remoteness)
 
 
 def is_declared(view: View, name: Span) -> bool:

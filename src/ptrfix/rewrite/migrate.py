@@ -25,6 +25,7 @@ from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.lines.style import Style
 from ptrfix.rewrite.links import Link, clashing, waiting_in
 from ptrfix.rewrite.locations import Lines, site_finding
+from ptrfix.rewrite.mentions import likeliest_rule
 from ptrfix.rewrite.naming import Names
 from ptrfix.rewrite.passes import Rewriter
 from ptrfix.rewrite.remarks import comment_over
@@ -256,7 +257,7 @@ class Migrator:
             ]
         except RecursionError:
             text, links = None, []
-            findings = [self._finding(each, span) for each in _too_deep(held, self._settings)]
+            findings = [self._finding(each, span) for each in _too_deep(file, held, self._settings)]
         finally:
             self._analyst.forget_edited()
         return _Settled(
@@ -376,10 +377,11 @@ def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, lis
         yield span, held
 
 
-def _too_deep(hits: Sequence[Hit], settings: Settings) -> list[Record]:
+def _too_deep(file: SourceFile, hits: Sequence[Hit], settings: Settings) -> list[Record]:
     reason = "the code is nested too deeply to be analysed"
+    named = ((span, likeliest_rule(file.masked, rules, span)) for span, rules in hits)
     return [
-        Record(span.start, Verdict(rules[0], None, span, span, Status.MANUAL, reason))
-        for span, rules in hits
-        if rules[0].id in settings.selected_rule_ids
+        Record(span.start, Verdict(rule, None, span, span, Status.MANUAL, reason))
+        for span, rule in named
+        if rule.id in settings.selected_rule_ids
     ]

@@ -23,6 +23,7 @@ from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.ledger import Ledger, Record
 from ptrfix.rewrite.lines.style import Style
 from ptrfix.rewrite.lines.tidying import tidied
+from ptrfix.rewrite.mentions import likeliest_rule
 from ptrfix.rewrite.reparsing import Reparser
 from ptrfix.rewrite.review import Review
 from ptrfix.rewrite.stores import dead_store_edits
@@ -61,7 +62,7 @@ class Rewriter:
 
     def first_verdicts(self, excerpt: Excerpt) -> list[Verdict]:
         reading = self._read(excerpt, self.judge.declaration.span.start, Reparser())
-        verdicts = (self._verdict(reading.views, hit, frozenset()) for hit in reading.hits)
+        verdicts = (self._verdict(reading, hit, frozenset()) for hit in reading.hits)
         return [each for each in verdicts if each is not None]
 
     def settle(
@@ -143,7 +144,7 @@ class Rewriter:
         while True:
             for hit in hits:
                 verdicts.pop(hit, None)
-                if verdict := self._verdict(views, hit, pinned[hit]):
+                if verdict := self._verdict(reading, hit, pinned[hit]):
                     offset = history.origin(verdict.name.start).offset
                     reviewed = self.review.reviewed(verdict, offset)
                     verdicts |= {hit: reviewed} if reviewed else {}
@@ -171,11 +172,12 @@ class Rewriter:
         is_allowed = verdict.status is Status.UNSAFE and self.judge.settings.unsafe
         return verdict.status is Status.FIXABLE or is_allowed
 
-    def _verdict(self, views: Sequence[View], hit: Hit, pinned: frozenset[str]) -> Verdict | None:
+    def _verdict(self, reading: _Reading, hit: Hit, pinned: frozenset[str]) -> Verdict | None:
         """The verdict on which every view that shows the hit agrees."""
+        views = reading.views
         showing = [view for view in views if _shows(view, hit.span)]
         if not showing:
-            return _unseen(hit)
+            return _unseen(reading.source, hit)
         verdicts = [self.judge.verdict(view, hit.rules, hit.span, pinned) for view in showing]
         found = [each for each in verdicts if each is not None]
         if len(verdicts) == 1 or not found:
@@ -212,8 +214,9 @@ def _statement_around(hit: Hit, views: Sequence[View], history: History) -> Span
     return Span(first.offset, last.offset + 1)
 
 
-def _unseen(hit: Hit) -> Verdict | None:
-    rule, reason = hit.rules[0], "no targeted release compiles this as code"
+def _unseen(source: bytes, hit: Hit) -> Verdict | None:
+    rule = likeliest_rule(source, hit.rules, hit.span)
+    reason = "no targeted release compiles this as code"
     if rule.pattern.regexes:
         return None
     return Verdict(rule, None, hit.span, hit.span, Status.KEPT, reason)

@@ -76,7 +76,7 @@ class Judge(NamedTuple):
         if len(found) == 1:
             return self._of_match(view, *found[0], pinned)
         if not found:
-            return self._unmatched(view, mentions.likeliest_rule(view, rules, hit), hit)
+            return self._unmatched(view, mentions.likeliest_rule(view.code, rules, hit), hit)
         if any(match.fit in (Fit.PROVED, Fit.OTHER_FORM) for _, match in found):
             found = [(rule, match) for rule, match in found if match.fit is not Fit.LOOKALIKE]
         found.sort(key=lambda each: _remoteness(*each))

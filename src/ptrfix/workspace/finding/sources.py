@@ -20,6 +20,7 @@ MAX_NEIGHBOURS = 3000
 # Grammars and templates with C in them, and languages that call C.
 _FOREIGN_EXTENSIONS = (
     *(".y", ".yy", ".ypp", ".l", ".lpp", ".g4", ".rl", ".re", ".m", ".c.in", ".cpp.in", ".h.in"),
+    *(".cc.in", ".hpp.in"),
     *(".d", ".go", ".rs", ".swift", ".zig"),
 )
 
