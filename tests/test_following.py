@@ -314,3 +314,26 @@ def test_a_site_inside_a_rewritten_one_is_not_edited_twice(tree):
 def test_a_volatile_load_of_an_unknown_operand_is_reported(tree):
     tree.write("a.cpp", 'void f(llvm::IRBuilder<> &B) { B.CreateLoad(unseen(), true, "v"); }\n')
     assert b"manual [pointee/untyped-load]" in tree.ptrfix("check").stdout
+
+
+def test_a_name_that_an_edit_has_kept_is_not_read_as_the_old_call(tree):
+    made = 'llvm::StructType::create(C, "node")'
+    source = "llvm::Type *f(llvm::LLVMContext &C) { return %s; }\n"
+    tree.write("a.cpp", source % f"llvm::ArrayType::get({made}, 4)->getPointerTo(3)")
+    tree.ptrfix("apply")
+    assert (
+        tree.read("a.cpp").decode() == source % f"llvm::PointerType::get({made}->getContext(), 3)"
+    )
+
+
+def test_a_comparison_with_an_effect_is_a_hazard_though_a_cast_follows(tree):
+    source = """#include "llvm/IR/IRBuilder.h"
+llvm::Value *f(llvm::IRBuilder<> &B, llvm::AllocaInst *A, llvm::Type *T) {
+  if (A->getType() == B.getInt8PtrTy())
+    countBytes();
+  return B.CreatePointerCast(A, T);
+}
+"""
+    tree.write("a.cpp", source)
+    assert b"hazard/pointer-type-comparison" in tree.ptrfix("apply").stderr
+    assert tree.read("a.cpp").decode() == source

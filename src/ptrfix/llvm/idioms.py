@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, syntax
+from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.positions import has_same_static_type, occurrences
 from ptrfix.cpp.views import View
@@ -40,7 +41,13 @@ def is_harmless(view: View, comparison: Node) -> bool:
         choice = choice.parent
     if choice is None or choice.type not in ("if_statement", "conditional_expression"):
         return False
-    unequal = choice.child_by_field_name("alternative" if is_equality else "consequence")
+    arms = [choice.child_by_field_name(each) for each in ("consequence", "alternative")]
+    equal, unequal = arms if is_equality else arms[::-1]
+    # The branch for equal types is now taken more often, so it may only hand a value on.
+    if equal and not all(
+        each.type != "call_expression" or is_pure(view, each) for each in syntax.descendants(equal)
+    ):
+        return False
     unequal = unequal or choice.next_named_sibling
     code = syntax.text(unequal) if unequal else ""
     library = view.symbols.library

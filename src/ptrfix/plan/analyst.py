@@ -114,7 +114,8 @@ class Analyst:
         for body in bodies:
             for name in body.nodes_at(file.path, offset):
                 match = match_at(body.view, pattern, name.start_byte)
-                if match is None or not match.captures:
+                # An edit may have kept the name of another class's call.
+                if match is None or not match.captures or match.fit is Fit.LOOKALIKE:
                     return []
                 value = Value(body.around(match.site), match.site)
                 found.append(Site(value, captures_of(value, match)))
