@@ -291,12 +291,20 @@ def test_a_derivation_without_names_is_refused(tree):
     assert b"'types' needs 'names'" in tree.ptrfix("check").stderr
 
 
-def test_a_derivation_about_an_argument_must_have_it(tree):
+@pytest.mark.parametrize(
+    ("facts", "error"),
+    [
+        ("derive.wanted_type = [{ names = 'f', args = 'a', of = 'b', is = 'T' }]", b"'of' names"),
+        ("derive.pointee = [{ names = 'f', args = 'a', of = 'a', is = 'T' }]", b"'of', or none"),
+        ("lists.releasez = 'drop'", b"releasez"),
+    ],
+)
+def test_facts_that_could_have_no_effect_are_refused(tree, facts, error):
     tree.write("ptrfix.toml", 'rules = ["rules"]')
-    entry = "names = 'add'\nargs = 'left'\nof = 'right'\nis = 'T'"
-    tree.write("rules/api/a.toml", f"[[derive.wanted_type]]\n{entry}")
+    tree.write("rules/api/a.toml", facts)
     tree.write("a.cpp", FRAME)
-    assert b"'of' names one or two" in tree.ptrfix("check").stderr
+    finished = tree.ptrfix("check")
+    assert (finished.returncode, error in finished.stderr) == (2, True)
 
 
 def test_a_site_inside_a_rewritten_one_is_not_edited_twice(tree):

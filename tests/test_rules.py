@@ -184,3 +184,11 @@ def test_an_operation_gets_parentheses_beside_an_operator(tree, to, written):
     tree.write("a.cpp", "int f(int n) { return -old(n + 1); }\n")
     tree.ptrfix("apply")
     assert tree.read("a.cpp").decode() == f"int f(int n) {{ return {written}; }}\n"
+
+
+def test_listing_kept_sites_promises_no_edit_that_apply_would_not_make(tree):
+    tree.write("ptrfix.toml", 'rules = ["rules"]')
+    rule = "match = { names = 'old', requires = 'Absent' }\nrewrite = [{ name = 'made' }]"
+    tree.write("rules/own/old.toml", f"summary = 'Old.'\nremoved = 17\n{rule}")
+    tree.write("a.cpp", "int f() { return old(); }\n")
+    assert [each["status"] for each in tree.findings("--show-kept")] == ["kept"]

@@ -70,6 +70,8 @@ def build_api(files: Iterable[Table], release: int) -> Api:
     for file in files:
         file.allow(*_WORD_LISTS, *_SECTIONS)
         headers += map(_header, file.tables("header"))
+        if lists:  # the built-in file has named every purpose
+            file.table("lists").allow(*lists)
         for purpose, entries in file.word_lists("lists").items():
             lists[purpose] = (*lists.get(purpose, ()), *_patterns(file, entries))
         for key in _WORD_LISTS:

@@ -36,5 +36,8 @@ def rule_reference(rules: Sequence[Rule]) -> str:
         f"## {family}\n\n" + "\n".join(map(rule_page, members))
         for family, members in groupby(rules, key=lambda rule: rule.family)
     ]
-    note = "Generated from `rules/` by `ptrfix rules --reference > docs/rules.md`.\n"
+    note = (
+        "Generated from `rules/` by `ptrfix rules --reference > docs/rules.md`.\n"
+        "The examples leave out their `#include`s and `using namespace` lines.\n"
+    )
     return "\n".join(["# Rules\n", note, *sections])

@@ -12,7 +12,6 @@ from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.index.project import Index
 from ptrfix.llvm.releases import Target
-from ptrfix.memo import remembered
 from ptrfix.plan.analyst import Analyst
 from ptrfix.plan.needs import Need, merged
 from ptrfix.rewrite import trails
@@ -34,9 +33,8 @@ from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
 from ptrfix.rewrite.text_blocks import once_per_block
 from ptrfix.rewrite.units import open_unit, target_for
-from ptrfix.rewrite.verdicts import Judge, Verdict, Witness
+from ptrfix.rewrite.verdicts import Judge, Verdict, Witness, may_apply
 from ptrfix.rewrite.whole_file import pasted_sites, suppression_findings
-from ptrfix.rules.schema import Rule
 
 CLASH = "the edits that its type needs clash with those of another site"
 _PYTHON_FRAMES = 6000  # enough for the deepest question that a fixpoint accepts
@@ -85,7 +83,7 @@ class Migrator:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
         self._file, self._includes, self._settings = includes.main, includes, settings
         if not settings.report_kept:
-            search = search._replace(applies=partial(_may_apply, includes))
+            search = search._replace(applies=partial(may_apply, includes))
         self._search, self._project, self._witness = search, project, witness
         self._style = style
         self._unit, self._guards = open_unit(includes, settings)
@@ -357,11 +355,6 @@ class Migrator:
 
 def _standing(links: Iterable[Link], refused: Mapping[tuple[str, int], str]) -> list[Link]:
     return [each for each in links if not (each.needs and each[:2] in refused)]
-
-
-@remembered
-def _may_apply(includes: Includes, rule: Rule) -> bool:
-    return not rule.pattern.requires or any(map(includes.mention, rule.pattern.requires))
 
 
 def _declarations(file: SourceFile, hits: list[Hit]) -> Iterator[tuple[Span, list[Hit]]]:

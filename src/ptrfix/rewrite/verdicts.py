@@ -8,11 +8,13 @@ from tree_sitter import Node
 
 from ptrfix.cpp import methods, repair, syntax
 from ptrfix.cpp.declarations import parameter_count
+from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import Releases, Target
+from ptrfix.memo import remembered
 from ptrfix.plan.analyst import Analyst
 from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite import mentions
@@ -115,6 +117,8 @@ class Judge(NamedTuple):
         verdict = verdict._replace(question=question if question.is_asking else None)
         if match.fit is Fit.UNPROVED and not (rule.rewrites and self._is_plausible(view, rule)):
             return verdict._replace(reason=match.reason) if rule.rewrites else None
+        if not may_apply(view.symbols.includes, rule):
+            return verdict._replace(reason="the file shows no sign of the library")
         if _defines_the_api(view, settings, site):
             return verdict._replace(reason="this is part of the API's own definition")
 
@@ -192,6 +196,11 @@ class Judge(NamedTuple):
         ):
             return "the code here cannot be parsed"
         return None
+
+
+@remembered
+def may_apply(includes: Includes, rule: Rule) -> bool:
+    return not rule.pattern.requires or any(map(includes.mention, rule.pattern.requires))
 
 
 def _as_it_is_used(question: Question) -> Match:

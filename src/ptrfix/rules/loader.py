@@ -106,11 +106,14 @@ def read_derivations(
 ) -> dict[str, list[Derivation]]:
     """Those whose result is right on the whole target."""
     found: dict[str, list[Derivation]] = {}
+    looks_ahead: dict[str, bool] = {}
     for file in api_files:
         listed = file.table("derive")
         for name in listed.values:
             for table in listed.tables(name):
                 derivation = _derivation(table, vocabulary)
+                if looks_ahead.setdefault(name, table.has("of")) != table.has("of"):
+                    raise table.error(f"every entry for '{name}' must have 'of', or none")
                 validity = table.parsed("llvm", parse_validity, "1-")
                 if all(
                     validity.holds(each)
