@@ -192,3 +192,13 @@ def test_listing_kept_sites_promises_no_edit_that_apply_would_not_make(tree):
     tree.write("rules/own/old.toml", f"summary = 'Old.'\nremoved = 17\n{rule}")
     tree.write("a.cpp", "int f() { return old(); }\n")
     assert [each["status"] for each in tree.findings("--show-kept")] == ["kept"]
+
+
+def test_a_member_of_the_object_is_reached_as_the_call_reached_it(tree):
+    tree.write("ptrfix.toml", 'rules = ["rules"]')
+    rule = "match = { names = 'old', args = '' }\nrewrite = [{ to = '{object}.made()' }]"
+    tree.write("rules/own/old.toml", f"summary = 'Old.'\nremoved = 17\n{rule}")
+    source = "int f(Slot *far, Slot &near) { return far->old() + near.old(); }\n"
+    tree.write("a.cpp", source)
+    tree.ptrfix("apply")
+    assert tree.read("a.cpp").decode() == source.replace("old", "made")

@@ -133,9 +133,10 @@ def _object(view: View, call: Node) -> Snippet:
     """The receiver as a reference."""
     node = syntax.receiver(call)
     if node is None:
-        return Snippet(("*this",))
-    is_indirect = syntax.operator(call.children[0]) == "->"
-    return Snippet(("*", *_as_pointer(view, node)) if is_indirect else (node,))
+        return Snippet(("*this",), prefix=())
+    operator = syntax.operator(call.children[0])
+    pieces = ("*", *_as_pointer(view, node)) if operator == "->" else (node,)
+    return Snippet(pieces, prefix=(node, operator))
 
 
 def _as_pointer(view: View, node: Node) -> tuple[Piece, ...]:
