@@ -144,7 +144,7 @@ def _is_open_override(project: Index, function: Function) -> bool:
     """Whether code out of sight may override the method."""
     owner = signature_of(function).owner or ""
     defined = function.body.view.symbols.definition(owner)
-    if defined is None or not project.is_public(f"{owner}::{function.name}", defined[0].path):
+    if defined is None or not project.exposure(f"{owner}::{function.name}", defined[0].path):
         return False
     virtual = rb"\bvirtual\b[^;{}]*\b%s\s*\(" % re.escape(function.name.encode())
     return re.search(virtual, defined[0].outline.surface(defined[1])) is not None

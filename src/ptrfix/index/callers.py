@@ -76,8 +76,9 @@ def callers_of(project: Index, function: Function) -> Callers:
                 obstacle = "has an overload that a new parameter could be confused with"
         elif _may_name(body.view, whole, signature):
             doubt = "has its address taken"
-    if any(project.is_public(qualified, each.body.path) for each in (function, *declarations)):
-        doubt = "is public"
+    homes = {each.body.path for each in (function, *declarations)}
+    if exposure := project.first_exposure(qualified, homes):
+        doubt = exposure
     elif signature.owner and _may_be_called_by_base(function, declarations):
         doubt = "may be called by its base class"
     elif is_static(function) and _is_shared_by_inclusion(project, function):

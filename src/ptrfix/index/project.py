@@ -39,8 +39,8 @@ class Mention(NamedTuple):
 class Index:
     read_files: Callable[[], Sequence[SourceFile]]  # sorted by path
     make_unit: Callable[[SourceFile], Unit]
-    # Whether code out of sight may use a name, given its qualified form and its file's path.
-    is_public: Callable[[str, str], bool]
+    # Why code out of sight may use a name, given its qualified form and its file's path.
+    exposure: Callable[[str, str], str | None]
     memo: Memo = field(default_factory=dict)
     _parsed: dict[Place, int] = field(default_factory=dict)  # each with its length
 
@@ -52,6 +52,9 @@ class Index:
     @cached_property
     def files(self) -> Sequence[SourceFile]:
         return self.read_files()
+
+    def first_exposure(self, qualified: str, paths: Iterable[str]) -> str | None:
+        return next(filter(None, (self.exposure(qualified, each) for each in sorted(paths))), None)
 
     @remembered
     def unit(self, file: SourceFile) -> Unit:

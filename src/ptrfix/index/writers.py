@@ -61,8 +61,8 @@ def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Wr
     writes = [each for mention in mentions for each in _writes_at(mention, cell, home, is_table)]
     homes = {home} if home else {each.body.path for each in mentions if _is_declared(each)}
     qualified = "::".join(filter(None, (cell.owner, cell.name)))
-    if any(project.is_public(qualified, each) for each in homes):
-        return Writers(writes, "is public")
+    if exposure := project.first_exposure(qualified, homes):
+        return Writers(writes, exposure)
     if home is None:
         return Writers(writes, None if homes else "is declared out of sight")
     if is_taken_apart(project, cell.owner or "", home):

@@ -83,7 +83,7 @@ class Analyst:
     def _own_file(self) -> Knowledge:
         """It overlooks callers and writers, so it can show what is possible, but prove nothing."""
         unit = self.unit
-        return Knowledge(self.facts, Index(lambda: [unit.file], lambda _: unit, lambda *_: False))
+        return Knowledge(self.facts, Index(lambda: [unit.file], lambda _: unit, lambda *_: None))
 
     def forget_edited(self) -> None:
         """Free what was worked out about the views of one declaration."""

@@ -53,7 +53,7 @@ def copies_of_token(project: Index, macro: Macro, offset: int) -> list[tuple[Bod
     """Where the token at `offset` of the macro's body ends up. None if some use is not seen."""
     file = macro.definition.file
     token = _WORD.match(file.masked[offset : offset + 100].decode("latin-1"))
-    if token is None or project.is_public(macro.name, file.path):
+    if token is None or project.exposure(macro.name, file.path):
         return None
     found = []
     for place in places_using(project, macro.name):

@@ -27,7 +27,7 @@ def expansions(project: Index, macro: Definition, question: Question) -> list[Si
     """Empty unless every use is known."""
     name, path = macro.macro.name, macro.file.path
     places = list(places_using(project, name))
-    if len(places) > _MAX_USES or project.is_public(name, path) or question.offset is None:
+    if len(places) > _MAX_USES or project.exposure(name, path) or question.offset is None:
         return []
     sites = []
     for place in places:

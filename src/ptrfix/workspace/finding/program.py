@@ -29,21 +29,33 @@ class Program:
         return list(filter(None, self._loaded))
 
     @cached_property
-    def _unread_texts(self) -> list[bytes]:
+    def _unread_texts(self) -> dict[str, bytes]:
         """A UTF-16 file or a grammar is not analysed, and may use any name that it holds."""
         wide = [each for each in self.files() if b"\0" in each.source[:64]]
         foreign = filter(None, map(self._read, self._around.foreign))
-        return [each.source.replace(b"\0", b"") for each in (*wide, *foreign)]
+        return {each.path: each.source.replace(b"\0", b"") for each in (*wide, *foreign)}
 
-    def is_public(self, qualified: str, path: str) -> bool:
-        """Whether code out of sight may use the name, which the file at `path` declares."""
-        if path not in self._paths or self._around.has_gaps or None in self._loaded:
-            return True
-        if not self._around.is_whole and "include" in relative(path, self._around.top).split("/"):
-            return True
+    def exposure(self, qualified: str, path: str) -> str | None:
+        """Why code out of sight may use the name, which the file at `path` declares."""
+        top = self._around.top
+        if self._is_listed_as_public(qualified, path):
+            return "is public"
+        if path not in self._paths:
+            return "is declared outside the files that count as the program"
+        if not self._around.is_whole and "include" in relative(path, top).split("/"):
+            return "is public, like all under `include/` in a project this large"
+        if self._around.has_gaps:
+            return "may be used in a folder that cannot be listed"
+        if None in self._loaded:
+            unreadable = self._around.files[self._loaded.index(None)]
+            return f"may be used in {relative(unreadable, top)}, a file that cannot be read"
         name = qualified.rpartition("::")[2]
-        if any(_is_used(name, each) for each in self._unread_texts):
-            return True
+        for other, text in self._unread_texts.items():
+            if _is_used(name, text):
+                return f"may be used in {relative(other, top)}, a file that is not analysed"
+        return None
+
+    def _is_listed_as_public(self, qualified: str, path: str) -> bool:
         base = self._config.path.parent if self._config.path else self._around.top
         shown = relative(path, base)
         parts = qualified.split("::")

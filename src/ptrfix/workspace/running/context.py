@@ -85,7 +85,7 @@ class Workspace:
             index = Index(
                 program.files,
                 lambda file: open_unit(self.includes_of(file, project), project.settings).unit,
-                program.is_public,
+                program.exposure,
             )
             self._last_index = around, project, index
         return self._last_index[2]
