@@ -55,11 +55,12 @@ def test_evidence_for_other_content_is_named_and_not_used(sample):
         (lambda text: text[:60], "truncated"),
         (lambda text: "", "truncated"),
         (lambda text: "all tests passed\n", "not evidence"),
+        (lambda text: "ok\n", "not evidence from a probe; move it"),
         (lambda text: "[1]", "not evidence"),
         (lambda text: text.replace('evidence":1', 'evidence":2'), "format 2"),
         (lambda text: text.replace('"line":6', '"line":"6"'), "'line' is missing or wrong"),
     ],
-    ids=["cut", "empty", "text", "json", "newer", "field"],
+    ids=["cut", "empty", "text", "short", "json", "newer", "field"],
 )
 def test_a_bad_record_is_an_error_and_nothing_is_edited(sample, spoil, cause):
     record, before = records(sample)[0], sample.read("sample.c")

@@ -62,6 +62,7 @@ def test_a_type_parameter_is_added_everywhere_at_once(project):
         ([], {"ptrfix.toml": 'public = ["gen.h"]'}, "which is public"),
         ([], {"ptrfix.toml": 'public = ["./gen.h"]'}, "which is public"),
         ([], {"ptrfix.toml": 'public = ["./"]'}, "which is public"),
+        ([], {"bind/lib.rs": "fn f() { fetch(b, p); }"}, "which may be used in bind/lib.rs"),
         ([], {"blind.cpp": HEAD + "void g(IRBuilder<> &B) { fetch(B, other()); }"}, "`other`"),
     ],
 )
@@ -303,8 +304,9 @@ def test_facts_that_could_have_no_effect_are_refused(tree, facts, error):
     tree.write("ptrfix.toml", 'rules = ["rules"]')
     tree.write("rules/api/a.toml", facts)
     tree.write("a.cpp", FRAME)
+    tree.write("b.cpp", FRAME)
     finished = tree.ptrfix("check")
-    assert (finished.returncode, error in finished.stderr) == (2, True)
+    assert (finished.returncode, finished.stderr.count(error)) == (2, 1)
 
 
 def test_a_site_inside_a_rewritten_one_is_not_edited_twice(tree):

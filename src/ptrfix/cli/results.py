@@ -73,7 +73,8 @@ def collect_results(
             output.warn(warning)
     processed = process_files(tasks, workspace, lambda found: _watched(found, len(tasks), options))
     outcomes = [each for each in processed if not each.is_empty]
-    errors += [each.error for each in outcomes if each.error]
+    # A faulty API file is met anew by each source with a site.
+    errors += dict.fromkeys(each.error for each in outcomes if each.error)
     for warning in workspace.sources.warnings:
         output.warn(warning)
     for error in (each for each in errors if each not in told):

@@ -68,9 +68,11 @@ def parse_record(name: str, content: bytes) -> Observation:
     try:
         fields = json.loads(content)
     except (ValueError, RecursionError):
-        is_ours = not content.strip() or _VERSION_KEY.encode().startswith(content.strip()[2:17])
-        cause = "the evidence is truncated or damaged" if is_ours else "not evidence from a probe"
-        raise PtrfixError(f"{name}: {cause}; delete it, or run the tests again") from None
+        opening = f'{{"{_VERSION_KEY}"'.encode()
+        if opening.startswith(content.strip()[: len(opening)]):
+            advice = "delete it, or run the tests again"
+            raise PtrfixError(f"{name}: the evidence is truncated or damaged; {advice}") from None
+        fields = None
     if not isinstance(fields, dict) or _VERSION_KEY not in fields:
         raise PtrfixError(f"{name}: not evidence from a probe; move it out of the folder")
     if fields[_VERSION_KEY] != VERSION:
