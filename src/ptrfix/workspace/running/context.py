@@ -99,6 +99,7 @@ class Workspace:
                 self.headers.read.cache_clear()
                 del index
                 gc.collect()
+                gc.freeze()  # what is left lasts for the run, so later collections skip it
         # A file's facts refer to each other, and hold its syntax trees.
         if gc.get_count()[0] > _MAX_NEW_OBJECTS:
             gc.collect(1)
