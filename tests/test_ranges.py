@@ -60,6 +60,9 @@ def test_with_one_space_every_cast_between_pointers_goes(tree):
         ("auto G = new GlobalVariable(M, T, false, L, nullptr, Name, nullptr, Mode, 4);", True),
         ('auto Text = "@g = addrspace(1) global i8 0";', True),
         ('auto Layout = "e-p:64:64-A5-G1";', True),
+        ('auto P = B.getPtrTy(gpu::Local);\n#include "../vendor/spaces.h"', True),
+        ('auto P = B.getPtrTy(gpu::Flat);\n#include "../vendor/spaces.h"', False),
+        ('auto P = B.getPtrTy(gpu::Local);\n#include "llvm/Spaces.h"', True),
         ("auto P = B.getPtrTy(Near);\nenum { Near, Far };", False),
         ("auto P = Type::getIntNPtrTy(C, 8); // not addrspace(1) or getPointerTo(1)", False),
         ("auto P = B.getPtrTy(V->getAddressSpace());", False),
@@ -70,8 +73,10 @@ def test_another_space_anywhere_in_the_project_is_an_error(tree, code, is_error)
     tree.write("ptrfix.toml", 'address-spaces = false\nexclude = ["vendor/"]')
     tree.write("a.cpp", source)
     tree.write("vendor/c.cpp", "auto P = T->getPointerTo(3);")
+    for header in ("vendor/spaces.h", "vendor/llvm/Spaces.h"):
+        tree.write(header, "namespace gpu { enum { Flat, Local = 3 }; }")
     tree.write("gpu/b.cpp", "\n" + code)
-    finished = tree.ptrfix("apply", "a.cpp")
+    finished = tree.ptrfix("apply", "-I", "vendor", "a.cpp")
     assert (finished.returncode, b"gpu/b.cpp:2: an address" in finished.stderr) == (
         (2, True) if is_error else (0, False)
     )

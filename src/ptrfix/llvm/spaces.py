@@ -1,10 +1,12 @@
 """Find where a project names an address space other than 0, from its text alone."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import closing_bracket, comments, word_offsets
 from ptrfix.tables import Table
 
@@ -13,6 +15,7 @@ _CONVERSION = re.compile(rb"static_cast<[^<>]*>|\(?\b(?:unsigned|u?int\w*)\b\)?|
 _BRACKETED = re.compile(rb"\([^()]*\)|\{[^{}]*\}|\[[^][]*\]")
 _ENUM = re.compile(rb"\benum\b[^;{}()]*\{([^{}]*)\}")
 _MAX_ALIASES = 8
+_Values = Callable[[str], list[bytes]]  # the expressions that define a name
 
 
 class Signs(NamedTuple):
@@ -37,16 +40,29 @@ def read_signs(api_files: Iterable[Table]) -> Signs:
     return Signs(arguments, texts)
 
 
-def other_spaces(files: Sequence[SourceFile], signs: Signs) -> Iterator[tuple[SourceFile, int]]:
+def other_spaces(
+    files: Sequence[SourceFile], signs: Signs, includes_of: Callable[[SourceFile], Includes]
+) -> Iterator[tuple[SourceFile, int]]:
     """Each file and offset. A space that is computed at run time is not seen."""
-    verdicts: dict[bytes, bool] = {}
+    in_project = cache(partial(_values_in, files))
     for file in files:
-        offsets = list(_in_strings(file, signs))
-        for offset, space in _arguments(file, signs):
-            if space not in verdicts:
-                verdicts[space] = _is_not_zero(space, files)
-            offsets += [offset] * verdicts[space]
-        yield from ((file, each) for each in sorted(offsets))
+        values_of = cache(partial(_values_for, includes_of, in_project, file))
+        named = (at for at, space in _arguments(file, signs) if _is_not_zero(space, values_of))
+        yield from ((file, each) for each in sorted([*_in_strings(file, signs), *named]))
+
+
+def _values_for(
+    includes_of: Callable[[SourceFile], Includes], in_project: _Values, file: SourceFile, name: str
+) -> list[bytes]:
+    """What the file's headers define the name as, wherever they lie, or else the project."""
+    includes = includes_of(file)
+    headers = [*includes.mentioning(name), *includes.library_headers(name)]
+    return _values_in(headers, name) or in_project(name)
+
+
+def _values_in(files: Sequence[SourceFile], name: str) -> list[bytes]:
+    word = name.encode("latin-1")
+    return [each for file in files if file.mentions(name) for each in _values(file.masked, word)]
 
 
 def _in_strings(file: SourceFile, signs: Signs) -> Iterator[int]:
@@ -72,16 +88,16 @@ def _split(listed: bytes) -> list[bytes]:
     return [listed[slice(*each.span())] for each in re.finditer(rb"[^,]+", flat)]
 
 
-def _is_not_zero(expression: bytes, files: Sequence[SourceFile], depth: int = 0) -> bool:
-    """A name counts if the project defines it as a constant, and never as 0."""
+def _is_not_zero(expression: bytes, values_of: _Values, depth: int = 0) -> bool:
+    """A name counts if it is defined as a constant, and never as 0."""
     bare = _CONVERSION.sub(b"", expression)
     if number := _NUMBER.fullmatch(bare):
         return bool(number[1].strip(b"0xX"))
-    name = bare.rpartition(b"::")[2]
-    if not name.decode("latin-1").isidentifier() or depth > _MAX_ALIASES:
+    name = bare.rpartition(b"::")[2].decode("latin-1")
+    if not name.isidentifier() or depth > _MAX_ALIASES:
         return False
-    values = [each for file in files if name in file.source for each in _values(file.masked, name)]
-    return bool(values) and all(_is_not_zero(each, files, depth + 1) for each in values)
+    values = values_of(name)
+    return bool(values) and all(_is_not_zero(each, values_of, depth + 1) for each in values)
 
 
 def _values(code: bytes, name: bytes) -> Iterator[bytes]:

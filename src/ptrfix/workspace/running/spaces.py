@@ -20,7 +20,8 @@ def check_one_space(project: Project, paths: Sequence[str], workspace: Workspace
     listed = {*paths, *workspace.sources.discover([Path(each) for each in tops]).files}
     own = (p for p in listed if workspace.configs.for_folder(os.path.dirname(p)) is project.config)
     files = list(filter(None, map(workspace.headers.read, sorted(own))))
-    found = other_spaces(files, read_signs(project.catalog.api_files))
+    signs = read_signs(project.catalog.api_files)
+    found = other_spaces(files, signs, lambda file: workspace.includes_of(file, project))
     lines = [
         (file.path, file.source.count(b"\n", 0, at) + 1) for file, at in islice(found, _MAX_NAMED)
     ]
