@@ -96,6 +96,23 @@ def test_faulty_facts_fail_at_load(tree, facts, cause):
     assert cause in finished.stderr.decode()
 
 
+def test_a_name_that_is_an_operator_needs_no_spaces(tree):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    rule = "summary = 'S.'\nmatch = { query = 'comparison', names = '==' }\n"
+    tree.write("ours/own/equal.toml", rule + "rewrite = [{ to = 'same({left}, {right})' }]")
+    tree.write("a.cpp", "bool f(int a, int b) { return a==b && a ==1; }")
+    tree.ptrfix("apply")
+    assert b"same(a, b) && same(a, 1)" in tree.read("a.cpp")
+
+
+@pytest.mark.parametrize("history", ["", "removed = 17"])
+def test_a_call_that_the_query_passes_over_is_called_that(tree, history):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    tree.write("ours/own/old.toml", history + RENAME)
+    tree.write("a.cpp", "struct Own : llvm::Type { void f() { getOld(); } };")
+    assert "does not match a call of this form" in tree.findings("--show-kept")[0]["message"]
+
+
 def test_rules_that_never_settle_are_reported(tree):
     looping = with_rule(tree, RENAME.replace("getNew({space|0})", "getOld({space|0} + 1)"))
     assert looping.returncode == 1

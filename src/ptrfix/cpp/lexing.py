@@ -159,8 +159,10 @@ def _spaced(word: str) -> tuple[bytes, bytes]:
 
 
 def is_whole_word(text: bytes, start: int, end: int) -> bool:
-    joins_left = start > 0 and text[start - 1] in _WORD_BYTES
-    return not (joins_left or (end < len(text) and text[end] in _WORD_BYTES))
+    """An end that is punctuation, as in `==`, joins no word."""
+    joins_left = start > 0 and text[start - 1] in _WORD_BYTES and text[start] in _WORD_BYTES
+    joins_right = end < len(text) and text[end] in _WORD_BYTES and text[end - 1] in _WORD_BYTES
+    return not (joins_left or joins_right)
 
 
 def has_word(text: bytes, word: str) -> bool:

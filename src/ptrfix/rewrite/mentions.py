@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from tree_sitter import Node
+
 from ptrfix.cpp import repair, syntax
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
@@ -11,6 +13,7 @@ from ptrfix.rules.schema import Rule
 _DECLARATORS = ("declarator", "using_declaration", "field_declaration", "enumerator")
 _QUALIFIER = re.compile(rb"\b(\w+)\s*::\s*$")
 _QUALIFIER_REACH = 80
+_OTHER_CALL = "the rule's query does not match a call of this form"
 
 
 def likeliest_rule(code: bytes, rules: Sequence[Rule], name: Span) -> Rule:
@@ -40,9 +43,22 @@ def why_it_may_be_used(view: View, name: Span) -> str | None:
     # The repair blanks the arguments of a macro if they are not C++.
     is_blanked = syntax.span(view.node_at(*name)) != name
     is_called = view.code[name.end :].lstrip().startswith(b"(")
-    if is_blanked or repair.is_damaged(node) or (is_called and not view.in_macro):
+    is_damaged = is_blanked or repair.is_damaged(node)
+    if not is_damaged and _is_callee(node):
+        return _OTHER_CALL
+    if is_damaged or (is_called and not view.in_macro):
         return "the code here cannot be parsed"
     takes_address = node.parent is not None and node.parent.type == "pointer_expression"
     if takes_address or view.in_macro or node.type == "qualified_identifier":
         return "the name is used, but not in a call"
     return None
+
+
+def why_it_is_no_site(view: View, name: Span) -> str:
+    is_called = _is_callee(syntax.with_qualifiers(view.node_at(*name)))
+    return _OTHER_CALL if is_called else "this is not a call"
+
+
+def _is_callee(name: Node) -> bool:
+    whole = name.parent if name.parent and syntax.is_field(name, "field") else name
+    return syntax.is_field(whole, "function")

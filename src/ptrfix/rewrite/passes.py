@@ -98,7 +98,7 @@ class Rewriter:
             damage, reading = reading.damage, self._read(excerpt, offset, parser)
             if reading.damage > damage:
                 return None, ledger.abandoned("the edited code would not parse")
-        return None, ledger.abandoned("the rules do not settle here")
+        return None, ledger.abandoned("the rules do not settle here: a result matches one again")
 
     def _finishing(self, reading: _Reading) -> Patch:
         """What is left to tidy once the rules have settled."""

@@ -98,7 +98,7 @@ class Judge(NamedTuple):
         is_due = self._breaks(rule, releases) and self._is_plausible(view, rule)
         if is_due and (doubt := mentions.why_it_may_be_used(view, hit)):
             return verdict.refused(doubt)
-        return verdict._replace(reason="this is not a call")
+        return verdict._replace(reason=mentions.why_it_is_no_site(view, hit))
 
     def _of_match(
         self, view: View, rule: Rule, match: Match, pinned: Collection[str]

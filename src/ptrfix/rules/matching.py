@@ -220,7 +220,8 @@ def _receiver_verdict(
     if found.declarations and owner is None:
         if all("::".join(each.scope) in classes for each in found.declarations):
             return Fit.PROVED, ""
-        return Fit.LOOKALIKE, f"this `{name}` is a free function"
+        scope = "::".join(found.declarations[0].scope)
+        return Fit.LOOKALIKE, f"this `{name}` is a free function" + f" in `{scope}`" * bool(scope)
     if fits and any(each.joins_base for each in found.declarations):
         return _overload_verdict(view, call, found)
     if owner and (not fits or not (owner in classes or owner in library.bases)):
