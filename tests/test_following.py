@@ -62,6 +62,7 @@ def test_a_type_parameter_is_added_everywhere_at_once(project):
         ([], {"ptrfix.toml": 'public = ["gen.h"]'}, "which is public"),
         ([], {"ptrfix.toml": 'public = ["./gen.h"]'}, "which is public"),
         ([], {"ptrfix.toml": 'public = ["./"]'}, "which is public"),
+        ([], {"ptrfix.toml": 'public = ["::fetch"]'}, "which is public"),
         ([], {"bind/lib.rs": "fn f() { fetch(b, p); }"}, "which may be used in bind/lib.rs"),
         ([], {"blind.cpp": HEAD + "void g(IRBuilder<> &B) { fetch(B, other()); }"}, "`other`"),
     ],
@@ -285,6 +286,29 @@ void f(IRBuilder<> &B, Value *N) {{
     assert expected in tree.read("a.cpp").decode()
 
 
+@pytest.mark.parametrize(
+    ("key", "fixed"),
+    [
+        ("rt::Top", [True, False, False]),
+        ("Top", [True, True, True]),
+        ("rt::Pool::Top", [False, False, True]),
+    ],
+)
+def test_a_fact_about_a_global_may_name_its_scope(tree, key, fixed):
+    tree.write("ptrfix.toml", f"pointees.'{key}' = '{{builder}}.getInt8Ty()'")
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+namespace rt { extern llvm::Value *Top; struct Pool { static llvm::Value *Top; }; }
+namespace gc { extern llvm::Value *Top; }
+void f(llvm::IRBuilder<> &B) {
+  B.CreateLoad(rt::Top), B.CreateLoad(gc::Top), B.CreateLoad(rt::Pool::Top);
+}
+""",
+    )
+    assert [each["status"] == "fixable" for each in tree.findings()] == fixed
+
+
 def test_a_derivation_without_names_is_refused(tree):
     tree.write("ptrfix.toml", 'rules = ["rules"]')
     tree.write("rules/api/a.toml", "[[derive.pointee]]\ntypes = { receiver = 'A' }\nis = 'T'")
@@ -307,6 +331,7 @@ def test_facts_that_could_have_no_effect_are_refused(tree, facts, error):
     tree.write("b.cpp", FRAME)
     finished = tree.ptrfix("check")
     assert (finished.returncode, finished.stderr.count(error)) == (2, 1)
+    assert finished.stderr.endswith(b"2 files: 1 error.\n")
 
 
 def test_a_site_inside_a_rewritten_one_is_not_edited_twice(tree):

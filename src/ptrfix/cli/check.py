@@ -37,7 +37,8 @@ def check(output_format: str, statistics: bool, **flags: Any) -> None:
         output.report(text.statistics(findings) if findings else "")
     else:
         output.report(text.describe_findings(findings))
-    counts = text.status_counts(findings) or ("no findings" if run.errors else "nothing to do")
+    errors = text.counted(len(run.errors), "error") if run.errors else ""
+    counts = ", ".join(filter(None, (text.status_counts(findings), errors))) or "nothing to do"
     output.tell(f"{run.target}, {text.counted(len(run.tasks), 'file')}: {counts}.")
     work_left = any(each.status is not Status.KEPT for each in findings)
     raise SystemExit(run.exit_code(work_left=work_left and not flags["exit_zero"]))

@@ -3,6 +3,8 @@
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.inference import callee
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.symbols import Member
 from ptrfix.index.functions import qualified_name, signature_of
 from ptrfix.infer import summaries, tables
 from ptrfix.infer.members import member_name
@@ -35,11 +37,8 @@ def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
     if node.type == "call_expression":
         name, found = syntax.callee_name(node), callee(view, node)
         holes = {str(n): value.at(each) for n, each in enumerate(syntax.arguments(node), 1)}
-        homes = (
-            {found.owner.name} if found.owner else {"::".join(e.scope) for e in found.declarations}
-        )
-        home = homes.pop() if len(homes) == 1 else ""
-        return [*_qualified(home, f"{name}()"), f"{name}()"], {**holes, "self": Receiver(value)}
+        keys = _qualified(_home(found), f"{name}()")
+        return [*keys, f"{name}()"], {**holes, "self": Receiver(value)}
     local = scopes.local_named(view, node) if node.child_count == 0 else None
     if local and scopes.is_parameter(local) and (position := summaries.parameter_position(value)):
         function = position[0]
@@ -58,7 +57,16 @@ def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
     cell = cell_of(view, node)
     if cell is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
         return [], {}
-    return [*_qualified(cell.owner or "", cell.name), member_name(cell)], {"self": Receiver(value)}
+    home = cell.owner or _home(
+        view.symbols.lookup(syntax.compact(node), method_at(view, node).scope)
+    )
+    return [*_qualified(home, cell.name), member_name(cell)], {"self": Receiver(value)}
+
+
+def _home(found: Member) -> str:
+    """The class or namespace that declares it, if there is just one."""
+    homes = {found.owner.name} if found.owner else {"::".join(e.scope) for e in found.declarations}
+    return homes.pop() if len(homes) == 1 else ""
 
 
 def _qualified(home: str, name: str) -> list[str]:

@@ -125,7 +125,7 @@ def _read_config(path: Path) -> Config:
         compat_header=path.parent / table.string("compat-header")
         if table.has("compat-header")
         else None,
-        public=tuple(map(posixpath.normpath, table.texts("public"))),
+        public=tuple(posixpath.normpath(each).removeprefix("::") for each in table.texts("public")),
         pointees=_pointees(table.table("pointees")),
     )
 
