@@ -113,6 +113,29 @@ def test_a_call_that_the_query_passes_over_is_called_that(tree, history):
     assert "does not match a call of this form" in tree.findings("--show-kept")[0]["message"]
 
 
+def test_a_variable_without_a_receiver_must_be_of_the_class_too(tree):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    rule = "match = { query = 'variable', names = 'v', types = { receiver = 'rt::Box' } }"
+    tree.write("ours/own/v.toml", f"summary = 'S.'\n{rule}\nrewrite = [{{ name = 'w' }}]")
+    source = """namespace rt { struct Box { int NAME; int get() { return NAME; } }; }
+struct Other { int v; int get() { return v; } };
+int f(rt::Box &X, Other &O, int v) { return X.NAME + O.v + v; }
+"""
+    tree.write("a.cpp", source.replace("NAME", "v"))
+    assert tree.ptrfix("apply").returncode == 0
+    assert tree.read("a.cpp").decode() == source.replace("NAME", "w")
+
+
+def test_naming_a_type_is_no_construction(tree):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    rule = "match = { query = 'construction', names = 'Box rt::Box' }"
+    tree.write("ours/own/box.toml", f"summary = 'S.'\nremoved = 17\n{rule}")
+    tree.write(
+        "a.cpp", "// llvm\nrt::Box *f(rt::Box &X, List<rt::Box>) {\nreturn new rt::Box(2); }"
+    )
+    assert [each["line"] for each in tree.findings()] == [3]
+
+
 def test_rules_that_never_settle_are_reported(tree):
     looping = with_rule(tree, RENAME.replace("getNew({space|0})", "getOld({space|0} + 1)"))
     assert looping.returncode == 1

@@ -57,9 +57,9 @@ def apply(**flags: Any) -> None:
     fixed = sum(finding.applied for each in changed for finding in each.findings)
     done = f"{text.counted(fixed, 'site')} in {text.counted(len(changed), 'file')}"
     summary = f"{'would fix' if is_preview else 'fixed'} {done}" if changed else "no edits"
-    output.tell(
-        f"{run.target}: {summary}" + (f"; left: {text.status_counts(left)}." if left else ".")
-    )
+    summary += f"; left: {text.status_counts(left)}" if left else ""
+    summary += f"; {text.counted(len(run.errors), 'error')}" if run.errors else ""
+    output.tell(f"{run.target}: {summary}.")
     work_left = bool(left or (is_preview and changed))
     raise SystemExit(run.exit_code(work_left=work_left and not flags["exit_zero"]))
 

@@ -49,7 +49,13 @@ def why_it_may_be_used(view: View, name: Span) -> str | None:
     if is_damaged or (is_called and not view.in_macro):
         return "the code here cannot be parsed"
     takes_address = node.parent is not None and node.parent.type == "pointer_expression"
-    if takes_address or view.in_macro or node.type == "qualified_identifier":
+    # Without a declarator, what the grammar takes for a parameter may be an argument.
+    is_type = (
+        syntax.is_field(node, "type")
+        and node.parent is not None
+        and (node.parent.type != "parameter_declaration" or node.next_named_sibling is not None)
+    )
+    if takes_address or view.in_macro or (node.type == "qualified_identifier" and not is_type):
         return "the name is used, but not in a call"
     return None
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor, QueryError
 
-from ptrfix.cpp import search, syntax
+from ptrfix.cpp import scopes, search, syntax
 from ptrfix.cpp.calls import is_project_class
 from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
 from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Member
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
@@ -161,7 +162,13 @@ def _type_verdicts(
 ) -> Iterator[tuple[Fit, str]]:
     is_a = view.symbols.is_a
     for name, classes in pattern.unless.items():
-        if is_a(class_held(view, captures.get(name, ABSENT)), classes):
+        is_implicit = name == "receiver" and site.type == "identifier"
+        held = (
+            _variable(view, site).owner
+            if is_implicit
+            else class_held(view, captures.get(name, ABSENT))
+        )
+        if is_a(held, classes):
             yield Fit.OTHER_FORM, ""
             return
     for name, classes in pattern.types.items():
@@ -175,6 +182,8 @@ def _type_verdicts(
             ):
                 fit, reason = Fit.LOOKALIKE, f"{reason}, and it is not held by pointer"
             yield fit, reason
+        elif name == "receiver" and site.type == "identifier":
+            yield _variable_verdict(view, site, classes)
         elif name == "name" and snippet.node is not None:
             named = resolve_at(view, parse_type(syntax.text(snippet.node)), site)
             if not is_a(named, classes):
@@ -195,6 +204,24 @@ def _type_verdicts(
     is_free_call = site.type == "call_expression" and "receiver" not in pattern.types
     if is_free_call and pattern.names:
         yield _shim_verdict(view, site)
+
+
+def _variable(view: View, name: Node) -> Member:
+    """What a name without a written receiver means."""
+    text = syntax.text(name)
+    if local := scopes.local_named(view, name) or scopes.find_local(view, text, name):
+        return Member(None, [local])
+    whole = syntax.compact(syntax.with_qualifiers(name))
+    return view.symbols.lookup(whole, method_at(view, name).scope)
+
+
+def _variable_verdict(view: View, name: Node, classes: list[str]) -> tuple[Fit, str]:
+    owner, declarations = _variable(view, name)
+    if not declarations:
+        return Fit.UNPROVED, f"no declaration of this `{syntax.text(name)}` was found"
+    homes = {"::".join(each.scope) for each in declarations}
+    is_meant = view.symbols.is_a(owner, classes) if owner else homes <= set(classes)
+    return (Fit.PROVED if is_meant else Fit.OTHER_FORM), ""
 
 
 def _operands(view: View, arguments: list[Node]) -> int:
