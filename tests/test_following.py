@@ -309,6 +309,36 @@ void f(llvm::IRBuilder<> &B) {
     assert [each["status"] == "fixable" for each in tree.findings()] == fixed
 
 
+@pytest.mark.parametrize(
+    ("fact", "code", "expected"),
+    [
+        ("'Gen::top()' = '{self}.Cur'", "Value *P = G.top();", "CreateLoad(G.Cur, P)"),
+        ("'Gen::top()' = '{self}.Cur'", "Value *P = G.top(); G.Cur = T;", "CreateLoad(PTy, P)"),
+        ("'Gen::top()' = '{self}.cur()'", "Value *P = G.top(); G.Cur = T;", "CreateLoad(PTy, P)"),
+        ("Top = 'Word'", "Value *P = Top;", "CreateLoad(Word, P)"),
+        ("Top = 'Word'", "Value *P = Top; Word = T;", "CreateLoad(PTy, P)"),
+        ("Top = 'Word'", "Type *Word = T; Value *P = Top;", "CreateLoad(P)"),
+    ],
+)
+def test_what_a_fact_reads_must_be_the_same_at_the_site(tree, fact, code, expected):
+    tree.write("ptrfix.toml", f"[pointees]\n{fact}")
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+struct Gen {{ Type *Cur; Type *cur(); Value *top(); }};
+extern Value *Top;
+extern Type *Word;
+void f(IRBuilder<> &B, Gen &G, Type *T) {{
+  {code}
+  B.CreateLoad(P);
+}}
+""",
+    )
+    tree.ptrfix("apply")
+    assert expected in tree.read("a.cpp").decode()
+
+
 def test_a_derivation_without_names_is_refused(tree):
     tree.write("ptrfix.toml", 'rules = ["rules"]')
     tree.write("rules/api/a.toml", "[[derive.pointee]]\ntypes = { receiver = 'A' }\nis = 'T'")

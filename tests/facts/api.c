@@ -80,3 +80,10 @@ void f(LLVMBuilderRef b) { load(b, LLVMBuildAlloca(b, LLVMInt8Type(), "")); }
 #include "more.c"
 // file: more.c
 void g(LLVMBuilderRef b, LLVMValueRef r) { load(b, r); }
+
+// case: a-caller-without-a-prototype
+void fetch(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); } // open: `any`
+void wide(LLVMBuilderRef b) { fetch(b, LLVMBuildAlloca(b, LLVMInt64Type(), "")); }
+// file: other.c
+void fetch();
+void any(LLVMBuilderRef b, LLVMValueRef p) { fetch(b, p); }

@@ -91,3 +91,74 @@ void f(CodeGenFunction &CGF, llvm::Value *R, Address A, LValue L, QualType Q) {
   B.CreateLoad(B.CreateBitCast(R, Reference)); // is: CGF.ConvertTypeForMem(Q)
   B.CreateLoad(B.CreateBitCast(R, CGF.ConvertType(Q))); // open:
 }
+
+// case: braces-through-an-alias
+struct Slot { Value *At; int Id; };
+typedef std::vector<Slot> Slots;
+Slots All;
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void add(Value *R) { All.push_back({R, 1}); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `add`
+
+// case: braces-through-a-pointer
+struct Slot { Value *At; int Id; };
+Slot *All;
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void set(Value *R, int N) { All[N + 1]={R, 1}; }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `set`
+
+// case: braces-through-a-reference
+struct Slot { Value *At; int Id; };
+Slot *All;
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void set(Value *R) { auto &First = All[0]; First = {R, 1}; }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `set`
+
+// case: braces-of-a-derived-class
+struct Slot { Value *At; int Id; };
+struct Named : Slot { int Name; };
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Named make(Value *R) { return {{R, 1}, 2}; }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: braces-beside-a-defaulted-copy
+struct Slot { Value *At; int Id; Slot(const Slot &) = default; };
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Slot make(Value *R) { return {R, 1}; }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `make`
+
+// case: braces-left-out
+struct Slot { Value *At; int Id; };
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void fill(Value *R) { Slot Two[] = {R, 1, R, 2}; use(Two); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-static-member-through-an-object
+struct Gen { static Value *Top; };
+void bytes(IRBuilder<> &B, Value *R) { Gen::Top = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void any(Gen &G, Value *R) { G.Top = R; }
+void f(IRBuilder<> &B) { B.CreateLoad(Gen::Top); } // open: `any`
+
+// case: a-writer-with-brackets-in-its-result
+struct Gen { Type *Cur; std::function<void()> enter(Type *T); void f(IRBuilder<> &B, Value *R); };
+std::function<void()> Gen::enter(Type *T) { Cur = T; return nullptr; }
+void Gen::f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, Cur->getPointerTo());
+  enter(R->getType());
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-reference-behind-an-alias
+using Handle = Value *&;
+struct Gen { Value *Top; Handle top() { return Top; } };
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.Top = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Gen &G) { B.CreateLoad(G.Top); } // open: may be changed by `return Top;`
+
+// case: a-sibling-of-another-object
+struct Link { Value *At; Type *Kind; Link *Next; };
+void set(IRBuilder<> &B, Link *L, Type *T, Value *R) {
+  L->Kind = T;
+  L = L->Next;
+  L->At = B.CreateBitCast(R, L->Kind->getPointerTo());
+}
+void f(IRBuilder<> &B, Link &L) { B.CreateLoad(L.At); } // open: no name elsewhere

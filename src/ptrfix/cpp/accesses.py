@@ -109,7 +109,7 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
             is_shared = _declares_reference(view, parent) and not only_reads_elements(view, parent)
             return Access(Use.ESCAPE, node) if is_shared else read
         case "return_statement":
-            return Access(Use.ESCAPE, parent) if _returns_reference(parent) else copied
+            return Access(Use.ESCAPE, parent) if _returns_reference(view, parent) else copied
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)
@@ -312,10 +312,14 @@ def _is_view(view: View, held: CppType) -> bool:
     return held.name in view.symbols.library.habits.views
 
 
-def _returns_reference(statement: Node) -> bool:
+def _returns_reference(view: View, statement: Node) -> bool:
     function = syntax.function_of(statement)
     declarator = function.child_by_field_name("declarator") if function else None
-    if declarator is None:
+    if function is None or declarator is None:
         return False
-    text = syntax.text(declarator)
-    return "&" in text.partition("(")[0] or "&" in text.partition("->")[2]
+    text, leading = syntax.text(declarator), function.child_by_field_name("type")
+    result = text.partition("->")[2] or (syntax.text(leading) if leading else "")
+    if "&" in text.partition("(")[0] + result.rpartition(">")[2] or "decltype" in result:
+        return True
+    declared = resolve_at(view, parse_type(result), statement)
+    return declared is not None and declared.reference

@@ -54,7 +54,9 @@ def cell_of(view: View, node: Node) -> Cell | None:
             return _named_cell(view, node)
         case "field_expression":
             name = syntax.text(syntax.last_name(node))
-            owner = member_of(view, accessed_class(view, node), name).owner
+            owner, declarations = member_of(view, accessed_class(view, node), name)
+            if declarations and all(each.static for each in declarations):
+                return Cell(Storage.GLOBAL, name, held=type_of(view, node))
             return Cell(Storage.MEMBER, name, None, owner and owner.name, type_of(view, node))
         case "subscript_expression" if table := table_of(view, node):
             return cell_of(view, table)

@@ -15,6 +15,7 @@ from ptrfix.cpp.outline import Outline, ScopePath, read_outline
 from ptrfix.memo import Memo, remembered
 from ptrfix.scanning import contains
 
+SOURCE_FILE = re.compile(r"\.(c|cc|cpp|cxx|cu|mm?)$", re.IGNORECASE)
 _BYTES_WORTH_REMEMBERING = 8192  # a shorter file is searched as fast as an answer is looked up
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 

@@ -10,11 +10,11 @@ _IGNORED = frozenset(
     {"class", "struct", "union", "enum", "typename", "volatile", "public", "protected"}
     | {"private", "virtual"}
 )
-_BUILTIN = frozenset(
-    {"void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"}
-    | {"size_t", "nullptr_t"}
+_INTEGERS = frozenset(
+    {"char", "short", "int", "long", "signed", "unsigned", "size_t"}
     | {f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)}
 )
+_BUILTIN = _INTEGERS | {"void", "bool", "float", "double", "nullptr_t"}
 
 
 class CppType(NamedTuple):
@@ -51,6 +51,17 @@ def agreed(types: Iterable[CppType | None]) -> CppType | None:
         return listed[0]
     shapes = {each and (each.name, each.arguments, each.pointers) for each in listed}
     return listed[0] if len(shapes) == 1 else None
+
+
+def may_be_same(one: CppType | None, other: CppType | None) -> bool:
+    """Apart from `const` and `&`. An integer type has many spellings, so all count as one."""
+    if not (one and other and one.resolved and other.resolved):
+        return True
+    return (
+        (one.name == other.name or {one.name, other.name} <= _INTEGERS)
+        and one.pointers == other.pointers
+        and all(map(may_be_same, one.arguments, other.arguments))
+    )
 
 
 @lru_cache(maxsize=8192)

@@ -17,10 +17,12 @@ from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.index.project import Index, Mention, Place, places_using
 from ptrfix.memo import remembered
-from ptrfix.scanning import offsets
 
 _BRACED_VALUE = re.compile(rb"(?:[=(,]|\breturn)\s*\{|[\w>\]]\s*\{[^;{}]*\}\s*[;,){]|\)\s*\{[^;]*,")
-_INDIRECT_TARGET = re.compile(rb"(?:^|[;{)\n])\s*(?:\*\S+|\S+[\])])\s*=$", re.MULTILINE)
+_EQUALS_BRACE = re.compile(rb"=\s*\{")
+_INNERMOST_BRACKETS = re.compile(rb"\([^()]*\)|\[[^][]*\]")
+_ASSIGNED = re.compile(rb"(?:^|[;{@]|:\s|\belse\b)\s*[\w*@][^\s;]*\s*$")
+_DERIVED = re.compile(rb"\b(?:class|struct)\b[^;()]*?(\w+)\s*(?:final\s*)?:(?!:)")
 _HOLDS_BY_VALUE = re.compile(rb"(?!\s*(?:\*|::|\(|const\s*\*))")
 # An operator has no name to search for, and a keyword beside it would be found in every file.
 _KEYWORD = rb"(?:operator|const|noexcept|override|default|delete)\b"
@@ -61,13 +63,14 @@ def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[
 @remembered
 def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> list[Mention] | None:
     """The braced lists that make an object of the class."""
-    name = block.path[-1]
-    constructor = rb"(?<![~\w])%s\s*\((?!\s*(?:void\s*)?\)\s*=)" % re.escape(name.encode())
-    if re.search(constructor, file.outline.surface(block)):
+    if _has_constructor(file, block):
         return []
     carriers = carriers_of(project, file, block)
     places = {place: None for word in carriers for place in places_using(project, word)}
-    found = [each for each, made in _assigned_indirectly(project) if made == owner]
+    assigned = _assigned_indirectly(project)
+    if any(made != owner and made.rpartition("::")[2] in carriers for _, made in assigned):
+        return None
+    found = [each for each, made in assigned if made == owner]
     for place in places:
         if not _BRACED_VALUE.search(place.file.masked, *place.span):
             continue
@@ -82,17 +85,28 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
     return found
 
 
+def _has_constructor(file: SourceFile, block: Block) -> bool:
+    """One that is defaulted or deleted leaves the class an aggregate."""
+    name = re.escape(block.path[-1].encode())
+    constructor = rb"(?<![~\w])%s\s*\((?![^()]*\)\s*(?:noexcept\s*)?=)" % name
+    return re.search(constructor, file.outline.surface(block)) is not None
+
+
+def _is_assignment(source: bytes, equals: int) -> bool:
+    """A test of the text, which spares parsing the declarations of arrays and objects."""
+    before, count = source[line_start(source, equals) : equals], 1
+    while count:
+        before, count = _INNERMOST_BRACKETS.subn(b"@", before)
+    return _ASSIGNED.search(before) is not None
+
+
 @remembered
 def _assigned_indirectly(project: Index) -> list[tuple[Mention, str]]:
     """Each list in `*f() = {...}` and the like, whose function need not name the class."""
     found = []
     for file in project.files:
-        ends = (at + 1 for at in offsets(file.source, b"= {"))
-        hits = (
-            at
-            for at in ends
-            if _INDIRECT_TARGET.search(file.source, line_start(file.source, at), at)
-        )
+        starts = (each.start() for each in _EQUALS_BRACE.finditer(file.source))
+        hits = (at for at in starts if _is_assignment(file.source, at))
         for span in dict.fromkeys(declaration_around(file, at) for at in hits):
             for body in project.bodies(Place(file, span), _BRACED_VALUE.search) or ():
                 for listed in _outermost_lists(body):
@@ -104,7 +118,7 @@ def _assigned_indirectly(project: Index) -> list[tuple[Mention, str]]:
 
 @remembered
 def carriers_of(project: Index, file: SourceFile, block: Block) -> list[str]:
-    """The class's names, and the members, functions and aliases that hold it by value."""
+    """The class's names, and the members, functions, aliases and classes that hold it by value."""
     alias = _TYPEDEF_NAME.match(file.outline.code, file.outline.ends[block])
     names = [each for each in (block.path[-1], alias and alias[1].decode()) if each]
     names = list(dict.fromkeys(filter(str.isidentifier, names)))
@@ -114,12 +128,27 @@ def carriers_of(project: Index, file: SourceFile, block: Block) -> list[str]:
             head = _head_of(place)
             uses = (at + len(name) for at in word_offsets(head, name.encode()))
             if any(_HOLDS_BY_VALUE.match(head, end) for end in uses):
-                first = _DECLARED_WORD.search(re.sub(rb"<[^;]*>", b" ", head) + b";")
-                found |= {first[1].decode(): None} if first else {}
-                block, _ = place.file.outline.block_at(place.span.start)
-                is_member = block.is_class and b"(" not in head and block.path[-1].isidentifier()
-                found |= {block.path[-1]: None} if is_member else {}
+                for holder, takes_braces in _holders(place, head):
+                    found[holder] = None
+                    names += [holder] if takes_braces and holder not in names else []
     return list(found)
+
+
+def _holders(place: Place, head: bytes) -> Iterator[tuple[str, bool]]:
+    """Each name with whether it is a type whose braces reach what it holds."""
+    outline = place.file.outline
+    block, _ = outline.block_at(place.span.start)
+    plain = re.sub(rb"<[^;]*>", b" ", head)
+    if _DERIVED.search(plain):
+        derived, _ = outline.block_at(place.span.start + len(head) + 1)
+        if derived.is_class and not _has_constructor(place.file, derived):
+            yield derived.path[-1].partition("<")[0], True
+        return
+    is_alias = re.search(rb"\b(?:typedef|using)\b", plain) is not None
+    if first := _DECLARED_WORD.search(plain + b";"):
+        yield first[1].decode(), is_alias
+    if block.is_class and b"(" not in head and block.path[-1].isidentifier():
+        yield block.path[-1], not (is_alias or _has_constructor(place.file, block))
 
 
 def _is_held_by_value(code: bytes, _start: int, end: int) -> bool:
@@ -145,6 +174,7 @@ def _made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[
     """The lists, among this one and those inside it, that make such an object."""
     view = body.view
     made, depth = _target(body, listed)
+    may_elide = depth > 0 or (made is not None and made.name.endswith("::array"))
     if made is None:
         statement = syntax.statement_of(listed)
         is_unrelated = statement.type != "return_statement" and _is_passed_elsewhere(
@@ -160,12 +190,11 @@ def _made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[
     else:
         return None if _may_hold(body, made, owner, carriers) else []
     for _ in range(depth):
-        lists = [
-            item
-            for each in lists
-            for item in each.named_children
-            if item.type == "initializer_list"
-        ]
+        inner = [item for each in lists for item in each.named_children]
+        lists = [each for each in inner if each.type == "initializer_list"]
+        bare = (type_of(view, each) for each in inner if each.type != "initializer_list")
+        if may_elide and not all(view.symbols.is_a(each, [owner]) for each in bare):
+            return None
     is_copy = len(items := listed.named_children) == 1 and view.symbols.is_a(
         type_of(view, items[0]), [owner]
     )

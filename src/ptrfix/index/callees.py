@@ -23,6 +23,8 @@ from ptrfix.index.functions import (
     first_owner,
     is_linked,
     is_only_called,
+    is_static,
+    may_stand_in,
     signature_of,
     whole_name,
 )
@@ -47,27 +49,40 @@ def functions_called(project: Index, body: Body, call: Node) -> list[Function]:
         candidates = _definitions(project, name, signature.owner is not None)
         fitting = [each for each in candidates or () if signature.may_be(signature_of(each))]
         own = [each for each in fitting if each.body.path == body.path]
-        if signature.owner is None and own:
+        if signature.owner is None and own and all(_hides_namesakes(each, body) for each in own):
             fitting = own
         fitting = [each for each in fitting if is_linked(each, body) and _may_run(each, holder)]
         is_open = signature.owner and any(_is_open_override(project, each) for each in fitting)
-        if not fitting or is_open:
+        if not fitting or is_open or any(may_stand_in(e, signature) for e in candidates or ()):
             return []
         found += fitting
     return list(dict.fromkeys(found))
 
 
+def _hides_namesakes(own: Function, caller: Body) -> bool:
+    """Another file may hold the definition for the builds that leave this one out."""
+    file = caller.unit.file
+    around = {file.include_guard, *file.branches.at(caller.span.start).lineage()}
+    guards = file.branches.at(own.body.span.start).lineage()
+    return is_static(own) or around.issuperset(guards)
+
+
 def signatures_called(view: View, call: Node) -> list[Signature] | None:
     """Those of the overloads that may be meant. None if the callee is not known."""
     found, name = callee(view, call), syntax.callee_name(call)
-    if not found.declarations:
-        # A C function is known by its name alone, even if its header was not found.
+    is_unlisted = all(
+        e.kind is Kind.FUNCTION and not e.signature.parameters for e in found.declarations
+    )
+    if not found.declarations or (is_unlisted and calls.is_c(view) and syntax.arguments(call)):
+        # A C function is known by its name alone, even if no prototype lists its parameters.
         is_plain = calls.is_c(view) and call.children[0].type == "identifier"
         return [Signature(None, "", (None,) * len(syntax.arguments(call)))] if is_plain else None
     if any(each.kind is not Kind.FUNCTION or each.joins_base for each in found.declarations):
         return None
     if any(each.described for each in found.declarations):
-        return []
+        # The project may add an overload to a library's function.
+        files = view.symbols.includes.mentioning(name) if found.owner is None else []
+        return None if any(search.declarations(each, name) for each in files) else []
     if found.owner is None and _has_rival_by_argument(view, call):
         return None
     owner = first_owner(view.symbols, found.owner, name) if found.owner else None
@@ -101,7 +116,7 @@ def _has_rival_by_argument(view: View, call: Node) -> bool:
 
 @remembered
 def _definitions(project: Index, name: str, is_method: bool) -> list[Function] | None:
-    opens = re.compile(rb"\s*\(")
+    opens = re.compile(rb"\s*(?:<[^;{}()]*>\s*)?\(")
 
     def may_define(code: bytes, start: int, end: int) -> bool:
         before = code[max(0, start - 80) : start].rstrip()

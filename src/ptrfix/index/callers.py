@@ -13,6 +13,7 @@ from ptrfix.cpp.declarations import (
     Declaration,
     Kind,
 )
+from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.inference import called_class
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import class_type, path_of
@@ -20,13 +21,13 @@ from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.callees import signatures_called
 from ptrfix.index.functions import (
-    SOURCE_FILE,
     Function,
     Signature,
     declared_function,
     is_linked,
     is_only_called,
     is_static,
+    may_stand_in,
     signature_of,
     whole_name,
 )
@@ -59,6 +60,7 @@ def callers_of(project: Index, function: Function) -> Callers:
         return Callers((), doubt="is named in code that cannot be analysed")
     found: list[Mention] = []
     declarations: list[Function] = []
+    overloads: list[Function] = []
     doubt = obstacle = None
     for body, node in mentions:
         whole = whole_name(node)
@@ -72,8 +74,10 @@ def callers_of(project: Index, function: Function) -> Callers:
             other = signature_of(declared)
             if signature.may_be(other) and _is_same_entity(declared, function):
                 declarations.append(declared)
-            elif other[:2] == signature[:2] and _accepts(declared, len(signature.parameters) + 1):
-                obstacle = "has an overload that a new parameter could be confused with"
+            elif other[:2] == signature[:2]:
+                overloads.append(declared)
+            elif may_stand_in(declared, signature):
+                doubt = "may be overridden through a template or a second base"
         elif _may_name(body.view, whole, signature):
             doubt = "has its address taken"
     homes = {each.body.path for each in (function, *declarations)}
@@ -87,6 +91,9 @@ def callers_of(project: Index, function: Function) -> Callers:
         doubt = "overrides the methods of several bases"
     elif not found:
         doubt = doubt or "has no callers in the project"
+    counts = {count + 1 for each in (function, *declarations) for count in _counts_taken(each)}
+    if any(not counts.isdisjoint(_counts_taken(each)) for each in overloads):
+        obstacle = "has an overload that a new parameter could be confused with"
     if any(_NUMBERS_PARAMETERS.search(_head_of(each)) for each in declarations):
         obstacle = "has an attribute that counts its parameters"
     return Callers(found, declarations, doubt, obstacle)
@@ -180,9 +187,9 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
     return is_static or name.type == "qualified_identifier" or view.root.has_error
 
 
-def _accepts(function: Function, count: int) -> bool:
+def _counts_taken(function: Function) -> range:
     required = sum(each.type == "parameter_declaration" for each in function.parameters)
-    return required <= count <= len(function.parameters)
+    return range(required, len(function.parameters) + 1)
 
 
 def _may_be_called_by_base(function: Function, declarations: Sequence[Function]) -> bool:

@@ -1,6 +1,5 @@
 """A function of the project, and what tells it from its namesakes."""
 
-import re
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -13,15 +12,14 @@ from ptrfix.cpp.declarations import (
     parameter_type,
     specifiers,
 )
+from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Symbols, class_type
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.types import CppType, may_be_same
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
-
-SOURCE_FILE = re.compile(r"\.(c|cc|cpp|cxx|cu|mm?)$", re.IGNORECASE)
 
 
 class Function(NamedTuple):
@@ -65,12 +63,11 @@ class Signature(NamedTuple):
     parameters: tuple[CppType | None, ...]
 
     def may_be(self, other: "Signature") -> bool:
-        if self[:2] != other[:2] or len(self.parameters) != len(other.parameters):
-            return False
-        return not any(
-            one and two and one.resolved and two.resolved and one[:3] != two[:3]
-            for one, two in zip(self.parameters, other.parameters, strict=True)
-        )
+        return self[:2] == other[:2] and self.may_take_the_same(other)
+
+    def may_take_the_same(self, other: "Signature") -> bool:
+        ours, theirs = self.parameters, other.parameters
+        return len(ours) == len(theirs) and all(map(may_be_same, ours, theirs))
 
 
 def signature_of(function: Function) -> Signature:
@@ -99,6 +96,21 @@ def first_owner(symbols: Symbols, owner: CppType, name: str) -> str:
         if defined and search.members(*defined, name):
             return each.name
     return owner.name
+
+
+def may_stand_in(function: Function, signature: Signature) -> bool:
+    """Whether a method with another first owner may still run in place of that one.
+
+    Its class has several bases, or a template's parameter for one, or is a specialisation.
+    """
+    own, view = signature_of(function), function.body.view
+    if own.owner is None or signature.owner in (None, own.owner):
+        return False
+    if own.owner.partition("<")[0] == signature.owner:
+        return True
+    holder = class_type(method_at(view, function.declarator or function.node).scope.path)
+    bases = {each.name for each in view.symbols.lineage(holder)}
+    return own.may_take_the_same(signature) and not bases.isdisjoint((signature.owner, "?"))
 
 
 def whole_name(name: Node) -> Node:

@@ -10,6 +10,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_in_union
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.types import CppType
 from ptrfix.index.objects import overwriting, place_of
 from ptrfix.index.project import (
     Index,
@@ -22,6 +23,7 @@ from ptrfix.index.writers import Write, writers_of
 from ptrfix.memo import remembered
 
 _MAX_REACHING_NAMES = 400
+_TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>]*>")
 _FUNCTION_NAME = re.compile(rb"(~?\w+)\s*\(")
 
 
@@ -122,7 +124,9 @@ def _has_address_taken(project: Index, name: str) -> bool:
 def _plain_function_name(place: Place) -> str | None:
     """None for what runs without being named: a constructor, operator, lambda or initialiser."""
     code = place.file.outline.code[slice(*place.span)]
-    head = code.partition(b"{")[0]
+    head, count = code.partition(b"{")[0], 1
+    while count:
+        head, count = _TEMPLATE_ARGUMENTS.subn(b"", head)
     named = _FUNCTION_NAME.search(head)
     has_lambda = re.search(
         rb"[=(,]\s*\[[^\]]*\]\s*[({]|return\s*\[|\b(?:class|struct)\b[^;()=]*\{", code
@@ -131,4 +135,5 @@ def _plain_function_name(place: Place) -> str | None:
         return None
     name, before = named[1].decode(), head[: named.start()].strip()
     is_constructor = not before or before.endswith((b"%s::" % named[1], b"explicit"))
-    return None if is_constructor or name.isupper() else name
+    is_specifier = name.isupper() or name.startswith(("__", "decltype")) or CppType(name).is_builtin
+    return None if is_constructor or is_specifier else name

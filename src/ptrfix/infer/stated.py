@@ -24,7 +24,7 @@ def fact_about(facts: Facts, term: Applied, value: Value) -> Term | None:
     if any(name not in holes and (name.isdigit() or name == "self") for name in names):
         return None
     parts = tuple(holes.get(name) or Role(name) for name in names)
-    return parts[0] if len(template) == 1 and parts else Built(template, parts)
+    return parts[0] if len(template) == 1 and parts else Built(template, parts, value)
 
 
 def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:

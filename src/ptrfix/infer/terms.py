@@ -73,6 +73,7 @@ class Applied(NamedTuple):
 class Built(NamedTuple):
     template: Template
     parts: tuple["Term", ...]  # one for each hole
+    stated_for: Value | None = None  # if it is a user's fact about this value
 
 
 class Guarded(NamedTuple):

@@ -10,11 +10,14 @@ from tree_sitter import Node
 
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell
+from ptrfix.cpp.homes import home_of
 from ptrfix.cpp.types import CppType
 from ptrfix.index.functions import Function
 from ptrfix.infer.terms import Frame, Value
+from ptrfix.memo import remembered
 from ptrfix.plan.needs import Need
 
+QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*(?:::\w+)*")
 _NOISE = re.compile(r"\s+|\bllvm::")
 
 
@@ -36,6 +39,14 @@ class Named(NamedTuple):
     node: Node
 
 
+class Stated(NamedTuple):
+    """A variable or type that a user's fact names. It is looked up where the fact applies."""
+
+    body: Body
+    node: Node
+    name: str
+
+
 class Reached(NamedTuple):
     role: str
 
@@ -50,7 +61,7 @@ class Added(NamedTuple):
     is_moved: bool = True  # it is declared before that statement, and not assigned inside it
 
 
-Leaf: TypeAlias = Local | This | Named | Reached | Added
+Leaf: TypeAlias = Local | This | Named | Stated | Reached | Added
 
 
 class Dot(NamedTuple):
@@ -117,7 +128,7 @@ class Code:
     @cached_property
     def is_closed(self) -> bool:
         """Whether it means the same everywhere in the program."""
-        is_free = all(isinstance(each, Named | Reached) for each in self.leaves)
+        is_free = all(isinstance(each, Named | Stated | Reached) for each in self.leaves)
         return is_free and not (self.cells or self.is_once)
 
     @cached_property
@@ -178,8 +189,18 @@ def _key(part: Part) -> str:
             )
         case This():
             return "this"
-        case Named(_, node):
-            return (node.text or b"").decode("latin-1")
+        case Named(body, node):
+            return _with_homes(body, node, (node.text or b"").decode("latin-1"))
+        case Stated(body, node, name):
+            return _with_homes(body, node, name)
         case Reached(role):
             return f"<{role}>"
     return part.name
+
+
+@remembered
+def _with_homes(body: Body, node: Node, text: str) -> str:
+    homes = (home_of(body.view, name, node) for name in QUALIFIED_NAME.findall(text))
+    return text + "".join(
+        f"@{each.encode(errors='surrogateescape').hex()}" for each in homes if each
+    )

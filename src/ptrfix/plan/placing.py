@@ -10,6 +10,7 @@ from ptrfix.cpp import flow, lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell
 from ptrfix.cpp.expansion import visible_definitions
+from ptrfix.cpp.homes import home_of
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import Span
@@ -18,12 +19,23 @@ from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Reached as InReach
 from ptrfix.memo import remembered
-from ptrfix.plan.code import Added, Code, Dot, Leaf, Local, Named, Part, Reached, This
+from ptrfix.plan.code import (
+    QUALIFIED_NAME,
+    Added,
+    Code,
+    Dot,
+    Leaf,
+    Local,
+    Named,
+    Part,
+    Reached,
+    Stated,
+    This,
+)
 from ptrfix.plan.statements import is_in_block
 from ptrfix.rules.qualifiers import in_local_style
 
 _LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
-_NAME = re.compile(r"[A-Za-z_]\w*(?:::\w+)*")
 _MEMBER = re.compile(r"\w+")
 _KEYWORDS = frozenset(
     {"const", "unsigned", "signed", "int", "long", "short", "char", "bool", "void", "struct"}
@@ -84,6 +96,10 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
     if isinstance(leaf, This):
         is_same = view.symbols.is_a(method_at(view, node).this, [leaf.owner])
         return bool(is_same) and scopes.is_captured(view, None, "this", node)
+    if isinstance(leaf, Stated):
+        meant = home_of(leaf.body.view, leaf.name, leaf.node)
+        is_local = scopes.find_local(view, leaf.name, node) is not None
+        return not is_local and meant == home_of(view, leaf.name, node)
     if not isinstance(leaf, Local | Added):
         return True
     if leaf.body is not body or (isinstance(leaf, Local) and leaf.frame is not None):
@@ -208,6 +224,8 @@ def _part(code: Code, index: int, place: Place) -> Iterator[str | Span]:
             yield in_local_style(view, _named(part, place), place.node)
         case Reached(role):
             yield _reached(role, place).value
+        case Stated(name=name):
+            yield in_local_style(view, name, place.node)
         case Added(name):
             yield name
 
@@ -278,6 +296,8 @@ def _named(leaf: Named, place: Place) -> str:
             return name
         if qualified := _library_name(here, head, leaf.node):
             return qualified + separator + rest
+        if home_of(here, name, leaf.node) != home_of(there, name, place.node):
+            raise _UnfitError
         meant, found = _meaning(here, name, leaf.node), _meaning(there, name, place.node)
         is_same_file = leaf.body.path == place.body.path
         if meant != found or (not is_same_file and (not meant or any(each[1] for each in meant))):
@@ -290,7 +310,7 @@ def _named(leaf: Named, place: Place) -> str:
             raise _UnfitError  # it is declared further down
         return name
 
-    return _NAME.sub(portable, text)
+    return QUALIFIED_NAME.sub(portable, text)
 
 
 def _sees_enumerator(view: View, name: str, place: Place) -> bool:

@@ -1,6 +1,6 @@
 """Carry code along one route of a join, if it means the same at the other end."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tree_sitter import Node
 
@@ -8,7 +8,14 @@ from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, runs_project_code, step_of
+from ptrfix.cpp.changes import (
+    changes_of,
+    is_disturbed,
+    life_of,
+    may_write_anything,
+    runs_project_code,
+    step_of,
+)
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.index.project import Index
@@ -31,8 +38,9 @@ from ptrfix.infer.terms import (
 )
 from ptrfix.infer.variables import is_never_written
 from ptrfix.plan.choosing import may_crash
-from ptrfix.plan.code import Added, Code, Local, This, prefixed
+from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.copying import CodesOf, copies_of
+from ptrfix.plan.rebasing import Rebasing, equations
 
 
 def is_steady_at(project: Index | None, code: Code, value: Value) -> bool:
@@ -142,17 +150,17 @@ class Carrier:
                 continue
             inside = next(copies_of(Value(function.body, name), self._codes_of))
             for outside in self._codes_of(call.at(argument)):
-                known |= _equations(outside, inside) if not outside.is_once else {}
+                known |= equations(outside, inside) if not outside.is_once else {}
         if not function.is_lambda:
             for this in self._codes_of(Receiver(self._end)):
                 for outside in self._codes_of(Receiver(call)):
-                    known |= _equations(outside, this) if not outside.is_once else {}
+                    known |= equations(outside, this) if not outside.is_once else {}
 
         def keeps(leaf: Code) -> bool:
             is_shared = function.is_lambda and self._is_captured_plainly(leaf, function.node)
             return is_shared and not any(isinstance(each, Added) for each in leaf.leaves)
 
-        return _rebased(code, known, keeps, is_whole=True)
+        return Rebasing(known, keeps, call.body.view, self._end.body.view).of_whole(code)
 
     def _stored(self, code: Code, write: Write) -> Code | None:
         """In terms of the object that is read, where the code reads the one that is written."""
@@ -169,8 +177,8 @@ class Carrier:
             while target.type == "subscript_expression":
                 target = target.children[0]
             for outside in self._codes_of(Receiver(Value(write.body, target))):
-                known |= _equations(outside, reader) if not outside.is_once else {}
-        moved = _rebased(code, known, lambda _: False, is_whole=False)
+                known |= equations(outside, reader) if not outside.is_once else {}
+        moved = Rebasing(known, lambda _: False, write.body.view, self._end.body.view).of(code)
         if moved is None or cell is None or not self._are_settled(code, known, write, cell):
             return None
         return moved if is_steady_at(self._project, moved, self._end) else None
@@ -234,36 +242,17 @@ def _is_followed_at_once(change: Write, partners: Sequence[Write], stored: Cell)
         for each in graph.acts
         if (node := graph.nodes[each]) and runs_project_code(body, node)
     ]
-    return not graph.leads(start, [*graph.exits, *ends], stops)
+    moves = list(_moves_of(body, change.target or change.access.actor))
+    is_moved = any(graph.passes(start, stop - 1, each, stops) for stop in stops for each in moves)
+    return not (is_moved or graph.leads(start, [*graph.exits, *ends], stops))
 
 
-def _equations(outside: Code, inside: Code) -> dict[str, Code]:
-    found = {outside.key: inside}
-    for operator, inverse in ("&*", "*&"):
-        if operand := outside.operand_of(operator):
-            found[operand.key] = prefixed(inverse, inside)
-    return found
-
-
-def _rebased(
-    code: Code, known: Mapping[str, Code], keeps: Callable[[Code], bool], *, is_whole: bool
-) -> Code | None:
-    other = known.get(code.key) if code.leaves and not code.is_closed else None
-    if other is not None and (is_whole or _may_stand_for(other, code)):
-        return other
-    if any(isinstance(each, Local | This | Added) for each in code.parts):
-        return code if keeps(code) else None
-    if code.is_closed:
-        return code
-    return code.mapped(lambda child: _rebased(child, known, keeps, is_whole=False))
-
-
-def _may_stand_for(new: Code, old: Code) -> bool:
-    """A base class may lack the member that is used, and a narrower number loses digits."""
-    if new.held is None or old.held is None:
-        return (new.held is None and old.held is None) or not new.is_postfix
-    is_this = any(isinstance(each, This) for each in (*new.parts, *old.parts))
-    return new.held.name == old.held.name or (is_this and not old.held.is_builtin)
+def _moves_of(body: Body, member: Node) -> Iterator[Marks]:
+    """The changes after which the same text names the member of another object."""
+    for node in syntax.descendants(member.children[0]) if member.child_count else ():
+        cell = cell_of(body.view, node) if node.is_named else None
+        if cell and (cell.held is None or cell.held.pointers or cell.held.is_builtin):
+            yield changes_of(body, cell, may_write_anything)
 
 
 def _is_fixed_object(local: Local) -> bool:

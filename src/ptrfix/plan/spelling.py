@@ -48,6 +48,7 @@ from ptrfix.plan.parameters import parameter
 from ptrfix.plan.placing import Place
 from ptrfix.plan.roles import role_at
 from ptrfix.plan.routes import Carrier, is_steady_at
+from ptrfix.plan.template_reads import with_members_read, with_variables_read
 from ptrfix.rules.schema import POINTEE_PROPERTIES
 from ptrfix.rules.templates import openings
 
@@ -250,7 +251,10 @@ class Speller:
                 # The pointer keeps alive what it is made from, but not the user that names it.
                 cell = STATE if isinstance(part, Receiver) else EXISTENCE
                 code = replace(code, own_cells=code.own_cells | {cell})
-        return code
+        operands = (each.call if isinstance(each, Receiver) else each for each in term.parts)
+        if value := next((each for each in operands if isinstance(each, Value)), None):
+            code = with_members_read(code, value.body.view)
+        return with_variables_read(code, term.stated_for) if term.stated_for else code
 
     def _joined(self, join: Join, term: Term) -> Codes:
         if join.is_open and self._effort is not Effort.GUESSED:

@@ -1,0 +1,72 @@
+"""Where a name is declared, which tells it from a namesake in another file, class or namespace."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import scopes, search
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
+from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.outline import Block
+from ptrfix.cpp.symbols import Scope, Symbols, class_type, path_of
+from ptrfix.cpp.views import View
+from ptrfix.memo import remembered
+
+_ENUMERATORS = re.compile(rb"\benum\b[^;{}()]*\{([^{}]*)\}")
+
+
+def home_of(view: View, name: str, at: Node) -> str:
+    """Empty for a library's name, and for one whose declaration is out of sight."""
+    head = name.partition("::")[0]
+    if local := scopes.find_local(view, head, at):
+        declared = local.node.start_byte if local.node else 0
+        return f"{view.symbols.includes.main.path}:{view.offset}:{declared}"
+    scope = method_at(view, at).scope
+    return _home(view.symbols, name, scope) or _home(view.symbols, head, scope)
+
+
+@remembered
+def _home(symbols: Symbols, name: str, scope: Scope) -> str:
+    found = symbols.lookup(name, scope)
+    if not found.declarations:
+        return " ".join(sorted(_enumerator_homes(symbols, name, scope)))
+    first = found.declarations[0]
+    within = found.owner.name if found.owner else "::".join(first.scope)
+    if first.described or symbols.library.owns(within or first.name):
+        return ""
+    if found.owner:
+        defined = symbols.definition(within)
+        return f"{defined[0].path if defined else ''}:{within}"
+    declaring = (
+        file.path
+        for file in symbols.includes.mentioning(first.name)
+        if any(each.scope == first.scope for each in search.declarations(file, first.name))
+    )
+    # All who share the name see its header, and only one sees its definition.
+    path = min(declaring, key=lambda each: (bool(SOURCE_FILE.search(each)), each), default="")
+    return f"{path}:{within}"
+
+
+def _enumerator_homes(symbols: Symbols, name: str, scope: Scope) -> Iterator[str]:
+    """Of all that may be in sight from the scope."""
+    for file in symbols.includes.mentioning(name):
+        for block in _enumerating(file, name):
+            if not block.is_class or block.path in _scopes_around(symbols, scope):
+                is_near = scope.path[: len(block.path)] == block.path
+                yield f"{file.path}:{'::'.join(block.path)}" + "+" * (
+                    is_near and not block.is_class
+                )
+
+
+def _scopes_around(symbols: Symbols, scope: Scope) -> set[tuple[str, ...]]:
+    outer = (class_type(scope.path[:end]) for end in range(1, len(scope.path) + 1))
+    return {path_of(base.name) for each in outer for base in symbols.lineage(each)}
+
+
+@remembered
+def _enumerating(file: SourceFile, name: str) -> list[Block]:
+    lists = (each for each in _ENUMERATORS.finditer(file.masked) if has_word(each[1], name))
+    places = (file.outline.block_at(each.start()) for each in lists)
+    return [block for block, is_in_function in places if not is_in_function]

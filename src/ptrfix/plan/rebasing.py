@@ -1,0 +1,82 @@
+"""Write one function's code in the terms of another, which knows its parts by other names."""
+
+import re
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.plan.code import Added, Code, Dot, Local, This, prefixed
+
+_MEMBER = re.compile(r"\w+")
+
+
+def equations(outside: Code, inside: Code) -> dict[str, Code]:
+    found = {outside.key: inside}
+    for operator, inverse in ("&*", "*&"):
+        if operand := outside.operand_of(operator):
+            found[operand.key] = prefixed(inverse, inside)
+    return found
+
+
+class Rebasing(NamedTuple):
+    known: Mapping[str, Code]  # the new code for each old key
+    keeps: Callable[[Code], bool]  # whether a local or `this` is valid in both
+    old_view: View
+    new_view: View
+
+    def of_whole(self, code: Code) -> Code | None:
+        """Nothing is asked of the whole, so a pointer to its base class will do."""
+        other = self._equal(code)
+        return other if other and self._is_unconverted(other.held, code.held) else self.of(code)
+
+    def of(self, code: Code, member: str | None = None) -> Code | None:
+        """`member` is the one that the code around it reads."""
+        other = self._equal(code)
+        if other is not None and self._may_stand_for(other, code, member):
+            return other
+        if any(isinstance(each, Local | This | Added) for each in code.parts):
+            return code if self.keeps(code) else None
+        if code.is_closed:
+            return code
+        members = {
+            dot.base: named[0]
+            for dot, text in pairwise(code.parts)
+            if isinstance(dot, Dot) and isinstance(text, str) and (named := _MEMBER.match(text))
+        }
+        return code.mapped(lambda child: self.of(child, members.get(child)))
+
+    def _equal(self, code: Code) -> Code | None:
+        return self.known.get(code.key) if code.leaves and not code.is_closed else None
+
+    def _is_unconverted(self, new: CppType | None, old: CppType | None) -> bool:
+        """A parameter may be a list, a flag or a wrapper that is made from the argument."""
+        if new is None or (old and (new.name, new.pointers) == (old.name, old.pointers)):
+            return True
+        if new.is_builtin:
+            return not (new.pointers or new.name == "bool") and (old is None or old.is_builtin)
+        symbols = self.new_view.symbols
+        is_handle = bool(new.pointers or symbols.is_a(new, symbols.library.habits.types))
+        return is_handle and (old is None or old.pointers == new.pointers)
+
+    def _may_stand_for(self, new: Code, old: Code, member: str | None) -> bool:
+        """A base class may lack the member that is used, and a narrower number loses digits."""
+        if new.held is None or old.held is None:
+            return (new.held is None and old.held is None) or not new.is_postfix
+        if new.held.name == old.held.name:
+            return True
+        if not any(isinstance(each, This) for each in (*new.parts, *old.parts)):
+            return False
+        if member is None:
+            return bool(self.new_view.symbols.is_a(new.held, [old.held.name]))
+        meant = _possible_owners(self.old_view, old.held, member)
+        return bool(meant) and meant == _possible_owners(self.new_view, new.held, member)
+
+
+def _possible_owners(view: View, holder: CppType, member: str) -> set[str]:
+    """The class that declares it, or else the bases that are out of sight."""
+    if owner := view.symbols.member(holder, member).owner:
+        return {owner.name}
+    lineage = view.symbols.lineage(holder)
+    return {each.name for each in lineage if view.symbols.definition(each.name) is None}

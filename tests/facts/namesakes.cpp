@@ -1,0 +1,143 @@
+// What only looks the same, and what is the same though it looks different.
+
+// case: two-spellings-of-a-parameter
+#include "gen.h"
+void fetch(IRBuilder<> &B, Value *P, unsigned int) { B.CreateLoad(P); } // travels: parameter
+void wide(IRBuilder<> &B, Value *R) { fetch(B, B.CreateBitCast(R, i64(B)->getPointerTo()), 1); }
+// file: gen.h
+#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+inline Type *i64(IRBuilder<> &B) { return B.getInt64Ty(); }
+void fetch(IRBuilder<> &B, Value *P, uint32_t Flags);
+// file: narrow.cpp
+#include "gen.h"
+void narrow(IRBuilder<> &B, Value *R) { fetch(B, B.CreateBitCast(R, B.getInt8PtrTy()), 1); }
+
+// case: a-constant-of-each-file
+static const unsigned Bits = 8;
+enum { Lanes = 2 };
+void one(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // travels: parameter
+void two(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // travels: parameter
+void here(IRBuilder<> &B, Value *R) {
+  one(B, B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo()));
+  two(B, B.CreateBitCast(R, B.getIntNTy(Lanes)->getPointerTo()));
+}
+// file: other.cpp
+static const unsigned Bits = 64;
+enum { Lanes = 4 };
+void one(IRBuilder<> &B, Value *P);
+void two(IRBuilder<> &B, Value *P);
+void there(IRBuilder<> &B, Value *R) {
+  one(B, B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo()));
+  two(B, B.CreateBitCast(R, B.getIntNTy(Lanes)->getPointerTo()));
+}
+
+// case: a-shared-constant
+#include "gen.h"
+void fetch(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // is: B.getIntNTy(Bits)
+void here(IRBuilder<> &B, Value *R) {
+  fetch(B, B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo()));
+}
+// file: gen.h
+enum { Bits = 8 };
+void fetch(IRBuilder<> &B, Value *P);
+// file: other.cpp
+#include "gen.h"
+void there(IRBuilder<> &B, Value *R) {
+  fetch(B, B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo()));
+}
+
+// case: a-constant-of-each-class
+struct Small {
+  static const unsigned Bits = 32;
+  virtual Value *slot(IRBuilder<> &B, Value *R) {
+    return B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo());
+  }
+  void get(IRBuilder<> &B, Value *R) { B.CreateLoad(slot(B, R)); } // open: no name outside
+};
+struct Large : Small {
+  static const unsigned Bits = 64;
+  Value *slot(IRBuilder<> &B, Value *R) override {
+    return B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo());
+  }
+};
+
+// case: members-of-a-derived-class
+struct Node {
+  Type *Own, *Shared;
+  void one(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // travels: parameter
+  void two(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // travels: parameter
+  void three(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // is: Shared
+};
+struct Leaf : Node {
+  Type *Own, *Extra;
+  void emit(IRBuilder<> &B, Value *R) {
+    one(B, B.CreateBitCast(R, Own->getPointerTo()));
+    two(B, B.CreateBitCast(R, Extra->getPointerTo()));
+    three(B, B.CreateBitCast(R, Shared->getPointerTo()));
+  }
+};
+
+// case: converted-arguments
+struct Wrapped { Wrapped(Type *); };
+void list(IRBuilder<> &B, ArrayRef<Type *> T, Value *P) { B.CreateLoad(P); } // travels: parameter
+void flag(IRBuilder<> &B, bool T, Value *P) { B.CreateLoad(P); } // travels: parameter
+void boxed(IRBuilder<> &B, Wrapped T, Value *P) { B.CreateLoad(P); } // travels: parameter
+void base(IRBuilder<> &B, Type *T, Value *P) { B.CreateLoad(P); } // is: T
+void f(IRBuilder<> &B, StructType *S, Value *R) {
+  list(B, S, B.CreateBitCast(R, S->getPointerTo()));
+  flag(B, S, B.CreateBitCast(R, S->getPointerTo()));
+  boxed(B, S, B.CreateBitCast(R, S->getPointerTo()));
+  base(B, S, B.CreateBitCast(R, S->getPointerTo()));
+}
+
+// case: specialisations
+template <class T> Value *view(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt8PtrTy()); }
+template <> Value *view<long>(IRBuilder<> &B, Value *R) { return R; }
+template <class T> struct Traits {
+  static Value *of(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt8PtrTy()); }
+};
+template <> struct Traits<long> { static Value *of(IRBuilder<> &B, Value *R) { return R; } };
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(view<long>(B, R)); // open:
+  B.CreateLoad(Traits<long>::of(B, R)); // open: result of `of`
+}
+
+// case: overriders-by-another-way
+struct Left { virtual Value *at(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt8PtrTy()); } };
+struct Right { virtual Value *at(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt8PtrTy()); } };
+struct Both : Left, Right { Value *at(IRBuilder<> &B, Value *R) override { return R; } };
+struct Plain {
+  virtual Value *in(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt8PtrTy()); }
+  virtual void get(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open: through a template
+};
+template <class Base> struct Mixin : Base {
+  Value *in(IRBuilder<> &B, Value *R) override { return R; }
+  void get(IRBuilder<> &B, Value *P) override {}
+};
+void f(IRBuilder<> &B, Left &L, Plain &P, Value *R, Type *T) {
+  B.CreateLoad(L.at(B, R)); // open: result of `at`
+  B.CreateLoad(P.in(B, R)); // open: result of `in`
+  P.get(B, B.CreateBitCast(R, T->getPointerTo()));
+}
+
+// case: a-definition-for-each-build
+Value *slot(IRBuilder<> &B, Value *R);
+#ifdef BYTES
+Value *slot(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt8PtrTy()); }
+#endif
+void f(IRBuilder<> &B, Value *R) { B.CreateLoad(slot(B, R)); } // open:
+// file: words.cpp
+#ifndef BYTES
+Value *slot(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt32Ty()->getPointerTo()); }
+#endif
+
+// case: an-overload-beside-a-default-argument
+void get(IRBuilder<> &B, Type *T, Value *P);
+void get(IRBuilder<> &B, Value *P, bool Quiet = false) { B.CreateLoad(P); } // open: an overload
+void f(IRBuilder<> &B, Value *R, Type *T) { get(B, B.CreateBitCast(R, T->getPointerTo())); }
+
+// case: an-overload-of-the-library
+void wrap(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open: `any`
+void bytes(IRBuilder<> &B, Value *R) { ::wrap(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
+void any(IRBuilder<> &B, Value *R) { wrap(B, R); }
