@@ -339,6 +339,52 @@ void f(IRBuilder<> &B, Gen &G, Type *T) {{
     assert expected in tree.read("a.cpp").decode()
 
 
+BODILESS = """#include "llvm/IR/IRBuilder.h"
+struct Gen { llvm::Type *Word; llvm::Value *make(); };
+void f(llvm::IRBuilder<> &B, Gen &G) { B.CreateLoad(G.make()); }
+void g(llvm::IRBuilder<> &B, Gen &G, int Word) { B.CreateLoad(G.make()); }
+"""
+
+
+def test_all_calls_of_a_function_without_a_body_have_one_cause(tree):
+    tree.write("a.cpp", BODILESS)
+    report = tree.ptrfix("check").stdout
+    assert report.count(b"Cause") == report.count(b"frees 2 sites") == 1
+    assert b"'Gen::make()' = 'TYPE'" in report
+
+
+@pytest.mark.parametrize(
+    ("code", "status", "said"),
+    [
+        ("{self}.Word", 1, b"writes: B.CreateLoad(G.Word, G.make())"),
+        ("Word", 1, b"the fact that is stated for `G.make()` names something that is out of reach"),
+        ("{self}.word(", 2, b"'Gen::make()' needs an expression"),
+        ("{self}.Word;", 2, b"'Gen::make()' needs an expression"),
+    ],
+)
+def test_a_fact_is_used_or_its_fault_is_named(tree, code, status, said):
+    tree.write("ptrfix.toml", f"pointees.'::Gen::make()' = '{code}'")
+    tree.write("a.cpp", BODILESS)
+    finished = tree.ptrfix("check")
+    assert finished.returncode == status
+    assert said in finished.stdout + finished.stderr
+
+
+@pytest.mark.parametrize(
+    ("entry", "status"), [("a.*", "manual"), ("api", "manual"), ("b.*", "fixable")]
+)
+def test_a_public_file_or_folder_may_lie_at_any_depth(tree, entry, status):
+    tree.write("ptrfix.toml", f"public = ['{entry}']")
+    tree.write(
+        "lib/api/a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+void get(llvm::IRBuilder<> &B, llvm::Value *P) { B.CreateLoad(P); }
+void f(llvm::IRBuilder<> &B, llvm::Type *T) { get(B, B.CreateAlloca(T)); }
+""",
+    )
+    assert [each["status"] for each in tree.findings()] == [status]
+
+
 def test_a_derivation_without_names_is_refused(tree):
     tree.write("ptrfix.toml", 'rules = ["rules"]')
     tree.write("rules/api/a.toml", "[[derive.pointee]]\ntypes = { receiver = 'A' }\nis = 'T'")

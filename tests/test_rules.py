@@ -126,6 +126,35 @@ int f(rt::Box &X, Other &O, int v) { return X.NAME + O.v + v; }
     assert tree.read("a.cpp").decode() == source.replace("NAME", "w")
 
 
+@pytest.mark.parametrize(
+    ("rewrite", "declared", "used"),
+    [
+        ("name = 'New'", "New", "New"),
+        ("to = 'New'", "New", "New"),
+        ("to = 'get()'", "Old", "get()"),
+    ],
+)
+def test_a_variable_is_declared_under_a_new_name_only(tree, rewrite, declared, used):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    rule = "match = { query = 'variable', names = 'Old' }"
+    tree.write("ours/own/v.toml", f"summary = 'S.'\nremoved = 17\n{rule}\n[[rewrite]]\n{rewrite}")
+    tree.write("a.cpp", "int Old;\nint f() { return Old; }")
+    assert tree.ptrfix("apply").returncode == 0
+    assert tree.read("a.cpp").decode() == f"int {declared};\nint f() {{ return {used}; }}"
+
+
+@pytest.mark.parametrize(
+    ("query", "site"), [("construction", "rt::Box"), ("template-call", "make<rt::Box>")]
+)
+def test_a_site_with_two_listed_spellings_is_edited_once(tree, query, site):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    rule = f"match = {{ query = '{query}', names = 'Box rt::Box', args = 'a' }}"
+    tree.write("ours/own/box.toml", f"summary = 'S.'\n{rule}\nrewrite = [{{ args = '{{a}}, 0' }}]")
+    tree.write("a.cpp", f"void f() {{ use({site}(4)); }}")
+    assert tree.ptrfix("apply").returncode == 0
+    assert tree.read("a.cpp").decode() == f"void f() {{ use({site}(4, 0)); }}"
+
+
 def test_naming_a_type_is_no_construction(tree):
     tree.write("ptrfix.toml", 'rules = ["ours"]')
     rule = "match = { query = 'construction', names = 'Box rt::Box' }"

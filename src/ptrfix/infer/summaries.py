@@ -8,6 +8,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.graph import ENTRY
+from ptrfix.cpp.inference import callee
 from ptrfix.index.callees import functions_called
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function, qualified_name
@@ -37,6 +38,7 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
         return
     functions = functions_called(project, call.body, call.node) if project else []
     if not functions:
+        name = _with_class(call)
         yield unknown(call, f"nothing is known about the result of `{name}`", f"{name}()")
         return
     frames = list(_frames(call))
@@ -60,6 +62,13 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
         values = (Value(function.body, node, frame) for node in returned or ())
         branches += (Branch(each, Return(frame)) for each in values if is_reached(each))
     yield Join(call, tuple(branches))
+
+
+def _with_class(call: Value) -> str:
+    """A fact under the bare name would speak of other classes' methods too."""
+    name, owner = syntax.callee_name(call.node), callee(call.body.view, call.node).owner
+    short = owner.name.rpartition("::")[2] if owner else ""
+    return f"{short}::{name}" if short.isidentifier() else name
 
 
 def _frames(value: Value) -> Iterator[Frame]:

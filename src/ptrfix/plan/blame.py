@@ -49,7 +49,7 @@ class _Search:
                 is_open = not term.is_last_resort and self._speller.knowledge.admits(term)
                 return self.cause(term.term) if is_open else None
             case Built():
-                return self._first(term.parts)
+                return self._first(term.parts) or _of_fact(term.stated_for)
             case Applied():
                 return self._of_applied(term)
             case Receiver():
@@ -89,6 +89,13 @@ def _of_value(value: Value) -> Cause:
         why = "no declaration shows that it takes a copy"
         return cause_at(value, f"`{syntax.brief(call)}` may change `{spelled}`: {why}")
     return cause_at(value, f"`{spelled}` cannot be repeated")
+
+
+def _of_fact(value: Value | None) -> Cause | None:
+    if value is None:
+        return None
+    fact = f"the fact that is stated for `{syntax.brief(value.node)}`"
+    return cause_at(value, f"{fact} names something that is out of reach at the site, or changes")
 
 
 def _of_join(join: Join) -> Cause:

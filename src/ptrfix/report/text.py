@@ -28,9 +28,12 @@ def printable(text: str) -> str:
 def describe_findings(findings: Sequence[Finding]) -> str:
     """Those with a root cause come last, in groups, of which the largest is the first."""
     groups: dict[RootCause, list[Finding]] = {}
+    first: dict[object, RootCause] = {}
     for each in findings:
-        if each.cause:
-            groups.setdefault(each.cause, []).append(each)
+        if cause := each.cause:
+            # One fact settles all calls of a function that has no body to point at.
+            alike = (cause.text, cause.fact) if cause.fact else cause
+            groups.setdefault(first.setdefault(alike, cause), []).append(each)
     parts = [_describe_finding(each) for each in findings if each.cause is None]
     for cause, sites in sorted(groups.items(), key=lambda group: -len(group[1])):
         parts += [_describe_cause(cause, len(sites)), *map(_describe_finding, sites)]

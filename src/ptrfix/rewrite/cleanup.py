@@ -215,7 +215,8 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
     """Whether a private field or a file's own global is used only on lines that may be edited."""
     symbols, name = view.symbols, syntax.text(mention)
     is_no_variable = syntax.is_field(mention, "function") or syntax.is_field(mention, "name")
-    if mention.type != "identifier" or is_no_variable:
+    # A variable that a rule is about is meant to lose its uses.
+    if mention.type != "identifier" or is_no_variable or mention.text in api_names:
         return False
     found = symbols.lookup(name, methods.method_at(view, mention).scope)
     if not any(each.kind is Kind.VARIABLE and not each.described for each in found.declarations):

@@ -34,7 +34,8 @@ def is_declared(view: View, name: Span) -> bool:
     is_member_access = view.code[: name.start].rstrip().endswith((b".", b"->"))
     if is_member_access or syntax.is_field(node, "value") or syntax.is_field(node, "default_value"):
         return False
-    return node.parent is not None and node.parent.type.endswith(_DECLARATORS)
+    is_in_declarator = node.parent is not None and node.parent.type.endswith(_DECLARATORS)
+    return is_in_declarator or syntax.is_field(node, "declarator")
 
 
 def why_it_may_be_used(view: View, name: Span) -> str | None:

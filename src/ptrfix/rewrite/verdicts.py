@@ -121,6 +121,12 @@ class Judge(NamedTuple):
             return verdict._replace(reason="the file shows no sign of the library")
         if _defines_the_api(view, settings, site):
             return verdict._replace(reason="this is part of the API's own definition")
+        if (
+            site == match.name
+            and not rule.only_renames
+            and mentions.is_declared(view, verdict.name)
+        ):
+            return verdict._replace(reason="this declares the name")
 
         releases = self._releases_at(view, site)
         breaks = self._breaks(rule, releases)

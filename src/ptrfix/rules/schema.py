@@ -141,6 +141,16 @@ class Rule:
         templates = (t for each in self.rewrites for t in (each.to, each.name, each.arguments))
         return [part.term for each in templates for part in each or () if isinstance(part, Hole)]
 
+    @cached_property
+    def only_renames(self) -> bool:
+        """Whether each result is a plain name, which may stand in a declaration too."""
+        results = (each.name if each.to is None else each.to for each in self.rewrites)
+        return all(
+            part.isidentifier() if isinstance(part, str) else part.term.name == "counterpart"
+            for result in results
+            for part in result or [""]
+        )
+
     def breaks_on(self, release: int, target: Target) -> bool:
         first = self.deprecated or self.removed
         if first is not None and release >= first:

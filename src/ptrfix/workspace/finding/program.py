@@ -1,9 +1,10 @@
 """The files that count as the whole program for the sources of one folder."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import combinations
 
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import word_offsets
@@ -57,18 +58,19 @@ class Program:
 
     def _is_listed_as_public(self, qualified: str, path: str) -> bool:
         base = self._config.path.parent if self._config.path else self._around.top
-        shown = relative(path, base)
-        parts = qualified.split("::")
-        names = {
-            "::".join(parts[first:last]) for last in range(len(parts) + 1) for first in range(last)
-        }
+        names = {*_stretches(relative(path, base), "/"), *_stretches(qualified, "::")}
         return any(
-            fnmatchcase(shown, each)
-            or each == "."
-            or shown.startswith(each + "/")
-            or any(fnmatchcase(one, each) for one in names)
+            each == "." or any(fnmatchcase(one, each) for one in names)
             for each in self._config.public
         )
+
+
+def _stretches(name: str, separator: str) -> Iterator[str]:
+    """Each run of its parts. An entry that covers too much only loses fixes."""
+    parts = name.split(separator)
+    return (
+        separator.join(parts[first:last]) for first, last in combinations(range(len(parts) + 1), 2)
+    )
 
 
 def _is_used(name: str, text: bytes) -> bool:

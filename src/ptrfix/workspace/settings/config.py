@@ -138,18 +138,26 @@ def _folders(table: Table, key: str, base: Path) -> tuple[Path, ...]:
 
 
 def _pointees(table: Table) -> dict[str, Template]:
-    facts = {key: table.parsed(key, parse_template) for key in table.values}
+    facts = {key.removeprefix("::"): table.parsed(key, parse_template) for key in table.values}
     for key, template in facts.items():
         if not re.fullmatch(r"\w+(::\w+)*(\(\w*\)|\[\])?", key):
             raise table.error(
                 f"'{key}' must be written as f(), f(parameter), Class::member or table[]"
             )
-        if not template or "TYPE" in template:
+        if not template or "TYPE" in template or not _is_one_expression(template):
             raise table.error(f"'{key}' needs an expression for the type")
         for term in terms_of(template):
             if term.arguments or not (term.name.isdigit() or term.name in _FACT_HOLES):
                 raise table.error(f"{key}: a hole is a number, or one of {', '.join(_FACT_HOLES)}")
     return facts
+
+
+def _is_one_expression(template: Template) -> bool:
+    """Catches the common slips, without the start-up time of the parser."""
+    text = "".join(each for each in template if isinstance(each, str))
+    return ";" not in text and all(
+        text.count(left) == text.count(right) for left, right in ("()", "[]")
+    )
 
 
 def _version_macros(table: Table) -> dict[str, str]:
