@@ -100,7 +100,7 @@ template <class T> struct Traits {
 template <> struct Traits<long> { static Value *of(IRBuilder<> &B, Value *R) { return R; } };
 void f(IRBuilder<> &B, Value *R) {
   B.CreateLoad(view<long>(B, R)); // open:
-  B.CreateLoad(Traits<long>::of(B, R)); // open: result of `of`
+  B.CreateLoad(Traits<long>::of(B, R)); // open: result of `Traits::of`
 }
 
 // case: overriders-by-another-way
@@ -116,8 +116,8 @@ template <class Base> struct Mixin : Base {
   void get(IRBuilder<> &B, Value *P) override {}
 };
 void f(IRBuilder<> &B, Left &L, Plain &P, Value *R, Type *T) {
-  B.CreateLoad(L.at(B, R)); // open: result of `at`
-  B.CreateLoad(P.in(B, R)); // open: result of `in`
+  B.CreateLoad(L.at(B, R)); // open: result of `Left::at`
+  B.CreateLoad(P.in(B, R)); // open: result of `Plain::in`
   P.get(B, B.CreateBitCast(R, T->getPointerTo()));
 }
 

@@ -207,7 +207,7 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.ESCAPE, address)
     habits = view.symbols.library.habits
     name = syntax.callee_name(call)
-    if habits.allocators.match(name):
+    if habits.allocators.match(name) and _takes_raw_memory(view, call):
         return Access(Use.KEEP, call)
     if not calls.is_library_call(view, call):
         return Access(Use.CHANGE if name in habits.overwriters else Use.ESCAPE, call)
@@ -216,6 +216,15 @@ def _of_address(view: View, address: Node) -> Access:
     if name in habits.stores or name.startswith("make_"):
         return Access(Use.ESCAPE, call)
     return Access(Use.CHANGE if habits.fillers.match(name) else Use.READ, call)
+
+
+def _takes_raw_memory(view: View, call: Node) -> bool:
+    """A helper such as `collect_free_vars` only sounds like an allocator."""
+    own = (each for each in calls.overloads_of(view, call) if not each.described)
+    return all(
+        any(each and each.name == "void" for each in overload.signature.parameters)
+        for overload in own
+    )
 
 
 def _of_operand(view: View, node: Node, operation: Node, decays: bool) -> Access:

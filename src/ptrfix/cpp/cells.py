@@ -57,6 +57,8 @@ def cell_of(view: View, node: Node) -> Cell | None:
             owner, declarations = member_of(view, accessed_class(view, node), name)
             if declarations and all(each.static for each in declarations):
                 return Cell(Storage.GLOBAL, name, held=type_of(view, node))
+            if name in ("first", "second") and not calls.is_project_class(view, owner):
+                return Cell(Storage.MEMORY, held=type_of(view, node))  # it may be a map's entry
             return Cell(Storage.MEMBER, name, None, owner and owner.name, type_of(view, node))
         case "subscript_expression" if table := table_of(view, node):
             return cell_of(view, table)

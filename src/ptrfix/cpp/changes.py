@@ -164,8 +164,13 @@ def _may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
         return True
     if cell != EXISTENCE and runs_project_code(body, node):
         return may_write(body, node, cell)
-    if cell.storage is not Storage.STATE or node.type != "call_expression":
-        return cell.storage is Storage.STATE and node.type == "delete_expression"
+    if cell.storage is not Storage.STATE:
+        return False
+    if node.type == "assignment_expression":  # as in `I->getOperandUse(0) = V`
+        target = syntax.unwrap(node.children[0])
+        return target.type == "call_expression" and cell_of(view, target) is None
+    if node.type != "call_expression":
+        return node.type == "delete_expression"
     habits, name = view.symbols.library.habits, syntax.callee_name(node)
     return bool(habits.erasers.match(name) or (cell != EXISTENCE and habits.mutators.match(name)))
 
@@ -179,7 +184,8 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
         for each in found
         if each.declared is None or life_of(body, each.declared).escaped is not None
     ]
-    cells += (Cell(Storage.MEMORY, held=each) for each in objects_overwritten(body.view, node))
+    ended = (*objects_overwritten(body.view, node), *_objects_displaced(body.view, node))
+    cells += (Cell(Storage.MEMORY, held=each) for each in ended)
     if node.type == "call_expression" and (receiver := syntax.receiver(node)):
         held = class_of(body.view, receiver)
         is_indirect = syntax.operator(node.children[0]) == "->"
@@ -194,8 +200,7 @@ def objects_overwritten(view: View, node: Node) -> list[CppType | None]:
     habits = view.symbols.library.habits
     if node.type == "call_expression" and syntax.receiver(node):
         is_release = syntax.callee_name(node) in view.symbols.library.lists["releases"]
-        owner = called_class(view, node) if is_release else None
-        return [e for e in (owner.arguments if owner else ()) if calls.is_project_class(view, e)]
+        return _owned_by(view, called_class(view, node)) if is_release else []
     operands = node.named_children[-1:] if node.type == "delete_expression" else []
     if node.type == "call_expression":
         name, arguments = syntax.callee_name(node), syntax.arguments(node)
@@ -208,6 +213,21 @@ def objects_overwritten(view: View, node: Node) -> list[CppType | None]:
         held = type_of(view, operand)
         found += [held and held.pointed_at()] if held is None or held.pointers else []
     return found
+
+
+def _objects_displaced(view: View, node: Node) -> list[CppType | None]:
+    """Those that a container may move as it grows, or that end with their owner's value."""
+    name = syntax.callee_name(node)
+    if name in view.symbols.library.habits.stores:
+        return _owned_by(view, called_class(view, node))
+    owners = syntax.arguments(node) if name == "move" else []
+    owners += node.children[:1] if node.type == "assignment_expression" else []
+    types = (type_of(view, each) for each in owners)
+    return [each for held in types if held and not held.pointers for each in _owned_by(view, held)]
+
+
+def _owned_by(view: View, owner: CppType | None) -> list[CppType | None]:
+    return [e for e in (owner.arguments if owner else ()) if calls.is_project_class(view, e)]
 
 
 def _any_memory(body: Body, target: Node) -> Cell:

@@ -71,7 +71,8 @@ class Graph:
             return marks.has_any(first, last)
         stops = Marks(barriers)
         ranges = [(max(low, first), high) for low, high, _ in self._walk([end], stops, first)]
-        met = (step - 1 for low, high in ranges for step in marks.within(low, min(high, last)))
+        steps = (step for low, high in ranges for step in marks.within(low, min(high, last)))
+        met = (point for step in steps for point in self.sources.get(step, [step - 1]))
         # The first mark mostly settles it, which spares the costly test of the others.
         return any(self.leads(start, ends, barriers) for ends in (islice(met, 1), met))
 

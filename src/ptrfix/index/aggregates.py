@@ -9,7 +9,7 @@ from ptrfix.cpp import calls, repair, scopes, syntax
 from ptrfix.cpp.bodies import Body, declaration_around
 from ptrfix.cpp.declarations import Kind, declared_by
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import callee, class_of, resolve_at, type_of
+from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
 from ptrfix.cpp.lexing import line_start, word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
@@ -72,6 +72,8 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
         return None
     found = [each for each, made in assigned if made == owner]
     for place in places:
+        if _is_made_with_parentheses(project, place, owner):
+            return None
         if not _BRACED_VALUE.search(place.file.masked, *place.span):
             continue
         if (bodies := project.bodies(place, _BRACED_VALUE.search)) is None:
@@ -83,6 +85,24 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
                     return None
                 found += [Mention(body.around(each), each) for each in made]
     return found
+
+
+def _is_made_with_parentheses(project: Index, place: Place, owner: str) -> bool:
+    """Since C++20, `T(a, b)` and `emplace_back(a, b)` fill an aggregate too."""
+    name = re.escape(owner.rpartition("::")[2].encode())
+    making = re.compile(rb"(?:\bemplace_(?:back|front)|\b%s\s*>?)\s*(\()[^;]*," % name)
+    if not making.search(place.file.masked, *place.span):
+        return False
+    for body in project.bodies(place, making.search) or ():
+        for match in making.finditer(body.view.code):
+            listed = body.view.node_at(*match.span(1)).parent
+            call = listed.parent if listed and listed.type == "argument_list" else None
+            if call is None or len(syntax.arguments(call)) < 2:
+                continue
+            table = called_class(body.view, call) if match[0].startswith(b"emplace") else None
+            if table is None or any(each and each.name == owner for each in table.arguments):
+                return True
+    return False
 
 
 def _has_constructor(file: SourceFile, block: Block) -> bool:

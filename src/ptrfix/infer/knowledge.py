@@ -160,7 +160,12 @@ class Knowledge:
         found = (each for each in self.leaves(term) if each is not NOTHING)
         return next((each for each in found if not isinstance(each, Unknown)), None)
 
-    def leaves(self, term: Term) -> Iterator[Term]:
+    @remembered
+    def may_be_zero(self, term: Term) -> bool:
+        """Whether some path leaves it null or zero."""
+        return NOTHING in self.leaves(term, unfolds_values=True)
+
+    def leaves(self, term: Term, *, unfolds_values: bool = False) -> Iterator[Term]:
         """What the term is on some path."""
         pending, seen = [term], set[Hashable]()
         while pending:
@@ -171,6 +176,8 @@ class Knowledge:
             match current:
                 case Applied():
                     pending += reversed(self.forms(current))
+                case Value() if unfolds_values:
+                    pending += self.forms(current)
                 case Join():
                     pending += (each.term for each in reversed(current.branches))
                 case Guarded():

@@ -79,6 +79,15 @@ def _listed(view: View, table: Node, braces: Node | None) -> list[Node] | None:
     return braces.named_children if is_plain else None
 
 
+def may_be_padded(listed: Node) -> bool:
+    """Whether the table may have more elements than the braces give it, which are then zero."""
+    declarator = listed.parent.child_by_field_name("declarator") if listed.parent else None
+    if declarator is None:
+        return syntax.is_field(listed, "right")
+    written = syntax.compact(declarator)
+    return not written.endswith(("[]", f"[{listed.named_child_count}]"))
+
+
 def may_be_range(view: View, table: Node, listed: Node) -> bool:
     """Braces may also hand a container two iterators, another container, or a size and a value."""
     types = [type_of(view, each) for each in listed.named_children]

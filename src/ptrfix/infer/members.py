@@ -85,6 +85,8 @@ def _all_writers(project: Index, value: Value, cell: Cell) -> Join:
     if doubt:
         text = f"`{name}` {doubt}"
         branches.append(Branch(Unknown(cause_of_member(value, cell, text))))
+    elif any(each.target for each in writes):
+        branches.append(Branch(NOTHING))  # before the first assignment
     return Join(value, tuple(branches))
 
 

@@ -8,12 +8,12 @@ from ptrfix.cpp.cells import Cell, Storage, cell_of, table_of
 from ptrfix.cpp.changes import Life, life_of, runs_project_code, written_cells
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.inference import class_of, type_of
 from ptrfix.cpp.lexing import has_word
 from ptrfix.index.project import Index
 from ptrfix.index.writers import writers_of
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.lists import NO_PLAIN_ITEMS, elements_of, may_be_range
+from ptrfix.infer.lists import NO_PLAIN_ITEMS, elements_of, may_be_padded, may_be_range
 from ptrfix.infer.members import cause_of_member, member_name, written_by
 from ptrfix.infer.numbers import Bounds
 from ptrfix.infer.terms import (
@@ -55,9 +55,7 @@ def _container_searched(iterator: Value) -> Value | None:
     view, node = iterator.body.view, iterator.node
     local = scopes.find_local(view, syntax.text(node), node)
     if local and (ranged := range_read_by(iterator.body, local)):
-        held = type_of(view, ranged)
-        is_map = held and calls.is_container(view, held) and held.name.lower().endswith("map")
-        return iterator.at(ranged) if is_map else None
+        return iterator.at(ranged) if _is_map(iterator.at(ranged)) else None
     if local and local.node and not life_of(iterator.body, local.node).writes:
         node = flow.initializer(local) or node
     receiver = syntax.receiver(node) if node.type == "call_expression" else None
@@ -66,6 +64,12 @@ def _container_searched(iterator: Value) -> Value | None:
     )
     is_known = receiver and calls.is_container(view, type_of(view, receiver))
     return iterator.at(receiver) if receiver and is_found and is_known else None
+
+
+def _is_map(table: Value) -> bool:
+    view = table.body.view
+    held = class_of(view, table.node)
+    return bool(held and calls.is_container(view, held) and held.name.lower().endswith("map"))
 
 
 def item_of(
@@ -88,7 +92,10 @@ def _listed(listed: Value, wanted: Bounds) -> Term:
     items = listed.node.named_children
     if any(each.type in NO_PLAIN_ITEMS for each in items):
         return unknown(listed, "the list has designators or nested lists")
-    return Join(listed, tuple(Branch(listed.at(each)) for each in items[wanted.as_slice]))
+    branches = [Branch(listed.at(each)) for each in items[wanted.as_slice]]
+    if (wanted.high is None or wanted.high >= len(items)) and may_be_padded(listed.node):
+        branches.append(Branch(NOTHING))
+    return Join(listed, tuple(branches))
 
 
 def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: BoundsOf) -> Term:
@@ -222,7 +229,10 @@ def _stored(owner: Value, access: Access, name: str, wanted: Bounds) -> Term:
             if value.type == "initializer_list"
             else _replaced(owner.at(value), name)
         )
-    is_pair = value.type == "initializer_list" or syntax.callee_name(value) == "make_pair"
+    table = syntax.receiver(access.actor)
+    is_pair = syntax.callee_name(value) == "make_pair" or (
+        value.type == "initializer_list" and table and _is_map(owner.at(table))
+    )
     if (
         is_pair
         and syntax.callee_name(access.actor) == "insert"
@@ -249,4 +259,4 @@ def _of_member(project: Index | None, table: Value, cell: Cell) -> Term:
         branches.append(
             Branch(Unknown(cause_of_member(table, cell, text)._replace(fact=f"{name}[]")))
         )
-    return Join(table, tuple(branches))
+    return Join(table, (*branches, Branch(NOTHING)))  # an element may be missing

@@ -21,6 +21,15 @@ def has_macro_operand(call: Value) -> bool:
     return any(each and not each.expanded.holds(call.node.start_byte) for each in made)
 
 
+def may_test_operands(value: Value) -> bool:
+    """Whether the expression may work on a null operand, and then give something else."""
+    node = syntax.unwrap(value.node)
+    if node.type != "call_expression":
+        return node.type.startswith(("conditional_", "unary_", "binary_", "cast_"))
+    is_lenient = syntax.callee_name(node).endswith(("null", "_present", "_cast"))
+    return is_lenient or not calls.is_library_call(value.body.view, node)
+
+
 def points_at_const(code: Code) -> bool:
     """No builder takes a `const Type *`."""
     held, only = code.held, code.parts[0] if len(code.parts) == 1 else None

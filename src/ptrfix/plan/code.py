@@ -58,7 +58,7 @@ class Added(NamedTuple):
     body: Body
     beside: Cell | None  # the variable that it accompanies, and changes with
     statement: Node | None = None  # or else the one that gives it its value
-    is_moved: bool = True  # it is declared before that statement, and not assigned inside it
+    assigned_in: Node | None = None  # a full expression of that, unless it is declared before it
 
 
 Leaf: TypeAlias = Local | This | Named | Stated | Reached | Added

@@ -10,12 +10,14 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import life_of
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.graph import Marks
+from ptrfix.cpp.lexing import has_word
 from ptrfix.infer.terms import Branch, Flow, Join, Value
 from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder, declaring, null_in
 from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.plan.placing import written_at
+from ptrfix.plan.routes import is_steady_between
 from ptrfix.rules.qualifiers import in_local_style
 
 _JUMPS = re.compile(rb"\b(?:goto|case)\b")
@@ -69,6 +71,7 @@ def _declaration(
         outer.type in ("for_statement", "if_statement")
         and is_first
         and statements.is_in_block(outer)
+        and (calls.is_c(view) or not view.words.has("goto"))
     ):
         return None
     at = statement.children[-1] if is_listed else outer.children[0]
@@ -79,7 +82,13 @@ def _declaration(
     ]
     if local.value is not None and not all(is_pure(view, each) for each in later):
         return None
-    value = adder.value_of(branch, body, at) if branch else (null_in(body), [])
+    if any(has_word(each.text or b"", local.name) for each in later):
+        return None
+
+    def is_ready(each: Code) -> bool:
+        return is_listed or is_steady_between(each, body, outer, _declarator_of(name))
+
+    value = adder.value_of(branch, body, at, is_ready) if branch else (null_in(body), [])
     if value is None:
         return None
     # A jump may pass a declaration only if it has no initialiser.
@@ -224,7 +233,8 @@ def _is_discarded(node: Node) -> bool:
     if parent.type == "comma_expression":
         return syntax.is_field(node, "left") or _is_discarded(parent)
     is_clause = syntax.is_field(node, "update") or syntax.is_field(node, "initializer")
-    return is_clause or parent.type == "expression_statement"
+    is_statement = parent.type == "expression_statement"
+    return is_clause or (is_statement and not statements.gives_value(parent))
 
 
 def _has_added(code: Code) -> bool:

@@ -1,6 +1,7 @@
 """Keep in a local a type, or a pointer, whose expression cannot be repeated."""
 
 from functools import partial
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -78,8 +79,15 @@ def _in_local(adder: Adder, code: Code, project: Index | None) -> Code | None:
         return None
     if needs is None:
         return None
-    added = Code((Added(name, body, None, statement, is_moved),), held, is_indirect=True)
+    whole = None if is_moved else _full_expression(body, node, statement)
+    added = Code((Added(name, body, None, statement, whole),), held, is_indirect=True)
     return added.needing([*needs, Need(body.path, span.start, "in place", edits)])
+
+
+def _full_expression(body: Body, node: Node, statement: Node) -> Node:
+    """A loop's condition runs more often than its statement starts."""
+    inside = takewhile(lambda each: each != statement, syntax.ancestors(node))
+    return [node, *(each for each in inside if each in body.graph.before)][-1]
 
 
 def _sole_variable(body: Body, statement: Node) -> str:

@@ -113,11 +113,12 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
     around = scopes.lambdas_between(view, cell.declared, node)
     crossed = [each for each in around if syntax.holds(each.children[-1], node)]
     if isinstance(leaf, Added):
-        modes = (
-            (scopes.capture_mode(each, ""), scopes.capture_mode(each, cell.name))
+        return all(
+            (default := scopes.capture_mode(each, ""))
+            and default == scopes.capture_mode(each, cell.name)
+            and (_is_read_by(each, cell) or _takes_new_local(each))
             for each in crossed
         )
-        return all(default and default == own for default, own in modes)
     return all(_may_capture(each, cell) for each in crossed)
 
 
@@ -126,31 +127,45 @@ def _has_its_value(hoisted: Added, place: Place) -> bool:
     if statement is None:
         return False
     block = statement.parent if is_in_block(statement) else statement
-    scope = block if hoisted.is_moved else syntax.function_of(statement)
+    is_moved = hoisted.assigned_in is None
+    scope = block if is_moved else syntax.function_of(statement)
     # An assignment within a statement is not ordered before another operand's read.
     is_within = syntax.statement_of(node) == statement and node != statement.children[-1]
     crossed = scopes.lambdas_between(place.body.view, statement, node)
     return (
         scope is not None
         and syntax.holds(scope, node)
-        and (hoisted.is_moved or not is_within)
-        and all(scopes.capture_mode(each, "") for each in crossed)
+        and (is_moved or not is_within)
+        and all(map(_takes_new_local, crossed))
     )
 
 
 def _may_capture(function: Node, local: Cell) -> bool:
     mode = scopes.capture_mode(function, local.name)
-    if mode is None or lexing.has_word(function.text or b"", local.name):
+    if mode is None or _is_read_by(function, local):
         return mode is not None
     declarator = local.declared.parent if local.declared else None
     if declarator is not None and declarator.type == "structured_binding_declarator":
         return False
     if mode == "=":
         return local.held is not None and bool(local.held.pointers or local.held.is_builtin)
-    # A lambda that copies some locals, or is stored, may outlive the others.
+    return not _may_outlive_locals(function)
+
+
+def _is_read_by(function: Node, local: Cell) -> bool:
+    return lexing.has_word(function.children[-1].text or b"", local.name)
+
+
+def _takes_new_local(function: Node) -> bool:
+    mode = scopes.capture_mode(function, "")
+    return mode == "=" or (mode == "&" and not _may_outlive_locals(function))
+
+
+def _may_outlive_locals(function: Node) -> bool:
+    """A lambda that copies some locals, or is stored, may outlive the others."""
     copies = re.search(r"[\[,](?!this\b)\w", syntax.compact(function.children[0]))
     user = (function.parent or function).type
-    return not copies and user not in ("return_statement", "assignment_expression")
+    return bool(copies) or user in ("return_statement", "assignment_expression")
 
 
 def _whole(code: Code, place: Place) -> Iterator[str | Span]:

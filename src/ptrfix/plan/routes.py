@@ -49,6 +49,17 @@ def is_steady_at(project: Index | None, code: Code, value: Value) -> bool:
     return not any(is_disturbed(value.body, value.node, each) for each in marks)
 
 
+def is_steady_between(code: Code, body: Body, first: Node, last: Node) -> bool:
+    """Whether the code has the same value before one node as after a later one."""
+    start, end = body.graph.before.get(first), step_of(body, last)
+    if start is None or end is None:
+        return False
+    assigned = (each.assigned_in for each in code.leaves if isinstance(each, Added))
+    if any(each and syntax.holds(first, each) for each in assigned):
+        return False
+    return not any(each.has_any(start + 1, end) for each in _changes(None, code, body))
+
+
 class Carrier:
     """`companion` names the local that keeps this join's value, which its own update may read."""
 
@@ -269,7 +280,7 @@ def _changes(project: Index | None, code: Code, body: Body, exempt: str = "") ->
         if not isinstance(leaf, Local | Added) or leaf.body is not body:
             continue
         if isinstance(leaf, Added) and leaf.statement is not None:
-            yield Marks([body.graph.before.get(leaf.statement, ENTRY)])
+            yield Marks([body.graph.before.get(leaf.assigned_in or leaf.statement, ENTRY)])
         elif isinstance(leaf, Local) and _is_fixed_object(leaf) and leaf.cell.declared:
             declaration = life_of(body, leaf.cell.declared).declaration
             yield Marks([declaration] if declaration else [])

@@ -37,6 +37,7 @@ from ptrfix.plan.choosing import (
     has_macro_operand,
     may_crash,
     may_replace,
+    may_test_operands,
     points_at_const,
     repeats_work,
 )
@@ -160,9 +161,10 @@ class Speller:
         held = type_of(view, value.node)
         habits = view.symbols.library.habits
         is_value = view.symbols.is_a(held, habits.erasable)
+        operand_codes = self._tested_codes if may_test_operands(value) else self._codes
         found = [
             each
-            for each in copies_of(value, self._codes, None if is_value else project)
+            for each in copies_of(value, operand_codes, None if is_value else project)
             if not self.knowledge.follows
             or is_definition(value)
             or is_steady_at(project, each, value)
@@ -172,6 +174,9 @@ class Speller:
         if self._adds and view.symbols.is_a(held, habits.types) and _is_given_to_helper(value):
             found += self._hoisted(self._adder_for(value, value), found)
         forms = self.knowledge.forms(value) if self._is_worth_following(value) else ()
+        if held and held.is_builtin and not held.pointers:
+            # A number that starts as zero is used as it is, unlike a null pointer.
+            forms = [each for each in forms if not self.knowledge.may_be_zero(each)]
         if any(isinstance(each, Built) for each in forms) and has_macro_operand(value):
             found = []  # no later pass could tell the operand's type, and respell the copy
         for form in forms:
@@ -192,6 +197,19 @@ class Speller:
             ):
                 found.append(prefixed("&", Code((Reached(name),))))
         return best_of(found)
+
+    def _tested_codes(self, term: Term) -> Sequence[Code]:
+        """Null agrees with any value only where it is used. A test tells the two apart."""
+        codes = self._codes(term)
+        if not isinstance(term, Value) or not self.knowledge.may_be_zero(term):
+            return codes
+        own = term.at(syntax.unwrap(term.node))
+        # Nor does a member that is set only once keep its value.
+        return [
+            replace(each, own_cells=each.own_cells | {STATE}) if each.cells else each
+            for each in codes
+            if each.origin in (term, own)
+        ]
 
     def _is_worth_following(self, value: Value) -> bool:
         """Beyond its own function, only a type or a number has a better name than its own."""
@@ -300,9 +318,9 @@ class Speller:
         return best_of(found)
 
     def _chosen(self, join: Join, condition: Value) -> Iterator[Code]:
+        options = (self._tested_codes(condition), *(self._codes(b.term) for b in join.branches))
         test, *arms = (
-            next((each for each in self._codes(term) if not each.is_once), None)
-            for term in (condition, *(each.term for each in join.branches))
+            next((each for each in codes if not each.is_once), None) for codes in options
         )
         if test is None or arms[0] is None or arms[1] is None or arms[0].key == arms[1].key:
             return

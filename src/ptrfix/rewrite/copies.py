@@ -151,6 +151,8 @@ def _may_stand_for(view: View, copy: _Copy, use: Node, going: Collection[str]) -
     operands = {syntax.text(syntax.unwrap(each)) for each in user.named_children if is_pair}
     if source in operands or not operands.isdisjoint(going):
         return False
+    if positions.may_alias(view, use, copy.value):
+        return False
     if positions.has_same_static_type(view, use, copy.value):
         return True
     if syntax.operator(user) in ("==", "!="):

@@ -225,6 +225,8 @@ def _is_assigned_to(site: Node, variable: str) -> bool:
 def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:
     if site.parent is not None and site.parent.type == "expression_statement":
         return Refusal("the result is not used")
+    if positions.may_alias(view, site, operand):
+        return Refusal(f"a reference would be bound to `{syntax.brief(operand)}` and not to a copy")
     if positions.has_same_static_type(view, site, operand):
         return None
     declared = type_of(view, operand)

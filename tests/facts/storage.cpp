@@ -1,0 +1,75 @@
+// Who else holds what a type is read from, or fills a table.
+
+// case: an-entry-of-a-map
+#include <map>
+struct Gen {
+  std::map<int, Type *> Pending;
+  void erased(IRBuilder<> &B, Value *R) {
+    auto It = Pending.find(1);
+    Value *P = B.CreateBitCast(R, It->second->getPointerTo());
+    Pending.erase(It);
+    B.CreateLoad(P); // travels: local
+  }
+  void assigned(IRBuilder<> &B, Value *R, Type *U) {
+    auto It = Pending.find(1);
+    Value *P = B.CreateBitCast(R, Pending.at(1)->getPointerTo());
+    It->second = U;
+    B.CreateLoad(P); // travels: local
+  }
+};
+
+// case: an-owner-that-changes
+#include <memory>
+#include <vector>
+struct Scope { Type *Ty; };
+void grown(IRBuilder<> &B, Value *R, std::vector<Scope> &Stack, Scope *Top, Scope New) {
+  Value *P = B.CreateBitCast(R, Top->Ty->getPointerTo());
+  B.CreateLoad(P); // is: Top->Ty
+  Stack.push_back(New);
+  B.CreateLoad(P); // travels: local
+}
+void replaced(IRBuilder<> &B, Value *R, std::unique_ptr<Scope> Own, Scope *Raw) {
+  Value *P = B.CreateBitCast(R, Raw->Ty->getPointerTo());
+  Own = nullptr;
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-operand-that-is-assigned
+void f(IRBuilder<> &B, Value *R, Instruction *I) {
+  Value *P = B.CreateBitCast(R, I->getOperand(0)->getType()->getPointerTo());
+  I->getOperandUse(0) = R;
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-helper-that-sounds-like-an-allocator
+void collect_free_vars(Value **Out);
+void f(IRBuilder<> &B, Value *R, int K) {
+  Value *Filled[2];
+  Filled[1] = B.CreateBitCast(R, B.getInt8PtrTy());
+  collect_free_vars(Filled);
+  B.CreateLoad(Filled[K]); // open: `Filled` is handed to code that may fill it
+}
+
+// case: two-items-for-a-set
+#include <set>
+void f(IRBuilder<> &B, Value *R) {
+  std::set<Value *> Both;
+  Both.insert({B.CreateAlloca(B.getInt64Ty()), B.CreateBitCast(R, B.getInt8PtrTy())});
+  for (Value *P : Both)
+    B.CreateLoad(P); // open:
+}
+
+// case: an-aggregate-made-with-parentheses
+#include <vector>
+struct Slot { Value *At; int Id; };
+struct Cell { Value *At; int Id; };
+std::vector<Slot> All;
+void bytes(IRBuilder<> &B, Slot &S, Cell &C, Value *R) {
+  S.At = B.CreateBitCast(R, B.getInt8PtrTy());
+  C.At = B.CreateBitCast(R, B.getInt8PtrTy());
+  All.emplace_back(R, 1);
+}
+void f(IRBuilder<> &B, Slot &S, Cell &C) {
+  B.CreateLoad(S.At); // open: `Slot::At`
+  B.CreateLoad(C.At); // is: B.getInt8Ty()
+}

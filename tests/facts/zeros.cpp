@@ -1,0 +1,40 @@
+// What starts as zero or null. That agrees with any pointee, and with no other number or test.
+
+// case: a-missing-key
+#include <map>
+struct Gen {
+  std::map<int, unsigned> Field;
+  void fill() { Field[7] = 1; }
+  void f(IRBuilder<> &B, StructType *S, int K) {
+    B.CreateLoad(B.CreateStructGEP(S, B.CreateAlloca(S), Field[K])); // open: `Field[K]` cannot be repeated
+  }
+};
+
+// case: a-short-list
+void f(IRBuilder<> &B, Value *R, int K) {
+  unsigned Padded[4] = {1}, Whole[1] = {1};
+  Value *Both[2] = {B.CreateBitCast(R, B.getInt8PtrTy()), B.CreateAlloca(B.getInt64Ty())};
+  B.CreateLoad(Both[Padded[K]]); // open:
+  B.CreateLoad(Both[Whole[K]]); // is: B.getInt64Ty()
+}
+
+// case: a-type-that-is-tested
+struct Gen {
+  IRBuilder<> B;
+  Type *Override;
+  Value *Slot;
+  void widen() { Override = B.getInt64Ty(); }
+  Type *pick(Type *T) { return T ? T : B.getInt8Ty(); }
+  void set(Value *R) { Slot = B.CreateBitCast(R, (Override ? Override : B.getInt8Ty())->getPointerTo()); }
+  void stored() { B.CreateLoad(Slot); } // open: `Gen::Slot` is written with a type that has no name
+  void tested(Value *R) {
+    Value *P = B.CreateBitCast(R, (Override ? Override : B.getInt8Ty())->getPointerTo());
+    widen();
+    B.CreateLoad(P); // travels: local
+  }
+  void passed(Value *R) {
+    Value *P = B.CreateBitCast(R, pick(Override)->getPointerTo());
+    widen();
+    B.CreateLoad(P); // travels: local
+  }
+};

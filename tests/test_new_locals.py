@@ -1,0 +1,78 @@
+"""Where a new local may stand, and what may take the place of a cast."""
+
+import pytest
+
+PRELUDE = """#include "llvm/IR/IRBuilder.h"
+#include <map>
+using namespace llvm;
+Type *lower();
+std::vector<std::function<void()>> Later;
+std::map<int, Value *> Slots;
+Value *Result, *Current;
+void declare(IRBuilder<> &B, Type *T) { Slots[1] = B.CreateAlloca(T); Result = B.CreateAlloca(T); }
+struct Operand { Operand(Value *); Operand(AllocaInst *); };
+void use(Operand);
+void emit(ArrayRef<Value *>);
+void either(Value *&);
+void either(Value *const &);
+"""
+LOWERED = "B.CreateBitCast(R, lower()->getPointerTo())"
+TYPED = "B.CreateBitCast(R, T->getPointerTo())"
+BYTES = "B.CreateBitCast(R, B.getInt8PtrTy())"
+
+
+def migrated(tree, code):
+    head = "void f(IRBuilder<> &B, Value *R, AllocaInst *A, Type *T, int N) {"
+    tree.write("a.cpp", f"{PRELUDE}{head}\n  {code}\n  B.CreateRetVoid();\n}}\n")
+    tree.ptrfix("apply")
+    return tree.read("a.cpp").decode().partition(head)[2]
+
+
+@pytest.mark.parametrize("source", ["Slots[N]", "Result"])
+def test_a_pointer_that_may_not_be_set_yet_is_tested_before_it_is_asked(tree, source):
+    after = migrated(tree, f"Value *P = {source}; if (!P) P = {BYTES}; B.CreateLoad(P);")
+    assert "PTy = P ? cast<AllocaInst>(P)->getAllocatedType() : nullptr;" in after
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"for (Value *P = {LOWERED}; N--; P = {BYTES}) B.CreateLoad(P);",
+        f"if (T = lower(); Value *P = {TYPED}) {{ if (N) P = {BYTES}; B.CreateLoad(P); }}",
+        f"if (N) goto out; for (Value *P = {TYPED}; N--; P = {BYTES}) B.CreateLoad(P); out:;",
+        f"Value *P, *Q = (P = {TYPED}); if (N) P = {BYTES}; B.CreateLoad(P);",
+        f"Value *P = {LOWERED}; Later.push_back([&, P] {{ B.CreateLoad(P); }});",
+        f"Value *P = {TYPED}; Later.push_back([&, Q = P] {{ B.CreateLoad(Q); }});",
+    ],
+)
+def test_a_load_is_left_if_its_local_has_no_right_place(tree, code):
+    after = migrated(tree, code)
+    assert "CreateLoad(P)" in after or "CreateLoad(Q)" in after
+
+
+def test_a_type_from_a_loop_condition_lasts_for_one_round(tree):
+    loop = f"while ((P = {LOWERED}) != R) {{ if (Last) B.CreateLoad(Last); Last = P; }}"
+    assert "CreateLoad(LastTy, Last)" in migrated(tree, f"Value *Last = nullptr, *P; {loop}")
+
+
+def test_a_statement_expression_keeps_its_value(tree):
+    code = f"Value *P = {TYPED}; if (N) B.CreateRet(({{ P = {BYTES}; }})); B.CreateLoad(P);"
+    assert "PTy = B.getInt8Ty(), P); })" in migrated(tree, code)
+
+
+@pytest.mark.parametrize(
+    ("code", "stays"),
+    [
+        ("emit(CAST(Current));", True),
+        ("emit(CAST(R));", False),
+        ("either(CAST(R));", True),
+        ("const auto &Old = CAST(R); R = nullptr; B.CreateRet(Old);", True),
+        ("use(CAST(A));", True),
+        ("use(CAST(R));", False),
+        ("std::variant<Value *, AllocaInst *> U = CAST(A);", True),
+    ],
+)
+def test_a_cast_stays_if_its_operand_would_bind_otherwise(tree, code, stays):
+    head, _, rest = code.partition("CAST(")
+    cast = f"{head}B.CreateBitCast({rest.replace(')', ', B.getInt8PtrTy())', 1)}"
+    assert ("CreateBitCast" in migrated(tree, cast)) == stays
