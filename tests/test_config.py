@@ -54,6 +54,7 @@ def test_extensions_replace_the_defaults(tree):
         ("builder", b"B.getPtrTy(), B.getPtrTy()"),
         ("context", b"get(B.getContext(), 0), llvm::PointerType::get(B.getContext(), 0)"),
         ("ptrIn({context}, {space|0})", b"ptrIn(B.getContext(), 0), ptrIn(B.getContext(), 0)"),
+        ("ptrIn({context}, {space})", b"ptrIn(B.getContext(), 0), ptrIn(B.getContext(), 0)"),
     ],
 )
 def test_pointer_style(tree, style, expected):
@@ -65,6 +66,24 @@ def test_pointer_style(tree, style, expected):
     )
     tree.ptrfix("apply")
     assert expected in tree.read("a.cpp")
+
+
+@pytest.mark.parametrize(
+    ("condition", "status"),
+    [
+        ("15 > USE_LLVM", "manual"),
+        ("15 <= (USE_LLVM)", "manual"),
+        ("(USE_LLVM) < 15", "manual"),
+        ("USE_LLVM == 9", "manual"),
+        ("140 != USE_LLVM", "manual"),
+        ("USE_LLVM / 10 == 14", "manual"),
+        ("USE_LLVM == 1", "fixable"),
+        ("0 != USE_LLVM", "fixable"),
+    ],
+)
+def test_a_macro_that_is_compared_with_a_release_is_a_version(tree, condition, status):
+    tree.write("a.cpp", f"#if {condition}\n{OLD.decode()}#endif\n")
+    assert [each["status"] for each in tree.findings()] == [status]
 
 
 @pytest.mark.parametrize("way", ["flag", "config", "database", "suffix", "none"])

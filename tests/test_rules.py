@@ -155,6 +155,27 @@ def test_a_site_with_two_listed_spellings_is_edited_once(tree, query, site):
     assert tree.read("a.cpp").decode() == f"void f() {{ use({site}(4, 0)); }}"
 
 
+@pytest.mark.parametrize(
+    ("first", "result"),
+    [
+        ("f({a}, {b})", "f(1)"),
+        ("f({b}, {a})", "g(1)"),
+        ("t[{b}]", "g(1)"),
+        ("f({b|2}, {a})", "f(2, 1)"),
+    ],
+)
+def test_an_argument_can_be_left_out_only_at_the_end(tree, first, result):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    rewrites = f"rewrite = [{{ to = '{first}' }}, {{ to = 'g({{a}})' }}]"
+    tree.write(
+        "ours/own/old.toml",
+        f"summary = 'S.'\nmatch = {{ names = 'old', args = 'a b?' }}\n{rewrites}",
+    )
+    tree.write("a.cpp", "int x() { return old(1); }")
+    tree.ptrfix("apply")
+    assert tree.read("a.cpp").decode() == f"int x() {{ return {result}; }}"
+
+
 def test_naming_a_type_is_no_construction(tree):
     tree.write("ptrfix.toml", 'rules = ["ours"]')
     rule = "match = { query = 'construction', names = 'Box rt::Box' }"

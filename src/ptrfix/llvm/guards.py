@@ -16,8 +16,11 @@ from ptrfix.memo import Memo, remembered
 # A major release has been shipped as both N.0 and N.1, and a guard can tell them apart.
 _MINORS = (0, 1)
 _MAX_DEPTH = 12
+_RELEASE = r"(?:[2-9]|\d\d)\w*"  # a flag is compared with 0 or 1
 _LOOKS_LIKE_VERSION = re.compile(
-    r"\b\w*(?:LLVM|CLANG)\w*(?:VER|MAJOR)\w*|\b\w*LLVM\w*(?=\s*(?:[<>]|[=!]=\s*\d\d|\(\s*\d))"
+    r"\b(\w*(?:LLVM|CLANG)\w*(?:VER|MAJOR)\w*)"
+    rf"|\b(\w*LLVM\w*)(?=\s*\(\s*\d|[\s)]*(?:[<>*/+-]|[=!]=[\s(]*{_RELEASE}))"
+    rf"|(?:[<>]=?|\b{_RELEASE}[\s)]*[=!]=)[\s(]*(\w*LLVM\w*)"
 )
 _MAY_BE_VERSION = re.compile(r"[<>]|[=!]=|\(\s*\d|LLVM|CLANG|VER|^\W*0\W*$|^\W*false")
 
@@ -50,12 +53,12 @@ class Guards:
         for outer in branch.lineage():
             for condition in _conditions(outer):
                 tested = re.sub(r"defined\s*\(?\s*\w+", "", condition)
-                for name in _LOOKS_LIKE_VERSION.findall(tested):
+                for name in map("".join, _LOOKS_LIKE_VERSION.findall(tested)):
                     macro = self._macro(outer, newest, name)
                     arguments = ",".join("0" * len(macro.parameters or ())) if macro else ""
                     probe = f"{name}({arguments})" if arguments else name
                     if self._value(probe, outer, newest) is None:
-                        return str(name)
+                        return name
         return None
 
     def _may_compile(self, branch: Branch, major: int) -> bool:

@@ -21,9 +21,10 @@ from ptrfix.rewrite.edits import History
 from ptrfix.rewrite.naming import Names
 from ptrfix.rules.matching import Match
 from ptrfix.rules.schema import Condition, Pattern
-from ptrfix.rules.snippets import Piece, Snippet
+from ptrfix.rules.snippets import ABSENT, Piece, Snippet
 from ptrfix.rules.templates import Hole, Template, Term, openings
 
+_ABSENT_AT_END = re.compile(r"(?:^|[(,])\s*\0(?:,\s*\0)*(?=\s*(?:\)|$))")
 _OPENING = re.compile(r"(?:[(\[{,]|[^=!<>]=|\*/)\s*$")
 _MEMBER = re.compile(r"(?:\.|->)(\w+)")
 
@@ -107,6 +108,8 @@ def fill(template: Template, question: Question, effort: Effort) -> Iterator[Sni
     if len(template) == 1 and isinstance(template[0], Hole):
         yield from _hole_values(template[0], question, effort)
         return
+    if leaves_gap(template, question):
+        return
     options = []
     hides = question.view.symbols.hides_library_member
     for part, following in zip(template, (*template[1:], ""), strict=False):
@@ -119,6 +122,18 @@ def fill(template: Template, question: Question, effort: Effort) -> Iterator[Sni
     for chosen in product(*options):
         needs = tuple(need for each in chosen for need in each.needs)
         yield Snippet(_join(question.view, template, list(chosen)), needs=needs)
+
+
+def leaves_gap(template: Template, question: Question) -> bool:
+    """Whether an argument that was left out is needed anywhere but at the end of a list."""
+
+    def shown(part: str | Hole) -> str:
+        if isinstance(part, str):
+            return part
+        is_absent = question.captures.get(part.term.name) is ABSENT and part.default is None
+        return "\0" if is_absent and not part.term.arguments else "x"
+
+    return "\0" in _ABSENT_AT_END.sub("", "".join(map(shown, template)))
 
 
 def values(term: Term, question: Question, effort: Effort) -> Iterator[Snippet]:

@@ -1,12 +1,12 @@
 """Say why a template could not be filled, in words that tell a person what to decide."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptrfix.cpp import syntax
 from ptrfix.llvm.reach import Ambiguous, reach
 from ptrfix.plan.spelling import Effort
-from ptrfix.rewrite.filling import Question, values
+from ptrfix.rewrite.filling import Question, leaves_gap, values
 from ptrfix.rules.templates import Hole, Template
 
 
@@ -19,8 +19,10 @@ class Refusal(NamedTuple):
 HIDDEN_MEMBER = Refusal("the project's class hides the member that the edit would call")
 
 
-def missing_hole(templates: Iterable[Template], question: Question, effort: Effort) -> Refusal:
+def missing_hole(templates: Sequence[Template], question: Question, effort: Effort) -> Refusal:
     view, api = question.view, question.api
+    if any(leaves_gap(each, question) for each in templates):
+        return Refusal("the call leaves out an argument that the rewrite needs")
     holes = (part.term for template in templates for part in template if isinstance(part, Hole))
     term = next(
         (each for each in holes if next(values(each, question, effort), None) is None), None

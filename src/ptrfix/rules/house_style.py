@@ -29,7 +29,8 @@ def in_house_style(rule: Rule, style: str) -> Rule:
     if style == "context":
         plain = (each for each in rule.rewrites if not (_uses_builder(each) or each.omits_space))
         return replace(rule, rewrites=tuple(plain))
-    text = _BY_BUILDER if style == "builder" else style
+    # Nothing says that the project's own function has a default for the space.
+    text = _BY_BUILDER if style == "builder" else style.replace("{space}", "{space|0}")
     template = parse_template(text)
     has_space = any(term.name == "space" for term in terms_of(template))
     leading = re.match(r"[\w:]+", text)
