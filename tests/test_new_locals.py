@@ -76,3 +76,15 @@ def test_a_cast_stays_if_its_operand_would_bind_otherwise(tree, code, stays):
     head, _, rest = code.partition("CAST(")
     cast = f"{head}B.CreateBitCast({rest.replace(')', ', B.getInt8PtrTy())', 1)}"
     assert ("CreateBitCast" in migrated(tree, cast)) == stays
+
+
+def test_a_cast_that_the_c_api_renames_stays(tree):
+    source = """#include "llvm-c/Core.h"
+void f(LLVMBuilderRef b, LLVMValueRef p) {
+  LLVMSetValueName(LLVMBuildBitCast(b, p, LLVMPointerType(LLVMInt8Type(), 0), ""), "view");
+  LLVMBuildRetVoid(b);
+}
+"""
+    tree.write("a.c", source)
+    (finding,) = tree.findings("--show-kept")
+    assert (finding["status"], "new value" in finding["message"]) == ("kept", True)

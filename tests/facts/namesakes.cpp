@@ -141,3 +141,25 @@ void f(IRBuilder<> &B, Value *R, Type *T) { get(B, B.CreateBitCast(R, T->getPoin
 void wrap(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open: `any`
 void bytes(IRBuilder<> &B, Value *R) { ::wrap(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
 void any(IRBuilder<> &B, Value *R) { wrap(B, R); }
+
+// case: an-operand-of-a-derived-class
+struct Decl { Type *type(LLVMContext &C) const { return Type::getInt8Ty(C); } };
+struct Array : Decl { Type *type(LLVMContext &C) const { return Type::getInt64Ty(C); } };
+Type *lower(LLVMContext &C, const Decl *) { return Type::getInt8Ty(C); }
+Type *lower(LLVMContext &C, const Array *) { return Type::getInt64Ty(C); }
+Value *overloaded(IRBuilder<> &B, Value *R, const Decl *D) {
+  return B.CreateBitCast(R, lower(B.getContext(), D)->getPointerTo());
+}
+Value *either(IRBuilder<> &B, Value *R, Type *T, Type *U) {
+  return B.CreateBitCast(R, ArrayType::get(T, T == U)->getPointerTo());
+}
+void f(IRBuilder<> &B, Value *R, const Array *A, StructType *S) {
+  B.CreateLoad(overloaded(B, R, A)); // is: Type::getInt8Ty(B.getContext())
+  B.CreateLoad(either(B, R, B.getInt8Ty(), S)); // open:
+  Value *P;
+  {
+    const Decl *D = A;
+    P = B.CreateBitCast(R, D->type(B.getContext())->getPointerTo());
+  }
+  B.CreateLoad(P); // travels: local
+}

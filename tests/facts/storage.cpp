@@ -63,13 +63,36 @@ void f(IRBuilder<> &B, Value *R) {
 #include <vector>
 struct Slot { Value *At; int Id; };
 struct Cell { Value *At; int Id; };
+struct Local { Value *At; int Id; };
+struct Aliased { Value *At; int Id; };
+using Other = Aliased;
 std::vector<Slot> All;
+std::vector<Cell> Copies;
 void bytes(IRBuilder<> &B, Slot &S, Cell &C, Value *R) {
+  Local L(R, 1);
+  Aliased A = Other(R, 1);
+  L.At = A.At = B.CreateBitCast(R, B.getInt8PtrTy());
+  Copies.emplace_back(C);
   S.At = B.CreateBitCast(R, B.getInt8PtrTy());
   C.At = B.CreateBitCast(R, B.getInt8PtrTy());
   All.emplace_back(R, 1);
 }
-void f(IRBuilder<> &B, Slot &S, Cell &C) {
+void f(IRBuilder<> &B, Slot &S, Cell &C, Local &L, Aliased &A) {
+  B.CreateLoad(L.At); // open: `Local::At`
+  B.CreateLoad(A.At); // open: `Aliased::At`
   B.CreateLoad(S.At); // open: `Slot::At`
   B.CreateLoad(C.At); // is: B.getInt8Ty()
+}
+
+// case: calls-that-end-or-change-an-instruction
+void inlined(IRBuilder<> &B, CallInst *C, Value *R, InlineFunctionInfo &Info) {
+  Value *P = B.CreateBitCast(R, C->getType()->getPointerTo());
+  InlineFunction(*C, Info);
+  B.CreateLoad(P); // travels: local
+}
+void stripped(IRBuilder<> &B, Function &F, Argument &A) {
+  if (!A.hasByValAttr())
+    return;
+  F.setAttributes({});
+  B.CreateLoad(&A); // open:
 }

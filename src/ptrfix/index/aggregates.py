@@ -1,7 +1,7 @@
 """The values that braces give a member without naming it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -15,6 +15,7 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
+from ptrfix.cpp.views import View
 from ptrfix.index.project import Index, Mention, Place, places_using
 from ptrfix.memo import remembered
 
@@ -72,7 +73,7 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
         return None
     found = [each for each, made in assigned if made == owner]
     for place in places:
-        if _is_made_with_parentheses(project, place, owner):
+        if _is_made_with_parentheses(project, place, owner, carriers):
             return None
         if not _BRACED_VALUE.search(place.file.masked, *place.span):
             continue
@@ -87,22 +88,42 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
     return found
 
 
-def _is_made_with_parentheses(project: Index, place: Place, owner: str) -> bool:
+def _is_made_with_parentheses(
+    project: Index, place: Place, owner: str, carriers: list[str]
+) -> bool:
     """Since C++20, `T(a, b)` and `emplace_back(a, b)` fill an aggregate too."""
-    name = re.escape(owner.rpartition("::")[2].encode())
-    making = re.compile(rb"(?:\bemplace_(?:back|front)|\b%s\s*>?)\s*(\()[^;]*," % name)
-    if not making.search(place.file.masked, *place.span):
+    names = "|".join(map(re.escape, carriers))
+    making = re.compile(rf"(?:emplace\w*|\b(?:{names})\b[\s>]*\w*)\s*(\()(?!\s*\))".encode())
+    start = place.span.start + len(_head_of(place))
+    if place.file.path.endswith(".c") or not making.search(
+        place.file.masked, start, place.span.end
+    ):
         return False
-    for body in project.bodies(place, making.search) or ():
-        for match in making.finditer(body.view.code):
-            listed = body.view.node_at(*match.span(1)).parent
-            call = listed.parent if listed and listed.type == "argument_list" else None
-            if call is None or len(syntax.arguments(call)) < 2:
-                continue
-            table = called_class(body.view, call) if match[0].startswith(b"emplace") else None
-            if table is None or any(each and each.name == owner for each in table.arguments):
-                return True
-    return False
+    return any(
+        _fills(body.view, body.view.node_at(*match.span(1)).parent, owner)
+        for body in project.bodies(place, making.search) or ()
+        for match in making.finditer(body.view.code)
+    )
+
+
+def _fills(view: View, listed: Node | None, owner: str) -> bool:
+    maker = listed.parent if listed and listed.named_children else None
+    if listed is None or maker is None:
+        return False
+    last = listed.named_children[-1]
+    last = last.children[0] if last.type == "parameter_declaration" else last
+    made: Sequence[CppType | None] = [calls.constructed_type(view, maker)]
+    if maker.type.endswith("declarator"):
+        declaration = maker.parent or maker
+        is_local = declaration.type == "declaration" and syntax.function_of(declaration)
+        made = [calls.constructed_type(view, declaration)] if is_local else []
+    elif "emplace" in syntax.callee_name(maker):
+        table = called_class(view, maker)
+        made = table.arguments if table else [CppType(owner)] * (listed.named_child_count > 1)
+    elif syntax.callee_name(maker).startswith("make_") and (held := type_of(view, maker)):
+        made = held.arguments
+    is_own = any(each and each.name == owner and not each.pointers for each in made)
+    return is_own and not view.symbols.is_a(type_of(view, last), [owner])
 
 
 def _has_constructor(file: SourceFile, block: Block) -> bool:

@@ -67,6 +67,8 @@ def is_inspected(view: View, node: Node) -> bool:
         call, access = syntax.call_taking(value), value.parent
         if call and downcast.fullmatch(syntax.compact(call.children[0])):
             return True
+        if call and syntax.callee_name(call) in acting:
+            return True
         is_receiver = access is not None and access.type == "field_expression"
         if access and is_receiver and syntax.text(syntax.last_name(access)) in acting:
             return True

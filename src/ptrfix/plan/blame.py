@@ -7,6 +7,7 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
 from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
+from ptrfix.infer.forks import fork_before, may_flip
 from ptrfix.infer.members import cause_of_member, member_name
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
@@ -66,12 +67,26 @@ class _Search:
         codes = self._speller.solve(term)
         return codes is None or any(not each.is_once for each in codes)
 
+    def _of_fork(self, join: Join) -> Cause | None:
+        knowledge, condition = self._speller.knowledge, join.condition
+        is_fork = condition and may_flip(knowledge, condition)
+        if (
+            fork := condition if is_fork else join.variable and fork_before(knowledge, join)
+        ) is None:
+            return None
+        tested = syntax.brief(fork.node)
+        return cause_at(fork, f"the type depends on `{tested}`, which opaque pointers may change")
+
     def _of_applied(self, term: Applied) -> Cause | None:
         forms = self._speller.knowledge.forms(term)
         for form in forms:
             if isinstance(form, Join):
                 failing = [each.term for each in form.branches if not self._has_code(each.term)]
-                if cause := self._first(failing) if failing else _of_join(form):
+                if (
+                    cause := self._first(failing)
+                    if failing
+                    else self._of_fork(form) or _of_join(form)
+                ):
                     return cause
             elif cause := self.cause(form):
                 return cause

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum, auto
+from functools import partial
 
 from tree_sitter import Node
 
@@ -13,6 +14,7 @@ from ptrfix.cpp.cells import EXISTENCE, STATE
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.types import parse_type
 from ptrfix.infer.fixpoint import Fixpoint
+from ptrfix.infer.forks import fork_before, may_flip
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import (
     NOTHING,
@@ -35,6 +37,7 @@ from ptrfix.plan.additions import Adder, companion_name
 from ptrfix.plan.choosing import (
     best_of,
     has_macro_operand,
+    keeps_meaning,
     may_crash,
     may_replace,
     may_test_operands,
@@ -161,7 +164,7 @@ class Speller:
         held = type_of(view, value.node)
         habits = view.symbols.library.habits
         is_value = view.symbols.is_a(held, habits.erasable)
-        operand_codes = self._tested_codes if may_test_operands(value) else self._codes
+        operand_codes = partial(self._operand_codes, value)
         found = [
             each
             for each in copies_of(value, operand_codes, None if is_value else project)
@@ -197,6 +200,10 @@ class Speller:
             ):
                 found.append(prefixed("&", Code((Reached(name),))))
         return best_of(found)
+
+    def _operand_codes(self, whole: Value, operand: Term) -> Sequence[Code]:
+        codes = self._tested_codes(operand) if may_test_operands(whole) else self._codes(operand)
+        return [each for each in codes if keeps_meaning(whole, operand, each)]
 
     def _tested_codes(self, term: Term) -> Sequence[Code]:
         """Null agrees with any value only where it is used. A test tells the two apart."""
@@ -312,7 +319,8 @@ class Speller:
                 self._chosen(join, join.condition)
             )
         if adder and join.variable is not None:
-            found += filter(None, [companion(adder, join)])
+            if fork_before(self.knowledge, join) is None:
+                found += filter(None, [companion(adder, join)])
         elif adder and join.callers is not None and self._effort >= Effort.THREADED:
             found += filter(None, [parameter(adder, join)])
         return best_of(found)
@@ -323,6 +331,8 @@ class Speller:
             next((each for each in codes if not each.is_once), None) for codes in options
         )
         if test is None or arms[0] is None or arms[1] is None or arms[0].key == arms[1].key:
+            return
+        if may_flip(self.knowledge, condition):
             return
         yes, no = arms[0], arms[1]
         name = self._type_name(join.end)

@@ -1,0 +1,64 @@
+// A path that opaque pointers may change tells nothing about a pointee.
+
+// case: types-that-are-compared
+void held(IRBuilder<> &B, Type *T, Type *U) {
+  Value *P = B.CreateAlloca(T);
+  Type *Have = P->getType(), *Want = U->getPointerTo();
+  if (Have != Want)
+    P = B.CreateBitCast(P, Want);
+  B.CreateLoad(P); // open: the type depends on `Have != Want`
+}
+void chosen(IRBuilder<> &B, Type *T, Type *U) {
+  Value *A = B.CreateAlloca(T);
+  Type *Have = A->getType(), *Want = U->getPointerTo();
+  B.CreateLoad(Have == Want ? A : B.CreateBitCast(A, Want)); // open: depends on `Have == Want`
+}
+void skipped(IRBuilder<> &B, Type *T, Type *U, Type *Have, Type *Want) {
+  Value *P = B.CreateAlloca(T);
+  do {
+    if (Have == Want)
+      break;
+    P = B.CreateBitCast(P, U->getPointerTo());
+  } while (false);
+  B.CreateLoad(P); // open: depends on `Have == Want`
+}
+
+// case: a-comparison-behind-a-flag
+bool differs(Value *V, Type *Want) {
+  if (V->getType() == Want)
+    return false;
+  return true;
+}
+void asked(IRBuilder<> &B, Type *T, Type *U) {
+  Value *P = B.CreateAlloca(T);
+  if (differs(P, U->getPointerTo()))
+    P = B.CreateBitCast(P, U->getPointerTo());
+  B.CreateLoad(P); // open: depends on `differs(
+}
+void kept(IRBuilder<> &B, Type *T, Type *U) {
+  Value *P = B.CreateAlloca(T);
+  bool Convert = false;
+  if (P->getType() != U->getPointerTo())
+    Convert = true;
+  if (Convert)
+    P = B.CreateBitCast(P, U->getPointerTo());
+  B.CreateLoad(P); // open: depends on `Convert`
+}
+
+// case: values-that-a-cast-told-apart
+void f(IRBuilder<> &B, Type *T, Type *U) {
+  Value *P = B.CreateAlloca(T), *View = B.CreateBitCast(P, U->getPointerTo());
+  if (View != P)
+    P = View;
+  B.CreateLoad(P); // open: depends on `View != P`
+}
+
+// case: comparisons-that-keep-their-answer
+void f(IRBuilder<> &B, Type *T, Type *U, Type *Have, int N) {
+  Value *P = B.CreateAlloca(T);
+  if (Have == U)
+    return;
+  if (T == B.getFloatTy() || T == B.getInt8Ty() || N == 2 || U != nullptr)
+    P = B.CreateBitCast(P, U->getPointerTo());
+  B.CreateLoad(P); // travels: local
+}
