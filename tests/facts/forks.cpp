@@ -42,7 +42,7 @@ void kept(IRBuilder<> &B, Type *T, Type *U) {
     Convert = true;
   if (Convert)
     P = B.CreateBitCast(P, U->getPointerTo());
-  B.CreateLoad(P); // open: depends on `Convert`
+  B.CreateLoad(P); // open: which opaque pointers may change
 }
 
 // case: values-that-a-cast-told-apart
@@ -60,5 +60,39 @@ void f(IRBuilder<> &B, Type *T, Type *U, Type *Have, int N) {
     return;
   if (T == B.getFloatTy() || T == B.getInt8Ty() || N == 2 || U != nullptr)
     P = B.CreateBitCast(P, U->getPointerTo());
+  B.CreateLoad(P); // travels: local
+}
+
+// case: questions-about-a-value
+#include <set>
+void tested(IRBuilder<> &B, Value *A, Type *T, Type *U) {
+  Value *P = B.CreateBitCast(A, T->getPointerTo());
+  if (isa<BitCastInst>(A))
+    P = B.CreateBitCast(A, U->getPointerTo());
+  B.CreateLoad(P); // open: depends on `isa<BitCastInst>(A)`
+}
+void downcast(IRBuilder<> &B, Value *A, Type *T, Type *U) {
+  Value *P = B.CreateBitCast(A, T->getPointerTo());
+  auto *Slot = dyn_cast<AllocaInst>(A);
+  if (Slot)
+    P = B.CreateBitCast(A, U->getPointerTo());
+  B.CreateLoad(P); // open: depends on `Slot`
+}
+void declared(IRBuilder<> &B, Value *A, Type *T, Type *U) {
+  Value *P = B.CreateBitCast(A, T->getPointerTo());
+  if (auto *G = dyn_cast<GlobalVariable>(A))
+    P = B.CreateBitCast(G, U->getPointerTo());
+  B.CreateLoad(P); // open: which opaque pointers may change
+}
+void looked_up(IRBuilder<> &B, Value *A, Type *T, Type *U, std::set<Type *> &Seen) {
+  Value *P = B.CreateBitCast(A, T->getPointerTo());
+  if (Seen.count(A->getType()))
+    P = B.CreateBitCast(A, U->getPointerTo());
+  B.CreateLoad(P); // open: depends on `Seen.count(
+}
+void unchanged(IRBuilder<> &B, Value *A, Type *T, Type *U, std::set<int> &Seen, int N) {
+  Value *P = B.CreateBitCast(A, T->getPointerTo());
+  if (isa<StructType>(T) || isa<ConstantInt>(A) || Seen.count(N))
+    P = B.CreateBitCast(A, U->getPointerTo());
   B.CreateLoad(P); // travels: local
 }

@@ -1,7 +1,7 @@
 """The conditions that may go the other way once pointers are opaque.
 
-Types and values that differed only in a pointee are then equal. So in `if (P->getType() != Want)
-P = cast(P, Want)`, the path no longer tells what `P` points at.
+Types and values that differed only in a pointee are then equal, and a cast is its operand. So in
+`if (P->getType() != Want) P = cast(P, Want)`, the path no longer tells what `P` points at.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import step_of
 from ptrfix.cpp.graph import ENTRY
@@ -19,7 +19,10 @@ from ptrfix.infer.terms import Applied, Flow, Join, Return, Term, Value, outline
 from ptrfix.memo import remembered
 
 _JUMP = re.compile(rb"\b(?:goto|break|continue)\b")
-_LOGIC = ("binary_expression", "unary_expression", "conditional_expression", "condition_clause")
+_LOGIC = frozenset(
+    {"binary_expression", "unary_expression", "conditional_expression", "parenthesized_expression"}
+    | {"condition_clause", "declaration", "assignment_expression"}
+)
 
 
 def fork_before(knowledge: Knowledge, definitions: Join) -> Value | None:
@@ -48,7 +51,7 @@ def _forks(knowledge: Knowledge, body: Body) -> dict[Node, list[int]]:
 
 
 def may_flip(knowledge: Knowledge, condition: Value) -> bool:
-    """Whether it is, or is made from, a comparison of two types or values of the IR."""
+    """Whether it is, or is made from, a question that may now get another answer."""
     pending: list[Term] = [condition]
     seen = set()
     for term in pending:
@@ -59,15 +62,40 @@ def may_flip(knowledge: Knowledge, condition: Value) -> bool:
             pending += (each.term for each in term.branches)
             pending += _choices(term) if len(term.branches) > 1 else ()
         elif isinstance(term, Value):
-            operands = [term.at(each) for each in term.node.named_children]
-            if syntax.operator(term.node) in ("==", "!=") and _may_merge(knowledge, operands):
+            if _is_changed(knowledge, term):
                 return True
-            held = type_of(term.body.view, term.node)
             if term.node.type in _LOGIC:
-                pending += operands
-            elif held is None or (held.is_builtin and not held.pointers):
+                pending += map(term.at, term.node.named_children)
+            elif _may_hold_answer(term):
                 pending += knowledge.forms(term)
     return False
+
+
+def _is_changed(knowledge: Knowledge, question: Value) -> bool:
+    view, node = question.body.view, question.node
+    if syntax.operator(node) in ("==", "!="):
+        return _may_merge(knowledge, map(question.at, node.named_children))
+    is_call = node.type == "call_expression"
+    if not (is_call or node.type == "subscript_expression"):
+        return False
+    called = syntax.compact(node.children[0])
+    if is_call and view.symbols.library.pattern("changes-answer", r"\b{}$").search(called):
+        return True
+    # Two keys of a table may have become one.
+    table = syntax.receiver(node) if is_call else node.children[0]
+    key = node.children[-1].named_children[:1]
+    is_table = table is not None and calls.is_container(view, class_of(view, table))
+    return is_table and _may_merge(knowledge, map(question.at, key))
+
+
+def _may_hold_answer(value: Value) -> bool:
+    """A flag from anywhere, or a local such as the result of a downcast."""
+    view, node = value.body.view, value.node
+    held = type_of(view, node)
+    if held is None or (held.is_builtin and not held.pointers):
+        return True
+    local = scopes.local_named(view, node) or scopes.find_local(view, syntax.text(node), node)
+    return local is not None and not scopes.is_parameter(local)
 
 
 def _choices(join: Join) -> Iterator[Value]:

@@ -218,6 +218,12 @@ class Knowledge:
             return
         if (advanced := self._advanced(term)) is not None:
             yield advanced
+        if term.name == "pointee":
+            # This comes first, since it holds even where the comparison now succeeds more often.
+            joins = [subject] if isinstance(subject, Join) else self.forms(subject)
+            yield from filter(
+                None, (pointee_by_comparison(e) for e in joins if isinstance(e, Join))
+            )
         constant = self.numbers.constant(term.position)
         # A varying index is left where it is, since its variables mean nothing further back.
         travels = term.position is None or constant is not None
@@ -234,8 +240,6 @@ class Knowledge:
                 if isinstance(source, Join):
                     branches = (Branch(inner(each.term), each.route) for each in source.branches)
                     yield replace(source, branches=tuple(branches))
-                    if term.name == "pointee" and (compared := pointee_by_comparison(source)):
-                        yield compared
                     if term.name in _PARTS and (call := completion_before(source)):
                         filled = Applied("field", call.term, position, is_outermost=False)
                         yield Join(source.end, (Branch(filled, call.route),))

@@ -5,7 +5,8 @@ import re
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, syntax
-from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.calls import is_library_call
+from ptrfix.cpp.effects import has_own_effect, is_pure
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.positions import has_same_static_type, occurrences
 from ptrfix.cpp.views import View
@@ -21,6 +22,8 @@ def is_compared(view: View, node: Node) -> bool:
         if is_next_link and has_same_static_type(view, call, node):
             node = call
     for value in occurrences(view, node):
+        if _is_key(view, value):
+            return True
         comparison = value.parent
         if comparison is None or syntax.operator(comparison) not in ("==", "!="):
             continue
@@ -29,6 +32,19 @@ def is_compared(view: View, node: Node) -> bool:
         ):
             return True
     return False
+
+
+def _is_key(view: View, value: Node) -> bool:
+    """A map or a set compares its keys."""
+    listed, call = value.parent or value, syntax.call_taking(value)
+    if listed.type == "initializer_list":
+        taker = syntax.call_taking(listed)
+        is_value = listed.named_children[0] != value and taker and syntax.receiver(taker)
+        return not is_value and _is_key(view, listed)
+    if call is None or syntax.callee_name(call) not in view.symbols.library.lists["takes-key"]:
+        return listed.type == "subscript_argument_list"
+    is_sequence = syntax.callee_name(call) == "insert" and listed.named_child_count > 1
+    return not is_sequence and (listed.named_children[0] == value or not syntax.receiver(call))
 
 
 def is_harmless(view: View, comparison: Node) -> bool:
@@ -48,15 +64,32 @@ def is_harmless(view: View, comparison: Node) -> bool:
         each.type != "call_expression" or is_pure(view, each) for each in syntax.descendants(equal)
     ):
         return False
-    unequal = unequal or choice.next_named_sibling
+    following = choice.next_named_sibling
+    unequal = unequal or (following if following and following.type == "return_statement" else None)
     code = syntax.text(unequal) if unequal else ""
     library = view.symbols.library
-    if made := library.pattern("makes-value", r"\b{}(?=\s*\()").findall(code):
-        return all(map(library.pattern("makes-cast").fullmatch, made))
+    if unequal and (made := library.pattern("makes-value", r"\b{}(?=\s*\()").findall(code)):
+        is_cast = library.pattern("makes-cast").fullmatch
+        return all(map(is_cast, made)) and _only_casts(view, unequal)
     # What remains of such a branch once its cast is gone.
     copied = _PLAIN_COPY.fullmatch(code)
     asked = (f"{copied[1]}->{each}()" for each in library.lists["type-getter"]) if copied else ()
     return any(each in syntax.compact(comparison) for each in asked)
+
+
+def _only_casts(view: View, arm: Node) -> bool:
+    """Whether nothing but a cast is lost if the arm no longer runs."""
+    is_cast = view.symbols.library.pattern("makes-cast").fullmatch
+    if is_cast(syntax.callee_name(arm)) or arm.type in ("new_expression", "declaration"):
+        return True
+    if arm.type == "assignment_expression":
+        value = arm.children[-1]
+        return bool(is_cast(syntax.compact(value))) and _only_casts(view, value)
+    is_foreign = arm.type == "call_expression" and not is_library_call(view, arm)
+    if is_foreign and has_own_effect(view, arm):
+        return flow.is_debug_only(view, arm)
+    is_change = arm.type == "update_expression"
+    return not is_change and all(_only_casts(view, each) for each in arm.named_children)
 
 
 def is_inspected(view: View, node: Node) -> bool:
@@ -67,7 +100,7 @@ def is_inspected(view: View, node: Node) -> bool:
         call, access = syntax.call_taking(value), value.parent
         if call and downcast.fullmatch(syntax.compact(call.children[0])):
             return True
-        if call and syntax.callee_name(call) in acting:
+        if call and not syntax.receiver(call) and syntax.callee_name(call) in acting:
             return True
         is_receiver = access is not None and access.type == "field_expression"
         if access and is_receiver and syntax.text(syntax.last_name(access)) in acting:

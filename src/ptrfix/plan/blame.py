@@ -70,9 +70,8 @@ class _Search:
     def _of_fork(self, join: Join) -> Cause | None:
         knowledge, condition = self._speller.knowledge, join.condition
         is_fork = condition and may_flip(knowledge, condition)
-        if (
-            fork := condition if is_fork else join.variable and fork_before(knowledge, join)
-        ) is None:
+        fork = condition if is_fork else fork_before(knowledge, join)
+        if fork is None:
             return None
         tested = syntax.brief(fork.node)
         return cause_at(fork, f"the type depends on `{tested}`, which opaque pointers may change")

@@ -71,7 +71,7 @@ class Testimony:
         claimed = PLACEHOLDER.sub(r"\1", proof.text)
         return hearing.verdict.refused(
             f"a run contradicts the proof that the type is `{claimed}`, since it saw "
-            f"{_types(against)}; that is a fault in ptrfix, so please report it"
+            f"{_types(against)}; that is a fault in ptrfix, or in a fact that you stated"
         )._replace(class_unproved=False)
 
 

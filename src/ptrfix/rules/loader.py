@@ -274,7 +274,8 @@ def _conditions(
         if term.name not in CONDITIONS:
             hint = did_you_mean(term.name, CONDITIONS)
             raise table.error(f"unknown condition '{term.name}'{hint}")
-        if len(term.arguments) != CONDITIONS[term.name]:
+        is_short = term.name == "possible" and len(term.arguments) == 1
+        if len(term.arguments) != CONDITIONS[term.name] and not is_short:
             raise table.error(f"'{term.name}' takes {CONDITIONS[term.name]} argument(s)")
         methods = {each.name for each in term.arguments[1:] if term.name == "tested"}
         _check_terms(table, list(term.walk())[1:], {*holes, *methods}, vocabulary)

@@ -1,4 +1,4 @@
-"""Where a new local may stand, and what may take the place of a cast."""
+"""Edits that are right only in some surroundings: new locals, removed casts, respelled types."""
 
 import pytest
 
@@ -68,6 +68,8 @@ def test_a_statement_expression_keeps_its_value(tree):
         ("either(CAST(R));", True),
         ("const auto &Old = CAST(R); R = nullptr; B.CreateRet(Old);", True),
         ("use(CAST(A));", True),
+        ("CAST(R)->replaceAllUsesWith(A);", True),
+        ("A->replaceAllUsesWith(CAST(R));", False),
         ("use(CAST(R));", False),
         ("std::variant<Value *, AllocaInst *> U = CAST(A);", True),
     ],
@@ -76,6 +78,28 @@ def test_a_cast_stays_if_its_operand_would_bind_otherwise(tree, code, stays):
     head, _, rest = code.partition("CAST(")
     cast = f"{head}B.CreateBitCast({rest.replace(')', ', B.getInt8PtrTy())', 1)}"
     assert ("CreateBitCast" in migrated(tree, cast)) == stays
+
+
+@pytest.mark.parametrize(
+    ("code", "stays"),
+    [
+        ("std::map<Type *, int> Ids; Ids[TYPE] = N;", True),
+        ("std::map<Type *, int> Ids; Type *Key = TYPE; Ids.insert({Key, N});", True),
+        ("std::map<int, Type *> Ids; Ids.insert({N, TYPE});", False),
+        ("if (is_contained({T, TYPE}, R->getType())) N++;", True),
+        (f"if (R->getType() != TYPE) {{ N *= 4; R = {TYPED}; }}", True),
+        (f"if (R->getType() != TYPE) use({TYPED});", True),
+        (f"if (R->getType() == TYPE) return; R = {TYPED}; use(R);", True),
+        (f"if (R->getType() != TYPE) {{ assert(N); R = {TYPED}; }}", False),
+    ],
+)
+def test_a_type_that_tells_pointers_apart_stays(tree, code, stays):
+    assert ("getInt8PtrTy" in migrated(tree, code.replace("TYPE", "B.getInt8PtrTy()"))) == stays
+
+
+def test_a_load_under_a_comparison_takes_the_type_that_was_compared(tree):
+    code = "if (A->getType() == T->getPointerTo()) B.CreateLoad(A);"
+    assert "CreateLoad(T, A)" in migrated(tree, code)
 
 
 def test_a_cast_that_the_c_api_renames_stays(tree):
