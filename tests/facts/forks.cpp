@@ -67,9 +67,9 @@ void f(IRBuilder<> &B, Type *T, Type *U, Type *Have, int N) {
 #include <set>
 void tested(IRBuilder<> &B, Value *A, Type *T, Type *U) {
   Value *P = B.CreateBitCast(A, T->getPointerTo());
-  if (isa<BitCastInst>(A))
+  if (isa<PHINode>(A))
     P = B.CreateBitCast(A, U->getPointerTo());
-  B.CreateLoad(P); // open: depends on `isa<BitCastInst>(A)`
+  B.CreateLoad(P); // open: depends on `isa<PHINode>(A)`
 }
 void downcast(IRBuilder<> &B, Value *A, Type *T, Type *U) {
   Value *P = B.CreateBitCast(A, T->getPointerTo());
@@ -92,7 +92,7 @@ void looked_up(IRBuilder<> &B, Value *A, Type *T, Type *U, std::set<Type *> &See
 }
 void unchanged(IRBuilder<> &B, Value *A, Type *T, Type *U, std::set<int> &Seen, int N) {
   Value *P = B.CreateBitCast(A, T->getPointerTo());
-  if (isa<StructType>(T) || isa<ConstantInt>(A) || Seen.count(N))
+  if (isa<StructType>(T) || Seen.count(N))
     P = B.CreateBitCast(A, U->getPointerTo());
   B.CreateLoad(P); // travels: local
 }

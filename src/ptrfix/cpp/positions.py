@@ -1,20 +1,16 @@
 """What the code around an expression does with its value."""
 
-import re
-
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.inference import callee, resolve_at, type_of
-from ptrfix.cpp.types import CppType, agreed, parse_type
+from ptrfix.cpp.destinations import chooses_by_pointer
+from ptrfix.cpp.inference import callee, type_of
 from ptrfix.cpp.views import View
 
 _LOOSE_PARENTS = frozenset(
     {"argument_list", "initializer_list", "init_declarator", "return_statement"}
     | {"parenthesized_expression", "expression_statement", "condition_clause"}
 )
-_UNION = re.compile("variant|Union")
 _JUMPS = ("break_statement", "continue_statement", "return_statement", "goto_statement")
 
 
@@ -22,7 +18,7 @@ def is_converted(view: View, node: Node) -> bool:
     """Whether a pointer to a derived class could stand at `node` with the same effect."""
     node = syntax.with_parentheses(node)
     parent = node.parent
-    if parent is None or _chooses_by_pointer(view, _destination(view, node)):
+    if parent is None or chooses_by_pointer(view, node):
         return False
     match parent.type:
         case "init_declarator":
@@ -36,66 +32,6 @@ def is_converted(view: View, node: Node) -> bool:
         case "argument_list":
             return _is_passed_to_one_type(view, node, parent)
     return False
-
-
-def _destination(view: View, node: Node) -> CppType | None:
-    """The type of the variable, parameter or result that is given the value."""
-    parent = node.parent or node
-    if parent.type == "assignment_expression":
-        return type_of(view, parent.children[0])
-    if parent.type == "argument_list" and syntax.is_field(parent, "arguments"):
-        return agreed(_parameters_for(view, node))
-    holder = syntax.function_of(node) if parent.type == "return_statement" else None
-    holder = parent.parent if parent.type == "init_declarator" else holder
-    written = holder.child_by_field_name("type") if holder else None
-    declarator = holder.child_by_field_name("declarator") if holder else None
-    if written is None or declarator is None or syntax.text(declarator).startswith("*"):
-        return None
-    return resolve_at(view, parse_type(syntax.text(written)), node)
-
-
-def _parameters_for(view: View, argument: Node) -> list[CppType | None]:
-    """In each of the project's overloads."""
-    call = syntax.call_taking(argument)
-    if call is None or call.type != "call_expression":
-        return []
-    index = syntax.arguments(call).index(syntax.with_parentheses(argument))
-    return [
-        view.symbols.resolve_in(parameter, overload, callee(view, call).owner) or parameter
-        for overload in calls.overloads_of(view, call)
-        if not overload.described
-        for parameter in overload.signature.parameters[index : index + 1]
-    ]
-
-
-def _chooses_by_pointer(view: View, made: CppType | None) -> bool:
-    """Whether the class can be made from, or given, pointers of several types."""
-    if made is None or made.pointers:
-        return False
-    defined = view.symbols.definition(made.name) if calls.is_project_class(view, made) else None
-    if defined is None:
-        return sum(bool(each and each.pointers) for each in made.arguments) > 1 and bool(
-            _UNION.search(made.name)
-        )
-    file, block = defined
-    taking = rb"(?:%s|operator\s*=)\s*\(([^,()]*\*)" % re.escape(block.path[-1].encode())
-    return (
-        len({b"".join(each.split()) for each in re.findall(taking, file.outline.surface(block))})
-        > 1
-    )
-
-
-def may_alias(view: View, node: Node, replacement: Node) -> bool:
-    """Whether a reference that `node` is bound to would see the replacement change."""
-    cell, parent = cell_of(view, replacement), syntax.with_parentheses(node).parent
-    if cell is None or parent is None:
-        return False
-    if parent.type == "init_declarator":
-        return "&" in syntax.text(parent.children[0])
-    views = view.symbols.library.habits.views
-    bound = [e for e in _parameters_for(view, node) if e and (e.reference or e.name in views)]
-    # Only an overload that takes a mutable reference can change a local.
-    return bool(bound) and (cell.storage is not Storage.LOCAL or len(bound) > 1)
 
 
 def _has_written_type(declarator: Node) -> bool:

@@ -1,7 +1,7 @@
 """The values that braces give a member without naming it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -9,13 +9,13 @@ from ptrfix.cpp import calls, repair, scopes, syntax
 from ptrfix.cpp.bodies import Body, declaration_around
 from ptrfix.cpp.declarations import Kind, declared_by
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
+from ptrfix.cpp.inference import callee, class_of, resolve_at, type_of
 from ptrfix.cpp.lexing import line_start, word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
-from ptrfix.cpp.views import View
+from ptrfix.index.parentheses import is_made_with_parentheses
 from ptrfix.index.project import Index, Mention, Place, places_using
 from ptrfix.memo import remembered
 
@@ -73,7 +73,7 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
         return None
     found = [each for each, made in assigned if made == owner]
     for place in places:
-        if _is_made_with_parentheses(project, place, owner, carriers):
+        if is_made_with_parentheses(project, place, owner, carriers):
             return None
         if not _BRACED_VALUE.search(place.file.masked, *place.span):
             continue
@@ -86,44 +86,6 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
                     return None
                 found += [Mention(body.around(each), each) for each in made]
     return found
-
-
-def _is_made_with_parentheses(
-    project: Index, place: Place, owner: str, carriers: list[str]
-) -> bool:
-    """Since C++20, `T(a, b)` and `emplace_back(a, b)` fill an aggregate too."""
-    names = "|".join(map(re.escape, carriers))
-    making = re.compile(rf"(?:emplace\w*|\b(?:{names})\b[\s>]*\w*)\s*(\()(?!\s*\))".encode())
-    start = place.span.start + len(_head_of(place))
-    if place.file.path.endswith(".c") or not making.search(
-        place.file.masked, start, place.span.end
-    ):
-        return False
-    return any(
-        _fills(body.view, body.view.node_at(*match.span(1)).parent, owner)
-        for body in project.bodies(place, making.search) or ()
-        for match in making.finditer(body.view.code)
-    )
-
-
-def _fills(view: View, listed: Node | None, owner: str) -> bool:
-    maker = listed.parent if listed and listed.named_children else None
-    if listed is None or maker is None:
-        return False
-    last = listed.named_children[-1]
-    last = last.children[0] if last.type == "parameter_declaration" else last
-    made: Sequence[CppType | None] = [calls.constructed_type(view, maker)]
-    if maker.type.endswith("declarator"):
-        declaration = maker.parent or maker
-        is_local = declaration.type == "declaration" and syntax.function_of(declaration)
-        made = [calls.constructed_type(view, declaration)] if is_local else []
-    elif "emplace" in syntax.callee_name(maker):
-        table = called_class(view, maker)
-        made = table.arguments if table else [CppType(owner)] * (listed.named_child_count > 1)
-    elif syntax.callee_name(maker).startswith("make_") and (held := type_of(view, maker)):
-        made = held.arguments
-    is_own = any(each and each.name == owner and not each.pointers for each in made)
-    return is_own and not view.symbols.is_a(type_of(view, last), [owner])
 
 
 def _has_constructor(file: SourceFile, block: Block) -> bool:

@@ -5,7 +5,7 @@ Types and values that differed only in a pointee are then equal, and a cast is i
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -74,18 +74,22 @@ def may_flip(knowledge: Knowledge, condition: Value) -> bool:
 def _is_changed(knowledge: Knowledge, question: Value) -> bool:
     view, node = question.body.view, question.node
     if syntax.operator(node) in ("==", "!="):
-        return _may_merge(knowledge, map(question.at, node.named_children))
+        return _may_merge(knowledge, [*map(question.at, node.named_children)])
     is_call = node.type == "call_expression"
     if not (is_call or node.type == "subscript_expression"):
         return False
-    called = syntax.compact(node.children[0])
-    if is_call and view.symbols.library.pattern("changes-answer", r"\b{}$").search(called):
+    called, library = syntax.compact(node.children[0]), view.symbols.library
+    if is_call and library.pattern("changes-answer").fullmatch(syntax.callee_name(node)):
         return True
+    key = node.children[-1].named_children[:1]
+    if is_call and key and library.pattern("tests-class").fullmatch(syntax.callee_name(node)):
+        is_value = view.symbols.is_a(class_of(view, key[0]), library.habits.erasable)
+        names_class = library.pattern("value-class").search(called) is not None
+        return names_class if is_value is None else is_value
     # Two keys of a table may have become one.
     table = syntax.receiver(node) if is_call else node.children[0]
-    key = node.children[-1].named_children[:1]
     is_table = table is not None and calls.is_container(view, class_of(view, table))
-    return is_table and _may_merge(knowledge, map(question.at, key))
+    return is_table and _may_merge(knowledge, [*map(question.at, key)])
 
 
 def _may_hold_answer(value: Value) -> bool:
@@ -109,15 +113,21 @@ def _choices(join: Join) -> Iterator[Value]:
             yield from (join.end.at(each) for each in around if each)
 
 
-def _may_merge(knowledge: Knowledge, sides: Iterable[Value]) -> bool:
-    answers = []
-    for side in sides:
-        symbols, node = side.body.view.symbols, syntax.unwrap(side.node)
-        habits = symbols.library.habits
-        is_constant = node.type in ("null", "number_literal")
-        if is_constant or knowledge.is_known(Applied("scalar_type", side)):
-            return False
-        is_ours = symbols.is_a(class_of(side.body.view, node), habits.types | habits.erasable)
-        asked = (re.escape(each).replace(r"\{\}", ".+") for each in habits.type_of)
-        answers.append(True if re.fullmatch("|".join(asked), syntax.compact(node)) else is_ours)
-    return any(answers) and False not in answers
+def _may_merge(knowledge: Knowledge, sides: Sequence[Value]) -> bool:
+    answers = list(map(_is_type_or_value, sides))
+    return (
+        any(answers)
+        and False not in answers
+        and not any(knowledge.is_known(Applied("scalar_type", each)) for each in sides)
+    )
+
+
+def _is_type_or_value(side: Value) -> bool | None:
+    view, node = side.body.view, syntax.unwrap(side.node)
+    habits = view.symbols.library.habits
+    if node.type in ("null", "number_literal"):
+        return False
+    asking = "|".join(re.escape(each).replace(r"\{\}", ".+") for each in habits.type_of)
+    if re.fullmatch(asking, syntax.compact(node)):
+        return True
+    return view.symbols.is_a(class_of(view, node), habits.types | habits.erasable)

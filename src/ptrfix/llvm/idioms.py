@@ -21,7 +21,7 @@ def is_compared(view: View, node: Node) -> bool:
         is_next_link = call.type == "call_expression" and syntax.receiver(call) == node
         if is_next_link and has_same_static_type(view, call, node):
             node = call
-    for value in occurrences(view, node):
+    for value in _handed_on(view, node):
         if _is_key(view, value):
             return True
         comparison = value.parent
@@ -34,17 +34,38 @@ def is_compared(view: View, node: Node) -> bool:
     return False
 
 
+def _handed_on(view: View, node: Node) -> list[Node]:
+    """Where the value stands in its function, through locals, `?:` and casts."""
+    found = occurrences(view, node)
+    seen = set(found)
+    for value in found:
+        call, user = syntax.call_taking(value), value.parent or value
+        is_arm = user.type == "conditional_expression" and not syntax.is_field(value, "condition")
+        is_cast = call is not None and syntax.callee_name(call).endswith("cast")
+        outer = user if is_arm or user.type == "cast_expression" else call if is_cast else None
+        fresh = [each for each in occurrences(view, outer or value) if each not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found
+
+
 def _is_key(view: View, value: Node) -> bool:
     """A map or a set compares its keys."""
     listed, call = value.parent or value, syntax.call_taking(value)
     if listed.type == "initializer_list":
+        if (table := listed.parent) and table.type == "initializer_list" and _fills_map(table):
+            return listed.named_children[0] == value
         taker = syntax.call_taking(listed)
         is_value = listed.named_children[0] != value and taker and syntax.receiver(taker)
         return not is_value and _is_key(view, listed)
     if call is None or syntax.callee_name(call) not in view.symbols.library.lists["takes-key"]:
         return listed.type == "subscript_argument_list"
-    is_sequence = syntax.callee_name(call) == "insert" and listed.named_child_count > 1
-    return not is_sequence and (listed.named_children[0] == value or not syntax.receiver(call))
+    return listed.named_children[0] == value or not syntax.receiver(call)
+
+
+def _fills_map(braces: Node) -> bool:
+    written = syntax.statement_of(braces).child_by_field_name("type")
+    return written is not None and "map<" in syntax.compact(written).lower()
 
 
 def is_harmless(view: View, comparison: Node) -> bool:

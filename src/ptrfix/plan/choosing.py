@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.cells import EXISTENCE, STATE
-from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, member_of, type_of
+from ptrfix.cpp.inference import behind_arrow, type_of
 from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.infer.terms import Receiver, Term, Value
+from ptrfix.infer.terms import Value
 from ptrfix.plan.code import Added, Code, Dot, Local
 
 _MAX_CODES = 6
@@ -19,15 +19,6 @@ def has_macro_operand(call: Value) -> bool:
     operands = syntax.arguments(call.node) if call.node.type == "call_expression" else []
     made = [expansion.invocation_at(each.start_byte) for each in operands] if expansion else []
     return any(each and not each.expanded.holds(call.node.start_byte) for each in made)
-
-
-def may_test_operands(value: Value) -> bool:
-    """Whether the expression may work on a null operand, and then give something else."""
-    node = syntax.unwrap(value.node)
-    if node.type != "call_expression":
-        return node.type.startswith(("conditional_", "unary_", "binary_", "cast_"))
-    is_lenient = syntax.callee_name(node).endswith(("null", "_present", "_cast"))
-    return is_lenient or not calls.is_library_call(value.body.view, node)
 
 
 def points_at_const(code: Code) -> bool:
@@ -90,28 +81,6 @@ def may_replace(value: Value, code: Code) -> bool:
         is_small = code.key.isdigit() and int(code.key) < 128
         return old.name == new.name or (is_small and _takes_any_integer(value, old, code.key))
     return bool(view.symbols.is_a(new, [old.name])) or old.name == new.name
-
-
-def keeps_meaning(whole: Value, operand: Term, code: Code) -> bool:
-    """Whether an expression does the same if the code for its operand is of a derived class."""
-    view, node, new = whole.body.view, syntax.unwrap(whole.node), code.held
-    if new is None or new.is_builtin:
-        return True
-    if isinstance(operand, Receiver) and operand.access is not None:
-        old, name = accessed_class(view, operand.access), syntax.text(operand.access.children[-1])
-        if not calls.is_project_class(view, old):
-            return True
-        meant, found = (
-            member_of(view, each, name) for each in (old, behind_arrow(view, new) or new)
-        )
-        return meant.owner == found.owner
-    old = type_of(view, operand.node) if isinstance(operand, Value) else None
-    if old is None or old.name == new.name:
-        return True
-    if node.type != "call_expression":
-        return node.type not in ("conditional_expression", "binary_expression")
-    own = [each for each in callee(view, node).declarations if not each.described]
-    return len({each.signature.parameters for each in own}) < 2 and not any(e.generics for e in own)
 
 
 def _takes_any_integer(value: Value, held: CppType, digits: str) -> bool:

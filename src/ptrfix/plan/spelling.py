@@ -37,10 +37,8 @@ from ptrfix.plan.additions import Adder, companion_name
 from ptrfix.plan.choosing import (
     best_of,
     has_macro_operand,
-    keeps_meaning,
     may_crash,
     may_replace,
-    may_test_operands,
     points_at_const,
     repeats_work,
 )
@@ -48,6 +46,7 @@ from ptrfix.plan.code import Code, Dot, Part, Reached, prefixed
 from ptrfix.plan.companions import companion
 from ptrfix.plan.copying import copies_of, may_be_erased, this_of
 from ptrfix.plan.hoisting import hoisted
+from ptrfix.plan.operands import operand_codes, tested_codes
 from ptrfix.plan.parameters import parameter
 from ptrfix.plan.placing import Place
 from ptrfix.plan.roles import role_at
@@ -164,10 +163,10 @@ class Speller:
         held = type_of(view, value.node)
         habits = view.symbols.library.habits
         is_value = view.symbols.is_a(held, habits.erasable)
-        operand_codes = partial(self._operand_codes, value)
+        of_operand = partial(operand_codes, self.knowledge, self._codes, value)
         found = [
             each
-            for each in copies_of(value, operand_codes, None if is_value else project)
+            for each in copies_of(value, of_operand, None if is_value else project)
             if not self.knowledge.follows
             or is_definition(value)
             or is_steady_at(project, each, value)
@@ -200,23 +199,6 @@ class Speller:
             ):
                 found.append(prefixed("&", Code((Reached(name),))))
         return best_of(found)
-
-    def _operand_codes(self, whole: Value, operand: Term) -> Sequence[Code]:
-        codes = self._tested_codes(operand) if may_test_operands(whole) else self._codes(operand)
-        return [each for each in codes if keeps_meaning(whole, operand, each)]
-
-    def _tested_codes(self, term: Term) -> Sequence[Code]:
-        """Null agrees with any value only where it is used. A test tells the two apart."""
-        codes = self._codes(term)
-        if not isinstance(term, Value) or not self.knowledge.may_be_zero(term):
-            return codes
-        own = term.at(syntax.unwrap(term.node))
-        # Nor does a member that is set only once keep its value.
-        return [
-            replace(each, own_cells=each.own_cells | {STATE}) if each.cells else each
-            for each in codes
-            if each.origin in (term, own)
-        ]
 
     def _is_worth_following(self, value: Value) -> bool:
         """Beyond its own function, only a type or a number has a better name than its own."""
@@ -326,7 +308,8 @@ class Speller:
         return best_of(found)
 
     def _chosen(self, join: Join, condition: Value) -> Iterator[Code]:
-        options = (self._tested_codes(condition), *(self._codes(b.term) for b in join.branches))
+        tests = tested_codes(self.knowledge, self._codes, condition)
+        options = (tests, *(self._codes(each.term) for each in join.branches))
         test, *arms = (
             next((each for each in codes if not each.is_once), None) for codes in options
         )

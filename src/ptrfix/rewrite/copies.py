@@ -11,6 +11,7 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything, step_of
+from ptrfix.cpp.destinations import may_alias
 from ptrfix.cpp.inference import type_of, type_of_local
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.views import View
@@ -151,7 +152,7 @@ def _may_stand_for(view: View, copy: _Copy, use: Node, going: Collection[str]) -
     operands = {syntax.text(syntax.unwrap(each)) for each in user.named_children if is_pair}
     if source in operands or not operands.isdisjoint(going):
         return False
-    if positions.may_alias(view, use, copy.value):
+    if may_alias(view, use, copy.value):
         return False
     if positions.has_same_static_type(view, use, copy.value):
         return True

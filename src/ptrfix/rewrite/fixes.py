@@ -10,6 +10,7 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, positions, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.calls import is_library_call
+from ptrfix.cpp.destinations import may_alias
 from ptrfix.cpp.effects import is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.lexing import Span, has_word
@@ -225,7 +226,7 @@ def _is_assigned_to(site: Node, variable: str) -> bool:
 def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:
     if site.parent is not None and site.parent.type == "expression_statement":
         return Refusal("the result is not used")
-    if positions.may_alias(view, site, operand):
+    if may_alias(view, site, operand):
         return Refusal(f"a reference would be bound to `{syntax.brief(operand)}` and not to a copy")
     if positions.has_same_static_type(view, site, operand):
         return None

@@ -1,0 +1,65 @@
+"""Which codes may stand for an operand, when the expression around it is written anew."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ptrfix.cpp import calls, syntax
+from ptrfix.cpp.cells import STATE
+from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, member_of, type_of
+from ptrfix.infer.knowledge import Knowledge
+from ptrfix.infer.terms import Receiver, Term, Value
+from ptrfix.plan.code import Code
+from ptrfix.plan.copying import CodesOf
+
+
+def operand_codes(
+    knowledge: Knowledge, codes_of: CodesOf, whole: Value, operand: Term
+) -> Sequence[Code]:
+    is_tested = _may_test_operands(whole)
+    codes = tested_codes(knowledge, codes_of, operand) if is_tested else codes_of(operand)
+    return [each for each in codes if _keeps_meaning(whole, operand, each)]
+
+
+def tested_codes(knowledge: Knowledge, codes_of: CodesOf, term: Term) -> Sequence[Code]:
+    """Null agrees with any value only where it is used. A test tells the two apart."""
+    codes = codes_of(term)
+    if not isinstance(term, Value) or not knowledge.may_be_zero(term):
+        return codes
+    own = term.at(syntax.unwrap(term.node))
+    # To a test, a member that is set only once does change.
+    return [
+        replace(each, own_cells=each.own_cells | {STATE}) if each.cells else each
+        for each in codes
+        if each.origin in (term, own)
+    ]
+
+
+def _may_test_operands(value: Value) -> bool:
+    """Whether the expression may work on a null operand, and then give something else."""
+    node = syntax.unwrap(value.node)
+    if node.type != "call_expression":
+        return node.type.startswith(("conditional_", "unary_", "binary_", "cast_"))
+    is_lenient = syntax.callee_name(node).endswith(("null", "_present", "_cast"))
+    return is_lenient or not calls.is_library_call(value.body.view, node)
+
+
+def _keeps_meaning(whole: Value, operand: Term, code: Code) -> bool:
+    """Whether an expression does the same if the code for its operand is of a derived class."""
+    view, node, new = whole.body.view, syntax.unwrap(whole.node), code.held
+    if new is None or new.is_builtin:
+        return True
+    if isinstance(operand, Receiver) and operand.access is not None:
+        old, name = accessed_class(view, operand.access), syntax.text(operand.access.children[-1])
+        if not calls.is_project_class(view, old):
+            return True
+        meant, found = (
+            member_of(view, each, name) for each in (old, behind_arrow(view, new) or new)
+        )
+        return meant.owner == found.owner
+    old = type_of(view, operand.node) if isinstance(operand, Value) else None
+    if old is None or old.name == new.name:
+        return True
+    if node.type != "call_expression":
+        return node.type not in ("conditional_expression", "binary_expression")
+    own = [each for each in callee(view, node).declarations if not each.described]
+    return len({each.signature.parameters for each in own}) < 2 and not any(e.generics for e in own)
