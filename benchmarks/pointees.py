@@ -3,7 +3,7 @@
 Usage: pointees.py LLVM_14_SOURCE_TREE WORK_DIR [--count-only] [--wrong-type] [--tests GLOB]
 
 WORK_DIR/stripped keeps ptrfix's input and WORK_DIR/migrated its output. Unless it only counts,
-it needs llvm-14-dev and libclang-14-dev, and exits with 1 if a test's IR differs.
+it needs lld, llvm-14-dev and libclang-14-dev, and exits with 1 if a test's IR differs.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
 Usage: same_ir.py LLVM_SOURCE_TREE RELEASE WORK_DIR [--drop-address-spaces]
 
-Needs llvm-RELEASE-dev and libclang-RELEASE-dev. WORK_DIR keeps objects and old outputs.
+Needs lld, llvm-RELEASE-dev and libclang-RELEASE-dev. WORK_DIR keeps objects and old outputs.
 Exits with 1 if a changed file does not build, or if the new compiler emits different IR.
 """
 

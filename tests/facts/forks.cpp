@@ -35,6 +35,13 @@ void asked(IRBuilder<> &B, Type *T, Type *U) {
     P = B.CreateBitCast(P, U->getPointerTo());
   B.CreateLoad(P); // open: depends on `differs(
 }
+void braced(IRBuilder<> &B, Type *T, Type *U, Type *Want) {
+  Value *P = B.CreateAlloca(T);
+  bool Same{P->getType() == Want};
+  if (Same)
+    P = B.CreateBitCast(P, U->getPointerTo());
+  B.CreateLoad(P); // open: which opaque pointers may change
+}
 void kept(IRBuilder<> &B, Type *T, Type *U) {
   Value *P = B.CreateAlloca(T);
   bool Convert = false;

@@ -71,6 +71,7 @@ def initializer(local: Declaration) -> Node | None:
     if local.node.parent is not None and local.node.parent.type == "structured_binding_declarator":
         return None
     if value.type in ("argument_list", "initializer_list"):
-        is_scalar = local.type is not None and (local.type.pointers or local.type.name == "auto")
+        held = local.type
+        is_scalar = held is not None and (held.pointers or held.is_builtin or held.name == "auto")
         return value.named_children[0] if is_scalar and value.named_child_count == 1 else None
     return None if value.type == "parameter_list" else value

@@ -126,7 +126,13 @@ def occurrences(view: View, node: Node) -> list[Node]:
     """The expression, and the uses of a local that it initializes."""
     values = [node]
     parent = syntax.with_parentheses(node).parent
-    if parent is not None and parent.type in ("init_declarator", "declaration"):
+    is_wrapped = parent is not None and parent.type in ("initializer_list", "argument_list")
+    parent = parent.parent if parent and is_wrapped and parent.named_child_count == 1 else parent
+    # The grammar may take `T *x(value);` for a product with a call.
+    is_misread = (
+        parent and syntax.callee_name(parent) and scopes.local_named(view, parent.children[0])
+    )
+    if parent is not None and (is_misread or parent.type in ("init_declarator", "declaration")):
         declarator = parent.child_by_field_name("declarator") or parent
         name = next((n for n in syntax.descendants(declarator) if n.type == "identifier"), None)
         values += flow.uses(view, name) if name and scopes.enclosing_scopes(view, name) else []

@@ -9,6 +9,7 @@ from ptrfix.cpp.calls import is_library_call
 from ptrfix.cpp.effects import has_own_effect, is_pure
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.positions import has_same_static_type, occurrences
+from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.views import View
 
 _PLAIN_COPY = re.compile(r"[{\s]*(?:\w+\s*=\s*)?(\w+)[;}\s]*")
@@ -43,10 +44,19 @@ def _handed_on(view: View, node: Node) -> list[Node]:
         is_arm = user.type == "conditional_expression" and not syntax.is_field(value, "condition")
         is_cast = call is not None and syntax.callee_name(call).endswith("cast")
         outer = user if is_arm or user.type == "cast_expression" else call if is_cast else None
-        fresh = [each for each in occurrences(view, outer or value) if each not in seen]
+        later = (*occurrences(view, outer or value), *_uses_after_assignment(view, value))
+        fresh = [each for each in later if each not in seen]
         seen.update(fresh)
         found += fresh
     return found
+
+
+def _uses_after_assignment(view: View, value: Node) -> list[Node]:
+    target = value.parent.children[0] if value.parent else value
+    is_assigned = flow.assigned_value(target) == value
+    local = find_local(view, syntax.text(target), target) if is_assigned else None
+    uses = flow.uses(view, local.node) if local and local.node else []
+    return [syntax.with_parentheses(each) for each in uses if each.start_byte > value.end_byte]
 
 
 def _is_key(view: View, value: Node) -> bool:
