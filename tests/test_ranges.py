@@ -57,6 +57,7 @@ def test_with_one_space_every_cast_between_pointers_goes(tree):
         ("auto P = LLVMPointerType(t, SHARED);\n#define SHARED (3)", True),
         ("auto P = B.getPtrTy(unsigned(Space::Far));\nenum class Space { Near, Far };", True),
         ("auto P = B.getPtrTy(Far);\nconstexpr unsigned Far = 0x5;", True),
+        ("auto P = B.getPtrTy(Far);\nconstexpr unsigned Far(5);", True),
         ("auto G = new GlobalVariable(M, T, false, L, nullptr, Name, nullptr, Mode, 4);", True),
         ('auto Text = "@g = addrspace(1) global i8 0";', True),
         ('auto Layout = "e-p:64:64-A5-G1";', True),

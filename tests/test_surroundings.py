@@ -91,6 +91,7 @@ def test_a_cast_stays_if_its_operand_would_bind_otherwise(tree, code, stays):
         ("Type *One = N ? TYPE : T; Type *Two = cast<Type>(One); N = Two == R->getType();", True),
         ("Type *Want{TYPE}; N = Want == R->getType();", True),
         ("Type *Want(TYPE); N = Want == R->getType();", True),
+        ("N = R->getType() != (T = TYPE);", True),
         ("T = TYPE; N = T == R->getType();", True),
         ("N = T == R->getType(); T = TYPE; B.CreateAlloca(T);", False),
         ("if (is_contained({T, TYPE}, R->getType())) N++;", True),

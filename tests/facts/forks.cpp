@@ -42,6 +42,14 @@ void braced(IRBuilder<> &B, Type *T, Type *U, Type *Want) {
     P = B.CreateBitCast(P, U->getPointerTo());
   B.CreateLoad(P); // open: which opaque pointers may change
 }
+void collected(IRBuilder<> &B, Type *T, Type *U, Type *Want) {
+  Value *P = B.CreateAlloca(T);
+  bool Differs = false;
+  Differs |= P->getType() != Want;
+  if (Differs)
+    P = B.CreateBitCast(P, U->getPointerTo());
+  B.CreateLoad(P); // open: which opaque pointers may change
+}
 void kept(IRBuilder<> &B, Type *T, Type *U) {
   Value *P = B.CreateAlloca(T);
   bool Convert = false;
@@ -96,6 +104,18 @@ void looked_up(IRBuilder<> &B, Value *A, Type *T, Type *U, std::set<Type *> &See
   if (Seen.count(A->getType()))
     P = B.CreateBitCast(A, U->getPointerTo());
   B.CreateLoad(P); // open: depends on `Seen.count(
+}
+void searched(IRBuilder<> &B, Value *A, Type *T, Type *U, std::set<Type *> &Seen) {
+  Value *P = B.CreateBitCast(A, T->getPointerTo()), *Q = P, *S = P;
+  if (Seen.insert(A->getType()).second)
+    P = B.CreateBitCast(A, U->getPointerTo());
+  if (std::find(Seen.begin(), Seen.end(), A->getType()) != Seen.end())
+    Q = B.CreateBitCast(A, U->getPointerTo());
+  if (any_of(Seen, [&](Type *Each) { return Each == A->getType(); }))
+    S = B.CreateBitCast(A, U->getPointerTo());
+  B.CreateLoad(P); // open: depends on `Seen.insert(
+  B.CreateLoad(Q); // open: depends on `std::find(
+  B.CreateLoad(S); // open: depends on `any_of(
 }
 void unchanged(IRBuilder<> &B, Value *A, Type *T, Type *U, std::set<int> &Seen, int N) {
   Value *P = B.CreateBitCast(A, T->getPointerTo());

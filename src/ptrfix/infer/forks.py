@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import step_of
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.inference import class_of, type_of
 from ptrfix.infer.knowledge import Knowledge
-from ptrfix.infer.terms import Applied, Flow, Join, Return, Term, Value, outline_of
+from ptrfix.infer.terms import Applied, Flow, Join, Return, Term, Unknown, Value, outline_of
 from ptrfix.memo import remembered
 
 _JUMP = re.compile(rb"\b(?:goto|break|continue)\b")
@@ -61,13 +61,16 @@ def may_flip(knowledge: Knowledge, condition: Value) -> bool:
         if isinstance(term, Join):
             pending += (each.term for each in term.branches)
             pending += _choices(term) if len(term.branches) > 1 else ()
-        elif isinstance(term, Value):
+        elif isinstance(term, Unknown) and term.actor:
+            pending += (term.actor, *_conditions_around(term.actor))  # as in `Differs |= ...`
+        elif isinstance(term, Value) and term.node.type in _LOGIC:
             if _is_changed(knowledge, term):
                 return True
-            if term.node.type in _LOGIC:
-                pending += map(term.at, term.node.named_children)
-            elif _may_hold_answer(term):
-                pending += knowledge.forms(term)
+            pending += map(term.at, term.node.named_children)
+        elif isinstance(term, Value):
+            if any(_is_changed(knowledge, term.at(each)) for each in syntax.descendants(term.node)):
+                return True
+            pending += knowledge.forms(term) if _may_hold_answer(term) else ()
     return False
 
 
@@ -81,15 +84,14 @@ def _is_changed(knowledge: Knowledge, question: Value) -> bool:
     called, library = syntax.compact(node.children[0]), view.symbols.library
     if is_call and library.pattern("changes-answer").fullmatch(syntax.callee_name(node)):
         return True
-    key = node.children[-1].named_children[:1]
-    if is_call and key and library.pattern("tests-class").fullmatch(syntax.callee_name(node)):
-        is_value = view.symbols.is_a(class_of(view, key[0]), library.habits.erasable)
+    operands = node.children[-1].named_children
+    if is_call and operands and library.pattern("tests-class").fullmatch(syntax.callee_name(node)):
+        is_value = view.symbols.is_a(class_of(view, operands[0]), library.habits.erasable)
         names_class = library.pattern("value-class").search(called) is not None
         return names_class if is_value is None else is_value
     # Two keys of a table may have become one.
-    table = syntax.receiver(node) if is_call else node.children[0]
-    is_table = table is not None and calls.is_container(view, class_of(view, table))
-    return is_table and _may_merge(knowledge, [*map(question.at, key)])
+    is_search = not is_call or syntax.callee_name(node) in library.lists["takes-key"]
+    return is_search and any(_may_merge(knowledge, [question.at(each)]) for each in operands)
 
 
 def _may_hold_answer(value: Value) -> bool:
@@ -109,8 +111,12 @@ def _choices(join: Join) -> Iterator[Value]:
             body = route.frame.function.body
             yield from (Value(body, each.tested) for each in body.graph.guards.values())
         elif isinstance(route, Flow):
-            around = (e.child_by_field_name("condition") for e in syntax.ancestors(route.start))
-            yield from (join.end.at(each) for each in around if each)
+            yield from _conditions_around(join.end.at(route.start))
+
+
+def _conditions_around(act: Value) -> Iterator[Value]:
+    around = (each.child_by_field_name("condition") for each in syntax.ancestors(act.node))
+    return (act.at(each) for each in around if each)
 
 
 def _may_merge(knowledge: Knowledge, sides: Sequence[Value]) -> bool:

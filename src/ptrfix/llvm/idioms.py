@@ -43,7 +43,8 @@ def _handed_on(view: View, node: Node) -> list[Node]:
         call, user = syntax.call_taking(value), value.parent or value
         is_arm = user.type == "conditional_expression" and not syntax.is_field(value, "condition")
         is_cast = call is not None and syntax.callee_name(call).endswith("cast")
-        outer = user if is_arm or user.type == "cast_expression" else call if is_cast else None
+        is_passed_on = is_arm or user.type == "cast_expression" or _is_assigned(value)
+        outer = user if is_passed_on else call if is_cast else None
         later = (*occurrences(view, outer or value), *_uses_after_assignment(view, value))
         fresh = [each for each in later if each not in seen]
         seen.update(fresh)
@@ -51,10 +52,13 @@ def _handed_on(view: View, node: Node) -> list[Node]:
     return found
 
 
+def _is_assigned(value: Node) -> bool:
+    return value.parent is not None and flow.assigned_value(value.parent.children[0]) == value
+
+
 def _uses_after_assignment(view: View, value: Node) -> list[Node]:
-    target = value.parent.children[0] if value.parent else value
-    is_assigned = flow.assigned_value(target) == value
-    local = find_local(view, syntax.text(target), target) if is_assigned else None
+    target = (value.parent or value).children[0] if _is_assigned(value) else None
+    local = find_local(view, syntax.text(target), target) if target else None
     uses = flow.uses(view, local.node) if local and local.node else []
     return [syntax.with_parentheses(each) for each in uses if each.start_byte > value.end_byte]
 
