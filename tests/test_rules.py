@@ -176,6 +176,16 @@ def test_an_argument_can_be_left_out_only_at_the_end(tree, first, result):
     assert tree.read("a.cpp").decode() == f"int x() {{ return {result}; }}"
 
 
+def test_an_argument_may_be_called_name_or_arguments(tree):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    match = "match = { names = 'old', args = 'name arguments...' }"
+    rewrite = "rewrite = [{ name = 'fresh', args = '0, {name}, {arguments}' }]"
+    tree.write("ours/own/old.toml", f"summary = 'S.'\n{match}\n{rewrite}")
+    tree.write("a.cpp", "int x() { return old(1, 2, 3); }")
+    tree.ptrfix("apply")
+    assert tree.read("a.cpp") == b"int x() { return fresh(0, 1, 2, 3); }"
+
+
 def test_naming_a_type_is_no_construction(tree):
     tree.write("ptrfix.toml", 'rules = ["ours"]')
     rule = "match = { query = 'construction', names = 'Box rt::Box' }"

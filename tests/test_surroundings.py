@@ -92,6 +92,7 @@ def test_a_cast_stays_if_its_operand_would_bind_otherwise(tree, code, stays):
         ("Type *Want{TYPE}; N = Want == R->getType();", True),
         ("Type *Want(TYPE); N = Want == R->getType();", True),
         ("N = R->getType() != (T = TYPE);", True),
+        ("std::map<Type *, int> Ids; Ids.insert(std::make_pair(TYPE, N));", True),
         ("T = TYPE; N = T == R->getType();", True),
         ("N = T == R->getType(); T = TYPE; B.CreateAlloca(T);", False),
         ("if (is_contained({T, TYPE}, R->getType())) N++;", True),

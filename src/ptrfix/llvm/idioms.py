@@ -66,6 +66,8 @@ def _uses_after_assignment(view: View, value: Node) -> list[Node]:
 def _is_key(view: View, value: Node) -> bool:
     """A map or a set compares its keys."""
     listed, call = value.parent or value, syntax.call_taking(value)
+    if call and syntax.callee_name(call) == "make_pair":
+        return listed.named_children[0] == value and _is_key(view, call)
     if listed.type == "initializer_list":
         if (table := listed.parent) and table.type == "initializer_list" and _fills_map(table):
             return listed.named_children[0] == value

@@ -101,8 +101,8 @@ def _is_not_zero(expression: bytes, values_of: _Values, depth: int = 0) -> bool:
 
 
 def _values(code: bytes, name: bytes) -> Iterator[bytes]:
-    defined = rb"(?:#\s*define\s+%s[ \t]|\bconst(?:expr)?\b[\w\s:]*\b%s\s*[={(])([^;\n]*)"
-    yield from re.findall(defined % (name, name), code)
+    constant = rb"\bconst(?:expr)?\b(?:[\w\s:]*|[^;]*,\s*)\b%s\s*[={(]" % name
+    yield from re.findall(rb"(?:#\s*define\s+%s[ \t]|%s)([^;,\n]*)" % (name, constant), code)
     for body in _ENUM.findall(code):
         for index, enumerator in enumerate(_split(body)):
             declared, _, value = enumerator.partition(b"=")

@@ -31,7 +31,10 @@ _MAX_LINES_NAMED = 4
 
 def cause_of(speller: Speller, term: Term) -> Cause | None:
     """The deepest point at which the term has no code, though all that feeds it has."""
-    return _Search(speller).cause(term)
+    cause = _Search(speller).cause(term)
+    if cause is not None and cause.fact in speller.knowledge.facts.stated:
+        return cause._replace(text=f"{cause.text}, and the stated fact does not fit here")
+    return cause
 
 
 class _Search:

@@ -74,10 +74,10 @@ def build_fixes(
 def _targets(rewrite: Rewrite, question: Question) -> Iterator[tuple[Span, Template]]:
     if rewrite.to is not None:
         yield syntax.span(question.site), rewrite.to
-    for key, template, inset in (("name", rewrite.name, 0), ("arguments", rewrite.arguments, 1)):
-        captured = question.captures.get(key)
-        if template is not None and captured is not None and captured.node is not None:
-            yield Span(captured.node.start_byte + inset, captured.node.end_byte - inset), template
+    if rewrite.name is not None:
+        yield syntax.span(question.match.name), rewrite.name
+    if rewrite.arguments is not None and (listed := question.match.listed):
+        yield Span(listed.start_byte + 1, listed.end_byte - 1), rewrite.arguments
 
 
 def _build(
@@ -209,12 +209,12 @@ def _may_replace_site(view: View, site: Node, derived: Snippet) -> bool:
 
 def _operands(question: Question, regions: list[Span]) -> Iterator[Node]:
     """The receiver and the arguments, as far as they lie in the regions."""
-    site, listed = question.site, question.captures.get("arguments")
-    if listed is None or listed.node is None:
+    site, listed = question.site, question.match.listed
+    if listed is None:
         operands = site.named_children
     else:
         receiver = syntax.receiver(site) if site.type == "call_expression" else None
-        operands = [*filter(None, [receiver]), *listed.node.named_children]
+        operands = [*filter(None, [receiver]), *listed.named_children]
     return (each for each in operands if any(r.covers(syntax.span(each)) for r in regions))
 
 

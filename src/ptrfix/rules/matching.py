@@ -37,6 +37,7 @@ class Match(NamedTuple):
     captures: Mapping[str, Snippet]
     fit: Fit
     reason: str = ""
+    listed: Node | None = None  # the arguments, even if a rule calls one of them `arguments`
 
 
 @cache
@@ -56,7 +57,8 @@ def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
         spelled = syntax.text(name)
         if pattern.names and spelled not in pattern.names:
             continue
-        arguments = _arguments(nodes.get("arguments"))
+        listed = nodes.get("arguments")
+        arguments = _arguments(listed)
         bound = _bind(pattern.arguments, arguments)
         if bound is None:
             return Match(site, name, {}, Fit.OTHER_FORM)
@@ -70,7 +72,7 @@ def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
         if site.type == "call_expression" and "@receiver" in pattern.query:
             captures["receiver"] = _receiver(view, site)
             captures["object"] = _object(view, site)
-        return Match(site, name, captures, *_fit(view, pattern, site, captures, arguments))
+        return Match(site, name, captures, *_fit(view, pattern, site, captures, arguments), listed)
     return None
 
 
