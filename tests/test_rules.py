@@ -176,10 +176,10 @@ def test_an_argument_can_be_left_out_only_at_the_end(tree, first, result):
     assert tree.read("a.cpp").decode() == f"int x() {{ return {result}; }}"
 
 
-def test_an_argument_may_be_called_name_or_arguments(tree):
+def test_an_argument_may_be_named_like_a_capture(tree):
     tree.write("ptrfix.toml", 'rules = ["ours"]')
-    match = "match = { names = 'old', args = 'name arguments...' }"
-    rewrite = "rewrite = [{ name = 'fresh', args = '0, {name}, {arguments}' }]"
+    match = "match = { names = 'old', args = 'name object arguments...' }"
+    rewrite = "rewrite = [{ name = 'fresh', args = '0, {name}, {object}, {arguments}' }]"
     tree.write("ours/own/old.toml", f"summary = 'S.'\n{match}\n{rewrite}")
     tree.write("a.cpp", "int x() { return old(1, 2, 3); }")
     tree.ptrfix("apply")

@@ -14,7 +14,6 @@ _NUMBER = re.compile(rb"(0[xX][\da-fA-F]+|\d+)[uUlL]*")
 _CONVERSION = re.compile(rb"static_cast<[^<>]*>|\(?\b(?:unsigned|u?int\w*)\b\)?|[(){}\s]")
 _BRACKETED = re.compile(rb"\([^()]*\)|\{[^{}]*\}|\[[^][]*\]")
 _ENUM = re.compile(rb"\benum\b[^;{}()]*\{([^{}]*)\}")
-_MAX_ALIASES = 8
 _Values = Callable[[str], list[bytes]]  # the expressions that define a name
 
 
@@ -88,16 +87,18 @@ def _split(listed: bytes) -> list[bytes]:
     return [listed[slice(*each.span())] for each in re.finditer(rb"[^,]+", flat)]
 
 
-def _is_not_zero(expression: bytes, values_of: _Values, depth: int = 0) -> bool:
-    """A name counts if it is defined as a constant, and never as 0."""
-    bare = _CONVERSION.sub(b"", expression)
-    if number := _NUMBER.fullmatch(bare):
-        return bool(number[1].strip(b"0xX"))
-    name = bare.rpartition(b"::")[2].decode("latin-1")
-    if not name.isidentifier() or depth > _MAX_ALIASES:
-        return False
-    values = values_of(name)
-    return bool(values) and all(_is_not_zero(each, values_of, depth + 1) for each in values)
+def _is_not_zero(expression: bytes, values_of: _Values) -> bool:
+    """A name counts if any constant of that name does, since the text does not tell them apart."""
+    pending, seen = [expression], set[str]()
+    for each in pending:
+        bare = _CONVERSION.sub(b"", each)
+        if (number := _NUMBER.fullmatch(bare)) and number[1].strip(b"0xX"):
+            return True
+        name = bare.rpartition(b"::")[2].decode("latin-1")
+        if name.isidentifier() and name not in seen:
+            seen.add(name)
+            pending += values_of(name)
+    return False
 
 
 def _values(code: bytes, name: bytes) -> Iterator[bytes]:

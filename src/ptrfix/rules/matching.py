@@ -72,7 +72,8 @@ def match_at(view: View, pattern: Pattern, offset: int) -> Match | None:
         if site.type == "call_expression" and "@receiver" in pattern.query:
             captures["receiver"] = _receiver(view, site)
             captures["object"] = _object(view, site)
-        return Match(site, name, captures, *_fit(view, pattern, site, captures, arguments), listed)
+        fit = _fit(view, pattern, site, captures, arguments)
+        return Match(site, name, captures | bound, *fit, listed)
     return None
 
 
