@@ -46,8 +46,24 @@ def other_spaces(
     in_project = cache(partial(_values_in, files))
     for file in files:
         values_of = cache(partial(_values_for, includes_of, in_project, file))
-        named = (at for at, space in _arguments(file, signs) if _is_not_zero(space, values_of))
+        named = (
+            at
+            for at, space in _arguments(file, signs)
+            if _is_not_zero(space, partial(_values_at, file, at, values_of))
+        )
         yield from ((file, each) for each in sorted([*_in_strings(file, signs), *named]))
+
+
+def _values_at(file: SourceFile, at: int, values_of: _Values, name: str) -> list[bytes]:
+    """A local or a parameter hides the constants of other functions."""
+    word, before = (
+        name.encode("latin-1"),
+        file.masked[file.outline.declaration_at(at, 0).start : at],
+    )
+    is_local = re.search(
+        rb"[(,;{]\s*(?!return\b)[\w:]+(?:\s+\w+)*[\s*&]+%s\s*[,)=;({]" % word, before
+    )
+    return list(_values(before, word)) if is_local else values_of(name)
 
 
 def _values_for(
