@@ -342,7 +342,7 @@ void f(IRBuilder<> &B, Gen &G, Type *T) {{
 BODILESS = """#include "llvm/IR/IRBuilder.h"
 struct Gen { llvm::Type *Word; llvm::Value *make(); };
 void f(llvm::IRBuilder<> &B, Gen &G) { B.CreateLoad(G.make()); }
-void g(llvm::IRBuilder<> &B, Gen &G, int Word) { B.CreateLoad(G.make()); }
+void g(llvm::IRBuilder<> &B, Gen &G, int Word) { auto *P = G.make(); B.CreateLoad(P); }
 """
 
 

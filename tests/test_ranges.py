@@ -58,6 +58,8 @@ def test_with_one_space_every_cast_between_pointers_goes(tree):
         ("auto P = B.getPtrTy(unsigned(Space::Far));\nenum class Space { Near, Far };", True),
         ("auto P = B.getPtrTy(Far);\nconstexpr unsigned Far = 0x5;", True),
         ("void f(Value *N) { B.CreateAlloca(T, N); }\nvoid g() { const int N = 8; }", False),
+        ("void f(int N) { use(N * Far); B.getPtrTy(Far); }\nconst int Far = 5;", True),
+        ("void f(int Far) { B.getPtrTy(::Far); }\nconst int Far = 5;", True),
         ("void f() { const unsigned Far = 5; B.getPtrTy(Far); }", True),
         ("auto P = B.getPtrTy(gpu::Far);\nenum cpu { Far }; enum class gpu { Far = 1 };", True),
         ('auto L = "e-p:64:64" "-n32:64-S32-A5";', True),

@@ -49,21 +49,16 @@ def other_spaces(
         named = (
             at
             for at, space in _arguments(file, signs)
-            if _is_not_zero(space, partial(_values_at, file, at, values_of))
+            if _is_not_zero(space, values_of) and not _is_parameter(file, at, space)
         )
         yield from ((file, each) for each in sorted([*_in_strings(file, signs), *named]))
 
 
-def _values_at(file: SourceFile, at: int, values_of: _Values, name: str) -> list[bytes]:
-    """A local or a parameter hides the constants of other functions."""
-    word, before = (
-        name.encode("latin-1"),
-        file.masked[file.outline.declaration_at(at, 0).start : at],
-    )
-    is_local = re.search(
-        rb"[(,;{]\s*(?!return\b)[\w:]+(?:\s+\w+)*[\s*&]+%s\s*[,)=;({]" % word, before
-    )
-    return list(_values(before, word)) if is_local else values_of(name)
+def _is_parameter(file: SourceFile, at: int, argument: bytes) -> bool:
+    """Of the function around it, and so no constant, whatever else has that name."""
+    head = file.masked[file.outline.declaration_at(at, 0).start : at].partition(b"{")[0]
+    declared = rb"[(,][\w\s:]*\w[\s*&]+%s\s*[,)]" % re.escape(argument.strip())
+    return re.search(declared, head) is not None
 
 
 def _values_for(

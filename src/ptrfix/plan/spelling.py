@@ -51,7 +51,7 @@ from ptrfix.plan.parameters import parameter
 from ptrfix.plan.placing import Place
 from ptrfix.plan.roles import role_at
 from ptrfix.plan.routes import Carrier, is_steady_at
-from ptrfix.plan.template_reads import with_members_read, with_variables_read
+from ptrfix.plan.template_reads import names_local, with_members_read, with_variables_read
 from ptrfix.rules.schema import POINTEE_PROPERTIES
 from ptrfix.rules.templates import openings
 
@@ -246,10 +246,11 @@ class Speller:
             return None
         listed = [each or () for each in options]
         longest = max(map(len, listed), default=1)
-        return best_of(
+        built = (
             self._reading(_filled(term, [each[min(rank, len(each) - 1)] for each in listed]), term)
             for rank in range(longest)
         )
+        return best_of(each for each in built if not (term.stated_for and names_local(each)))
 
     def _reading(self, code: Code, term: Built) -> Code:
         """A derivation that asks an instruction or a global needs it to be still there."""

@@ -10,6 +10,7 @@ from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.infer.terms import Value
@@ -38,6 +39,11 @@ def with_variables_read(code: Code, at: Value) -> Code:
     names = (each.name for each in parts if isinstance(each, Stated))
     cells = (cell for name in names for cell in _variable(at, name))
     return replace(code, parts=tuple(parts), own_cells=code.own_cells.union(cells))
+
+
+def names_local(code: Code) -> bool:
+    stated = (each for each in code.leaves if isinstance(each, Stated))
+    return any(find_local(each.body.view, each.name, each.node) for each in stated)
 
 
 def _members(view: View, held: CppType | None, text: str) -> Iterator[Cell]:
