@@ -57,7 +57,7 @@ def test_with_one_space_every_cast_between_pointers_goes(tree):
         ("auto P = LLVMPointerType(t, SHARED);\n#define SHARED (3)", True),
         ("auto P = B.getPtrTy(unsigned(Space::Far));\nenum class Space { Near, Far };", True),
         ("auto P = B.getPtrTy(Far);\nconstexpr unsigned Far = 0x5;", True),
-        ("void f(Value *N) { B.CreateAlloca(T, N); }\nvoid g() { const int N = 8; }", False),
+        ("void f(Value *N = 0) { B.CreateAlloca(T, N); }\nvoid g() { const int N = 8; }", False),
         ("void f(int N) { use(N * Far); B.getPtrTy(Far); }\nconst int Far = 5;", True),
         ("void f(int Far) { B.getPtrTy(::Far); }\nconst int Far = 5;", True),
         ("void f() { const unsigned Far = 5; B.getPtrTy(Far); }", True),

@@ -186,6 +186,15 @@ def test_an_argument_may_be_named_like_a_capture(tree):
     assert tree.read("a.cpp") == b"int x() { return fresh(0, 1, 2, 3); }"
 
 
+def test_a_name_that_the_query_misses_is_reported_once(tree):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    rule = "match = { query = 'template-call', names = 'Box rt::Box' }"
+    tree.write("ours/own/box.toml", f"summary = 'S.'\nremoved = 17\n{rule}")
+    tree.write("a.cpp", "// llvm\nvoid *f() { return new rt::Box(4); }")
+    (finding,) = tree.findings()
+    assert "does not match a call of this form" in finding["message"]
+
+
 def test_naming_a_type_is_no_construction(tree):
     tree.write("ptrfix.toml", 'rules = ["ours"]')
     rule = "match = { query = 'construction', names = 'Box rt::Box' }"

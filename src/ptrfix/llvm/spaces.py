@@ -57,7 +57,7 @@ def other_spaces(
 def _is_parameter(file: SourceFile, at: int, argument: bytes) -> bool:
     """Of the function around it, and so no constant, whatever else has that name."""
     head = file.masked[file.outline.declaration_at(at, 0).start : at].partition(b"{")[0]
-    declared = rb"[(,][\w\s:]*\w[\s*&]+%s\s*[,)]" % re.escape(argument.strip())
+    declared = rb"[(,][\w\s:]*\w[\s*&]+%s\s*[,)=]" % re.escape(argument.strip())
     return re.search(declared, head) is not None
 
 

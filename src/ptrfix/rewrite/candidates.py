@@ -116,7 +116,9 @@ def _plausible(hits: list[Hit], declaration: bytes) -> list[Hit]:
     present = {rule for hit in hits for rule in hit.rules}
     worthwhile = {rule for rule in present if _is_within(rule.pattern, declaration)}
     kept = [hit for hit in hits if not worthwhile.isdisjoint(hit.rules)]
-    return sorted(kept, key=lambda hit: (hit.rules[0].id, hit.span))
+    # `Box` and `ns::Box` are one hit, the longer.
+    longest = {(hit.span.end, hit.rules): hit for hit in sorted(kept, key=lambda e: -e.span.start)}
+    return sorted(longest.values(), key=lambda hit: (hit.rules[0].id, hit.span))
 
 
 def _regex_hits(rules: Sequence[Rule], source: bytes, masked: bytes) -> Iterator[Hit]:

@@ -45,7 +45,8 @@ def why_it_may_be_used(view: View, name: Span) -> str | None:
     is_blanked = syntax.span(view.node_at(*name)) != name
     is_called = view.code[name.end :].lstrip().startswith(b"(")
     is_damaged = is_blanked or repair.is_damaged(node)
-    if not is_damaged and _is_callee(node):
+    is_made = node.parent is not None and node.parent.type == "new_expression"
+    if is_made or (not is_damaged and _is_callee(node)):
         return _OTHER_CALL
     if is_damaged or (is_called and not view.in_macro):
         return "the code here cannot be parsed"

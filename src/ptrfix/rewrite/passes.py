@@ -262,7 +262,7 @@ def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Ve
         if fix is None or not fix.edits or any(_collides(taken, edit) for edit in fix.edits):
             continue
         # A fix may take another site apart, and leave the operand that the other one adds to.
-        # Two hits, such as `Box` and `ns::Box`, may also be one site.
+        # Two hits may also be one site.
         name = Edit(*verdict.name)
         if _collides(taken, name) or any(_collides(names, edit) for edit in (name, *fix.edits)):
             continue
