@@ -195,6 +195,20 @@ def test_a_name_that_the_query_misses_is_reported_once(tree):
     assert "does not match a call of this form" in finding["message"]
 
 
+@pytest.mark.parametrize("use", ["x.old<int>(1)", "x.template old<int>(1)", "use(&old<int>)"])
+def test_a_name_with_template_arguments_is_still_used(tree, use):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    tree.write("ours/own/old.toml", "summary = 'S.'\nremoved = 17\nmatch = { names = 'old' }")
+    tree.write("a.cpp", f"// llvm\nvoid f(S x) {{ {use}; }}")
+    assert [each["status"] for each in tree.findings()] == ["manual"]
+
+
+def test_a_class_that_is_not_found_chooses_the_rule_by_its_name(tree):
+    tree.write("a.h", "// llvm\nType *f(LLVMContext &C) { return Type::getInt8PtrTy(C); }")
+    (finding,) = tree.findings()
+    assert (finding["status"], finding["rule"]) == ("unsafe", "pointer-type/typed-getter")
+
+
 def test_naming_a_type_is_no_construction(tree):
     tree.write("ptrfix.toml", 'rules = ["ours"]')
     rule = "match = { query = 'construction', names = 'Box rt::Box' }"

@@ -11,6 +11,7 @@ from ptrfix.cpp.views import View
 from ptrfix.rules.schema import Rule
 
 _DECLARATORS = ("declarator", "using_declaration", "field_declaration", "enumerator")
+_NAMING = ("qualified_identifier", "template_function", "template_method", "dependent_name")
 _QUALIFIER = re.compile(rb"\b(\w+)\s*::\s*$")
 _QUALIFIER_REACH = 80
 _OTHER_CALL = "the rule's query does not match a call of this form"
@@ -40,7 +41,7 @@ def is_declared(view: View, name: Span) -> bool:
 
 def why_it_may_be_used(view: View, name: Span) -> str | None:
     """For a name that is not being declared."""
-    node = syntax.with_qualifiers(view.node_at(*name))
+    node = _whole_name(view.node_at(*name))
     # The repair blanks the arguments of a macro if they are not C++.
     is_blanked = syntax.span(view.node_at(*name)) != name
     is_called = view.code[name.end :].lstrip().startswith(b"(")
@@ -63,8 +64,15 @@ def why_it_may_be_used(view: View, name: Span) -> str | None:
 
 
 def why_it_is_no_site(view: View, name: Span) -> str:
-    is_called = _is_callee(syntax.with_qualifiers(view.node_at(*name)))
+    is_called = _is_callee(_whole_name(view.node_at(*name)))
     return _OTHER_CALL if is_called else "this is not a call"
+
+
+def _whole_name(name: Node) -> Node:
+    """With its qualifiers and a function's template arguments."""
+    while name.parent is not None and name.parent.type in _NAMING:
+        name = name.parent
+    return name
 
 
 def _is_callee(name: Node) -> bool:

@@ -262,15 +262,21 @@ def _receiver_verdict(
         return Fit.PROVED, ""
     # A class that cannot be found still has a name, which is all that a common method needs.
     named = receiver.held.name.rpartition("::")[2] if receiver.held else None
-    if (
-        named
-        and name not in library.distinctive
-        and not any(c.endswith(f"::{named}") for c in classes)
-    ):
+    is_other = name not in library.distinctive or _names_other_class(view, named, classes)
+    if named and is_other and not any(each.endswith(f"::{named}") for each in classes):
         return Fit.LOOKALIKE, f"this `{name}` belongs to {_class_name(named)}"
     if receiver.node is None:
         return Fit.UNPROVED, f"no declaration of this `{name}` was found"
     return Fit.UNPROVED, f"the class of `{syntax.brief(receiver.node)}` is unknown"
+
+
+def _names_other_class(view: View, named: str | None, classes: list[str]) -> bool:
+    """A file may rely on its includer's `using namespace`, and `Type` is then no builder."""
+    library = view.symbols.library
+    meant = [each for scope in library.namespaces if (each := f"{scope}::{named}") in library.bases]
+    return bool(meant) and not any(
+        view.symbols.is_a(CppType(each, resolved=True), classes) for each in meant
+    )
 
 
 def _overload_verdict(view: View, call: Node, found: Member) -> tuple[Fit, str]:
