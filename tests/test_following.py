@@ -449,3 +449,12 @@ llvm::Value *f(llvm::IRBuilder<> &B, llvm::AllocaInst *A, llvm::Type *T) {
     tree.write("a.cpp", source)
     assert b"hazard/pointer-type-comparison" in tree.ptrfix("apply").stderr
     assert tree.read("a.cpp").decode() == source
+
+
+def test_an_address_that_is_copied_from_braces_gets_its_type(tree):
+    source = (
+        "using namespace clang::CodeGen;\nvoid f(llvm::AllocaInst *P) { Address A = {%s, Al}; }"
+    )
+    tree.write("a.cpp", source % "P")
+    tree.ptrfix("apply")
+    assert tree.read("a.cpp").decode() == source % "P, P->getAllocatedType()"

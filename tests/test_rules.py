@@ -209,6 +209,23 @@ def test_a_class_that_is_not_found_chooses_the_rule_by_its_name(tree):
     assert (finding["status"], finding["rule"]) == ("unsafe", "pointer-type/typed-getter")
 
 
+@pytest.mark.parametrize(
+    ("rewrite", "expected"),
+    [("name = 'Crate'", ("fixable", "Crate b(1)")), ("to = 'make({a})'", ("manual", None))],
+)
+def test_a_constructed_variable_keeps_its_name(tree, rewrite, expected):
+    tree.write("ptrfix.toml", 'rules = ["ours"]')
+    rule = "match = { query = 'construction', names = 'Box', args = 'a' }"
+    tree.write("ours/own/box.toml", f"summary = 'S.'\nremoved = 17\n{rule}\n[[rewrite]]\n{rewrite}")
+    tree.write("a.cpp", "void f() { Box b(1); }")
+    assert [(each["status"], each["replacement"]) for each in tree.findings()] == [expected]
+
+
+def test_a_name_in_a_variable_shows_the_old_form_of_a_load(tree):
+    tree.write("a.cpp", "void f(llvm::IRBuilder<> &B, llvm::StringRef N) { B.CreateLoad(x(), N); }")
+    assert [each["status"] for each in tree.findings()] == ["manual"]
+
+
 def test_naming_a_type_is_no_construction(tree):
     tree.write("ptrfix.toml", 'rules = ["ours"]')
     rule = "match = { query = 'construction', names = 'Box rt::Box' }"

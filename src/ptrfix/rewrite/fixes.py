@@ -84,6 +84,8 @@ def _build(
     rewrite: Rewrite, regions: list[Span], snippets: tuple[Snippet, ...], question: Question
 ) -> Fix | Refusal:
     view, site = question.view, question.site
+    if rewrite.to is not None and site.type.endswith("declarator"):
+        return Refusal("this declares a variable, so only its type or arguments can be replaced")
     if rewrite.to == ():
         return _delete(view, site, site)
     needs = merged(need for each in snippets for need in each.needs)
@@ -281,6 +283,6 @@ def _drops(view: View, fix: Fix, name: str) -> bool:
 
 
 def _replacement(view: View, site: Node, edits: tuple[Edit, ...]) -> str:
-    start = site.start_byte
+    start = min([site.start_byte, *(edit.start for edit in edits)])  # as for `T` in `T x(a)`
     local = Patch(Edit(edit.start - start, edit.end - start, edit.text) for edit in edits)
     return local.apply(view.source[start : site.end_byte]).decode(errors="replace")

@@ -232,7 +232,12 @@ def _operands(view: View, arguments: list[Node]) -> int:
     second = type_of(view, arguments[1]) if len(arguments) > 1 else None
     if second and second.name == "bool" and not second.pointers:
         return 1
-    return sum(each.type not in syntax.STRINGS for each in arguments)
+    text = view.symbols.library.lists["text"]
+    return sum(
+        each.type not in syntax.STRINGS
+        and not ((held := type_of(view, each)) and held.name in text)
+        for each in arguments
+    )
 
 
 def _is_parameter(argument: Node) -> bool:
