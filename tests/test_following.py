@@ -177,6 +177,26 @@ void f(llvm::IRBuilder<> &B, llvm::Value *R, llvm::Type *T, const char *Name) {{
     assert finished.returncode == ("other" in uses)
 
 
+@pytest.mark.parametrize(
+    "pointer", ["llvm::PointerType::getUnqual(Gen.getDoubleTy())", "Real->getPointerTo()"]
+)
+def test_no_typed_pointer_type_is_copied_into_a_macro(tree, pointer):
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+#define GET(P) Gen.CreateLoad(P, true, "x")
+struct Emitter {{
+  llvm::IRBuilder<> &Gen;
+  llvm::Type *const Real;
+  void emit() {{ GET(Gen.CreateAlloca(llvm::ArrayType::get({pointer}, 2))); }}
+}};
+""",
+    )
+    assert tree.ptrfix("apply").returncode == 0
+    loaded = "llvm::ArrayType::get(llvm::PointerType::get(Gen.getContext(), 0), 2)"
+    assert f'GET(P) Gen.CreateLoad({loaded}, P, true, "x")' in tree.read("a.cpp").decode()
+
+
 def test_the_largest_cause_comes_first_and_its_line_can_be_pasted(tree):
     tree.write("a.cpp", FRAME)
     lines = tree.ptrfix("check").stdout.decode().splitlines()

@@ -58,6 +58,7 @@ class Answer(NamedTuple):
     is_once: bool
     locals: frozenset[str]
     needs: tuple[Need, ...]
+    has_old_form: bool = False
 
 
 class Analyst:
@@ -141,7 +142,8 @@ class Analyst:
             {
                 as_text(each.text, site.value.body): each.needs
                 for each in self._answers(written, site, effort).values()
-                if each.is_postfix and not each.is_once
+                # In the body, no later pass could tell an operand's type and respell an old form.
+                if each.is_postfix and not (each.is_once or each.has_old_form)
             }
             for site in uses.sites
         ]
@@ -212,8 +214,9 @@ class Analyst:
             if not _stays_in_place(code, site.value) or (text := written_at(code, place)) is None:
                 continue
             names = frozenset(each.cell.name for each in code.leaves if isinstance(each, Local))
+            needs = tuple(code.needs)
             answer = Answer(
-                text, code.held, code.is_postfix, code.is_once, names, tuple(code.needs)
+                text, code.held, code.is_postfix, code.is_once, names, needs, code.has_old_form
             )
             found.setdefault("".join(as_text(text, body).split()), answer)
         return found

@@ -89,6 +89,7 @@ class Code:
     asked: "Code | None" = None  # a pointer that it dereferences, and that may be null
     selects_part: bool = False  # such as a struct's field, which it may lack
     assumes_use: bool = False  # it may crash on a path that leaves the pointer null
+    is_old_form: bool = False  # a typed pointer type, which a later pass must respell
 
     @cached_property
     def children(self) -> tuple["Code", ...]:
@@ -124,6 +125,10 @@ class Code:
     @cached_property
     def must_wait_for_use(self) -> bool:
         return self.assumes_use or any(each.must_wait_for_use for each in self.children)
+
+    @cached_property
+    def has_old_form(self) -> bool:
+        return self.is_old_form or any(each.has_old_form for each in self.children)
 
     @cached_property
     def is_closed(self) -> bool:

@@ -179,8 +179,11 @@ class Speller:
         if held and held.is_builtin and not held.pointers:
             # A number that starts as zero is used as it is, unlike a null pointer.
             forms = [each for each in forms if not self.knowledge.may_be_zero(each)]
-        if any(isinstance(each, Built) for each in forms) and has_macro_operand(value):
-            found = []  # no later pass could tell the operand's type, and respell the copy
+        if any(isinstance(each, Built) for each in forms):
+            if has_macro_operand(value):
+                found = []  # no later pass could tell the operand's type, and respell the copy
+            elif self.knowledge.is_known(Applied("pointee_type", value)):
+                found = [replace(each, is_old_form=True) for each in found]
         for form in forms:
             for each in self._codes(form):
                 if held is not None and each.key.startswith("{"):
