@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -129,20 +129,6 @@ class SourceFile:
             if owner.skipped and balance[owner] and balance[branches.groups[owner.group][0]]:
                 result[start:end] = code[start:end].replace(b"{", b" ").replace(b"}", b" ")
         return bytes(result)
-
-
-def files_mentioning(files: Iterable[SourceFile], text: str) -> list[SourceFile]:
-    """Those that mention `text`. A short file is searched here, since a call costs more."""
-    word = text.encode("latin-1", "replace")
-    return [
-        file
-        for file in files
-        if (
-            contains(file.source, word)
-            if len(file.source) < _BYTES_WORTH_REMEMBERING
-            else file.mentions(text)
-        )
-    ]
 
 
 # Given an `#include` spelling, with its opening `"` or `<`, and the including file's path.

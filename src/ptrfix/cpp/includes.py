@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePath
 
-from ptrfix.cpp.files import Definition, FindHeader, SourceFile, files_mentioning
+from ptrfix.cpp.files import Definition, FindHeader, SourceFile
 from ptrfix.cpp.macros import Macro
 from ptrfix.memo import Memo, remembered
 
@@ -36,7 +36,7 @@ class Includes:
     @remembered
     def mentioning(self, word: str) -> list[SourceFile]:
         """The project's files whose text holds `word`."""
-        return files_mentioning(self.project, word)
+        return [file for file in self.project if file.mentions(word)]
 
     def mention(self, word: str) -> bool:
         return self.main.mentions(word) or bool(self.mentioning(word))
