@@ -56,6 +56,11 @@ def bodies_with(unit: Unit, span: Span, wants: Callable[[bytes], object]) -> lis
     return None if None in found else [body for each in found for body in each or ()]
 
 
+def expanded_code(unit: Unit, span: Span) -> bytes:
+    text = _text(unit, span)
+    return _expander(unit, text.around).expand(text.code, span.start).code
+
+
 @remembered
 def _text(unit: Unit, span: Span) -> _Text:
     branches = unit.file.branches

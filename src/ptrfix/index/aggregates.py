@@ -1,5 +1,6 @@
 """The values that braces give a member without naming it."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -9,26 +10,25 @@ from ptrfix.cpp import calls, repair, scopes, syntax
 from ptrfix.cpp.bodies import Body, declaration_around
 from ptrfix.cpp.declarations import Kind, declared_by
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import callee, class_of, resolve_at, type_of
-from ptrfix.cpp.lexing import line_start, word_offsets
+from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
+from ptrfix.cpp.lexing import line_start
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
+from ptrfix.index.carriers import carriers_of, has_constructor
 from ptrfix.index.parentheses import is_made_with_parentheses
-from ptrfix.index.project import Index, Mention, Place, places_using
+from ptrfix.index.project import Index, Mention, Place
+from ptrfix.index.templates import parts_of, templates_given
 from ptrfix.memo import remembered
 
-_BRACED_VALUE = re.compile(rb"(?:[=(,]|\breturn)\s*\{|[\w>\]]\s*\{[^;{}]*\}\s*[;,){]|\)\s*\{[^;]*,")
+_BRACED_VALUE = re.compile(
+    rb"(?:[=(,[]|\breturn)\s*\{|[\w>\]]\s*\{[^;{}]*\}\s*[;,){]|\)\s*\{[^;]*,"
+)
+_SKIPS = re.compile(r"\.\.\.|[{,]\s*\.\w")  # a pack, or a designator
 _EQUALS_BRACE = re.compile(rb"=\s*\{")
 _INNERMOST_BRACKETS = re.compile(rb"\([^()]*\)|\[[^][]*\]")
 _ASSIGNED = re.compile(rb"(?:^|[;{@]|:\s|\belse\b)\s*[\w*@][^\s;]*\s*$")
-_DERIVED = re.compile(rb"\b(?:class|struct)\b[^;()]*?(\w+)\s*(?:final\s*)?:(?!:)")
-_HOLDS_BY_VALUE = re.compile(rb"(?!\s*(?:\*|::|\(|const\s*\*))")
-# An operator has no name to search for, and a keyword beside it would be found in every file.
-_KEYWORD = rb"(?:operator|const|noexcept|override|default|delete)\b"
-_DECLARED_WORD = re.compile(rb"\b(?!%s)(\w+)\s*[;=,(\[{]" % _KEYWORD)
-_TYPEDEF_NAME = re.compile(rb"\}\s*(\w+)")
 
 
 def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[Mention] | None:
@@ -40,8 +40,10 @@ def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[
     block = blocks[0]
     if re.search(rb"\bunion\b", file.outline.code[block.start : file.outline.ends[block]]):
         return None
+    if has_constructor(file, block):
+        return []
     lists = _lists_for(project, file, block, owner)
-    if lists is None:
+    if lists is None or _may_be_set_by_template(project, file, block, member):
         return None
     names = _members_in_order(file, block) if lists else []
     found = []
@@ -64,10 +66,7 @@ def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[
 @remembered
 def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> list[Mention] | None:
     """The braced lists that make an object of the class."""
-    if _has_constructor(file, block):
-        return []
-    carriers = carriers_of(project, file, block)
-    places = {place: None for word in carriers for place in places_using(project, word)}
+    carriers, places = carriers_of(project, file, block, True)
     assigned = _assigned_indirectly(project)
     if any(made != owner and made.rpartition("::")[2] in carriers for _, made in assigned):
         return None
@@ -88,11 +87,28 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
     return found
 
 
-def _has_constructor(file: SourceFile, block: Block) -> bool:
-    """One that is defaulted or deleted leaves the class an aggregate."""
-    name = re.escape(block.path[-1].encode())
-    constructor = rb"(?<![~\w])%s\s*\((?![^()]*\)\s*(?:noexcept\s*)?=)" % name
-    return re.search(constructor, file.outline.surface(block)) is not None
+def _may_be_set_by_template(project: Index, file: SourceFile, block: Block, member: str) -> bool:
+    """A list that is too short for the members before this one cannot set it."""
+    names = list(filter(None, _members_in_order(file, block)))
+    position = names.index(member) if member in names else 0
+    templates = templates_given(project, carriers_of(project, file, block, True))
+    return any(_longest_open_list(project, each) > position for each in templates)
+
+
+@remembered
+def _longest_open_list(project: Index, template: Place) -> float:
+    """Among the braces whose type may be any that the template is given."""
+    longest = 0.0
+    for place in parts_of(template):
+        if not _BRACED_VALUE.search(place.file.masked, *place.span):
+            continue
+        if (bodies := project.bodies(place, _BRACED_VALUE.search)) is None:
+            return math.inf
+        for body, listed in ((one, each) for one in bodies for each in _outermost_lists(one)):
+            if _made_by(body, listed, "", []) is None:
+                text = syntax.text(listed)
+                longest = max(longest, math.inf if _SKIPS.search(text) else text.count(",") + 1)
+    return longest
 
 
 def _is_assignment(source: bytes, equals: int) -> bool:
@@ -117,49 +133,6 @@ def _assigned_indirectly(project: Index) -> list[tuple[Mention, str]]:
                     if made and not made.pointers and syntax.is_field(listed, "right"):
                         found.append((Mention(body.around(listed), listed), made.name))
     return found
-
-
-@remembered
-def carriers_of(project: Index, file: SourceFile, block: Block) -> list[str]:
-    """The class's names, and the members, functions, aliases and classes that hold it by value."""
-    alias = _TYPEDEF_NAME.match(file.outline.code, file.outline.ends[block])
-    names = [each for each in (block.path[-1], alias and alias[1].decode()) if each]
-    names = list(dict.fromkeys(filter(str.isidentifier, names)))
-    found = dict.fromkeys(names)
-    for name in names:
-        for place in places_using(project, name, _is_held_by_value):
-            head = _head_of(place)
-            uses = (at + len(name) for at in word_offsets(head, name.encode()))
-            if any(_HOLDS_BY_VALUE.match(head, end) for end in uses):
-                for holder, takes_braces in _holders(place, head):
-                    found[holder] = None
-                    names += [holder] if takes_braces and holder not in names else []
-    return list(found)
-
-
-def _holders(place: Place, head: bytes) -> Iterator[tuple[str, bool]]:
-    """Each name with whether it is a type whose braces reach what it holds."""
-    outline = place.file.outline
-    block, _ = outline.block_at(place.span.start)
-    plain = re.sub(rb"<[^;]*>", b" ", head)
-    if _DERIVED.search(plain):
-        derived, _ = outline.block_at(place.span.start + len(head) + 1)
-        if derived.is_class and not _has_constructor(place.file, derived):
-            yield derived.path[-1].partition("<")[0], True
-        return
-    is_alias = re.search(rb"\b(?:typedef|using)\b", plain) is not None
-    if first := _DECLARED_WORD.search(plain + b";"):
-        yield first[1].decode(), is_alias
-    if block.is_class and b"(" not in head and block.path[-1].isidentifier():
-        yield block.path[-1], not (is_alias or _has_constructor(place.file, block))
-
-
-def _is_held_by_value(code: bytes, _start: int, end: int) -> bool:
-    return _HOLDS_BY_VALUE.match(code, end) is not None
-
-
-def _head_of(place: Place) -> bytes:
-    return place.file.outline.code[slice(*place.span)].partition(b"{")[0]
 
 
 def _outermost_lists(body: Body) -> Iterator[Node]:
@@ -255,9 +228,24 @@ def _is_passed_elsewhere(body: Body, listed: Node, carriers: list[str]) -> bool:
     name = syntax.callee_name(call)
     if name in carriers or scopes.find_local(body.view, name, call):
         return False
-    return calls.is_library_call(body.view, call) or bool(callee(body.view, call).declarations)
+    view = body.view
+    owner, declarations = callee(view, call)
+    holder = called_class(view, call) or owner
+    is_generic = holder is not None and not calls.is_steady(view, holder)
+    if (
+        holder
+        and is_generic
+        and any(_may_hold(body, each, "", carriers) for each in holder.arguments)
+    ):
+        return False
+    defined = view.symbols.definition(owner.name) if owner else None
+    is_plain = all(each.kind is not Kind.VARIABLE and not each.generics for each in declarations)
+    return calls.is_library_call(view, call) or (
+        bool(declarations) and is_plain and not (defined and defined[1].generics)
+    )
 
 
+@remembered
 def _members_in_order(file: SourceFile, block: Block) -> list[str]:
     """With "" for a member that may take several values of a list."""
     code = file.outline.code[block.start : file.outline.ends[block]]

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import syntax
-from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.files import SourceFile
@@ -15,14 +14,8 @@ from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.index.aggregates import carriers_of
-from ptrfix.index.project import (
-    Index,
-    Place,
-    may_mention,
-    places_matching,
-    places_using,
-)
+from ptrfix.index.carriers import carriers_of
+from ptrfix.index.project import Index, Place, may_mention, places_matching
 from ptrfix.memo import remembered
 
 _REPLACES = re.compile(
@@ -38,7 +31,7 @@ def is_taken_apart(project: Index, owner: str, home: str) -> bool:
     places = _binding_places(project)
     if file is None or not blocks or not places:
         return False
-    carriers = carriers_of(project, file, blocks[0])
+    carriers = carriers_of(project, file, blocks[0], True).names
     return any(
         _holds(view, held, carriers)
         for place in places
@@ -63,24 +56,20 @@ def _objects_taken_apart(project: Index, place: Place) -> list[tuple[View, CppTy
     ]
 
 
-@remembered
-def overwriting(project: Index, file: SourceFile, block: Block) -> frozenset[tuple[str, int]]:
+def overwriting(project: Index, file: SourceFile, block: Block) -> Iterator[Place]:
     """Where a whole object of the class is replaced, freed or taken apart."""
-    carriers = carriers_of(project, file, block)
-    places = {place: None for word in carriers for place in places_using(project, word)}
-    found = set()
-    for place in places:
-        if _REPLACES.search(place.file.masked, *place.span) is None:
-            continue
+    carriers, places = carriers_of(project, file, block, False)
+    for place in (each for each in places if _REPLACES.search(each.file.masked, *each.span)):
         bodies = project.bodies(place, _REPLACES.search)
-        found |= {(place.file.path, place.span.start)} if bodies is None else set()
-        for body in bodies or ():
-            for match in _REPLACES.finditer(body.view.code):
-                token = body.view.node_at(match.end() - 1, match.end())
-                held = list(_objects_replaced(body.view, token))
-                if any(_holds(body.view, each, carriers) for each in held):
-                    found.add(place_of(body))
-    return frozenset(found)
+        if bodies is None or any(_replaces(each.view, carriers) for each in bodies):
+            yield place
+
+
+def _replaces(view: View, carriers: list[str]) -> bool:
+    tokens = (view.node_at(each.end() - 1, each.end()) for each in _REPLACES.finditer(view.code))
+    return any(
+        _holds(view, held, carriers) for each in tokens for held in _objects_replaced(view, each)
+    )
 
 
 def _objects_replaced(view: View, token: Node) -> Iterator[CppType | None]:
@@ -106,7 +95,3 @@ def _holds(view: View, held: CppType | None, carriers: list[str]) -> bool:
     return any(each in carriers for each in names) or any(
         _holds(view, each, carriers) for each in held.arguments
     )
-
-
-def place_of(body: Body) -> tuple[str, int]:
-    return body.path, body.span.start

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp.bodies import Body, Unit, declaration_around
-from ptrfix.cpp.configurations import bodies_with
+from ptrfix.cpp.configurations import bodies_with, expanded_code
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span, TooDeepError, has_word, word_offsets
 from ptrfix.memo import Memo, remembered
@@ -77,6 +77,13 @@ class Index:
         except (TooDeepError, RecursionError):
             return None
 
+    def expanded(self, place: Place) -> bytes:
+        """Its code once the macros are expanded, with every branch of an `#if` in it."""
+        try:
+            return expanded_code(self.unit(place.file), place.span)
+        except (TooDeepError, RecursionError):
+            return b""
+
 
 def places_using(
     project: Index, word: str, matters: Callable[[bytes, int, int], bool] | None = None
@@ -116,14 +123,14 @@ def places_matching(project: Index, pattern: re.Pattern[bytes]) -> Iterator[Plac
 
 def may_mention(project: Index, place: Place, words: Iterable[str]) -> bool:
     """Whether the declaration has one of the words, or a macro that may bring one."""
-    present = _words_in(project, place)
+    present = words_in(project, place)
     return not (
-        present.isdisjoint(map(str.encode, words)) and present.isdisjoint(_macro_names(project))
+        present.isdisjoint(map(str.encode, words)) and present.isdisjoint(macro_names(project))
     )
 
 
 @remembered
-def _words_in(_: Index, place: Place) -> set[bytes]:
+def words_in(_: Index, place: Place) -> set[bytes]:
     return set(re.findall(rb"\w+", place.file.masked[slice(*place.span)]))
 
 
@@ -160,11 +167,11 @@ def _is_macro_argument(project: Index, file: SourceFile, offset: int) -> bool:
     """Whether a macro may do anything to the word, since it stands earlier in the statement."""
     start = max(file.masked.rfind(each, max(0, offset - 2000), offset) for each in (b";", b"{"))
     called = re.findall(rb"(\w+)\s*\(", file.masked[start + 1 : offset])
-    return not _macro_names(project).isdisjoint(called)
+    return not macro_names(project).isdisjoint(called)
 
 
 @remembered
-def _macro_names(project: Index) -> set[bytes]:
+def macro_names(project: Index) -> set[bytes]:
     return {name for file in project.files for name in _MACRO_NAME.findall(file.source)}
 
 

@@ -1,6 +1,7 @@
 """Which calls may get to code that writes a member or a global."""
 
 import re
+from collections.abc import Iterable
 
 from tree_sitter import Node
 
@@ -8,10 +9,13 @@ from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_in_union
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.headings import without_template_arguments
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.outline import Block
 from ptrfix.cpp.types import CppType
-from ptrfix.index.objects import overwriting, place_of
+from ptrfix.index.objects import overwriting
 from ptrfix.index.project import (
     Index,
     Place,
@@ -23,7 +27,6 @@ from ptrfix.index.writers import Write, writers_of
 from ptrfix.memo import remembered
 
 _MAX_REACHING_NAMES = 400
-_TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>]*>")
 _FUNCTION_NAME = re.compile(rb"(~?\w+)\s*\(")
 
 
@@ -41,12 +44,11 @@ def _may_reach_writer(project: Index, body: Body, node: Node, cell: Cell) -> boo
     is_known = not writers.doubt or (writers.knows_changes and not is_in_union(body.view, cell))
     if not is_known or any(each.access.use is Use.ESCAPE for each in writers.writes):
         return True
-    writing = frozenset(place_of(each.body) for each in changes)
+    writing = frozenset((each.body.path, each.body.span.start) for each in changes)
     defined = body.view.symbols.definition(cell.owner) if cell.owner else None
     # Finding where whole objects are overwritten is costly, so it comes last.
-    return _may_run(project, body, node, writing) or (
-        defined is not None
-        and _may_run(project, body, node, writing | overwriting(project, *defined))
+    return _may_run(body, node, _names_writing(project, writing)) or (
+        defined is not None and _may_run(body, node, _names_overwriting(project, *defined))
     )
 
 
@@ -66,10 +68,9 @@ def _changes_old_object(write: Write) -> bool:
     return not (is_special and is_own and function and function.type == "function_definition")
 
 
-def _may_run(project: Index, body: Body, node: Node, writing: frozenset[tuple[str, int]]) -> bool:
-    if not writing:
+def _may_run(body: Body, node: Node, names: frozenset[str] | None) -> bool:
+    if names is not None and not names:
         return False
-    names = _names_reaching(project, writing)
     if names is None or node.type == "lambda_expression":
         return True
     if node.type != "call_expression":
@@ -81,29 +82,39 @@ def _may_run(project: Index, body: Body, node: Node, writing: frozenset[tuple[st
 
 
 @remembered
-def _names_reaching(project: Index, writing: frozenset[tuple[str, int]]) -> frozenset[str] | None:
-    """The names of the functions that may run one of these. None if any code may."""
+def _names_writing(project: Index, writing: frozenset[tuple[str, int]]) -> frozenset[str] | None:
     by_path = {each.path: each for each in project.files}
     if not all(path in by_path for path, _ in writing):
         return None
-    pending = [
-        Place(by_path[path], by_path[path].outline.declaration_at(start))
-        for path, start in sorted(writing)
-    ]
+    starts = ((by_path[path], start) for path, start in sorted(writing))
+    places = (Place(file, file.outline.declaration_at(start)) for file, start in starts)
+    return _names_reaching(project, places)
+
+
+@remembered
+def _names_overwriting(project: Index, file: SourceFile, block: Block) -> frozenset[str] | None:
+    return _names_reaching(project, overwriting(project, file, block))
+
+
+def _names_reaching(project: Index, places: Iterable[Place]) -> frozenset[str] | None:
+    """The names of the functions that may run one of the places. None if any code may.
+
+    A place is costly to find, so the next is asked for only while the answer is open.
+    """
     words: set[str] = set()
-    seen = set(pending)
-    for place in pending:
-        name = _plain_function_name(place)
-        if name is None or len(words) > _MAX_REACHING_NAMES:
-            return None
-        if name in words:
-            continue
-        words.add(name)
-        if _has_address_taken(project, name):
-            return None
-        found = [each for each in places_using(project, name) if each not in seen]
-        seen.update(found)
-        pending += [each for each in found if b"{" in each.file.masked[slice(*each.span)]]
+    for first in places:
+        pending = [first]
+        for place in pending:
+            name = _plain_function_name(place)
+            if name is None or len(words) > _MAX_REACHING_NAMES:
+                return None
+            if name in words:
+                continue
+            words.add(name)
+            if _has_address_taken(project, name):
+                return None
+            using = places_using(project, name)
+            pending += (each for each in using if each.file.masked.find(b"{", *each.span) >= 0)
     return frozenset(words)
 
 
@@ -124,9 +135,7 @@ def _has_address_taken(project: Index, name: str) -> bool:
 def _plain_function_name(place: Place) -> str | None:
     """None for what runs without being named: a constructor, operator, lambda or initialiser."""
     code = place.file.outline.code[slice(*place.span)]
-    head, count = code.partition(b"{")[0], 1
-    while count:
-        head, count = _TEMPLATE_ARGUMENTS.subn(b"", head)
+    head = without_template_arguments(code.partition(b"{")[0])
     named = _FUNCTION_NAME.search(head)
     has_lambda = re.search(
         rb"[=(,]\s*\[[^\]]*\]\s*[({]|return\s*\[|\b(?:class|struct)\b[^;()=]*\{", code

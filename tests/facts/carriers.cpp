@@ -1,0 +1,251 @@
+// Ways to make an aggregate in a function that does not name its class.
+
+// case: an-alias-of-a-function-pointer
+struct Slot { Value *At; };
+typedef Value *(*Sink)(Slot);
+Sink Put;
+void add(Value *R) { Put({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-function-pointer
+struct Slot { Value *At; };
+Value *(*Put)(Slot);
+void add(Value *R) { Put({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-member-that-points-at-a-function
+struct Slot { Value *At; };
+struct Hooks { Value *(*Put)(Slot); };
+void add(Hooks *H, Value *R) { H->Put({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-table-of-function-pointers
+struct Slot { Value *At; };
+Value *(*const Puts[2])(Slot) = {};
+void add(Value *R) { Puts[1]({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-name-in-parentheses
+struct Slot { Value *At; };
+Value *(put)(Slot S);
+void add(Value *R) { put({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-second-declarator
+struct Slot { Value *At; };
+std::vector<Slot> Old = {}, New;
+void add(Value *R) { New.push_back({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `add`
+
+// case: a-second-alias
+struct Slot { Value *At; };
+typedef Slot First, Second;
+Second make(Value *R) { return {R}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `make`
+
+// case: an-attribute-before-the-name
+struct Slot { Value *At; };
+__attribute__((noinline)) Value *put(Slot S);
+void add(Value *R) { put({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-macro-before-the-name
+struct Slot { Value *At; };
+#define EXPORT(T) T
+EXPORT(Value *) put(Slot S);
+void add(Value *R) { put({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: template-arguments-around-the-name
+struct Slot { Value *At; };
+std::optional<int> put(Slot S, std::optional<int> N);
+void add(Value *R) { put({R}, 1); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: an-object-declared-with-the-class
+struct Slot { Value *At; } First, Second;
+void add(Value *R) { decltype(Second) S = {R}; First = S; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: 
+
+// case: an-alias-declared-with-the-holder
+struct Slot { Value *At; };
+typedef struct frame_s { Slot S; } Frame;
+Frame make(Value *R) { return {{R}}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-call-operator
+struct Slot { Value *At; };
+struct Sink { Sink(); void operator()(Slot S); };
+Sink Put;
+void add(Value *R) { Put({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-subscript-operator
+struct Slot { Value *At; };
+struct Table { Table(); int operator[](const Slot &S); };
+Table All;
+void add(Value *R) { All[{R}]; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-constructor
+struct Slot { Value *At; };
+struct Box { Box(Slot S); };
+void put(Box);
+void add(Value *R) { put({{R}}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-member-made-by-a-constructor
+struct Slot { Value *At; };
+struct Box { Box(Slot S); };
+struct Gen { Box Top; Gen(Value *R) : Top({R}) {} };
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-function-under-a-deduced-name
+struct Slot { Value *At; };
+void put(Slot S);
+auto Put = put;
+void add(Value *R) { Put({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: an-object-under-a-deduced-name
+struct Slot { Value *At; };
+std::vector<Slot> All;
+auto &Same = All;
+void add(Value *R) { Same.push_back({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: 
+
+// case: a-deduced-result
+struct Slot { Value *At; };
+std::vector<Slot> All;
+auto &all() { return All; }
+void add(Value *R) { all().push_back({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: 
+
+// case: a-function-given-to-a-template
+struct Slot { Value *At; };
+void put(Slot S);
+template <class F> void call(F Put, Value *R) { Put({R}); }
+void add(Value *R) { call(put, R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-container-given-to-a-template
+struct Slot { Value *At; };
+std::vector<Slot> All;
+template <class V> void push(V &To, Value *R) { To.push_back({R}); }
+void add(Value *R) { push(All, R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: the-class-given-to-a-template
+struct Slot { Value *At; };
+template <class T> T make(Value *R) { return {R}; }
+Slot add(Value *R) { return make<Slot>(R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: the-class-given-to-a-class-template
+struct Slot { Value *At; };
+template <class T> struct Pool { T Last; void add(Value *R) { Last = {R}; } };
+Pool<Slot> All;
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-function-pointer-that-gets-no-braces
+struct Slot { Value *At; };
+typedef void (*Sink)(Slot);
+Sink Put;
+void add(Slot &S) { Put(S); }
+void other(Value *R) { unknown({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // is: B.getInt8Ty()
+
+// case: a-template-that-is-given-other-things
+struct Slot { Value *At; };
+template <class F> void call(F Put, Value *R) { Put({R}); }
+void take(ArrayRef<Value *>);
+void other(Value *R) { call(take, R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // is: B.getInt8Ty()
+
+// case: a-template-that-is-given-the-class-and-builds-other-things
+struct Slot { Value *At; };
+template <class T> void emit(IRBuilder<> &B, T &Any, Function *F, Value *R) { B.CreateCall(F, {R}); }
+void other(IRBuilder<> &B, Slot &S, Function *F, Value *R) { emit(B, S, F, R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // is: B.getInt8Ty()
+
+// case: a-container-in-a-template-that-another-calls
+struct Slot { Value *At; };
+template <class T> void push(std::vector<T> &To, Value *R) { To.push_back({R}); }
+template <class T> void twice(T &To, Value *R) { push(To, R); push(To, R); }
+void add(std::vector<Slot> &All, Value *R) { twice(All, R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-method-of-a-class-template
+struct Slot { Value *At; };
+template <class T> struct Pool { void put(T Item); void add(Value *R); };
+template <class T> void Pool<T>::add(Value *R) { put({R}); }
+Pool<Slot> All;
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-copy-of-a-holder-with-a-constructor
+struct State { Type *Cur; };
+struct Frame { Frame(); State S; };
+Frame Now, Saved;
+void restore() { Now = Saved; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  restore();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-function-that-a-macro-declares
+struct Slot { Value *At; };
+#define SINK(name) void name(Slot S)
+SINK(put);
+void add(Value *R) { put({R}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-template-beside-the-class
+struct Slot { Value *At; };
+template <class V> void push(V &To, Value *R) { To.push_back({R}); }
+void other(Slot &S, std::vector<ArrayRef<Value *>> &Lists, Value *R) { push(Lists, R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // is: B.getInt8Ty()
+
+// case: a-list-in-a-template-that-is-too-short
+struct Slot { int Id; Value *At; };
+template <class T> void number(T *To, int N) { *To = {N}; }
+void other(Slot &S) { number(&S, 1); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // is: B.getInt8Ty()
+
+// case: a-pack-in-a-template
+struct Slot { int Id; Value *At; };
+template <class T, class... A> void fill(T *To, A... Parts) { *To = {Parts...}; }
+void other(Slot &S, Value *R) { fill(&S, 1, R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
