@@ -14,6 +14,7 @@ _STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
 _MAX_ATTEMPTS = 24
+_MAX_WASTED_BYTES = 200_000  # parsed for repairs that did not help
 _REACH = 80  # how many bytes from a macro the parser may first notice trouble
 
 
@@ -45,10 +46,10 @@ def _arguments_misread(root: Node, offset: int) -> Span | None:
 
 def _without_macros(code: bytes, root: Node) -> tuple[bytes, Node]:
     """Keep each same-length repair that leaves less of the code in error."""
-    least, attempts = damage(root), 0
+    least, attempts, wasted = damage(root), 0, 0
     spots = [syntax.span(node) for node in _errors(root)]
     for start, end, replacement in _repairs(code):
-        if least == 0 or attempts == _MAX_ATTEMPTS:
+        if least == 0 or attempts == _MAX_ATTEMPTS or wasted > _MAX_WASTED_BYTES:
             break
         if not any(spot.start - _REACH <= end and start <= spot.end + _REACH for spot in spots):
             continue
@@ -57,6 +58,8 @@ def _without_macros(code: bytes, root: Node) -> tuple[bytes, Node]:
         candidate = syntax.parse(repaired)
         if (remaining := damage(candidate)) < least:
             code, root, least = repaired, candidate, remaining
+        else:
+            wasted += len(code)
     return code, root
 
 
