@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -189,8 +190,8 @@ class Expander:
         hidden = name.hidden | {name.text}
         bodies = [
             [
-                token._replace(hidden=token.hidden | hidden)
-                for token in self._substituted(each, arguments, at, in_body)
+                Token(text, file, offset, inner | hidden if inner else hidden)
+                for text, file, offset, inner in self._substituted(each, arguments, at, in_body)
             ]
             for each in definitions
         ]
@@ -202,20 +203,16 @@ class Expander:
 
     def _substituted(
         self, definition: Definition, arguments: list[list[Token]], at: int, in_body: bool
-    ) -> Iterator[Token]:
+    ) -> list[Token]:
         names = definition.parameters or ()
         bound = dict(zip(names, [*arguments, *([] for _ in names)], strict=False))
         if definition.is_variadic and names:
             rest = arguments[len(names) - 1 :]
             bound[names[-1]] = [token for each in rest for token in (Token(b","), *each)][1:]
-        body = _body_tokens(definition.file, definition.body)
+        expanded: dict[bytes, list[Token]] = {}
         result: list[Token] = []
         last: list[Token] = []
-        for index, token in enumerate(body):
-            before = body[index - 1].text if index else b""
-            after = body[index + 1].text if index + 1 < len(body) else b""
-            if token.text in (b"#", b"##"):
-                continue
+        for before, token, after in _body_tokens(definition.file, definition.body):
             if before == b"#":
                 tokens = [Token(UNKNOWN_STRING)]
             elif token.text not in bound:
@@ -223,14 +220,16 @@ class Expander:
             elif b"##" in (before, after):
                 tokens = bound[token.text]
             else:
-                tokens = self._expanded(bound[token.text], at, in_body)
+                if token.text not in expanded:
+                    expanded[token.text] = self._expanded(bound[token.text], at, in_body)
+                tokens = expanded[token.text]
             if before == b"##" and last and last[-1].text == b",":
                 result = result if tokens else result[:-1]
             elif before == b"##" and last and tokens:
                 tokens = [Token(result.pop().text + tokens[0].text), *tokens[1:]]
             result += tokens
             last = tokens or (last if before == b"##" else [])
-        return iter(result)
+        return result
 
 
 def _with_strings_merged(tokens: list[Token], macros: Container[bytes]) -> Iterator[Token]:
@@ -245,6 +244,7 @@ def _with_strings_merged(tokens: list[Token], macros: Container[bytes]) -> Itera
         yield from [Token(UNKNOWN_STRING)] if is_joined and 0 < strings < len(run) else run
 
 
+@cache
 def _made(code: str) -> list[Token]:
     return [Token(each) for each in _TOKEN.findall(code.encode())]
 
@@ -255,9 +255,15 @@ def _runs_code(definition: Definition) -> bool:
 
 
 @remembered
-def _body_tokens(file: SourceFile, body: Span | None) -> list[Token]:
-    matches = _TOKEN.finditer(file.masked, *body) if body else ()
-    return [Token(each[0], file, each.start()) for each in matches]
+def _body_tokens(file: SourceFile, body: Span | None) -> list[tuple[bytes, Token, bytes]]:
+    """Each token but `#` and `##`, between the texts of its neighbours."""
+    matches = list(_TOKEN.finditer(file.masked, *body) if body else ())
+    texts = [b"", *(each[0] for each in matches), b""]
+    return [
+        (before, Token(each[0], file, each.start()), after)
+        for before, each, after in zip(texts, matches, texts[2:], strict=False)
+        if each[0] not in (b"#", b"##")
+    ]
 
 
 def _take_arguments(pending: list[Token]) -> list[list[Token]] | None:

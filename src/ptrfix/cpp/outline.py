@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from ptrfix.cpp.lexing import MAX_NESTING, Span, TooDeepError, blank, closing_bracket
+from ptrfix.memo import Memo, remembered
 from ptrfix.scanning import contains, find_first_of
 
 ScopePath: TypeAlias = tuple[str, ...]
@@ -58,6 +59,7 @@ class Outline:
     root: Block
     blocks: dict[ScopePath, list[Block]]
     ends: dict[Block, int]
+    memo: Memo = field(default_factory=dict)
 
     def block_at(self, offset: int) -> tuple[Block, bool]:
         """The innermost block around `offset`, and whether other braces lie in between."""
@@ -78,15 +80,15 @@ class Outline:
         """
         block, _ = self.block_at(offset)
         index = bisect_right(block.children, offset, key=lambda child: child[1])
-        start = self._declaration_start(block, index, offset, max(earliest, block.start))
+        start = max(earliest, self._declaration_start(block, index, offset))
         while (labels := _LABELS.match(self.code, start)) and labels.end() <= offset:
             start = labels.end()
-            end = self._end_of_macro_line(start)
-            if end is None:
+            if not (lines := self._macro_lines(start)):
                 break
-            if offset < end:
-                return Span(start, end)
-            start = end
+            line = lines[max(bisect_right(lines, offset, key=lambda each: each.start) - 1, 0)]
+            if offset < line.end:
+                return line
+            start = line.end
         return Span(start, self._declaration_end(block, index, offset))
 
     def gaps(self, block: Block) -> Iterator[Span]:
@@ -123,23 +125,33 @@ class Outline:
         is_unnamed = block.is_class and block.path[-1].startswith("<")
         return is_unnamed and self.code[after : after + 8].lstrip().startswith(b";")
 
-    def _end_of_macro_line(self, start: int) -> int | None:
-        call = _MACRO_CALL.match(self.code, start)
-        closing = closing_bracket(self.code, call.end() - 1) if call else None
-        return closing + 1 if closing and _LINE_STANDS_ALONE.match(self.code, closing + 1) else None
+    @remembered
+    def _macro_lines(self, start: int) -> list[Span]:
+        """The calls that follow one another from `start` on. A table may have thousands."""
+        lines = []
+        while call := _MACRO_CALL.match(self.code, start):
+            closing = closing_bracket(self.code, call.end() - 1)
+            if not (closing and _LINE_STANDS_ALONE.match(self.code, closing + 1)):
+                break
+            lines.append(Span(start, closing + 1))
+            start = labels.end() if (labels := _LABELS.match(self.code, closing + 1)) else start
+        return lines
 
-    def _declaration_start(self, block: Block, index: int, offset: int, earliest: int) -> int:
+    def _declaration_start(self, block: Block, index: int, offset: int) -> int:
         if index < len(block.children):
             offset = min(offset, block.children[index][0])
-        while index and block.children[index - 1][1] > earliest:
-            index -= 1
-            start, end, inner = block.children[index]
-            if (semicolon := self.code.rfind(b";", end, offset)) >= 0:
-                return semicolon + 1
-            if self._ends_declaration(end, inner):
-                return end
-            offset = start
-        return self.code.rfind(b";", earliest, offset) + 1 or earliest
+        gap = block.children[index - 1][1] if index else block.start
+        return self.code.rfind(b";", gap, offset) + 1 or self._starts(block)[index]
+
+    @remembered
+    def _starts(self, block: Block) -> list[int]:
+        """Of the declaration that is open as each gap begins."""
+        starts, gap = [block.start], block.start
+        for opening, end, inner in block.children:
+            held = self.code.rfind(b";", gap, opening) + 1 or starts[-1]
+            starts.append(end if self._ends_declaration(end, inner) else held)
+            gap = end
+        return starts
 
     def _declaration_end(self, block: Block, index: int, offset: int) -> int:
         for position in range(index, len(block.children)):
