@@ -16,7 +16,7 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
-from ptrfix.index.carriers import carriers_of, has_constructor
+from ptrfix.index.carriers import Carriers, carriers_of, has_constructor
 from ptrfix.index.parentheses import is_made_with_parentheses
 from ptrfix.index.project import Index, Mention, Place
 from ptrfix.index.templates import parts_of, templates_given
@@ -42,10 +42,11 @@ def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[
         return None
     if has_constructor(file, block):
         return []
-    lists = _lists_for(project, file, block, owner)
-    if lists is None or _may_be_set_by_template(project, file, block, member):
+    carriers = carriers_of(project, file, block, True)
+    lists = _lists_for(project, carriers, owner) if carriers else None
+    names = _members_in_order(file, block)
+    if not carriers or lists is None or _may_be_set_by_template(project, carriers, names, member):
         return None
-    names = _members_in_order(file, block) if lists else []
     found = []
     for body, listed in lists:
         items = listed.named_children
@@ -64,9 +65,9 @@ def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[
 
 
 @remembered
-def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> list[Mention] | None:
+def _lists_for(project: Index, reaching: Carriers, owner: str) -> list[Mention] | None:
     """The braced lists that make an object of the class."""
-    carriers, places = carriers_of(project, file, block, True)
+    carriers, places = reaching.names, reaching.places
     assigned = _assigned_indirectly(project)
     if any(made != owner and made.rpartition("::")[2] in carriers for _, made in assigned):
         return None
@@ -87,11 +88,12 @@ def _lists_for(project: Index, file: SourceFile, block: Block, owner: str) -> li
     return found
 
 
-def _may_be_set_by_template(project: Index, file: SourceFile, block: Block, member: str) -> bool:
+def _may_be_set_by_template(
+    project: Index, carriers: Carriers, members: list[str], member: str
+) -> bool:
     """A list that is too short for the members before this one cannot set it."""
-    names = list(filter(None, _members_in_order(file, block)))
-    position = names.index(member) if member in names else 0
-    templates = templates_given(project, carriers_of(project, file, block, True))
+    position = list(filter(None, members)).index(member) if member in members else 0
+    templates = templates_given(project, carriers)
     return any(_longest_open_list(project, each) > position for each in templates)
 
 

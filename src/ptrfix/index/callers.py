@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import PurePath
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -31,7 +30,7 @@ from ptrfix.index.functions import (
     signature_of,
     whole_name,
 )
-from ptrfix.index.project import Index, Mention, at_most, mentions_in, places_using
+from ptrfix.index.project import Index, Mention, at_most, is_included, mentions_in, places_using
 from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
@@ -114,13 +113,9 @@ def _overrides_several(function: Function) -> bool:
 
 def _is_shared_by_inclusion(project: Index, function: Function) -> bool:
     file = function.body.unit.file
-    name = PurePath(file.path).name
     if all(each.path == file.path for each in project.mentioning(function.name)):
         return False
-    includers = project.mentioning(PurePath(name).stem)
-    return any(map(SOURCE_FILE.search, file.includes)) or any(
-        spelling.endswith(name) for each in includers for spelling in each.includes
-    )
+    return any(map(SOURCE_FILE.search, file.includes)) or is_included(project, file)
 
 
 def _sees(path: str, function: Function) -> bool:

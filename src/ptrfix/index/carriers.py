@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.headings import declared_names, heading_of, is_function, is_unnamed_call
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.outline import Block
-from ptrfix.index.project import Index, Place, macro_names, places_using
+from ptrfix.index.project import Index, Place, is_included, macro_names, places_using
 from ptrfix.memo import remembered
 
+_MAX_NAMES = 1000
+_MAX_PLACES = 3000
 _HOLDS_BY_VALUE = re.compile(rb"(?!\s*(?:\*|::|const\s*\*))")
 _DEDUCED = re.compile(rb"\b(?:auto|decltype|_*typeof_*)\b")
 _ALIAS = re.compile(rb"\b(?:typedef|using)\b")
@@ -18,7 +21,8 @@ _ENDS_THERE = re.compile(rb"\s*;")
 _DERIVED = re.compile(rb"\b(?:class|struct)\b[^;()]*?[^:]:(?!:)")
 
 
-class Carriers(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Carriers:
     names: list[str]
     places: list[Place]  # the declarations that use one of them
 
@@ -43,25 +47,33 @@ class _Use(NamedTuple):
 
 
 @remembered
-def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool) -> Carriers:
+def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool) -> Carriers | None:
     """The class's names, and the variables, functions, aliases and classes that hold it by value.
 
     A holder's own holders count if braces reach through it, or else if a copy does.
+    None if they are too many to follow.
     """
     is_type = dict(_names_of_class(file, block, True, by_braces))
-    pending = list(is_type)
+    pending, seeing = list(is_type), _files_seeing(project, file)
     places: dict[Place, None] = {}
     for name in pending:
-        for place in places_using(project, name):
+        for place in places_using(project, name, within=seeing):
             places[place] = None
-            taking = (
-                each for each in _uses(project, place, name) if each.takes(name, is_type[name])
-            )
-            for holder, passes_on in (one for use in taking for one in _holders(use, by_braces)):
+            uses = (each for each in _uses(project, place, name) if each.takes(name, is_type[name]))
+            for holder, passes_on in (one for use in uses for one in _holders(use, by_braces)):
                 if holder not in is_type or passes_on > is_type[holder]:
                     is_type[holder] = passes_on
                     pending.append(holder)
+            if len(is_type) > _MAX_NAMES or len(places) > _MAX_PLACES:
+                return None
     return Carriers(list(is_type), list(places))
+
+
+def _files_seeing(project: Index, file: SourceFile) -> set[str] | None:
+    """A class of a source file is whole only there, and in what that includes. None for all."""
+    if not SOURCE_FILE.search(file.path) or is_included(project, file):
+        return None
+    return {each.path for each in project.unit(file).symbols.includes.project}
 
 
 def has_constructor(file: SourceFile, block: Block) -> bool:

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import flow, syntax
+from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import objects_overwritten
-from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.index.carriers import carriers_of
-from ptrfix.index.project import Index, Place, may_mention, places_matching
+from ptrfix.index.carriers import Carriers, carriers_of
+from ptrfix.index.project import Index, Place, places_matching
 from ptrfix.memo import remembered
 
 _REPLACES = re.compile(
@@ -28,16 +27,17 @@ _BINDING = re.compile(rb"auto\s*&+\s*\[")
 def is_taken_apart(project: Index, owner: str, home: str) -> bool:
     file = next((each for each in project.files if each.path == home), None)
     blocks = file.outline.blocks.get(path_of(owner)) if file else None
-    places = _binding_places(project)
-    if file is None or not blocks or not places:
+    if file is None or not blocks:
         return False
-    carriers = carriers_of(project, file, blocks[0], True).names
-    return any(
-        _holds(view, held, carriers)
-        for place in places
-        if may_mention(project, place, carriers)
-        for view, held in _objects_taken_apart(project, place)
-    )
+    for place in _binding_places(project):
+        for view, held in _objects_taken_apart(project, place):
+            if _holds(view, held, [owner.rpartition("::")[2]]):
+                return True
+            if held is None:
+                carriers = carriers_of(project, file, blocks[0], False)
+                if carriers is None or place in carriers.places:
+                    return True
+    return False
 
 
 @remembered
@@ -47,21 +47,34 @@ def _binding_places(project: Index) -> list[Place]:
 
 @remembered
 def _objects_taken_apart(project: Index, place: Place) -> list[tuple[View, CppType | None]]:
+    """By a structured binding, one of whose names may be written."""
     views = (body.view for body in project.bodies(place, _BINDING.search) or ())
     return [
-        (view, held)
+        (view, _bound_type(view, names))
         for view in views
         for match in _BINDING.finditer(view.code)
-        for held in _objects_replaced(view, view.node_at(match.end() - 1, match.end()))
+        if (names := view.node_at(match.end() - 1, match.end()).parent) and _is_written(view, names)
     ]
 
 
-def overwriting(project: Index, file: SourceFile, block: Block) -> Iterator[Place]:
+def _is_written(view: View, names: Node) -> bool:
+    uses = (use for each in names.named_children for use in flow.uses(view, each))
+    return any(access_of(view, each).use is not Use.READ for each in uses)
+
+
+def _bound_type(view: View, names: Node) -> CppType | None:
+    """In a loop, that of the whole range."""
+    holder = next(each for each in syntax.ancestors(names) if each.type != "reference_declarator")
+    value = holder.child_by_field_name("value") or holder.child_by_field_name("right")
+    held = type_of(view, value) if value else None
+    return held._replace(pointers=0) if held and held.resolved else None
+
+
+def overwriting(project: Index, carriers: Carriers) -> Iterator[Place]:
     """Where a whole object of the class is replaced, freed or taken apart."""
-    carriers, places = carriers_of(project, file, block, False)
-    for place in (each for each in places if _REPLACES.search(each.file.masked, *each.span)):
+    for place in (e for e in carriers.places if _REPLACES.search(e.file.masked, *e.span)):
         bodies = project.bodies(place, _REPLACES.search)
-        if bodies is None or any(_replaces(each.view, carriers) for each in bodies):
+        if bodies is None or any(_replaces(each.view, carriers.names) for each in bodies):
             yield place
 
 
@@ -76,11 +89,7 @@ def _objects_replaced(view: View, token: Node) -> Iterator[CppType | None]:
     """By the assignment, call, `delete` or structured binding that the token belongs to."""
     node = token.parent or token
     if node.type == "structured_binding_declarator":
-        holder = next(
-            each for each in syntax.ancestors(node) if each.type != "reference_declarator"
-        )
-        value = holder.child_by_field_name("value") or holder.child_by_field_name("right")
-        yield type_of(view, value) if value else None
+        yield _bound_type(view, node)
     elif node.type == "assignment_expression":
         named = cell_of(view, node.children[0])
         yield named.held if named and named.storage is not Storage.LOCAL else None

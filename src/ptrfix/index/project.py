@@ -1,10 +1,11 @@
 """The files that are taken for the whole program, and where a word stands in them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from pathlib import PurePath
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -86,16 +87,20 @@ class Index:
 
 
 def places_using(
-    project: Index, word: str, matters: Callable[[bytes, int, int], bool] | None = None
+    project: Index,
+    word: str,
+    matters: Callable[[bytes, int, int], bool] | None = None,
+    within: Container[str] | None = None,
 ) -> Iterator[Place]:
     """The declarations that hold `word` once their macros are expanded.
 
     `matters` may pass over a use outside macros, given the masked text and the word's bounds.
+    `within` limits the search to the files at some paths.
     """
     seen: set[Place] = set()
     words = [word, *_macros_pasting(project, word)]
     for each in words:
-        for file, offset in _occurrences(project, each):
+        for file, offset in _occurrences(project, each, within):
             if directive := file.directive_at(offset):
                 if macro := _MACRO_NAME.match(file.masked, directive.start):
                     words += {macro[1].decode()}.difference(words)
@@ -119,6 +124,12 @@ def places_matching(project: Index, pattern: re.Pattern[bytes]) -> Iterator[Plac
                 yield Place(file, declaration_around(file, at))
             elif macro := _MACRO_NAME.match(file.masked, directive.start):
                 yield from places_using(project, macro[1].decode())
+
+
+def is_included(project: Index, file: SourceFile) -> bool:
+    path = PurePath(file.path)
+    includers = project.mentioning(path.stem)
+    return any(spelling.endswith(path.name) for each in includers for spelling in each.includes)
 
 
 def may_mention(project: Index, place: Place, words: Iterable[str]) -> bool:
@@ -157,8 +168,10 @@ def _is_defined_for(project: Index, file: SourceFile, macro: str) -> bool:
     )
 
 
-def _occurrences(project: Index, word: str) -> Iterator[tuple[SourceFile, int]]:
-    for file in project.mentioning(word):
+def _occurrences(
+    project: Index, word: str, within: Container[str] | None
+) -> Iterator[tuple[SourceFile, int]]:
+    for file in (e for e in project.mentioning(word) if within is None or e.path in within):
         for offset in word_offsets(file.masked, word.encode("latin-1", "replace")):
             yield file, offset
 

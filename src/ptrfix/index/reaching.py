@@ -15,6 +15,7 @@ from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.types import CppType
+from ptrfix.index.carriers import carriers_of
 from ptrfix.index.objects import overwriting
 from ptrfix.index.project import (
     Index,
@@ -93,7 +94,8 @@ def _names_writing(project: Index, writing: frozenset[tuple[str, int]]) -> froze
 
 @remembered
 def _names_overwriting(project: Index, file: SourceFile, block: Block) -> frozenset[str] | None:
-    return _names_reaching(project, overwriting(project, file, block))
+    carriers = carriers_of(project, file, block, False)
+    return _names_reaching(project, overwriting(project, carriers)) if carriers else None
 
 
 def _names_reaching(project: Index, places: Iterable[Place]) -> frozenset[str] | None:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ptrfix.workspace.compiler.database import Databases
     from ptrfix.workspace.finding.headers import Headers
 
-_MAX_PARSED_BYTES = 1_000_000  # each takes about a hundred bytes of memory
+_MAX_PARSED_BYTES = 2_000_000  # each takes about a hundred bytes of memory
 _MAX_NEW_OBJECTS = 200_000  # more than start-up makes, so that a short run collects nothing
 
 
