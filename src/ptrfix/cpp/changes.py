@@ -21,6 +21,7 @@ from ptrfix.memo import remembered
 
 # Whether the project's code, run by this node, may write the cell.
 MayWrite: TypeAlias = Callable[[Body, Node, Cell], bool]
+_RANGE_ENDS = ("begin", "end", "data")
 _UNSEQUENCED = frozenset(
     {"call_expression", "new_expression", "subscript_expression", "assignment_expression"}
     | {"binary_expression", "argument_list", "initializer_list"}
@@ -184,8 +185,7 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
         for each in found
         if each.declared is None or life_of(body, each.declared).escaped is not None
     ]
-    ended = (*objects_overwritten(body.view, node), *_objects_displaced(body.view, node))
-    cells += (Cell(Storage.MEMORY, held=each) for each in ended)
+    cells += (Cell(Storage.MEMORY, held=each) for each in objects_overwritten(body.view, node))
     if node.type == "call_expression" and (receiver := syntax.receiver(node)):
         held = class_of(body.view, receiver)
         is_indirect = syntax.operator(node.children[0]) == "->"
@@ -196,23 +196,43 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
 
 
 def objects_overwritten(view: View, node: Node) -> list[CppType | None]:
-    """The types of what `memcpy`, `free`, `delete`, `reset` and the like change or end."""
-    habits = view.symbols.library.habits
+    """The types of the objects that a call, `new` or `delete` replaces, moves or ends."""
+    library, name = view.symbols.library, syntax.callee_name(node)
+    found = _objects_displaced(view, node)
+    if node.type == "new_expression" and node.child_by_field_name("placement"):
+        return [calls.constructed_type(view, node)]
     if node.type == "call_expression" and syntax.receiver(node):
-        is_release = syntax.callee_name(node) in view.symbols.library.lists["releases"]
-        return _owned_by(view, called_class(view, node)) if is_release else []
+        is_release = name in library.lists["releases"] or name in library.lists["rearrangers"]
+        return _owned_by(view, called_class(view, node)) if is_release else found
     operands = node.named_children[-1:] if node.type == "delete_expression" else []
     if node.type == "call_expression":
-        name, arguments = syntax.callee_name(node), syntax.arguments(node)
-        operands = arguments if habits.freers.match(name) else []
-        operands = arguments[:1] if name in habits.overwriters else operands
-    found = []
+        arguments = syntax.arguments(node)
+        operands = arguments if library.habits.freers.match(name) else []
+        if name in library.habits.overwriters:
+            operands = arguments[:1]
+            types = (type_of(view, each) for each in arguments)
+            found += (each for each in types if calls.is_project_class(view, each))
+        if name in library.lists["rearrangers"] and len(arguments) > (name == "move"):
+            found += (each for one in arguments for each in _elements(view, one))
     for operand in map(syntax.unwrap, operands):
         while operand.type == "cast_expression":
             operand = syntax.unwrap(operand.children[-1])
         held = type_of(view, operand)
         found += [held and held.pointed_at()] if held is None or held.pointers else []
     return found
+
+
+def _elements(view: View, operand: Node) -> list[CppType | None]:
+    """The project's objects in a range that is given as `a`, `a + n`, `a.begin()` or `begin(a)`."""
+    operand = syntax.unwrap(operand)
+    if operand.type == "binary_expression":
+        return _elements(view, operand.children[0])
+    if operand.type == "call_expression" and syntax.callee_name(operand).endswith(_RANGE_ENDS):
+        ranges = [whole] if (whole := syntax.receiver(operand)) else syntax.arguments(operand)
+        return [each for one in ranges for each in _elements(view, one)]
+    held = type_of(view, operand)
+    element = held.pointed_at() if held and held.pointers else None
+    return [element] if calls.is_project_class(view, element) else _owned_by(view, held)
 
 
 def _objects_displaced(view: View, node: Node) -> list[CppType | None]:

@@ -52,7 +52,15 @@ def is_unnamed_call(heading: bytes, owner: str) -> bool:
     return is_constructor or _OPERATOR.search(heading) is not None
 
 
-def without_template_arguments(text: bytes) -> bytes:
+def without_parameters(heading: bytes) -> bytes:
+    """With `@` for a pair of parentheses and `%` for square brackets."""
+    count = 1
+    while count:
+        heading, count = _BRACKETS.subn(lambda pair: b"@" if pair[0][:1] == b"(" else b"%", heading)
+    return heading
+
+
+def _without_template_arguments(text: bytes) -> bytes:
     count = 1
     while count:
         text, count = _TEMPLATE_ARGUMENTS.subn(b"", text)
@@ -60,8 +68,6 @@ def without_template_arguments(text: bytes) -> bytes:
 
 
 def _flat(heading: bytes) -> bytes:
-    """Without initialisers, and with `@` for a pair of parentheses and `%` for square brackets."""
-    text, count = _OPERATOR.sub(b"operator", heading).replace(b"->", b" "), 1
-    while count:
-        text, count = _BRACKETS.subn(lambda pair: b"@" if pair[0][:1] == b"(" else b"%", text)
-    return _INITIALISER.sub(b";", without_template_arguments(text.replace(b">", b"> ")))
+    """Without parameters, template arguments and initialisers."""
+    text = without_parameters(_OPERATOR.sub(b"operator", heading).replace(b"->", b" "))
+    return _INITIALISER.sub(b";", _without_template_arguments(text.replace(b">", b"> ")))

@@ -14,17 +14,17 @@ from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, typ
 from ptrfix.cpp.lexing import line_start
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
-from ptrfix.cpp.symbols import path_of
+from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
+from ptrfix.cpp.views import View
 from ptrfix.index.carriers import Carriers, carriers_of, has_constructor
 from ptrfix.index.parentheses import is_made_with_parentheses
-from ptrfix.index.project import Index, Mention, Place
+from ptrfix.index.project import Index, Mention, Place, bodies_matching
 from ptrfix.index.templates import parts_of, templates_given
 from ptrfix.memo import remembered
 
-_BRACED_VALUE = re.compile(
-    rb"(?:[=(,[]|\breturn)\s*\{|[\w>\]]\s*\{[^;{}]*\}\s*[;,){]|\)\s*\{[^;]*,"
-)
+# A list ends in a value or a list, or holds a lambda. A block ends in `;`.
+_BRACED_VALUE = re.compile(rb"[^\s;{}]\s*\}|(?:[=(,[]|\breturn)\s*\{|[\w>]\s*\{\s*\}|[,{]\s*\[")
 _SKIPS = re.compile(r"\.\.\.|[{,]\s*\.\w")  # a pack, or a designator
 _EQUALS_BRACE = re.compile(rb"=\s*\{")
 _INNERMOST_BRACKETS = re.compile(rb"\([^()]*\)|\[[^][]*\]")
@@ -56,12 +56,36 @@ def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[
             items = [
                 each.children[-1] for each in items if syntax.text(each.children[0]) == f".{member}"
             ]
-        elif block.bases or member not in names or "" in names[: names.index(member)]:
+        elif block.bases or not _is_one_item_each(body, items, owner, names, member):
             return None
         else:
             items = items[names.index(member) :][:1]
         found += [Mention(body, each) for each in items]
     return found
+
+
+def _is_one_item_each(
+    body: Body, items: list[Node], owner: str, members: list[str], member: str
+) -> bool:
+    """Up to the member. A pack gives several, and an aggregate without braces takes several."""
+    view = body.view
+    if member not in members or len(items) > len(members):
+        return False
+    for name, item in zip(members[: members.index(member) + 1], items, strict=False):
+        if not name or item.type == "parameter_pack_expansion":
+            return False
+        found = view.symbols.member(class_type(path_of(owner)), name)
+        held = agreed(view.symbols.type_of(each, found.owner) for each in found.declarations)
+        is_bare = name != member and item.type != "initializer_list"
+        is_whole = held and view.symbols.is_a(type_of(view, item), [held.name])
+        if is_bare and held and _is_aggregate(view, held) and not is_whole:
+            return False
+    return True
+
+
+def _is_aggregate(view: View, held: CppType) -> bool:
+    defined = view.symbols.definition(held.name) if calls.is_project_class(view, held) else None
+    return held.name.endswith("::array") or (defined is not None and not has_constructor(*defined))
 
 
 @remembered
@@ -75,9 +99,7 @@ def _lists_for(project: Index, reaching: Carriers, owner: str) -> list[Mention] 
     for place in places:
         if is_made_with_parentheses(project, place, owner, carriers):
             return None
-        if not _BRACED_VALUE.search(place.file.masked, *place.span):
-            continue
-        if (bodies := project.bodies(place, _BRACED_VALUE.search)) is None:
+        if (bodies := bodies_matching(project, place, _BRACED_VALUE)) is None:
             return None
         for body in bodies:
             for listed in _outermost_lists(body):
@@ -102,9 +124,7 @@ def _longest_open_list(project: Index, template: Place) -> float:
     """Among the braces whose type may be any that the template is given."""
     longest = 0.0
     for place in parts_of(template):
-        if not _BRACED_VALUE.search(place.file.masked, *place.span):
-            continue
-        if (bodies := project.bodies(place, _BRACED_VALUE.search)) is None:
+        if (bodies := bodies_matching(project, place, _BRACED_VALUE)) is None:
             return math.inf
         for body, listed in ((one, each) for one in bodies for each in _outermost_lists(one)):
             if _made_by(body, listed, "", []) is None:
@@ -152,7 +172,6 @@ def _made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[
     """The lists, among this one and those inside it, that make such an object."""
     view = body.view
     made, depth = _target(body, listed)
-    may_elide = depth > 0 or (made is not None and made.name.endswith("::array"))
     if made is None:
         statement = syntax.statement_of(listed)
         is_unrelated = statement.type != "return_statement" and _is_passed_elsewhere(
@@ -161,8 +180,8 @@ def _made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[
         return [] if is_unrelated else None
     if made.name == owner and not made.pointers:
         lists = [listed]
-    elif made.pointers or made.is_builtin:
-        return []
+    elif made.pointers:
+        return [] if _holds_pointers(body, listed, made, owner, carriers) else None
     elif made.arguments and all(each and each.name == owner for each in made.arguments[:1]):
         lists, depth = [listed], depth + 1
     else:
@@ -171,12 +190,26 @@ def _made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[
         inner = [item for each in lists for item in each.named_children]
         lists = [each for each in inner if each.type == "initializer_list"]
         bare = (type_of(view, each) for each in inner if each.type != "initializer_list")
-        if may_elide and not all(view.symbols.is_a(each, [owner]) for each in bare):
+        if not all(view.symbols.is_a(each, [owner]) for each in bare):
             return None
     is_copy = len(items := listed.named_children) == 1 and view.symbols.is_a(
         type_of(view, items[0]), [owner]
     )
     return [] if is_copy else lists
+
+
+def _holds_pointers(
+    body: Body, listed: Node, made: CppType, owner: str, carriers: list[str]
+) -> bool:
+    """An array's type reads as a pointer, so its items show whether they are objects."""
+    if not _may_hold(body, made._replace(pointers=0), owner, carriers):
+        return True
+    return all(
+        _holds_pointers(body, each, made, owner, carriers)
+        if each.type == "initializer_list"
+        else each.type == "null" or ((held := type_of(body.view, each)) and held.name == made.name)
+        for each in listed.named_children
+    )
 
 
 def _may_hold(body: Body, made: CppType | None, owner: str, carriers: list[str]) -> bool:
@@ -185,7 +218,10 @@ def _may_hold(body: Body, made: CppType | None, owner: str, carriers: list[str])
     if made.pointers or made.is_builtin:
         return False
     is_carrier = made.name.rpartition("::")[2] in carriers or body.view.symbols.is_a(made, [owner])
-    return bool(is_carrier) or any(
+    is_local = not made.resolved and re.search(
+        rb"\b(?:struct|class|union)\s+%s\b" % made.name.encode(), body.view.code
+    )
+    return bool(is_carrier or is_local) or any(
         _may_hold(body, each, owner, carriers) for each in made.arguments
     )
 
@@ -233,12 +269,8 @@ def _is_passed_elsewhere(body: Body, listed: Node, carriers: list[str]) -> bool:
     view = body.view
     owner, declarations = callee(view, call)
     holder = called_class(view, call) or owner
-    is_generic = holder is not None and not calls.is_steady(view, holder)
-    if (
-        holder
-        and is_generic
-        and any(_may_hold(body, each, "", carriers) for each in holder.arguments)
-    ):
+    lineage = view.symbols.lineage(holder) if holder and not calls.is_steady(view, holder) else ()
+    if any(_may_hold(body, each, "", carriers) for one in lineage for each in one.arguments):
         return False
     defined = view.symbols.definition(owner.name) if owner else None
     is_plain = all(each.kind is not Kind.VARIABLE and not each.generics for each in declarations)
@@ -258,9 +290,10 @@ def _members_in_order(file: SourceFile, block: Block) -> list[str]:
     )
     if parent is None or parent.has_error:
         return []
-    return [
-        "" if "[" in syntax.text(node) else declared.name
-        for node in parent.named_children
-        for declared in declared_by(node)
-        if declared.kind is Kind.VARIABLE and not declared.static
-    ]
+    names: list[str] = []
+    for node in parent.named_children:
+        declared = [each for each in declared_by(node) if each.kind is Kind.VARIABLE]
+        names += ("" if "[" in syntax.text(node) else e.name for e in declared if not e.static)
+        is_anonymous = re.fullmatch(r"(?:struct|union)\s*\{.*\}\s*;", syntax.text(node), re.DOTALL)
+        names += [""] * bool(is_anonymous)
+    return names

@@ -5,8 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ptrfix.cpp.bodies import declaration_around
 from ptrfix.cpp.files import SOURCE_FILE, SourceFile
-from ptrfix.cpp.headings import declared_names, heading_of, is_function, is_unnamed_call
+from ptrfix.cpp.headings import (
+    declared_names,
+    heading_of,
+    is_function,
+    is_unnamed_call,
+    without_parameters,
+)
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.outline import Block
 from ptrfix.index.project import Index, Place, is_included, macro_names, places_using
@@ -14,10 +21,12 @@ from ptrfix.memo import remembered
 
 _MAX_NAMES = 1000
 _MAX_PLACES = 3000
-_HOLDS_BY_VALUE = re.compile(rb"(?!\s*(?:\*|::|const\s*\*))")
+_POINTS = re.compile(rb"\s*(?:const\s*)?\*")
+_QUALIFIES = re.compile(rb"\s*::")
 _DEDUCED = re.compile(rb"\b(?:auto|decltype|_*typeof_*)\b")
 _ALIAS = re.compile(rb"\b(?:typedef|using)\b")
 _ENDS_THERE = re.compile(rb"\s*;")
+_INSIDE_MEMBER = re.compile(rb"(?:[<(,=?]|\boperator|\bnew)\s*(?:const\s*)?$")
 _DERIVED = re.compile(rb"\b(?:class|struct)\b[^;()]*?[^:]:(?!:)")
 
 
@@ -38,13 +47,6 @@ class _Use(NamedTuple):
     def heading(self) -> bytes:
         return heading_of(self.place.file, self.place.span)
 
-    def takes(self, name: str, is_type: bool) -> bool:
-        """Whether what it declares may have the name's type in its own."""
-        heading = self.heading
-        ends = (at + len(name) for at in word_offsets(heading, name.encode()))
-        is_held = is_type and any(_HOLDS_BY_VALUE.match(heading, end) for end in ends)
-        return is_held or _DEDUCED.search(heading) is not None
-
 
 @remembered
 def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool) -> Carriers | None:
@@ -59,8 +61,10 @@ def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool)
     for name in pending:
         for place in places_using(project, name, within=seeing):
             places[place] = None
-            uses = (each for each in _uses(project, place, name) if each.takes(name, is_type[name]))
-            for holder, passes_on in (one for use in uses for one in _holders(use, by_braces)):
+            places |= dict.fromkeys(_methods_with_this(place, name) if is_type[name] else ())
+            uses = _uses(project, place, name)
+            found = (one for use in uses for one in _holders(use, name, is_type[name], by_braces))
+            for holder, passes_on in list(found):
                 if holder not in is_type or passes_on > is_type[holder]:
                     is_type[holder] = passes_on
                     pending.append(holder)
@@ -76,11 +80,16 @@ def _files_seeing(project: Index, file: SourceFile) -> set[str] | None:
     return {each.path for each in project.unit(file).symbols.includes.project}
 
 
+@remembered
 def has_constructor(file: SourceFile, block: Block) -> bool:
-    """One that is defaulted or deleted leaves the class an aggregate."""
-    name = re.escape(block.path[-1].encode())
-    constructor = rb"(?<![~\w])%s\s*\((?![^()]*\)\s*(?:noexcept\s*)?=)" % name
-    return re.search(constructor, file.outline.surface(block)) is not None
+    """In every build. One that is defaulted or deleted leaves the class an aggregate."""
+    name, surface = re.escape(block.path[-1].encode()), file.outline.surface(block)
+    declared = rb"(?<![~\w])%s\s*\((?!\s*[*&]|[^()]*\)\s*(?:noexcept\s*)?=)" % name
+    return any(
+        not _INSIDE_MEMBER.search(surface[max(0, at - 80) : at])
+        and file.branches.at(block.start + at) is file.branches.at(block.start)
+        for at in (each.start() for each in re.finditer(declared, surface))
+    )
 
 
 def _use_at(file: SourceFile, offset: int) -> _Use:
@@ -104,13 +113,33 @@ def _made_by_macros(project: Index, place: Place) -> SourceFile | None:
     return SourceFile(place.file.path, project.expanded(place))
 
 
-def _holders(use: _Use, by_braces: bool) -> Iterator[tuple[str, bool]]:
-    """Each name with whether it is a type whose own holders count."""
-    file, span, _ = use.place
-    inner, _ = file.outline.block_at(file.outline.code.find(b"{", *span) + 1)
-    if span.holds(inner.start) and inner.is_class and _DERIVED.search(use.heading):
-        is_open = not (by_braces and has_constructor(file, inner))
-        return _names_of_class(file, inner, is_open, by_braces)
+def _class_defined_by(place: Place) -> Block | None:
+    outline = place.file.outline
+    inner, _ = outline.block_at(outline.code.find(b"{", *place.span) + 1)
+    return inner if place.span.holds(inner.start) and inner.is_class else None
+
+
+def _methods_with_this(place: Place, name: str) -> Iterator[Place]:
+    """Inside the class, `this` names a whole object."""
+    if (block := _class_defined_by(place)) and block.path[-1] == name:
+        file = place.file
+        for at in word_offsets(file.masked, b"this", *place.span):
+            yield Place(file, declaration_around(file, at))
+
+
+def _holders(use: _Use, name: str, is_type: bool, by_braces: bool) -> Iterator[tuple[str, bool]]:
+    """What takes on the name's type, each with whether it is a type whose own holders count."""
+    # A callee that replaces its argument names the type itself. Its caller writes the braces.
+    text = use.heading if by_braces else without_parameters(use.heading)
+    ends = [at + len(name) for at in word_offsets(text, name.encode())] if is_type else []
+    ends = [each for each in ends if not _QUALIFIES.match(text, each)]
+    if all(_POINTS.match(text, each) for each in ends) and not _DEDUCED.search(use.heading):
+        is_alias = _ALIAS.search(text) is not None
+        pointers = declared_names(use.heading) if ends and not by_braces else []
+        return ((each, is_alias) for each in pointers)
+    if (inner := _class_defined_by(use.place)) and _DERIVED.search(use.heading):
+        is_open = not (by_braces and has_constructor(use.place.file, inner))
+        return _names_of_class(use.place.file, inner, is_open, by_braces)
     return _declared(use, True, by_braces)
 
 

@@ -5,22 +5,20 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
+from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.cells import Storage, cell_of
+from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.library import Library
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.carriers import Carriers, carriers_of
-from ptrfix.index.project import Index, Place, places_matching
+from ptrfix.index.project import Index, Place, bodies_matching, places_matching
+from ptrfix.index.templates import parts_of, templates_given
 from ptrfix.memo import remembered
 
-_REPLACES = re.compile(
-    rb"[;{})]\s*\*?[\w.>\[\]-]+\s*=(?!=)|(?:mem(?:cpy|move|set)|free\w*|swap)\s*\(|\bdelete\b|&\s*\["
-    rb"|[.>](?:reset|clear|erase|pop\w*|resize)\s*\("
-)
 _BINDING = re.compile(rb"auto\s*&+\s*\[")
 
 
@@ -35,9 +33,14 @@ def is_taken_apart(project: Index, owner: str, home: str) -> bool:
                 return True
             if held is None:
                 carriers = carriers_of(project, file, blocks[0], False)
-                if carriers is None or place in carriers.places:
+                if carriers is None or _may_see(project, carriers, place):
                     return True
     return False
+
+
+def _may_see(project: Index, carriers: Carriers, place: Place) -> bool:
+    parts = (part for each in templates_given(project, carriers) for part in parts_of(each))
+    return place in carriers.places or place in parts
 
 
 @remembered
@@ -71,29 +74,46 @@ def _bound_type(view: View, names: Node) -> CppType | None:
 
 
 def overwriting(project: Index, carriers: Carriers) -> Iterator[Place]:
-    """Where a whole object of the class is replaced, freed or taken apart."""
-    for place in (e for e in carriers.places if _REPLACES.search(e.file.masked, *e.span)):
-        bodies = project.bodies(place, _REPLACES.search)
-        if bodies is None or any(_replaces(each.view, carriers.names) for each in bodies):
+    """Where a whole object of the class may be replaced or freed."""
+    for place in carriers.places:
+        found = _objects_replaced(project, place)
+        if found is None or any(_holds(view, held, carriers.names) for view, held in found):
+            yield place
+    for place in (part for each in templates_given(project, carriers) for part in parts_of(each)):
+        found = _objects_replaced(project, place)
+        if found is None or any(held is None for _, held in found):
             yield place
 
 
-def _replaces(view: View, carriers: list[str]) -> bool:
-    tokens = (view.node_at(each.end() - 1, each.end()) for each in _REPLACES.finditer(view.code))
-    return any(
-        _holds(view, held, carriers) for each in tokens for held in _objects_replaced(view, each)
-    )
+@remembered
+def _objects_replaced(project: Index, place: Place) -> list[tuple[View, CppType | None]] | None:
+    replaces = _replacing(project.unit(place.file).symbols.library)
+    if (bodies := bodies_matching(project, place, replaces)) is None:
+        return None
+    return [
+        (view, held)
+        for view in (each.view for each in bodies)
+        for match in replaces.finditer(view.code)
+        for held in dict.fromkeys(_replaced_at(view, view.node_at(match.end() - 1, match.end())))
+    ]
 
 
-def _objects_replaced(view: View, token: Node) -> Iterator[CppType | None]:
-    """By the assignment, call, `delete` or structured binding that the token belongs to."""
+def _replacing(library: Library) -> re.Pattern[bytes]:
+    """It ends in the `=`, the `(` or the keyword of what may replace an object."""
+    habits, lists = library.habits, library.lists
+    names = sorted({*habits.overwriters, *habits.stores, *lists["releases"], *lists["rearrangers"]})
+    called = rf"(?:\b(?:{'|'.join(map(re.escape, names))})|free\w*|realloc)\s*\("
+    return re.compile(rf"(?<![=!<>])=(?!=)|\bdelete\b|\bnew(?=\s*\()|{called}".encode())
+
+
+def _replaced_at(view: View, token: Node) -> Iterator[CppType | None]:
     node = token.parent or token
-    if node.type == "structured_binding_declarator":
-        yield _bound_type(view, node)
-    elif node.type == "assignment_expression":
+    if node.type == "assignment_expression" and token.type == "=":
         named = cell_of(view, node.children[0])
-        yield named.held if named and named.storage is not Storage.LOCAL else None
-    else:
+        local = scopes.local_named(view, named.declared) if named and named.declared else None
+        if local is None or local.static:
+            yield named.held if named else type_of(view, node.children[0])
+    elif token.type != "=":
         yield from objects_overwritten(view, node.parent or node if token.type == "(" else node)
 
 

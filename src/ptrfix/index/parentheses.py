@@ -9,20 +9,17 @@ from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.index.project import Index, Place
+from ptrfix.index.project import Index, Place, bodies_matching
 
 
 def is_made_with_parentheses(project: Index, place: Place, owner: str, carriers: list[str]) -> bool:
     names = "|".join(map(re.escape, carriers))
     making = re.compile(rf"(?:emplace\w*|\b(?:{names})\b[\s>]*\w*)\s*(\()(?!\s*\))".encode())
-    start = place.file.masked.find(b"{", *place.span)
-    if start < 0 or place.file.path.endswith(".c"):
-        return False
-    if not making.search(place.file.masked, start, place.span.end):
+    if place.file.masked.find(b"{", *place.span) < 0 or place.file.path.endswith(".c"):
         return False
     return any(
         _fills(body.view, body.view.node_at(*match.span(1)).parent, owner)
-        for body in project.bodies(place, making.search) or ()
+        for body in bodies_matching(project, place, making) or ()
         for match in making.finditer(body.view.code)
     )
 

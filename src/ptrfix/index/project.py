@@ -78,6 +78,7 @@ class Index:
         except (TooDeepError, RecursionError):
             return None
 
+    @remembered
     def expanded(self, place: Place) -> bytes:
         """Its code once the macros are expanded, with every branch of an `#if` in it."""
         try:
@@ -124,6 +125,18 @@ def places_matching(project: Index, pattern: re.Pattern[bytes]) -> Iterator[Plac
                 yield Place(file, declaration_around(file, at))
             elif macro := _MACRO_NAME.match(file.masked, directive.start):
                 yield from places_using(project, macro[1].decode())
+
+
+def bodies_matching(project: Index, place: Place, pattern: re.Pattern[bytes]) -> list[Body] | None:
+    """A declaration is parsed only if its text has a match, or its macros bring one."""
+    is_wanted = pattern.search(place.file.masked, *place.span) or (
+        uses_macros(project, place) and pattern.search(project.expanded(place))
+    )
+    return project.bodies(place, pattern.search) if is_wanted else []
+
+
+def uses_macros(project: Index, place: Place) -> bool:
+    return not words_in(project, place).isdisjoint(macro_names(project))
 
 
 def is_included(project: Index, file: SourceFile) -> bool:

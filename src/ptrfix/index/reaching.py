@@ -10,11 +10,10 @@ from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_in_union
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.headings import without_template_arguments
+from ptrfix.cpp.headings import declared_names, heading_of, is_function
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
-from ptrfix.cpp.types import CppType
 from ptrfix.index.carriers import carriers_of
 from ptrfix.index.objects import overwriting
 from ptrfix.index.project import (
@@ -28,7 +27,12 @@ from ptrfix.index.writers import Write, writers_of
 from ptrfix.memo import remembered
 
 _MAX_REACHING_NAMES = 400
-_FUNCTION_NAME = re.compile(rb"(~?\w+)\s*\(")
+_CODE = re.compile(rb"\{|=[^;]*\(")
+_CALLED = re.compile(rb"\s*(?:<[^;{}]*?>\s*)?\(")
+# Or a local class. A subscript follows an operand, and a designator is followed by `=`.
+_LAMBDA = re.compile(
+    rb"(?:[=(,{;?:]|\breturn)\s*\[(?!\[)[^\]]*\](?!\s*[=.\[])|\b(?:class|struct)\b[^;()=]*\{"
+)
 
 
 def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
@@ -75,7 +79,8 @@ def _may_run(body: Body, node: Node, names: frozenset[str] | None) -> bool:
     if names is None or node.type == "lambda_expression":
         return True
     if node.type != "call_expression":
-        return False  # no constructor, destructor or operator is among the names
+        # No constructor, destructor or operator is among the names, but a loop calls these two.
+        return not names.isdisjoint(("begin", "end"))
     # A method of a base that is out of sight may call any override, as a visitor's does.
     is_inherited = called_class(body.view, node) or method_at(body.view, node).this
     is_unseen = is_inherited is not None and not callee(body.view, node).declarations
@@ -115,13 +120,17 @@ def _names_reaching(project: Index, places: Iterable[Place]) -> frozenset[str] |
             words.add(name)
             if _has_address_taken(project, name):
                 return None
-            using = places_using(project, name)
-            pending += (each for each in using if each.file.masked.find(b"{", *each.span) >= 0)
+            pending += filter(_has_code, places_using(project, name))
     return frozenset(words)
 
 
-def _is_not_called(code: bytes, start: int, end: int) -> bool:
-    return not code[end : end + 40].lstrip().startswith((b"(", b"<"))
+def _has_code(place: Place) -> bool:
+    """A body, an initialiser or a default argument."""
+    return _CODE.search(place.file.masked, *place.span) is not None
+
+
+def _is_not_called(code: bytes, _start: int, end: int) -> bool:
+    return _CALLED.match(code, end) is None
 
 
 def _has_address_taken(project: Index, name: str) -> bool:
@@ -136,15 +145,13 @@ def _has_address_taken(project: Index, name: str) -> bool:
 
 def _plain_function_name(place: Place) -> str | None:
     """None for what runs without being named: a constructor, operator, lambda or initialiser."""
-    code = place.file.outline.code[slice(*place.span)]
-    head = without_template_arguments(code.partition(b"{")[0])
-    named = _FUNCTION_NAME.search(head)
-    has_lambda = re.search(
-        rb"[=(,]\s*\[[^\]]*\]\s*[({]|return\s*\[|\b(?:class|struct)\b[^;()=]*\{", code
-    )
-    if named is None or has_lambda or re.search(rb"operator\b|~|=", head[: named.end()]):
+    file, span, _ = place
+    heading = heading_of(file, span)
+    names = [each for each in declared_names(heading) if not each.isupper()]
+    if len(names) != 1 or not is_function(heading) or _LAMBDA.search(file.outline.code, *span):
         return None
-    name, before = named[1].decode(), head[: named.start()].strip()
-    is_constructor = not before or before.endswith((b"%s::" % named[1], b"explicit"))
-    is_specifier = name.isupper() or name.startswith(("__", "decltype")) or CppType(name).is_builtin
-    return None if is_constructor or is_specifier else name
+    name = names[0].encode()
+    is_member = file.outline.block_at(span.start)[0].path[-1:] == (names[0],)
+    is_special = re.search(rb"\boperator\b|~|\b%s\s*(?:<[^()]*>)?::\s*%s\b" % (name, name), heading)
+    is_pointer = not re.search(rb"\b%s\s*[(<]" % name, heading)
+    return None if is_member or is_special or is_pointer else names[0]

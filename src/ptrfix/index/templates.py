@@ -15,7 +15,7 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.carriers import Carriers
-from ptrfix.index.project import Index, Place, macro_names, mentions_in, words_in
+from ptrfix.index.project import Index, Place, mentions_in, uses_macros, words_in
 from ptrfix.memo import remembered
 
 _ENDS_STATEMENT = re.compile(rb"[;}]")
@@ -48,7 +48,7 @@ def parts_of(place: Place) -> Iterator[Place]:
 @remembered
 def _templates_named(project: Index, place: Place) -> set[bytes]:
     words = words_in(project, place)
-    if not words.isdisjoint(macro_names(project)):
+    if uses_macros(project, place):
         words = set(re.findall(rb"\w+", project.expanded(place)))
     return _templates(project).keys() & words
 
