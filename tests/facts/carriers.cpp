@@ -210,17 +210,6 @@ Pool<Slot> All;
 void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
 void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
 
-// case: a-copy-of-a-holder-with-a-constructor
-struct State { Type *Cur; };
-struct Frame { Frame(); State S; };
-Frame Now, Saved;
-void restore() { Now = Saved; }
-void f(IRBuilder<> &B, State &S, Value *R) {
-  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
-  restore();
-  B.CreateLoad(P); // travels: local
-}
-
 // case: a-function-that-a-macro-declares
 struct Slot { Value *At; };
 #define SINK(name) void name(Slot S)
@@ -249,3 +238,114 @@ template <class T, class... A> void fill(T *To, A... Parts) { *To = {Parts...}; 
 void other(Slot &S, Value *R) { fill(&S, 1, R); }
 void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
 void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: braces-in-a-macro
+struct Slot { Value *At; int Id; };
+#define SLOT(R) Slot{R, 1}
+Slot mk(Value *R) { return SLOT(R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `mk`
+
+// case: a-temporary-whose-method-is-called
+struct Slot { Value *At; int Id;
+void use(); };
+void mk(Value *R) {
+  Slot{R}.use();
+}
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `mk`
+
+// case: a-lambda-among-the-items
+struct Slot { Value *At; int Id; };
+void mk(Value *R, Slot &O) { Slot X{[&] { return R; }(), 1}; O = X; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: the result of
+
+// case: an-inserted-element
+struct Slot { Value *At; int Id; };
+std::vector<Slot> All;
+void mk(Value *R) { All.insert(All.begin(), {R, 1}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: an-optional
+struct Slot { Value *At; int Id; };
+std::optional<Slot> O;
+void mk(Value *R) { O = {R, 1}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-member-array
+struct Slot { Value *At; int Id; };
+struct Gen { Slot S[2]; Gen(Value *R) : S{{R, 1}, {R, 2}} {} };
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: an-alias-of-an-array
+struct Slot { Value *At; int Id; };
+typedef Slot Two[2];
+void mk(Value *R, Slot &O) { Two X = {{R, 1}, {R, 2}}; O = X[0]; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: braces-left-out-of-an-earlier-member
+struct Loc { Value *X, *Y; };
+struct Slot { Loc L; Value *At; };
+Slot mk(Value *R) { return {nullptr, nullptr, R}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: an-anonymous-earlier-member
+struct Slot { struct { Value *Base; }; Value *At; };
+Slot mk(Value *R) { return {nullptr, R}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-pack-among-the-items
+struct Slot { int Id; Value *At; };
+template <class... A> Slot mk(A... X) { return {X...}; } Slot g(Value *R) { return mk(1, R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-member-that-looks-like-a-constructor
+struct Slot { Value *At; std::function<Slot(int)> Next; };
+Slot mk(Value *R) { return {R, nullptr}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `mk`
+
+// case: a-constructor-of-some-builds
+struct Slot { Value *At; int Id;
+#ifdef OLD
+Slot(Value *A, int I) { }
+#endif
+};
+Slot mk(Value *R) { return {R, 1}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-class-derived-from-a-container
+struct Slot { Value *At; int Id; };
+struct Slots : std::vector<Slot> { Slots(); }; Slots All;
+void add(Value *R) { All.push_back({R, 1}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-local-holder
+struct Slot { Value *At; int Id; };
+void mk(Value *R, Slot &O) { struct L { Slot S; int N; }; L X = {{R, 1}, 2}; O = X.S; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-binding-through-a-pointer
+struct Slot { Value *At; int Id; };
+Slot *cur(); Slot *Top;
+struct G { Slot *T; };
+void mk(G &X, Value *R) { auto &[P, I] = *X.T; P = R; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: structured binding
+
+// case: a-binding-in-a-template
+struct Slot { Value *At; int Id; };
+template <class T> void set(T &S, Value *R) { auto &[P, I] = S; P = R; } void mk(Slot &S, Value *R) { set(S, R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: structured binding

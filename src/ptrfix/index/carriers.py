@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ptrfix.cpp.bodies import declaration_around
+from ptrfix.cpp.classes import has_constructor
 from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.headings import (
     declared_names,
@@ -26,7 +27,6 @@ _QUALIFIES = re.compile(rb"\s*::")
 _DEDUCED = re.compile(rb"\b(?:auto|decltype|_*typeof_*)\b")
 _ALIAS = re.compile(rb"\b(?:typedef|using)\b")
 _ENDS_THERE = re.compile(rb"\s*;")
-_INSIDE_MEMBER = re.compile(rb"(?:[<(,=?]|\boperator|\bnew)\s*(?:const\s*)?$")
 _DERIVED = re.compile(rb"\b(?:class|struct)\b[^;()]*?[^:]:(?!:)")
 
 
@@ -80,18 +80,6 @@ def _files_seeing(project: Index, file: SourceFile) -> set[str] | None:
     return {each.path for each in project.unit(file).symbols.includes.project}
 
 
-@remembered
-def has_constructor(file: SourceFile, block: Block) -> bool:
-    """In every build. One that is defaulted or deleted leaves the class an aggregate."""
-    name, surface = re.escape(block.path[-1].encode()), file.outline.surface(block)
-    declared = rb"(?<![~\w])%s\s*\((?!\s*[*&]|[^()]*\)\s*(?:noexcept\s*)?=)" % name
-    return any(
-        not _INSIDE_MEMBER.search(surface[max(0, at - 80) : at])
-        and file.branches.at(block.start + at) is file.branches.at(block.start)
-        for at in (each.start() for each in re.finditer(declared, surface))
-    )
-
-
 def _use_at(file: SourceFile, offset: int) -> _Use:
     span = file.outline.declaration_at(offset)
     return _Use(Place(file, span), file, file.outline.block_at(span.start)[0])
@@ -138,7 +126,8 @@ def _holders(use: _Use, name: str, is_type: bool, by_braces: bool) -> Iterator[t
         pointers = declared_names(use.heading) if ends and not by_braces else []
         return ((each, is_alias) for each in pointers)
     if (inner := _class_defined_by(use.place)) and _DERIVED.search(use.heading):
-        is_open = not (by_braces and has_constructor(use.place.file, inner))
+        # A constructor stops braces, but a base such as `vector<T>` has methods that take them.
+        is_open = not (by_braces and has_constructor(use.place.file, inner)) or "<" in inner.bases
         return _names_of_class(use.place.file, inner, is_open, by_braces)
     return _declared(use, True, by_braces)
 

@@ -9,6 +9,7 @@ from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.changes import objects_overwritten
+from ptrfix.cpp.classes import members_in_order
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.library import Library
 from ptrfix.cpp.symbols import path_of
@@ -28,10 +29,10 @@ def is_taken_apart(project: Index, owner: str, home: str) -> bool:
     if file is None or not blocks:
         return False
     for place in _binding_places(project):
-        for view, held in _objects_taken_apart(project, place):
+        for view, held, count in _objects_taken_apart(project, place):
             if _holds(view, held, [owner.rpartition("::")[2]]):
                 return True
-            if held is None:
+            if held is None and len(members_in_order(file, blocks[0])) in (0, count):
                 carriers = carriers_of(project, file, blocks[0], False)
                 if carriers is None or _may_see(project, carriers, place):
                     return True
@@ -49,11 +50,11 @@ def _binding_places(project: Index) -> list[Place]:
 
 
 @remembered
-def _objects_taken_apart(project: Index, place: Place) -> list[tuple[View, CppType | None]]:
-    """By a structured binding, one of whose names may be written."""
+def _objects_taken_apart(project: Index, place: Place) -> list[tuple[View, CppType | None, int]]:
+    """By a structured binding with so many names, one of which may be written."""
     views = (body.view for body in project.bodies(place, _BINDING.search) or ())
     return [
-        (view, _bound_type(view, names))
+        (view, _bound_type(view, names), names.named_child_count)
         for view in views
         for match in _BINDING.finditer(view.code)
         if (names := view.node_at(match.end() - 1, match.end()).parent) and _is_written(view, names)

@@ -19,6 +19,7 @@ from ptrfix.index.objects import overwriting
 from ptrfix.index.project import (
     Index,
     Place,
+    macro_names,
     mentions_in,
     places_using,
 )
@@ -112,7 +113,7 @@ def _names_reaching(project: Index, places: Iterable[Place]) -> frozenset[str] |
     for first in places:
         pending = [first]
         for place in pending:
-            name = _plain_function_name(place)
+            name = _plain_function_name(project, place)
             if name is None or len(words) > _MAX_REACHING_NAMES:
                 return None
             if name in words:
@@ -143,7 +144,7 @@ def _has_address_taken(project: Index, name: str) -> bool:
     )
 
 
-def _plain_function_name(place: Place) -> str | None:
+def _plain_function_name(project: Index, place: Place) -> str | None:
     """None for what runs without being named: a constructor, operator, lambda or initialiser."""
     file, span, _ = place
     heading = heading_of(file, span)
@@ -154,4 +155,5 @@ def _plain_function_name(place: Place) -> str | None:
     is_member = file.outline.block_at(span.start)[0].path[-1:] == (names[0],)
     is_special = re.search(rb"\boperator\b|~|\b%s\s*(?:<[^()]*>)?::\s*%s\b" % (name, name), heading)
     is_pointer = not re.search(rb"\b%s\s*[(<]" % name, heading)
-    return None if is_member or is_special or is_pointer else names[0]
+    is_plain = not (is_member or is_special or is_pointer or name in macro_names(project))
+    return names[0] if is_plain else None

@@ -99,11 +99,13 @@ def _may_involve(view: View, given: CppType | None, names: frozenset[str]) -> bo
 
 @remembered
 def _templates(project: Index) -> dict[bytes, list[Place]]:
-    """By name. A member that is defined outside its class stands under the class's name too."""
+    """By name. A member that is defined outside its class stands under the class's name."""
     found: dict[bytes, list[Place]] = {}
     for place in (each for file in project.files for each in _templates_in(file)):
         heading = heading_of(place.file, place.span)
-        names = (*map(str.encode, declared_names(heading)), *_CLASS_BEFORE_MEMBER.findall(heading))
+        names = _CLASS_BEFORE_MEMBER.findall(heading)
+        if heading.count(b"template") != len(names) or not names:
+            names += map(str.encode, declared_names(heading))
         for name in names:
             found.setdefault(name, []).append(place)
     return found

@@ -1,0 +1,43 @@
+"""What decides how braces and structured bindings treat a class."""
+
+import re
+
+from ptrfix.cpp import repair, syntax
+from ptrfix.cpp.declarations import Kind, declared_by
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.outline import Block
+from ptrfix.memo import remembered
+
+_INSIDE_MEMBER = re.compile(rb"(?:[<(,=?]|\boperator|\bnew)\s*(?:const\s*)?$")
+
+
+@remembered
+def has_constructor(file: SourceFile, block: Block) -> bool:
+    """In every build. One that is defaulted or deleted leaves the class an aggregate."""
+    name, surface = re.escape(block.path[-1].encode()), file.outline.surface(block)
+    declared = rb"(?<![~\w])%s\s*\((?!\s*[*&]|[^()]*\)\s*(?:noexcept\s*)?=)" % name
+    return any(
+        not _INSIDE_MEMBER.search(surface[max(0, at - 80) : at])
+        and file.branches.at(block.start + at) is file.branches.at(block.start)
+        for at in (each.start() for each in re.finditer(declared, surface))
+    )
+
+
+@remembered
+def members_in_order(file: SourceFile, block: Block) -> list[str]:
+    """With "" for a member that may take several values of a list."""
+    code = file.outline.code[block.start : file.outline.ends[block]]
+    if any(block.start <= each.start < block.start + len(code) for each in file.directives):
+        return []
+    parent = (
+        repair.parse_repaired(b"struct _ {" + code + b"};").children[0].child_by_field_name("body")
+    )
+    if parent is None or parent.has_error:
+        return []
+    names: list[str] = []
+    for node in parent.named_children:
+        declared = [each for each in declared_by(node) if each.kind is Kind.VARIABLE]
+        names += ("" if "[" in syntax.text(node) else e.name for e in declared if not e.static)
+        is_anonymous = re.fullmatch(r"(?:struct|union)\s*\{.*\}\s*;", syntax.text(node), re.DOTALL)
+        names += [""] * bool(is_anonymous)
+    return names

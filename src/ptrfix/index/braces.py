@@ -1,0 +1,133 @@
+"""What kind of object a braced list makes."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.declarations import Kind, declared_by
+from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.types import CppType, agreed, parse_type
+
+
+def outermost_lists(body: Body) -> Iterator[Node]:
+    view = body.view
+    for match in re.finditer(rb"\{", view.code):
+        listed = view.node_at(*match.span()).parent
+        if listed is None or listed.type != "initializer_list" or listed.parent is None:
+            continue
+        is_nested = listed.parent.type in ("initializer_list", "initializer_pair")
+        if not is_nested and syntax.compact(listed) not in ("{}", "{0}"):
+            yield listed
+
+
+def made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[Node] | None:
+    """The lists, among this one and those inside it, that make such an object."""
+    view = body.view
+    made, depth = target_of(body, listed)
+    if made is None:
+        statement = syntax.statement_of(listed)
+        is_unrelated = statement.type != "return_statement" and _is_passed_elsewhere(
+            body, listed, carriers
+        )
+        return [] if is_unrelated else None
+    if made.name == owner and not made.pointers:
+        lists = [listed]
+    elif made.pointers:
+        return [] if _holds_pointers(body, listed, made, owner, carriers) else None
+    elif made.arguments and all(each and each.name == owner for each in made.arguments[:1]):
+        lists, depth = [listed], depth + 1
+    else:
+        return None if _may_hold(body, made, owner, carriers) else []
+    for _ in range(depth):
+        inner = [item for each in lists for item in each.named_children]
+        lists = [each for each in inner if each.type == "initializer_list"]
+        bare = (type_of(view, each) for each in inner if each.type != "initializer_list")
+        if not all(view.symbols.is_a(each, [owner]) for each in bare):
+            return None
+    is_copy = len(items := listed.named_children) == 1 and view.symbols.is_a(
+        type_of(view, items[0]), [owner]
+    )
+    return [] if is_copy else lists
+
+
+def _holds_pointers(
+    body: Body, listed: Node, made: CppType, owner: str, carriers: list[str]
+) -> bool:
+    """An array's type reads as a pointer, so its items show whether they are objects."""
+    if not _may_hold(body, made._replace(pointers=0), owner, carriers):
+        return True
+    return all(
+        _holds_pointers(body, each, made, owner, carriers)
+        if each.type == "initializer_list"
+        else each.type == "null" or ((held := type_of(body.view, each)) and held.name == made.name)
+        for each in listed.named_children
+    )
+
+
+def _may_hold(body: Body, made: CppType | None, owner: str, carriers: list[str]) -> bool:
+    if made is None:
+        return True
+    if made.pointers or made.is_builtin:
+        return False
+    is_carrier = made.name.rpartition("::")[2] in carriers or body.view.symbols.is_a(made, [owner])
+    is_local = "<" in made.name  # no name leads to such a class, so it is never a carrier
+    return bool(is_carrier or is_local) or any(
+        _may_hold(body, each, owner, carriers) for each in made.arguments
+    )
+
+
+def target_of(body: Body, listed: Node) -> tuple[CppType | None, int]:
+    """The type that the list makes, and how many array dimensions lie around that."""
+    view, parent = body.view, listed.parent or listed
+    if parent.type == "init_declarator":
+        depth = syntax.text(parent.children[0]).count("[")
+        name = syntax.declared_name(parent)
+        declared = (each for each in declared_by(parent.parent or parent) if each.node == name)
+        written = next((each.type for each in declared), None)
+        written = written and written._replace(pointers=written.pointers - depth)
+        return resolve_at(view, written, parent), depth
+    if parent.type == "compound_literal_expression" or parent.type == "new_expression":
+        return calls.constructed_type(view, parent), 0
+    if parent.type == "field_initializer":
+        found = view.symbols.lookup(syntax.text(parent.children[0]), method_at(view, parent).scope)
+        return agreed(view.symbols.type_of(each, found.owner) for each in found.declarations), 0
+    if parent.type == "assignment_expression":
+        return type_of(view, parent.children[0]), 0
+    if parent.type == "return_statement":
+        function = syntax.function_of(parent)
+        result = function.child_by_field_name("type") if function else None
+        return resolve_at(view, parse_type(syntax.text(result)), parent) if result else None, 0
+    call = syntax.call_taking(listed)
+    receiver = syntax.receiver(call) if call and call.type == "call_expression" else None
+    held = class_of(view, receiver) if receiver else None
+    if call and held and calls.is_container(view, held) and len(held.arguments) < 3:
+        is_element = syntax.callee_name(call).startswith("push")
+        return held.arguments[0] if is_element else held._replace(
+            arguments=held.arguments[::-1], name="?"
+        ), 0
+    return None, 0
+
+
+def _is_passed_elsewhere(body: Body, listed: Node, carriers: list[str]) -> bool:
+    """Whether the list goes to a function that takes no such object."""
+    call = syntax.call_taking(listed)
+    if call is None or call.type != "call_expression":
+        return False
+    name = syntax.callee_name(call)
+    if name in carriers or scopes.find_local(body.view, name, call):
+        return False
+    view = body.view
+    owner, declarations = callee(view, call)
+    holder = called_class(view, call) or owner
+    lineage = view.symbols.lineage(holder) if holder and not calls.is_steady(view, holder) else ()
+    if any(_may_hold(body, each, "", carriers) for one in lineage for each in one.arguments):
+        return False
+    defined = view.symbols.definition(owner.name) if owner else None
+    is_plain = all(each.kind is not Kind.VARIABLE and not each.generics for each in declarations)
+    return calls.is_library_call(view, call) or (
+        bool(declarations) and is_plain and not (defined and defined[1].generics)
+    )

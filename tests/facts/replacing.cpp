@@ -1,0 +1,244 @@
+// Calls that change a member without naming it, so that it cannot be read again.
+
+// case: a-copy-of-a-holder-with-a-constructor
+struct State { Type *Cur; };
+struct Frame { Frame(); State S; };
+Frame Now, Saved;
+void restore() { Now = Saved; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  restore();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: another-member-changes
+struct State { Type *Cur; int N; };
+State L;
+void go() { L.N++; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // is: S.Cur
+}
+
+// case: a-swap
+struct State { Type *Cur; int N; };
+State L, O;
+void go() { std::swap(L, O); }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-assignment-after-else
+struct State { Type *Cur; int N; };
+State L, O;
+void go() { if (L.N) L.N = 0; else L = O; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-assignment-to-an-element
+struct State { Type *Cur; int N; };
+State All[4], O; int N;
+void go() { All[N - 1] = O; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-assignment-to-a-result
+struct State { Type *Cur; int N; };
+State &cur(); State O;
+void go() { cur() = O; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-assignment-to-this
+struct State { Type *Cur; State *Prev; void pop() { *this = *Prev; } };
+State L;
+void go() { L.pop(); }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-copy-through-global-pointers
+struct State { Type *Cur; int N; };
+State *Now, *Saved;
+void go() { *Now = *Saved; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-copy-through-a-member
+struct State { Type *Cur; int N; };
+struct Gen { State *Now, *Saved; } G;
+void go() { *G.Now = *G.Saved; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-copied-range
+struct State { Type *Cur; int N; };
+State L[2], O[2];
+void go() { std::copy(O, O + 2, L); }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-reversed-range
+struct State { Type *Cur; int N; };
+State L[2];
+void go() { std::reverse(L, L + 2); }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-tie
+struct State { Type *Cur; int N; };
+State L, O;
+void go() { int N; std::tie(L, N) = std::make_pair(O, 1); }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-placement-new
+struct State { Type *Cur; int N; };
+State L, O;
+void go() { new (&L) State(O); }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-insertion-that-moves-elements
+struct State { Type *Cur; int N; };
+std::vector<State> L; State O;
+void go() { L.insert(L.begin(), O); }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-template-that-assigns
+struct State { Type *Cur; int N; };
+template <class T> void assign(T &A, const T &X) { A = X; } State L, O;
+void go() { assign(L, O); }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-assignment-in-a-macro
+struct State { Type *Cur; int N; };
+#define RESTORE(A, X) A = X
+State L, O;
+void go() { RESTORE(L, O); }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-default-argument
+struct State { Type *Cur; int N; };
+State L; Type *T;
+int go() { L.Cur = T; return 1; } void emit(int N = go());
+void enter(State &S, Type *X) { S.Cur = X; }
+void pick(Type *X) { T = X; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  emit();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-default-member-value
+struct State { Type *Cur; int N; };
+State L; Type *T;
+int go() { L.Cur = T; return 1; } struct Reset { int N = go(); };
+void enter(State &S, Type *X) { S.Cur = X; }
+void pick(Type *X) { T = X; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  Reset X;
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-function-with-an-attribute
+struct State { Type *Cur; int N; };
+State L; Type *T; [[deprecated("x")]] void emit() { L.Cur = T; }
+void enter(State &S, Type *X) { S.Cur = X; }
+void pick(Type *X) { T = X; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  emit();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-function-that-a-macro-names
+struct State { Type *Cur; int N; };
+State L; Type *T;
+#define def(X) void X()
+def(emit) { L.Cur = T; }
+void enter(State &S, Type *X) { S.Cur = X; }
+void pick(Type *X) { T = X; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  emit();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-lambda-in-braces
+struct State { Type *Cur; int N; };
+std::vector<std::function<void()>> H; State L;
+void init(Type *T) { H = {[T] { L.Cur = T; }}; }
+void enter(State &S, Type *X) { S.Cur = X; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  H[0]();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: the-address-of-a-specialisation
+struct State { Type *Cur; int N; };
+State L; Type *T;
+template <int N> void restore() { L.Cur = T; } void (*H)() = restore<1>;
+void enter(State &S, Type *X) { S.Cur = X; }
+void pick(Type *X) { T = X; }
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  H();
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-loop-that-calls-begin
+struct State { Type *Cur; int N; };
+State L, O;
+struct Items { int *begin() { L = O; return nullptr; } int *end(); } It;
+void f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  for (int X : It) (void)X;
+  B.CreateLoad(P); // travels: local
+}
