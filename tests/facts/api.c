@@ -87,3 +87,28 @@ void wide(LLVMBuilderRef b) { fetch(b, LLVMBuildAlloca(b, LLVMInt64Type(), ""));
 // file: other.c
 void fetch();
 void any(LLVMBuilderRef b, LLVMValueRef p) { fetch(b, p); }
+
+// case: a-global-declared-inside-a-function
+LLVMValueRef G;
+void bytes(LLVMBuilderRef B, LLVMValueRef R) { G = LLVMBuildBitCast(B, R, LLVMPointerType(LLVMInt8Type(), 0), ""); }
+LLVMValueRef f(LLVMBuilderRef B) { return LLVMBuildLoad(B, G, ""); } // open: `g`
+// file: u.c
+void g(LLVMValueRef F) { extern LLVMValueRef G; G = LLVMGetParam(F, 0); }
+
+// case: a-prototype-with-another-parameter-type
+enum K { A };
+LLVMValueRef ld(LLVMBuilderRef B, LLVMValueRef P, enum K k) { return LLVMBuildLoad(B, P, ""); } // open: `g`
+void bytes(LLVMBuilderRef B, LLVMValueRef R) { ld(B, LLVMBuildBitCast(B, R, LLVMPointerType(LLVMInt8Type(), 0), ""), 0); }
+// file: u.c
+extern LLVMValueRef ld(LLVMBuilderRef B, LLVMValueRef P, unsigned k);
+void g(LLVMBuilderRef B, LLVMValueRef F) { ld(B, LLVMGetParam(F, 0), 0); }
+
+// case: a-copy-of-an-unnamed-holder
+struct State { LLVMTypeRef Cur; int N; };
+struct Ctx { int n; struct { struct State S; } In; } *C, *D;
+void go(void) { C->In = D->In; }
+LLVMValueRef f(LLVMBuilderRef B, struct State *S, LLVMValueRef R) {
+  LLVMValueRef P = LLVMBuildBitCast(B, R, LLVMPointerType(S->Cur, 0), "");
+  go();
+  return LLVMBuildLoad(B, P, ""); // travels: local
+}

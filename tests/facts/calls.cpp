@@ -334,3 +334,28 @@ void g(IRBuilder<> &B, Type *T) {
 [pointees]
 'own::cell()' = '{1}'
 'undeclared()' = '{1}'
+
+// case: an-override-that-a-macro-defines
+struct Node { virtual Value *addr(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt8PtrTy()); } };
+struct Var : Node { Value *addr(IRBuilder<> &B, Value *R) override; };
+#define ADDR(C) Value *C::addr(IRBuilder<> &B, Value *R)
+ADDR(Var) { return B.CreateAlloca(B.getInt32Ty()); }
+Value *f(IRBuilder<> &B, Node *N, Value *R) { return B.CreateLoad(N->addr(B, R)); } // open: the result of `addr`
+
+// case: an-override-through-a-template-argument
+struct Node : RTTIExtends<Node, RTTIRoot> { static char ID; virtual Value *addr(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt8PtrTy()); } };
+struct Var : RTTIExtends<Var, Node> { static char ID; Value *addr(IRBuilder<> &B, Value *R) override { return B.CreateAlloca(B.getInt32Ty()); } };
+Value *f(IRBuilder<> &B, Node *N, Value *R) { return B.CreateLoad(N->addr(B, R)); } // open: the result of `Node::addr`
+
+// case: an-override-in-a-class-that-a-macro-opens
+struct Node { virtual Value *addr(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, B.getInt8PtrTy()); } };
+#define NODE(C) struct C : Node
+NODE(Var) { Value *addr(IRBuilder<> &B, Value *R) override { return B.CreateAlloca(B.getInt32Ty()); } };
+Value *f(IRBuilder<> &B, Node *N, Value *R) { return B.CreateLoad(N->addr(B, R)); } // open: the result of `addr`
+
+// case: a-call-through-a-method-that-a-macro-declares
+#define DECL(n) virtual void n(IRBuilder<> &B, Value *P) = 0;
+struct Vis { DECL(on) };
+struct Gen : Vis { void on(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } }; // open: `g`
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.on(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
+void g(IRBuilder<> &B, Vis &V, Function *F) { V.on(B, F->getArg(0)); }

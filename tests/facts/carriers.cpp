@@ -349,3 +349,56 @@ struct Slot { Value *At; int Id; };
 template <class T> void set(T &S, Value *R) { auto &[P, I] = S; P = R; } void mk(Slot &S, Value *R) { set(S, R); }
 void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
 void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: structured binding
+
+// case: a-pointer-to-an-alias-of-a-container
+struct Slot { Value *At; int Id; };
+using Slots = std::vector<Slot>;
+struct Gen { Slots *Cur; };
+void add(Gen &G, Value *R) { G.Cur->push_back({R, 1}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: `add`
+
+// case: a-pointer-to-a-derived-container
+struct Slot { Value *At; int Id; };
+struct Frame : std::vector<Slot> { Frame *Parent; };
+Frame *Cur;
+void add(Value *R) { Cur->push_back({R, 1}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-nested-alias
+struct Slot { Value *At; int Id; };
+using Slots = std::vector<Slot>;
+Slots::value_type mk(Value *R);
+void put(Slots::const_reference);
+void g(Value *R) { put({R, 1}); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: nested braces
+
+// case: an-element-assigned-in-a-macro
+struct Slot { Value *At; int Id; };
+Slot *Stack; int N;
+#define PUSH(r) Stack[N++] = {r, 1}
+void add(Value *R) { PUSH(R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: `add`
+
+// case: a-standard-array-with-two-pairs-of-braces
+struct Slot { int Id; int Size; Value *At; };
+Slot mk(Value *R, int I) { std::array<Slot, 2> A = {{{0, 4, R}, {1, 4, R}}}; return A[I]; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-new-array
+struct Slot { int Id; int N; Value *At; };
+Slot *mk(Value *R) { return new Slot[2]{{1, 1, R}, {2, 2, R}}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: `mk`
+
+// case: the-entries-of-a-map
+struct Slot { int Id; int N; Value *At; };
+std::map<Slot *, int> Z;
+StringMap<Slot> M;
+void mk(Value *R) { M = {{"a", {1, 2, R}}}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: nested braces

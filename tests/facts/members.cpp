@@ -162,3 +162,28 @@ void set(IRBuilder<> &B, Link *L, Type *T, Value *R) {
   L->At = B.CreateBitCast(R, L->Kind->getPointerTo());
 }
 void f(IRBuilder<> &B, Link &L) { B.CreateLoad(L.At); } // open: no name elsewhere
+
+// case: a-writer-through-a-dependent-base
+struct Slot { Value *At; int Id; };
+template <class Base> struct D : Base { void set(Value *R) { Base::At = R; } };
+void g(D<Slot> &X, Value *R) { X.set(R); }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: `g`
+
+// case: an-entry-written-through-an-iterator
+struct Gen { DenseMap<int,Value*> T; };
+void g(Gen &G, Value *R) { auto It = G.T.find(1); It->getSecond() = R; }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: `Gen::T` may be changed
+
+// case: an-entry-set-through-an-iterator
+struct Gen { StringMap<Value*> T; };
+void g(Gen &G, Value *R) { auto It = G.T.find("a"); It->setValue(R); }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T["a"] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G) { return B.CreateLoad(G.T["a"]); } // open: `Gen::T` may be changed
+
+// case: an-entry-written-in-a-loop
+struct Gen { DenseMap<int, Value*> T; };
+void g(Gen &G, Value *R) { for (auto &E : G.T) E.getSecond() = R; }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: `Gen::T` may be changed

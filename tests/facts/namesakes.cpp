@@ -163,3 +163,29 @@ void f(IRBuilder<> &B, Value *R, const Array *A, StructType *S) {
   }
   B.CreateLoad(P); // travels: local
 }
+
+// case: a-static-overload-in-the-callers-file
+#include "h.h"
+Value *ld(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // open: `g`
+void bytes(IRBuilder<> &B, Value *R) { ld(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
+// file: h.h
+Value *ld(IRBuilder<> &B, Value *P);
+// file: u.cpp
+#include "h.h"
+static Value *ld(IRBuilder<> &B, Function *F, unsigned I) { return ld(B, F->getArg(I)); }
+Value *g(IRBuilder<> &B, Function *F) { return ld(B, F, 0); }
+
+// case: a-namespace-that-a-macro-opens
+#include "h.h"
+namespace cg { Value *ld(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } } // open: `g`
+using namespace cg;
+void bytes(IRBuilder<> &B, Value *R) { ld(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
+// file: h.h
+#define BEGIN_NS namespace cg {
+#define END_NS }
+BEGIN_NS
+Value *ld(IRBuilder<> &B, Value *P);
+END_NS
+// file: u.cpp
+#include "h.h"
+namespace cg { Value *g(IRBuilder<> &B, Function *F) { return ld(B, F->getArg(0)); } }

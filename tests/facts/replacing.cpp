@@ -242,3 +242,26 @@ void f(IRBuilder<> &B, State &S, Value *R) {
   for (int X : It) (void)X;
   B.CreateLoad(P); // travels: local
 }
+
+// case: a-hook-that-a-library-calls
+struct State { Type *Cur; int N; };
+struct V : InstVisitor<V> { State *S; void visitLoadInst(LoadInst &) { S->Cur = nullptr; } };
+Function *F; V Vis;
+State *LP;
+void go() { State &S = *LP; Vis.visit(*F); }
+Value *f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  return B.CreateLoad(P); // travels: local
+}
+
+// case: a-copy-through-a-derived-container
+struct State { Type *Cur; int N; };
+struct Stack : std::vector<State *> {};
+Stack St;
+void go() { *St[0] = *St[1]; }
+Value *f(IRBuilder<> &B, State &S, Value *R) {
+  Value *P = B.CreateBitCast(R, S.Cur->getPointerTo());
+  go();
+  return B.CreateLoad(P); // travels: local
+}

@@ -161,6 +161,8 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
         return _vague(_of_value(view, member, decays=False))
     name, library = syntax.callee_name(call), view.symbols.library
     habits, arguments = library.habits, syntax.arguments(call)
+    if name in library.lists["entry-getters"]:
+        return _vague(_of_value(view, call, decays=False))
     if calls.is_container(view, held):
         if name in habits.stores and arguments:
             user = syntax.with_parentheses(call).parent or call
@@ -186,13 +188,17 @@ def _of_handle(view: View, handle: Node) -> Access:
     if syntax.operator(parent) in ("==", "!="):
         return Access(Use.READ, parent)
     if parent.type == "field_expression":
-        return _of_element(view, parent, None)
-    if parent.type == "init_declarator" and parent.children[0].type == "identifier":
-        name = parent.children[0]
-        for at in view.words.offsets(syntax.text(name), name.end_byte):
-            use = view.node_at(at, at + len(syntax.text(name)))
-            local = find_local(view, syntax.text(name), use)
-            if local and local.node == name and _of_handle(view, use).use is not Use.READ:
+        call = parent.parent if syntax.is_field(parent, "function") else None
+        name = syntax.callee_name(call) if call else ""
+        if call and name.startswith("set"):
+            return Access(Use.CHANGE, call)
+        is_entry = name in view.symbols.library.lists["entry-getters"]
+        return _of_element(view, call if call and is_entry else parent, None)
+    if parent.type == "init_declarator" and (copy := parent.children[0]).type == "identifier":
+        for at in view.words.offsets(syntax.text(copy), copy.end_byte):
+            use = view.node_at(at, at + len(syntax.text(copy)))
+            local = find_local(view, syntax.text(copy), use)
+            if local and local.node == copy and _of_handle(view, use).use is not Use.READ:
                 return Access(Use.ESCAPE, parent)
         return Access(Use.READ, parent)
     return _of_address(view, handle)

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.declarations import Declaration, Kind, specifiers
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.methods import method_at
@@ -93,6 +93,8 @@ def _named_cell(view: View, node: Node) -> Cell | None:
     if local := find_local(view, name, node):
         if local.kind is not Kind.VARIABLE:
             return None
+        if local.node and b"extern" in specifiers(syntax.statement_of(local.node)):
+            return Cell(Storage.GLOBAL, name, held=held)
         is_reference = (local.type and local.type.reference) or (held and held.reference)
         return Cell(Storage.MEMORY, held=held) if is_reference else local_cell(local, held)
     method = method_at(view, node)

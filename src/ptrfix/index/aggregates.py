@@ -6,14 +6,13 @@ import re
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.bodies import Body, declaration_around
+from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.classes import has_constructor, members_in_order
 from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.lexing import line_start
 from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import CppType, agreed
 from ptrfix.cpp.views import View
-from ptrfix.index.braces import made_by, outermost_lists, target_of
+from ptrfix.index.braces import made_by, outermost_lists
 from ptrfix.index.carriers import Carriers, carriers_of
 from ptrfix.index.parentheses import is_made_with_parentheses
 from ptrfix.index.project import Index, Mention, Place, bodies_matching
@@ -23,9 +22,6 @@ from ptrfix.memo import remembered
 # A list ends in a value or a list, or holds a lambda. A block ends in `;`.
 _BRACED_VALUE = re.compile(rb"[^\s;{}]\s*\}|(?:[=(,[]|\breturn)\s*\{|[\w>]\s*\{\s*\}|[,{]\s*\[")
 _SKIPS = re.compile(r"\.\.\.|[{,]\s*\.\w")  # a pack, or a designator
-_EQUALS_BRACE = re.compile(rb"=\s*\{")
-_INNERMOST_BRACKETS = re.compile(rb"\([^()]*\)|\[[^][]*\]")
-_ASSIGNED = re.compile(rb"(?:^|[;{@]|:\s|\belse\b)\s*[\w*@][^\s;]*\s*$")
 
 
 def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[Mention] | None:
@@ -89,10 +85,7 @@ def _is_aggregate(view: View, held: CppType) -> bool:
 def _lists_for(project: Index, reaching: Carriers, owner: str) -> list[Mention] | None:
     """The braced lists that make an object of the class."""
     carriers, places = reaching.names, reaching.places
-    assigned = _assigned_indirectly(project)
-    if any(made != owner and made.rpartition("::")[2] in carriers for _, made in assigned):
-        return None
-    found = [each for each, made in assigned if made == owner]
+    found: list[Mention] = []
     for place in places:
         if is_made_with_parentheses(project, place, owner, carriers):
             return None
@@ -128,27 +121,3 @@ def _longest_open_list(project: Index, template: Place) -> float:
                 text = syntax.text(listed)
                 longest = max(longest, math.inf if _SKIPS.search(text) else text.count(",") + 1)
     return longest
-
-
-def _is_assignment(source: bytes, equals: int) -> bool:
-    """A test of the text, which spares parsing the declarations of arrays and objects."""
-    before, count = source[line_start(source, equals) : equals], 1
-    while count:
-        before, count = _INNERMOST_BRACKETS.subn(b"@", before)
-    return _ASSIGNED.search(before) is not None
-
-
-@remembered
-def _assigned_indirectly(project: Index) -> list[tuple[Mention, str]]:
-    """Each list in `*f() = {...}` and the like, whose function need not name the class."""
-    found = []
-    for file in project.files:
-        starts = (each.start() for each in _EQUALS_BRACE.finditer(file.source))
-        hits = (at for at in starts if _is_assignment(file.source, at))
-        for span in dict.fromkeys(declaration_around(file, at) for at in hits):
-            for body in project.bodies(Place(file, span), _BRACED_VALUE.search) or ():
-                for listed in outermost_lists(body):
-                    made, _ = target_of(body, listed)
-                    if made and not made.pointers and syntax.is_field(listed, "right"):
-                        found.append((Mention(body.around(listed), listed), made.name))
-    return found

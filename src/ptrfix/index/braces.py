@@ -38,7 +38,7 @@ def made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[N
         lists = [listed]
     elif made.pointers:
         return [] if _holds_pointers(body, listed, made, owner, carriers) else None
-    elif made.arguments and all(each and each.name == owner for each in made.arguments[:1]):
+    elif _is_list_of(made, owner):
         lists, depth = [listed], depth + 1
     else:
         return None if _may_hold(body, made, owner, carriers) else []
@@ -52,6 +52,13 @@ def made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[N
         type_of(view, items[0]), [owner]
     )
     return [] if is_copy else lists
+
+
+def _is_list_of(made: CppType, owner: str) -> bool:
+    """A map's entries have braces of their own, and an array may have a second pair."""
+    element = made.arguments[0] if made.arguments else None
+    is_nested = "map" in made.name.lower() or made.name.endswith("::array")
+    return element is not None and element.name == owner and not is_nested
 
 
 def _holds_pointers(
@@ -91,7 +98,9 @@ def target_of(body: Body, listed: Node) -> tuple[CppType | None, int]:
         written = written and written._replace(pointers=written.pointers - depth)
         return resolve_at(view, written, parent), depth
     if parent.type == "compound_literal_expression" or parent.type == "new_expression":
-        return calls.constructed_type(view, parent), 0
+        dimensions = parent.child_by_field_name("declarator")
+        depth = syntax.text(dimensions).count("[") if dimensions else 0
+        return calls.constructed_type(view, parent), depth
     if parent.type == "field_initializer":
         found = view.symbols.lookup(syntax.text(parent.children[0]), method_at(view, parent).scope)
         return agreed(view.symbols.type_of(each, found.owner) for each in found.declarations), 0

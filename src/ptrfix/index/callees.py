@@ -10,7 +10,7 @@ from ptrfix.cpp.declarations import (
     Kind,
 )
 from ptrfix.cpp.inference import called_class, callee, chosen_overloads, type_of
-from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.overloads import parameters_of
 from ptrfix.cpp.symbols import class_type, path_of
@@ -19,16 +19,15 @@ from ptrfix.cpp.views import View
 from ptrfix.index.functions import (
     Function,
     Signature,
-    declared_function,
     first_owner,
+    functions_declared,
     is_linked,
     is_only_called,
     is_static,
     may_stand_in,
     signature_of,
-    whole_name,
 )
-from ptrfix.index.project import Index, Place, mentions_in, places_using
+from ptrfix.index.project import Index, Place, has_macro_in_heading, mentions_in, places_using
 from ptrfix.memo import remembered
 
 
@@ -124,25 +123,23 @@ def _definitions(project: Index, name: str, is_method: bool) -> list[Function] |
         return opens.match(code, end) is not None and not is_operand
 
     places = places_using(project, name, may_define)
-    defining = (each for each in places if _may_hold_definition(each, name, is_method))
+    defining = (each for each in places if _may_hold_definition(project, each, name, is_method))
     mentions = mentions_in(project, defining, name)
     if mentions is None:
         return None
-    declarators = ((body, whole_name(node).parent) for body, node in mentions)
-    functions = (
-        declared_function(body, each)
-        for body, each in declarators
-        if each is not None and each.type == "function_declarator"
-    )
-    return [each for each in functions if each.node.type == "function_definition"]
+    return [
+        each for each in functions_declared(mentions) if each.node.type == "function_definition"
+    ]
 
 
-def _may_hold_definition(place: Place, name: str, is_method: bool) -> bool:
+def _may_hold_definition(project: Index, place: Place, name: str, is_method: bool) -> bool:
     """A test of the text, which spares parsing the functions that only call it."""
     code = place.file.outline.code[slice(*place.span)]
+    if has_macro_in_heading(project, place):
+        return has_word(project.expanded(place) or code, name)
     head, brace, rest = code.partition(b"{")
     has_class = is_method and re.search(rb"\b(class|struct)\b[^;()]*\{", rest)
-    return not brace or bool(has_class) or any(True for _ in word_offsets(head, name.encode()))
+    return not brace or bool(has_class) or has_word(head, name)
 
 
 def _may_run(function: Function, holder: CppType | None) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, search, syntax
+from ptrfix.cpp import calls, flow, scopes, search, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import (
     Declaration,
@@ -15,7 +15,8 @@ from ptrfix.cpp.declarations import (
 from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.inference import called_class
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import class_type, path_of
+from ptrfix.cpp.overloads import parameters_of
+from ptrfix.cpp.symbols import class_type
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.callees import signatures_called
@@ -23,6 +24,8 @@ from ptrfix.index.functions import (
     Function,
     Signature,
     declared_function,
+    head_of,
+    is_hook,
     is_linked,
     is_only_called,
     is_static,
@@ -82,7 +85,7 @@ def callers_of(project: Index, function: Function) -> Callers:
     homes = {each.body.path for each in (function, *declarations)}
     if exposure := project.first_exposure(qualified, homes):
         doubt = exposure
-    elif signature.owner and _may_be_called_by_base(function, declarations):
+    elif signature.owner and any(map(is_hook, (function, *declarations))):
         doubt = "may be called by its base class"
     elif is_static(function) and _is_shared_by_inclusion(project, function):
         doubt = "may be called from a source file that is included with its own"
@@ -93,15 +96,9 @@ def callers_of(project: Index, function: Function) -> Callers:
     counts = {count + 1 for each in (function, *declarations) for count in _counts_taken(each)}
     if any(not counts.isdisjoint(_counts_taken(each)) for each in overloads):
         obstacle = "has an overload that a new parameter could be confused with"
-    if any(_NUMBERS_PARAMETERS.search(_head_of(each)) for each in declarations):
+    if any(_NUMBERS_PARAMETERS.search(head_of(each)) for each in declarations):
         obstacle = "has an attribute that counts its parameters"
     return Callers(found, declarations, doubt, obstacle)
-
-
-def _head_of(function: Function) -> bytes:
-    is_definition = function.node.type == "function_definition"
-    whole = function.node if is_definition else syntax.statement_of(function.node)
-    return (whole.text or b"").partition(b"{")[0]
 
 
 def _overrides_several(function: Function) -> bool:
@@ -143,14 +140,27 @@ def _calls(body: Body, call: Node, function: Function, signature: Signature) -> 
     meant = signatures_called(view, call)
     if meant is None:
         holder = called_class(view, call)
-        is_other = (
-            holder and signature.owner and view.symbols.is_a(holder, [signature.owner]) is False
-        )
-        return False if is_other else None
-    fits = [signature.may_be(each) for each in meant]
-    if not any(fits) or not is_linked(function, body) or _has_own(body, function, signature):
+        return False if holder and _is_unrelated(view, holder, signature.owner) else None
+    if not is_linked(function, body) or _has_own(body, function, signature):
         return False
+    fits = [signature.may_be(each) for each in meant]
+    if not any(fits):
+        return None if any(_may_be_misread(view, signature, each) for each in meant) else False
     return all(fits) or None
+
+
+def _is_unrelated(view: View, holder: CppType, owner: str | None) -> bool:
+    """A base counts too, since a macro may declare the method in it."""
+    if owner is None or view.symbols.is_a(holder, [owner]) is not False:
+        return False
+    return not view.symbols.is_a(CppType(owner, resolved=True), [holder.name])
+
+
+def _may_be_misread(view: View, signature: Signature, meant: Signature) -> bool:
+    """C links by name alone, and a macro may open the namespace that one of the two lacks."""
+    inner, outer = sorted((signature.scope, meant.scope), key=len, reverse=True)
+    is_nested = inner.startswith(outer) and signature.may_take_the_same(meant)
+    return signature.owner is None and meant.owner is None and (calls.is_c(view) or is_nested)
 
 
 def _is_prototype(local: Declaration) -> bool:
@@ -159,10 +169,12 @@ def _is_prototype(local: Declaration) -> bool:
 
 
 def _has_own(body: Body, function: Function, signature: Signature) -> bool:
-    """Whether the caller's file has a static function of that name."""
+    """Whether the caller's file has a static function in its place."""
     if body.path == function.body.path or signature.owner is not None:
         return False
-    return any(each.static for each in search.declarations(body.unit.file, function.name))
+    own = (each for each in search.declarations(body.unit.file, function.name) if each.static)
+    taken = (Signature(None, "", parameters_of(body.view.symbols, each, None)) for each in own)
+    return any(calls.is_c(body.view) or signature.may_take_the_same(each) for each in taken)
 
 
 def _may_name(view: View, name: Node, signature: Signature) -> bool:
@@ -185,23 +197,6 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
 def _counts_taken(function: Function) -> range:
     required = sum(each.type == "parameter_declaration" for each in function.parameters)
     return range(required, len(function.parameters) + 1)
-
-
-def _may_be_called_by_base(function: Function, declarations: Sequence[Function]) -> bool:
-    """Whether it may override, or be found by, a class whose code is not the project's."""
-    symbols, owner = function.body.view.symbols, signature_of(function).owner or ""
-    bases = symbols.lineage(CppType(owner, resolved=True))[1:]
-    is_unseen = any(
-        not each.resolved or any(argument and argument.name == owner for argument in each.arguments)
-        for each in bases
-    )
-    if is_unseen and symbols.library.habits.hooks.match(function.name):
-        return True
-    return any(
-        re.search(rb"\b(override|final%s)\b" % (b"|virtual" * is_unseen), _head_of(each))
-        for each in declarations
-        if each.declarator and each.body.view.block.path == path_of(owner)
-    )
 
 
 def _lambda_callers(function: Function) -> Callers:

@@ -17,13 +17,13 @@ from ptrfix.cpp.headings import (
 )
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.outline import Block
-from ptrfix.index.project import Index, Place, is_included, macro_names, places_using
+from ptrfix.index.project import Index, Place, has_macro_in_heading, is_included, places_using
 from ptrfix.memo import remembered
 
 _MAX_NAMES = 1000
 _MAX_PLACES = 3000
 _POINTS = re.compile(rb"\s*(?:const\s*)?\*")
-_QUALIFIES = re.compile(rb"\s*::")
+_QUALIFIES = re.compile(rb"\s*::(?!\s*\w*(?:reference|iterator|pointer|_type)\b)")
 _DEDUCED = re.compile(rb"\b(?:auto|decltype|_*typeof_*)\b")
 _ALIAS = re.compile(rb"\b(?:typedef|using)\b")
 _ENDS_THERE = re.compile(rb"\s*;")
@@ -50,7 +50,7 @@ class _Use(NamedTuple):
 
 @remembered
 def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool) -> Carriers | None:
-    """The class's names, and the variables, functions, aliases and classes that hold it by value.
+    """The class's names, and the variables, functions, aliases and classes that hold or lead to it.
 
     A holder's own holders count if braces reach through it, or else if a copy does.
     None if they are too many to follow.
@@ -96,9 +96,8 @@ def _uses(project: Index, place: Place, name: str) -> Iterator[_Use]:
 
 @remembered
 def _made_by_macros(project: Index, place: Place) -> SourceFile | None:
-    if macro_names(project).isdisjoint(re.findall(rb"\w+", heading_of(place.file, place.span))):
-        return None
-    return SourceFile(place.file.path, project.expanded(place))
+    is_made = has_macro_in_heading(project, place)
+    return SourceFile(place.file.path, project.expanded(place)) if is_made else None
 
 
 def _class_defined_by(place: Place) -> Block | None:
@@ -118,18 +117,22 @@ def _methods_with_this(place: Place, name: str) -> Iterator[Place]:
 def _holders(use: _Use, name: str, is_type: bool, by_braces: bool) -> Iterator[tuple[str, bool]]:
     """What takes on the name's type, each with whether it is a type whose own holders count."""
     # A callee that replaces its argument names the type itself. Its caller writes the braces.
-    text = use.heading if by_braces else without_parameters(use.heading)
-    ends = [at + len(name) for at in word_offsets(text, name.encode())] if is_type else []
-    ends = [each for each in ends if not _QUALIFIES.match(text, each)]
-    if all(_POINTS.match(text, each) for each in ends) and not _DEDUCED.search(use.heading):
-        is_alias = _ALIAS.search(text) is not None
-        pointers = declared_names(use.heading) if ends and not by_braces else []
-        return ((each, is_alias) for each in pointers)
-    if (inner := _class_defined_by(use.place)) and _DERIVED.search(use.heading):
+    outer = _ends_of(name, without_parameters(use.heading)) if is_type else []
+    after = _ends_of(name, use.heading) if is_type and by_braces else outer
+    if after and (inner := _class_defined_by(use.place)) and _DERIVED.search(use.heading):
         # A constructor stops braces, but a base such as `vector<T>` has methods that take them.
         is_open = not (by_braces and has_constructor(use.place.file, inner)) or "<" in inner.bases
         return _names_of_class(use.place.file, inner, is_open, by_braces)
-    return _declared(use, True, by_braces)
+    if not all(map(_POINTS.match, after)) or _DEDUCED.search(use.heading):
+        return _declared(use, True, by_braces)
+    is_alias = _ALIAS.search(use.heading) is not None
+    return ((each, is_alias) for each in (declared_names(use.heading) if outer else ()))
+
+
+def _ends_of(name: str, text: bytes) -> list[bytes]:
+    """What follows each use of the name as a type."""
+    rests = (text[at + len(name) :] for at in word_offsets(text, name.encode()))
+    return [each for each in rests if not _QUALIFIES.match(each)]
 
 
 def _declared(use: _Use, is_open: bool, by_braces: bool) -> Iterator[tuple[str, bool]]:

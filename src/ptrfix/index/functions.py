@@ -1,5 +1,7 @@
 """A function of the project, and what tells it from its namesakes."""
 
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -101,16 +103,59 @@ def first_owner(symbols: Symbols, owner: CppType, name: str) -> str:
 def may_stand_in(function: Function, signature: Signature) -> bool:
     """Whether a method with another first owner may still run in place of that one.
 
-    Its class has several bases, or a template's parameter for one, or is a specialisation.
+    Its class has several bases, or one that a template or macro hides, or is a specialisation.
     """
     own, view = signature_of(function), function.body.view
-    if own.owner is None or signature.owner in (None, own.owner):
+    if signature.owner in (None, own.owner):
         return False
-    if own.owner.partition("<")[0] == signature.owner:
+    if _overrides_unseen(function) and own.may_take_the_same(signature):
         return True
-    holder = class_type(method_at(view, function.declarator or function.node).scope.path)
-    bases = {each.name for each in view.symbols.lineage(holder)}
+    if own.owner is None or own.owner.partition("<")[0] == signature.owner:
+        return own.owner is not None
+    lineage = view.symbols.lineage(_class_of(function))
+    bases = {one.name for each in lineage for one in (each, *each.arguments) if one}
     return own.may_take_the_same(signature) and not bases.isdisjoint((signature.owner, "?"))
+
+
+def is_hook(function: Function) -> bool:
+    """Whether it may override, or be found by, a class whose code is not the project's."""
+    symbols, owner = function.body.view.symbols, signature_of(function).owner or ""
+    is_unseen = any(
+        not each.resolved or any(argument and argument.name == owner for argument in each.arguments)
+        for each in symbols.lineage(CppType(owner, resolved=True))[1:]
+    )
+    if is_unseen and symbols.library.habits.hooks.match(function.name):
+        return True
+    return _is_marked(function, owner, b"override|final" + b"|virtual" * is_unseen)
+
+
+def _overrides_unseen(function: Function) -> bool:
+    """It says that it overrides, and no base in sight declares it."""
+    owner = signature_of(function).owner
+    is_first = owner is None or owner == _class_of(function).name
+    return is_first and _is_marked(function, owner or "", b"override|final")
+
+
+def _is_marked(function: Function, owner: str, words: bytes) -> bool:
+    """Whether a declaration of its name in the class has one of the words."""
+    heads = [head_of(function)] if owner in ("", _class_of(function).name) else []
+    if defined := owner and function.body.view.symbols.definition(owner):
+        outline, block = defined[0].outline, defined[1]
+        heads += (e for gap in outline.gaps(block) for e in outline.code[slice(*gap)].split(b";"))
+    called = re.compile(rb"\b%s\s*\(" % re.escape(function.name.encode()))
+    return any(re.search(rb"\b(?:%s)\b" % words, each) for each in filter(called.search, heads))
+
+
+def _class_of(function: Function) -> CppType:
+    return class_type(
+        method_at(function.body.view, function.declarator or function.node).scope.path
+    )
+
+
+def head_of(function: Function) -> bytes:
+    is_definition = function.node.type == "function_definition"
+    whole = function.node if is_definition else syntax.statement_of(function.node)
+    return (whole.text or b"").partition(b"{")[0]
 
 
 def whole_name(name: Node) -> Node:
@@ -125,6 +170,13 @@ def whole_name(name: Node) -> Node:
 def declared_function(body: Body, declarator: Node) -> Function:
     outer = next(each for each in syntax.ancestors(declarator) if "declarator" not in each.type)
     return Function(body, outer if outer.type == "function_definition" else declarator)
+
+
+def functions_declared(mentions: Iterable[tuple[Body, Node]]) -> Iterator[Function]:
+    for body, name in mentions:
+        declarator = whole_name(name).parent
+        if declarator is not None and declarator.type == "function_declarator":
+            yield declared_function(body, declarator)
 
 
 def is_static(function: Function) -> bool:

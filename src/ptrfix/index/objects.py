@@ -113,15 +113,18 @@ def _replaced_at(view: View, token: Node) -> Iterator[CppType | None]:
         named = cell_of(view, node.children[0])
         local = scopes.local_named(view, named.declared) if named and named.declared else None
         if local is None or local.static:
-            yield named.held if named else type_of(view, node.children[0])
+            yield (held := named.held if named else type_of(view, node.children[0]))
+            # A variable of an unnamed class is a carrier under its own name.
+            yield from [CppType(named.name)] if named and held is None else []
     elif token.type != "=":
         yield from objects_overwritten(view, node.parent or node if token.type == "(" else node)
 
 
 def _holds(view: View, held: CppType | None, carriers: list[str]) -> bool:
+    """An unnamed or local class, whose name has a `<`, may hold anything."""
     if held is None or held.pointers:
         return False
     names = (each.name.rpartition("::")[2] for each in view.symbols.lineage(held))
-    return any(each in carriers for each in names) or any(
+    return any(each in carriers or "<" in each for each in names) or any(
         _holds(view, each, carriers) for each in held.arguments
     )

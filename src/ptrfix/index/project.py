@@ -13,6 +13,7 @@ from tree_sitter import Node
 from ptrfix.cpp.bodies import Body, Unit, declaration_around
 from ptrfix.cpp.configurations import bodies_with, expanded_code
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.headings import heading_of
 from ptrfix.cpp.lexing import Span, TooDeepError, has_word, word_offsets
 from ptrfix.memo import Memo, remembered
 from ptrfix.scanning import contains, matches
@@ -137,6 +138,11 @@ def bodies_matching(project: Index, place: Place, pattern: re.Pattern[bytes]) ->
 
 def uses_macros(project: Index, place: Place) -> bool:
     return not words_in(project, place).isdisjoint(macro_names(project))
+
+
+def has_macro_in_heading(project: Index, place: Place) -> bool:
+    words = re.findall(rb"\w+", heading_of(place.file, place.span))
+    return not macro_names(project).isdisjoint(words)
 
 
 def is_included(project: Index, file: SourceFile) -> bool:

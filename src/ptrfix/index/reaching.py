@@ -15,6 +15,7 @@ from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.index.carriers import carriers_of
+from ptrfix.index.functions import functions_declared, is_hook
 from ptrfix.index.objects import overwriting
 from ptrfix.index.project import (
     Index,
@@ -116,6 +117,8 @@ def _names_reaching(project: Index, places: Iterable[Place]) -> frozenset[str] |
             name = _plain_function_name(project, place)
             if name is None or len(words) > _MAX_REACHING_NAMES:
                 return None
+            if _is_called_by_base(project, place, name):
+                return None
             if name in words:
                 continue
             words.add(name)
@@ -123,6 +126,16 @@ def _names_reaching(project: Index, places: Iterable[Place]) -> frozenset[str] |
                 return None
             pending += filter(_has_code, places_using(project, name))
     return frozenset(words)
+
+
+@remembered
+def _is_called_by_base(project: Index, place: Place, name: str) -> bool:
+    is_inline = place.file.outline.block_at(place.span.start)[0].is_class
+    if not (is_inline or b"::%s" % name.encode() in heading_of(place.file, place.span)):
+        return False
+    if (mentions := mentions_in(project, [place], name)) is None:
+        return True
+    return any(is_hook(each) for each in functions_declared(mentions))
 
 
 def _has_code(place: Place) -> bool:

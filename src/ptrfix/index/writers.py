@@ -14,6 +14,7 @@ from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.inference import callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Symbols, class_type
+from ptrfix.cpp.views import View
 from ptrfix.index.aggregates import initialisers_of
 from ptrfix.index.objects import is_taken_apart
 from ptrfix.index.project import (
@@ -104,7 +105,7 @@ def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -
     node = parent if is_member else syntax.with_qualifiers(name)
     if syntax.is_field(node, "declarator") or node.type == "statement_identifier":
         return
-    named = cell_of(view, node)
+    named = None if _has_unknown_qualifier(view, node) else cell_of(view, node)
     if named is not None and not _may_be(view.symbols, named, cell, home):
         return
     if named is None and node.type == "field_identifier" and not view.root.has_error:
@@ -118,6 +119,13 @@ def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -
     is_object = named is not None and calls.is_project_class(view, named.held)
     if access.use is not Use.READ and not (is_object and access.use is Use.ESCAPE):
         yield Write(body, node, access, named is not None and named.owner == cell.owner)
+
+
+def _has_unknown_qualifier(view: View, name: Node) -> bool:
+    """As with a template's parameter, which may be any class."""
+    if name.type != "qualified_identifier":
+        return False
+    return not view.symbols.lookup(syntax.compact(name), method_at(view, name).scope).declarations
 
 
 def _may_be(symbols: Symbols, named: Cell, cell: Cell, home: str | None) -> bool:
