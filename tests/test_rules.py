@@ -4,6 +4,7 @@ import textwrap
 import pytest
 from conftest import ROOT, process
 
+from ptrfix.errors import PtrfixError
 from ptrfix.rewrite.findings import Status
 from ptrfix.workspace.settings.catalog import load_catalog
 from ptrfix.workspace.settings.config import Options
@@ -342,3 +343,9 @@ def test_a_member_of_the_object_is_reached_as_the_call_reached_it(tree):
     tree.write("a.cpp", source)
     tree.ptrfix("apply")
     assert tree.read("a.cpp").decode() == source.replace("old", "made")
+
+
+def test_missing_built_in_rules_are_an_error(tmp_path, monkeypatch):
+    monkeypatch.setattr("ptrfix.workspace.settings.catalog.BUILTIN", tmp_path / "gone")
+    with pytest.raises(PtrfixError, match="gone: the built-in rules are missing"):
+        load_catalog()

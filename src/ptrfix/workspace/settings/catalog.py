@@ -39,6 +39,8 @@ class Catalog:
 
 
 def load_catalog(extra_folders: tuple[Path, ...] = ()) -> Catalog:
+    if not BUILTIN.is_dir():
+        raise PtrfixError(f"{shown(BUILTIN)}: the built-in rules are missing; install ptrfix again")
     folders = (BUILTIN, *extra_folders)
     queries = {
         path.stem: read_bytes(path).decode(errors="replace")
