@@ -112,3 +112,18 @@ LLVMValueRef f(LLVMBuilderRef B, struct State *S, LLVMValueRef R) {
   go();
   return LLVMBuildLoad(B, P, ""); // travels: local
 }
+
+// case: a-struct-that-two-files-define
+struct Slot { LLVMValueRef At; int Id; };
+void bytes(LLVMBuilderRef B, struct Slot *S, LLVMValueRef R) { S->At = LLVMBuildBitCast(B, R, LLVMPointerType(LLVMInt8Type(), 0), ""); }
+LLVMValueRef f(LLVMBuilderRef B, struct Slot *S) { return LLVMBuildLoad(B, S->At, ""); } // open: `g`
+// file: u.c
+struct Slot { LLVMValueRef At; int Id; };
+LLVMValueRef f(LLVMBuilderRef B, struct Slot *S);
+LLVMValueRef g(LLVMBuilderRef B, LLVMValueRef V) { struct Slot S = {V,1}; return f(B,&S); }
+
+// case: a-member-given-as-an-out-parameter
+struct Slot { LLVMValueRef At; };
+void w(struct Slot *S, LLVMExecutionEngineRef E) { LLVMFindFunction(E, "x", &S->At); }
+void bytes(LLVMBuilderRef B, struct Slot *S, LLVMValueRef R) { S->At = LLVMBuildBitCast(B, R, LLVMPointerType(LLVMInt8Type(), 0), ""); }
+LLVMValueRef f(LLVMBuilderRef B, struct Slot *S) { return LLVMBuildLoad(B, S->At, ""); } // open: may be changed by

@@ -402,3 +402,22 @@ StringMap<Slot> M;
 void mk(Value *R) { M = {{"a", {1, 2, R}}}; }
 void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
 Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: nested braces
+
+// case: a-binding-over-a-range-of-the-project
+struct Slot { Value *At; int Id; };
+struct Frame : std::vector<Slot> {};
+void w(Frame &F, Value *V) { for (auto &[P, I] : F) P = V; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: structured binding
+
+// case: a-binding-over-this
+struct Slot { Value *At; int Id; };
+struct Stack : SmallVector<Slot, 4> { void w(Value *V) { for (auto &[P, I] : *this) P = V; } };
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: structured binding
+
+// case: a-defaulted-move-with-a-condition
+struct Slot { Slot(const Slot &) = default; Slot(Slot &&) noexcept(true) = default; Value *At; int Id; };
+Slot w(Value *V) { return {V,1}; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: `w`

@@ -187,3 +187,53 @@ struct Gen { DenseMap<int, Value*> T; };
 void g(Gen &G, Value *R) { for (auto &E : G.T) E.getSecond() = R; }
 void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
 Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: `Gen::T` may be changed
+
+// case: a-writable-view-as-an-argument
+struct Gen { Value *T[4]; };
+void init(MutableArrayRef<Value*> R, Value *V) { for (auto &E : R) E = V; }
+void w(Gen &G, Value *V) { init(MutableArrayRef<Value*>(G.T, 4), V); }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: may be changed by
+
+// case: a-writable-view-in-a-local
+struct Gen { std::vector<Value *> T; };
+void w(Gen &G, Value *V) { auto R = MutableArrayRef<Value*>(G.T); R[1] = V; }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: may be changed by
+
+// case: a-table-behind-a-smart-pointer
+struct Gen { std::unique_ptr<Value *[]> T; };
+void fillArgs(Value **Out, Value *V) { Out[1] = V; }
+void w(Gen &G, Value *V) { fillArgs(G.T.get(), V); }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: may be changed by
+
+// case: an-address-appended-to-a-container
+struct Slot { Value *At; int Id; };
+void w(Slot &S, Value *V) { SmallVector<Value**,2> Fix; Fix.append(1, &S.At); *Fix[0] = V; }
+void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: may be changed by
+
+// case: an-address-in-a-pair
+struct Gen { Value *T[4]; };
+void w(Gen &G, Value *V) { auto R = std::pair<Value**,int>(&G.T[1], 1); *R.first = V; }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: may be changed by
+
+// case: a-result-of-a-nested-reference-type
+struct Gen { using Vec = std::vector<Value *>; using reference = Vec::reference; Vec T; reference operator[](int I) { return T[I]; } };
+void w(Gen &G, Value *V) { G[1] = V; }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: may be changed by
+
+// case: a-local-of-a-nested-reference-type
+struct Gen { std::vector<Value *> T; };
+void w(Gen &G, Value *V) { std::vector<Value *>::reference R = G.T[1]; R = V; }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: may be changed by
+
+// case: the-iterator-that-erase-gives
+struct Gen { std::vector<Value *> T; };
+void w(Gen &G, Value *V) { auto It = G.T.erase(G.T.begin()); *It = V; }
+void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: may be changed by

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, repair, syntax
-from ptrfix.cpp.inference import resolve_at, type_of, type_of_local
+from ptrfix.cpp.inference import called_class, resolve_at, type_of, type_of_local
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local, is_parameter
@@ -170,12 +170,17 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
                 return Access(Use.ESCAPE, call)  # it gives an iterator or a reference
             return Access(Use.STORE, call, arguments[-1])
         if name in habits.keeps:
-            return Access(Use.KEEP, call)
+            user = syntax.with_parentheses(call).parent or call
+            is_followed = name == "erase" and user.type in ("init_declarator", "pointer_expression")
+            is_written = is_followed and _of_handle(view, call).use is not Use.READ
+            return Access(Use.ESCAPE if is_written else Use.KEEP, call)
         if name in habits.loads:
             return _of_element(view, call, None)
         result = type_of(view, call)
         if result is not None and (result.pointers or result.arguments):
             return _of_handle(view, call)
+    if decays and name == "get":
+        return _of_handle(view, call)  # of a smart pointer to the elements
     is_getter = name.startswith(("get", "is")) and view.symbols.is_a(held, habits.immutable)
     is_reading = name in library.pure or is_getter or (held is not None and held.const)
     return Access(Use.READ if is_reading else Use.CHANGE, call)
@@ -219,9 +224,19 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.CHANGE if name in habits.overwriters else Use.ESCAPE, call)
     if name.endswith("_cast"):
         return _of_address(view, call)
-    if name in habits.stores or name.startswith("make_"):
+    if name in habits.stores or name.startswith("make_") or _keeps_address(view, call, address):
         return Access(Use.ESCAPE, call)
     return Access(Use.CHANGE if habits.fillers.match(name) else Use.READ, call)
+
+
+def _keeps_address(view: View, call: Node, address: Node) -> bool:
+    """A pair, a writable view or a container does. A range that is copied is not given by `&`."""
+    habits = view.symbols.library.habits
+    if made := calls.constructed_type(view, call):
+        is_holder = bool(made.arguments) and not calls.is_container(view, made)
+        return made.name in habits.writable_views or (is_holder and made.name not in habits.views)
+    is_element = call.type == "call_expression" and syntax.operator(address) == "&"
+    return is_element and calls.is_container(view, called_class(view, call))
 
 
 def _takes_raw_memory(view: View, call: Node) -> bool:

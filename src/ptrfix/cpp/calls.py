@@ -127,7 +127,8 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
     if name in library.habits.overwriters and not syntax.receiver(call):
         return not is_c(view)
     if is_library_call(view, call):
-        return False
+        made = constructed_type(view, call)
+        return made is not None and made.name in library.habits.writable_views
     if name.isupper() and not callee(view, call).declarations:
         return not library.habits.checks.match(name)  # a macro from a header that was not found
     if is_c(view) or call.type != "call_expression" or constructed_type(view, call):

@@ -8,14 +8,14 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.outline import Block
 from ptrfix.memo import remembered
 
-_INSIDE_MEMBER = re.compile(rb"(?:[<(,=?]|\boperator|\bnew)\s*(?:const\s*)?$")
+_INSIDE_MEMBER = re.compile(rb"(?:[<(,=?]|\boperator|\bnew|\btypedef)\s*(?:const\s*)?$")
 
 
 @remembered
 def has_constructor(file: SourceFile, block: Block) -> bool:
     """In every build. One that is defaulted or deleted leaves the class an aggregate."""
     name, surface = re.escape(block.path[-1].encode()), file.outline.surface(block)
-    declared = rb"(?<![~\w])%s\s*\((?!\s*[*&]|[^()]*\)\s*(?:noexcept\s*)?=)" % name
+    declared = rb"(?<![~\w])%s\s*\((?!\s*[*&]|[^()]*\)\s*(?:noexcept[^;={]*)?=)" % name
     return any(
         not _INSIDE_MEMBER.search(surface[max(0, at - 80) : at])
         and file.branches.at(block.start + at) is file.branches.at(block.start)

@@ -109,4 +109,5 @@ def _read_type(tokens: list[str]) -> CppType | None:
             name += token
     if not plain or not re.fullmatch(r"[A-Za-z_:$][\w:]*", name):
         return None
+    reference |= name.endswith("::reference")  # of a container, whose aliases are not described
     return CppType(name, arguments, pointers, const, reference, resolved=name in _BUILTIN)

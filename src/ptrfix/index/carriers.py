@@ -56,7 +56,7 @@ def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool)
     None if they are too many to follow.
     """
     is_type = dict(_names_of_class(file, block, True, by_braces))
-    pending, seeing = list(is_type), _files_seeing(project, file)
+    pending, seeing = list(is_type), _files_seeing(project, file, block)
     places: dict[Place, None] = {}
     for name in pending:
         for place in places_using(project, name, within=seeing):
@@ -73,11 +73,13 @@ def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool)
     return Carriers(list(is_type), list(places))
 
 
-def _files_seeing(project: Index, file: SourceFile) -> set[str] | None:
-    """A class of a source file is whole only there, and in what that includes. None for all."""
-    if not SOURCE_FILE.search(file.path) or is_included(project, file):
+def _files_seeing(project: Index, file: SourceFile, block: Block) -> set[str] | None:
+    """A class that only source files define is whole only there. None for all files."""
+    namesakes = project.mentioning(block.path[-1]) if SOURCE_FILE.search(file.path) else []
+    homes = [file, *(each for each in namesakes if block.path in each.outline.blocks)]
+    if any(not SOURCE_FILE.search(each.path) or is_included(project, each) for each in homes):
         return None
-    return {each.path for each in project.unit(file).symbols.includes.project}
+    return {each.path for home in homes for each in project.unit(home).symbols.includes.project}
 
 
 def _use_at(file: SourceFile, offset: int) -> _Use:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.changes import objects_overwritten
@@ -67,11 +67,12 @@ def _is_written(view: View, names: Node) -> bool:
 
 
 def _bound_type(view: View, names: Node) -> CppType | None:
-    """In a loop, that of the whole range."""
+    """In a loop, that of the whole range. A range of the project's own may give anything."""
     holder = next(each for each in syntax.ancestors(names) if each.type != "reference_declarator")
     value = holder.child_by_field_name("value") or holder.child_by_field_name("right")
     held = type_of(view, value) if value else None
-    return held._replace(pointers=0) if held and held.resolved else None
+    is_open = holder.type == "for_range_loop" and calls.is_project_class(view, held)
+    return held._replace(pointers=0) if held and held.resolved and not is_open else None
 
 
 def overwriting(project: Index, carriers: Carriers) -> Iterator[Place]:
