@@ -359,3 +359,38 @@ struct Vis { DECL(on) };
 struct Gen : Vis { void on(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } }; // open: `g`
 void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.on(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
 void g(IRBuilder<> &B, Vis &V, Function *F) { V.on(B, F->getArg(0)); }
+
+// case: a-call-that-looks-like-a-parameter
+struct Result { Result(Value *V); };
+IRBuilder<> &Builder;
+Value *read(Value *P) { return Builder.CreateLoad(P); } // open: `g`
+void f() { read(Builder.CreateAlloca(Builder.getInt8Ty())); }
+void g(Value *Addr) { Result V(read(Addr)); }
+
+// case: a-callee-in-parentheses
+struct Gen {
+  IRBuilder<> B;
+  void read(Value *P) { B.CreateLoad(P); } // open: address taken
+  void write(Value *P) { B.CreateLoad(P); } // open: address taken
+  void f() { read(B.CreateAlloca(B.getInt8Ty())); write(B.CreateAlloca(B.getInt8Ty())); }
+  void g(Value *R) { (read)(R); (this->write)(R); }
+};
+
+// case: a-qualified-call-beside-a-static-namesake
+namespace gen { void read(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } } // open: `unseen`
+void f(IRBuilder<> &B) { gen::read(B, B.CreateAlloca(B.getInt8Ty())); }
+// file: other.cpp
+namespace gen { void read(IRBuilder<> &B, Value *P); }
+static void read(IRBuilder<> &B, Value *P) {}
+void g(IRBuilder<> &B) { gen::read(B, unseen()); }
+
+// case: a-static-namesake-of-some-builds
+void read(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open: `unseen`
+void f(IRBuilder<> &B) { read(B, B.CreateAlloca(B.getInt8Ty())); }
+// file: other.cpp
+#ifdef STANDALONE
+static void read(IRBuilder<> &B, Value *P) {}
+#else
+void read(IRBuilder<> &B, Value *P);
+#endif
+void g(IRBuilder<> &B) { read(B, unseen()); }

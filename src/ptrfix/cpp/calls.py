@@ -120,6 +120,17 @@ def default_argument(view: View, call: Node, index: int) -> str | None:
     return only if _PLAIN_LITERAL.fullmatch(only) else None
 
 
+def runs_default(view: View, call: Node) -> bool:
+    """Whether an argument that the call leaves out is made by a call of its own."""
+    given = len(syntax.arguments(call))
+    defaults = (e for each in chosen_overloads(view, call) for e in each.signature.defaults[given:])
+    return any(
+        not is_described(view, resolve_at(view, CppType(name), call))
+        for each in defaults
+        for name in re.findall(r"([\w:]+)\(", each)
+    )
+
+
 def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = False) -> bool:
     """Whether the argument at `index`, or an element of it, may become a mutable reference."""
     name = syntax.callee_name(call) if call.type == "call_expression" else ""

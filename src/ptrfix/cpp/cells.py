@@ -117,7 +117,10 @@ def may_overlap(view: View, written: Cell, read: Cell) -> bool:
         return None in (written.owner, read.owner) or written.owner == read.owner
     if read.storage is not Storage.LOCAL and calls.is_project_class(view, written.held):
         return read.storage is not Storage.GLOBAL or written.storage is Storage.MEMORY
-    return (_is_alias(written) or _is_alias(read)) and _may_share_type(written.held, read.held)
+    held = written.held
+    if held is not None and calls.is_steady(view, held):
+        held = held._replace(arguments=())  # those of `IRBuilder<>` are not what it holds
+    return (_is_alias(written) or _is_alias(read)) and _may_share_type(held, read.held)
 
 
 def is_in_union(view: View, member: Cell) -> bool:

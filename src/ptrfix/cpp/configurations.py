@@ -21,7 +21,7 @@ _MAX_DAMAGED_BYTES = 6000
 _INCLUDE = re.compile(rb'\n[ \t]*#\s*include\s*(["<][^">\n]+)')
 _SOME_CASES = b"case _:if(_)break;"
 _SWITCHING = re.compile(rb"\bcase\b[^;{}]*:(?!:)|\bdefault\s*:|\bbreak\b|#\s*else\b")
-_QUALIFIED_CALL = re.compile(rb"::\s*(\w+)\s*\(")
+_INNER_CALL = re.compile(rb"[:(,]\s*(\w+)\s*\(")
 
 
 class _Text(NamedTuple):
@@ -193,7 +193,7 @@ def _body(
     expander = _expander(unit, chosen)
     expansion = expander.expand(code, span.start)
     lexing.check_nesting(expansion.code)
-    called = [each.start(1) for each in _QUALIFIED_CALL.finditer(expansion.code)]
+    called = [each.start(1) for each in _INNER_CALL.finditer(expansion.code)]
     root = repair.parse_repaired(expansion.code, called)
     file = unit.file
     view = View(

@@ -37,6 +37,7 @@ class Signature(NamedTuple):
     required: int = 0
     variadic: bool = True
     defaults: tuple[str, ...] = ()  # one for each parameter, as written; empty if it has none
+    is_const: bool = False
 
     def accepts(self, count: int) -> bool:
         return self.required <= count and (self.variadic or count <= len(self.parameters))
@@ -149,6 +150,7 @@ def _signature(function: Node) -> Signature:
         required=sum(p.type == "parameter_declaration" for p in parameters),
         variadic=listed is not None and b"..." in (listed.text or b""),
         defaults=tuple(map(_default_of, parameters)),
+        is_const=b"const" in specifiers(function),
     )
 
 

@@ -105,12 +105,13 @@ class Outline:
         bodies = ((opening - start, end - start) for opening, end in self._bodies(block))
         return blank(self.code[start : self.ends[block]], bodies)
 
-    def is_private(self, block: Block, offset: int) -> bool:
+    def access_at(self, block: Block, offset: int) -> str:
+        """`public`, `protected` or `private`."""
         labels = list(_ACCESS_LABEL.finditer(self.code, block.start, offset))
         for label in reversed(labels):
             if self.block_at(label.start()) == (block, False):
-                return label[1] == b"private"
-        return block.keyword == "class"
+                return label[1].decode()
+        return "private" if block.keyword == "class" else "public"
 
     def _bodies(self, block: Block) -> Iterator[tuple[int, int]]:
         for opening, end, inner in block.children:

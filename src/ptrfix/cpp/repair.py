@@ -41,7 +41,14 @@ def _arguments_misread(root: Node, offset: int) -> Span | None:
     outer = syntax.with_qualifiers(name).parent
     if outer is None or outer.type != "parameter_declaration" or outer.parent is None:
         return None
-    return syntax.span(outer.parent) if syntax.text(outer.children[-1]).startswith("(") else None
+    is_called = syntax.text(outer.children[-1]).startswith("(")
+    return syntax.span(outer.parent) if is_called and _may_initialise(outer.parent) else None
+
+
+def _may_initialise(listed: Node) -> bool:
+    """The parameters of a definition, a lambda or a member are what they seem."""
+    holder = next((e for e in syntax.ancestors(listed) if "declarator" not in e.type), None)
+    return holder is not None and holder.type == "declaration"
 
 
 def _without_macros(code: bytes, root: Node) -> tuple[bytes, Node]:

@@ -12,6 +12,7 @@ from ptrfix.cpp.declarations import (
     Declaration,
     Kind,
 )
+from ptrfix.cpp.declared import is_compiled_with
 from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.inference import called_class
 from ptrfix.cpp.methods import method_at
@@ -76,7 +77,7 @@ def callers_of(project: Index, function: Function) -> Callers:
             other = signature_of(declared)
             if signature.may_be(other) and _is_same_entity(declared, function):
                 declarations.append(declared)
-            elif other[:2] == signature[:2]:
+            elif other.owner == signature.owner:
                 overloads.append(declared)
             elif may_stand_in(declared, signature):
                 doubt = "may be overridden through a template or a second base"
@@ -93,7 +94,13 @@ def callers_of(project: Index, function: Function) -> Callers:
         doubt = "overrides the methods of several bases"
     elif not found:
         doubt = doubt or "has no callers in the project"
-    counts = {count + 1 for each in (function, *declarations) for count in _counts_taken(each)}
+    gains = range(1, _pointers_among(function.body.view, signature) + 1)
+    counts = {
+        count + gain
+        for each in (function, *declarations)
+        for count in _counts_taken(each)
+        for gain in gains
+    }
     if any(not counts.isdisjoint(_counts_taken(each)) for each in overloads):
         obstacle = "has an overload that a new parameter could be confused with"
     if any(_NUMBERS_PARAMETERS.search(head_of(each)) for each in declarations):
@@ -141,7 +148,7 @@ def _calls(body: Body, call: Node, function: Function, signature: Signature) -> 
     if meant is None:
         holder = called_class(view, call)
         return False if holder and _is_unrelated(view, holder, signature.owner) else None
-    if not is_linked(function, body) or _has_own(body, function, signature):
+    if not is_linked(function, body) or _has_own(body, call, function, signature):
         return False
     fits = [signature.may_be(each) for each in meant]
     if not any(fits):
@@ -168,11 +175,18 @@ def _is_prototype(local: Declaration) -> bool:
     return any(each.type == "parameter_declaration" and each.child_count > 1 for each in listed)
 
 
-def _has_own(body: Body, function: Function, signature: Signature) -> bool:
+def _has_own(body: Body, call: Node, function: Function, signature: Signature) -> bool:
     """Whether the caller's file has a static function in its place."""
     if body.path == function.body.path or signature.owner is not None:
         return False
-    own = (each for each in search.declarations(body.unit.file, function.name) if each.static)
+    file = body.unit.file
+    own = (
+        each
+        for each in search.declarations(file, function.name)
+        if each.static
+        and "::".join(each.scope) == signature.scope
+        and is_compiled_with(body, call, file, each.offset)
+    )
     taken = (Signature(None, "", parameters_of(body.view.symbols, each, None)) for each in own)
     return any(calls.is_c(body.view) or signature.may_take_the_same(each) for each in taken)
 
@@ -180,7 +194,7 @@ def _has_own(body: Body, function: Function, signature: Signature) -> bool:
 def _may_name(view: View, name: Node, signature: Signature) -> bool:
     """Whether a mention that is neither a call nor a declaration may mean the function."""
     if name.type in ("field_expression", "field_identifier", "statement_identifier"):
-        return False
+        return syntax.is_field(syntax.with_parentheses(name), "function")
     if scopes.find_local(view, syntax.text(name), name) or scopes.local_named(view, name):
         return False
     if name.parent is not None and (
@@ -190,8 +204,16 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
     found = view.symbols.lookup(syntax.compact(name), method_at(view, name).scope)
     if found.declarations and all(each.kind is Kind.VARIABLE for each in found.declarations):
         return False
-    is_static = signature.owner is None or any(each.static for each in found.declarations)
-    return is_static or name.type == "qualified_identifier" or view.root.has_error
+    is_function = signature.owner is None or any(
+        e.kind is Kind.FUNCTION for e in found.declarations
+    )
+    return is_function or name.type == "qualified_identifier" or view.root.has_error
+
+
+def _pointers_among(view: View, signature: Signature) -> int:
+    """How many parameters may each get a new one for their pointee."""
+    values = view.symbols.library.habits.erasable
+    return sum(view.symbols.is_a(each, values) is not False for each in signature.parameters) or 1
 
 
 def _counts_taken(function: Function) -> range:

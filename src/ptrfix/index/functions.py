@@ -200,7 +200,11 @@ def is_linked(function: Function, caller: Body) -> bool:
 
 
 def is_only_called(view: View, name: Node) -> bool:
-    return scopes.local_named(view, name) is not None and all(
+    local = scopes.local_named(view, name)
+    # A static lambda keeps what it captured in the first call.
+    if local is None or (local.static and not syntax.compact(local.value or name).startswith("[]")):
+        return False
+    return all(
         syntax.is_field(use, "function")
         or (use.parent and use.parent.type == "lambda_capture_specifier")
         for use in flow.uses(view, name)

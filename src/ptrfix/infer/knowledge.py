@@ -15,7 +15,7 @@ from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.guards import completion_before, is_tested, pointee_by_comparison
 from ptrfix.infer.iterators import advance_of
 from ptrfix.infer.numbers import Numbers
-from ptrfix.infer.origins import origins_of, under_cast
+from ptrfix.infer.origins import origins_of, unconverted, under_cast
 from ptrfix.infer.terms import (
     NOTHING,
     Ahead,
@@ -238,7 +238,10 @@ class Knowledge:
             cast = under_cast(subject) if isinstance(subject, Value) else None
             for source in [cast] if cast else sources:
                 if isinstance(source, Join):
-                    branches = (Branch(inner(each.term), each.route) for each in source.branches)
+                    branches = (
+                        Branch(inner(unconverted(source.end, each.term)), each.route)
+                        for each in source.branches
+                    )
                     yield replace(source, branches=tuple(branches))
                     if term.name in _PARTS and (call := completion_before(source)):
                         filled = Applied("field", call.term, position, is_outermost=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.inference import type_of
@@ -65,3 +65,13 @@ def under_cast(value: Value) -> Value | None:
         operand = inner.children[-1] if is_undone else None
     held = type_of(view, node) if operand else None
     return value.at(operand) if operand and not (held and held.is_builtin) else None
+
+
+def unconverted(target: Value, source: Term) -> Term:
+    """An object that is made from a pointer need not give that pointer back."""
+    made = type_of(target.body.view, target.node)
+    if isinstance(source, Value) and calls.is_project_class(target.body.view, made):
+        given = type_of(source.body.view, source.node)
+        if made and given and given.pointers:
+            return unknown(source, f"`{syntax.brief(source.node)}` is converted to `{made.name}`")
+    return source

@@ -148,7 +148,8 @@ def _outer_names(
         is_described = owner.name in symbols.library.bases
         if owner.resolved and not is_described and (defined := symbols.definition(owner.name)):
             for name, offset in _variables_spelled(*defined, spelled):
-                if owner is lineage[0] or not defined[0].outline.is_private(defined[1], offset):
+                access = defined[0].outline.access_at(defined[1], offset)
+                if owner is lineage[0] or access != "private":
                     yield name, True
     main = symbols.includes.main
     for length in range(len(method.scope.path) + 1):

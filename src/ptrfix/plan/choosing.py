@@ -1,6 +1,6 @@
 """Which codes will do, and which are kept where there are many."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.cells import EXISTENCE, STATE
@@ -31,6 +31,14 @@ def points_at_const(code: Code) -> bool:
         return True
     # In `const auto x` and `T *const x`, only the pointer is.
     return name.parent.type == "pointer_declarator" and b"const" not in (name.parent.text or b"")
+
+
+def is_of_base_class(code: Code, classes: Sequence[str]) -> bool:
+    """The value is of one of the classes, but a parameter that passes it on may not show that."""
+    if code.view is None or code.held is None or code.view.symbols.is_a(code.held, classes):
+        return False
+    wanted = (CppType(each, resolved=True) for each in classes)
+    return any(code.view.symbols.is_a(each, [code.held.name]) for each in wanted)
 
 
 def may_crash(code: Code, at: Value) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
@@ -11,7 +12,9 @@ from tree_sitter import Node
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell
 from ptrfix.cpp.homes import home_of
+from ptrfix.cpp.selection import Selection
 from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
 from ptrfix.index.functions import Function
 from ptrfix.infer.terms import Frame, Value
 from ptrfix.memo import remembered
@@ -81,14 +84,14 @@ class Code:
     is_postfix: bool = True
     is_indirect: bool | None = None  # whether `->` reaches its members
     own_cells: frozenset[Cell] = frozenset()  # locals aside
-    hidden_in: str | None = None  # the class in which alone its last member may be named
+    selection: Selection | None = None
     origin: Value | None = None  # the expression that it repeats exactly
     has_effects: bool = False  # then it can only stay where it is
     helpers: Sequence[Function] = ()  # the project's functions that its own call runs
     own_needs: frozenset[Need] = frozenset()
     asked: "Code | None" = None  # a pointer that it dereferences, and that may be null
     selects_part: bool = False  # such as a struct's field, which it may lack
-    assumes_use: bool = False  # it may crash on a path that leaves the pointer null
+    assumes_use: bool = False  # it may crash on a path that gives no pointer
     is_old_form: bool = False  # a typed pointer type, which a later pass must respell
 
     @cached_property
@@ -140,6 +143,12 @@ class Code:
     def key(self) -> str:
         """Equal for codes that have the same value wherever both are valid."""
         return _NOISE.sub("", "".join(map(_key, self.parts))).replace("->", ".")
+
+    @cached_property
+    def view(self) -> View | None:
+        """That of its first name, and so one that knows the class of its value."""
+        own = (each.body.view for each in self.parts if isinstance(each, Local | This | Named))
+        return next(chain(own, filter(None, (each.view for each in self.children))), None)
 
     def operand_of(self, operator: str) -> "Code | None":
         """The `x` of `&x` or `*x`."""

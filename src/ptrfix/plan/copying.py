@@ -1,6 +1,5 @@
 """Repeat an expression of the source, or write it with other code for its operands."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
@@ -22,6 +21,7 @@ from ptrfix.cpp.inference import (
     type_of_local,
 )
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.selection import selection_of
 from ptrfix.cpp.symbols import Member
 from ptrfix.cpp.views import View
 from ptrfix.index.functions import Function
@@ -40,7 +40,6 @@ _OPERATIONS = frozenset(
 )
 _LISTS = ("argument_list", "subscript_argument_list")
 _TYPES = ("type_descriptor", "template_argument_list", "type_identifier", "template_type")
-_ACCESS_LABEL = re.compile(rb"\b(public|protected|private)\s*:(?!:)")
 _MAX_VARIANTS = 3
 
 
@@ -93,7 +92,7 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
     shell = replace(
         shell,
         own_cells=frozenset(cells),
-        hidden_in=_hidden_in(view, node),
+        selection=selection_of(view, node),
         helpers=helpers if helpers and is_helper else (),
     )
     options = [_options(each, codes_of) for each in pieces]
@@ -166,9 +165,12 @@ def _pieces(value: Value) -> list[_Piece] | None:
 
 def _name(value: Value, name: Node, found: Member) -> list[_Piece] | None:
     view = value.body.view
-    is_member = found.owner is not None and name.type != "qualified_identifier"
-    if is_member and not all(each.static for each in found.declarations):
-        return [_Object(Receiver(value), "->"), syntax.text(name)]
+    if found.owner is not None and not all(each.static for each in found.declarations):
+        if name.type != "qualified_identifier":
+            return [_Object(Receiver(value), "->"), syntax.text(name)]
+        is_type = any(each.kind in (Kind.CLASS, Kind.ALIAS) for each in found.declarations)
+        if not (is_type or calls.is_described(view, found.owner)):
+            return [_Object(Receiver(value), "->"), Named(value.body, name)]
     is_unknown = not found.declarations and method_at(view, name).this is not None
     return (
         [_Object(Receiver(value), "->"), syntax.text(name)]
@@ -275,23 +277,3 @@ def _is_constant(view: View, node: Node) -> bool:
     return all(
         each is not None and each.const and not each.pointers and each.is_builtin for each in types
     )
-
-
-def _hidden_in(view: View, node: Node) -> str | None:
-    """The class of the member that the expression ends in, unless that member is public."""
-    named = cell_of(view, node) if node.type in (*syntax.NAMES, "field_expression") else None
-    owner, name = (named.owner, named.name) if named else (None, "")
-    if node.type == "call_expression" and (holder := callee(view, node).owner):
-        owner, name = holder.name, syntax.callee_name(node)
-    defined = (
-        view.symbols.definition(owner)
-        if owner and owner not in view.symbols.library.bases
-        else None
-    )
-    if defined is None:
-        return None
-    file, block = defined
-    surface = file.outline.surface(block)
-    declared = re.search(rb"\b%s\b" % re.escape(name.encode("latin-1")), surface)
-    labels = _ACCESS_LABEL.findall(surface, 0, declared.start() if declared else 0)
-    return None if (labels[-1] == b"public" if labels else block.keyword != "class") else owner

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.cells import STATE
-from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, member_of, type_of
+from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, type_of
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.selection import is_same_member
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import Receiver, Term, Value
 from ptrfix.plan.code import Code
@@ -44,18 +46,20 @@ def _may_test_operands(value: Value) -> bool:
 
 
 def _keeps_meaning(whole: Value, operand: Term, code: Code) -> bool:
-    """Whether an expression does the same if the code for its operand is of a derived class."""
+    """Whether an expression does the same if the code for its operand is of another class."""
     view, node, new = whole.body.view, syntax.unwrap(whole.node), code.held
     if new is None or new.is_builtin:
         return True
-    if isinstance(operand, Receiver) and operand.access is not None:
-        old, name = accessed_class(view, operand.access), syntax.text(operand.access.children[-1])
-        if not calls.is_project_class(view, old):
+    if isinstance(operand, Receiver):
+        access = operand.access
+        old = accessed_class(view, access) if access else method_at(view, node).this
+        if old is None or not calls.is_project_class(view, old):
             return True
-        meant, found = (
-            member_of(view, each, name) for each in (old, behind_arrow(view, new) or new)
-        )
-        return meant.owner == found.owner
+        named = node.children[0] if node.type == "call_expression" else node
+        other_view = code.view or view
+        other = behind_arrow(other_view, new) or new
+        name = syntax.text(syntax.last_name(named))
+        return other.name == old.name or is_same_member(view, old, other_view, other, name)
     old = type_of(view, operand.node) if isinstance(operand, Value) else None
     if old is None or old.name == new.name:
         return True

@@ -1,9 +1,11 @@
 """Give a function a type parameter, and each of its calls an argument."""
 
+import re
 from itertools import chain
 
-from ptrfix.cpp import search, syntax
+from ptrfix.cpp import calls, search, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.index.functions import Function
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import Branch, Call, Join, Value, chain_of
@@ -12,6 +14,8 @@ from ptrfix.plan.additions import Adder, companion_name, declaring, null_in
 from ptrfix.plan.code import Code
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.rules.qualifiers import in_local_style
+
+_FIRST_LINE = re.compile(rb"\r?\n[ \t]*")
 
 
 def parameter(adder: Adder, join: Join) -> Code | None:
@@ -58,19 +62,26 @@ def _in_signature(
     declarator = parameter.child_by_field_name("declarator")
     named = syntax.declared_name(declarator) if declarator else None
     name = code.key if is_own else ""
-    if declared.node.type == "function_declarator" and named and named.type == "identifier":
+    is_prototype = declared.node.type == "function_declarator"
+    # Before C23, a definition must name each parameter, though it has no use for it.
+    must_name = not (is_own or is_prototype) and calls.is_c(body.view)
+    if (is_prototype or must_name) and named and named.type == "identifier":
         name = companion_name(adder.term, Value(body, named))
     text = declaring(in_local_style(body.view, adder.type_name, parameter), name)
     text += f" = {null_in(body)}" if parameter.child_by_field_name("default_value") else ""
-    return [
-        Need(
-            body.path,
-            span.start,
-            slot,
-            (Insertion(span.start, span.start, f"{text}, "),),
-            not is_own,
-        )
-    ]
+    edits = [Insertion(span.start, span.start, f"{text}, ")]
+    if must_name:
+        if (block := statements.own_text(body, declared.node.children[-1])) is None:
+            return None
+        edits.append(_marked_unused(body, block, name))
+    return [Need(body.path, span.start, slot, tuple(edits), not is_own)]
+
+
+def _marked_unused(body: Body, block: Span, name: str) -> Insertion:
+    """On a line of its own, if the block's first statement has one."""
+    start = block.start + 1
+    gap = _FIRST_LINE.match(body.unit.file.source, start)
+    return Insertion(start, start, f"{gap[0].decode() if gap else ' '}(void){name};")
 
 
 def _in_call(adder: Adder, call: Value, index: int, slot: str, branch: Branch) -> list[Need] | None:
@@ -110,4 +121,4 @@ def _knows_type(body: Body, type_name: str) -> bool:
         any(each.scope == tuple(scope) for each in search.declarations(file, name))
         or any(each.startswith(prefixes, 1) and declares_types(each) for each in file.includes)
         for file in includes.project
-    ) or includes.main.mentions(type_name.rstrip("* "))
+    ) or has_word(includes.main.masked, type_name.rstrip("* "))

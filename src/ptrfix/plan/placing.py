@@ -9,12 +9,15 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell
+from ptrfix.cpp.declared import is_member_declared, is_name_declared
 from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.homes import home_of
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.inference import resolve_at
+from ptrfix.cpp.inference import behind_arrow, resolve_at
+from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.selection import Selection
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Reached as InReach
@@ -75,19 +78,29 @@ def one_line(body: Body, span: Span, *, keeps_comments: bool = False) -> str:
 
 
 def _check(code: Code, place: Place) -> None:
-    view = place.body.view
-    method = method_at(view, place.node)
     if not all(_is_usable(each, place) for each in code.leaves):
         raise _UnfitError
     pending = [code]
     for each in pending:
         is_own = each.origin is not None and each.origin.body is place.body
-        if each.hidden_in and not is_own and "::".join(method.scope.path) != each.hidden_in:
+        if each.selection and not is_own and not _may_select(each, each.selection, place):
             raise _UnfitError
         pending += each.children
-    is_foreign = any(isinstance(each, This) and each.body is not place.body for each in code.leaves)
-    if is_foreign and method.this and method.this.const and re.search(r"this\.[\w.]+\(", code.key):
-        raise _UnfitError  # the method that it calls may not be const
+
+
+def _may_select(code: Code, member: Selection, place: Place) -> bool:
+    """Whether the member is declared and accessible at the place."""
+    body, symbols = place.body, place.body.view.symbols
+    own_class = "::".join(method_at(body.view, place.node).scope.path)
+    if not member.is_public and own_class != member.owner:
+        return False
+    first = code.parts[0]
+    held = first.base.held if isinstance(first, Dot) else None
+    holder = behind_arrow(body.view, held) or held or CppType(member.owner, resolved=True)
+    reached = open_lineage(symbols, holder, holder.name == own_class)
+    return any(each.name == member.owner for each in reached) and is_member_declared(
+        body, place.node, holder, member.name
+    )
 
 
 def _is_usable(leaf: Leaf, place: Place) -> bool:
@@ -317,15 +330,20 @@ def _named(leaf: Named, place: Place) -> str:
         is_same_file = leaf.body.path == place.body.path
         if meant != found or (not is_same_file and (not meant or any(each[1] for each in meant))):
             raise _UnfitError
-        if is_same_file and any(
-            offset > place.body.span.start
-            for _, _, offset in meant
-            if here.symbols.includes.main.masked.startswith(name.encode(), offset)
-        ):
-            raise _UnfitError  # it is declared further down
+        if _may_vary_by_instance(here, name, leaf.node):
+            raise _UnfitError
+        if not is_name_declared(place.body, place.node, name):
+            raise _UnfitError
         return name
 
     return QUALIFIED_NAME.sub(portable, text)
+
+
+def _may_vary_by_instance(view: View, name: str, at: Node) -> bool:
+    """Each instance of a class template has its own members and enumerators."""
+    scope = method_at(view, at).scope
+    found = view.symbols.lookup(name, scope)
+    return bool(scope.generics) and (found.owner is not None or not found.declarations)
 
 
 def _sees_enumerator(view: View, name: str, place: Place) -> bool:

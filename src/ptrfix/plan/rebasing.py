@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from ptrfix.cpp.selection import ignores_const, is_same_member
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.plan.code import Added, Code, Dot, Local, This, prefixed
@@ -40,6 +41,8 @@ class Rebasing(NamedTuple):
             return code if self.keeps(code) else None
         if code.is_closed:
             return code
+        if code.operand_of("&"):
+            return code.mapped(lambda child: self.of(child, member))
         members = {
             dot.base: named[0]
             for dot, text in pairwise(code.parts)
@@ -64,19 +67,13 @@ class Rebasing(NamedTuple):
         """A base class may lack the member that is used, and a narrower number loses digits."""
         if new.held is None or old.held is None:
             return (new.held is None and old.held is None) or not new.is_postfix
+        gains_const = new.held.const and not (old.held.const or new.held.is_builtin)
+        if gains_const and not (member and ignores_const(self.old_view, old.held, member)):
+            return False
         if new.held.name == old.held.name:
             return True
         if not any(isinstance(each, This) for each in (*new.parts, *old.parts)):
             return False
         if member is None:
             return bool(self.new_view.symbols.is_a(new.held, [old.held.name]))
-        meant = _possible_owners(self.old_view, old.held, member)
-        return bool(meant) and meant == _possible_owners(self.new_view, new.held, member)
-
-
-def _possible_owners(view: View, holder: CppType, member: str) -> set[str]:
-    """The class that declares it, or else the bases that are out of sight."""
-    if owner := view.symbols.member(holder, member).owner:
-        return {owner.name}
-    lineage = view.symbols.lineage(holder)
-    return {each.name for each in lineage if view.symbols.definition(each.name) is None}
+        return is_same_member(self.old_view, old.held, self.new_view, new.held, member)

@@ -1,6 +1,7 @@
 """Carry code along one route of a join, if it means the same at the other end."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -18,6 +19,7 @@ from ptrfix.cpp.changes import (
 )
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.lexing import has_word
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write, writers_of
 from ptrfix.infer.members import stored_in, test_for
@@ -28,6 +30,7 @@ from ptrfix.infer.terms import (
     Assign,
     Call,
     Flow,
+    Frame,
     Join,
     Receiver,
     Return,
@@ -84,12 +87,7 @@ class Carrier:
             case Ahead(call):
                 return code if self._is_ready(code, call) else None
             case Return(frame):
-                own = (each for each in code.leaves if isinstance(each, Local))
-                if any(each.frame == frame for each in own) or not self._is_captured_plainly(
-                    code, frame.function.node
-                ):
-                    return None
-                return code if is_steady_at(self._project, code, self._end) else None
+                return self._returned(code, frame)
             case Call(call):
                 return self._received(code, call)
             case Store(write):
@@ -100,6 +98,18 @@ class Carrier:
         step = step_of(body, assignment)
         marks = list(_changes(self._project, code, body, self._companion))
         return None if any(step is None or each.has_any(step, step) for each in marks) else code
+
+    def _returned(self, code: Code, frame: Frame) -> Code | None:
+        function = frame.function.node
+        if any(isinstance(each, Local) and each.frame == frame for each in code.leaves):
+            return None
+        if has_word(function.text or b"", "throw") and may_crash(code, self._end):
+            code = replace(code, assumes_use=True)
+        # Another argument may be evaluated before the helper has checked its own.
+        is_early = code.must_wait_for_use and syntax.call_taking(self._end.node)
+        if is_early or not self._is_captured_plainly(code, function):
+            return None
+        return code if is_steady_at(self._project, code, self._end) else None
 
     def _survives(self, code: Code, route: Flow) -> bool:
         body, node = self._end.body, self._end.node
@@ -148,7 +158,7 @@ class Carrier:
     def _received(self, code: Code, call: Value) -> Code | None:
         """In terms of the parameters, where the caller passes what the code reads."""
         position = parameter_position(self._end)
-        if position is None:
+        if position is None or (code.cells and calls.runs_default(call.body.view, call.node)):
             return None
         function = position[0]
         known: dict[str, Code] = {}

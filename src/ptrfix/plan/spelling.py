@@ -37,6 +37,7 @@ from ptrfix.plan.additions import Adder, companion_name
 from ptrfix.plan.choosing import (
     best_of,
     has_macro_operand,
+    is_of_base_class,
     may_crash,
     may_replace,
     points_at_const,
@@ -126,6 +127,8 @@ class Speller:
             is_unreached |= codes is None
             found += self._asking(term, form, _selecting(term, form, codes or ()))
         found = [each for each in found if not points_at_const(each)]
+        if classes := self.knowledge.facts.classes_given.get(term.name):
+            found = [each for each in found if not is_of_base_class(each, classes)]
         subject = term.subject
         if term.name == "pointee_type" and isinstance(subject, Value) and is_definition(subject):
             # A saved type outlives the value that it was read from, which any helper may erase.

@@ -17,7 +17,6 @@ from ptrfix.probe.scene import Scene, Thing
 
 _MAX_HOPS = 3
 _DECLARED = re.compile(rb"\b([A-Za-z_]\w*)\s*(?:[;,=]|\Z)")
-_ACCESS_LABEL = re.compile(rb"\b(public|protected|private)\s*:(?!:)")
 
 
 def with_members(scene: Scene, roots: Sequence[Thing]) -> list[Thing]:
@@ -32,13 +31,10 @@ def with_members(scene: Scene, roots: Sequence[Thing]) -> list[Thing]:
 def is_accessible(
     scene: Scene, holder: Thing, file: SourceFile, block: Block, member: Declaration
 ) -> bool:
-    outline = file.outline
-    labels = _ACCESS_LABEL.finditer(outline.code, block.start, member.offset)
-    own = [each[1] for each in labels if outline.block_at(each.start()) == (block, False)]
-    access = own[-1] if own else b"private" if block.keyword == "class" else b"public"
+    access = file.outline.access_at(block, member.offset)
     defined = scene.view.symbols.definition("::".join(method_at(scene.view, scene.site).scope.path))
     is_inside = defined is not None and defined[1] is block
-    return is_inside or access == b"public" or (access == b"protected" and holder.is_this)
+    return is_inside or access == "public" or (access == "protected" and holder.is_this)
 
 
 def _globals(scene: Scene) -> Iterator[Thing]:

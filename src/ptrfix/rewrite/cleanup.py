@@ -229,7 +229,7 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
     elif defined := symbols.definition(found.owner.name):
         file, block = defined
         declared_at = next(word_offsets(file.outline.code, word, block.start), block.start)
-        if not file.outline.is_private(block, declared_at):
+        if file.outline.access_at(block, declared_at) != "private":
             return False
         files.add(file)
     return not any(_is_used_elsewhere(file, word, api_names) for file in files)

@@ -215,6 +215,15 @@ class Facts:
         }
 
     @cached_property
+    def classes_given(self) -> Mapping[str, Sequence[str]]:
+        """For a property that is its subject itself if that is of some classes, those classes."""
+        itself = (Hole(Term("self"), None),)
+        return {
+            name: [one for each in listed if each.result == itself for one in each.classes]
+            for name, listed in self.derivations.items()
+        }
+
+    @cached_property
     def has_last_resort(self) -> bool:
         return any(each.is_last_resort for listed in self.derivations.values() for each in listed)
 

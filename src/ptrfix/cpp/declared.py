@@ -1,0 +1,61 @@
+"""Whether a name is declared before a node, in every build that compiles the node."""
+
+from tree_sitter import Node
+
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.configurations import is_taken
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.types import CppType
+
+
+def is_name_declared(body: Body, at: Node, name: str) -> bool:
+    """True for a name that the project does not declare, as a library's."""
+    symbols = body.view.symbols
+    owner, declarations = symbols.lookup(name, method_at(body.view, at).scope)
+    word = name.rpartition("::")[2]
+    if owner is not None:
+        return is_member_declared(body, at, owner, word)
+    if any(each.described for each in declarations):
+        return True
+    offsets = {each.offset for each in declarations if each.offset}
+    # An enumerator or a class has no offset. Any use of it shows as much as its declaration.
+    places = [
+        (file, offset)
+        for file in symbols.includes.mentioning(word)
+        for offset in word_offsets(file.masked, word.encode("latin-1"))
+        if offset in offsets or not offsets
+    ]
+    return not places or any(
+        _comes_before(body, *each) and is_compiled_with(body, at, *each) for each in places
+    )
+
+
+def is_member_declared(body: Body, at: Node, holder: CppType, name: str) -> bool:
+    symbols = body.view.symbols
+    owner, declarations = symbols.member(holder, name)
+    if any(each.described for each in declarations):
+        return True
+    whole, declaring = symbols.definition(holder.name), owner and symbols.definition(owner.name)
+    return bool(
+        whole
+        and declaring
+        and _comes_before(body, whole[0], whole[1].start)
+        and any(is_compiled_with(body, at, declaring[0], each.offset) for each in declarations)
+    )
+
+
+def is_compiled_with(body: Body, at: Node, file: SourceFile, offset: int) -> bool:
+    """Whether every `#if` around the offset holds wherever those around the node do."""
+    unit = body.unit
+    around = unit.file.branches.at(body.offset_of(at)).lineage()
+    holding = {(each.condition, each.skipped) for each in around}
+    return all(
+        (each.condition, each.skipped) in holding or is_taken(unit, file, each)
+        for each in file.branches.at(offset).lineage()
+    )
+
+
+def _comes_before(body: Body, file: SourceFile, offset: int) -> bool:
+    return file.path != body.path or offset < body.span.end

@@ -1,0 +1,74 @@
+"""Whether a member can be named through another object, or from another function."""
+
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, syntax
+from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.inference import accessed_class, callee, chosen_overloads, member_of
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.symbols import NOT_FOUND, Member, Symbols
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+
+
+class Selection(NamedTuple):
+    """The member of a project's class that an expression ends in."""
+
+    name: str
+    owner: str
+    is_public: bool
+
+
+def selection_of(view: View, node: Node) -> Selection | None:
+    owner, declarations = _member_named(view, node)
+    defined = owner and not calls.is_described(view, owner) and view.symbols.definition(owner.name)
+    if not (owner and defined and declarations):
+        return None
+    file, block = defined
+    labels = {file.outline.access_at(block, each.offset) for each in declarations}
+    return Selection(declarations[0].name, owner.name, labels == {"public"})
+
+
+def _member_named(view: View, node: Node) -> Member:
+    if node.type == "call_expression":
+        found = callee(view, node)
+        return found._replace(declarations=chosen_overloads(view, node) or found.declarations)
+    if node.type == "field_expression":
+        return member_of(view, accessed_class(view, node), syntax.text(syntax.last_name(node)))
+    if node.type in syntax.NAMES:
+        return view.symbols.lookup(syntax.compact(node), method_at(view, node).scope)
+    return NOT_FOUND
+
+
+def is_same_member(
+    view: View, holder: CppType, other_view: View, other: CppType, name: str
+) -> bool:
+    """A base class may lack the member, and a derived one may hide it."""
+    meant = _possible_owners(view.symbols, holder, name)
+    return bool(meant) and meant == _possible_owners(other_view.symbols, other, name)
+
+
+def ignores_const(view: View, holder: CppType, name: str) -> bool:
+    """Whether the member gives the same if its object is const."""
+    symbols = view.symbols
+    owner, declarations = symbols.member(holder, name)
+    if calls.is_described(view, owner):
+        is_value = symbols.is_a(owner, symbols.library.habits.immutable)
+        return bool(is_value) and not calls.is_steady(view, owner)
+
+    def ignores(declared: Declaration) -> bool:
+        if declared.static or declared.kind is Kind.FUNCTION:
+            return declared.static or declared.signature.is_const
+        held = symbols.type_of(declared, owner)
+        return held is not None and bool(held.pointers or held.reference or held.is_builtin)
+
+    return bool(declarations) and all(map(ignores, declarations))
+
+
+def _possible_owners(symbols: Symbols, holder: CppType, name: str) -> set[str]:
+    """The class that declares it, or else the bases that are out of sight."""
+    if owner := symbols.member(holder, name).owner:
+        return {owner.name}
+    return {each.name for each in symbols.lineage(holder) if symbols.definition(each.name) is None}

@@ -1,0 +1,155 @@
+// A type's expression is moved to another function, where it may not compile or mean the same.
+
+// case: a-member-that-only-the-override-has
+struct Emitter { virtual Value *slot(IRBuilder<> &B) = 0; };
+struct Local : Emitter {
+  Type *Ty;
+  Value *slot(IRBuilder<> &B) override { return B.CreateIntToPtr(B.getInt64(8), Ty->getPointerTo()); }
+};
+void f(IRBuilder<> &B, Emitter *E) { B.CreateLoad(E->slot(B)); } // open: `Ty` cannot be repeated
+
+// case: a-member-that-a-derived-class-hides
+struct Base { Type *Ty; Value *slot(IRBuilder<> &B) { return B.CreateIntToPtr(B.getInt64(8), Ty->getPointerTo()); } };
+struct Hiding : Base { Type *Ty; };
+struct Plain : Base {};
+void f(IRBuilder<> &B, Hiding *H) { B.CreateLoad(H->slot(B)); } // open: `Ty` cannot be repeated
+void g(IRBuilder<> &B, Plain *P) { B.CreateLoad(P->slot(B)); } // is: P->Ty
+
+// case: a-method-that-a-derived-class-hides
+struct Base {
+  Type *Ty;
+  Type *word() { return Ty; }
+  Value *slot(IRBuilder<> &B) { return B.CreateIntToPtr(B.getInt64(8), word()->getPointerTo()); }
+};
+struct Hiding : Base { Type *word() { return nullptr; } };
+void f(IRBuilder<> &B, Hiding *H) { B.CreateLoad(H->slot(B)); } // is: H->Ty
+
+// case: a-qualified-member
+struct Base { Type *Ty; };
+struct Gen : Base { Value *slot(IRBuilder<> &B) { return B.CreateIntToPtr(B.getInt64(8), Base::Ty->getPointerTo()); } };
+void f(IRBuilder<> &B, Gen *G) { B.CreateLoad(G->slot(B)); } // is: G->Base::Ty
+
+// case: a-private-member-with-a-public-namesake
+class Gen {
+public:
+  Gen(Type *Ty) : Ty(Ty) {}
+  Value *slot(IRBuilder<> &B) { return B.CreateIntToPtr(B.getInt64(8), Ty->getPointerTo()); }
+private:
+  Type *Ty;
+};
+void f(IRBuilder<> &B, Gen *G) { B.CreateLoad(G->slot(B)); } // open: no name outside
+
+// case: a-member-of-a-private-base
+struct Base { Type *Ty; };
+class Gen : Base {
+public:
+  Value *slot(IRBuilder<> &B) { return B.CreateIntToPtr(B.getInt64(8), Ty->getPointerTo()); }
+};
+void f(IRBuilder<> &B, Gen *G) { B.CreateLoad(G->slot(B)); } // open: no name outside
+
+// case: a-private-overload
+class Gen {
+public:
+  Type *word(int Bits) { return nullptr; }
+  Value *slot(IRBuilder<> &B) { return B.CreateIntToPtr(B.getInt64(8), word()->getPointerTo()); }
+private:
+  Type *word() { return Ty; }
+  Type *Ty;
+};
+void f(IRBuilder<> &B, Gen *G) { B.CreateLoad(G->slot(B)); } // open: no name outside
+
+// case: a-method-of-a-const-parameter
+struct Gen { Type *Ty; Type *word() { return Ty; } };
+void read(IRBuilder<> &B, const Gen &G, Value *P) { B.CreateLoad(P); } // is: G.Ty
+void f(IRBuilder<> &B, Gen &G) { read(B, G, B.CreateIntToPtr(B.getInt64(8), G.word()->getPointerTo())); }
+
+// case: a-const-method-of-a-const-parameter
+struct Gen { Type *Ty; Type *word() const { return Ty; } };
+void read(IRBuilder<> &B, const Gen &G, Value *P) { B.CreateLoad(P); } // is: G.word()
+void f(IRBuilder<> &B, Gen &G) { read(B, G, B.CreateIntToPtr(B.getInt64(8), G.word()->getPointerTo())); }
+
+// case: a-method-of-a-const-this
+struct Gen {
+  Type *word() { return Ty; }
+  void read(IRBuilder<> &B, Value *P) const { B.CreateLoad(P); } // is: Ty
+  void f(IRBuilder<> &B) { read(B, B.CreateIntToPtr(B.getInt64(8), word()->getPointerTo())); }
+private:
+  Type *Ty;
+};
+
+// case: a-const-method-of-a-const-this
+struct Gen {
+  Type *word() const { return Ty; }
+  void read(IRBuilder<> &B, Value *P) const { B.CreateLoad(P); } // is: word()
+  void f(IRBuilder<> &B) { read(B, B.CreateIntToPtr(B.getInt64(8), word()->getPointerTo())); }
+private:
+  Type *Ty;
+};
+
+// case: a-class-that-is-incomplete-there
+struct Types;
+void read(IRBuilder<> &B, Types *T, Value *P) { B.CreateLoad(P); } // travels: parameter
+// file: use.cpp
+struct Types { Type *Word; };
+void read(IRBuilder<> &B, Types *T, Value *P);
+void f(IRBuilder<> &B, Types *T) { read(B, T, B.CreateIntToPtr(B.getInt64(8), T->Word->getPointerTo())); }
+
+// case: a-class-that-is-defined-further-down
+struct Types;
+void read(IRBuilder<> &B, Types *T, Value *P) { B.CreateLoad(P); } // travels: parameter
+struct Types { Type *Word; };
+void f(IRBuilder<> &B, Types *T) { read(B, T, B.CreateIntToPtr(B.getInt64(8), T->Word->getPointerTo())); }
+
+// case: a-global-of-some-builds
+#ifdef WIDE
+Type *Wide;
+#endif
+void read(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // travels: parameter
+#ifdef WIDE
+void f(IRBuilder<> &B) { read(B, B.CreateIntToPtr(B.getInt64(8), Wide->getPointerTo())); }
+#endif
+
+// case: a-member-of-some-builds
+struct Types {
+#ifdef WIDE
+  Type *Wide;
+#endif
+};
+void read(IRBuilder<> &B, Types *T, Value *P) { B.CreateLoad(P); } // travels: parameter
+#ifdef WIDE
+void f(IRBuilder<> &B, Types *T) { read(B, T, B.CreateIntToPtr(B.getInt64(8), T->Wide->getPointerTo())); }
+#endif
+
+// case: a-static-member-of-another-instance
+template <int N> struct Gen {
+  static Type *Ty;
+  Value *slot(IRBuilder<> &B) { return B.CreateIntToPtr(B.getInt64(8), Ty->getPointerTo()); }
+  void f(IRBuilder<> &B, Gen<N + 1> *Next) { B.CreateLoad(Next->slot(B)); } // open: no name outside
+};
+
+// case: a-check-in-the-helper
+struct Var { Type *Ty; };
+Value *slot(IRBuilder<> &B, Var *V) {
+  if (!V) throw 1;
+  return B.CreateIntToPtr(B.getInt64(8), V->Ty->getPointerTo());
+}
+void f(IRBuilder<> &B, Var *V) { B.CreateLoad(slot(B, V)); } // open: no name outside
+
+// case: an-object-made-from-the-pointer
+struct Boxed { Boxed(Value *P); operator Value *() const; };
+void f(IRBuilder<> &B) {
+  Boxed P = B.CreateAlloca(B.getInt8Ty());
+  B.CreateLoad(P); // open: converted to `Boxed`
+}
+
+// case: a-static-lambda
+void f(IRBuilder<> &B, Type *T) {
+  static auto slot = [=](IRBuilder<> &In) { return In.CreateIntToPtr(In.getInt64(8), T->getPointerTo()); };
+  B.CreateLoad(slot(B)); // open: result of `slot`
+}
+
+// case: a-default-argument-with-an-effect
+Type *Word;
+int widen() { Word = nullptr; return 0; }
+void read(IRBuilder<> &B, Value *P, int N = widen()) { B.CreateLoad(P); } // travels: parameter
+void f(IRBuilder<> &B) { Value *P = B.CreateIntToPtr(B.getInt64(8), Word->getPointerTo()); read(B, P); }
