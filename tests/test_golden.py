@@ -1,5 +1,7 @@
 import re
 import shutil
+import subprocess
+from functools import cache
 
 import pytest
 from conftest import OLD, ROOT, llvm_config, require
@@ -10,6 +12,28 @@ from ptrfix.workspace.running import golden
 CASES = golden.find_cases(ROOT / "golden")
 every_case = pytest.mark.parametrize("case", CASES, ids=lambda c: f"{c.parent.name}/{c.name}")
 MESSAGE = re.compile(r"(input\.\w+):(\d+):\d+: (?:error|warning): (.*)")
+BUILDER = '#include "llvm/IR/IRBuilder.h"'
+STARTS_WITH_BUILDER = re.compile(rf"(?:\s|//.*\n)*{BUILDER}")
+
+
+def compiler_for(release):
+    warnings = ["-Wall", "-Wextra", "-ferror-limit=0"]
+    return [require("clang-22"), *warnings, "-isystem", *llvm_config(release, "--includedir")]
+
+
+@pytest.fixture(scope="module")
+def precompiled_builder(tmp_path_factory):
+    """Reading this header is most of the time that a case takes to compile."""
+
+    @cache
+    def build(release):
+        header = tmp_path_factory.mktemp("precompiled") / "builder.hpp"
+        header.write_text(BUILDER)
+        options = ["-std=c++17", "-fpch-instantiate-templates", "-o", f"{header}.pch"]
+        subprocess.run([*compiler_for(release), *options, header], check=True)
+        return f"{header}.pch"
+
+    return build
 
 
 @every_case
@@ -18,7 +42,7 @@ def test_case_gives_its_patch_and_findings(case):
 
 
 @every_case
-def test_result_compiles_cleanly_apart_from_reported_sites(case, tree):
+def test_result_compiles_cleanly_apart_from_reported_sites(case, tree, precompiled_builder):
     shutil.copytree(case, tree.path / "case")
     shutil.copytree(ROOT / "golden/address/include", tree.path / "include")
     flags, folder = (case / "options").read_text().split(), tree.path / "case"
@@ -27,9 +51,10 @@ def test_result_compiles_cleanly_apart_from_reported_sites(case, tree):
     releases = case_options(case / "options").llvm
     (source,) = folder.glob("input.*")
     for release in {min(releases), max(releases)}:
-        compiler = [require("clang-22"), "-fsyntax-only", "-Wall", "-Wextra", "-ferror-limit=0"]
+        compiler = [*compiler_for(release), "-fsyntax-only", "-I../include"]
         compiler += ["-std=c++17"] if source.suffix == ".cpp" else []
-        compiler += ["-I../include", "-isystem", *llvm_config(release, "--includedir")]
+        if STARTS_WITH_BUILDER.match(source.read_text()):
+            compiler += ["-include-pch", precompiled_builder(release)]
         output = tree.run(*compiler, source.name, cwd=folder).stderr.decode()
         assert "fatal error" not in output
         assert [each for each in MESSAGE.findall(output) if int(each[1]) not in reported] == []
