@@ -555,3 +555,11 @@ void f(IRBuilder<> &B, FunctionType *Sig, Value *R) {
     )
     assert tree.ptrfix("apply").returncode == 0
     assert b"B.CreateCall(cast<FunctionType>(T), Code)" in tree.read("a.cpp")
+
+
+def test_a_macro_that_pastes_other_words_does_not_hide_the_writers(tree):
+    uses = "".join(f"int JOIN(registered_, {each}) = 0;\n" for each in range(400))
+    tree.write("many.cpp", f"#define JOIN(A, B) A##B\n{uses}")
+    tree.write("a.cpp", FRAME.replace("CreateAlloca(B.getInt64Ty", "CreateAlloca(B.getInt8Ty"))
+    tree.ptrfix("apply")
+    assert b'B.CreateLoad(B.getInt8Ty(), F.slot, "again")' in tree.read("a.cpp")

@@ -237,3 +237,25 @@ struct Gen { std::vector<Value *> T; };
 void w(Gen &G, Value *V) { auto It = G.T.erase(G.T.begin()); *It = V; }
 void bytes(IRBuilder<> &B, Gen &G, Value *R) { G.T[0] = B.CreateBitCast(R, B.getInt8PtrTy()); }
 Value *f(IRBuilder<> &B, Gen &G, int I) { return B.CreateLoad(G.T[I]); } // open: may be changed by
+
+// case: a-table-that-is-searched
+std::map<std::string, Value *> Vars;
+void declare(IRBuilder<> &B, const std::string &N) {
+  if (!Vars.count(N) && !Vars.contains(N)) Vars[N] = B.CreateAlloca(B.getInt64Ty());
+}
+void f(IRBuilder<> &B, const std::string &N) { B.CreateLoad(Vars.at(N)); } // is: B.getInt64Ty()
+
+// case: a-writer-whose-name-is-pasted
+#define JOIN_NOW(A, B) A##B
+#define JOIN(A, B) JOIN_NOW(A, B)
+#define HEAD Fir
+#define SET_1(V) Second = V
+Value *First, *Second, *Slot9;
+void bytes(IRBuilder<> &B) { First = Second = Slot9 = B.CreateAlloca(B.getInt8Ty()); }
+void one() { JOIN(HEAD, st) = unseen(); }
+void two() { JOIN(SET_, 1)(unseen()); }
+void f(IRBuilder<> &B) {
+  B.CreateLoad(First); // open: `unseen`
+  B.CreateLoad(Second); // open: `unseen`
+  B.CreateLoad(Slot9); // is: B.getInt8Ty()
+}

@@ -125,17 +125,20 @@ class Expander:
         for word in _WORD.finditer(code):
             if word.start() < position or word[0] not in known:
                 continue
-            end = word.end()
-            is_object_like = any(each.parameters is None for each in known[word[0]])
-            if opening := _OPENS_CALL.match(code, end):
-                end = (closing_bracket(code, opening.end() - 1) or end - 1) + 1
-            elif not is_object_like:
+            end = _after_arguments(code, word.end())
+            if end == word.end() and all(each.parameters is not None for each in known[word[0]]):
                 continue
-            written = [
-                Token(each[0], file, offset + each.start())
-                for each in _TOKEN.finditer(code, word.start(), end)
-            ]
-            tokens = self._expanded(written, offset + word.start(), word.start() > body)
+            while True:
+                written = [
+                    Token(each[0], file, offset + each.start())
+                    for each in _TOKEN.finditer(code, word.start(), end)
+                ]
+                tokens = self._expanded(written, offset + word.start(), word.start() > body)
+                # `PICK(a)(b)` may end in the name of a macro, which then takes `(b)`.
+                further = _after_arguments(code, end)
+                if further == end or not tokens or tokens[-1].text not in known:
+                    break
+                end = further
             tokens = list(_with_strings_merged(tokens, known))
             if tokens != written:
                 text.copy(code[position : word.start()], offset + position)
@@ -230,6 +233,11 @@ class Expander:
             result += tokens
             last = tokens or (last if before == b"##" else [])
         return result
+
+
+def _after_arguments(code: bytes, end: int) -> int:
+    opening = _OPENS_CALL.match(code, end)
+    return (closing_bracket(code, opening.end() - 1) or end - 1) + 1 if opening else end
 
 
 def _with_strings_merged(tokens: list[Token], macros: Container[bytes]) -> Iterator[Token]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -15,13 +15,11 @@ from ptrfix.cpp.configurations import bodies_with, expanded_code
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.headings import heading_of
 from ptrfix.cpp.lexing import Span, TooDeepError, has_word, word_offsets
+from ptrfix.index.macros import MACRO_NAME, Macros, pieces_of
 from ptrfix.memo import Memo, remembered
 from ptrfix.scanning import contains, matches
 
 _FRAGMENTS = (".def", ".inc", ".inl")
-_MACRO_NAME = re.compile(rb"#\s*define\s+(\w+)")
-_PASTED = re.compile(rb"\w+(?:[\s\\]*##[\s\\]*\w+)+")
-_PARAMETERS = re.compile(rb"#\s*define\s+\w+\(([^)]*)\)")
 
 
 class Place(NamedTuple):
@@ -54,6 +52,10 @@ class Index:
     @cached_property
     def files(self) -> Sequence[SourceFile]:
         return self.read_files()
+
+    @cached_property
+    def macros(self) -> Macros:
+        return Macros(self.files)
 
     def first_exposure(self, qualified: str, paths: Iterable[str]) -> str | None:
         return next(filter(None, (self.exposure(qualified, each) for each in sorted(paths))), None)
@@ -100,12 +102,36 @@ def places_using(
     `within` limits the search to the files at some paths.
     """
     seen: set[Place] = set()
-    words = [word, *_macros_pasting(project, word)]
-    for each in words:
+    names = [word]
+    written = _places_reaching(project, word, names, matters, within)
+    for place in chain(written, _places_pasting(project, names, within)):
+        if place not in seen:
+            seen.add(place)
+            yield place
+
+
+def _places_pasting(
+    project: Index, words: Sequence[str], within: Container[str] | None
+) -> Iterator[Place]:
+    macros, pieces = project.macros, pieces_of(words)
+    for place in _places_reaching(project, "", macros.pasting(words), None, within):
+        if macros.can_supply(words_in(project, place), pieces):
+            yield place
+
+
+def _places_reaching(
+    project: Index,
+    word: str,
+    names: list[str],
+    matters: Callable[[bytes, int, int], bool] | None,
+    within: Container[str] | None,
+) -> Iterator[Place]:
+    """The declarations that hold one of the names. Each macro that leads to one joins `names`."""
+    for each in names:
         for file, offset in _occurrences(project, each, within):
             if directive := file.directive_at(offset):
-                if macro := _MACRO_NAME.match(file.masked, directive.start):
-                    words += {macro[1].decode()}.difference(words)
+                if macro := MACRO_NAME.match(file.masked, directive.start):
+                    names += {macro[1].decode()}.difference(names)
             elif (
                 matters is None
                 or each != word
@@ -113,9 +139,7 @@ def places_using(
                 or _is_macro_argument(project, file, offset)
             ):
                 is_blind = each != word and not _is_defined_for(project, file, each)
-                if (place := Place(file, declaration_around(file, offset), is_blind)) not in seen:
-                    seen.add(place)
-                    yield place
+                yield Place(file, declaration_around(file, offset), is_blind)
 
 
 def places_matching(project: Index, pattern: re.Pattern[bytes]) -> Iterator[Place]:
@@ -124,7 +148,7 @@ def places_matching(project: Index, pattern: re.Pattern[bytes]) -> Iterator[Plac
         for at in (each.start() for each in matches(pattern, file.source)):
             if (directive := file.directive_at(at)) is None:
                 yield Place(file, declaration_around(file, at))
-            elif macro := _MACRO_NAME.match(file.masked, directive.start):
+            elif macro := MACRO_NAME.match(file.masked, directive.start):
                 yield from places_using(project, macro[1].decode())
 
 
@@ -137,12 +161,12 @@ def bodies_matching(project: Index, place: Place, pattern: re.Pattern[bytes]) ->
 
 
 def uses_macros(project: Index, place: Place) -> bool:
-    return not words_in(project, place).isdisjoint(macro_names(project))
+    return not words_in(project, place).isdisjoint(project.macros.names)
 
 
 def has_macro_in_heading(project: Index, place: Place) -> bool:
     words = re.findall(rb"\w+", heading_of(place.file, place.span))
-    return not macro_names(project).isdisjoint(words)
+    return not project.macros.names.isdisjoint(words)
 
 
 def is_included(project: Index, file: SourceFile) -> bool:
@@ -155,7 +179,7 @@ def may_mention(project: Index, place: Place, words: Iterable[str]) -> bool:
     """Whether the declaration has one of the words, or a macro that may bring one."""
     present = words_in(project, place)
     return not (
-        present.isdisjoint(map(str.encode, words)) and present.isdisjoint(macro_names(project))
+        present.isdisjoint(map(str.encode, words)) and present.isdisjoint(project.macros.names)
     )
 
 
@@ -199,31 +223,4 @@ def _is_macro_argument(project: Index, file: SourceFile, offset: int) -> bool:
     """Whether a macro may do anything to the word, since it stands earlier in the statement."""
     start = max(file.masked.rfind(each, max(0, offset - 2000), offset) for each in (b";", b"{"))
     called = re.findall(rb"(\w+)\s*\(", file.masked[start + 1 : offset])
-    return not macro_names(project).isdisjoint(called)
-
-
-@remembered
-def macro_names(project: Index) -> set[bytes]:
-    return {name for file in project.files for name in _MACRO_NAME.findall(file.source)}
-
-
-def _macros_pasting(project: Index, word: str) -> list[str]:
-    return [name for name, made in _pastings(project) if made.fullmatch(word)]
-
-
-@remembered
-def _pastings(project: Index) -> list[tuple[str, re.Pattern[str]]]:
-    """Each macro that pastes words together, with the words that it can make."""
-    found = []
-    for file in (each for each in project.files if each.mentions("##")):
-        for directive in file.directives:
-            text = file.masked[directive.start : directive.end]
-            if b"##" not in text or not (macro := _MACRO_NAME.match(text)):
-                continue
-            listed = _PARAMETERS.match(text)
-            parameters = {b"__VA_ARGS__", *re.findall(rb"\w+", listed[1] if listed else b"")}
-            for chain in _PASTED.findall(text):
-                parts = re.findall(rb"\w+", chain)
-                made = b"".join(rb"\w*" if each in parameters else each for each in parts)
-                found.append((macro[1].decode(), re.compile(made.decode())))
-    return found
+    return not project.macros.names.isdisjoint(called)

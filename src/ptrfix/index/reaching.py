@@ -20,7 +20,6 @@ from ptrfix.index.objects import overwriting
 from ptrfix.index.project import (
     Index,
     Place,
-    macro_names,
     mentions_in,
     places_using,
 )
@@ -168,5 +167,5 @@ def _plain_function_name(project: Index, place: Place) -> str | None:
     is_member = file.outline.block_at(span.start)[0].path[-1:] == (names[0],)
     is_special = re.search(rb"\boperator\b|~|\b%s\s*(?:<[^()]*>)?::\s*%s\b" % (name, name), heading)
     is_pointer = not re.search(rb"\b%s\s*[(<]" % name, heading)
-    is_plain = not (is_member or is_special or is_pointer or name in macro_names(project))
+    is_plain = not (is_member or is_special or is_pointer or name in project.macros.names)
     return names[0] if is_plain else None

@@ -1,0 +1,89 @@
+"""The macros of all files by name alone, and the words that they may paste together."""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from ptrfix.cpp.expansion import definitions_in
+from ptrfix.cpp.files import SourceFile
+from ptrfix.memo import Memo, remembered
+
+MACRO_NAME = re.compile(rb"#\s*define\s+(\w+)")
+_PASTED = re.compile(rb"\w+(?:[\s\\]*##[\s\\]*\w+)+")
+_COUNTERS = (b"__LINE__", b"__COUNTER__")
+
+
+class Pieces(NamedTuple):
+    starts: set[bytes]
+    ends: set[bytes]
+
+
+def pieces_of(words: Sequence[str]) -> Pieces:
+    wholes = [each.encode("latin-1", "replace") for each in words]
+    cuts = [(whole[:at], whole[at:]) for whole in wholes for at in range(1, len(whole))]
+    counters = _COUNTERS if any(each[-1:].isdigit() for each in wholes) else ()
+    return Pieces({start for start, _ in cuts}, {*(end for _, end in cuts), *counters})
+
+
+@dataclass(frozen=True, eq=False)
+class Macros:
+    files: Sequence[SourceFile]
+    memo: Memo = field(default_factory=dict)
+
+    @cached_property
+    def homes(self) -> dict[bytes, list[SourceFile]]:
+        """The files that define each name."""
+        found: dict[bytes, list[SourceFile]] = {}
+        for file in self.files:
+            for name in set(MACRO_NAME.findall(file.source)):
+                found.setdefault(name, []).append(file)
+        return found
+
+    @cached_property
+    def names(self) -> frozenset[bytes]:
+        return frozenset(self.homes)
+
+    def pasting(self, words: Sequence[str]) -> list[str]:
+        """The macros that could make one of the words, given any arguments."""
+        found = (name for name, made in self._pastings if any(map(made.fullmatch, words)))
+        return list(dict.fromkeys(found))
+
+    def can_supply(self, present: Set[bytes], pieces: Pieces) -> bool:
+        """Whether code with these words has a start and an end to paste together."""
+        in_reach = [present, *map(self._brought, self.names & present)]
+        return all(any(not one.isdisjoint(each) for each in in_reach) for one in pieces)
+
+    @remembered
+    def _brought(self, macro: bytes) -> set[bytes]:
+        """The words of its definitions, and of the macros that those use."""
+        words: set[bytes] = set()
+        pending = [macro]
+        for name in pending:
+            for file in self.homes[name]:
+                for _, parameters, body in _bodies(file, name):
+                    new = set(re.findall(rb"\w+", body)) - parameters - words
+                    words |= new
+                    pending += new & self.names
+        return words
+
+    @cached_property
+    def _pastings(self) -> list[tuple[str, re.Pattern[str]]]:
+        """Each macro that pastes words together, with the words that it can make."""
+        found = []
+        for file in (each for each in self.files if each.mentions("##")):
+            for name, parameters, body in _bodies(file, *definitions_in(file)):
+                for chain in _PASTED.findall(body) if b"##" in body else ():
+                    parts = re.findall(rb"\w+", chain)
+                    made = b"".join(rb"\w*" if each in parameters else each for each in parts)
+                    found.append((name.decode(), re.compile(made.decode())))
+        return found
+
+
+def _bodies(file: SourceFile, *names: bytes) -> Iterator[tuple[bytes, set[bytes], bytes]]:
+    """The name, the parameters and the text of each definition."""
+    for name in names:
+        for each in definitions_in(file).get(name, ()):
+            if each.body is not None:
+                yield name, set(each.parameters or ()), file.masked[slice(*each.body)]
