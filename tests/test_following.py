@@ -480,68 +480,6 @@ def test_an_address_that_is_copied_from_braces_gets_its_type(tree):
     assert tree.read("a.cpp").decode() == source % "P, P->getAllocatedType()"
 
 
-def test_a_definition_in_c_names_a_parameter_that_it_does_not_use(tree):
-    tree.write(
-        "a.c",
-        """#include "llvm-c/Core.h"
-#ifdef TRACING
-void trace(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); }
-#else
-void trace(LLVMBuilderRef b, LLVMValueRef p) {
-  (void)b; (void)p;
-}
-#endif
-void f(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef t) {
-  trace(b, LLVMBuildBitCast(b, r, LLVMPointerType(t, 0), ""));
-  trace(b, LLVMBuildAlloca(b, LLVMInt8Type(), ""));
-}
-""",
-    )
-    assert tree.ptrfix("apply").returncode == 0
-    assert b"LLVMTypeRef p_type, LLVMValueRef p) {\n  (void)p_type;\n" in tree.read("a.c")
-
-
-@pytest.mark.parametrize(
-    ("header", "is_threaded"),
-    [
-        ("void copy(Gen &G, llvm::Value *A, llvm::Value *B, int, int, int);", True),
-        ("void copy(Gen &G, llvm::Value *A, llvm::Value *B, llvm::Value *, llvm::Value *);", False),
-        ("namespace rt { void copy(Gen &G, void *, void *, void *); } using rt::copy;", False),
-    ],
-)
-def test_new_parameters_may_not_meet_an_overload(tree, header, is_threaded):
-    tree.write(
-        "a.cpp",
-        f"""#include "llvm/IR/IRBuilder.h"
-struct Gen {{ llvm::IRBuilder<> IR; }};
-{header}
-void copy(Gen &G, llvm::Value *A, llvm::Value *B) {{ G.IR.CreateLoad(A); G.IR.CreateLoad(B); }}
-void f(Gen &G, llvm::Value *R, llvm::Type *T) {{
-  copy(G, G.IR.CreateBitCast(R, T->getPointerTo()), G.IR.CreateBitCast(R, G.IR.getInt8PtrTy()));
-  copy(G, G.IR.CreateBitCast(R, G.IR.getInt8PtrTy()), G.IR.CreateBitCast(R, T->getPointerTo()));
-}}
-""",
-    )
-    tree.ptrfix("apply")
-    assert (b"CreateLoad(ATy, A)" in tree.read("a.cpp")) == is_threaded
-
-
-def test_a_longer_name_does_not_show_that_a_header_knows_the_type(project):
-    declared = 'llvm::Value *fetch(Builder &B, llvm::Value *From, const char *Name = "");\n'
-    project.write(
-        "gen.h",
-        "namespace llvm { class Value; class TypeSize; }\nstruct Builder;\n"
-        f"llvm::TypeSize size();\n{declared}",
-    )
-    head = (
-        '#include "llvm/IR/IRBuilder.h"\nusing namespace llvm;\nstruct Builder : IRBuilder<> {};\n'
-    )
-    for name in ("fetch.cpp", "use.cpp"):
-        project.write(name, head + PROJECT[name].replace("IRBuilder<>", "Builder"))
-    project.ptrfix("apply")
-    assert project.read("gen.h").decode().endswith(declared)
-
-
 def test_a_callee_type_is_not_taken_from_a_parameter_of_its_base_class(tree):
     tree.write(
         "a.cpp",

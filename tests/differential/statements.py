@@ -1,7 +1,7 @@
 """Productions for the statements that front ends are made of."""
 
 from .expressions import consume, fresh_pointer, is_plain_data, use, use_the_rest
-from .shapes import pointer_to
+from .shapes import PAIR, ROW, pointer_to, record
 
 
 def new_pointer(block, shape=None):
@@ -169,6 +169,19 @@ def loop(block):
         use(block, carried)
 
 
+def descent(block):
+    """A pointer that some paths move into a part of its pointee, so that its shape varies."""
+    shape = pointer_to(block.program.pick([PAIR, record(ROW, PAIR), record(PAIR, PAIR)]))
+    name = block.read(block.declare("Value", shape, block.pointer(shape)))
+    block.variables.pop()
+    inner = block.spell("field", name, 1)
+    with block.nested(f"if ({block.condition()})"):
+        if block.program.chance(0.3):
+            inner = block.read(block.declare("Value", pointer_to(shape.inner.parts[1]), inner))
+        block.write(f"{name} = {inner};", block.spell("load", name) + ";")
+    block.write(block.spell("load", name) + ";")
+
+
 def checked_assignment(block):
     variable = declare_unset(block)
     failure = block.program.pick(block.jumps) or "abort();"
@@ -220,6 +233,7 @@ STATEMENTS = {
     branch_that_overrides: 3,
     switch: 2,
     loop: 5,
+    descent: 2,
     checked_assignment: 4,
     checked_by_macro: 1,
     local_lambda: 3,

@@ -84,3 +84,20 @@ void f(IRBuilder<> &B, Value *P, Value *V) {
   B.CreateStore(V, P);
   B.CreateLoad(P); // open:
 }
+
+// case: the-range-of-arguments
+void f(IRBuilder<> &B, Module &M, Type *A, Type *C) {
+  auto *Sig = FunctionType::get(A, {A->getPointerTo(), C->getPointerTo()}, false);
+  Function *F = Function::Create(Sig, Function::ExternalLinkage, "f", M);
+  B.CreateLoad(F->args().begin()); // is: A
+  auto It = F->args().begin();
+  Value *First = &*(It++), *Second = &*It;
+  B.CreateLoad(Second); // is: C
+}
+
+// case: a-source-type-of-unknown-class
+void f(IRBuilder<> &B, Value *R) {
+  auto *T = unseen();
+  B.CreateLoad(B.CreateConstGEP2_32(T, R, 0, 1)); // is: GetElementPtrInst::getTypeAtIndex(T, uint64_t(1))
+  B.CreateLoad(B.CreateConstGEP2_32(nullptr, R, 0, 1)); // open: nothing tells
+}

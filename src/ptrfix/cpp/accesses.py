@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, repair, syntax
+from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.inference import called_class, resolve_at, type_of, type_of_local
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
@@ -290,26 +291,35 @@ def _of_argument(view: View, argument: Node) -> Access:
     is_made_here = listed.type in ("argument_list", "parameter_list", "initializer_list")
     made = taker if is_made_here else listed
     actor = syntax.statement_of(made) if made.type.endswith("declarator") else made
-    return Access(Use.READ if _copies_its_arguments(view, made) else Use.ESCAPE, actor)
+    target = _type_made(view, made)
+    is_copied = _holds_no_reference(view, target)
+    if not is_copied and is_made_here and target and not target.reference:
+        index = listed.named_children.index(argument)
+        is_copied = not calls.may_construct_from_reference(view, target, listed, index, is_braced)
+    return Access(Use.READ if is_copied else Use.ESCAPE, actor)
 
 
-def _copies_its_arguments(view: View, made: Node) -> bool:
-    """Whether the object that is being made holds no reference to what it is made from."""
+def _type_made(view: View, made: Node) -> CppType | None:
     if made.type == "assignment_expression":
-        target = type_of(view, made.children[0])
-    elif made.type == "return_statement":
+        return type_of(view, made.children[0])
+    if made.type == "return_statement":
         function = syntax.function_of(made)
         written = function.child_by_field_name("type") if function else None
-        target = resolve_at(view, parse_type(syntax.text(written)), made) if written else None
-    elif made.type == "field_initializer":
-        found = view.symbols.lookup(syntax.text(made.children[0]), method_at(view, made).scope)
-        target = agreed(view.symbols.type_of(each, found.owner) for each in found.declarations)
-    elif made.type.endswith("declarator"):
+        return resolve_at(view, parse_type(syntax.text(written)), made) if written else None
+    if made.type == "field_initializer":
+        named = syntax.text(made.children[0])
+        found = view.symbols.lookup(named, method_at(view, made).scope)
+        if any(each.kind is Kind.CLASS for each in found.declarations):
+            return resolve_at(view, parse_type(named), made)
+        return agreed(view.symbols.type_of(each, found.owner) for each in found.declarations)
+    if made.type.endswith("declarator"):
         name = syntax.declared_name(made)
         local = find_local(view, syntax.text(name), syntax.statement_of(made).children[-1])
-        target = type_of_local(view, local) if local else None
-    else:
-        target = calls.constructed_type(view, made)
+        return type_of_local(view, local) if local else None
+    return calls.constructed_type(view, made)
+
+
+def _holds_no_reference(view: View, target: CppType | None) -> bool:
     if target is None or target.reference or _is_view(view, target):
         return False
     if target.pointers or target.is_builtin or calls.is_described(view, target):

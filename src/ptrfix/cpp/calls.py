@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from ptrfix.cpp import search, syntax
+from ptrfix.cpp.classes import constructors
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import (
     called_class,
@@ -142,8 +143,10 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
         return made is not None and made.name in library.habits.writable_views
     if name.isupper() and not callee(view, call).declarations:
         return not library.habits.checks.match(name)  # a macro from a header that was not found
-    if is_c(view) or call.type != "call_expression" or constructed_type(view, call):
-        return not is_c(view)
+    if is_c(view):
+        return False
+    if (made := constructed_type(view, call)) or call.type != "call_expression":
+        return may_construct_from_reference(view, made, call.children[-1], index, is_braced)
     if call.children[0].type == "identifier" and (local := find_local(view, name, call)):
         declarator = local.value.child_by_field_name("declarator") if local.value else None
         listed = declarator.child_by_field_name("parameters") if declarator else None
@@ -153,6 +156,16 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
     if not overloads:
         return True
     return any(_takes_reference(view, each, index, is_braced) for each in overloads)
+
+
+def may_construct_from_reference(
+    view: View, made: CppType | None, listed: Node, index: int, is_braced: bool
+) -> bool:
+    """The same for the arguments of a constructor."""
+    defined = view.symbols.definition(made.name) if made and is_project_class(view, made) else None
+    declared = constructors(*defined) if defined and not defined[1].generics else []
+    overloads = [each for each in declared if each.signature.accepts(listed.named_child_count)]
+    return not overloads or any(_takes_reference(view, e, index, is_braced) for e in overloads)
 
 
 def _namesakes(view: View, call: Node) -> list[Declaration]:

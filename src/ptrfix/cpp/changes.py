@@ -10,10 +10,10 @@ from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, Cell, Storage, cell_of, may_overlap
-from ptrfix.cpp.declarations import declared_by
+from ptrfix.cpp.declarations import Kind, declared_by
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import called_class, class_of, type_of, type_of_local
+from ptrfix.cpp.inference import called_class, callee, class_of, type_of, type_of_local
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -124,7 +124,7 @@ def changes_of(body: Body, cell: Cell, may_write: MayWrite) -> Marks:
 
     @cache
     def test(step: int) -> bool:
-        return step in certain or (step >= first and _may_change(body, step, cell, may_write))
+        return step in certain or (step >= first and may_change(body, step, cell, may_write))
 
     return Marks(sorted({*own, *graph.acts}) if own else graph.acts, test)
 
@@ -157,11 +157,12 @@ def _unsequenced_region(body: Body, node: Node) -> Node:
     return node
 
 
-def _may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
+def may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
     view, node = body.view, body.graph.nodes[step]
     if node is None:
         return False
-    if any(may_overlap(view, each, cell) for each in written_cells(body, node)):
+    written = (each for each in written_cells(body, node) if may_overlap(view, each, cell))
+    if any(cell.declared or not _is_lent(body, node, each) for each in written):
         return True
     if cell != EXISTENCE and runs_project_code(body, node):
         return may_write(body, node, cell)
@@ -174,6 +175,17 @@ def _may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
         return node.type == "delete_expression"
     habits, name = view.symbols.library.habits, syntax.callee_name(node)
     return bool(habits.erasers.match(name) or (cell != EXISTENCE and habits.mutators.match(name)))
+
+
+def _is_lent(body: Body, call: Node, written: Cell) -> bool:
+    """An object that a project function takes by reference is like one behind a pointer."""
+    view = body.view
+    if call.type != "call_expression" or not calls.is_project_class(view, written.held):
+        return False
+    declared = callee(view, call).declarations
+    is_plain = all(e.kind is Kind.FUNCTION and not (e.described or e.generics) for e in declared)
+    is_seen = bool(declared) and is_plain and runs_project_code(body, call)
+    return is_seen and not objects_overwritten(view, call)
 
 
 @remembered

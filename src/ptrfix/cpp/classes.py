@@ -3,12 +3,15 @@
 import re
 
 from ptrfix.cpp import repair, syntax
-from ptrfix.cpp.declarations import Kind, declared_by
+from ptrfix.cpp.declarations import Declaration, Kind, declared_by
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import closing_bracket
 from ptrfix.cpp.outline import Block
 from ptrfix.memo import remembered
 
 _INSIDE_MEMBER = re.compile(rb"(?:[<(,=?]|\boperator|\bnew|\btypedef)\s*(?:const\s*)?$")
+_INHERITS_CONSTRUCTORS = re.compile(rb"\busing\b[^;=]*::")
+_DELEGATES = re.compile(rb"\)\s*(?:noexcept\s*)?:$")
 
 
 @remembered
@@ -21,6 +24,26 @@ def has_constructor(file: SourceFile, block: Block) -> bool:
         and file.branches.at(block.start + at) is file.branches.at(block.start)
         for at in (each.start() for each in re.finditer(declared, surface))
     )
+
+
+@remembered
+def constructors(file: SourceFile, block: Block) -> list[Declaration]:
+    """Empty if the class inherits some, or if one of them does not parse."""
+    name, surface = block.path[-1].encode(), file.outline.surface(block)
+    if not has_constructor(file, block) or _INHERITS_CONSTRUCTORS.search(surface):
+        return []
+    found = []
+    for head in re.finditer(rb"(?<![~\w])%s\s*\(" % re.escape(name), surface):
+        before = surface[max(0, head.start() - 80) : head.start()].rstrip()
+        if _INSIDE_MEMBER.search(before) or _DELEGATES.search(before):
+            continue
+        end = closing_bracket(surface, head.end() - 1) or head.end()
+        root = repair.parse_repaired(b"void %s;" % surface[head.start() : end + 1])
+        declared = [] if root.has_error else list(declared_by(root.children[0], block.path))
+        if [each.kind for each in declared] != [Kind.FUNCTION]:
+            return []
+        found += declared
+    return found
 
 
 @remembered

@@ -1,6 +1,7 @@
 """Whether a file has the definition of a class, and not only its name."""
 
 from ptrfix.cpp import search
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.library import Header
 from ptrfix.cpp.symbols import Symbols
@@ -39,4 +40,20 @@ def needs_header(code: bytes, header: Header) -> bool:
         code.startswith((b"::", b"("), at + len(spelling)) and not code.endswith(b":", 0, at)
         for spelling in spellings
         for at in word_offsets(code, spelling)
+    )
+
+
+@remembered
+def may_define_classes(symbols: Symbols) -> bool:
+    """False for a source file whose headers, all in sight, only name the library's classes."""
+    includes, library = symbols.includes, symbols.library
+
+    def may_define(spelling: str, includer: SourceFile) -> bool:
+        if spelling.startswith(library.include_prefixes, 1):
+            return not library.pattern("light-header").fullmatch(spelling[1:])
+        is_standard = spelling.startswith("<") and "/" not in spelling
+        return not is_standard and includes.find(spelling, includer.path) is None
+
+    return not (SOURCE_FILE.search(includes.main.path) and includes.main.includes) or any(
+        may_define(each, file) for file in includes.project for each in file.includes
     )

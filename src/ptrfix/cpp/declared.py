@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from ptrfix.cpp import search
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.configurations import is_taken
 from ptrfix.cpp.files import SourceFile
@@ -43,6 +44,34 @@ def is_member_declared(body: Body, at: Node, holder: CppType, name: str) -> bool
         and declaring
         and _comes_before(body, whole[0], whole[1].start)
         and any(is_compiled_with(body, at, declaring[0], each.offset) for each in declarations)
+    )
+
+
+def is_class_declared(body: Body, at: Node, qualified: str) -> bool:
+    """Of a library's class: a header may declare only those that it names."""
+    includes, library = body.view.symbols.includes, body.view.symbols.library
+    *scope, name = qualified.split("::")
+    files, is_any_missing = [includes.main], False
+    for file in files:
+        sources: dict[int, str | None] = dict(file.includes_by_offset)
+        if any(each.scope == tuple(scope) for each in search.declarations(file, name)):
+            sources[next(word_offsets(file.masked, name.encode()))] = None
+        for offset, spelling in sources.items():
+            if not (_comes_before(body, file, offset) and is_compiled_with(body, at, file, offset)):
+                is_any_missing |= file is includes.main
+            elif spelling is None:
+                return True
+            elif spelling.startswith(library.include_prefixes, 1):
+                if library.pattern("declares-types").match(spelling):
+                    return True
+            elif (header := includes.find(spelling, file.path)) and header not in files:
+                files.append(header)
+    # A use further down shows it too, unless something in between may have declared it.
+    uses = word_offsets(includes.main.masked, qualified.encode())
+    return any(
+        not is_any_missing
+        or (offset < body.span.end and is_compiled_with(body, at, files[0], offset))
+        for offset in uses
     )
 
 

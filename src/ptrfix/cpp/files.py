@@ -54,12 +54,16 @@ class SourceFile:
     @cached_property
     def includes(self) -> list[str]:
         """Each spelling, after its opening `"` or `<`."""
+        return list(self.includes_by_offset.values())
+
+    @cached_property
+    def includes_by_offset(self) -> dict[int, str]:
         source = self.source
-        return [
-            match[1].decode(errors="surrogateescape")
+        return {
+            match.start(): match[1].decode(errors="surrogateescape")
             for match in _INCLUDE.finditer(source)
             if b"/" not in source[lexing.line_start(source, match.start()) : match.start()]
-        ]
+        }
 
     @cached_property
     def definitions(self) -> dict[str, list[Definition]]:

@@ -52,7 +52,7 @@ def _home(symbols: Symbols, name: str, scope: Scope) -> str:
 def _enumerator_homes(symbols: Symbols, name: str, scope: Scope) -> Iterator[str]:
     """Of all that may be in sight from the scope."""
     for file in symbols.includes.mentioning(name):
-        for block in _enumerating(file, name):
+        for block, _ in _enumerating(file, name):
             if not block.is_class or block.path in _scopes_around(symbols, scope):
                 is_near = scope.path[: len(block.path)] == block.path
                 yield f"{file.path}:{'::'.join(block.path)}" + "+" * (
@@ -65,8 +65,19 @@ def _scopes_around(symbols: Symbols, scope: Scope) -> set[tuple[str, ...]]:
     return {path_of(base.name) for each in outer for base in symbols.lineage(each)}
 
 
+def may_be_hidden_enumerator(view: View, name: str, at: Node) -> bool:
+    """Whether a class keeps an enumerator of that last name from the code at the node."""
+    word, path = name.rpartition("::")[2], method_at(view, at).scope.path
+    return any(
+        path[: len(block.path)] != block.path and file.outline.access_at(block, offset) != "public"
+        for file in view.symbols.includes.mentioning(word)
+        for block, offset in _enumerating(file, word)
+        if block.is_class
+    )
+
+
 @remembered
-def _enumerating(file: SourceFile, name: str) -> list[Block]:
-    lists = (each for each in _ENUMERATORS.finditer(file.masked) if has_word(each[1], name))
-    places = (file.outline.block_at(each.start()) for each in lists)
-    return [block for block, is_in_function in places if not is_in_function]
+def _enumerating(file: SourceFile, name: str) -> list[tuple[Block, int]]:
+    starts = (e.start() for e in _ENUMERATORS.finditer(file.masked) if has_word(e[1], name))
+    places = ((file.outline.block_at(each), each) for each in starts)
+    return [(block, at) for (block, is_in_function), at in places if not is_in_function]

@@ -15,6 +15,7 @@ from ptrfix.cpp.declarations import (
 from ptrfix.cpp.declared import is_compiled_with
 from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.inference import called_class
+from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.overloads import parameters_of
 from ptrfix.cpp.symbols import class_type
@@ -79,6 +80,8 @@ def callers_of(project: Index, function: Function) -> Callers:
                 declarations.append(declared)
             elif other.owner == signature.owner:
                 overloads.append(declared)
+            elif signature.owner and has_word(head_of(declared), "friend"):
+                obstacle = "may be named as a friend"
             elif may_stand_in(declared, signature):
                 doubt = "may be overridden through a template or a second base"
         elif _may_name(body.view, whole, signature):
@@ -198,7 +201,8 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
     if scopes.find_local(view, syntax.text(name), name) or scopes.local_named(view, name):
         return False
     if name.parent is not None and (
-        name.parent.type == "using_declaration" or syntax.is_field(name, "declarator")
+        name.parent.type in ("using_declaration", "reference_declarator")
+        or syntax.is_field(name, "declarator")
     ):
         return False
     found = view.symbols.lookup(syntax.compact(name), method_at(view, name).scope)

@@ -46,7 +46,7 @@ def computation_of(project: Index, body: Body, node: Node) -> Computation | None
 
 def only_computes(project: Index, body: Body, call: Node) -> bool:
     """Whether the call itself, whatever its operands do, changes nothing for the code after it."""
-    called = _called(project, body, call) if call.type == "call_expression" else None
+    called = all_that_runs(project, body, call) if call.type == "call_expression" else None
     found = _with_callees(project, called) if called else None
     return found is not None and not (found.may_fail and body.view.words.has("catch"))
 
@@ -104,13 +104,13 @@ def _without_callees(
     helpers: list[Function] = []
     # Finding a callee is costly, so it comes last.
     for call in own_calls:
-        if not (called := _called(project, body, call)):
+        if not (called := all_that_runs(project, body, call)):
             return None
         helpers += called
     return Computation(helpers, may_fail)
 
 
-def _called(project: Index, body: Body, call: Node) -> list[Function]:
+def all_that_runs(project: Index, body: Body, call: Node) -> list[Function]:
     """Empty unless they are all that runs. A default argument or a conversion may run more."""
     view, count = body.view, len(syntax.arguments(call))
     found = [] if may_convert(view, call) else functions_called(project, body, call)

@@ -9,13 +9,14 @@ from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_in_union
+from ptrfix.cpp.changes import may_change, written_cells
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.headings import declared_names, heading_of, is_function
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.index.carriers import carriers_of
-from ptrfix.index.functions import functions_declared, is_hook
+from ptrfix.index.functions import Function, functions_declared, is_hook
 from ptrfix.index.objects import overwriting
 from ptrfix.index.project import (
     Index,
@@ -23,11 +24,12 @@ from ptrfix.index.project import (
     mentions_in,
     places_using,
 )
-from ptrfix.index.purity import only_computes
+from ptrfix.index.purity import all_that_runs, only_computes
 from ptrfix.index.writers import Write, writers_of
 from ptrfix.memo import remembered
 
 _MAX_REACHING_NAMES = 400
+_MAX_FUNCTIONS_READ = 6
 _CODE = re.compile(rb"\{|=[^;]*\(")
 _CALLED = re.compile(rb"\s*(?:<[^;{}]*?>\s*)?\(")
 # Or a local class. A subscript follows an operand, and a designator is followed by `=`.
@@ -38,6 +40,39 @@ _LAMBDA = re.compile(
 
 def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     """Whether the project's code that the node runs may write the cell."""
+    return _is_suspect(project, body, node, cell) and not _is_cleared(project, body, node, cell)
+
+
+def _is_cleared(project: Index, body: Body, call: Node, cell: Cell) -> bool:
+    """Whether the call runs only a few functions, and no step of theirs changes the cell."""
+    functions: list[Function] = []
+
+    def may_write_unseen(inner: Body, node: Node, _: Cell) -> bool:
+        if not _is_suspect(project, inner, node, cell):
+            return False
+        called = all_that_runs(project, inner, node) if node.type == "call_expression" else []
+        functions.extend(each for each in called if each not in functions)
+        return not called or len(functions) > _MAX_FUNCTIONS_READ
+
+    if cell.declared is not None or may_write_unseen(body, call, cell):
+        return False
+    return not any(
+        inner.unseen
+        or node.has_error
+        or _may_replace_object(inner)
+        or any(may_change(inner, step, cell, may_write_unseen) for step in inner.graph.acts)
+        for inner, node in functions
+    )
+
+
+def _may_replace_object(body: Body) -> bool:
+    acts = filter(None, (body.graph.nodes[each] for each in body.graph.acts))
+    assigned = (node for node in acts if node.type == "assignment_expression")
+    written = (each.held for node in assigned for each in written_cells(body, node))
+    return not all(each and (each.pointers or each.is_builtin) for each in written)
+
+
+def _is_suspect(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     is_named = cell.storage in (Storage.MEMBER, Storage.GLOBAL)
     is_alias = cell.held is not None and cell.held.reference
     is_reached = not is_named or is_alias or _may_reach_writer(project, body, node, cell)

@@ -139,6 +139,7 @@ class Assign(NamedTuple):
     """From the right side of an assignment to its target."""
 
     assignment: Node
+    updated: str = ""  # the target's companion, if the code is for that one's own update
 
 
 class Argument(NamedTuple):
@@ -197,6 +198,12 @@ def root_of(term: Term) -> Term:
     while isinstance(term, Applied):
         term = term.subject
     return term
+
+
+def with_root(term: Term, root: Term) -> Term:
+    return (
+        term._replace(subject=with_root(term.subject, root)) if isinstance(term, Applied) else root
+    )
 
 
 def chain_of(term: Term) -> tuple[tuple[str, str], ...]:

@@ -11,7 +11,7 @@ from ptrfix.cpp.changes import life_of
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.lexing import has_word
-from ptrfix.infer.terms import Branch, Flow, Join, Value
+from ptrfix.infer.terms import Assign, Branch, Flow, Join, Value, with_root
 from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder, declaring, null_in
 from ptrfix.plan.code import Added, Code, Local
@@ -121,8 +121,7 @@ def _at_entry(
         return None
     # Where the type comes in as a parameter, that parameter is the companion.
     if passed := next((each for each in codes or () if each.key == code.key), None):
-        span = body.written(block)
-        return span and [*passed.needs, Need(body.path, span.start, code.key, ())]
+        return list(passed.needs)
     value = adder.value_of(branch, body, block.children[0]) if branch else (null_in(body), [])
     placed = value and statements.at_top(body, function, code.key, f"{declared} = {value[0]};")
     return placed and value and placed + value[1]
@@ -165,7 +164,10 @@ def _assignment(
         return placed + early[1]
     # The companion's assignment follows the pointer's, so it sees what that has assigned.
     at = parent.children[-1] if parent.type == "expression_statement" else assignment
-    if (value := adder.value_of(branch, body, at, is_ordered)) is None:
+    value = adder.value_of(branch, body, at, is_ordered) or adder.value_of(
+        _from_old_value(Value(body, assignment), branch, name), body, at, is_ordered
+    )
+    if value is None:
         return None
     text, needs = value
     if parent.type == "expression_statement" and (
@@ -173,10 +175,12 @@ def _assignment(
     ):
         return placed + needs
     edits = [Insertion(span.end, span.end, f", {name} = {text}")]
+    # A bare comma would split the argument of a macro.
+    is_argument = body.expansion and body.expansion.invocation_at(assignment.start_byte)
     if _is_discarded(assignment):
-        return [*needs, Need(body.path, span.start, name, tuple(edits))]
+        return None if is_argument else [*needs, Need(body.path, span.start, name, tuple(edits))]
     target = syntax.compact(assignment.children[0])
-    is_enclosed = parent.type == "parenthesized_expression"
+    is_enclosed = parent.type == "parenthesized_expression" and not is_argument
     # The grammar cannot read `(a = b, c)`, so the assignment gets parentheses of its own.
     opening = (Insertion(span.start, span.start, "(" * (2 - is_enclosed)),)
     closing = (Insertion(span.end, span.end, f", {target}" + ")" * (not is_enclosed)),)
@@ -186,6 +190,12 @@ def _assignment(
         Need(body.path, span.start, name, tuple(edits)),
         Need(body.path, span.start, "~value", closing),
     ]
+
+
+def _from_old_value(assignment: Value, branch: Branch, name: str) -> Branch:
+    """After `p = f(p)`, the update alone can still read what the companion held."""
+    assigned = with_root(branch.term, assignment.at(assignment.node.children[-1]))
+    return Branch(Join(assignment, (Branch(assigned, Assign(assignment.node, name)),)))
 
 
 def _opens(adder: Adder, body: Body, assignment: Node, statement: Node) -> bool:

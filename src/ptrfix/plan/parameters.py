@@ -1,11 +1,14 @@
 """Give a function a type parameter, and each of its calls an argument."""
 
 import re
+from functools import partial
 from itertools import chain
 
-from ptrfix.cpp import calls, search, syntax
+from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.lexing import Span, has_word
+from ptrfix.cpp.completeness import may_define_classes
+from ptrfix.cpp.declared import is_class_declared
+from ptrfix.cpp.lexing import Span
 from ptrfix.index.functions import Function
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import Branch, Call, Join, Value, chain_of
@@ -40,6 +43,9 @@ def parameter(adder: Adder, join: Join) -> Code | None:
         if made is None:
             return None
         needs += made
+    # Another site may ask for a local of this name, which the parameter then stands for.
+    if block := function.body.written(function.node.children[-1]):
+        needs.append(Need(function.body.path, block.start, code.key, ()))
     return code.needing(needs)
 
 
@@ -53,7 +59,7 @@ def _in_signature(
         and body.expansion.invocation_at(parameter.parent.start_byte if parameter.parent else 0)
     ):
         return None
-    if not _knows_type(body, adder.type_name):
+    if not is_class_declared(body, parameter, adder.type_name.rstrip("* ")):
         return None
     is_own = (body.path, body.offset_of(declared.node)) == (
         function.body.path,
@@ -92,12 +98,25 @@ def _in_call(adder: Adder, call: Value, index: int, slot: str, branch: Branch) -
         body.written(arguments[index]),
         statements.own_text(body, call.node.children[-1]),
     )
-    value = adder.value_of(branch, body, arguments[index])
+    is_bare = not may_define_classes(body.view.symbols)
+    value = adder.value_of(
+        branch, body, arguments[index], partial(_is_plain, adder) if is_bare else bool
+    )
     if span is None or listed is None or value is None or not listed.covers(span):
         return None
     text, needs = value
     at = _before_comments(body, span.start)
     return [*needs, Need(body.path, at, slot, (Insertion(at, at, f"{text}, "),))]
+
+
+def _is_plain(adder: Adder, code: Code) -> bool:
+    """Whether it needs no class's definition, as a call or a conversion to a base does."""
+    is_converted = (
+        code.held is not None
+        and "*" in adder.type_name
+        and f"{code.held.name} *" != adder.type_name
+    )
+    return "(" not in code.key and not is_converted
 
 
 def _before_comments(body: Body, offset: int) -> int:
@@ -110,15 +129,3 @@ def _before_comments(body: Body, offset: int) -> int:
         if b"/*" in gap and b"\n" not in gap[gap.index(b"/*") :]
         else offset
     )
-
-
-def _knows_type(body: Body, type_name: str) -> bool:
-    """Whether the class is declared in the file: a header may declare only those that it names."""
-    includes, library = body.view.symbols.includes, body.view.symbols.library
-    prefixes, declares_types = library.include_prefixes, library.pattern("declares-types").match
-    *scope, name = type_name.rstrip("* ").split("::")
-    return any(
-        any(each.scope == tuple(scope) for each in search.declarations(file, name))
-        or any(each.startswith(prefixes, 1) and declares_types(each) for each in file.includes)
-        for file in includes.project
-    ) or has_word(includes.main.masked, type_name.rstrip("* "))

@@ -11,7 +11,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell
 from ptrfix.cpp.declared import is_member_declared, is_name_declared
 from ptrfix.cpp.expansion import visible_definitions
-from ptrfix.cpp.homes import home_of
+from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import behind_arrow, resolve_at
 from ptrfix.cpp.inheritance import open_lineage
@@ -329,6 +329,8 @@ def _named(leaf: Named, place: Place) -> str:
         meant, found = _meaning(here, name, leaf.node), _meaning(there, name, place.node)
         is_same_file = leaf.body.path == place.body.path
         if meant != found or (not is_same_file and (not meant or any(each[1] for each in meant))):
+            raise _UnfitError
+        if separator and not found and may_be_hidden_enumerator(there, name, place.node):
             raise _UnfitError
         if _may_vary_by_instance(here, name, leaf.node):
             raise _UnfitError

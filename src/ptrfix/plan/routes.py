@@ -64,7 +64,7 @@ def is_steady_between(code: Code, body: Body, first: Node, last: Node) -> bool:
 
 
 class Carrier:
-    """`companion` names the local that keeps this join's value, which its own update may read."""
+    """`companion` names the local that keeps this join's value."""
 
     def __init__(
         self, project: Index | None, codes_of: CodesOf, join: Join, companion: str
@@ -80,8 +80,8 @@ class Carrier:
         match route:
             case Argument():
                 return code
-            case Assign(assignment):
-                return self._assigned(code, assignment)
+            case Assign():
+                return self._assigned(code, route)
             case Flow():
                 return code if self._survives(code, route) else None
             case Ahead(call):
@@ -93,10 +93,12 @@ class Carrier:
             case Store(write):
                 return self._stored(code, write)
 
-    def _assigned(self, code: Code, assignment: Node) -> Code | None:
+    def _assigned(self, code: Code, route: Assign) -> Code | None:
+        """Another site may have the target's companion updated here, unless it stays as it is."""
         body = self._end.body
-        step = step_of(body, assignment)
-        marks = list(_changes(self._project, code, body, self._companion))
+        step = step_of(body, route.assignment)
+        exempt = self._companion if code.key == self._companion else route.updated
+        marks = list(_changes(self._project, code, body, exempt))
         return None if any(step is None or each.has_any(step, step) for each in marks) else code
 
     def _returned(self, code: Code, frame: Frame) -> Code | None:

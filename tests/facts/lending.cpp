@@ -1,0 +1,81 @@
+// What a call or a construction may do to the things that it is given.
+
+// case: a-list-of-copies
+void emit(const std::initializer_list<Value *> &Arguments);
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+  emit({R, P});
+  B.CreateLoad(P); // is: B.getInt8Ty()
+}
+
+// case: constructors
+struct Copy { Copy(IRBuilder<> &B, Value *P); Copy(Value *P) : Copy(*Last, P) {} };
+struct Alias { Alias(IRBuilder<> &B, Value *&P); Alias(IRBuilder<> &B); };
+struct Heir : Alias { using Alias::Alias; Heir(Value *P, Value *Q); Heir(int &N); };
+struct Any { template <class T> Any(T &&P); };
+void copied(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+  Copy First(B, P), Second{P};
+  use(new Copy(B, P), Copy(P));
+  B.CreateLoad(P); // is: B.getInt8Ty()
+}
+void aliased(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+  Alias Kept(B, P);
+  B.CreateLoad(P); // open: may be changed
+}
+void inherited(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+  new Heir(B, P);
+  B.CreateLoad(P); // open: may be changed
+}
+void forwarded(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+  use(Any(P));
+  B.CreateLoad(P); // open: may be changed
+}
+
+// case: a-member-given-to-another-constructor
+struct Slot { Slot(IRBuilder<> &B) : At(B.CreateAlloca(B.getInt8Ty())) {} Value *At; };
+struct Ref { Ref(Value *P, int Depth); Ref(Slot &S) : Ref(S.At, 0) {} };
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // is: B.getInt8Ty()
+
+// case: an-object-that-is-lent
+struct Log { int Lines; };
+struct Gen {
+  Gen();
+  Type *Word;
+  void keep(IRBuilder<> &B, Log &L, Value *R) {
+    Value *P = B.CreateBitCast(R, Word->getPointerTo());
+    count(L);
+    B.CreateLoad(P); // is: Word
+  }
+  void lose(IRBuilder<> &B, Gen &Other, Value *R) {
+    Value *P = B.CreateBitCast(R, Word->getPointerTo());
+    reset(Other);
+    B.CreateLoad(P); // travels: local
+  }
+  static void count(Log &L) { ++L.Lines; }
+  static void reset(Gen &G) { G = Gen(); }
+};
+
+// case: callees-that-are-read
+Type *Word;
+int Count;
+struct Guard { ~Guard() { Word = nullptr; } };
+void tally() { ++Count; }
+void quiet(IRBuilder<> &B) { B.CreateRetVoid(); tally(); }
+void guarded() { Guard G; }
+void loud(IRBuilder<> &B) { tally(); guarded(); }
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, Word->getPointerTo());
+  quiet(B);
+  B.CreateLoad(P); // is: Word
+  loud(B);
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-reference-named-like-the-function
+void emit(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // is: B.getInt8Ty()
+void other(int &emit);
+void f(IRBuilder<> &B) { emit(B, B.CreateAlloca(B.getInt8Ty())); }

@@ -1,0 +1,194 @@
+"""New locals and parameters hold the right type, and compile wherever they are written."""
+
+import pytest
+
+BUILDER = '#include "llvm/IR/IRBuilder.h"\nusing namespace llvm;\n'
+DECLARED = "struct Gen { llvm::Value *read(llvm::Value *P); };\n"
+DEFINED = f"""#include "gen.h"
+{BUILDER}extern IRBuilder<> B;
+Value *Gen::read(Value *P) {{ return B.CreateLoad(P); }}
+void own(Gen &G, Value *R, Type *T) {{
+  G.read(B.CreateBitCast(R, B.getInt8PtrTy()));
+  G.read(B.CreateBitCast(R, T->getPointerTo()));
+}}
+"""
+
+
+def migrated(tree, source, name="a.cpp"):
+    tree.write(name, source)
+    assert tree.ptrfix("apply").returncode == 0
+    return " ".join(tree.read(name).decode().split())
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "P = B.CreateStructGEP(P, 1);",
+        "Value *Next = B.CreateStructGEP(P, 1); P = Next;",
+        "if (!(P = B.CreateStructGEP(P, 1))) return;",
+    ],
+)
+@pytest.mark.parametrize("read", ["B.CreateLoad(P);", "Value *Q = P; B.CreateLoad(Q); keep(Q);"])
+def test_a_step_that_updates_the_companion_is_not_taken_twice(tree, step, read):
+    text = migrated(
+        tree,
+        f"""{BUILDER}void keep(Value *);
+void f(IRBuilder<> &B, Value *R, StructType *S, bool Boxed) {{
+  Value *P = B.CreateBitCast(R, S->getPointerTo());
+  if (Boxed) {{
+    {step}
+    {read}
+  }}
+  B.CreateLoad(P);
+}}
+""",
+    )
+    after_update = text.rpartition("PTy = ")[2].partition("B.CreateLoad(")[2]
+    assert after_update.startswith(("PTy, ", "NextTy, ", "S->getElementType(1), "))
+
+
+def test_a_new_parameter_is_not_declared_again_as_a_local(tree):
+    text = migrated(
+        tree,
+        f"""{BUILDER}void read(IRBuilder<> &B, Value *P) {{
+  P = B.CreateStructGEP(P, 1);
+  B.CreateLoad(P);
+}}
+void f(IRBuilder<> &B, Value *R, StructType *S, StructType *T) {{
+  read(B, B.CreateBitCast(R, S->getPointerTo()));
+  read(B, B.CreateBitCast(R, T->getPointerTo()));
+}}
+""",
+    )
+    assert "Type *PTy, Value *P) { P = B.CreateStructGEP(PTy, P, 1); PTy = PTy->" in text
+
+
+def test_an_update_does_not_split_the_argument_of_a_macro(tree):
+    source = """#include "llvm-c/Core.h"
+#define CHECK(x) do { if (!(x)) return; } while (0)
+void f(LLVMBuilderRef b, LLVMValueRef r, int wide) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+  if (wide)
+    CHECK(p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt64Type(), 0), ""));
+  LLVMBuildLoad(b, p, "");
+}
+"""
+    assert "CHECK(((p = r), p_type = LLVMInt64Type(), p));" in migrated(tree, source, "a.c")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_threaded"),
+    [
+        ("namespace llvm { class Type; }", "", True),
+        ('#include "types.h"', "", True),
+        ('#include "llvm/IR/Value.h"', "", True),
+        ("namespace llvm { class TypeSize; } llvm::TypeSize size();", "", False),
+        ("", "namespace llvm { class Type; } llvm::Type *word();", False),
+        ("", '#include "types.h"', False),
+        ('#ifdef DEBUG\n#include "llvm/IR/Type.h"\n#endif', "", False),
+        (
+            "namespace llvm { class Type; }",
+            "class Pal { friend llvm::Value *Gen::read(llvm::Value *); };",
+            False,
+        ),
+    ],
+)
+def test_a_header_gets_a_parameter_only_if_it_still_compiles(tree, before, after, is_threaded):
+    tree.write("types.h", "namespace llvm { class Type; }\n")
+    tree.write("gen.h", f"namespace llvm {{ class Value; }}\n{before}\n{DECLARED}{after}\n")
+    tree.write("gen.cpp", DEFINED)
+    tree.ptrfix("apply")
+    assert (b"read(llvm::Type *PTy, " in tree.read("gen.h")) == is_threaded
+
+
+@pytest.mark.parametrize(
+    ("include", "pointer", "expected"),
+    [
+        ("<vector>", "as(R, T)", "G.read(T, as(R, T))"),
+        ("<vector>", "as(R, S)", "G.read(as(R, S))"),
+        ('"llvm/IR/Value.h"', "second(R, T)", "G.read(second(R, T))"),
+        ('"llvm/IR/Module.h"', "as(R, S)", "G.read(S, as(R, S))"),
+        ('"llvm/IR/Module.h"', "second(R, T)", '#include "llvm/IR/Instructions.h"'),
+    ],
+)
+def test_a_caller_names_only_the_classes_that_it_has(tree, include, pointer, expected):
+    heads = [f"llvm::Value *{each}(llvm::Value *R, llvm::Type *T)" for each in ("as", "second")]
+    heads += ["llvm::Value *as(llvm::Value *R, llvm::StructType *T)"]
+    casting = "B.CreateBitCast(R, T->getPointerTo())"
+    results = [casting, "B.CreateStructGEP(T, R, 1)", casting]
+    classes = "namespace llvm { class Value; class Type; class StructType; }\n"
+    tree.write("gen.h", classes + DECLARED + "".join(f"{each};\n" for each in heads))
+    helpers = (f"{head} {{ return {one}; }}\n" for head, one in zip(heads, results, strict=True))
+    tree.write("gen.cpp", DEFINED + "".join(helpers))
+    tree.write(
+        "use.cpp",
+        f"""#include "gen.h"
+#include {include}
+void f(Gen &G, llvm::Value *R, llvm::Type *T, llvm::StructType *S) {{ G.read({pointer}); }}
+""",
+    )
+    tree.ptrfix("apply")
+    assert expected in tree.read("use.cpp").decode()
+
+
+def test_a_definition_in_c_names_a_parameter_that_it_does_not_use(tree):
+    tree.write(
+        "a.c",
+        """#include "llvm-c/Core.h"
+#ifdef TRACING
+void trace(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); }
+#else
+void trace(LLVMBuilderRef b, LLVMValueRef p) {
+  (void)b; (void)p;
+}
+#endif
+void f(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef t) {
+  trace(b, LLVMBuildBitCast(b, r, LLVMPointerType(t, 0), ""));
+  trace(b, LLVMBuildAlloca(b, LLVMInt8Type(), ""));
+}
+""",
+    )
+    assert tree.ptrfix("apply").returncode == 0
+    assert b"LLVMTypeRef p_type, LLVMValueRef p) {\n  (void)p_type;\n" in tree.read("a.c")
+
+
+@pytest.mark.parametrize(
+    ("header", "is_threaded"),
+    [
+        ("void copy(Gen &G, llvm::Value *A, llvm::Value *B, int, int, int);", True),
+        ("void copy(Gen &G, llvm::Value *A, llvm::Value *B, llvm::Value *, llvm::Value *);", False),
+        ("namespace rt { void copy(Gen &G, void *, void *, void *); } using rt::copy;", False),
+    ],
+)
+def test_new_parameters_may_not_meet_an_overload(tree, header, is_threaded):
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+struct Gen {{ llvm::IRBuilder<> IR; }};
+{header}
+void copy(Gen &G, llvm::Value *A, llvm::Value *B) {{ G.IR.CreateLoad(A); G.IR.CreateLoad(B); }}
+void f(Gen &G, llvm::Value *R, llvm::Type *T) {{
+  copy(G, G.IR.CreateBitCast(R, T->getPointerTo()), G.IR.CreateBitCast(R, G.IR.getInt8PtrTy()));
+  copy(G, G.IR.CreateBitCast(R, G.IR.getInt8PtrTy()), G.IR.CreateBitCast(R, T->getPointerTo()));
+}}
+""",
+    )
+    tree.ptrfix("apply")
+    assert (b"CreateLoad(ATy, A)" in tree.read("a.cpp")) == is_threaded
+
+
+@pytest.mark.parametrize(("access", "status"), [("public", "fixable"), ("private", "manual")])
+def test_an_enumerator_is_copied_only_where_it_is_accessible(tree, access, status):
+    tree.write(
+        "a.cpp",
+        f"""{BUILDER}struct Frame {{
+  static Value *link(IRBuilder<> &B, StructType *S, Value *R) {{
+    return B.CreateStructGEP(S, R, Frame::Link);
+  }}
+{access}:
+  enum {{ Link }};
+}};
+void f(IRBuilder<> &B, StructType *S, Value *R) {{ B.CreateLoad(Frame::link(B, S, R)); }}
+""",
+    )
+    assert [each["status"] for each in tree.findings()] == [status]
