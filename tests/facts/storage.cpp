@@ -96,3 +96,34 @@ void stripped(IRBuilder<> &B, Function &F, Argument &A) {
   F.setAttributes({});
   B.CreateLoad(&A); // open:
 }
+
+// case: a-type-that-a-static-local-keeps
+StructType *node(LLVMContext &C) {
+  static StructType *Made = nullptr;
+  if (!Made) Made = StructType::create(C, {Type::getInt8PtrTy(C), Type::getInt64Ty(C)}, "node");
+  return Made;
+}
+Type *first(Type *T) { static Type *Kept = T->getPointerTo(); return Kept; }
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *Name = B.CreateLoad(B.CreateStructGEP(node(B.getContext()), R, 0));
+  B.CreateLoad(Name); // is: Type::getInt8Ty(B.getContext())
+  B.CreateLoad(B.CreateBitCast(R, first(T))); // open: is static
+}
+
+// case: a-static-local-that-another-build-sets
+Type *word(LLVMContext &C) {
+  static Type *Made = Type::getInt8PtrTy(C);
+#ifdef WIDE
+  Type *Old = Made;
+  Made = Type::getInt64PtrTy(C);
+  return Old;
+#endif
+  return Made;
+}
+void f(IRBuilder<> &B, Value *R) { B.CreateLoad(B.CreateBitCast(R, word(B.getContext()))); } // open: is static
+
+// case: a-static-local-of-this-function
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  static Type *Kept = T->getPointerTo();
+  B.CreateLoad(B.CreateBitCast(R, Kept)); // open: is static
+}

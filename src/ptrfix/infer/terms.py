@@ -129,6 +129,12 @@ class Flow(NamedTuple):
     includes_start: bool = False
 
 
+class Lasting(NamedTuple):
+    """From some earlier call of the function, through a static local."""
+
+    is_lasting: bool = True
+
+
 class Ahead(NamedTuple):
     """Back from a call that is sure to follow, to the value that it will be given."""
 
@@ -164,7 +170,7 @@ class Store(NamedTuple):
     write: Write
 
 
-Route: TypeAlias = Same | Flow | Ahead | Assign | Argument | Return | Call | Store
+Route: TypeAlias = Same | Flow | Lasting | Ahead | Assign | Argument | Return | Call | Store
 
 
 class Branch(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.accesses import Use, is_array, is_only_read, only_reads_elements
+from ptrfix.cpp.accesses import Use, access_of, is_array, is_only_read, only_reads_elements
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import local_cell
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything
@@ -14,7 +14,7 @@ from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.infer.cases import may_run
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.terms import NOTHING, Applied, Assign, Branch, Flow, Join, Term, Value
+from ptrfix.infer.terms import NOTHING, Applied, Assign, Branch, Flow, Join, Lasting, Term, Value
 
 
 def is_alias(body: Body, local: Declaration) -> bool:
@@ -46,7 +46,7 @@ def read_of_local(value: Value, local: Declaration) -> Term:
     ):
         return unknown(declared, f"`{local.name}` is a reference, so other code may change it")
     if local.static:
-        return unknown(declared, f"`{local.name}` is static, so an earlier call may have set it")
+        return _read_of_static(value, local, name)
     if is_never_written(body, name):
         return Join(value, (Branch(declared, Flow(name, ())),), name)
     graph = body.graph
@@ -80,6 +80,21 @@ def read_of_local(value: Value, local: Declaration) -> Term:
                 if access is None or access.use is not Use.CHANGE:
                     pending.append(step - 1)  # it may also have been left as it was
     return Join(value, tuple(branches), name)
+
+
+def _read_of_static(value: Value, local: Declaration, name: Node) -> Term:
+    """Any of its assignments may have been the last, and in any call."""
+    body, view = value.body, value.body.view
+    writes = [
+        each for use in flow.uses(view, name) if (each := access_of(view, use)).use is not Use.READ
+    ]
+    held = type_of_local(view, local)
+    is_plain = held and held.pointers and all(each.use is Use.ASSIGN for each in writes)
+    if not is_plain or body.unseen:
+        text = f"`{local.name}` is static, so an earlier call may have set it"
+        return unknown(in_own_frame(value, local).at(name), text)
+    targets = [name, *(syntax.unwrap(each.actor.children[0]) for each in writes)]
+    return Join(value, tuple(Branch(Value(body, each), Lasting()) for each in targets))
 
 
 def _is_bound_for_good(body: Body, local: Declaration) -> bool:

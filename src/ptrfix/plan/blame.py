@@ -17,6 +17,7 @@ from ptrfix.infer.terms import (
     Cause,
     Guarded,
     Join,
+    Lasting,
     Receiver,
     Return,
     Store,
@@ -129,6 +130,8 @@ def _of_join(join: Join) -> Cause:
         return cause_of_member(
             end, cell, f"`{member_name(cell)}` is written with {how} elsewhere ({where})"
         )
+    if isinstance(route, Lasting):
+        return cause_at(end, f"`{syntax.text(end.node)}` is static, and its type varies by call")
     if isinstance(route, Return):
         function = route.frame.function
         text = f"the type behind the result of `{function.name}` has no name outside it"

@@ -183,6 +183,9 @@ def _may_outlive_locals(function: Node) -> bool:
 
 def _whole(code: Code, place: Place) -> Iterator[str | Span]:
     origin, body = code.origin, place.body
+    if not origin and (pointer := code.operand_of("*")) and (undone := pointer.operand_of("&")):
+        yield from _whole(undone, place)
+        return
     span = body.written(origin.node) if origin and origin.body is body else None
     if span is not None and origin is not None:
         for leaf in code.leaves:

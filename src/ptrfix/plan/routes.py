@@ -32,6 +32,7 @@ from ptrfix.infer.terms import (
     Flow,
     Frame,
     Join,
+    Lasting,
     Receiver,
     Return,
     Route,
@@ -84,6 +85,8 @@ class Carrier:
                 return self._assigned(code, route)
             case Flow():
                 return code if self._survives(code, route) else None
+            case Lasting():
+                return code if code.is_closed else None
             case Ahead(call):
                 return code if self._is_ready(code, call) else None
             case Return(frame):
