@@ -84,3 +84,17 @@ def test_every_kind_of_source_is_searched(tree):
     names = [f"a.{each}" for each in ("C", "cppm", "cuh", "h++", "hip", "ixx", "mm", "tcc", "tpp")]
     write_sources(tree, *names, "a.txt")
     assert covered(tree) == names
+
+
+@pytest.mark.parametrize(("name", "status"), [("Gen.h", "fixable"), ("string.h", "manual")])
+def test_a_header_in_angle_brackets_is_the_projects_unless_the_system_has_it(tree, name, status):
+    tree.write("ptrfix.toml", "")
+    tree.write(f"codegen/api/{name}", "struct Gen { llvm::AllocaInst *slot(); };\n")
+    tree.write(
+        "core/a.cpp",
+        f"""#include <{name}>
+#include <llvm/IR/IRBuilder.h>
+void f(llvm::IRBuilder<> &B, Gen &G) {{ auto *P = G.slot(); B.CreateLoad(P, "word"); }}
+""",
+    )
+    assert [each["status"] for each in tree.findings()] == [status]

@@ -309,12 +309,12 @@ void f(Gen &G, Value *R, bool Wanted) {
 // case: static-locals-of-helpers
 LLVMContext &context() { static LLVMContext Only; return Only; }
 int &width() { static int Bits = 8; return Bits; }
-Type *byte() { return Type::getInt8Ty(context()); }
+Type *unit(bool Wide) { if (Wide) return Type::getInt16Ty(context()); return Type::getInt8Ty(context()); }
 Type *word() { return Type::getIntNTy(context(), width()); }
-Value *asByte(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, byte()->getPointerTo()); }
+Value *asUnit(IRBuilder<> &B, Value *R, bool Wide) { return B.CreateBitCast(R, unit(Wide)->getPointerTo()); }
 Value *asWord(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, word()->getPointerTo()); }
-void f(IRBuilder<> &B, Value *R) {
-  B.CreateLoad(asByte(B, R)); // is: byte()
+void f(IRBuilder<> &B, Value *R, bool Wide) {
+  B.CreateLoad(asUnit(B, R, Wide)); // is: unit(Wide)
   Value *Word = asWord(B, R);
   width() = 16;
   B.CreateLoad(Word); // open:

@@ -153,3 +153,13 @@ Type *Word;
 int widen() { Word = nullptr; return 0; }
 void read(IRBuilder<> &B, Value *P, int N = widen()) { B.CreateLoad(P); } // travels: parameter
 void f(IRBuilder<> &B) { Value *P = B.CreateIntToPtr(B.getInt64(8), Word->getPointerTo()); read(B, P); }
+
+// case: a-class-of-some-builds-that-the-function-uses
+#ifdef USE_JIT
+struct Types { Type *Word; PointerType *WordRef; };
+struct Gen { Types *T; };
+void init(Types *T, Type *W) { T->Word = W; T->WordRef = T->Word->getPointerTo(); }
+#endif
+void f(IRBuilder<> &B, Gen *G, Value *R) {
+  B.CreateLoad(B.CreateBitCast(R, G->T->WordRef)); // is: G->T->Word
+}

@@ -101,3 +101,14 @@ void f(IRBuilder<> &B, Value *R) {
   B.CreateLoad(B.CreateConstGEP2_32(T, R, 0, 1)); // is: GetElementPtrInst::getTypeAtIndex(T, uint64_t(1))
   B.CreateLoad(B.CreateConstGEP2_32(nullptr, R, 0, 1)); // open: nothing tells
 }
+
+// case: the-context-of-the-builder-that-loads
+class Env {
+  LLVMContext Own;
+public:
+  Type *wordRef() { return Type::getInt64PtrTy(Own); }
+};
+void f(Env &E, LLVMContext &Other, BasicBlock *Entry, Value *R) {
+  IRBuilder<> B(Entry);
+  B.CreateLoad(B.CreateBitCast(R, E.wordRef())); // is: Type::getInt64Ty(B.getContext())
+}

@@ -2,13 +2,16 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import search
+from ptrfix.cpp import search, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.configurations import is_taken
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.inference import accessed_class
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.types import CppType
+from ptrfix.memo import remembered
 
 
 def is_name_declared(body: Body, at: Node, name: str) -> bool:
@@ -81,9 +84,27 @@ def is_compiled_with(body: Body, at: Node, file: SourceFile, offset: int) -> boo
     around = unit.file.branches.at(body.offset_of(at)).lineage()
     holding = {(each.condition, each.skipped) for each in around}
     return all(
-        (each.condition, each.skipped) in holding or is_taken(unit, file, each)
+        (each.condition, each.skipped) in holding
+        or is_taken(unit, file, each)
+        or each in _branches_relied_on(body)
         for each in file.branches.at(offset).lineage()
     )
+
+
+@remembered
+def _branches_relied_on(body: Body) -> set[Branch]:
+    """Those around the one definition of a class whose members the function names anyway."""
+    view = body.view
+    if body.unit.file.masked.find(b"#", *body.span) >= 0:
+        return set()
+    accesses = (each for each in syntax.descendants(view.root) if each.type == "field_expression")
+    names = {held.name for each in accesses if (held := accessed_class(view, each))}
+    return {
+        branch
+        for file, block in filter(None, map(view.symbols.definition, names))
+        if len(file.outline.blocks[block.path]) == 1
+        for branch in file.branches.at(block.start).lineage()
+    }
 
 
 def _comes_before(body: Body, file: SourceFile, offset: int) -> bool:

@@ -104,18 +104,24 @@ def _is_hidden_by_local(view: View, this: Holder, route: str, site: Node) -> boo
 def _consumer(view: View, role: Role, site: Node) -> Reached | None:
     """The receiver of a call that takes the site's result: it is alive, and of its context."""
     call = syntax.call_taking(site)
-    receiver = syntax.receiver(call) if call and call.type == "call_expression" else None
-    if call is None or receiver is None or view.in_macro:
+    found = through_receiver(view, role, call) if call else None
+    return found if found and found.held else None
+
+
+def through_receiver(view: View, role: Role, call: Node) -> Reached | None:
+    """The object whose method is called, or what that leads to."""
+    receiver = syntax.receiver(call) if call.type == "call_expression" else None
+    if receiver is None or view.in_macro:
         return None
-    if _route(view, role, called_class(view, call)) != "" or not is_pure(view, receiver):
+    held = called_class(view, call)
+    route, spelling = _route(view, role, held), " ".join(syntax.text(receiver).split())
+    if route is None or '"' in spelling or not is_pure(view, receiver):
         return None
     arrow = syntax.operator(call.children[0]) == "->"
-    spelling = " ".join(syntax.text(receiver).split())
-    if '"' in spelling:
-        return None
-    return Reached(
-        "*" * arrow + spelling, spelling + ("->" if arrow else "."), called_class(view, call)
-    )
+    prefix = spelling + ("->" if arrow else ".")
+    if route:
+        return Reached(prefix + route, f"{prefix}{route}.")
+    return Reached("*" * arrow + spelling, prefix, held)
 
 
 def _the_emitting_one(view: View, role: Role, site: Node) -> Reached | Ambiguous | None:

@@ -28,6 +28,7 @@ from ptrfix.infer.terms import (
 from ptrfix.plan.spelling import Speller
 
 _MAX_LINES_NAMED = 4
+_NO_TRAIL = "nothing tells what"
 
 
 def cause_of(speller: Speller, term: Term) -> Cause | None:
@@ -80,24 +81,26 @@ class _Search:
         tested = syntax.brief(fork.node)
         return cause_at(fork, f"the type depends on `{tested}`, which opaque pointers may change")
 
+    def _of_form(self, form: Term) -> Cause | None:
+        if not isinstance(form, Join):
+            return self.cause(form)
+        failing = [each.term for each in form.branches if not self._has_code(each.term)]
+        return self._first(failing) if failing else self._of_fork(form) or _of_join(form)
+
     def _of_applied(self, term: Applied) -> Cause | None:
         forms = self._speller.knowledge.forms(term)
-        for form in forms:
-            if isinstance(form, Join):
-                failing = [each.term for each in form.branches if not self._has_code(each.term)]
-                if (
-                    cause := self._first(failing)
-                    if failing
-                    else self._of_fork(form) or _of_join(form)
-                ):
-                    return cause
-            elif cause := self.cause(form):
+        vague = None
+        for cause in filter(None, map(self._of_form, forms)):
+            if not cause.text.startswith(_NO_TRAIL):
                 return cause
+            vague = vague or cause  # another form may get further
+        if vague:
+            return vague
         value = term.subject
         is_fed = any(isinstance(each, Join | Applied) for each in forms)
         if not isinstance(value, Value) or is_fed:
             return None
-        return cause_at(value, f"nothing tells what `{syntax.brief(value.node)}` points at")
+        return cause_at(value, f"{_NO_TRAIL} `{syntax.brief(value.node)}` points at")
 
 
 def _of_value(value: Value) -> Cause:

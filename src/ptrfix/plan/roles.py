@@ -12,7 +12,7 @@ from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import accessed_class, type_of, type_of_local
 from ptrfix.index.functions import Function
 from ptrfix.llvm.api import Api, Role
-from ptrfix.llvm.reach import Reached, reach
+from ptrfix.llvm.reach import Reached, reach, through_receiver
 from ptrfix.plan.placing import one_line
 
 
@@ -22,11 +22,23 @@ def role_at(api: Api, name: str, body: Body, node: Node) -> Reached | None:
         return None
     if not role.is_handle:
         found = reach(body.view, api, role, node)
-        return found if isinstance(found, Reached) else None
+        if isinstance(found, Reached):
+            return found
+        call = _call_at(node) if role.interchangeable else None
+        return through_receiver(body.view, role, call) if call else None
     for options in (set(_beside_operands(role, body, node)), set(_parameters(role, body, node))):
         if len(options) == 1:
             return Reached(options.pop(), "")
     return None
+
+
+def _call_at(node: Node) -> Node | None:
+    """The one that takes the pointer, or that makes it in the statement which the node ends."""
+    if node.type != ";":
+        return syntax.call_taking(node)
+    made = node.prev_named_sibling
+    is_set = made is not None and made.type in ("assignment_expression", "init_declarator")
+    return made.children[-1] if made and is_set else None
 
 
 def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:

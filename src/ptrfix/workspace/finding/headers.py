@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -15,6 +16,12 @@ from ptrfix.workspace.disk.reading import read_bytes
 from ptrfix.workspace.settings.config import HEADER_EXTENSIONS
 
 _CACHED_HEADERS = 4000
+# A namesake somewhere in the project is not what these mean, and a search would list the tree.
+_SYSTEM_HEADER = re.compile(
+    r"(?:std\w+|assert|complex|ctype|dirent|dlfcn|endian|errno|error|fcntl|features|fenv|float"
+    r"|getopt|inttypes|io|limits|locale|malloc|math|memory|process|pthread|regex|sched|setjmp"
+    r"|signal|strings?|threads|time|unistd|wchar|wctype|[Ww]indows)\.h"
+)
 
 
 class Headers:
@@ -47,7 +54,7 @@ class Headers:
                     return path
             if name.startswith(library_prefixes) or not name.endswith(HEADER_EXTENSIONS):
                 return None
-            if spelling[0] == "<" and not slash:
+            if spelling[0] == "<" and _SYSTEM_HEADER.fullmatch(name):
                 return None
             return self._by_suffix(folder, name)
 
