@@ -394,3 +394,50 @@ static void read(IRBuilder<> &B, Value *P) {}
 void read(IRBuilder<> &B, Value *P);
 #endif
 void g(IRBuilder<> &B) { read(B, unseen()); }
+
+// case: checks-that-end-the-program
+Type *checked(LLVMContext &C, int Bits) {
+  CHECK(Bits > 0) << describe(Bits);
+  if (Bits == 8) return Type::getInt8Ty(C);
+  if (Bits == 16) return Type::getInt16Ty(C);
+  LOG(FATAL) << "no type of " << Bits;
+}
+Type *noisy(LLVMContext &C, int Bits) {
+  LOG(INFO) << Bits;
+  if (Bits == 8) return Type::getInt8Ty(C);
+  return Type::getInt16Ty(C);
+}
+Type *acting(LLVMContext &C, int Bits) {
+  CHECK(record(Bits));
+  if (Bits == 8) return Type::getInt8Ty(C);
+  return Type::getInt16Ty(C);
+}
+Value *a(IRBuilder<> &B, LLVMContext &C, Value *R, int N) { return B.CreateBitCast(R, checked(C, N)->getPointerTo()); }
+Value *b(IRBuilder<> &B, LLVMContext &C, Value *R, int N) { return B.CreateBitCast(R, noisy(C, N)->getPointerTo()); }
+Value *c(IRBuilder<> &B, LLVMContext &C, Value *R, int N) { return B.CreateBitCast(R, acting(C, N)->getPointerTo()); }
+void f(IRBuilder<> &B, LLVMContext &C, Value *R, int N) {
+  B.CreateLoad(a(B, C, R, N)); // is: checked(C, N)
+  B.CreateLoad(b(B, C, R, N)); // open:
+  B.CreateLoad(c(B, C, R, N)); // open:
+}
+
+// case: library-calls-that-take-a-copy
+void f(IRBuilder<> &B, DIBuilder &Debug, Type *T, Value *R) {
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  Debug.insertDeclare(P, nullptr, nullptr, nullptr, B.GetInsertBlock());
+  new PtrToIntInst(P, B.getInt64Ty());
+  SelectInst::Create(R, P, P);
+  printf("%p", P);
+  auto Both = std::make_tuple(P, R);
+  B.CreateLoad(P); // is: T
+}
+
+// case: a-pointer-that-a-c-helper-looks-up
+// file: lookup.c
+static LLVMValueRef counter(LLVMModuleRef m, LLVMTypeRef t, const char *name) {
+  LLVMValueRef found = LLVMGetNamedGlobal(m, name);
+  return found ? found : LLVMAddGlobal(m, t, name);
+}
+void f(LLVMBuilderRef b, LLVMModuleRef m, LLVMTypeRef t) {
+  LLVMBuildLoad(b, counter(m, t, "hits"), ""); // travels: local
+}

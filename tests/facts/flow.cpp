@@ -322,3 +322,33 @@ void f(IRBuilder<> &B, Value *R, Type *Item) {
     Value *Item = B.CreateLoad(P); // travels: local
   }
 }
+
+// case: a-member-gets-its-body-later
+struct Gen {
+  void init(LLVMContext &C, bool Wide) {
+    Node = StructType::create(C, "node");
+    Maybe = StructType::create(C, "maybe");
+    Node->setBody({Type::getInt8Ty(C), Type::getInt64PtrTy(C)});
+    if (Wide)
+      Maybe->setBody({Type::getInt64PtrTy(C)});
+    Moved = StructType::create(C, "moved");
+    next();
+    Moved->setBody({Type::getInt64PtrTy(C)});
+  }
+  void next() { Moved = Maybe; }
+  void f(IRBuilder<> &B, Value *R) {
+    B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Node, R, 1))); // is: Type::getInt64Ty(B.getContext())
+    B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Maybe, R, 0))); // open:
+    B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Moved, R, 0))); // open:
+  }
+  StructType *Node, *Maybe, *Moved;
+};
+
+// case: a-helper-that-asks-for-a-size
+template <class Real> struct Gen {
+  LLVMTypeRef real() { if (sizeof(Real) == 8) return LLVMDoubleType(); return LLVMFloatType(); }
+  void init(LLVMValueRef Raw) { Heap = LLVMBuildBitCast(B, Raw, LLVMPointerType(real(), 0), ""); }
+  void f() { LLVMBuildLoad(B, Heap, ""); } // is: this->real()
+  LLVMBuilderRef B;
+  LLVMValueRef Heap;
+};

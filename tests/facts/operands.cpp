@@ -99,7 +99,7 @@ void f(IRBuilder<> &B, Module &M, Type *A, Type *C) {
 void f(IRBuilder<> &B, Value *R) {
   auto *T = unseen();
   B.CreateLoad(B.CreateConstGEP2_32(T, R, 0, 1)); // is: GetElementPtrInst::getTypeAtIndex(T, uint64_t(1))
-  B.CreateLoad(B.CreateConstGEP2_32(nullptr, R, 0, 1)); // open: nothing tells
+  B.CreateLoad(B.CreateConstGEP2_32(nullptr, R, 0, 1)); // open: `R` is a parameter
 }
 
 // case: the-context-of-the-builder-that-loads
@@ -111,4 +111,34 @@ public:
 void f(Env &E, LLVMContext &Other, BasicBlock *Entry, Value *R) {
   IRBuilder<> B(Entry);
   B.CreateLoad(B.CreateBitCast(R, E.wordRef())); // is: Type::getInt64Ty(B.getContext())
+}
+
+// case: zero-for-a-null-type
+void f(IRBuilder<> &B, StructType *S, Value *I) {
+  Value *P = B.CreateAlloca(S);
+  B.CreateLoad(B.CreateStructGEP(0, P, 1)); // is: S->getElementType(1)
+  B.CreateLoad(B.CreateConstGEP2_32(0, P, 0, 1)); // is: S->getElementType(1)
+  B.CreateLoad(B.CreateGEP(nullptr, P, {I, B.getInt32(2)})); // is: S->getElementType(2)
+}
+
+// case: more-ways-to-make-a-pointer
+void f(IRBuilder<> &B, Module *M, Type *T, Value *R, BasicBlock *At) {
+  B.CreateLoad(B.CreateTruncOrBitCast(R, T->getPointerTo())); // is: T
+  B.CreateLoad(CastInst::Create(Instruction::BitCast, R, T->getPointerTo(), "", At)); // is: T
+  B.CreateLoad(CallInst::CreateMalloc(At, B.getInt64Ty(), T, R, nullptr, nullptr, "")); // is: T
+  B.CreateLoad(B.Insert(new BitCastInst(R, T->getPointerTo()))); // is: T
+  FunctionType *Signature = FunctionType::get(T, {B.getInt8PtrTy(), T->getPointerTo()}, false);
+  auto *F = cast<Function>(M->getOrInsertFunction("f", Signature).getCallee());
+  B.CreateLoad(&*std::next(F->arg_begin())); // is: T
+}
+
+// case: a-builder-that-a-macro-names-in-two-ways
+#ifdef TEMPLATED
+#define Emitter llvm::IRBuilder<>
+#else
+#define Emitter llvm::IRBuilder
+#endif
+void f(Emitter &B, Type *T) {
+  Value *P = B.CreateAlloca(T);
+  B.CreateLoad(P); // is: T
 }

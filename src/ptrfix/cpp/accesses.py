@@ -170,6 +170,9 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
             if user.type != "expression_statement" and not syntax.text(user).endswith(".second"):
                 return Access(Use.ESCAPE, call)  # it gives an iterator or a reference
             return Access(Use.STORE, call, arguments[-1])
+        if name == "resize" and arguments:
+            is_filled = len(arguments) > 1
+            return Access(Use.STORE, call, arguments[-1]) if is_filled else Access(Use.KEEP, call)
         if name in habits.keeps:
             user = syntax.with_parentheses(call).parent or call
             is_followed = name == "erase" and user.type in ("init_declarator", "pointer_expression")
@@ -297,6 +300,11 @@ def _of_argument(view: View, argument: Node) -> Access:
         index = listed.named_children.index(argument)
         is_copied = not calls.may_construct_from_reference(view, target, listed, index, is_braced)
     return Access(Use.READ if is_copied else Use.ESCAPE, actor)
+
+
+def type_made_by(view: View, arguments: Node) -> CppType | None:
+    """The class whose constructor takes this list."""
+    return _type_made(view, arguments.parent or arguments)
 
 
 def _type_made(view: View, made: Node) -> CppType | None:

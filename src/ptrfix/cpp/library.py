@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ptrfix.cpp.declarations import Declaration
+from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.habits import Habits
+from ptrfix.cpp.types import parse_type
 
 
 class Header(NamedTuple):
@@ -51,6 +52,16 @@ class Library:
     def headers_bringing(self, header: Header) -> frozenset[str]:
         outer = (each for each in self.headers if each.name in header.included_by)
         return header.included_by.union([header.name], *(each.included_by for each in outer))
+
+    def pointer_to(self, qualified: str) -> str | None:
+        """How a pointer to a described class is declared. A C API has an alias for it."""
+        if qualified not in self.bases or self.owns(qualified):
+            return f"{qualified} *" if qualified in self.bases else None
+        declared = (each for found in self.members[""].values() for each in found)
+        aliases = (each for each in declared if each.kind is Kind.ALIAS)
+        return next(
+            (each.name for each in aliases if each.type == parse_type(f"{qualified} *")), None
+        )
 
     def owns(self, qualified: str) -> bool:
         return qualified.partition("::")[0] in self.namespaces

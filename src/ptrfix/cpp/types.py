@@ -1,7 +1,7 @@
 """C++ types, as far as member lookup needs them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,8 +49,12 @@ def agreed(types: Iterable[CppType | None]) -> CppType | None:
     listed = list(types)
     if len(listed) == 1:
         return listed[0]
-    shapes = {each and (each.name, each.arguments, each.pointers) for each in listed}
-    return listed[0] if len(shapes) == 1 else None
+    return listed[0] if len({each and _shape(each) for each in listed}) == 1 else None
+
+
+def _shape(checked: CppType) -> Hashable:
+    """`T<>` and a bare `T` both say nothing of the arguments."""
+    return checked.name, checked.arguments if any(checked.arguments) else (), checked.pointers
 
 
 def may_be_same(one: CppType | None, other: CppType | None) -> bool:

@@ -29,11 +29,7 @@ def made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[N
     view = body.view
     made, depth = target_of(body, listed)
     if made is None:
-        statement = syntax.statement_of(listed)
-        is_unrelated = statement.type != "return_statement" and _is_passed_elsewhere(
-            body, listed, carriers
-        )
-        return [] if is_unrelated else None
+        return [] if _is_passed_elsewhere(body, listed, carriers) else None
     if made.name == owner and not made.pointers:
         lists = [listed]
     elif made.pointers:

@@ -94,6 +94,10 @@ def _without_callees(
         if helper and _never_ends(view, node):
             may_fail = True
             continue
+        if helper and (check := _checked_by(view, node)):
+            may_fail = True
+            pending += syntax.arguments(check)
+            continue
         if helper and _changes_own_local(body, node, helper):
             pass
         elif node.type == "call_expression" and has_own_effect(view, node):
@@ -131,12 +135,28 @@ def _never_ends(view: View, statement: Node) -> bool:
     if statement.type in ("compound_statement", "case_statement") and statement.named_children:
         is_left = any(each.type in _LEAVING for each in syntax.descendants(statement))
         return not is_left and _never_ends(view, statement.named_children[-1])
-    is_call = statement.type == "expression_statement" and statement.named_child_count == 1
-    call = statement.children[0] if is_call else None
-    if call and call.type == "call_expression" and not syntax.receiver(call):
-        is_listed = syntax.callee_name(call) in view.symbols.library.lists["no-return"]
-        return is_listed and not callee(view, call).declarations
+    if call := _unseen_call(view, statement):
+        listed = view.symbols.library.lists["no-return"]
+        return syntax.callee_name(call) in listed or syntax.compact(call) in listed
     return statement.type == "throw_statement"
+
+
+def _checked_by(view: View, statement: Node) -> Node | None:
+    """The call in `CHECK(x) << why;`, whose message is made only if the program then ends."""
+    call = _unseen_call(view, statement)
+    name = syntax.callee_name(call) if call else ""
+    return call if view.symbols.library.pattern("fatal-checks").fullmatch(name) else None
+
+
+def _unseen_call(view: View, statement: Node) -> Node | None:
+    """A statement's call of a function or macro out of sight, less what is streamed to it."""
+    if statement.type != "expression_statement" or statement.named_child_count != 1:
+        return None
+    call = statement.children[0]
+    while syntax.operator(call) == "<<":
+        call = call.children[0]
+    is_plain = call.type == "call_expression" and not syntax.receiver(call)
+    return call if is_plain and not callee(view, call).declarations else None
 
 
 def _changes_own_local(body: Body, node: Node, helper: Node) -> bool:

@@ -101,5 +101,8 @@ def completions_of(view: View, name: Node) -> Iterator[Node]:
     for use in flow.uses(view, name):
         call = use.parent.parent if use.parent else None
         if call is not None and syntax.callee_name(call) in view.symbols.library.habits.completers:
-            operands = filter(None, (syntax.receiver(call), *syntax.arguments(call)))
-            yield from [call] * (use == next(operands, None))
+            yield from [call] * (use == filled_by(call))
+
+
+def filled_by(completion: Node) -> Node | None:
+    return next(filter(None, (syntax.receiver(completion), *syntax.arguments(completion))), None)

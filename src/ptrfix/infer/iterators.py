@@ -1,5 +1,6 @@
 """How far an iterator has come from the expression that made it."""
 
+import re
 from typing import NamedTuple
 
 from ptrfix.cpp import flow, scopes, syntax
@@ -9,6 +10,8 @@ from ptrfix.cpp.graph import Marks
 from ptrfix.infer.terms import Flow, Route, Same, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
 
+_COUNT = re.compile(r"0|[1-9]\d*")  # a leading zero would make it octal
+
 
 class Advance(NamedTuple):
     start: Value
@@ -17,12 +20,16 @@ class Advance(NamedTuple):
 
 
 def advance_of(value: Value) -> Advance | None:
-    """For `x + 2`, and for a local that every path has stepped equally often with `++`."""
+    """For `x + 2`, `std::next(x)`, and a local that every path has stepped equally often."""
     node, symbol = value.node, syntax.operator(value.node)
     if node.type == "binary_expression" and symbol == "+":
         count = syntax.text(node.children[-1])
-        is_plain = count.isdigit() and count[0] != "0"
+        is_plain = _COUNT.fullmatch(count)
         return Advance(value.at(node.children[0]), int(count), Same()) if is_plain else None
+    if (arguments := syntax.arguments(node)) and syntax.compact(node.children[0]) == "std::next":
+        count = syntax.text(arguments[1]) if len(arguments) > 1 else "1"
+        is_plain = _COUNT.fullmatch(count)
+        return Advance(value.at(arguments[0]), int(count), Same()) if is_plain else None
     if node.type == "update_expression" and symbol == "++":
         return _of_local(value.at(node.named_children[0]), int(node.children[0].type == "++"))
     found = _of_local(value, 0) if node.type == "identifier" else None

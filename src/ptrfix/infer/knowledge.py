@@ -14,6 +14,8 @@ from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.guards import completion_before, is_tested, pointee_by_comparison
 from ptrfix.infer.iterators import advance_of
+from ptrfix.infer.list_sources import through_parameter, viewed_by
+from ptrfix.infer.members import completion_after
 from ptrfix.infer.numbers import Numbers
 from ptrfix.infer.origins import origins_of, unconverted, under_cast
 from ptrfix.infer.terms import (
@@ -202,16 +204,11 @@ class Knowledge:
             if (told := stated.fact_about(self.facts, term, subject)) is not None:
                 yield told
                 return
-            if term.name == "item":
-                yield from (
-                    tables.item_of(self.project, subject, term.position, self.numbers.bounds)
-                    if self.follows
-                    else ()
-                )
+            if viewed := viewed_by(subject):
+                yield term._replace(subject=viewed)
                 return
-            if term.name == "length":
-                length = lists.length_of(subject)
-                yield from [] if length is None else [Literal(str(length))]
+            if term.name in ("item", "length"):
+                yield from self._of_list(term, subject)
                 return
         if any(each.arguments for each in self.facts.derivations.get(term.name, ())):
             yield from self._by_consumer(term) if self.follows else ()
@@ -235,6 +232,11 @@ class Knowledge:
             position = None if constant is None else Literal(str(constant))
             inner = partial(Applied, term.name, position=position, is_outermost=False)
             sources = [subject] if isinstance(subject, Join) else self.forms(subject)
+            if term.name in _PARTS and self.follows and isinstance(subject, Value):
+                later = is_definition(subject) and completion_after(self.project, subject)
+                yield from (
+                    [_field_given_by(later.end, later.branches[0], position)] if later else []
+                )
             cast = under_cast(subject) if isinstance(subject, Value) else None
             for source in [cast] if cast else sources:
                 if isinstance(source, Join):
@@ -244,8 +246,7 @@ class Knowledge:
                     )
                     yield replace(source, branches=tuple(branches))
                     if term.name in _PARTS and (call := completion_before(source)):
-                        filled = Applied("field", call.term, position, is_outermost=False)
-                        yield Join(source.end, (Branch(filled, call.route),))
+                        yield _field_given_by(source.end, call, position)
                 elif not (derived and isinstance(source, Unknown)):
                     yield inner(source)
         is_fresh = isinstance(subject, Value) and is_definition(subject)
@@ -255,6 +256,18 @@ class Knowledge:
                 term.is_outermost or (is_fresh and each.conditions and not each.is_last_resort)
             ):
                 yield self._result(each, term, {})
+
+    def _of_list(self, term: Applied, table: Value) -> Iterator[Term]:
+        constant = self.numbers.constant(term.position)
+        # A varying index may be any in the caller's list.
+        asked = term._replace(position=None if constant is None else Literal(str(constant)))
+        if self.follows and (passed := through_parameter(self.project, asked, table)):
+            yield passed
+        elif term.name == "length":
+            length = lists.length_of(table)
+            yield from [] if length is None else [Literal(str(length))]
+        elif self.follows:
+            yield from tables.item_of(self.project, table, term.position, self.numbers.bounds)
 
     def _advanced(self, term: Applied) -> Term | None:
         """A property of an iterator that has moved is the one named `..._after` of its start."""
@@ -305,6 +318,11 @@ class Knowledge:
         tests = tuple((each, operands_of(each, captures)) for each in derivation.conditions)
         is_guarded = tests or derivation.is_last_resort
         return Guarded(result, tests, derivation.is_last_resort) if is_guarded else result
+
+
+def _field_given_by(end: Value, completion: Branch, position: Term | None) -> Join:
+    field = Applied("field", completion.term, position, is_outermost=False)
+    return Join(end, (Branch(field, completion.route),))
 
 
 def _narrow(assumed: bool | None, found: bool | None) -> tuple[bool | None] | None:

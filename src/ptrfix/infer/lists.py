@@ -1,5 +1,7 @@
 """Arrays and sequences whose length is fixed where they are read."""
 
+import re
+
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
@@ -14,6 +16,7 @@ from ptrfix.infer.terms import Branch, Flow, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
 
 NO_PLAIN_ITEMS = ("initializer_pair", "initializer_list", "parameter_pack_expansion")
+_COUNT = re.compile(r"sizeof(\w+)/sizeof(?:\1\[0\]|\*\1)")
 
 
 def length_of(table: Value) -> int | None:
@@ -52,6 +55,8 @@ def elements_of(table: Value, local: Declaration) -> list[Branch] | None:
         called = syntax.callee_name(access.actor)
         if access.use is Use.STORE and access.value and _appends_one(access.actor):
             appended.append(Branch(owner.at(access.value), Flow(access.actor, stops, True)))
+        elif called == "clear" and access.use is Use.KEEP:
+            return appended[::-1]
         elif called != "reserve":
             return None
         point = reaching[0] - 1
@@ -94,3 +99,20 @@ def may_be_range(view: View, table: Node, listed: Node) -> bool:
     is_short = not is_array(view, table) and len(types) <= 2
     is_number = listed == table and len(types) == 1 and types[0] and types[0].is_builtin
     return is_short and not is_number and not all(each and each.pointers == 1 for each in types)
+
+
+def is_range(view: View, listed: Node) -> bool:
+    """Whether braces that are no array's surely start with an iterator or another list."""
+    if listed.named_child_count not in (1, 2) or listed.type != "initializer_list":
+        return False
+    first = type_of(view, listed.named_children[0])
+    is_argument = syntax.call_taking(listed) is not None
+    return is_argument and first is not None and (first.pointers > 1 or bool(first.arguments))
+
+
+def counted_by(value: Value) -> Value | None:
+    """The array of `sizeof(a) / sizeof(a[0])`."""
+    match = _COUNT.fullmatch(re.sub(r"[\s()]", "", syntax.text(value.node)))
+    names = (each for each in syntax.descendants(value.node) if each.type == "identifier")
+    name = next(names, None) if match else None
+    return value.at(name) if name and is_array(value.body.view, name) else None

@@ -24,7 +24,19 @@ from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_write
 from ptrfix.index.writers import Write, writers_of
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.terms import NOTHING, Branch, Cause, Flow, Join, Store, Term, Unknown, Value
+from ptrfix.infer.guards import filled_by
+from ptrfix.infer.terms import (
+    NOTHING,
+    Ahead,
+    Branch,
+    Cause,
+    Flow,
+    Join,
+    Store,
+    Term,
+    Unknown,
+    Value,
+)
 from ptrfix.memo import remembered
 
 
@@ -63,6 +75,32 @@ def read_of_member(project: Index | None, value: Value, cell: Cell) -> Term:
     ]
     others = [Branch(stored_in(project, value, cell))] if is_open else []
     return Join(value, (*branches, *others))
+
+
+def completion_after(project: Index | None, target: Value) -> Join | None:
+    """The call, such as `setBody`, that is sure to fill in what a member is being assigned."""
+    body, spelling = target.body, _spelling(target.node)
+    graph, assignment = body.graph, syntax.with_parentheses(target.node).parent or target.node
+    own = _completions(body).get(spelling, [])
+    if len(own) != 1 or body.unseen or assignment not in _own_assignments(body, spelling).values():
+        return None
+    start, end = graph.after[assignment], graph.after[own[0]]
+    is_own = all(syntax.function_of(each) == body.function for each in (assignment, *own))
+    if not is_own or end <= start or graph.leads(start, graph.exits, [end]):
+        return None
+    if graph.passes(start, end, _any_change(body, target.node, test_for(project)), [start]):
+        return None
+    return Join(target.at(assignment), (Branch(target.at(own[0]), Ahead(own[0])),))
+
+
+@remembered
+def _completions(body: Body) -> dict[str, list[Node]]:
+    """By the spelling of what they fill in."""
+    completers, found = body.view.symbols.library.habits.completers, dict[str, list[Node]]()
+    for call in filter(None, (body.graph.nodes[each] for each in body.graph.acts)):
+        if syntax.callee_name(call) in completers and (filled := filled_by(call)):
+            found.setdefault(_spelling(filled), []).append(call)
+    return found
 
 
 def stored_in(project: Index | None, value: Value, cell: Cell) -> Term:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ptrfix.cpp import syntax
 from ptrfix.infer.fixpoint import Fixpoint
-from ptrfix.infer.terms import NOTHING, Guarded, Join, Literal, Term, Unknown, Value
+from ptrfix.infer.lists import counted_by
+from ptrfix.infer.terms import NOTHING, Applied, Guarded, Join, Literal, Term, Unknown, Value
 
 _INTEGER = re.compile(r"(0|[1-9]\d*)[uUlL]*")
 
@@ -67,6 +68,8 @@ class Numbers:
                 node.type == "binary_expression" and syntax.operator(node) == "+"
             ):
                 return self._sum(term.at(node.children[0]), term.at(node.children[-1]))
+            case Value(_, node) if syntax.operator(node) == "/" and (table := counted_by(term)):
+                return self._solve(Applied("length", table))
         if term is NOTHING:
             return _ANY
         forms = (each for each in self._forms_of(term) if not isinstance(each, Guarded))

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Iterator
 
+from tree_sitter import Node
+
 from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Access, Use, is_array
+from ptrfix.cpp.accesses import Access, Use, is_array, type_made_by
 from ptrfix.cpp.cells import Cell, Storage, cell_of, table_of
 from ptrfix.cpp.changes import Life, life_of, runs_project_code, written_cells
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import class_of, type_of
 from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.writers import writers_of
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.lists import NO_PLAIN_ITEMS, elements_of, may_be_padded, may_be_range
+from ptrfix.infer.lists import NO_PLAIN_ITEMS, elements_of, is_range, may_be_padded, may_be_range
 from ptrfix.infer.members import cause_of_member, member_name, written_by
 from ptrfix.infer.numbers import Bounds
 from ptrfix.infer.terms import (
@@ -30,6 +33,7 @@ from ptrfix.infer.terms import (
 from ptrfix.infer.variables import in_own_frame, is_alias, range_read_by
 
 ANY_INDEX = Bounds(0, None)
+_LISTS = ("argument_list", "parameter_list")
 BoundsOf = Callable[[Term | None], Bounds]
 
 
@@ -92,6 +96,8 @@ def _listed(listed: Value, wanted: Bounds) -> Term:
     items = listed.node.named_children
     if any(each.type in NO_PLAIN_ITEMS for each in items):
         return unknown(listed, "the list has designators or nested lists")
+    if is_range(listed.body.view, listed.node):
+        return unknown(listed, "the braces hold a range of another list")
     branches = [Branch(listed.at(each)) for each in items[wanted.as_slice]]
     if (wanted.high is None or wanted.high >= len(items)) and may_be_padded(listed.node):
         branches.append(Branch(NOTHING))
@@ -143,12 +149,10 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
         access = life.writes.get(step)
         if access is None and (step != ENTRY or life.declaration is None):
             branches.append(Branch(_initial(owner, local, wanted), Flow(name, stops)))
-        elif (
-            access is None
-            or access.use is Use.KEEP
-            or (access.use is Use.STORE and step not in stores)
-        ):
+        elif access is None or (access.use is Use.STORE and step not in stores):
             continue
+        elif access.use is Use.KEEP:
+            branches.append(Branch(NOTHING))  # it may have grown by empty elements
         else:
             # An earlier store to another element lasts, so nothing ends a route but `stops`.
             branches.append(
@@ -212,9 +216,25 @@ def _replaced(value: Value, name: str) -> Term:
         allocators.match(called) and "realloc" not in called and (not made or made.name == "void")
     )
     is_fresh = node.type == "null" or is_raw
-    if is_fresh or syntax.compact(node) in ("{}", "()", "0"):
+    if is_fresh or syntax.compact(node) in ("{}", "()", "0") or _is_blank(value.body.view, node):
         return NOTHING
     return unknown(value, f"the elements of `{name}` come from `{syntax.brief(node)}`")
+
+
+def _is_blank(view: View, made: Node) -> bool:
+    """Whether a container is constructed with no elements, or with a number of null ones."""
+    listed = made.children[-1] if made.type == "call_expression" else made
+    if listed.type not in _LISTS or not calls.is_container(view, type_made_by(view, listed)):
+        return False
+    # The grammar reads `v(n)` as a function's declaration.
+    given = [
+        e.children[0] if e.type == "parameter_declaration" else e for e in listed.named_children
+    ]
+    count = type_of(view, given[0]) if given else None
+    is_counted = count is not None and count.is_builtin and not count.pointers
+    return not given or (
+        is_counted and all(syntax.text(e) in ("nullptr", "NULL") for e in given[1:])
+    )
 
 
 def _stored(owner: Value, access: Access, name: str, wanted: Bounds) -> Term:

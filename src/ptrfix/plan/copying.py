@@ -249,6 +249,7 @@ def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
             is_name |= node.child_count == 0 and scopes.local_named(body.view, node) is not None
             # What a helper that it calls reads is found in that one's body.
             is_helper = node.type == "call_expression" and has_own_effect(body.view, node)
+            is_name |= (syntax.with_parentheses(node).parent or node).type == "sizeof_expression"
             if not (is_name or is_helper or node.type == "type_identifier"):
                 yield from _cells(body.view, node)
 

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Value
@@ -49,8 +49,7 @@ def _in_local(adder: Adder, code: Code, project: Index | None) -> Code | None:
         return None
     held, library = code.held, view.symbols.library
     is_pointer = view.symbols.is_a(held, library.habits.erasable)
-    is_described = held is not None and calls.is_described(view, held) and held.pointers == 1
-    exact = f"{held.name} *" if held and is_described and library.owns(held.name) else None
+    exact = library.pointer_to(held.name) if held and held.pointers == 1 else None
     if is_pointer and exact is None:
         return None
     identity = f"{body.path}:{span.start}"

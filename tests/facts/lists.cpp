@@ -1,0 +1,92 @@
+// case: views-of-a-whole-array
+void f(IRBuilder<> &B, StructType *S, Value *R) {
+  Value *At[] = {B.getInt32(0), B.getInt32(1)};
+  B.CreateLoad(B.CreateGEP(S, R, makeArrayRef(At))); // is: S->getElementType(1)
+  B.CreateLoad(B.CreateGEP(S, R, makeArrayRef(At, 2))); // is: S->getElementType(1)
+  B.CreateLoad(B.CreateGEP(S, R, ArrayRef<Value *>(At, At + 2))); // is: S->getElementType(1)
+  B.CreateLoad(B.CreateGEP(S, R, ArrayRef<Value *>(At, At + 1))); // open:
+}
+
+// case: a-list-that-a-helper-takes
+Function *define(Module *M, Type *Result, ArrayRef<Type *> Takes) {
+  return Function::Create(FunctionType::get(Result, Takes, false), Function::ExternalLinkage, "f", M);
+}
+Value *step(IRBuilder<> &B, Type *T, Value *P, const std::vector<Value *> &At) {
+  return B.CreateGEP(T, P, At);
+}
+void f(IRBuilder<> &B, Module *M, StructType *S, Type *T, Value *R) {
+  Function *F = define(M, T, {T->getPointerTo(), S->getPointerTo()});
+  B.CreateLoad(F->getArg(1)); // is: S
+  B.CreateLoad(step(B, S, R, {B.getInt32(0), B.getInt32(2)})); // is: S->getElementType(2)
+}
+
+// case: a-list-that-changes-during-the-call
+Value *first(const std::vector<Value *> &Slots, std::function<void()> Before) {
+  Before();
+  return Slots[0];
+}
+Value *swapped(std::vector<Value *> Slots) {
+  std::swap(Slots[0], Slots[1]);
+  return Slots[0];
+}
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  std::vector<Value *> Slots = {B.CreateBitCast(R, T->getPointerTo()), R};
+  Value *Other = swapped(Slots);
+  B.CreateLoad(Other); // open:
+  Value *First = first(Slots, [&] { Slots[0] = R; });
+  B.CreateLoad(First); // open: `Slots`
+}
+
+// case: lists-from-all-callers
+void read(IRBuilder<> &B, ArrayRef<Value *> Slots, int I) {
+  B.CreateLoad(Slots[0]); // is: B.getInt8Ty()
+  B.CreateLoad(Slots[I]); // open:
+}
+void f(IRBuilder<> &B, Value *R, int I) {
+  read(B, {B.CreateBitCast(R, B.getInt8PtrTy()), R}, I);
+}
+
+// case: containers-that-start-blank
+void f(IRBuilder<> &B, Type *T, Value *R, int N) {
+  std::vector<Value *> Counted(N), Nulls(N, nullptr), Filled(N, R), Grown, Padded;
+  auto Made = std::vector<Value *>();
+  Grown.resize(N);
+  Padded.resize(N, R);
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  Counted[0] = P;
+  Nulls[0] = P;
+  Filled[0] = P;
+  Grown[0] = P;
+  Padded[0] = P;
+  B.CreateLoad(Counted[N - 1]); // is: T
+  B.CreateLoad(Nulls[N - 1]); // is: T
+  B.CreateLoad(Grown[N - 1]); // is: T
+  B.CreateLoad(Filled[N - 1]); // open:
+  B.CreateLoad(Padded[N - 1]); // open:
+}
+
+// case: a-list-that-is-used-again
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  std::vector<Type *> Fields = {T};
+  Fields.clear();
+  Fields.push_back(U);
+  Fields.push_back(T);
+  B.CreateLoad(B.CreateStructGEP(StructType::get(B.getContext(), Fields), R, 0)); // is: U
+}
+
+// case: braces-around-a-range
+void f(IRBuilder<> &B, Type **Fields, Value *R) {
+  StructType *S = StructType::get(B.getContext(), {Fields, 2});
+  B.CreateLoad(B.CreateStructGEP(S, R, 0)); // is: S->getElementType(0)
+  B.CreateLoad(B.CreateLoad(B.CreateStructGEP(S, R, 0))); // open:
+}
+
+// case: a-count-by-sizeof
+// file: count.c
+#define COUNT(a) (sizeof(a) / sizeof((a)[0]))
+void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMValueRef i, LLVMValueRef given[2]) {
+  LLVMValueRef rows = LLVMBuildAlloca(b, LLVMArrayType(LLVMArrayType(t, 2), 4), "");
+  LLVMValueRef at[] = {i, i, i};
+  LLVMBuildLoad(b, LLVMBuildGEP(b, rows, at, COUNT(at), ""), ""); // is: t
+  LLVMBuildLoad(b, LLVMBuildGEP(b, rows, given, COUNT(given), ""), ""); // open:
+}
