@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.inference import called_class, class_of
@@ -221,34 +220,16 @@ class Knowledge:
             yield from filter(
                 None, (pointee_by_comparison(e) for e in joins if isinstance(e, Join))
             )
-        constant = self.numbers.constant(term.position)
+        position = self._fixed(term.position)
         # A varying index is left where it is, since its variables mean nothing further back.
-        travels = term.position is None or constant is not None
+        travels = term.position is None or position is not None
         known = self.facts.merged_derivations if travels else self.facts.derivations
         derivations = known.get(term.name, ())
         derived = list(self._derived(term, derivations))
         yield from derived
         if travels:
-            position = None if constant is None else Literal(str(constant))
-            inner = partial(Applied, term.name, position=position, is_outermost=False)
-            sources = [subject] if isinstance(subject, Join) else self.forms(subject)
-            if term.name in _PARTS and self.follows and isinstance(subject, Value):
-                later = is_definition(subject) and completion_after(self.project, subject)
-                yield from (
-                    [_field_given_by(later.end, later.branches[0], position)] if later else []
-                )
-            cast = under_cast(subject) if isinstance(subject, Value) else None
-            for source in [cast] if cast else sources:
-                if isinstance(source, Join):
-                    branches = (
-                        Branch(inner(unconverted(source.end, each.term)), each.route)
-                        for each in source.branches
-                    )
-                    yield replace(source, branches=tuple(branches))
-                    if term.name in _PARTS and (call := completion_before(source)):
-                        yield _field_given_by(source.end, call, position)
-                elif not (derived and isinstance(source, Unknown)):
-                    yield inner(source)
+            further = Applied(term.name, subject, position, is_outermost=False)
+            yield from self._of_sources(further, has_other_form=bool(derived))
         is_fresh = isinstance(subject, Value) and is_definition(subject)
         for each in derivations:
             is_general = not (each.classes or each.pattern)
@@ -257,10 +238,33 @@ class Knowledge:
             ):
                 yield self._result(each, term, {})
 
+    def _fixed(self, position: Term | None) -> Literal | None:
+        constant = self.numbers.constant(position)
+        return None if constant is None else Literal(str(constant))
+
+    def _of_sources(self, term: Applied, *, has_other_form: bool) -> Iterator[Term]:
+        """The same property of what the subject comes from."""
+        subject, is_part = term.subject, term.name in _PARTS
+        sources = [subject] if isinstance(subject, Join) else self.forms(subject)
+        cast = under_cast(subject) if isinstance(subject, Value) else None
+        value = subject if is_part and self.follows and isinstance(subject, Value) else None
+        if value and is_definition(value) and (later := completion_after(self.project, value)):
+            yield _field_given_by(later.end, later.branches[0], term.position)
+        for source in [cast] if cast else sources:
+            if isinstance(source, Join):
+                branches = (
+                    Branch(term._replace(subject=unconverted(source.end, each.term)), each.route)
+                    for each in source.branches
+                )
+                yield replace(source, branches=tuple(branches))
+                if is_part and (call := completion_before(source)):
+                    yield _field_given_by(source.end, call, term.position)
+            elif not (has_other_form and isinstance(source, Unknown)):
+                yield term._replace(subject=source)
+
     def _of_list(self, term: Applied, table: Value) -> Iterator[Term]:
-        constant = self.numbers.constant(term.position)
         # A varying index may be any in the caller's list.
-        asked = term._replace(position=None if constant is None else Literal(str(constant)))
+        asked = term._replace(position=self._fixed(term.position))
         if self.follows and (passed := through_parameter(self.project, asked, table)):
             yield passed
         elif term.name == "length":
