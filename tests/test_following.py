@@ -145,6 +145,22 @@ void read(LLVMBuilderRef b, int c) {
     assert tree.read("a.c").decode() == source
 
 
+def test_a_cast_in_a_list_that_a_helper_takes_is_a_clue(tree):
+    source = """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+void refill(std::vector<Value *> &Slots);
+static void read(IRBuilder<> &B, ArrayRef<Value *> Slots) { B.CreateLoad(Slots[0]); }
+void f(IRBuilder<> &B, Value *R) {
+  std::vector<Value *> Slots = {B.CreateBitCast(R, B.getInt8PtrTy())};
+  refill(Slots);
+  read(B, Slots);
+}
+"""
+    tree.write("a.cpp", source)
+    tree.ptrfix("apply")
+    assert tree.read("a.cpp").decode() == source
+
+
 def test_the_patch_does_not_depend_on_jobs_or_order(project):
     orders = (["-j1", "."], ["-j2", "use.cpp", "gen.h", "fetch.cpp"])
     one, other = (project.ptrfix("apply", "--dry-run", *each).stdout for each in orders)

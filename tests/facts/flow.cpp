@@ -352,3 +352,46 @@ template <class Real> struct Gen {
   LLVMBuilderRef B;
   LLVMValueRef Heap;
 };
+
+// case: a-subscript-adds-a-key
+void f(IRBuilder<> &B, Value *R, Type *T, std::map<int, Value *> &Seen) {
+  Value *P = B.CreateBitCast(R, ArrayType::get(T, Seen.size())->getPointerTo());
+  B.CreateLoad(P); // is: ArrayType::get(T, Seen.size())
+  if (Seen[0])
+    return;
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-const-reference-to-a-local
+void f(IRBuilder<> &B, Value *R, Type *Outer, Type *Inner) {
+  std::vector<Type *> Work = {Outer};
+  const auto &Top = Work.back();
+  Value *P = B.CreateBitCast(R, Top->getPointerTo());
+  B.CreateLoad(P); // is: Top
+  Work.back() = Inner;
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-new-global-changes-a-search-by-name
+void f(IRBuilder<> &B, Module *M, Value *R, Type *T, Type *U) {
+  Value *P = B.CreateBitCast(R, (M->getNamedGlobal("e") ? T : U)->getPointerTo());
+  new GlobalVariable(*M, T, false, GlobalValue::ExternalLinkage, nullptr, "e");
+  B.CreateLoad(P); // travels: local
+}
+void g(LLVMBuilderRef b, LLVMModuleRef m, LLVMTypeRef t, LLVMTypeRef u, LLVMValueRef r) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMGetNamedGlobal(m, "e") ? t : u, 0), "");
+  LLVMAddGlobal(m, t, "e");
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+
+// case: the-body-of-a-namesake
+struct Gen {
+  void init(LLVMContext &C, StructType *Given, StructType *Node) {
+    this->Node = Given;
+    Node->setBody({Type::getInt8PtrTy(C)});
+  }
+  void f(IRBuilder<> &B, Value *R) {
+    B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Node, R, 0))); // open:
+  }
+  StructType *Node;
+};

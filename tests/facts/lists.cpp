@@ -90,3 +90,31 @@ void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMValueRef i, LLVMValueRef given[2]) {
   LLVMBuildLoad(b, LLVMBuildGEP(b, rows, at, COUNT(at), ""), ""); // is: t
   LLVMBuildLoad(b, LLVMBuildGEP(b, rows, given, COUNT(given), ""), ""); // open:
 }
+
+// case: a-local-list-that-is-passed
+void copied(IRBuilder<> &B, std::vector<Value *> Slots) { B.CreateLoad(Slots[0]); } // is: B.getInt8Ty()
+void lent(IRBuilder<> &B, const std::vector<Value *> &Slots, Value *&Out, Value *R) {
+  Out = R;
+  B.CreateLoad(Slots[0]); // open: `Aliased`
+}
+void fill(MutableArrayRef<Value *> Slots);
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+  std::vector<Value *> Plain = {P}, Aliased = {P}, Filled = {P};
+  copied(B, Plain);
+  B.CreateLoad(Plain[0]); // is: B.getInt8Ty()
+  lent(B, Aliased, Aliased[0], R);
+  fill(Filled);
+  B.CreateLoad(Filled[0]); // open:
+}
+
+// case: library-calls-that-fill-a-reference
+void f(IRBuilder<> &B, Value *R, Type *T, ShuffleVectorInst *Shuffle) {
+  StructType *S = StructType::get(B.getContext(), {T->getPointerTo(), B.getInt8PtrTy()});
+  SmallVector<int> Mask = {0, 0, 0};
+  int Index = 0;
+  Shuffle->getShuffleMask(Mask);
+  Shuffle->isExtractSubvectorMask(Index);
+  B.CreateLoad(B.CreateLoad(B.CreateStructGEP(S, R, Mask[0]))); // open:
+  B.CreateLoad(B.CreateLoad(B.CreateStructGEP(S, R, Index))); // open:
+}

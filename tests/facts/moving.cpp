@@ -163,3 +163,23 @@ void init(Types *T, Type *W) { T->Word = W; T->WordRef = T->Word->getPointerTo()
 void f(IRBuilder<> &B, Gen *G, Value *R) {
   B.CreateLoad(B.CreateBitCast(R, G->T->WordRef)); // is: G->T->Word
 }
+
+// case: what-a-name-needs-comes-later
+Value *byNamespace(IRBuilder<> &B, Value *R);
+Value *byDefault(IRBuilder<> &B, Value *R);
+Value *byEnumerator(IRBuilder<> &B, Value *R);
+namespace rt { Type *word(LLVMContext &C); }
+Type *sized(LLVMContext &C, int Bits);
+int twice(int Lanes) { return 2 * Lanes; }
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(byNamespace(B, R)); // open:
+  B.CreateLoad(byDefault(B, R)); // open:
+  B.CreateLoad(byEnumerator(B, R)); // open:
+}
+using namespace rt;
+enum { Lanes = 4 };
+Type *rt::word(LLVMContext &C) { if (sizeof(long) == 8) return Type::getInt64Ty(C); return Type::getInt8Ty(C); }
+Type *sized(LLVMContext &C, int Bits = 64) { if (Bits == 64) return Type::getInt64Ty(C); return Type::getInt8Ty(C); }
+Value *byNamespace(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, word(B.getContext())->getPointerTo()); }
+Value *byDefault(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, sized(B.getContext())->getPointerTo()); }
+Value *byEnumerator(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, ArrayType::get(B.getInt8Ty(), Lanes)->getPointerTo()); }

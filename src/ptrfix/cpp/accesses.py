@@ -103,7 +103,8 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "binary_expression":
             return _of_operand(view, node, parent, decays)
         case "argument_list" | "parameter_declaration" | "initializer_list" | "initializer_pair":
-            return _of_address(view, node) if decays else _of_argument(view, node)
+            is_address = decays and not _is_passed_whole(view, node)
+            return _of_address(view, node) if is_address else _of_argument(view, node)
         case "init_declarator" | "declaration" | "lambda_capture_initializer":
             return Access(Use.ESCAPE, parent) if _declares_reference(view, parent) else copied
         case "for_range_loop":
@@ -125,6 +126,17 @@ def only_reads_elements(view: View, loop: Node) -> bool:
     if has_word(loop.children[-1].text or b"", syntax.text(syntax.last_name(ranged))):
         return False
     return all(access_of(view, each).use is Use.READ for each in flow.uses(view, name))
+
+
+def _is_passed_whole(view: View, table: Node) -> bool:
+    """Whether a container goes to a function whose parameter shows if it may be written."""
+    held, call = type_of(view, table), syntax.call_taking(table)
+    if held is None or held.pointers or held.name in view.symbols.library.habits.writable_views:
+        return False
+    if call is None or call.type != "call_expression" or not calls.is_container(view, held):
+        return False
+    is_filled = syntax.callee_name(call) in view.symbols.library.lists["fills-reference"]
+    return is_filled or not calls.is_library_call(view, call)
 
 
 def _vague(access: Access) -> Access:

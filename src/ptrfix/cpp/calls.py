@@ -140,7 +140,8 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
         return not is_c(view)
     if is_library_call(view, call):
         made = constructed_type(view, call)
-        return made is not None and made.name in library.habits.writable_views
+        is_view = made is not None and made.name in library.habits.writable_views
+        return is_view or name in library.lists["fills-reference"]
     if name.isupper() and not callee(view, call).declarations:
         return not library.habits.checks.match(name)  # a macro from a header that was not found
     if is_c(view):

@@ -39,6 +39,8 @@ class Cell(NamedTuple):
 STATE = Cell(Storage.STATE)
 # That a library's object is still there. Only a call in plain sight is taken to end that.
 EXISTENCE = Cell(Storage.STATE, "existence")
+# Which keys the maps have. Any `map[key]` may add one, though it reads like a mere use.
+KEYS = Cell(Storage.STATE, "keys")
 
 
 def local_cell(local: Declaration, held: CppType | None = None) -> Cell:

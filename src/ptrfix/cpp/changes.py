@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, access_of
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import EXISTENCE, Cell, Storage, cell_of, may_overlap
+from ptrfix.cpp.cells import EXISTENCE, KEYS, Cell, Storage, cell_of, may_overlap
 from ptrfix.cpp.declarations import Kind, declared_by
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
@@ -166,14 +166,23 @@ def may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
         return True
     if cell != EXISTENCE and runs_project_code(body, node):
         return may_write(body, node, cell)
-    if cell.storage is not Storage.STATE:
-        return False
+    return cell.storage is Storage.STATE and _changes_state(view, node, cell)
+
+
+def _changes_state(view: View, node: Node, cell: Cell) -> bool:
+    library = view.symbols.library
+    if cell == KEYS:
+        return node.type == "subscript_expression" and has_own_effect(view, node)
+    is_making = node.type in ("call_expression", "new_expression") and cell != EXISTENCE
+    is_named = is_making and view.symbols.is_a(type_of(view, node), library.lists["found-by-name"])
+    if is_named and has_own_effect(view, node):
+        return True
     if node.type == "assignment_expression":  # as in `I->getOperandUse(0) = V`
         target = syntax.unwrap(node.children[0])
         return target.type == "call_expression" and cell_of(view, target) is None
     if node.type != "call_expression":
         return node.type == "delete_expression"
-    habits, name = view.symbols.library.habits, syntax.callee_name(node)
+    habits, name = library.habits, syntax.callee_name(node)
     return bool(habits.erasers.match(name) or (cell != EXISTENCE and habits.mutators.match(name)))
 
 

@@ -1,17 +1,24 @@
 """Whether a name is declared before a node, in every build that compiles the node."""
 
+import re
+from collections.abc import Sequence
+
 from tree_sitter import Node
 
 from ptrfix.cpp import search, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.configurations import is_taken
+from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import accessed_class
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.outline import ScopePath
 from ptrfix.cpp.types import CppType
 from ptrfix.memo import remembered
+
+_TYPE_KEYWORD = re.compile(rb"\b(?:enum|class|struct|union|typedef|using)\b")
 
 
 def is_name_declared(body: Body, at: Node, name: str) -> bool:
@@ -23,17 +30,48 @@ def is_name_declared(body: Body, at: Node, name: str) -> bool:
         return is_member_declared(body, at, owner, word)
     if any(each.described for each in declarations):
         return True
-    offsets = {each.offset for each in declarations if each.offset}
-    # An enumerator or a class has no offset. Any use of it shows as much as its declaration.
-    places = [
+    if any(_is_brought_in_later(body, each.scope) for each in declarations if word == name):
+        return False
+    uses = [
         (file, offset)
         for file in symbols.includes.mentioning(word)
         for offset in word_offsets(file.masked, word.encode("latin-1"))
-        if offset in offsets or not offsets
     ]
-    return not places or any(
-        _comes_before(body, *each) and is_compiled_with(body, at, *each) for each in places
+    needed = [
+        [use for use in uses if use[1] in each] for each in _offsets_by_overload(declarations)
+    ]
+    # An enumerator or a class has no offset. If no use declares it, any shows as much.
+    needed = needed or [[each for each in uses if _may_declare_type(*each)] or uses]
+    return all(
+        any(_comes_before(body, *each) and is_compiled_with(body, at, *each) for each in places)
+        for places in needed
+        if places
     )
+
+
+def _offsets_by_overload(declarations: Sequence[Declaration]) -> list[set[int]]:
+    """For each number of parameters, where it is declared with all of its default arguments."""
+    overloads: dict[int, list[Declaration]] = {}
+    for each in (each for each in declarations if each.offset):
+        overloads.setdefault(len(each.signature.parameters), []).append(each)
+    return [
+        {e.offset for e in same if e.signature.required == min(o.signature.required for o in same)}
+        for same in overloads.values()
+    ]
+
+
+def _may_declare_type(file: SourceFile, offset: int) -> bool:
+    start = file.outline.declaration_at(offset).start
+    return _TYPE_KEYWORD.search(file.masked, start, offset) is not None
+
+
+def _is_brought_in_later(body: Body, namespace: ScopePath) -> bool:
+    """Whether the file's first `using namespace` for it stands below the function."""
+    directive = rb"\busing\s+namespace\s+[\w:]*\b%s\s*;" % re.escape(
+        "".join(namespace[-1:]).encode()
+    )
+    first = re.search(directive, body.unit.file.masked) if namespace else None
+    return first is not None and first.start() > body.span.end
 
 
 def is_member_declared(body: Body, at: Node, holder: CppType, name: str) -> bool:

@@ -64,7 +64,8 @@ def _while_lent(argument: Term) -> Term:
     if local := scopes.find_local(body.view, syntax.text(node), node):
         life = life_of(body, local.node or node, True)
         if life.escaped is not None or is_disturbed(body, node, Marks(life.steps)):
-            return unknown(table, f"`{local.name}` is handed to code that may fill it")
+            text = f"`{local.name}` is handed to code that may fill it"
+            return unknown(table, text)._replace(actor=table)
     if _is_container(table) or length_of(table) is not None:
         return table
     return unknown(table, f"`{syntax.brief(node)}` is no plain list")

@@ -84,6 +84,8 @@ def completion_after(project: Index | None, target: Value) -> Join | None:
     own = _completions(body).get(spelling, [])
     if len(own) != 1 or body.unseen or assignment not in _own_assignments(body, spelling).values():
         return None
+    if _cells_in(body, target.node) != _cells_in(body, filled_by(own[0]) or own[0]):
+        return None  # a local hides the member, or two locals have one name
     start, end = graph.after[assignment], graph.after[own[0]]
     is_own = all(syntax.function_of(each) == body.function for each in (assignment, *own))
     if not is_own or end <= start or graph.leads(start, graph.exits, [end]):
@@ -190,11 +192,15 @@ def _is_plain_path(node: Node) -> bool:
     )
 
 
+def _cells_in(body: Body, member: Node) -> list[Cell]:
+    """Its own, and those that lead to its object."""
+    parts = (each for each in syntax.descendants(member) if each.type != "field_identifier")
+    return list(dict.fromkeys(filter(None, (cell_of(body.view, each) for each in parts))))
+
+
 def _any_change(body: Body, node: Node, test: MayWrite) -> Marks:
     """The steps that may change the member, or which object's it is."""
-    parts = (each for each in syntax.descendants(node) if each.type != "field_identifier")
-    cells = dict.fromkeys(filter(None, (cell_of(body.view, each) for each in parts)))
-    marks = [changes_of(body, cell, test) for cell in cells]
+    marks = [changes_of(body, cell, test) for cell in _cells_in(body, node)]
     steps = sorted({step for each in marks for step in each.steps})
     return Marks(steps, lambda step: any(each.has_any(step, step) for each in marks))
 

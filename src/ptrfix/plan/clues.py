@@ -1,6 +1,6 @@
 """The calls that tell a person what a pointer points at, and so must stay while a site is open."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
@@ -28,9 +28,9 @@ def clues_of(knowledge: Knowledge, term: Term) -> Iterator[tuple[str, int]]:
             while isinstance(innermost.subject, Applied):
                 innermost = innermost.subject
             if isinstance(value := innermost.subject, Value):
-                for call in _calls_behind(knowledge, value, innermost):
-                    file, offset = value.body.origin(syntax.last_name(call.children[0]))
-                    yield file.path, offset
+                yield from _places_of(value, _calls_behind(knowledge, value, innermost))
+        elif isinstance(current, Unknown) and (lost := current.actor) and not lost.node.child_count:
+            yield from _places_of(lost, _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK))
         elif isinstance(current, Join):
             found += (each.term for each in current.branches)
         elif isinstance(current, Built):
@@ -41,6 +41,12 @@ def clues_of(knowledge: Knowledge, term: Term) -> Iterator[tuple[str, int]]:
             if (step := outline_of(each)) not in seen:
                 seen.add(step)
                 pending.append(each)
+
+
+def _places_of(value: Value, found: Iterable[Node]) -> Iterator[tuple[str, int]]:
+    for call in found:
+        file, offset = value.body.origin(syntax.last_name(call.children[0]))
+        yield file.path, offset
 
 
 def _calls_behind(knowledge: Knowledge, value: Value, asked: Applied) -> Iterator[Node]:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.cells import EXISTENCE, STATE, Cell, Storage, cell_of, local_cell
+from ptrfix.cpp.cells import EXISTENCE, KEYS, STATE, Cell, Storage, cell_of, local_cell
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import has_own_effect, is_pure
 from ptrfix.cpp.expansion import UNKNOWN_STRING
@@ -227,6 +227,7 @@ def _cells(view: View, node: Node) -> Iterator[Cell]:
         if holder is not None and holder.arguments and not calls.is_steady(view, holder):
             is_indirect = syntax.operator(node.children[0]) == "->"
             yield from [Cell(Storage.MEMORY, held=holder)] if is_indirect else []
+            yield from [KEYS] if "map" in holder.name.lower() and name not in habits.loads else []
         elif calls.constructed_type(view, node) or view.symbols.is_a(holder, habits.immutable):
             return
         elif not habits.timeless.match(name):

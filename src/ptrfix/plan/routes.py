@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage, cell_of
+from ptrfix.cpp.cells import Cell, Storage, cell_of, local_cell
 from ptrfix.cpp.changes import (
     changes_of,
     is_disturbed,
@@ -19,6 +19,7 @@ from ptrfix.cpp.changes import (
 )
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import has_word
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write, writers_of
@@ -40,7 +41,7 @@ from ptrfix.infer.terms import (
     Store,
     Value,
 )
-from ptrfix.infer.variables import is_never_written
+from ptrfix.infer.variables import is_alias, is_never_written
 from ptrfix.plan.choosing import may_crash
 from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.copying import CodesOf, copies_of
@@ -287,6 +288,19 @@ def _is_fixed_object(local: Local) -> bool:
     return held is not None and not held.pointers and calls.is_steady(local.body.view, held)
 
 
+def _with_referents(body: Body, cell: Cell) -> list[Cell]:
+    """A const reference lets no local escape, but changes with any that it may be bound to."""
+    view, found = body.view, [cell]
+    for each in found:
+        local = scopes.local_named(view, each.declared) if each.declared else None
+        if local is None or local.value is None or not is_alias(body, local):
+            continue
+        names = (node for node in syntax.descendants(local.value) if node.type == "identifier")
+        for other in filter(None, (scopes.find_local(view, syntax.text(e), e) for e in names)):
+            found += {local_cell(other, type_of_local(view, other))}.difference(found)
+    return found
+
+
 def _changes(project: Index | None, code: Code, body: Body, exempt: str = "") -> Iterator[Marks]:
     test = test_for(project)
     for cell in code.cells:
@@ -300,6 +314,6 @@ def _changes(project: Index | None, code: Code, body: Body, exempt: str = "") ->
             declaration = life_of(body, leaf.cell.declared).declaration
             yield Marks([declaration] if declaration else [])
         elif isinstance(leaf, Local):
-            yield changes_of(body, leaf.cell, test)
+            yield from (changes_of(body, each, test) for each in _with_referents(body, leaf.cell))
         elif leaf.beside is not None and leaf.name != exempt:
             yield changes_of(body, leaf.beside, test)

@@ -16,6 +16,7 @@ from ptrfix.cpp.types import parse_type
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.forks import fork_before, may_flip
 from ptrfix.infer.knowledge import Knowledge
+from ptrfix.infer.origins import under_cast
 from ptrfix.infer.terms import (
     NOTHING,
     Applied,
@@ -164,6 +165,8 @@ class Speller:
         if value.node.type == "null":
             return None
         held = type_of(view, value.node)
+        if (cast := under_cast(value)) and syntax.compact(cast.node) in ("0", "NULL", "nullptr"):
+            return []  # a GEP may have taken it to mean the pointer's own type
         habits = view.symbols.library.habits
         is_value = view.symbols.is_a(held, habits.erasable)
         of_operand = partial(operand_codes, self.knowledge, self._codes, value)
