@@ -395,3 +395,10 @@ struct Gen {
   }
   StructType *Node;
 };
+
+// case: a-struct-is-made-after-the-search
+void f(IRBuilder<> &B, LLVMContext &C, Value *R, Type *T, Type *U) {
+  Value *P = B.CreateBitCast(R, (StructType::getTypeByName(C, "env") ? T : U)->getPointerTo());
+  StructType::create(C, "env");
+  B.CreateLoad(P); // travels: local
+}

@@ -118,3 +118,34 @@ void f(IRBuilder<> &B, Value *R, Type *T, ShuffleVectorInst *Shuffle) {
   B.CreateLoad(B.CreateLoad(B.CreateStructGEP(S, R, Mask[0]))); // open:
   B.CreateLoad(B.CreateLoad(B.CreateStructGEP(S, R, Index))); // open:
 }
+
+// case: parameters-that-can-write-a-list
+struct Operands { Operands(std::vector<Value *> &All); };
+void widen(Operands Slots);
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+  std::vector<Value *> Wrapped = {P}, Viewed = {P};
+  auto replace = [R](MutableArrayRef<Value *> Slots) { Slots[0] = R; };
+  widen(Wrapped);
+  replace(Viewed);
+  B.CreateLoad(Wrapped[0]); // open:
+  B.CreateLoad(Viewed[0]); // open:
+}
+
+// case: the-list-behind-a-view-changes
+void given(IRBuilder<> &B, ArrayRef<Type *> Seen, std::vector<Type *> &Out, Value *R) {
+  Value *P = B.CreateBitCast(R, Seen[0]->getPointerTo());
+  B.CreateLoad(P); // is: Seen[0]
+  Out[0] = B.getInt8Ty();
+  B.CreateLoad(P); // travels: local
+}
+struct Gen {
+  void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {
+    std::vector<Type *> Own = {T};
+    Current = Own;
+    Value *P = B.CreateBitCast(R, Current[0]->getPointerTo());
+    Own[0] = U;
+    B.CreateLoad(P); // travels: local
+  }
+  ArrayRef<Type *> Current;
+};

@@ -259,3 +259,9 @@ void f(IRBuilder<> &B) {
   B.CreateLoad(Second); // open: `unseen`
   B.CreateLoad(Slot9); // is: B.getInt8Ty()
 }
+
+// case: braces-given-to-a-library-template
+struct Slot { Value *P; };
+Slot one(IRBuilder<> &B) { Slot S; S.P = B.CreateAlloca(B.getInt32Ty()); return S; }
+std::vector<Slot> many(IRBuilder<> &B, Value *R) { return std::vector<Slot>(4, {R}); }
+void f(IRBuilder<> &B, Slot S) { B.CreateLoad(S.P); } // open: braces

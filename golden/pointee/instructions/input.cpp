@@ -18,3 +18,9 @@ Value *current(IRBuilder<> &Out, Function *Callee, FunctionCallee Hook, Value *S
   Out.CreateCall(Hook, {Slot});
   return Out.CreateLoad(Out.getInt8Ty(), Slot);
 }
+
+Value *second(IRBuilder<> &Out, AllocaInst *Pair, bool Inside) {
+  if (Inside)
+    return Out.CreateStructGEP(0, Pair, 1);
+  return Out.CreateConstGEP2_32({}, Pair, 0, 1);
+}

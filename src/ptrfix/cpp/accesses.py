@@ -130,13 +130,31 @@ def only_reads_elements(view: View, loop: Node) -> bool:
 
 def _is_passed_whole(view: View, table: Node) -> bool:
     """Whether a container goes to a function whose parameter shows if it may be written."""
-    held, call = type_of(view, table), syntax.call_taking(table)
+    call = syntax.call_taking(table)
+    if (
+        call is None
+        or call.type != "call_expression"
+        or not _is_plain_list(view, type_of(view, table))
+    ):
+        return False
+    if calls.is_library_call(view, call):
+        return syntax.callee_name(call) in view.symbols.library.lists["fills-reference"]
+    index, overloads = syntax.arguments(call).index(table), calls.overloads_of(view, call)
+    # Any other class may be made from a reference to the container.
+    return bool(overloads) and all(
+        each.kind is Kind.FUNCTION
+        and index < len(each.signature.parameters)
+        and _is_plain_list(
+            view, view.symbols.resolve_in(each.signature.parameters[index], each, None)
+        )
+        for each in overloads
+    )
+
+
+def _is_plain_list(view: View, held: CppType | None) -> bool:
     if held is None or held.pointers or held.name in view.symbols.library.habits.writable_views:
         return False
-    if call is None or call.type != "call_expression" or not calls.is_container(view, held):
-        return False
-    is_filled = syntax.callee_name(call) in view.symbols.library.lists["fills-reference"]
-    return is_filled or not calls.is_library_call(view, call)
+    return calls.is_container(view, held)
 
 
 def _vague(access: Access) -> Access:

@@ -199,12 +199,17 @@ def _is_lent(body: Body, call: Node, written: Cell) -> bool:
 
 @remembered
 def written_cells(body: Body, node: Node) -> list[Cell]:
-    """The cells that the node writes by itself, locals that nothing else can reach aside."""
+    """The cells that the node writes by itself, locals that nothing else can reach aside.
+
+    A container can be reached by a view, which does not count as an escape.
+    """
     found = (cell_of(body.view, each) or _any_memory(body, each) for each in _targets(body, node))
     cells = [
         each
         for each in found
-        if each.declared is None or life_of(body, each.declared).escaped is not None
+        if each.declared is None
+        or calls.is_container(body.view, each.held)
+        or life_of(body, each.declared).escaped is not None
     ]
     cells += (Cell(Storage.MEMORY, held=each) for each in objects_overwritten(body.view, node))
     if node.type == "call_expression" and (receiver := syntax.receiver(node)):

@@ -123,7 +123,10 @@ def _is_passed_elsewhere(body: Body, listed: Node, carriers: list[str]) -> bool:
     if call is None or call.type != "call_expression":
         return False
     name = syntax.callee_name(call)
-    if name in carriers or scopes.find_local(body.view, name, call):
+    # A template's argument may name the class, as in `vector<Slot>(4, {p})`.
+    given = syntax.template_arguments(call)
+    named = re.findall(r"\w+", syntax.text(given)) if given else []
+    if not {name, *named}.isdisjoint(carriers) or scopes.find_local(body.view, name, call):
         return False
     view = body.view
     owner, declarations = callee(view, call)
