@@ -58,6 +58,8 @@ void f(IRBuilder<> &B, Type *T, Value *R, int N) {
   Filled[0] = P;
   Grown[0] = P;
   Padded[0] = P;
+  Made.push_back(P);
+  B.CreateLoad(Made[N - 1]); // is: T
   B.CreateLoad(Counted[N - 1]); // is: T
   B.CreateLoad(Nulls[N - 1]); // is: T
   B.CreateLoad(Grown[N - 1]); // is: T

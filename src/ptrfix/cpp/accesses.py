@@ -152,9 +152,8 @@ def _is_passed_whole(view: View, table: Node) -> bool:
 
 
 def _is_plain_list(view: View, held: CppType | None) -> bool:
-    if held is None or held.pointers or held.name in view.symbols.library.habits.writable_views:
-        return False
-    return calls.is_container(view, held)
+    is_writable = held is not None and held.name in view.symbols.library.habits.writable_views
+    return calls.is_container_object(view, held) and not is_writable
 
 
 def _vague(access: Access) -> Access:
@@ -324,7 +323,7 @@ def _of_argument(view: View, argument: Node) -> Access:
     is_made_here = listed.type in ("argument_list", "parameter_list", "initializer_list")
     made = taker if is_made_here else listed
     actor = syntax.statement_of(made) if made.type.endswith("declarator") else made
-    target = _type_made(view, made)
+    target = type_made(view, made)
     is_copied = _holds_no_reference(view, target)
     if not is_copied and is_made_here and target and not target.reference:
         index = listed.named_children.index(argument)
@@ -332,12 +331,7 @@ def _of_argument(view: View, argument: Node) -> Access:
     return Access(Use.READ if is_copied else Use.ESCAPE, actor)
 
 
-def type_made_by(view: View, arguments: Node) -> CppType | None:
-    """The class whose constructor takes this list."""
-    return _type_made(view, arguments.parent or arguments)
-
-
-def _type_made(view: View, made: Node) -> CppType | None:
+def type_made(view: View, made: Node) -> CppType | None:
     if made.type == "assignment_expression":
         return type_of(view, made.children[0])
     if made.type == "return_statement":
@@ -358,7 +352,7 @@ def _type_made(view: View, made: Node) -> CppType | None:
 
 
 def _holds_no_reference(view: View, target: CppType | None) -> bool:
-    if target is None or target.reference or _is_view(view, target):
+    if target is None or target.reference or calls.is_view(view, target):
         return False
     if target.pointers or target.is_builtin or calls.is_described(view, target):
         return not any(each is not None and each.reference for each in target.arguments)
@@ -383,11 +377,7 @@ def _declares_reference(view: View, declaration: Node) -> bool:
     if declarator.type != "identifier":
         return False
     declared = resolve_at(view, parse_type(syntax.text(specifier)), specifier)
-    return declared is not None and (declared.reference or _is_view(view, declared))
-
-
-def _is_view(view: View, held: CppType) -> bool:
-    return held.name in view.symbols.library.habits.views
+    return declared is not None and (declared.reference or calls.is_view(view, declared))
 
 
 def _returns_reference(view: View, statement: Node) -> bool:

@@ -63,6 +63,15 @@ def is_container(view: View, checked: CppType | None) -> bool:
     return bool(checked and checked.arguments) and "begin" in members
 
 
+def is_container_object(view: View, checked: CppType | None) -> bool:
+    """As opposed to a pointer to one."""
+    return checked is not None and not checked.pointers and is_container(view, checked)
+
+
+def is_view(view: View, checked: CppType | None) -> bool:
+    return checked is not None and checked.name in view.symbols.library.habits.views
+
+
 @remembered
 def constructed_type(view: View, node: Node) -> CppType | None:
     """The type that `T(a)`, `T{a}` or `new T(a)` makes."""
@@ -140,8 +149,8 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
         return not is_c(view)
     if is_library_call(view, call):
         made = constructed_type(view, call)
-        is_view = made is not None and made.name in library.habits.writable_views
-        return is_view or name in library.lists["fills-reference"]
+        is_writable = made is not None and made.name in library.habits.writable_views
+        return is_writable or name in library.lists["fills-reference"]
     if name.isupper() and not callee(view, call).declarations:
         return not library.habits.checks.match(name)  # a macro from a header that was not found
     if is_c(view):

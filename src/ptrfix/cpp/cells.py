@@ -83,10 +83,7 @@ def table_of(view: View, element: Node) -> Node | None:
             else None
         )
     table = syntax.unwrap(element.children[0])
-    held = type_of(view, table)
-    is_whole = is_array(view, table) or (
-        calls.is_container(view, held) and held and not held.pointers
-    )
+    is_whole = is_array(view, table) or calls.is_container_object(view, type_of(view, table))
     return table if is_whole else None
 
 

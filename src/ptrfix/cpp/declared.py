@@ -18,6 +18,7 @@ from ptrfix.cpp.outline import ScopePath
 from ptrfix.cpp.types import CppType
 from ptrfix.memo import remembered
 
+_USING_NAMESPACE = re.compile(rb"\busing\s+namespace\s+[\w:]*\b(\w+)\s*;")
 _TYPE_KEYWORD = re.compile(rb"\b(?:enum|class|struct|union|typedef|using)\b")
 
 
@@ -30,8 +31,9 @@ def is_name_declared(body: Body, at: Node, name: str) -> bool:
         return is_member_declared(body, at, owner, word)
     if any(each.described for each in declarations):
         return True
-    if any(_is_brought_in_later(body, each.scope) for each in declarations if word == name):
-        return False
+    directives = _first_directives(body.unit.file) if word == name else {}
+    if any(directives.get(each.scope[-1:], 0) > body.span.end for each in declarations):
+        return False  # its namespace is brought in only further down
     uses = [
         (file, offset)
         for file in symbols.includes.mentioning(word)
@@ -65,13 +67,11 @@ def _may_declare_type(file: SourceFile, offset: int) -> bool:
     return _TYPE_KEYWORD.search(file.masked, start, offset) is not None
 
 
-def _is_brought_in_later(body: Body, namespace: ScopePath) -> bool:
-    """Whether the file's first `using namespace` for it stands below the function."""
-    directive = rb"\busing\s+namespace\s+[\w:]*\b%s\s*;" % re.escape(
-        "".join(namespace[-1:]).encode()
-    )
-    first = re.search(directive, body.unit.file.masked) if namespace else None
-    return first is not None and first.start() > body.span.end
+@remembered
+def _first_directives(file: SourceFile) -> dict[ScopePath, int]:
+    """Where each namespace, by its last name, first has a `using namespace`."""
+    found = list(_USING_NAMESPACE.finditer(file.masked))
+    return {(each[1].decode(),): each.start() for each in reversed(found)}
 
 
 def is_member_declared(body: Body, at: Node, holder: CppType, name: str) -> bool:

@@ -55,13 +55,13 @@ class Library:
 
     def pointer_to(self, qualified: str) -> str | None:
         """How a pointer to a described class is declared. A C API has an alias for it."""
-        if qualified not in self.bases or self.owns(qualified):
-            return f"{qualified} *" if qualified in self.bases else None
+        if qualified not in self.bases:
+            return None
+        if self.owns(qualified):
+            return f"{qualified} *"
+        pointer = parse_type(f"{qualified} *")
         declared = (each for found in self.members[""].values() for each in found)
-        aliases = (each for each in declared if each.kind is Kind.ALIAS)
-        return next(
-            (each.name for each in aliases if each.type == parse_type(f"{qualified} *")), None
-        )
+        return next((e.name for e in declared if e.kind is Kind.ALIAS and e.type == pointer), None)
 
     def owns(self, qualified: str) -> bool:
         return qualified.partition("::")[0] in self.namespaces

@@ -144,8 +144,9 @@ def _never_ends(view: View, statement: Node) -> bool:
 def _checked_by(view: View, statement: Node) -> Node | None:
     """The call in `CHECK(x) << why;`, whose message is made only if the program then ends."""
     call = _unseen_call(view, statement)
-    name = syntax.callee_name(call) if call else ""
-    return call if view.symbols.library.pattern("fatal-checks").fullmatch(name) else None
+    if call and view.symbols.library.pattern("fatal-checks").fullmatch(syntax.callee_name(call)):
+        return call
+    return None
 
 
 def _unseen_call(view: View, statement: Node) -> Node | None:
@@ -185,7 +186,7 @@ def _changes_own_local(body: Body, node: Node, helper: Node) -> bool:
 
 def _is_simple(view: View, held: CppType | None) -> bool:
     """Whether it is a pointer or a number, or a container that owns such elements."""
-    if held is None or held.name in view.symbols.library.habits.views:
+    if held is None or calls.is_view(view, held):
         return False
     is_scalar = bool(held.pointers or held.is_builtin)
     return is_scalar or (calls.is_container(view, held) and _is_simple(view, held.arguments[0]))

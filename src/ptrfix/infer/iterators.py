@@ -23,17 +23,18 @@ def advance_of(value: Value) -> Advance | None:
     """For `x + 2`, `std::next(x)`, and a local that every path has stepped equally often."""
     node, symbol = value.node, syntax.operator(value.node)
     if node.type == "binary_expression" and symbol == "+":
-        count = syntax.text(node.children[-1])
-        is_plain = _COUNT.fullmatch(count)
-        return Advance(value.at(node.children[0]), int(count), Same()) if is_plain else None
+        return _by_count(value.at(node.children[0]), syntax.text(node.children[-1]))
     if (arguments := syntax.arguments(node)) and syntax.compact(node.children[0]) == "std::next":
-        count = syntax.text(arguments[1]) if len(arguments) > 1 else "1"
-        is_plain = _COUNT.fullmatch(count)
-        return Advance(value.at(arguments[0]), int(count), Same()) if is_plain else None
+        start, *count = arguments
+        return _by_count(value.at(start), syntax.text(count[0]) if count else "1")
     if node.type == "update_expression" and symbol == "++":
         return _of_local(value.at(node.named_children[0]), int(node.children[0].type == "++"))
     found = _of_local(value, 0) if node.type == "identifier" else None
     return found if found and found.steps else None
+
+
+def _by_count(start: Value, count: str) -> Advance | None:
+    return Advance(start, int(count), Same()) if _COUNT.fullmatch(count) else None
 
 
 def _of_local(read: Value, steps: int) -> Advance | None:

@@ -20,9 +20,7 @@ def viewed_by(value: Value) -> Value | None:
     view, node = value.body.view, value.node
     arguments = syntax.arguments(node) if node.type == "call_expression" else []
     held = type_of(view, node) if arguments and not syntax.receiver(node) else None
-    if held is None or held.name not in view.symbols.library.habits.views:
-        return None
-    if not calls.is_library_call(view, node):
+    if not (calls.is_view(view, held) and calls.is_library_call(view, node)):
         return None
     whole, ends = value.at(arguments[0]), list(map(syntax.compact, arguments[1:]))
     if (length := length_of(whole)) is None:
@@ -72,5 +70,4 @@ def _while_lent(argument: Term) -> Term:
 
 
 def _is_container(value: Value) -> bool:
-    held = type_of(value.body.view, value.node)
-    return held is not None and not held.pointers and calls.is_container(value.body.view, held)
+    return calls.is_container_object(value.body.view, type_of(value.body.view, value.node))

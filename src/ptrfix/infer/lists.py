@@ -38,8 +38,7 @@ def elements_of(table: Value, local: Declaration) -> list[Branch] | None:
     """Those of a local sequence, in order, if every path appends the same ones."""
     body, name, view = table.body, local.node, table.body.view
     is_shared = local.static or is_alias(body, local) or has_word(body.unseen, local.name)
-    held = type_of(view, table.node)
-    is_own = held and calls.is_container(view, held) and not held.pointers
+    is_own = calls.is_container_object(view, type_of(view, table.node))
     if name is None or is_shared or not is_own or table.node not in body.graph.after:
         return None
     owner, life = in_own_frame(table, local), life_of(body, name, True)

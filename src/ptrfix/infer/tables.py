@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Access, Use, is_array, type_made_by
+from ptrfix.cpp.accesses import Access, Use, is_array, type_made
 from ptrfix.cpp.cells import Cell, Storage, cell_of, table_of
 from ptrfix.cpp.changes import Life, life_of, runs_project_code, written_cells
 from ptrfix.cpp.declarations import Declaration
@@ -224,7 +224,9 @@ def _replaced(value: Value, name: str) -> Term:
 def _is_blank(view: View, made: Node) -> bool:
     """Whether a container is constructed with no elements, or with a number of null ones."""
     listed = made.children[-1] if made.type == "call_expression" else made
-    if listed.type not in _LISTS or not calls.is_container(view, type_made_by(view, listed)):
+    if listed.type not in _LISTS or not calls.is_container(
+        view, type_made(view, listed.parent or listed)
+    ):
         return False
     # The grammar reads `v(n)` as a function's declaration.
     given = [

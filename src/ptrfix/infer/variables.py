@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of, is_array, is_only_read, only_reads_elements
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import local_cell
@@ -19,7 +19,7 @@ from ptrfix.infer.terms import NOTHING, Applied, Assign, Branch, Flow, Join, Las
 
 def is_alias(body: Body, local: Declaration) -> bool:
     held = type_of_local(body.view, local)
-    is_view = held is not None and held.name in body.view.symbols.library.habits.views
+    is_view = calls.is_view(body.view, held)
     is_reference = (local.type and local.type.reference) or (held and held.reference)
     return bool(is_reference) or (is_view and not scopes.is_parameter(local))
 

@@ -105,7 +105,7 @@ def _consumer(view: View, role: Role, site: Node) -> Reached | None:
     """The receiver of a call that takes the site's result: it is alive, and of its context."""
     call = syntax.call_taking(site)
     found = through_receiver(view, role, call) if call else None
-    return found if found and found.held else None
+    return found if found and found.held else None  # only the receiver itself has a class
 
 
 def through_receiver(view: View, role: Role, call: Node) -> Reached | None:

@@ -23,7 +23,6 @@ from ptrfix.cpp.inference import (
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.selection import selection_of
 from ptrfix.cpp.symbols import Member
-from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.functions import Function
 from ptrfix.index.project import Index
@@ -135,9 +134,8 @@ def _of_local(value: Value, local: Declaration, shell: Code) -> Code:
     leaf = Local(value.body, local_cell(local, held), in_own_frame(value, local).frame)
     is_object = calls.is_steady(view, held) or calls.is_project_class(view, held)
     is_shared = is_alias(value.body, local) and not (is_object and held and not held.pointers)
-    cells = frozenset(
-        [Cell(Storage.MEMORY, held=held)] if is_shared or _is_view(view, held) else []
-    )
+    is_shared |= calls.is_view(view, held)
+    cells = frozenset([Cell(Storage.MEMORY, held=held)] if is_shared else [])
     is_indirect = None if held is None else behind_arrow(view, held) is not None
     return replace(
         shell, parts=(leaf,), held=held, is_indirect=is_indirect, own_cells=cells, origin=value
@@ -246,11 +244,7 @@ def _cells(view: View, node: Node) -> Iterator[Cell]:
         is_object &= cell.storage is not Storage.MEMORY or syntax.compact(node) == "*this"
         is_fixed = is_object or cell.owner in habits.constants or _is_constant(view, node)
         yield from [] if is_fixed else [cell]
-        yield from [Cell(Storage.MEMORY, held=cell.held)] if _is_view(view, cell.held) else []
-
-
-def _is_view(view: View, held: CppType | None) -> bool:
-    return held is not None and held.name in view.symbols.library.habits.views
+        yield from [Cell(Storage.MEMORY, held=cell.held)] if calls.is_view(view, cell.held) else []
 
 
 def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
