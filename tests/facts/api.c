@@ -127,3 +127,20 @@ struct Slot { LLVMValueRef At; };
 void w(struct Slot *S, LLVMExecutionEngineRef E) { LLVMFindFunction(E, "x", &S->At); }
 void bytes(LLVMBuilderRef B, struct Slot *S, LLVMValueRef R) { S->At = LLVMBuildBitCast(B, R, LLVMPointerType(LLVMInt8Type(), 0), ""); }
 LLVMValueRef f(LLVMBuilderRef B, struct Slot *S) { return LLVMBuildLoad(B, S->At, ""); } // open: may be changed by
+
+// case: an-out-parameter-and-a-mixed-member
+typedef struct { LLVMValueRef storage; } var_t;
+static int slot_for(LLVMBuilderRef b, LLVMTypeRef type, LLVMValueRef raw, LLVMValueRef *out) {
+  if (!(*out = LLVMBuildBitCast(b, raw, LLVMPointerType(type, 0), "")))
+    return 0;
+  return 1;
+}
+void local(LLVMBuilderRef b, var_t *v, LLVMTypeRef type) { v->storage = LLVMBuildAlloca(b, type, ""); }
+void global(LLVMModuleRef m, var_t *v, LLVMTypeRef type) { v->storage = LLVMAddGlobal(m, type, "g"); }
+void f(LLVMBuilderRef b, var_t *v, LLVMTypeRef type, LLVMValueRef raw) {
+  LLVMValueRef slot, p = v->storage;
+  if (!slot_for(b, type, raw, &slot))
+    return;
+  LLVMBuildLoad(b, slot, ""); // is: type
+  LLVMBuildLoad(b, p, ""); // is: LLVMIsAAllocaInst(p) ? LLVMGetAllocatedType(p) : LLVMGlobalGetValueType(p)
+}

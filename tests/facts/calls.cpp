@@ -15,8 +15,29 @@ Value *slotFor(IRBuilder<> &B, Type *Item) { return B.CreateAlloca(Item); }
 
 // case: recursion
 Value *walk(IRBuilder<> &B, Value *P, int N) { return N ? walk(B, P, N - 1) : P; }
-void f(IRBuilder<> &B, Type *T) {
-  B.CreateLoad(walk(B, B.CreateAlloca(T), 2)); // open: recursive
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  B.CreateLoad(walk(B, B.CreateBitCast(R, T->getPointerTo()), 2)); // open: recursive
+}
+
+// case: recursion-that-gives-one-kind
+struct Scope {
+  Scope *Outer;
+  std::map<int, Value *> Slots;
+  Scope(Scope *Outer) : Outer(Outer) {}
+  Value *find(int Id) { return Slots.count(Id) ? Slots[Id] : Outer->find(Id); }
+};
+Value *bytes(IRBuilder<> &B, Value *R, int N) {
+  return N ? bytes(B, R, N - 1) : B.CreateBitCast(R, B.getInt8PtrTy());
+}
+Value *either(IRBuilder<> &B, Value *R, int N) {
+  return N ? either(B, B.CreateAlloca(B.getInt64Ty()), N - 1) : R;
+}
+void f(IRBuilder<> &B, Scope &S, Type *T, Value *R) {
+  S.Slots[0] = B.CreateAlloca(T);
+  Value *Found = S.find(1);
+  B.CreateLoad(Found); // is: cast<AllocaInst>(Found)->getAllocatedType()
+  B.CreateLoad(bytes(B, R, 3)); // is: B.getInt8Ty()
+  B.CreateLoad(either(B, B.CreateBitCast(R, B.getInt8PtrTy()), 3)); // open: recursive
 }
 
 // case: stated

@@ -151,3 +151,62 @@ struct Gen {
   }
   ArrayRef<Type *> Current;
 };
+
+// case: lists-that-are-copied-and-returned
+std::vector<Value *> both(IRBuilder<> &B, Type *T, Type *U) {
+  std::vector<Value *> Made;
+  Made.push_back(B.CreateAlloca(T));
+  Made.push_back(B.CreateAlloca(U));
+  return Made;
+}
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  auto Got = both(B, T, U);
+  std::vector<Value *> Copy = Got;
+  Got[1] = R;
+  B.CreateLoad(Copy[1]); // is: U
+  B.CreateLoad(Got[0]); // is: T
+  B.CreateLoad(Got[1]); // open:
+}
+
+// case: a-table-behind-an-accessor
+struct Block { std::map<int, Value *> Locals, Others; };
+struct Gen {
+  std::vector<Block *> Blocks;
+  std::map<int, Value *> &locals() { return Blocks.back()->Locals; }
+  std::map<int, Value *> &others() { return Blocks.back()->Others; }
+};
+void f(IRBuilder<> &B, Gen &G, Type *T, Value *R) {
+  G.locals()[0] = B.CreateAlloca(T);
+  G.others()[0] = B.CreateAlloca(T);
+  auto &Alias = G.others();
+  Alias[1] = R;
+  Value *Local = G.locals()[1], *Other = G.others()[1];
+  B.CreateLoad(Local); // is: cast<AllocaInst>(Local)->getAllocatedType()
+  B.CreateLoad(Other); // open:
+}
+
+// case: a-table-of-allocas-and-globals
+std::map<int, Value *> Named;
+struct Entry { Value *Address; bool IsConstant; };
+std::map<int, Entry> Entries;
+void declare(IRBuilder<> &B, Module &M, Type *T) {
+  auto Saved = Named;
+  Named[0] = B.CreateAlloca(T);
+  Named.insert(std::pair<int, Value *>(1, M.getNamedGlobal("g")));
+  Named = Saved;
+  Entries.insert({0, {B.CreateAlloca(T), true}});
+}
+void f(IRBuilder<> &B) {
+  Value *V = Named[1], *W = Entries[0].Address;
+  B.CreateLoad(V); // is: isa<AllocaInst>(V) ? cast<AllocaInst>(V)->getAllocatedType() : cast<GlobalValue>(V)->getValueType()
+  B.CreateLoad(W); // is: cast<AllocaInst>(W)->getAllocatedType()
+}
+
+// case: callers-that-pass-different-lists
+Value *first(IRBuilder<> &B, ArrayRef<Value *> Slots) {
+  return B.CreateLoad(Slots[0]); // open: a list gets no type parameter
+}
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  first(B, {B.CreateBitCast(R, T->getPointerTo())});
+  first(B, {B.CreateBitCast(R, U->getPointerTo())});
+}

@@ -189,3 +189,17 @@ END_NS
 // file: u.cpp
 #include "h.h"
 namespace cg { Value *g(IRBuilder<> &B, Function *F) { return ld(B, F->getArg(0)); } }
+
+// case: two-objects-of-one-name
+struct Frame { Value *Slot; };
+void set(Frame &F, Value *V) { F.Slot = V; }
+void f(IRBuilder<> &B, Frame *F, Frame *Other, Type *T, Value *R) {
+  { Frame *F = Other; F->Slot = B.CreateBitCast(R, T->getPointerTo()); }
+  B.CreateLoad(F->Slot); // open:
+}
+void g(IRBuilder<> &B, std::vector<Frame> &All, Type *T, Value *R) {
+  Frame &F = All[0];
+  F.Slot = B.CreateBitCast(R, T->getPointerTo());
+  for (Frame &F : All)
+    B.CreateLoad(F.Slot); // open:
+}

@@ -119,7 +119,7 @@ void f(IRBuilder<> &B, StructType *S, Value *I) {
   B.CreateLoad(B.CreateStructGEP(0, P, 1)); // is: S->getElementType(1)
   B.CreateLoad(B.CreateConstGEP2_32(0, P, 0, 1)); // is: S->getElementType(1)
   B.CreateLoad(B.CreateConstGEP2_32({}, P, 0, 1)); // is: S->getElementType(1)
-  B.CreateLoad(B.CreateStructGEP((Type *)0, P, 1)); // open:
+  B.CreateLoad(B.CreateStructGEP((Type *)0, P, 1)); // is: S->getElementType(1)
   B.CreateLoad(B.CreateGEP(nullptr, P, {I, B.getInt32(2)})); // is: S->getElementType(2)
 }
 

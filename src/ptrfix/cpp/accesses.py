@@ -36,6 +36,7 @@ _MENTIONS = frozenset(
     {"identifier", "type_identifier", "qualified_identifier", "field_expression", "this"}
     | {"subscript_expression", "pointer_expression", "call_expression"}
 )
+_TIES = ("tie", "std::tie")
 _READING = frozenset(
     {"expression_statement", "condition_clause", "unary_expression", "sizeof_expression"}
     | {"subscript_argument_list", "decltype", "case_statement", "for_statement", "if_statement"}
@@ -70,7 +71,8 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
     node = syntax.with_parentheses(node)
     parent = node.parent or node
     read = Access(Use.READ, parent)
-    copied = Access(Use.ESCAPE, parent) if decays else read
+    is_shared = decays and not _is_copied_whole(view, node, parent)
+    copied = Access(Use.ESCAPE, parent) if is_shared else read
     operator = syntax.operator(parent)
     match parent.type:
         case "assignment_expression" if syntax.is_field(node, "left"):
@@ -115,6 +117,14 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)
+
+
+def _is_copied_whole(view: View, table: Node, user: Node) -> bool:
+    """Whether a container is assigned or returned to one that has elements of its own."""
+    if user.type not in ("assignment_expression", "init_declarator", "return_statement"):
+        return False
+    types = type_of(view, table), type_made(view, user)
+    return all(calls.is_container_object(view, e) and not calls.is_view(view, e) for e in types)
 
 
 def only_reads_elements(view: View, loop: Node) -> bool:
@@ -317,6 +327,8 @@ def _of_argument(view: View, argument: Node) -> Access:
             return Access(Use.CHANGE, taker)
         if "&" in syntax.text(syntax.template_arguments(taker) or listed.children[0]):
             return Access(Use.ESCAPE, taker)
+        if syntax.compact(taker.children[0]) in _TIES and _is_assigned_once(taker):
+            return Access(Use.CHANGE, taker.parent or taker)
         index = listed.named_children.index(argument)
         is_bound = calls.may_bind_reference(view, taker, index, is_braced=is_braced)
         return Access(Use.ESCAPE if is_bound else Use.READ, taker)
@@ -329,6 +341,12 @@ def _of_argument(view: View, argument: Node) -> Access:
         index = listed.named_children.index(argument)
         is_copied = not calls.may_construct_from_reference(view, target, listed, index, is_braced)
     return Access(Use.READ if is_copied else Use.ESCAPE, actor)
+
+
+def _is_assigned_once(target: Node) -> bool:
+    """Whether it is assigned by a statement, which keeps no reference to it."""
+    statement = target.parent.parent if target.parent and flow.assigned_value(target) else None
+    return statement is not None and statement.type == "expression_statement"
 
 
 def type_made(view: View, made: Node) -> CppType | None:

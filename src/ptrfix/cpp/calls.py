@@ -20,6 +20,7 @@ from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
 _PLAIN_LITERAL = re.compile(r"true|false|nullptr|NULL|0|[1-9]\d?")
+_TUPLES = ("std::pair", "std::tuple")
 
 
 def is_c(view: View) -> bool:
@@ -66,6 +67,14 @@ def is_container(view: View, checked: CppType | None) -> bool:
 def is_container_object(view: View, checked: CppType | None) -> bool:
     """As opposed to a pointer to one."""
     return checked is not None and not checked.pointers and is_container(view, checked)
+
+
+def is_map(view: View, checked: CppType | None) -> bool:
+    return bool(checked and is_container(view, checked) and checked.name.lower().endswith("map"))
+
+
+def is_tuple(checked: CppType | None) -> bool:
+    return checked is not None and not checked.pointers and checked.name in _TUPLES
 
 
 def is_view(view: View, checked: CppType | None) -> bool:

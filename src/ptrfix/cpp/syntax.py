@@ -136,6 +136,14 @@ def arguments(call: Node) -> list[Node]:
     return listed.named_children if listed else []
 
 
+def constructor_arguments(listed: Node) -> list[Node]:
+    """The grammar reads `T x(a)` as a function's declaration."""
+    return [
+        each.children[0] if each.type == "parameter_declaration" and each.child_count == 1 else each
+        for each in listed.named_children
+    ]
+
+
 def last_name(node: Node) -> Node:
     """The `c` of `a.b->c`, `a::b::c` or `c<T>`."""
     while node.child_count and (

@@ -26,10 +26,30 @@ def outermost_lists(body: Body) -> Iterator[Node]:
 
 def made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[Node] | None:
     """The lists, among this one and those inside it, that make such an object."""
-    view = body.view
+    if parts := _parts_of_entry(body, listed):
+        braced = ((item, held) for item, held in parts if item.type == "initializer_list")
+        found = [_made_as(body, item, (held, 0), owner, carriers) for item, held in braced]
+        return None if None in found else [one for each in found for one in each or ()]
     made, depth = target_of(body, listed)
     if made is None:
         return [] if _is_passed_elsewhere(body, listed, carriers) else None
+    return _made_as(body, listed, (made, depth), owner, carriers)
+
+
+def _parts_of_entry(body: Body, listed: Node) -> list[tuple[Node, CppType]]:
+    """The key and the value of `map.insert({k, v})`, each with its type."""
+    call, items = syntax.call_taking(listed), listed.named_children
+    is_entry = call and syntax.callee_name(call) == "insert" and syntax.arguments(call) == [listed]
+    held = called_class(body.view, call) if call and is_entry else None
+    types = list(filter(None, held.arguments)) if held and calls.is_map(body.view, held) else []
+    is_plain = len(items) == len(types) == 2 and items[0].type != "initializer_list"
+    return list(zip(items, types, strict=True)) if is_plain else []
+
+
+def _made_as(
+    body: Body, listed: Node, target: tuple[CppType, int], owner: str, carriers: list[str]
+) -> list[Node] | None:
+    view, (made, depth) = body.view, target
     if made.name == owner and not made.pointers:
         lists = [listed]
     elif made.pointers:

@@ -27,6 +27,7 @@ from ptrfix.index.functions import (
     Signature,
     declared_function,
     head_of,
+    is_constructor,
     is_hook,
     is_linked,
     is_only_called,
@@ -55,7 +56,7 @@ def callers_of(project: Index, function: Function) -> Callers:
         return _lambda_callers(function)
     name, signature = function.name, signature_of(function)
     qualified = "::".join(filter(None, (signature.owner or signature.scope, name)))
-    if not name.isidentifier() or name == (signature.owner or "").rpartition("::")[2]:
+    if not name.isidentifier() or is_constructor(function):
         return Callers((), doubt="is a constructor or an operator, whose calls are not followed")
     seeing = (each for each in places_using(project, name) if _sees(each.file.path, function))
     places = at_most(seeing, MAX_CALLING_PLACES)

@@ -218,3 +218,8 @@ def qualified_name(function: Function) -> str:
     return (
         f"{owner.rpartition('::')[2]}::{function.name}" if owner else function_name(function.node)
     )
+
+
+def is_constructor(function: Function) -> bool:
+    owner = None if function.is_lambda else signature_of(function).owner
+    return owner is not None and owner.rpartition("::")[2] == function.name

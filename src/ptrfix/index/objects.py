@@ -10,8 +10,10 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.classes import members_in_order
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.library import Library
+from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -21,6 +23,7 @@ from ptrfix.index.templates import parts_of, templates_given
 from ptrfix.memo import remembered
 
 _BINDING = re.compile(rb"auto\s*&+\s*\[")
+_ASSIGNS = re.compile(rb"(?<![=!<>])=(?!=)")
 
 
 def is_taken_apart(project: Index, owner: str, home: str) -> bool:
@@ -87,9 +90,25 @@ def overwriting(project: Index, carriers: Carriers) -> Iterator[Place]:
             yield place
 
 
-@remembered
+def is_assigned(project: Index, file: SourceFile, block: Block) -> bool:
+    """Whether `=` may replace an object of the class, other than in a local."""
+    if (carriers := carriers_of(project, file, block, False)) is None:
+        return True
+    found = (_replaced_by(project, each, _ASSIGNS) for each in carriers.places)
+    return any(
+        each is None or any(_holds(view, held, [block.path[-1]]) for view, held in each)
+        for each in found
+    )
+
+
 def _objects_replaced(project: Index, place: Place) -> list[tuple[View, CppType | None]] | None:
-    replaces = _replacing(project.unit(place.file).symbols.library)
+    return _replaced_by(project, place, _replacing(project.unit(place.file).symbols.library))
+
+
+@remembered
+def _replaced_by(
+    project: Index, place: Place, replaces: re.Pattern[bytes]
+) -> list[tuple[View, CppType | None]] | None:
     if (bodies := bodies_matching(project, place, replaces)) is None:
         return None
     return [
@@ -105,7 +124,7 @@ def _replacing(library: Library) -> re.Pattern[bytes]:
     habits, lists = library.habits, library.lists
     names = sorted({*habits.overwriters, *habits.stores, *lists["releases"], *lists["rearrangers"]})
     called = rf"(?:\b(?:{'|'.join(map(re.escape, names))})|free\w*|realloc)\s*\("
-    return re.compile(rf"(?<![=!<>])=(?!=)|\bdelete\b|\bnew(?=\s*\()|{called}".encode())
+    return re.compile(_ASSIGNS.pattern + rf"|\bdelete\b|\bnew(?=\s*\()|{called}".encode())
 
 
 def _replaced_at(view: View, token: Node) -> Iterator[CppType | None]:

@@ -9,7 +9,7 @@ from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_in_union
-from ptrfix.cpp.changes import may_change, written_cells
+from ptrfix.cpp.changes import may_change, runs_project_code, written_cells
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.headings import declared_names, heading_of, is_function
 from ptrfix.cpp.inference import called_class, callee
@@ -30,6 +30,7 @@ from ptrfix.memo import remembered
 
 _MAX_REACHING_NAMES = 400
 _MAX_FUNCTIONS_READ = 6
+_MAX_NAMING = 30
 _CODE = re.compile(rb"\{|=[^;]*\(")
 _CALLED = re.compile(rb"\s*(?:<[^;{}]*?>\s*)?\(")
 # Or a local class. A subscript follows an operand, and a designator is followed by `=`.
@@ -41,6 +42,27 @@ _LAMBDA = re.compile(
 def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     """Whether the project's code that the node runs may write the cell."""
     return _is_suspect(project, body, node, cell) and not _is_cleared(project, body, node, cell)
+
+
+def may_name(project: Index, body: Body, node: Node, word: str) -> bool:
+    """Whether the project's code that the node runs may have the word in it, or may throw."""
+    functions: list[Function] = []
+    pending = [(body, node)]
+    for inner, act in pending:
+        if not runs_project_code(inner, act):
+            continue
+        if not (
+            called := all_that_runs(project, inner, act) if act.type == "call_expression" else []
+        ):
+            return True
+        for function in (each for each in called if each not in functions):
+            functions.append(function)
+            own, graph = function.body, function.body.graph
+            is_unclear = own.unseen or function.node.has_error or len(functions) > _MAX_NAMING
+            if is_unclear or own.view.words.has(word) or own.view.words.has("throw"):
+                return True
+            pending += ((own, each) for step in graph.acts if (each := graph.nodes[step]))
+    return False
 
 
 def _is_cleared(project: Index, body: Body, call: Node, cell: Cell) -> bool:

@@ -56,6 +56,15 @@ class Fixpoint(Generic[_Key, _Answer]):
             self._provisional.clear()
             self._relied_on = set()
 
+    def or_failure(self, key: _Key) -> _Answer:
+        """For a question whose failure is a sound answer, however involved it is."""
+        if self._assumed:
+            return self(key)
+        try:
+            return self(key)
+        except TooInvolvedError:
+            return self._failure
+
     def _solve(self, key: _Key) -> _Answer:
         self._steps += 1
         if self._steps > _MAX_STEPS or len(self._assumed) > _MAX_DEPTH:

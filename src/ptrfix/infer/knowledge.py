@@ -7,12 +7,12 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.inference import called_class, class_of
 from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
-from ptrfix.infer import lists, stated, tables
+from ptrfix.infer import lists, stated, tables, tuples
 from ptrfix.infer.captures import Captures, captures_at, instantiate, is_rest, name_in, operands_of
 from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.guards import completion_before, is_tested, pointee_by_comparison
-from ptrfix.infer.iterators import advance_of
+from ptrfix.infer.iterators import advance_of, of_any_in_range
 from ptrfix.infer.list_sources import through_parameter, viewed_by
 from ptrfix.infer.members import completion_after
 from ptrfix.infer.numbers import Numbers
@@ -134,6 +134,8 @@ class Knowledge:
         if name in _NUMBERS:
             return (0 if term == Literal("") else self.numbers.constant(term)) == _NUMBERS[name]
         value = self.written(term)
+        if name == "null" and value and (cast := under_cast(value)):
+            return syntax.compact(cast.node) in (*_SPELLINGS[name], "0")
         if name in _SPELLINGS:
             text = (
                 syntax.compact(value.node)
@@ -203,6 +205,9 @@ class Knowledge:
             if (told := stated.fact_about(self.facts, term, subject)) is not None:
                 yield told
                 return
+            if term.name == tuples.PART and (given := tuples.part_given(subject, term.position)):
+                yield given
+                return
             if viewed := viewed_by(subject):
                 yield term._replace(subject=viewed)
                 return
@@ -214,6 +219,8 @@ class Knowledge:
             return
         if (advanced := self._advanced(term)) is not None:
             yield advanced
+        if self.follows and isinstance(subject, Value) and term.name == "pointee":
+            yield from filter(None, [of_any_in_range("pointee_each", subject)])
         if term.name == "pointee":
             # This comes first, since it holds even where the comparison now succeeds more often.
             joins = [subject] if isinstance(subject, Join) else self.forms(subject)

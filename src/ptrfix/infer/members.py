@@ -6,7 +6,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
@@ -55,9 +55,12 @@ def member_name(cell: Cell) -> str:
 
 
 def read_of_member(project: Index | None, value: Value, cell: Cell) -> Term:
-    """The assignments in this function that spell it the same way, and else all its writers."""
+    """The assignments in this function that spell it the same way, and else all its writers.
+
+    The cell may also be what a pointer or reference leads to, whose other writers are unknown.
+    """
     body = value.body
-    own = _own_assignments(body, _spelling(value.node))
+    own = _own_assignments(body, value.node)
     if not own or body.unseen or value.node not in body.graph.after:
         return stored_in(project, value, cell)
     graph = body.graph
@@ -79,13 +82,12 @@ def read_of_member(project: Index | None, value: Value, cell: Cell) -> Term:
 
 def completion_after(project: Index | None, target: Value) -> Join | None:
     """The call, such as `setBody`, that is sure to fill in what a member is being assigned."""
-    body, spelling = target.body, _spelling(target.node)
+    body = target.body
     graph, assignment = body.graph, syntax.with_parentheses(target.node).parent or target.node
-    own = _completions(body).get(spelling, [])
-    if len(own) != 1 or body.unseen or assignment not in _own_assignments(body, spelling).values():
+    own = _completions(body).get(_spelling(body, target.node), [])
+    assigned = _own_assignments(body, target.node) if len(own) == 1 else {}
+    if body.unseen or assignment not in assigned.values():
         return None
-    if _cells_in(body, target.node) != _cells_in(body, filled_by(own[0]) or own[0]):
-        return None  # a local hides the member, or two locals have one name
     start, end = graph.after[assignment], graph.after[own[0]]
     is_own = all(syntax.function_of(each) == body.function for each in (assignment, *own))
     if not is_own or end <= start or graph.leads(start, graph.exits, [end]):
@@ -101,11 +103,13 @@ def _completions(body: Body) -> dict[str, list[Node]]:
     completers, found = body.view.symbols.library.habits.completers, dict[str, list[Node]]()
     for call in filter(None, (body.graph.nodes[each] for each in body.graph.acts)):
         if syntax.callee_name(call) in completers and (filled := filled_by(call)):
-            found.setdefault(_spelling(filled), []).append(call)
+            found.setdefault(_spelling(body, filled), []).append(call)
     return found
 
 
 def stored_in(project: Index | None, value: Value, cell: Cell) -> Term:
+    if cell.storage is Storage.MEMORY:
+        return unknown(value, f"other code may have set `{syntax.brief(value.node)}`")
     if project is None:
         return unknown(value, f"`{member_name(cell)}` is set elsewhere", member_name(cell))
     return _all_writers(project, value, cell)
@@ -162,26 +166,36 @@ def written_by(write: Write, name: str) -> Term:
     return Value(body, node)
 
 
-def _spelling(node: Node) -> str:
-    return syntax.compact(node).removeprefix("this->")
+@remembered
+def _spelling(body: Body, node: Node) -> str:
+    """The text, and which locals it names, since two may have one name."""
+    names = (each for each in syntax.descendants(node) if each.type == "identifier")
+    found = (scopes.find_local(body.view, syntax.text(each), each) for each in names)
+    homes = [str(body.offset_of(each.node)) for each in found if each and each.node]
+    return " ".join([syntax.compact(node).removeprefix("this->"), *homes])
+
+
+def _own_assignments(body: Body, node: Node) -> dict[int, Node]:
+    """By step, those whose target is spelled the same way."""
+    return _assignments(body, syntax.text(syntax.last_name(node)).lstrip("* ")).get(
+        _spelling(body, node), {}
+    )
 
 
 @remembered
-def _own_assignments(body: Body, spelling: str) -> dict[int, Node]:
-    view, name = body.view, spelling.replace("->", ".").replace("::", ".").rpartition(".")[2]
-    found = {}
-    for at in view.words.offsets(name):
-        node = view.node_at(at, at + len(name))
-        node = (
-            (node.parent or node)
-            if node.type == "field_identifier"
-            else syntax.with_qualifiers(node)
-        )
-        if _spelling(node) == spelling and _is_plain_path(node):
+def _assignments(body: Body, name: str) -> dict[str, dict[int, Node]]:
+    view, found = body.view, dict[str, dict[int, Node]]()
+    for at in view.words.offsets(name) if name.isidentifier() else ():
+        node = syntax.with_qualifiers(view.node_at(at, at + len(name)))
+        parent = node.parent or node
+        is_followed = parent.type == "pointer_expression" and syntax.operator(parent) == "*"
+        node = parent if node.type == "field_identifier" or is_followed else node
+        if flow.assigned_value(syntax.with_parentheses(node)) and _is_plain_path(node):
             access, cell = access_of(view, node), cell_of(view, node)
             is_shared = cell is not None and cell.storage is not Storage.LOCAL
             if access.use is Use.ASSIGN and is_shared and access.actor in body.graph.after:
-                found[body.graph.after[access.actor]] = access.actor
+                step = body.graph.after[access.actor]
+                found.setdefault(_spelling(body, node), {})[step] = access.actor
     return found
 
 
@@ -211,7 +225,8 @@ def _is_seen(write: Write, reader: Value) -> bool:
         return True
     body = write.body
     if (body.path, body.span) == (reader.body.path, reader.body.span) and (
-        _spelling(write.target) != _spelling(reader.node) or not _keeps_object(body, write.target)
+        _spelling(body, write.target) != _spelling(reader.body, reader.node)
+        or not _keeps_object(body, write.target)
     ):
         return True
     return _is_left_behind(body, write.target, write.access.actor)
@@ -219,7 +234,7 @@ def _is_seen(write: Write, reader: Value) -> bool:
 
 def _keeps_object(body: Body, target: Node) -> bool:
     """Whether the spelling means one object wherever it is assigned in the function."""
-    steps = sorted(_own_assignments(body, _spelling(target)))
+    steps = sorted(_own_assignments(body, target))
     inner = [each for each in syntax.descendants(target) if each != target]
     for cell in filter(
         None, (cell_of(body.view, each) for each in inner if each.type != "field_identifier")
@@ -233,15 +248,15 @@ def _keeps_object(body: Body, target: Node) -> bool:
 
 @remembered
 def _is_left_behind(body: Body, target: Node, assignment: Node) -> bool:
-    graph, spelling = body.graph, _spelling(target)
-    own, step = _own_assignments(body, spelling), step_of(body, assignment)
+    graph, spelling = body.graph, _spelling(body, target)
+    own, step = _own_assignments(body, target), step_of(body, assignment)
     if step is None or step not in own or len(own) < 2 or not _keeps_object(body, target):
         return True
     # Where the member was tested and found null, it holds nothing.
     nulls = [
         at
         for at, guard in graph.guards.items()
-        if guard.outcome is False and _spelling(_assigned_or_self(guard.tested)) == spelling
+        if guard.outcome is False and _spelling(body, _assigned_or_self(guard.tested)) == spelling
     ]
     running = (
         each - 1

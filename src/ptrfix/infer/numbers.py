@@ -41,7 +41,7 @@ class Numbers:
         self._solve = Fixpoint[Term, Bounds | None](self._compute, _widen, None, _ANY)
 
     def bounds(self, term: Term | None) -> Bounds:
-        return _ANY if term is None else self._solve(term) or _ANY
+        return _ANY if term is None else self._solve.or_failure(term) or _ANY
 
     def constant(self, term: Term | None) -> int | None:
         low, high = self.bounds(term)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.cells import Storage, cell_of
+from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.inference import type_of
 from ptrfix.index.project import Index
-from ptrfix.infer import members, summaries, tables, variables
+from ptrfix.infer import members, summaries, tables, tuples, variables
 from ptrfix.infer.cases import is_reached
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Branch, Join, Term, Value
@@ -23,7 +23,7 @@ def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
         )
     elif node.type == "identifier" and value.body.may_change_unseen(syntax.text(node)):
         yield unknown(value, f"`{syntax.text(node)}` is used under more `#if`s than are followed")
-    elif element := tables.element_read(value):
+    elif element := tables.element_read(value) or tuples.part_read(value):
         yield element
     elif node.type == "null":
         yield NOTHING
@@ -42,11 +42,20 @@ def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
     elif (
         local := scopes.find_local(view, syntax.text(node), node) if node.child_count == 0 else None
     ):
-        yield from [] if is_array(view, node) else [variables.read_of_local(value, local)]
+        yield from [] if is_array(view, node) else [variables.read_of_local(project, value, local)]
+        if (cell := cell_of(view, node)) and _is_pointer_in_memory(cell):
+            yield members.read_of_member(project, value, cell)
+    elif referred := variables.address_of_referent(value):
+        yield referred
     elif not view.in_macro and (cell := cell_of(view, node)):
         is_element = node.type in ("subscript_expression", "pointer_expression")
-        if cell.storage in (Storage.MEMBER, Storage.GLOBAL) and not is_element:
+        is_named = cell.storage in (Storage.MEMBER, Storage.GLOBAL) and not is_element
+        if is_named or (node.type == "pointer_expression" and _is_pointer_in_memory(cell)):
             yield members.read_of_member(project, value, cell)
+
+
+def _is_pointer_in_memory(cell: Cell) -> bool:
+    return cell.storage is Storage.MEMORY and cell.held is not None and cell.held.pointers == 1
 
 
 def under_cast(value: Value) -> Value | None:

@@ -1,6 +1,6 @@
 """What a helper returns, and what a parameter is given."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import prod
 
 from tree_sitter import Node
@@ -8,10 +8,12 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.inference import callee
+from ptrfix.cpp.inference import callee, type_of
+from ptrfix.index.accessors import gives_reference
 from ptrfix.index.callees import functions_called
 from ptrfix.index.callers import callers_of
-from ptrfix.index.functions import Function, qualified_name
+from ptrfix.index.constructions import passed_to
+from ptrfix.index.functions import Function, is_constructor, qualified_name
 from ptrfix.index.project import Index
 from ptrfix.infer.cases import is_reached
 from ptrfix.infer.causes import unknown
@@ -22,6 +24,7 @@ from ptrfix.infer.terms import (
     Call,
     Frame,
     Join,
+    Lasting,
     Literal,
     Return,
     Term,
@@ -41,27 +44,32 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
         name = _with_class(call)
         yield unknown(call, f"nothing is known about the result of `{name}`", f"{name}()")
         return
-    frames = list(_frames(call))
-    # Each return of each helper on the way is followed apart from the others.
-    paths = prod(len(_returned(each.function) or ()) or 1 for each in frames)
-    if (
-        len(frames) >= MAX_FRAMES
-        or paths > _MAX_PATHS
-        or any(each.function in functions for each in frames)
-    ):
+    if is_far := is_too_far(call, functions):
         start = Value(functions[0].body, functions[0].node)
         yield unknown(start, f"`{name}` is recursive, or lies too many calls away", f"{name}()")
-        return
+        if (held := type_of(view, call.node)) is None or held.is_builtin:
+            return
     branches = []
     for function in functions:
-        frame = Frame(call, function)
+        # Without a frame, a helper gives what it gives to any caller, and the trail can close.
+        frame = None if is_far else Frame(call, function)
         returned = _returned(function)
         if returned is None:
             text = f"`{name}` cannot be analysed"
             branches.append(Branch(unknown(Value(function.body, function.node), text, f"{name}()")))
         values = (Value(function.body, node, frame) for node in returned or ())
-        branches += (Branch(each, Return(frame)) for each in values if is_reached(each))
+        route = Return(frame) if frame else Lasting()
+        branches += (Branch(each, route) for each in values if is_reached(each))
     yield Join(call, tuple(branches))
+
+
+def is_too_far(call: Value, functions: Sequence[Function]) -> bool:
+    """Whether the call gets no frame of its own."""
+    frames = list(_frames(call))
+    # Each return of each helper on the way is followed apart from the others.
+    paths = prod(len(_returned(each.function) or ()) or 1 for each in frames)
+    is_recursive = any(each.function in functions for each in frames)
+    return is_recursive or len(frames) >= MAX_FRAMES or paths > _MAX_PATHS
 
 
 def _with_class(call: Value) -> str:
@@ -79,12 +87,7 @@ def _frames(value: Value) -> Iterator[Frame]:
 
 def _returned(function: Function) -> list[Node] | None:
     graph, node = function.body.graph, function.node
-    if (
-        graph.tangles
-        or function.body.unseen
-        or node.has_error
-        or "&" in syntax.text(node).partition("(")[0] * (not function.is_lambda)
-    ):
+    if graph.tangles or function.body.unseen or node.has_error or gives_reference(function):
         return None
     if not function.is_lambda:
         only_throws = not graph.leads(ENTRY, graph.exits[-1:])
@@ -118,6 +121,13 @@ def given_to(project: Index | None, name: Value) -> Term:
     fact = f"{called}({spelled})"
     if project is None or name.body.view.in_macro:
         return unknown(name, f"`{spelled}` is a parameter of `{called}`", fact)
+    if is_constructor(function):
+        passed_in = passed_to(project, function, index)
+        if not passed_in:
+            why = "whose objects may be made where ptrfix does not see it"
+            return unknown(name, f"`{spelled}` is a parameter of `{called}`, {why}", fact)
+        given = (Branch(Value(*each), Lasting()) for each in passed_in)
+        return Join(name, (*given, Branch(NOTHING)))  # a default may be null
     callers = callers_of(project, function)
     sites = [Value(*each) for each in callers.calls]
     branches = [Branch(_passed(each, index, name), Call(each)) for each in sites]

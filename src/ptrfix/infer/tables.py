@@ -1,30 +1,40 @@
 """What an element of an array or container may be."""
 
 from collections.abc import Callable, Iterator
-
-from tree_sitter import Node
+from dataclasses import replace
 
 from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Access, Use, is_array, type_made
+from ptrfix.cpp.accesses import Access, Use
 from ptrfix.cpp.cells import Cell, Storage, cell_of, table_of
 from ptrfix.cpp.changes import Life, life_of, runs_project_code, written_cells
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import class_of, type_of
+from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.views import View
+from ptrfix.index.accessors import gives_reference, member_given_by, writes_through_accessor
+from ptrfix.index.callees import functions_called
 from ptrfix.index.project import Index
 from ptrfix.index.writers import writers_of
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.lists import NO_PLAIN_ITEMS, elements_of, is_range, may_be_padded, may_be_range
+from ptrfix.infer.contents import (
+    copied_item,
+    initial_item,
+    is_map,
+    listed_item,
+    owns_elements,
+    stored_item,
+)
+from ptrfix.infer.lists import elements_of
 from ptrfix.infer.members import cause_of_member, member_name, written_by
 from ptrfix.infer.numbers import Bounds
+from ptrfix.infer.summaries import result_of
 from ptrfix.infer.terms import (
     NOTHING,
     Applied,
     Branch,
     Flow,
     Join,
+    Lasting,
     Store,
     Term,
     Unknown,
@@ -33,7 +43,6 @@ from ptrfix.infer.terms import (
 from ptrfix.infer.variables import in_own_frame, is_alias, range_read_by
 
 ANY_INDEX = Bounds(0, None)
-_LISTS = ("argument_list", "parameter_list")
 BoundsOf = Callable[[Term | None], Bounds]
 
 
@@ -48,7 +57,8 @@ def element_read(value: Value) -> Applied | None:
         is_keyed = len(held.arguments) > 1 or "Map" in held.name
         return Applied("item", value.at(table), value.at(index) if index and not is_keyed else None)
     if node.type == "call_expression" and (container := table_of(view, node)):
-        return Applied("item", value.at(container))
+        is_entry = is_map(value.at(container)) and not syntax.arguments(node)  # as by `front()`
+        return None if is_entry else Applied("item", value.at(container))
     if node.type == "field_expression" and syntax.text(node.children[-1]) == "second":
         found = _container_searched(value.at(syntax.unwrap(node.children[0])))
         return Applied("item", found) if found else None
@@ -59,7 +69,7 @@ def _container_searched(iterator: Value) -> Value | None:
     view, node = iterator.body.view, iterator.node
     local = scopes.find_local(view, syntax.text(node), node)
     if local and (ranged := range_read_by(iterator.body, local)):
-        return iterator.at(ranged) if _is_map(iterator.at(ranged)) else None
+        return iterator.at(ranged) if is_map(iterator.at(ranged)) else None
     if local and local.node and not life_of(iterator.body, local.node).writes:
         node = flow.initializer(local) or node
     receiver = syntax.receiver(node) if node.type == "call_expression" else None
@@ -70,19 +80,13 @@ def _container_searched(iterator: Value) -> Value | None:
     return iterator.at(receiver) if receiver and is_found and is_known else None
 
 
-def _is_map(table: Value) -> bool:
-    view = table.body.view
-    held = class_of(view, table.node)
-    return bool(held and calls.is_container(view, held) and held.name.lower().endswith("map"))
-
-
 def item_of(
     project: Index | None, table: Value, index: Term | None, bounds_of: BoundsOf
 ) -> Iterator[Term]:
     view, node = table.body.view, syntax.unwrap(table.node)
     wanted = bounds_of(index)
     if node.type in ("initializer_list", "argument_list"):
-        yield _listed(table.at(node), wanted)
+        yield listed_item(table.at(node), wanted)
     elif node.type == "pointer_expression" and syntax.operator(node) == "&":
         yield from [table.at(node.children[-1])] if wanted.high == 0 else []
     elif local := scopes.find_local(view, syntax.text(node), node):
@@ -90,18 +94,25 @@ def item_of(
     elif (cell := cell_of(view, node)) and cell.storage in (Storage.MEMBER, Storage.GLOBAL):
         is_whole = node.type != "subscript_expression" and node.type != "call_expression"
         yield from [_of_member(project, table.at(node), cell)] if is_whole else []
+    elif node.type == "call_expression" and owns_elements(table):
+        yield from _of_result(project, table.at(node), wanted)
 
 
-def _listed(listed: Value, wanted: Bounds) -> Term:
-    items = listed.node.named_children
-    if any(each.type in NO_PLAIN_ITEMS for each in items):
-        return unknown(listed, "the list has designators or nested lists")
-    if is_range(listed.body.view, listed.node):
-        return unknown(listed, "the braces hold a range of another list")
-    branches = [Branch(listed.at(each)) for each in items[wanted.as_slice]]
-    if (wanted.high is None or wanted.high >= len(items)) and may_be_padded(listed.node):
-        branches.append(Branch(NOTHING))
-    return Join(listed, tuple(branches))
+def _of_result(project: Index | None, call: Value, wanted: Bounds) -> Iterator[Term]:
+    """Of the list that a helper returns, or the member that an accessor gives by reference."""
+    functions = functions_called(project, call.body, call.node) if project else []
+    if not any(map(gives_reference, functions)):
+        for result in result_of(project, call):
+            if isinstance(result, Join):
+                lists = (
+                    e._replace(term=copied_item(e.term, "the result", wanted))
+                    for e in result.branches
+                )
+                result = replace(result, branches=tuple(lists))
+            yield result
+    elif None not in (members := list(map(member_given_by, functions))):
+        tables = (Applied("item", Value(*each)) for each in members if each)
+        yield Join(call, tuple(Branch(each, Lasting()) for each in tables))
 
 
 def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: BoundsOf) -> Term:
@@ -148,7 +159,7 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
     for step in reaching:
         access = life.writes.get(step)
         if access is None and (step != ENTRY or life.declaration is None):
-            branches.append(Branch(_initial(owner, local, wanted), Flow(name, stops)))
+            branches.append(Branch(initial_item(owner, local, wanted), Flow(name, stops)))
         elif access is None or (access.use is Use.STORE and step not in stores):
             continue
         elif access.use is Use.KEEP:
@@ -156,7 +167,9 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
         else:
             # An earlier store to another element lasts, so nothing ends a route but `stops`.
             branches.append(
-                Branch(_stored(owner, access, local.name, wanted), Flow(access.actor, stops, True))
+                Branch(
+                    stored_item(owner, access, local.name, wanted), Flow(access.actor, stops, True)
+                )
             )
     return Join(table, tuple(branches))
 
@@ -190,90 +203,21 @@ def _latest_stores(table: Value, life: Life, wanted: Bounds, bounds_of: BoundsOf
     return Join(table, tuple(Branch(table.at(value), route) for value, route in routes))
 
 
-def _initial(owner: Value, local: Declaration, wanted: Bounds) -> Term:
-    view, value, name = owner.body.view, local.value, local.node or owner.node
-    is_own = is_array(view, name) or calls.is_container(view, type_of(view, name))
-    if scopes.is_parameter(local) or (
-        value and value.parent and value.parent.type == "for_range_loop"
-    ):
-        return unknown(owner.at(name), f"the elements of `{local.name}` come from elsewhere")
-    if value is None or value.type == "null":
-        return NOTHING
-    if value.type == "initializer_list" and is_own and not may_be_range(view, name, value):
-        return _listed(owner.at(value), wanted)
-    return _replaced(owner.at(value), local.name)
-
-
-def _replaced(value: Value, name: str) -> Term:
-    """A table that is given fresh memory is empty. Any other source may still be written to."""
-    node = syntax.unwrap(value.node)
-    while node.type == "cast_expression":
-        node = syntax.unwrap(node.children[-1])
-    allocators = value.body.view.symbols.library.habits.allocators
-    called = syntax.callee_name(node) if node.type == "call_expression" else ""
-    made = type_of(value.body.view, node)
-    is_raw = (
-        allocators.match(called) and "realloc" not in called and (not made or made.name == "void")
-    )
-    is_fresh = node.type == "null" or is_raw
-    if is_fresh or syntax.compact(node) in ("{}", "()", "0") or _is_blank(value.body.view, node):
-        return NOTHING
-    return unknown(value, f"the elements of `{name}` come from `{syntax.brief(node)}`")
-
-
-def _is_blank(view: View, made: Node) -> bool:
-    """Whether a container is constructed with no elements, or with a number of null ones."""
-    listed = made.children[-1] if made.type == "call_expression" else made
-    if listed.type not in _LISTS or not calls.is_container(
-        view, type_made(view, listed.parent or listed)
-    ):
-        return False
-    # The grammar reads `v(n)` as a function's declaration.
-    given = [
-        e.children[0] if e.type == "parameter_declaration" else e for e in listed.named_children
-    ]
-    count = type_of(view, given[0]) if given else None
-    is_counted = count is not None and count.is_builtin and not count.pointers
-    return not given or (
-        is_counted and all(syntax.text(e) in ("nullptr", "NULL") for e in given[1:])
-    )
-
-
-def _stored(owner: Value, access: Access, name: str, wanted: Bounds) -> Term:
-    value = access.value
-    if value is None or access.use not in (Use.STORE, Use.ASSIGN):
-        return unknown(
-            owner.at(access.actor), f"`{name}` may be changed by `{syntax.brief(access.actor)}`"
-        )
-    if access.use is Use.ASSIGN:
-        return (
-            _listed(owner.at(value), wanted)
-            if value.type == "initializer_list"
-            else _replaced(owner.at(value), name)
-        )
-    table = syntax.receiver(access.actor)
-    is_pair = syntax.callee_name(value) == "make_pair" or (
-        value.type == "initializer_list" and table and _is_map(owner.at(table))
-    )
-    if (
-        is_pair
-        and syntax.callee_name(access.actor) == "insert"
-        and len(syntax.arguments(access.actor)) == 1
-    ):
-        value = (syntax.arguments(value) or value.named_children or [value])[-1]
-    return owner.at(value)
-
-
 def _of_member(project: Index | None, table: Value, cell: Cell) -> Term:
     name = member_name(cell)
     if project is None:
         return unknown(table, f"`{name}` is filled elsewhere", f"{name}[]")
     writers = writers_of(project, table.body.view.symbols, cell, True)
-    branches = []
+    branches: list[Branch] = []
     for write in writers.writes:
         owner = Value(write.body, write.access.actor)
-        if write.access.use is not Use.KEEP:
-            stored = _stored(owner, write.access, name, ANY_INDEX)
+        if (lent := writes_through_accessor(project, write)) is not None:
+            stores = (
+                (Value(body, each.actor), each) for body, each in lent if each.use is not Use.KEEP
+            )
+            branches += (Branch(stored_item(*each, name, ANY_INDEX), Lasting()) for each in stores)
+        elif write.access.use is not Use.KEEP:
+            stored = stored_item(owner, write.access, name, ANY_INDEX)
             is_plain = write.target is not None or write.access.value is not None
             branches.append(Branch(stored if is_plain else written_by(write, name), Store(write)))
     if writers.doubt or not branches:

@@ -130,7 +130,7 @@ class Flow(NamedTuple):
 
 
 class Lasting(NamedTuple):
-    """From some earlier call of the function, through a static local."""
+    """From some call that is not followed, as through a static local or a constructor."""
 
     is_lasting: bool = True
 

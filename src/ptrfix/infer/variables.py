@@ -10,11 +10,14 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import local_cell
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.inference import class_of, type_of_local
+from ptrfix.index.project import Index
+from ptrfix.infer import outputs
 from ptrfix.infer.cases import may_run
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Applied, Assign, Branch, Flow, Join, Lasting, Term, Value
+from ptrfix.infer.tuples import part_bound, part_tied
 
 
 def is_alias(body: Body, local: Declaration) -> bool:
@@ -36,7 +39,7 @@ def in_own_frame(value: Value, local: Declaration) -> Value:
     return value._replace(frame=frame)
 
 
-def read_of_local(value: Value, local: Declaration) -> Term:
+def read_of_local(project: Index | None, value: Value, local: Declaration) -> Term:
     body, name = value.body, local.node
     if name is None or local.kind is not Kind.VARIABLE:
         return unknown(value, f"`{local.name}` is no variable")
@@ -52,10 +55,13 @@ def read_of_local(value: Value, local: Declaration) -> Term:
     graph = body.graph
     if value.node not in graph.after:
         return unknown(value, "the code around it cannot be analysed")
-    marks = changes_of(body, local_cell(local, type_of_local(body.view, local)), may_write_anything)
+    life, held = life_of(body, name), type_of_local(body.view, local)
+    is_lent = life.escaped is not None and held and held.pointers == 1 and not body.unseen
+    loans = outputs.loans_of(project, body, name) if project and is_lent else None
+    cell = local_cell(local, held)
+    marks = Marks(life.steps) if loans else changes_of(body, cell, may_write_anything)
     if is_disturbed(body, value.node, marks):
         return unknown(value, f"`{local.name}` is changed in the same expression that reads it")
-    life = life_of(body, name)
     branches = []
     pending, seen = [graph.after[value.node]], set[int]()
     for point in pending:
@@ -73,6 +79,12 @@ def read_of_local(value: Value, local: Declaration) -> Term:
                 branches.append(Branch(declared.at(target), Flow(access.actor, life.steps)))
             elif step == life.declaration or (step == ENTRY and life.declaration is None):
                 branches.append(Branch(declared, Flow(name, life.steps)))
+            elif access is not None and (tied := part_tied(declared.at(access.actor), local.name)):
+                branches.append(Branch(tied, Flow(access.actor, life.steps, True)))
+            elif loans and (loan := loans.get(step)) and access and access.use is Use.ESCAPE:
+                stored = outputs.stored_by(declared, loan)
+                branches.append(Branch(stored, Flow(loan.call, life.steps)))
+                pending += [step - 1] if outputs.may_skip(loan) else []
             elif step != ENTRY:
                 actor = declared.at(graph.nodes[step] or name)
                 text = f"`{local.name}` may be changed by `{syntax.brief(actor.node)}`"
@@ -107,6 +119,21 @@ def _is_bound_for_good(body: Body, local: Declaration) -> bool:
     return bool(is_steady) or held.name not in symbols.library.bases
 
 
+def address_of_referent(value: Value) -> Join | None:
+    """After `T &x = *p`, `&x` is what `p` was."""
+    view, node = value.body.view, value.node
+    name = node.children[-1] if node.type == "pointer_expression" else None
+    is_taken = name is not None and syntax.operator(node) == "&"
+    local = scopes.find_local(view, syntax.text(name), name) if name and is_taken else None
+    if not (local and local.node and local.type and local.type.reference) or local.static:
+        return None
+    bound = syntax.unwrap(flow.initializer(local) or local.node)
+    if bound.type != "pointer_expression" or syntax.operator(bound) != "*":
+        return None
+    pointer = in_own_frame(value, local).at(syntax.unwrap(bound.children[-1]))
+    return Join(value, (Branch(pointer, Flow(local.node, (), True)),))
+
+
 def range_read_by(body: Body, local: Declaration) -> Node | None:
     """The range of the loop that has this variable, if the loop leaves its elements alone."""
     loop = local.value.parent if local.value else None
@@ -120,18 +147,23 @@ def definition_of(value: Value) -> Iterator[Term]:
     if (assigned := flow.assigned_value(node)) is not None:
         yield Join(value, (Branch(value.at(assigned), Assign(node.parent or node)),))
         return
-    local = scopes.local_named(value.body.view, value.node)
-    if local is None or is_array(value.body.view, value.node):
+    view = value.body.view
+    local = scopes.local_named(view, value.node)
+    if local is None or is_array(view, value.node):
         return
     if (initial := flow.initializer(local)) is not None:
         yield Join(value, (Branch(value.at(initial)),))
+    elif bound := part_bound(value, local):
+        yield Join(value, (Branch(bound),))
     elif local.value is None or syntax.compact(local.value) in ("{}", "()"):
-        held = type_of_local(value.body.view, local)
+        held = type_of_local(view, local)
         yield from (
             [NOTHING] if held and (held.pointers or (held.is_builtin and not local.value)) else []
         )
     elif local.value.parent is not None and local.value.parent.type == "for_range_loop":
         is_whole = value.node.parent and "structured" not in value.node.parent.type
+        # A map's items are its values, and not the entries that a loop gets.
+        is_whole = is_whole and not calls.is_map(view, class_of(view, local.value))
         element = Applied("item", value.at(local.value))
         yield from [Join(value, (Branch(element, Flow(local.value, ())),))] if is_whole else []
 

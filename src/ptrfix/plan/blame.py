@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
+from ptrfix.cpp.inference import type_of
 from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
 from ptrfix.infer.forks import fork_before, may_flip
@@ -133,6 +134,10 @@ def _of_join(join: Join) -> Cause:
         return cause_of_member(
             end, cell, f"`{member_name(cell)}` is written with {how} elsewhere ({where})"
         )
+    if isinstance(route, Lasting) and (position := parameter_position(end)):
+        called, name = qualified_name(position[0]), syntax.text(end.node)
+        text = f"`{called}` is given types for `{name}` that differ, or that have no name in it"
+        return cause_at(end, text, f"{called}({name})")
     if isinstance(route, Lasting):
         return cause_at(end, f"`{syntax.text(end.node)}` is static, and its type varies by call")
     if isinstance(route, Return):
@@ -141,6 +146,9 @@ def _of_join(join: Join) -> Cause:
         return cause_at(Value(function.body, function.node), text, f"{function.name}()")
     if isinstance(route, Call) and join.callers and (position := parameter_position(end)):
         called, name = qualified_name(position[0]), syntax.text(end.node)
+        if calls.is_container_object(end.body.view, type_of(end.body.view, end.node)):
+            text = f"the callers of `{called}` ({where}) do not agree on the list `{name}`"
+            return cause_at(end, f"{text}, and a list gets no type parameter")
         why = (
             f"it {join.callers.obstacle}"
             if join.callers.obstacle

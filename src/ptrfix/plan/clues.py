@@ -11,7 +11,17 @@ from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.views import View
 from ptrfix.infer.guards import completions_of
 from ptrfix.infer.knowledge import Knowledge
-from ptrfix.infer.terms import Applied, Built, Guarded, Join, Term, Unknown, Value, outline_of
+from ptrfix.infer.terms import (
+    Applied,
+    Built,
+    Guarded,
+    Join,
+    Lasting,
+    Term,
+    Unknown,
+    Value,
+    outline_of,
+)
 from ptrfix.memo import remembered
 
 _MAX_LOCALS_BACK = 2
@@ -32,7 +42,9 @@ def clues_of(knowledge: Knowledge, term: Term) -> Iterator[tuple[str, int]]:
         elif isinstance(current, Unknown) and (lost := current.actor) and not lost.node.child_count:
             yield from _places_of(lost, _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK))
         elif isinstance(current, Join):
-            found += (each.term for each in current.branches)
+            # All that a recursive emitter makes for any caller is no clue to one site.
+            is_call = current.end.node.type == "call_expression"
+            found += (e.term for e in current.branches if not (is_call and e.route == Lasting()))
         elif isinstance(current, Built):
             found += current.parts
         elif isinstance(current, Guarded) and not current.is_last_resort:

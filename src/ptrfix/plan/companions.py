@@ -29,6 +29,8 @@ def companion(adder: Adder, join: Join) -> Code | None:
     body, name = join.end.body, join.variable
     if name is None or join.end.frame is not None or statements.own_text(body, name) is None:
         return None
+    if any(map(_is_given_unnamed, join.branches)):
+        return None
     code = adder.beside(Value(body, name))
     needs: list[Need] = []
     is_declared = False
@@ -49,6 +51,14 @@ def companion(adder: Adder, join: Join) -> Code | None:
             return None
         needs += [each._replace(is_default=True) for each in made]
     return code.needing(needs)
+
+
+def _is_given_unnamed(branch: Branch) -> bool:
+    """As an out-parameter, or as a part of a tuple."""
+    start = branch.route.start if isinstance(branch.route, Flow) else None
+    if start is None or start.child_count == 0:
+        return bool(start and start.parent and start.parent.type.startswith("structured"))
+    return "call_expression" in (start.type, start.children[0].type)
 
 
 def _declaration(

@@ -21,7 +21,9 @@ from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import has_word
+from ptrfix.index.once import is_set_once
 from ptrfix.index.project import Index
+from ptrfix.index.reaching import may_name
 from ptrfix.index.writers import Write, writers_of
 from ptrfix.infer.members import stored_in, test_for
 from ptrfix.infer.summaries import parameter_position
@@ -230,7 +232,9 @@ class Carrier:
             return False
         is_single = write.access.use is Use.ASSIGN
         partners = writers_of(project, symbols, stored).writes if is_single else []
-        if all(_is_followed_at_once(each, partners, stored) for each in changes):
+        if all(_is_followed_at_once(project, each, partners, stored) for each in changes):
+            return True
+        if is_set_once(project, cell, writers.writes):
             return True
         is_reset = any(each.access.value and each.access.value.type == "null" for each in changes)
         read = read or next(
@@ -241,7 +245,9 @@ class Carrier:
         return any(each.is_closed for each in self._codes_of(stored_in(project, read, cell)))
 
 
-def _is_followed_at_once(change: Write, partners: Sequence[Write], stored: Cell) -> bool:
+def _is_followed_at_once(
+    project: Index, change: Write, partners: Sequence[Write], stored: Cell
+) -> bool:
     """Whether `stored` is set anew, in the same object, before any code can read it."""
     body, graph = change.body, change.body.graph
     base = syntax.compact(change.target or change.access.actor).removeprefix("this->")
@@ -264,14 +270,15 @@ def _is_followed_at_once(change: Write, partners: Sequence[Write], stored: Cell)
     ends = [
         step_of(body, each) or ENTRY for each in reads if each and not flow.assigned_value(each)
     ]
-    ends += [
-        each - 1
-        for each in graph.acts
-        if (node := graph.nodes[each]) and runs_project_code(body, node)
-    ]
-    moves = list(_moves_of(body, change.target or change.access.actor))
-    is_moved = any(graph.passes(start, stop - 1, each, stops) for stop in stops for each in moves)
-    return not (is_moved or graph.leads(start, [*graph.exits, *ends], stops))
+    if graph.leads(start, [*graph.exits, *ends], stops):
+        return False
+
+    def may_read(step: int) -> bool:
+        node = graph.nodes[step]
+        return node is not None and may_name(project, body, node, stored.name)
+
+    threats = [*_moves_of(body, change.target or change.access.actor), Marks(graph.acts, may_read)]
+    return not any(graph.passes(start, stop - 1, each, stops) for stop in stops for each in threats)
 
 
 def _moves_of(body: Body, member: Node) -> Iterator[Marks]:

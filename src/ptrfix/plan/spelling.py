@@ -153,7 +153,7 @@ class Speller:
         """Note where the code asks a pointer that may be null."""
         built = form.term if isinstance(form, Guarded) else form
         is_asking = self._adds and isinstance(built, Built) and isinstance(term.subject, Value)
-        if not (is_asking and isinstance(built, Built) and built.parts == (term.subject,)):
+        if not (is_asking and isinstance(built, Built) and set(built.parts) == {term.subject}):
             return codes
         made = Applied("made", term.subject)
         if self.knowledge.is_known(made) and NOTHING not in self.knowledge.leaves(made):
@@ -246,6 +246,8 @@ class Speller:
         return found
 
     def _built(self, term: Built) -> Codes:
+        if self._effort < Effort.THREADED and _is_choice(term):
+            return []  # a reader would rather see a local
         options = []
         for codes in map(self.solve, term.parts):
             if codes is not None and not codes:
@@ -364,6 +366,10 @@ def _selecting(term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Cod
     built = form.term if isinstance(form, Guarded) else form
     is_selecting = isinstance(built, Built) and term.name not in POINTEE_PROPERTIES
     return [replace(each, selects_part=True) for each in codes] if is_selecting else codes
+
+
+def _is_choice(term: Built) -> bool:
+    return term.stated_for is None and any(isinstance(e, str) and " ? " in e for e in term.template)
 
 
 def _is_given_to_helper(value: Value) -> bool:

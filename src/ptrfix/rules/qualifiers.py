@@ -20,7 +20,7 @@ from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
-_QUALIFIED = re.compile(r"(?<![\w:])(\w+)::([A-Z]\w*|cast(?=<))")
+_QUALIFIED = re.compile(r"(?<![\w:])(\w+)::([A-Z]\w*|(?:cast|isa)(?=<))")
 
 
 class _Using(NamedTuple):

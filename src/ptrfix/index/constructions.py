@@ -1,0 +1,132 @@
+"""Where a constructor is called, if every use of its class's name shows that."""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.classes import constructors
+from ptrfix.cpp.declarations import specifiers
+from ptrfix.cpp.inference import resolve_at, type_of
+from ptrfix.cpp.symbols import path_of
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.index.functions import Function, signature_of, whole_name
+from ptrfix.index.objects import is_assigned
+from ptrfix.index.project import Index, Mention, at_most, mentions_in, places_using
+from ptrfix.memo import remembered
+
+_MAX_PLACES = 300
+_MAKERS = ("make_unique", "make_shared")
+_ONLY_DECLARES = re.compile(rb"\s*(?:final\s*)?[;:{]")
+# After the name: a pointer, or a member of the class.
+_MAKES_NONE = re.compile(rb"\s*(?:(?:const\s*)?\*|::\s*+(?:~|\w++\s*+[^\s;,]))")
+# Before the name: a template that only holds or tests a pointer, or a destructor.
+_HOLDS_POINTER = re.compile(
+    rb"(?:\b(?:(?:unique|shared|weak)_ptr|isa|\w*cast|\w*cast_or_null)\s*<\s*(?:const\s+)?"
+    rb"(?:\w+\s*::\s*)*|~\s*)$"
+)
+_LISTS = ("argument_list", "initializer_list", "parameter_list")
+
+
+@remembered
+def passed_to(project: Index, constructor: Function, index: int) -> Sequence[Mention] | None:
+    """What one parameter may be given, null aside. None if an object may be made out of sight.
+
+    That is so wherever the class is held by value, since braces, a conversion or a container
+    can then make one without naming it.
+    """
+    owner = signature_of(constructor).owner or ""
+    defined = constructor.body.view.symbols.definition(owner)
+    if defined is None or defined[1].generics or project.exposure(owner, defined[0].path):
+        return None
+    name, taken = path_of(owner)[-1], len(constructor.parameters)
+    own = [e.signature for e in constructors(*defined) if len(e.signature.parameters) == taken]
+    if not own or any(each.defaults[index] not in ("", "nullptr", "NULL") for each in own):
+        return None
+    places = at_most(places_using(project, name, _may_make), _MAX_PLACES)
+    mentions = None if places is None else mentions_in(project, places, name)
+    if mentions is None:
+        return None
+    found = []
+    for body, node in mentions:
+        lists = _lists_at(body.view, node, owner)
+        if lists is None:
+            return None
+        for items in map(syntax.constructor_arguments, lists):
+            if any(each.type.startswith(("parameter_pack", "variadic")) for each in items):
+                return None
+            is_own = index < len(items) and any(each.accepts(len(items)) for each in own)
+            found += [Mention(body, items[index])] if is_own else []
+    return None if is_assigned(project, *defined) else found
+
+
+def _may_make(code: bytes, start: int, end: int) -> bool:
+    is_held = _HOLDS_POINTER.search(code[max(0, start - 80) : start])
+    return not (is_held or _MAKES_NONE.match(code, end))
+
+
+def _lists_at(view: View, name: Node, owner: str) -> list[Node] | None:
+    """None if this use of the name may let an object be made elsewhere."""
+    if not _may_make(view.code, name.start_byte, name.end_byte):
+        return []
+    whole = whole_name(name)
+    user = whole.parent or whole
+    if view.root.has_error and user.has_error:
+        return None
+    if user.type in (*syntax.CLASSES, "friend_declaration"):
+        return [] if _ONLY_DECLARES.match(view.code, name.end_byte) else None
+    if user.type == "base_class_clause":
+        return [] if _has_constructor(view, user.parent or user) else None
+    if user.type == "function_declarator" or syntax.is_field(whole, "scope"):
+        return None if syntax.statement_of(whole).type == "using_declaration" else []
+    meant = resolve_at(view, CppType(syntax.compact(whole)), whole)
+    if meant is not None and meant.resolved and meant.name != owner:
+        return []
+    if user.type == "type_descriptor" and user.parent and user.parent.parent:
+        call = whole_name(user.parent.parent).parent or user
+        is_maker = call.type == "call_expression" and syntax.callee_name(call) in _MAKERS
+        return _given(view, call.children[-1], owner) if is_maker else None
+    if user.type in ("call_expression", "new_expression", "compound_literal_expression"):
+        return (
+            None
+            if user.child_by_field_name("declarator")
+            else _given(view, user.children[-1], owner)
+        )
+    if user.type == "field_initializer":
+        return _given(view, user.children[-1], owner)
+    made = [_declared(view, user, e, owner) for e in user.children_by_field_name("declarator")]
+    if not made or None in made:
+        return None
+    return [listed for each in made for listed in each or ()]
+
+
+def _has_constructor(view: View, derived: Node) -> bool:
+    """Then it takes no braces for its base, and names the base's constructor to call it."""
+    name = derived.child_by_field_name("name")
+    own = resolve_at(view, CppType(syntax.compact(name)), derived) if name else None
+    defined = view.symbols.definition(own.name) if own else None
+    return bool(defined and constructors(*defined))
+
+
+def _declared(view: View, declaration: Node, declarator: Node, owner: str) -> list[Node] | None:
+    """A reference that may be written is never bound to a new object."""
+    name = syntax.declared_name(declarator)
+    written = re.split(r"[(={]", syntax.text(declarator))[0]
+    if "&" in written:
+        return None if b"const" in specifiers(declaration) or "&&" in written else []
+    local = scopes.local_named(view, name) if declaration.type == "declaration" else None
+    if local is None or "[" in written or any(map(flow.assigned_value, flow.uses(view, name))):
+        return None
+    return [] if local.value is None else _given(view, local.value, owner)
+
+
+def _given(view: View, listed: Node, owner: str) -> list[Node] | None:
+    """A copy runs no constructor that is written out."""
+    items = syntax.constructor_arguments(listed) if listed.type in _LISTS else [listed]
+    if len(items) == 1 and view.symbols.is_a(held := type_of(view, items[0]), [owner]):
+        return [listed] if held and held.pointers else []
+    if listed.type in ("type_identifier", "qualified_identifier"):
+        return []  # `new T`
+    return [listed] if listed.type in _LISTS else None

@@ -1,0 +1,76 @@
+"""The parts of a pair or tuple: where one is read, and what gave it its value."""
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp.declarations import Declaration
+from ptrfix.cpp.inference import callee, type_of
+from ptrfix.infer.terms import Applied, Literal, Term, Value
+
+PART = "tuple_part"
+_NAMES = ("first", "second")
+_LISTS = ("initializer_list", "argument_list")
+
+
+def part(whole: Value, index: int) -> Applied:
+    return Applied(PART, whole, Literal(str(index)))
+
+
+def part_read(value: Value) -> Applied | None:
+    """By `x.first` or `x.second`."""
+    node = value.node
+    is_direct = node.type == "field_expression" and syntax.operator(node) == "."
+    name = syntax.text(node.children[-1]) if is_direct else ""
+    return _of_pointer(value.at(node.children[0]), _NAMES.index(name)) if name in _NAMES else None
+
+
+def part_bound(name: Value, local: Declaration) -> Applied | None:
+    """By `auto [a, b] = x`, which copies."""
+    names = name.node.parent
+    is_copied = names and names.parent and names.parent.type == "init_declarator"
+    if not (names and is_copied and local.value and names.type == "structured_binding_declarator"):
+        return None
+    return _of_pointer(name.at(local.value), names.named_children.index(name.node))
+
+
+def part_tied(assignment: Value, name: str) -> Applied | None:
+    """By `std::tie(a, b) = x`."""
+    node = assignment.node
+    is_tie = node.type == "assignment_expression" and syntax.callee_name(node.children[0]) == "tie"
+    tied = list(map(syntax.text, syntax.arguments(node.children[0]))) if is_tie else []
+    if tied.count(name) != 1:
+        return None
+    return _of_pointer(assignment.at(node.children[-1]), tied.index(name))
+
+
+def _of_pointer(whole: Value, index: int) -> Applied | None:
+    """A part that is a reference may have changed since."""
+    view = whole.body.view
+    held = type_of(view, whole.node)
+    parts = held.arguments if held and calls.is_tuple(held) else ()
+    wanted = parts[index] if index < len(parts) else None
+    return part(whole, index) if wanted and wanted.pointers == 1 and not wanted.reference else None
+
+
+def part_given(whole: Value, position: Term | None) -> Value | None:
+    """By the braces or the call that make the tuple."""
+    items, index = _items(whole), int(position.text) if isinstance(position, Literal) else 0
+    is_plain = all(each.type not in (*_LISTS, "parameter_pack_expansion") for each in items)
+    if len(items) <= max(index, 1) or not is_plain:
+        return None  # one item may be a tuple that is copied
+    is_tagged = syntax.text(items[0]).endswith(("piecewise_construct", "allocator_arg"))
+    return None if is_tagged else whole.at(items[index])
+
+
+def _items(whole: Value) -> list[Node]:
+    view, node = whole.body.view, whole.node
+    if local := scopes.local_named(view, node) if node.child_count == 0 else None:
+        node = node if scopes.is_parameter(local) else local.value or node
+    if node.type in _LISTS:
+        return node.named_children
+    if node.type not in ("call_expression", "compound_literal_expression"):
+        return []
+    is_maker = syntax.callee_name(node) in ("make_pair", "make_tuple")
+    is_maker = is_maker and all(each.described for each in callee(view, node).declarations)
+    is_known = is_maker or calls.is_tuple(calls.constructed_type(view, node))
+    return node.children[-1].named_children if is_known else []

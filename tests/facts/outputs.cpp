@@ -1,0 +1,131 @@
+// case: out-parameters
+void byReference(IRBuilder<> &B, Type *T, Value *R, Value *&Out) {
+  Out = R;
+  Out = B.CreateBitCast(Out, T->getPointerTo());
+}
+bool byPointer(IRBuilder<> &B, Type *T, Value *R, Value **Out) {
+  if (!Out || !T)
+    return false;
+  *Out = B.CreateBitCast(R, T->getPointerTo());
+  return true;
+}
+bool handsOn(IRBuilder<> &B, Type *T, Value *R, Value **Out) { return byPointer(B, T, R, Out); }
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  Value *Sure = R, *Blank = nullptr, *Old = B.CreateBitCast(R, U->getPointerTo()), *Far;
+  byReference(B, T, R, Sure);
+  byPointer(B, T, R, &Blank);
+  byPointer(B, T, R, &Old);
+  handsOn(B, U, R, &Far);
+  B.CreateLoad(Sure); // is: T
+  B.CreateLoad(Blank); // is: T
+  B.CreateLoad(Old); // open:
+  B.CreateLoad(Far); // is: U
+}
+
+// case: a-callee-that-keeps-the-address
+Value **Kept;
+void keep(IRBuilder<> &B, Type *T, Value **Out) { *Out = B.CreateAlloca(T); Kept = Out; }
+void second(IRBuilder<> &B, Type *T, Value **Out) { *Out = B.CreateAlloca(T); Out[0] = nullptr; }
+void later(Value *R) { *Kept = R; }
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  Value *P, *Q;
+  keep(B, T, &P);
+  later(R);
+  B.CreateLoad(P); // open: `P` may be changed
+  second(B, T, &Q);
+  B.CreateLoad(Q); // open: `Q` may be changed
+}
+
+// case: a-handler-sees-any-store
+void mayThrow();
+void make(IRBuilder<> &B, Type *T, Value *R, Value *&Out) {
+  Out = R;
+  mayThrow();
+  Out = B.CreateBitCast(R, T->getPointerTo());
+}
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  Value *P = nullptr;
+  try { make(B, T, R, P); } catch (...) {}
+  B.CreateLoad(P); // open:
+}
+
+// case: the-type-changes-after-the-store
+struct Gen {
+  Type *Current;
+  Gen(Type *T) : Current(T) {}
+  void make(IRBuilder<> &B, Value *R, Value *&Out) {
+    Out = B.CreateBitCast(R, Current->getPointerTo());
+    Current = R->getType();
+  }
+  void f(IRBuilder<> &B, Value *R) {
+    Value *P;
+    make(B, R, P);
+    B.CreateLoad(P); // open:
+  }
+};
+
+// case: what-a-function-stored-through-its-own-parameter
+void unseen();
+void f(IRBuilder<> &B, Type *T, Value *R, Value **Out, Value **Other, Value *&Ref) {
+  B.CreateLoad(*Out); // open:
+  *Out = B.CreateBitCast(R, T->getPointerTo());
+  B.CreateLoad(*Out); // is: T
+  *Other = R;
+  B.CreateLoad(*Out); // open:
+  Ref = B.CreateBitCast(R, T->getPointerTo());
+  B.CreateLoad(Ref); // is: T
+  unseen();
+  B.CreateLoad(Ref); // open:
+  *Out = B.CreateBitCast(R, T->getPointerTo());
+  ++Out;
+  B.CreateLoad(*Out); // open:
+}
+
+// case: pairs
+std::pair<Value *, Value *> both(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  if (!R)
+    return {nullptr, nullptr};
+  return std::make_pair(B.CreateBitCast(R, T->getPointerTo()), B.CreateAlloca(U));
+}
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  auto Whole = both(B, T, U, R);
+  B.CreateLoad(Whole.first); // is: T
+  B.CreateLoad(Whole.second); // is: U
+  Whole.first = R;
+  B.CreateLoad(Whole.first); // open:
+  auto [Left, Right] = both(B, U, T, R);
+  B.CreateLoad(Right); // is: T
+  Value *P = R;
+  std::tie(std::ignore, P) = both(B, T, U, R);
+  B.CreateLoad(P); // is: U
+}
+
+// case: an-entry-is-not-its-value
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  std::map<Value *, std::pair<Value *, int>> ByKey;
+  ByKey.insert(std::pair<Value *, std::pair<Value *, int>>(B.CreateAlloca(T), {R, 1}));
+  B.CreateLoad(ByKey[R].first); // open:
+  std::map<Value *, std::pair<Value *, int>> Other;
+  Other[R] = {B.CreateAlloca(T), 1};
+  for (std::pair<Value *, std::pair<Value *, int>> Entry : Other)
+    B.CreateLoad(Entry.first); // open:
+  std::vector<std::pair<Value *, std::pair<Value *, int>>> Listed;
+  Listed.emplace_back(R, std::make_pair(B.CreateAlloca(T), 1));
+  B.CreateLoad(Listed[0].first); // open:
+}
+
+// case: arguments-by-reference
+void f(IRBuilder<> &B, Module *M, Type *T, Type *U) {
+  auto *Two = FunctionType::get(T, {T->getPointerTo(), U->getPointerTo()}, false);
+  Function *F = Function::Create(Two, Function::ExternalLinkage, "two", M);
+  auto It = F->arg_begin();
+  Argument &First = *It++;
+  Argument &Second = *It++;
+  B.CreateLoad(&Second); // is: U
+  for (Argument &Each : F->args())
+    B.CreateLoad(&Each); // open:
+  std::vector<Type *> Same(3, T->getPointerTo());
+  Function *G = Function::Create(FunctionType::get(T, Same, false), Function::ExternalLinkage, "g", M);
+  for (Argument &Each : G->args())
+    B.CreateLoad(&Each); // is: T
+}
