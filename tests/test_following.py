@@ -517,3 +517,22 @@ def test_a_macro_that_pastes_other_words_does_not_hide_the_writers(tree):
     tree.write("a.cpp", FRAME.replace("CreateAlloca(B.getInt64Ty", "CreateAlloca(B.getInt8Ty"))
     tree.ptrfix("apply")
     assert b'B.CreateLoad(B.getInt8Ty(), F.slot, "again")' in tree.read("a.cpp")
+
+
+def test_a_choice_between_alloca_and_global_is_put_in_parentheses(tree):
+    tree.write("ptrfix.toml", "")
+    path = tree.write(
+        "table.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+std::map<int, Value *> Known;
+void local(IRBuilder<> &B, int Id, Type *T) { Known[Id] = B.CreateAlloca(T); }
+void global(GlobalVariable *G, int Id) { Known[Id] = G; }
+bool is_array(int Id) {
+  Value *P = Known[Id];
+  return P->getType()->getPointerElementType()->isArrayTy();
+}
+""",
+    )
+    tree.ptrfix("apply", "--llvm", "22")
+    assert "getValueType())->isArrayTy()" in "".join(path.read_text().split())

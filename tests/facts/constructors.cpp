@@ -170,3 +170,70 @@ struct Gen {
     B.CreateLoad(B.CreateBitCast(R, RecordPtr)); // is: Record
   }
 };
+
+// case: a-conversion-to-a-deduced-local
+struct Counter { Value *Cell; Counter(Value *Cell) : Cell(Cell) {} };
+void g(Counter *C, Value *R) { auto Copy = *C; Copy = R; }
+void f(IRBuilder<> &B) {
+  Counter *C = new Counter(B.CreateAlloca(B.getInt64Ty()));
+  B.CreateLoad(C->Cell); // open:
+}
+
+// case: a-template-deduces-the-class
+struct Counter { Value *Cell; Counter(Value *Cell) : Cell(Cell) {} };
+template <class T> T *like(T *, Value *R) { return new T(R); }
+void g(Counter *C, Value *R) { like(C, R); }
+void f(IRBuilder<> &B) {
+  Counter *C = new Counter(B.CreateAlloca(B.getInt64Ty()));
+  B.CreateLoad(C->Cell); // open:
+}
+
+// case: a-static-cast-constructs
+struct Counter { Value *Cell; Counter(Value *Cell) : Cell(Cell) {} };
+void g(Value *R) { static_cast<Counter>(R); }
+void f(IRBuilder<> &B) {
+  Counter *C = new Counter(B.CreateAlloca(B.getInt64Ty()));
+  B.CreateLoad(C->Cell); // open:
+}
+
+// case: braces-in-the-parentheses
+struct Counter { Value *Cell; Counter(Value *Cell) : Cell(Cell) {} };
+void g(Value *R) { Counter Copy({R}); }
+void f(IRBuilder<> &B) {
+  Counter *C = new Counter(B.CreateAlloca(B.getInt64Ty()));
+  B.CreateLoad(C->Cell); // open:
+}
+
+// case: decltype-constructs
+struct Counter { Value *Cell; Counter(Value *Cell) : Cell(Cell) {} };
+void g(std::unique_ptr<Counter> C, Value *R) { decltype(C)::element_type Other(R); }
+void f(IRBuilder<> &B) {
+  Counter *C = new Counter(B.CreateAlloca(B.getInt64Ty()));
+  B.CreateLoad(C->Cell); // open:
+}
+
+// case: a-number-that-starts-as-zero-is-set-twice
+struct Gen {
+  unsigned Length = 0;
+  Value *Head;
+  Gen(IRBuilder<> &B, Value *R, unsigned N) {
+    Head = B.CreateBitCast(R, ArrayType::get(B.getInt8Ty(), Length)->getPointerTo());
+    Length = N;
+  }
+  void use(IRBuilder<> &B) {
+    B.CreateLoad(Head); // open:
+  }
+};
+
+// case: a-copy-between-the-type-and-its-pointer
+struct Gen {
+  Type *Kind;
+  Value *Cursor;
+  void save();
+  void set(IRBuilder<> &B, Value *R, Type *T) { Kind = T; save(); Cursor = B.CreateBitCast(R, Kind->getPointerTo()); }
+  void use(IRBuilder<> &B) {
+    B.CreateLoad(Cursor); // open:
+  }
+};
+Gen *Saved;
+void Gen::save() { Saved = new Gen(*this); }

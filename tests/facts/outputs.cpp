@@ -129,3 +129,21 @@ void f(IRBuilder<> &B, Module *M, Type *T, Type *U) {
   for (Argument &Each : G->args())
     B.CreateLoad(&Each); // is: T
 }
+
+// case: the-type-changes-around-a-call-that-may-store-nothing
+void ensure(IRBuilder<> &B, Value *R, Type *T, Value *&Slot) {
+  if (!Slot)
+    Slot = B.CreateBitCast(R, T->getPointerTo());
+}
+void look(Value *&V) { V->dump(); }
+void f(IRBuilder<> &B, Value *R, ArrayRef<Type *> Kinds, Type *U) {
+  Value *Slot = nullptr;
+  for (Type *T : Kinds) {
+    ensure(B, R, T, Slot);
+    B.CreateLoad(Slot); // open:
+  }
+  Value *P = B.CreateBitCast(R, U->getPointerTo());
+  look(P);
+  U = U->getScalarType();
+  B.CreateLoad(P); // open:
+}

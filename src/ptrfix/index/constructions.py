@@ -5,16 +5,20 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.classes import constructors
 from ptrfix.cpp.declarations import specifiers
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import resolve_at, type_of
+from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
+from ptrfix.index.carriers import carriers_of
 from ptrfix.index.functions import Function, signature_of, whole_name
-from ptrfix.index.objects import is_assigned
-from ptrfix.index.project import Index, Mention, at_most, mentions_in, places_using
+from ptrfix.index.objects import holds
+from ptrfix.index.project import Index, Mention, at_most, bodies_matching, mentions_in, places_using
+from ptrfix.index.templates import templates_given
 from ptrfix.memo import remembered
 
 _MAX_PLACES = 300
@@ -24,9 +28,10 @@ _ONLY_DECLARES = re.compile(rb"\s*(?:final\s*)?[;:{]")
 _MAKES_NONE = re.compile(rb"\s*(?:(?:const\s*)?\*|::\s*+(?:~|\w++\s*+[^\s;,]))")
 # Before the name: a template that only holds or tests a pointer, or a destructor.
 _HOLDS_POINTER = re.compile(
-    rb"(?:\b(?:(?:unique|shared|weak)_ptr|isa|\w*cast|\w*cast_or_null)\s*<\s*(?:const\s+)?"
+    rb"(?:\b(?:(?:unique|shared|weak)_ptr|isa|(?:dyn_)?cast\w*)\s*<\s*(?:const\s+)?"
     rb"(?:\w+\s*::\s*)*|~\s*)$"
 )
+_ASSIGNS_OR_DEDUCES = re.compile(rb"(?<![=!<>])=(?!=)|\bdecltype\b")
 _LISTS = ("argument_list", "initializer_list", "parameter_list")
 
 
@@ -57,9 +62,29 @@ def passed_to(project: Index, constructor: Function, index: int) -> Sequence[Men
         for items in map(syntax.constructor_arguments, lists):
             if any(each.type.startswith(("parameter_pack", "variadic")) for each in items):
                 return None
+            if [each.type for each in items] == ["initializer_list"]:
+                return None  # the braces may make the object that is then copied
             is_own = index < len(items) and any(each.accepts(len(items)) for each in own)
             found += [Mention(body, items[index])] if is_own else []
-    return None if is_assigned(project, *defined) else found
+    return None if _may_be_made_unnamed(project, *defined) else found
+
+
+def _may_be_made_unnamed(project: Index, file: SourceFile, block: Block) -> bool:
+    """By the conversion in an assignment, or where the class is deduced."""
+    carriers = carriers_of(project, file, block, False)
+    if carriers is None or any(templates_given(project, carriers)):
+        return True
+    for place in carriers.places:
+        if (bodies := bodies_matching(project, place, _ASSIGNS_OR_DEDUCES)) is None:
+            return True
+        for view in (each.view for each in bodies):
+            for match in _ASSIGNS_OR_DEDUCES.finditer(view.code):
+                node = view.node_at(*match.span()).parent or view.root
+                is_assignment = node.type == "assignment_expression"
+                target = type_of(view, node.children[0]) if is_assignment else None
+                if match[0] != b"=" or holds(view, target, [block.path[-1]]):
+                    return True
+    return False
 
 
 def _may_make(code: bytes, start: int, end: int) -> bool:
@@ -117,7 +142,7 @@ def _declared(view: View, declaration: Node, declarator: Node, owner: str) -> li
     if "&" in written:
         return None if b"const" in specifiers(declaration) or "&&" in written else []
     local = scopes.local_named(view, name) if declaration.type == "declaration" else None
-    if local is None or "[" in written or any(map(flow.assigned_value, flow.uses(view, name))):
+    if local is None or "[" in written:
         return None
     return [] if local.value is None else _given(view, local.value, owner)
 

@@ -10,10 +10,8 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.classes import members_in_order
-from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.library import Library
-from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -23,7 +21,6 @@ from ptrfix.index.templates import parts_of, templates_given
 from ptrfix.memo import remembered
 
 _BINDING = re.compile(rb"auto\s*&+\s*\[")
-_ASSIGNS = re.compile(rb"(?<![=!<>])=(?!=)")
 
 
 def is_taken_apart(project: Index, owner: str, home: str) -> bool:
@@ -33,7 +30,7 @@ def is_taken_apart(project: Index, owner: str, home: str) -> bool:
         return False
     for place in _binding_places(project):
         for view, held, count in _objects_taken_apart(project, place):
-            if _holds(view, held, [owner.rpartition("::")[2]]):
+            if holds(view, held, [owner.rpartition("::")[2]]):
                 return True
             if held is None and len(members_in_order(file, blocks[0])) in (0, count):
                 carriers = carriers_of(project, file, blocks[0], False)
@@ -82,7 +79,7 @@ def overwriting(project: Index, carriers: Carriers) -> Iterator[Place]:
     """Where a whole object of the class may be replaced or freed."""
     for place in carriers.places:
         found = _objects_replaced(project, place)
-        if found is None or any(_holds(view, held, carriers.names) for view, held in found):
+        if found is None or any(holds(view, held, carriers.names) for view, held in found):
             yield place
     for place in (part for each in templates_given(project, carriers) for part in parts_of(each)):
         found = _objects_replaced(project, place)
@@ -90,25 +87,9 @@ def overwriting(project: Index, carriers: Carriers) -> Iterator[Place]:
             yield place
 
 
-def is_assigned(project: Index, file: SourceFile, block: Block) -> bool:
-    """Whether `=` may replace an object of the class, other than in a local."""
-    if (carriers := carriers_of(project, file, block, False)) is None:
-        return True
-    found = (_replaced_by(project, each, _ASSIGNS) for each in carriers.places)
-    return any(
-        each is None or any(_holds(view, held, [block.path[-1]]) for view, held in each)
-        for each in found
-    )
-
-
-def _objects_replaced(project: Index, place: Place) -> list[tuple[View, CppType | None]] | None:
-    return _replaced_by(project, place, _replacing(project.unit(place.file).symbols.library))
-
-
 @remembered
-def _replaced_by(
-    project: Index, place: Place, replaces: re.Pattern[bytes]
-) -> list[tuple[View, CppType | None]] | None:
+def _objects_replaced(project: Index, place: Place) -> list[tuple[View, CppType | None]] | None:
+    replaces = _replacing(project.unit(place.file).symbols.library)
     if (bodies := bodies_matching(project, place, replaces)) is None:
         return None
     return [
@@ -124,7 +105,7 @@ def _replacing(library: Library) -> re.Pattern[bytes]:
     habits, lists = library.habits, library.lists
     names = sorted({*habits.overwriters, *habits.stores, *lists["releases"], *lists["rearrangers"]})
     called = rf"(?:\b(?:{'|'.join(map(re.escape, names))})|free\w*|realloc)\s*\("
-    return re.compile(_ASSIGNS.pattern + rf"|\bdelete\b|\bnew(?=\s*\()|{called}".encode())
+    return re.compile(rf"(?<![=!<>])=(?!=)|\bdelete\b|\bnew(?=\s*\()|{called}".encode())
 
 
 def _replaced_at(view: View, token: Node) -> Iterator[CppType | None]:
@@ -140,11 +121,11 @@ def _replaced_at(view: View, token: Node) -> Iterator[CppType | None]:
         yield from objects_overwritten(view, node.parent or node if token.type == "(" else node)
 
 
-def _holds(view: View, held: CppType | None, carriers: list[str]) -> bool:
+def holds(view: View, held: CppType | None, carriers: list[str]) -> bool:
     """An unnamed or local class, whose name has a `<`, may hold anything."""
     if held is None or held.pointers:
         return False
     names = (each.name.rpartition("::")[2] for each in view.symbols.lineage(held))
     return any(each in carriers or "<" in each for each in names) or any(
-        _holds(view, each, carriers) for each in held.arguments
+        holds(view, each, carriers) for each in held.arguments
     )

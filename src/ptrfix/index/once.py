@@ -39,7 +39,8 @@ def is_set_once(project: Index, cell: Cell, writes: Sequence[Write]) -> bool:
 def _is_plain(write: Write, cell: Cell) -> bool:
     """An assignment, which in a method goes to its own object, or a start as null."""
     if write.target is None:
-        return syntax.compact(write.access.value or write.access.actor).strip("(){}") in _BLANKS
+        start = syntax.compact(write.access.value or write.access.actor).strip("(){}")
+        return start in _BLANKS and cell.held is not None and cell.held.pointers > 0
     is_own = syntax.compact(write.target).removeprefix("this->") == cell.name
     return write.access.use is Use.ASSIGN and (is_own or cell.storage is Storage.GLOBAL)
 

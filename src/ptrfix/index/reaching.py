@@ -31,6 +31,7 @@ from ptrfix.memo import remembered
 _MAX_REACHING_NAMES = 400
 _MAX_FUNCTIONS_READ = 6
 _MAX_NAMING = 30
+_OWN_OBJECT = re.compile(rb"\*\s*this\b(?!\s*->)")
 _CODE = re.compile(rb"\{|=[^;]*\(")
 _CALLED = re.compile(rb"\s*(?:<[^;{}]*?>\s*)?\(")
 # Or a local class. A subscript follows an operand, and a designator is followed by `=`.
@@ -45,10 +46,12 @@ def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
 
 
 def may_name(project: Index, body: Body, node: Node, word: str) -> bool:
-    """Whether the project's code that the node runs may have the word in it, or may throw."""
+    """Whether the code that the node runs may have the word in it, copy `*this`, or throw."""
     functions: list[Function] = []
     pending = [(body, node)]
     for inner, act in pending:
+        if _OWN_OBJECT.search(act.text or b""):
+            return True
         if not runs_project_code(inner, act):
             continue
         if not (

@@ -62,6 +62,8 @@ def read_of_local(project: Index | None, value: Value, local: Declaration) -> Te
     marks = Marks(life.steps) if loans else changes_of(body, cell, may_write_anything)
     if is_disturbed(body, value.node, marks):
         return unknown(value, f"`{local.name}` is changed in the same expression that reads it")
+    skipping = {step for step, loan in (loans or {}).items() if outputs.may_skip(loan)}
+    stops = [each for each in life.steps if each not in skipping] if skipping else life.steps
     branches = []
     pending, seen = [graph.after[value.node]], set[int]()
     for point in pending:
@@ -76,15 +78,15 @@ def read_of_local(project: Index | None, value: Value, local: Declaration) -> Te
             access = life.writes.get(step)
             if access is not None and access.use is Use.ASSIGN:
                 target = syntax.unwrap(access.actor.children[0])
-                branches.append(Branch(declared.at(target), Flow(access.actor, life.steps)))
+                branches.append(Branch(declared.at(target), Flow(access.actor, stops)))
             elif step == life.declaration or (step == ENTRY and life.declaration is None):
-                branches.append(Branch(declared, Flow(name, life.steps)))
+                branches.append(Branch(declared, Flow(name, stops)))
             elif access is not None and (tied := part_tied(declared.at(access.actor), local.name)):
-                branches.append(Branch(tied, Flow(access.actor, life.steps, True)))
+                branches.append(Branch(tied, Flow(access.actor, stops, True)))
             elif loans and (loan := loans.get(step)) and access and access.use is Use.ESCAPE:
                 stored = outputs.stored_by(declared, loan)
-                branches.append(Branch(stored, Flow(loan.call, life.steps)))
-                pending += [step - 1] if outputs.may_skip(loan) else []
+                branches.append(Branch(stored, Flow(loan.call, stops)))
+                pending += [step - 1] if step in skipping else []
             elif step != ENTRY:
                 actor = declared.at(graph.nodes[step] or name)
                 text = f"`{local.name}` may be changed by `{syntax.brief(actor.node)}`"

@@ -57,7 +57,8 @@ from ptrfix.plan.template_reads import names_local, with_members_read, with_vari
 from ptrfix.rules.schema import POINTEE_PROPERTIES
 from ptrfix.rules.templates import openings
 
-_OPERATOR = re.compile(r"[-+*/%?]\s|^[*&!(]")
+_OPERATOR = re.compile(r"[-+*/%]\s|\?|^[*&!(]")
+_INNERMOST = re.compile(r"\([^()]*\)|<[\w\s:,*&]*>")
 Codes = Sequence[Code] | None  # None if no working run gets there, so that any code will do
 
 
@@ -395,7 +396,9 @@ def _filled(term: Built, codes: list[Code]) -> Code:
             parts.append(code)
         elif parts and isinstance(parts[-1], str):
             parts[-1] = parts[-1].removesuffix(", ")  # an argument that was left out
-    outside = re.sub(r"\(.*\)|<.*>", "", "".join(each for each in parts if isinstance(each, str)))
+    outside, count = "".join(each for each in parts if isinstance(each, str)), 1
+    while count:
+        outside, count = _INNERMOST.subn("", outside)
     return Code(tuple(filter(None, parts)), is_postfix=not _OPERATOR.search(outside))
 
 
