@@ -210,3 +210,36 @@ void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
   first(B, {B.CreateBitCast(R, T->getPointerTo())});
   first(B, {B.CreateBitCast(R, U->getPointerTo())});
 }
+
+// case: library-functions-that-only-read
+void f(IRBuilder<> &B, Module *M, Type *T, Value *R) {
+  Function *F = Function::Create(FunctionType::get(T, {T->getPointerTo()}, false), Function::ExternalLinkage, "f", M);
+  for (auto It = llvm::inst_begin(F); It != llvm::inst_end(F); ++It) {}
+  B.CreateLoad(F->getArg(0)); // is: T
+  std::vector<Value *> Slots;
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  Slots.push_back(P);
+  if (std::find(Slots.begin(), Slots.end(), P) != Slots.end() || is_contained(Slots, P))
+    B.CreateLoad(Slots.back()); // is: T
+}
+
+// case: found-and-written
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  std::vector<Value *> Slots;
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  Slots.push_back(P);
+  *std::find(Slots.begin(), Slots.end(), P) = R;
+  B.CreateLoad(Slots.back()); // open:
+}
+
+// case: only-the-flag-of-an-insertion-is-read
+struct S { std::unordered_map<int, Value *> Known; };
+void add(IRBuilder<> &B, S *s, int K, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getInt64Ty()->getPointerTo());
+  const auto Added = s->Known.emplace(K, P);
+  assert(Added.second);
+}
+void f(IRBuilder<> &B, S *s) {
+  auto It = s->Known.find(1);
+  B.CreateLoad(It->second); // is: B.getInt64Ty()
+}

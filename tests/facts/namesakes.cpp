@@ -203,3 +203,36 @@ void g(IRBuilder<> &B, std::vector<Frame> &All, Type *T, Value *R) {
   for (Frame &F : All)
     B.CreateLoad(F.Slot); // open:
 }
+
+// case: a-namespace-that-a-macro-opens
+#include "base.h"
+GEN_NAMESPACE_BEGIN
+struct Loops : Emitter {
+  void f(Type *T) {
+    Value *P = slot(T);
+    builder->CreateLoad(P); // is: T
+  }
+};
+GEN_NAMESPACE_END
+// file: base.h
+#include "llvm/IR/IRBuilder.h"
+#define GEN_NAMESPACE_BEGIN namespace gen { \
+  namespace ir {
+#define GEN_NAMESPACE_END } }
+namespace gen { namespace ir {
+struct Emitter {
+  llvm::IRBuilder<> *builder;
+  llvm::Value *slot(llvm::Type *T) { return builder->CreateAlloca(T); }
+};
+} }
+
+// case: mentions-that-write-nothing
+enum class Part { Top, Other };
+struct Frame { Value *Top; Function *Body; };
+struct Layout { long Top; };
+std::map<Part, std::string> Names = {{Part::Top, "top"}};
+void make(IRBuilder<> &B, Frame &F, Value *R) { F.Top = B.CreateBitCast(R, B.getInt64Ty()->getPointerTo()); }
+Value *at(IRBuilder<> &B) { return constant(B, offsetof(Layout, Top) + 1, Part::Top); }
+void f(IRBuilder<> &B, Frame &F) {
+  B.CreateLoad(F.Top); // is: B.getInt64Ty()
+}

@@ -144,3 +144,41 @@ void f(Emitter &B, Type *T) {
   Value *P = B.CreateAlloca(T);
   B.CreateLoad(P); // is: T
 }
+
+// case: operands-by-number
+void f(IRBuilder<> &B, LoadInst *L, StoreInst *S, GetElementPtrInst *G) {
+  B.CreateLoad(L->getOperand(0)); // is: L->getType()
+}
+void g(IRBuilder<> &B, StoreInst *S) {
+  B.CreateLoad(S->getOperand(1)); // is: S->getValueOperand()->getType()
+  B.CreateLoad(S->getOperand(0)); // open:
+}
+void h(IRBuilder<> &B, GetElementPtrInst *G) {
+  B.CreateLoad(G->getOperand(0)); // is: G->getSourceElementType()
+}
+
+// case: parts-of-a-signature
+void f(IRBuilder<> &B, Module *M, Type *T, Type *U, Value *R) {
+  FunctionType *Shape = FunctionType::get(T->getPointerTo(), {T, U->getPointerTo()}, false);
+  Function *F = Function::Create(Shape, Function::ExternalLinkage, "f", M);
+  B.CreateLoad(B.CreateBitCast(R, Shape->getParamType(1))); // is: U
+  B.CreateLoad(B.CreateBitCast(R, F->getFunctionType()->getParamType(1))); // is: U
+  B.CreateLoad(B.CreateBitCast(R, F->getReturnType())); // is: T
+  B.CreateLoad(B.CreateBitCast(R, Shape->getReturnType())); // is: T
+  auto It = F->arg_begin();
+  Value *Second = &*(++It);
+  B.CreateLoad(Second); // is: U
+}
+
+// case: instructions-that-keep-the-pointee
+void f(IRBuilder<> &B, Type *T, Value *R, Value *V) {
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  B.CreateLoad(B.CreateFreeze(P)); // is: T
+  B.CreateLoad(B.CreateLaunderInvariantGroup(P)); // is: T
+  B.CreateLoad(SelectInst::Create(V, P, P)); // is: T
+  Value *Slot = B.CreateAlloca(T->getPointerTo());
+  B.CreateLoad(new LoadInst(Slot, "x", B.GetInsertBlock())); // is: T
+  B.CreateLoad(ConstantExpr::getGetElementPtr(T, cast<Constant>(R), B.getInt32(1))); // is: T
+  B.CreateLoad(GetElementPtrInst::Create(T, R, V)); // is: T
+  B.CreateLoad(GetElementPtrInst::Create(nullptr, P, V, "x")); // is: T
+}

@@ -147,3 +147,37 @@ void f(IRBuilder<> &B, Value *R, ArrayRef<Type *> Kinds, Type *U) {
   U = U->getScalarType();
   B.CreateLoad(P); // open:
 }
+
+// case: std-get
+std::tuple<Value *, Value *> both(IRBuilder<> &B, Value *R) {
+  return std::make_tuple(R, B.CreateBitCast(R, B.getInt64Ty()->getPointerTo()));
+}
+void f(IRBuilder<> &B, Value *R) {
+  auto Two = both(B, R);
+  B.CreateLoad(std::get<1>(Two)); // is: B.getInt64Ty()
+  B.CreateLoad(std::get<0>(Two)); // open:
+}
+
+// case: a-library-function-in-between
+void f(IRBuilder<> &B, Value *&P, Type *T, Value *R, size_t a, size_t b) {
+  P = B.CreateBitCast(R, T->getPointerTo());
+  size_t n = std::max(a, b);
+  B.CreateLoad(P); // is: T
+}
+
+// case: a-part-that-is-written-through-get
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  std::tuple<Value *, Value *> Two = std::make_tuple(R, B.CreateBitCast(R, T->getPointerTo()));
+  std::get<1>(Two) = R;
+  B.CreateLoad(std::get<1>(Two)); // open:
+}
+
+// case: a-maker-runs-a-constructor
+using namespace std;
+Type *Current;
+struct Scope { Scope(Type *T) { Current = T; } };
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  Value *P = B.CreateBitCast(R, Current->getPointerTo());
+  auto Inner = make_unique<Scope>(T);
+  B.CreateLoad(P); // travels: local
+}

@@ -205,10 +205,8 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
         return _vague(_of_value(view, call, decays=False))
     if calls.is_container(view, held):
         if name in habits.stores and arguments:
-            user = syntax.with_parentheses(call).parent or call
-            if user.type != "expression_statement" and not syntax.text(user).endswith(".second"):
-                return Access(Use.ESCAPE, call)  # it gives an iterator or a reference
-            return Access(Use.STORE, call, arguments[-1])
+            is_plain = _is_only_tested(view, call)
+            return Access(Use.STORE, call, arguments[-1]) if is_plain else Access(Use.ESCAPE, call)
         if name == "resize" and arguments:
             is_filled = len(arguments) > 1
             return Access(Use.STORE, call, arguments[-1]) if is_filled else Access(Use.KEEP, call)
@@ -227,6 +225,15 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
     is_getter = name.startswith(("get", "is")) and view.symbols.is_a(held, habits.immutable)
     is_reading = name in library.pure or is_getter or (held is not None and held.const)
     return Access(Use.READ if is_reading else Use.CHANGE, call)
+
+
+def _is_only_tested(view: View, result: Node) -> bool:
+    """A store may give an iterator or a reference. Of a map's pair, the flag is harmless."""
+    user = syntax.with_parentheses(result).parent or result
+    if user.type == "init_declarator" and (copy := user.children[0]).type == "identifier":
+        is_pair = calls.is_tuple(type_of(view, result))
+        return is_pair and all(_is_only_tested(view, each) for each in flow.uses(view, copy))
+    return user.type == "expression_statement" or syntax.text(user).endswith(".second")
 
 
 def _of_handle(view: View, handle: Node) -> Access:
@@ -267,6 +274,8 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.CHANGE if name in habits.overwriters else Use.ESCAPE, call)
     if name.endswith("_cast"):
         return _of_address(view, call)
+    if name == "find" and not syntax.receiver(call):
+        return _of_handle(view, call)
     if name in habits.stores or name.startswith("make_") or _keeps_address(view, call, address):
         return Access(Use.ESCAPE, call)
     return Access(Use.CHANGE if habits.fillers.match(name) else Use.READ, call)
@@ -327,6 +336,8 @@ def _of_argument(view: View, argument: Node) -> Access:
             return Access(Use.CHANGE, taker)
         if "&" in syntax.text(syntax.template_arguments(taker) or listed.children[0]):
             return Access(Use.ESCAPE, taker)
+        if syntax.compact(taker.children[0]).startswith("std::get<"):
+            return _vague(_of_value(view, taker, decays=False))  # it gives a part by reference
         if syntax.compact(taker.children[0]) in _TIES and _is_assigned_once(taker):
             return Access(Use.CHANGE, taker.parent or taker)
         index = listed.named_children.index(argument)

@@ -12,6 +12,7 @@ from ptrfix.cpp.inference import (
     callee,
     chosen_overloads,
     resolve_at,
+    type_of,
     viable_overloads,
 )
 from ptrfix.cpp.scopes import find_local
@@ -106,9 +107,14 @@ def is_library_call(view: View, call: Node) -> bool:
     name = syntax.callee_name(call)
     if name in library.debug_macros or (name.endswith("_cast") and syntax.template_arguments(call)):
         return True
+    if name in library.lists["constructs"]:
+        made = type_of(view, call)
+        return made is not None and all(
+            is_described(view, each) for each in made.arguments or [None]
+        )
     found = callee(view, call)
     holder = found.owner or called_class(view, call)
-    if holder is not None:
+    if holder is not None and not _is_namespace(view, holder):
         # An undescribed method of the library's class is the library's too.
         owners = [holder] if found.owner else view.symbols.lineage(holder)
         is_closed = (each.name.partition("::")[0] in habits.closed for each in owners)
@@ -117,7 +123,12 @@ def is_library_call(view: View, call: Node) -> bool:
         return is_library and (any(is_closed) or is_builder_like(view, holder))
     if found.declarations:
         return all(each.described for each in found.declarations)
-    return name.startswith(habits.function_prefixes) and not syntax.receiver(call)
+    return name.startswith(habits.function_prefixes) and not (holder or syntax.receiver(call))
+
+
+def _is_namespace(view: View, holder: CppType) -> bool:
+    library = view.symbols.library
+    return holder.name in library.members and holder.name not in library.bases
 
 
 def is_builder_like(view: View, holder: CppType) -> bool:

@@ -17,6 +17,7 @@ from ptrfix.scanning import contains
 
 SOURCE_FILE = re.compile(r"\.(c|cc|cpp|cxx|cu|mm?)$", re.IGNORECASE)
 _BYTES_WORTH_REMEMBERING = 8192  # a shorter file is searched as fast as an answer is looked up
+_NAMESPACE_MACRO = re.compile(rb"^[ \t]*(\w*NAMESPACE\w*)[ \t\r;]*$", re.MULTILINE)
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 
 
@@ -103,6 +104,12 @@ class SourceFile:
             if not in_function:
                 found.append((block.path, match[1].decode()))
         return found
+
+    @cached_property
+    def namespace_macros(self) -> list[str]:
+        """The names like `GEN_NAMESPACE_BEGIN` that have a line to themselves."""
+        found = _NAMESPACE_MACRO.findall(self.masked) if self.mentions("NAMESPACE") else []
+        return list(dict.fromkeys(map(bytes.decode, found)))
 
     def directive_at(self, offset: int) -> Directive | None:
         index = bisect_right(self.directives, offset, key=lambda each: each.start) - 1

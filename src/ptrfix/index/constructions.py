@@ -22,7 +22,6 @@ from ptrfix.index.templates import templates_given
 from ptrfix.memo import remembered
 
 _MAX_PLACES = 300
-_MAKERS = ("make_unique", "make_shared")
 _ONLY_DECLARES = re.compile(rb"\s*(?:final\s*)?[;:{]")
 # After the name: a pointer, or a member of the class.
 _MAKES_NONE = re.compile(rb"\s*(?:(?:const\s*)?\*|::\s*+(?:~|\w++\s*+[^\s;,]))")
@@ -111,7 +110,10 @@ def _lists_at(view: View, name: Node, owner: str) -> list[Node] | None:
         return []
     if user.type == "type_descriptor" and user.parent and user.parent.parent:
         call = whole_name(user.parent.parent).parent or user
-        is_maker = call.type == "call_expression" and syntax.callee_name(call) in _MAKERS
+        is_maker = (
+            call.type == "call_expression"
+            and syntax.callee_name(call) in view.symbols.library.lists["constructs"]
+        )
         return _given(view, call.children[-1], owner) if is_maker else None
     if user.type in ("call_expression", "new_expression", "compound_literal_expression"):
         return (

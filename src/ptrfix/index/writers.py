@@ -105,6 +105,8 @@ def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -
     node = parent if is_member else syntax.with_qualifiers(name)
     if syntax.is_field(node, "declarator") or node.type == "statement_identifier":
         return
+    if _is_no_object(view, node):
+        return
     named = None if _has_unknown_qualifier(view, node) else cell_of(view, node)
     if named is not None and not _may_be(view.symbols, named, cell, home):
         return
@@ -119,6 +121,29 @@ def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -
     is_object = named is not None and calls.is_project_class(view, named.held)
     if access.use is not Use.READ and not (is_object and access.use is Use.ESCAPE):
         yield Write(body, node, access, named is not None and named.owner == cell.owner)
+
+
+def _is_no_object(view: View, name: Node) -> bool:
+    """An enumerator, or the member that `offsetof` asks about."""
+    call = syntax.call_taking(name)
+    holder = name.parent.type if name.parent else ""
+    if holder in ("enumerator", "offsetof_expression"):
+        return True
+    if call and syntax.callee_name(call) in ("offsetof", "__builtin_offsetof"):
+        return True
+    scopes_named = syntax.compact(name).split("::")[-2:-1]
+    return any(_is_enum(view.symbols, each) for each in scopes_named if each.isidentifier())
+
+
+@remembered
+def _is_enum(symbols: Symbols, name: str) -> bool:
+    """Whether the name is that of an enumeration, and of no class."""
+    declares = re.compile(
+        rb"\b(enum(?:\s+class|\s+struct)?|class|struct|using)\s+%s\b" % name.encode()
+    )
+    files = symbols.includes.mentioning(name)
+    keywords = {keyword[:4] for file in files for keyword in declares.findall(file.masked)}
+    return keywords == {b"enum"}
 
 
 def _has_unknown_qualifier(view: View, name: Node) -> bool:

@@ -1,5 +1,7 @@
 """The parts of a pair or tuple: where one is read, and what gave it its value."""
 
+import re
+
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
@@ -9,6 +11,7 @@ from ptrfix.infer.terms import Applied, Literal, Term, Value
 
 PART = "tuple_part"
 _NAMES = ("first", "second")
+_GET = re.compile(r"std::get<(\d)>")
 _LISTS = ("initializer_list", "argument_list")
 
 
@@ -17,8 +20,10 @@ def part(whole: Value, index: int) -> Applied:
 
 
 def part_read(value: Value) -> Applied | None:
-    """By `x.first` or `x.second`."""
+    """By `x.first`, `x.second` or `std::get<2>(x)`."""
     node = value.node
+    if node.type == "call_expression" and (got := _GET.fullmatch(syntax.compact(node.children[0]))):
+        return _of_pointer(value.at(node.children[-1].children[1]), int(got[1]))
     is_direct = node.type == "field_expression" and syntax.operator(node) == "."
     name = syntax.text(node.children[-1]) if is_direct else ""
     return _of_pointer(value.at(node.children[0]), _NAMES.index(name)) if name in _NAMES else None
