@@ -108,10 +108,8 @@ def is_library_call(view: View, call: Node) -> bool:
     if name in library.debug_macros or (name.endswith("_cast") and syntax.template_arguments(call)):
         return True
     if name in library.lists["constructs"]:
-        made = type_of(view, call)
-        return made is not None and all(
-            is_described(view, each) for each in made.arguments or [None]
-        )
+        owner = type_of(view, call)
+        return bool(owner and owner.arguments and is_described(view, owner.arguments[0]))
     found = callee(view, call)
     holder = found.owner or called_class(view, call)
     if holder is not None and not _is_namespace(view, holder):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -11,13 +11,13 @@ from ptrfix.cpp import lexing
 from ptrfix.cpp.branches import Branch, Branches, read_branches
 from ptrfix.cpp.lexing import Directive
 from ptrfix.cpp.macros import Macro, parse_macro
+from ptrfix.cpp.namespace_macros import with_braces
 from ptrfix.cpp.outline import Outline, ScopePath, read_outline
 from ptrfix.memo import Memo, remembered
 from ptrfix.scanning import contains
 
 SOURCE_FILE = re.compile(r"\.(c|cc|cpp|cxx|cu|mm?)$", re.IGNORECASE)
 _BYTES_WORTH_REMEMBERING = 8192  # a shorter file is searched as fast as an answer is looked up
-_NAMESPACE_MACRO = re.compile(rb"^[ \t]*(\w*NAMESPACE\w*)[ \t\r;]*$", re.MULTILINE)
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 
 
@@ -38,6 +38,8 @@ class SourceFile:
     path: str
     source: bytes
     root_scope: ScopePath = ()
+    # The definitions of a macro anywhere in the project, whatever this file includes.
+    macros_around: Callable[[str], Iterable[Macro]] | None = None
     memo: Memo = field(default_factory=dict)
 
     @cached_property
@@ -91,7 +93,10 @@ class SourceFile:
     @cached_property
     def outline(self) -> Outline:
         code = lexing.blank(self.masked, [(each.start, each.end) for each in self.directives])
-        return read_outline(self._without_repeated_braces(code), self.root_scope)
+        heads: dict[int, bytes] = {}
+        if self.macros_around and contains(code, b"NAMESPACE"):
+            code, heads = with_braces(code, self.macros_around)
+        return read_outline(self._without_repeated_braces(code), self.root_scope, heads)
 
     @cached_property
     def used_namespaces(self) -> list[tuple[ScopePath, str]]:
@@ -104,12 +109,6 @@ class SourceFile:
             if not in_function:
                 found.append((block.path, match[1].decode()))
         return found
-
-    @cached_property
-    def namespace_macros(self) -> list[str]:
-        """The names like `GEN_NAMESPACE_BEGIN` that have a line to themselves."""
-        found = _NAMESPACE_MACRO.findall(self.masked) if self.mentions("NAMESPACE") else []
-        return list(dict.fromkeys(map(bytes.decode, found)))
 
     def directive_at(self, offset: int) -> Directive | None:
         index = bisect_right(self.directives, offset, key=lambda each: each.start) - 1

@@ -1,16 +1,12 @@
 """Which namespaces an unqualified name is looked for in."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
-from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.library import Library
 from ptrfix.cpp.outline import ScopePath
 from ptrfix.memo import Memo, remembered
-
-_OPENING = re.compile(r"\bnamespace\s+([\w:]+)[\s\\]*\{")
 
 
 class Namespaces:
@@ -38,20 +34,10 @@ class Namespaces:
         """Where each directive stands, and the namespace that it names."""
         found: list[tuple[ScopePath, ScopePath]] = []
         for file in reversed(self._includes.project):
-            found += (((), each) for each in self._opened_by_macros(file))
             for where, spelling in file.used_namespaces:
                 earlier = [namespace for _, namespace in found]
                 found.append((where, self._resolve(spelling, where, earlier)))
         return list(dict.fromkeys(found))
-
-    def _opened_by_macros(self, file: SourceFile) -> Iterator[ScopePath]:
-        """The outline misses these, so what the file declares in them stands outside."""
-        for macro in (
-            each for name in file.namespace_macros for each in self._includes.macros(name)
-        ):
-            opened = _OPENING.findall(macro.body) if "}" not in macro.body else []
-            path = tuple(name for each in opened for name in each.split("::"))
-            yield from (path[:length] for length in range(len(path), 0, -1))
 
     def _resolve(self, spelling: str, where: ScopePath, used: list[ScopePath]) -> ScopePath:
         written = tuple(re.findall(r"\w+", spelling))

@@ -6,7 +6,7 @@ confuses the parser from spoiling the rest of the file.
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -168,8 +168,11 @@ class Outline:
         return not inner.is_class if inner else not _CONTINUES.match(self.code, end)
 
 
-def read_outline(code: bytes, path: ScopePath = ()) -> Outline:
-    """Outline `code`, which has no comments, literals or directives."""
+def read_outline(code: bytes, path: ScopePath, heads: Mapping[int, bytes]) -> Outline:
+    """Outline `code`, which has no comments, literals or directives.
+
+    `heads` has the text before those braces that a macro stands for.
+    """
     root = Block(path, 0)
     outline = Outline(code, root, {path: [root]}, {})
     stack = [root]
@@ -181,7 +184,7 @@ def read_outline(code: bytes, path: ScopePath = ()) -> Outline:
                 alias := _ALIAS.match(code, _end_of_braces(code, at))
             ):
                 head += b" " + alias[1]
-            block = _opened_block(head, stack[-1], at + 1)
+            block = _opened_block(heads.get(at, head), stack[-1], at + 1)
             if block is None:
                 boundary = _end_of_braces(code, at)
                 stack[-1].children.append((at, boundary, None))

@@ -110,10 +110,8 @@ def _lists_at(view: View, name: Node, owner: str) -> list[Node] | None:
         return []
     if user.type == "type_descriptor" and user.parent and user.parent.parent:
         call = whole_name(user.parent.parent).parent or user
-        is_maker = (
-            call.type == "call_expression"
-            and syntax.callee_name(call) in view.symbols.library.lists["constructs"]
-        )
+        makers = view.symbols.library.lists["constructs"]
+        is_maker = call.type == "call_expression" and syntax.callee_name(call) in makers
         return _given(view, call.children[-1], owner) if is_maker else None
     if user.type in ("call_expression", "new_expression", "compound_literal_expression"):
         return (

@@ -27,6 +27,7 @@ from ptrfix.index.project import (
 from ptrfix.memo import remembered
 
 MAX_WRITING_PLACES = 300
+_TYPE_KEYWORD = rb"\b(enum(?:\s+class|\s+struct)?|class|struct|using)\s+"
 _AFTER_NO_WRITE = re.compile(rb"\s*(?:->|::|[!=]=|\?)|\s+[A-Za-z]\w*\s*[;=,()]")
 
 
@@ -138,9 +139,7 @@ def _is_no_object(view: View, name: Node) -> bool:
 @remembered
 def _is_enum(symbols: Symbols, name: str) -> bool:
     """Whether the name is that of an enumeration, and of no class."""
-    declares = re.compile(
-        rb"\b(enum(?:\s+class|\s+struct)?|class|struct|using)\s+%s\b" % name.encode()
-    )
+    declares = re.compile(_TYPE_KEYWORD + name.encode() + rb"\b")
     files = symbols.includes.mentioning(name)
     keywords = {keyword[:4] for file in files for keyword in declares.findall(file.masked)}
     return keywords == {b"enum"}

@@ -8,6 +8,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from ptrfix.cpp.files import FindHeader, SourceFile
+from ptrfix.cpp.macros import Macro
 from ptrfix.errors import PtrfixError
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.folders import Folders
@@ -28,7 +29,27 @@ class Headers:
     def __init__(self, folders: Folders, overlay: Mapping[str, bytes]) -> None:
         self.memo: Memo = {}
         self._folders = folders
-        self.read = lru_cache(maxsize=_CACHED_HEADERS)(partial(_read_header, overlay))
+        self._overlay = overlay
+        self.read = lru_cache(maxsize=_CACHED_HEADERS)(self._read)
+
+    def source_file(self, path: str, source: bytes) -> SourceFile:
+        return SourceFile(path, source, macros_around=partial(self._macros_around, path))
+
+    def _read(self, path: str) -> SourceFile | None:
+        try:
+            return self.source_file(path, self._overlay.get(path) or read_bytes(path))
+        except PtrfixError:
+            return None  # what it declares stays unknown
+
+    def _macros_around(self, path: str, name: str) -> list[Macro]:
+        return self._macros_under(self._folders.tree_around(os.path.dirname(path)), name)
+
+    @remembered
+    def _macros_under(self, top: str, name: str) -> list[Macro]:
+        headers = (self.read(path) for each in self._by_name(top).values() for path in each)
+        defines = re.compile(rb"define\s+%s\b" % name.encode())
+        defining = (each for each in headers if each and defines.search(each.source))
+        return [macro for each in defining for macro in each.macros.get(name, ())]
 
     @remembered
     def finder(
@@ -109,10 +130,3 @@ class Headers:
                     if name.endswith(HEADER_EXTENSIONS):
                         found.setdefault(name, []).append(prefix + name)
         return found
-
-
-def _read_header(overlay: Mapping[str, bytes], path: str) -> SourceFile | None:
-    try:
-        return SourceFile(path, overlay.get(path) or read_bytes(path))
-    except PtrfixError:
-        return None  # what it declares stays unknown

@@ -29,7 +29,7 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     folder = os.path.dirname(task.path)
     project = workspace.project_for(folder)
     options, settings = project.options, project.settings
-    file = SourceFile(task.path, source)
+    file = workspace.headers.source_file(task.path, source)
     includes = workspace.includes_of(file, project)
     planter, testimony = _witnesses(task, file, workspace)
     style = partial(workspace.style_for, folder, task.path.endswith(".c"))
