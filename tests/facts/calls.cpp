@@ -462,3 +462,31 @@ static LLVMValueRef counter(LLVMModuleRef m, LLVMTypeRef t, const char *name) {
 void f(LLVMBuilderRef b, LLVMModuleRef m, LLVMTypeRef t) {
   LLVMBuildLoad(b, counter(m, t, "hits"), ""); // travels: local
 }
+
+// case: a-helper-that-only-computes-or-gives-up
+[[noreturn]] void fatal(const char *Why);
+void warn(const char *Why);
+Type *lower(LLVMContext &C, int Kind, Type *Item) {
+  switch (Kind) {
+  case KIND_FLAG: return Item->isIntegerTy(1) ? Type::getInt8Ty(C) : Item;
+  case KIND_WORD: return Type::getInt64Ty(C);
+  }
+  fatal("no such kind");
+}
+Type *noisy(LLVMContext &C, int Kind, Type *Item) {
+  if (!Kind)
+    warn("no such kind");
+  return Kind ? Type::getInt64Ty(C) : lower(C, Kind, Item);
+}
+Type *pointer(LLVMContext &C, int Kind, Type *Item) { return lower(C, Kind, Item)->getPointerTo(); }
+Type *loud(LLVMContext &C, int Kind, Type *Item) { return noisy(C, Kind, Item)->getPointerTo(); }
+void f(IRBuilder<> &B, LLVMContext &C, Value *R, int Kind, Type *Item) {
+  B.CreateLoad(B.CreateBitCast(R, pointer(C, Kind, Item))); // is: lower(C, Kind, Item)
+  B.CreateLoad(B.CreateBitCast(R, loud(C, Kind, Item))); // is: Kind ? Type::getInt64Ty(C) : lower(C, Kind, Item)
+}
+
+// case: an-index-from-a-helper-that-builds-a-number
+Constant *word(LLVMContext &C, int N) { return ConstantInt::get(C, APInt(32, N)); }
+void f(IRBuilder<> &B, LLVMContext &C, Value *R, int At, StructType *S) {
+  B.CreateLoad(B.CreateGEP(S, R, {word(C, 0), word(C, At + 1)})); // is: S->getElementType(At + 1)
+}

@@ -4,7 +4,7 @@ void f(IRBuilder<> &B, StructType *S, Value *R) {
   B.CreateLoad(B.CreateGEP(S, R, makeArrayRef(At))); // is: S->getElementType(1)
   B.CreateLoad(B.CreateGEP(S, R, makeArrayRef(At, 2))); // is: S->getElementType(1)
   B.CreateLoad(B.CreateGEP(S, R, ArrayRef<Value *>(At, At + 2))); // is: S->getElementType(1)
-  B.CreateLoad(B.CreateGEP(S, R, ArrayRef<Value *>(At, At + 1))); // open:
+  B.CreateLoad(B.CreateGEP(S, R, ArrayRef<Value *>(At, At + 1))); // is: GetElementPtrInst::getIndexedType(S, ArrayRef<Value *>(At, At + 1))
 }
 
 // case: a-list-that-a-helper-takes

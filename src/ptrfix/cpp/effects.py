@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.hidden_code import may_be_macro_with_effects, may_call_operator, may_convert
 from ptrfix.cpp.inference import NAMED_CASTS, callee, member_of, type_of
 from ptrfix.cpp.lexing import Span
@@ -61,7 +61,7 @@ def has_own_effect(view: View, node: Node) -> bool:
 
 def _is_pure_call(view: View, call: Node) -> bool:
     name, library = syntax.callee_name(call), view.symbols.library
-    if name in NAMED_CASTS:
+    if name in NAMED_CASTS or _makes_plain_value(view, call):
         return True
     if name in ("move", "forward") and not all(_is_scalar(view, e) for e in syntax.arguments(call)):
         return False  # its user may empty the object
@@ -74,6 +74,16 @@ def _is_pure_call(view: View, call: Node) -> bool:
     return bool(found.declarations) and all(
         each.described or library.owns("::".join(each.scope)) for each in found.declarations
     )
+
+
+def _makes_plain_value(view: View, call: Node) -> bool:
+    """As `int(n)` and `APInt(32, n)` do."""
+    plain, function = view.symbols.library.lists["plain-values"], call.children[0]
+    name = syntax.callee_name(call)
+    if function.type != "primitive_type" and not any(each.endswith(f"::{name}") for each in plain):
+        return False
+    made = calls.constructed_type(view, call)
+    return made is not None and (made.is_builtin or made.name in plain)
 
 
 def _is_scalar(view: View, node: Node) -> bool:

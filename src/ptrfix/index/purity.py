@@ -1,17 +1,19 @@
 """Which of the project's functions only compute a value."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, search, syntax
 from ptrfix.cpp.accesses import is_only_read
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.declarations import Declaration, declared_by, specifiers
 from ptrfix.cpp.effects import has_own_effect
+from ptrfix.cpp.headings import heading_of
 from ptrfix.cpp.hidden_code import may_convert
 from ptrfix.cpp.inference import callee, type_of_local
 from ptrfix.cpp.types import CppType
@@ -22,6 +24,7 @@ from ptrfix.index.project import Index
 from ptrfix.memo import remembered
 
 _MAX_HELPERS = 40
+_NO_RETURN = re.compile(rb"no_?return_*\b", re.IGNORECASE)
 _STEPS = syntax.LOOPS | {
     *("return_statement", "declaration", "if_statement", "compound_statement"),
     *("switch_statement", "case_statement", "break_statement", "continue_statement"),
@@ -104,7 +107,7 @@ def _without_callees(
             own_calls.append(node)
         elif _has_effect(body, node):
             return None
-        pending += node.named_children
+        pending += (each for each in node.named_children if not _is_label(each))
     helpers: list[Function] = []
     # Finding a callee is costly, so it comes last.
     for call in own_calls:
@@ -112,6 +115,11 @@ def _without_callees(
             return None
         helpers += called
     return Computation(helpers, may_fail)
+
+
+def _is_label(node: Node) -> bool:
+    """That of a `case` is a constant, even if its declaration is out of sight."""
+    return syntax.is_field(node, "value") and (node.parent or node).type == "case_statement"
 
 
 def all_that_runs(project: Index, body: Body, call: Node) -> list[Function]:
@@ -138,7 +146,22 @@ def _never_ends(view: View, statement: Node) -> bool:
     if call := _unseen_call(view, statement):
         listed = view.symbols.library.lists["no-return"]
         return syntax.callee_name(call) in listed or syntax.compact(call) in listed
-    return statement.type == "throw_statement"
+    return statement.type == "throw_statement" or _calls_no_return(view, statement)
+
+
+def _calls_no_return(view: View, statement: Node) -> bool:
+    """Whether it calls a free function that has only one form, which is marked as such."""
+    call = statement.children[0] if statement.type == "expression_statement" else statement
+    found = callee(view, call) if call.type == "call_expression" else None
+    if found is None or found.owner or len({e.signature for e in found.declarations}) != 1:
+        return False
+    name, scope = syntax.callee_name(call), found.declarations[0].scope
+    return any(
+        _NO_RETURN.search(heading_of(file, file.outline.declaration_at(each.offset)))
+        for file in view.symbols.includes.mentioning(name)
+        for each in search.declarations(file, name)
+        if each.scope == scope
+    )
 
 
 def _checked_by(view: View, statement: Node) -> Node | None:
