@@ -536,3 +536,37 @@ bool is_array(int Id) {
     )
     tree.ptrfix("apply", "--llvm", "22")
     assert "getValueType())->isArrayTy()" in "".join(path.read_text().split())
+
+
+def test_a_cast_that_is_given_to_a_constructor_stays_as_a_clue(tree):
+    tree.write("ptrfix.toml", "")
+    path = tree.write(
+        "cell.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+struct Cell { Value *At; Cell(Value *At) : At(At) {} };
+Value *read(IRBuilder<> &B, const Cell &C) { return B.CreateLoad(C.At); }
+void use(IRBuilder<> &B, Value *R) {
+  read(B, Cell(B.CreateBitCast(R, B.getInt64Ty()->getPointerTo())));
+}
+""",
+    )
+    tree.ptrfix("apply", "--llvm", "22")
+    assert "B.CreateLoad(C.At)" in path.read_text()
+    assert "getInt64Ty()->getPointerTo()" in path.read_text()
+
+
+def test_a_load_through_an_open_gep_has_the_cause_of_that_gep(tree):
+    tree.write(
+        "gep.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+Value *index();
+void read(IRBuilder<> &B, Function *F, std::vector<Value *> &Out) {
+  Out[next()] = B.CreateLoad(B.CreateGEP(F->getArg(0), index()));
+}
+""",
+    )
+    report = tree.ptrfix("check", "--llvm", "22", "--output-format", "json").stdout
+    load, gep = json.loads(report)["findings"]
+    assert load["cause"] == gep["cause"] is not None

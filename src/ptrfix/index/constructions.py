@@ -1,7 +1,8 @@
-"""Where a constructor is called, if every use of its class's name shows that."""
+"""Where a constructor is called, as far as the uses of its class's name show that."""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -34,38 +35,47 @@ _ASSIGNS_OR_DEDUCES = re.compile(rb"(?<![=!<>])=(?!=)|\bdecltype\b")
 _LISTS = ("argument_list", "initializer_list", "parameter_list")
 
 
-@remembered
-def passed_to(project: Index, constructor: Function, index: int) -> Sequence[Mention] | None:
-    """What one parameter may be given, null aside. None if an object may be made out of sight.
+class Passed(NamedTuple):
+    """What one parameter of a constructor may be given, null aside."""
 
-    That is so wherever the class is held by value, since braces, a conversion or a container
-    can then make one without naming it.
-    """
+    arguments: Sequence[Mention]
+    # Not so wherever the class is held by value, since braces, a conversion or a container can
+    # then make an object without naming the class.
+    are_all: bool
+
+
+@remembered
+def passed_to(project: Index, constructor: Function, index: int) -> Passed:
     owner = signature_of(constructor).owner or ""
-    defined = constructor.body.view.symbols.definition(owner)
-    if defined is None or defined[1].generics or project.exposure(owner, defined[0].path):
-        return None
     name, taken = path_of(owner)[-1], len(constructor.parameters)
-    own = [e.signature for e in constructors(*defined) if len(e.signature.parameters) == taken]
-    if not own or any(each.defaults[index] not in ("", "nullptr", "NULL") for each in own):
-        return None
+    defined = constructor.body.view.symbols.definition(owner)
     places = at_most(places_using(project, name, _may_make), _MAX_PLACES)
     mentions = None if places is None else mentions_in(project, places, name)
-    if mentions is None:
-        return None
-    found = []
-    for body, node in mentions:
-        lists = _lists_at(body.view, node, owner)
-        if lists is None:
-            return None
-        for items in map(syntax.constructor_arguments, lists):
-            if any(each.type.startswith(("parameter_pack", "variadic")) for each in items):
-                return None
-            if [each.type for each in items] == ["initializer_list"]:
-                return None  # the braces may make the object that is then copied
-            is_own = index < len(items) and any(each.accepts(len(items)) for each in own)
-            found += [Mention(body, items[index])] if is_own else []
-    return None if _may_be_made_unnamed(project, *defined) else found
+    if defined is None or mentions is None:
+        return Passed((), are_all=False)
+    own = [e.signature for e in constructors(*defined) if len(e.signature.parameters) == taken]
+    uses = [(body, _lists_at(body.view, node, owner)) for body, node in mentions]
+    calls = [(body, syntax.constructor_arguments(e)) for body, lists in uses for e in lists or ()]
+    arguments = [
+        Mention(body, items[index])
+        for body, items in calls
+        if index < len(items) and any(each.accepts(len(items)) for each in own)
+    ]
+    are_all = (
+        all(lists is not None for _, lists in uses)
+        and all(_is_plain(items) for _, items in calls)
+        and all(each.defaults[index] in ("", "nullptr", "NULL") for each in own)
+        and not (defined[1].generics or project.exposure(owner, defined[0].path))
+        and not _may_be_made_unnamed(project, *defined)
+    )
+    return Passed(arguments, are_all and bool(arguments))
+
+
+def _is_plain(arguments: Sequence[Node]) -> bool:
+    """A pack hides the positions, and sole braces may make an object that is then copied."""
+    kinds = [each.type for each in arguments]
+    has_pack = any(each.startswith(("parameter_pack", "variadic")) for each in kinds)
+    return not has_pack and kinds != ["initializer_list"]
 
 
 def _may_be_made_unnamed(project: Index, file: SourceFile, block: Block) -> bool:

@@ -122,12 +122,11 @@ def given_to(project: Index | None, name: Value) -> Term:
     if project is None or name.body.view.in_macro:
         return unknown(name, f"`{spelled}` is a parameter of `{called}`", fact)
     if is_constructor(function):
-        passed_in = passed_to(project, function, index)
-        if not passed_in:
-            why = "whose objects may be made where ptrfix does not see it"
-            return unknown(name, f"`{spelled}` is a parameter of `{called}`, {why}", fact)
-        given = (Branch(Value(*each), Lasting()) for each in passed_in)
-        return Join(name, (*given, Branch(NOTHING)))  # a default may be null
+        arguments, are_all = passed_to(project, function, index)
+        why = "whose objects may be made where ptrfix does not see it"
+        unseen = unknown(name, f"`{spelled}` is a parameter of `{called}`, {why}", fact)
+        rest = Branch(NOTHING if are_all else unseen)  # a default may be null
+        return Join(name, (rest, *(Branch(Value(*each), Lasting()) for each in arguments)))
     callers = callers_of(project, function)
     sites = [Value(*each) for each in callers.calls]
     branches = [Branch(_passed(each, index, name), Call(each)) for each in sites]

@@ -135,9 +135,8 @@ def _build(
             is_repeatable(view, node)
             or (question.is_asking and question.analyst.only_computes(view, node))
         ):
-            return Refusal(
-                f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated"
-            )
+            reason = f"`{syntax.brief(node)}` may have side effects, so it cannot be repeated"
+            return Refusal(reason, lacks_pointee=question.is_asking)
     edits = tuple(edit for layout in layouts for edit in layout.edits)
     replacement = _replacement(view, site, edits)
     if _is_assigned_to(site, replacement):
