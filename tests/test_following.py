@@ -570,3 +570,26 @@ void read(IRBuilder<> &B, Function *F, std::vector<Value *> &Out) {
     report = tree.ptrfix("check", "--llvm", "22", "--output-format", "json").stdout
     load, gep = json.loads(report)["findings"]
     assert load["cause"] == gep["cause"] is not None
+
+
+CACHED = {
+    "ptrfix.toml": "",
+    "types.h": '#include "llvm/IR/DerivedTypes.h"\nextern llvm::Type *TextPointerType, *Spare;\n',
+    "types.cpp": """#include "types.h"
+void describe(llvm::LLVMContext &C) {
+  TextPointerType = llvm::Type::getInt8PtrTy(C);
+  Spare = llvm::Type::getFloatPtrTy(C);
+}
+""",
+}
+
+
+@pytest.mark.parametrize("paths", [[], ["types.cpp"]])
+@pytest.mark.parametrize("comment", ["", " // ptrfix: ignore"])
+def test_a_cached_type_waits_for_its_comparison_in_another_file(tree, paths, comment):
+    test = f"bool is_text(llvm::Type *T) {{ return T == TextPointerType; }}{comment}"
+    for name, text in {**CACHED, "use.cpp": f'#include "types.h"\n{test}\n'}.items():
+        tree.write(name, text)
+    tree.ptrfix("apply", "--llvm", "22", *paths)
+    assert b"getFloatPtrTy" not in tree.read("types.cpp")
+    assert (b"getInt8PtrTy" in tree.read("types.cpp")) == (not comment)

@@ -28,7 +28,9 @@ def clues_for(verdict: Verdict) -> frozenset[tuple[str, int]]:
     question = verdict.question
     if question is None:
         return frozenset()
-    found = (question.analyst.clues(each, _sites(question)) for each in _asked(verdict))
+    analyst, sites = question.analyst, _sites(question)
+    found = [analyst.clues(each, sites) for each in _asked(verdict)]
+    found += (analyst.cached_clues(each, sites) for each in verdict.rule.suspicions)
     return frozenset[tuple[str, int]]().union(*found)
 
 
