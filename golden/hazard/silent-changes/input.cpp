@@ -45,3 +45,12 @@ const char *Names[] = {
     "llvm.memset.p0i8.i64", "llvm.memset.p0.i64", "declare void @free(i8*)", "%node*",
     "an i8* in prose",      "%s*",
 };
+
+void redirect(IRBuilder<> &Out, Value *Item, Value *Other) {
+  Value *View = Out.CreateBitCast(Item, Out.getPtrTy());
+  View->replaceAllUsesWith(Other);
+}
+
+Type *behind(CallInst *Call, SmallVectorImpl<Value *> &Seen) {
+  return Call->getArgOperand(0)->getType()->getContainedType(0);
+}
