@@ -22,7 +22,8 @@ from ptrfix.index.project import Index, Mention, at_most, bodies_matching, menti
 from ptrfix.index.templates import templates_given
 from ptrfix.memo import remembered
 
-_MAX_PLACES = 300
+_MAX_PLACES = 100
+_MAX_CARRYING_PLACES = 60  # each is parsed for its assignments
 _ONLY_DECLARES = re.compile(rb"\s*(?:final\s*)?[;:{]")
 # After the name: a pointer, or a member of the class.
 _MAKES_NONE = re.compile(rb"\s*(?:(?:const\s*)?\*|::\s*+(?:~|\w++\s*+[^\s;,]))")
@@ -78,10 +79,14 @@ def _is_plain(arguments: Sequence[Node]) -> bool:
     return not has_pack and kinds != ["initializer_list"]
 
 
+@remembered
 def _may_be_made_unnamed(project: Index, file: SourceFile, block: Block) -> bool:
     """By the conversion in an assignment, or where the class is deduced."""
-    carriers = carriers_of(project, file, block, False)
-    if carriers is None or any(templates_given(project, carriers)):
+    is_rare = at_most(places_using(project, block.path[-1]), _MAX_CARRYING_PLACES)
+    carriers = carriers_of(project, file, block, False) if is_rare else None
+    if carriers is None or len(carriers.places) > _MAX_CARRYING_PLACES:
+        return True
+    if any(templates_given(project, carriers)):
         return True
     for place in carriers.places:
         if (bodies := bodies_matching(project, place, _ASSIGNS_OR_DEDUCES)) is None:
