@@ -182,3 +182,12 @@ void f(IRBuilder<> &B, Type *T, Value *R, Value *V) {
   B.CreateLoad(GetElementPtrInst::Create(T, R, V)); // is: T
   B.CreateLoad(GetElementPtrInst::Create(nullptr, P, V, "x")); // is: T
 }
+
+// case: a-signature-that-nothing-shows
+void f(IRBuilder<> &B, Function *F, Value *R) {
+  Type *Wanted = F->getFunctionType()->getParamType(0);
+  B.CreateLoad(B.CreateBitCast(R, Wanted)); // open:
+}
+void g(IRBuilder<> &B, Module *M) {
+  B.CreateLoad(M->getFunction("main")->getArg(1)); // open: nothing tells what `M->getFunction
+}

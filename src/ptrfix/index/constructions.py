@@ -22,7 +22,7 @@ from ptrfix.index.project import Index, Mention, at_most, bodies_matching, menti
 from ptrfix.index.templates import templates_given
 from ptrfix.memo import remembered
 
-_MAX_PLACES = 100
+_MAX_PLACES = 20  # a class that is made more often holds any value, and its trail is no clue
 _MAX_CARRYING_PLACES = 60  # each is parsed for its assignments
 _ONLY_DECLARES = re.compile(rb"\s*(?:final\s*)?[;:{]")
 # After the name: a pointer, or a member of the class.

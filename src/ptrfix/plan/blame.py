@@ -8,7 +8,9 @@ from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.inference import type_of
 from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
+from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.forks import fork_before, may_flip
+from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.members import cause_of_member, member_name
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
@@ -27,6 +29,7 @@ from ptrfix.infer.terms import (
     Value,
 )
 from ptrfix.plan.spelling import Speller
+from ptrfix.rules.schema import POINTEE_PROPERTIES
 
 _MAX_LINES_NAMED = 4
 _NO_TRAIL = "nothing tells what"
@@ -34,16 +37,27 @@ _NO_TRAIL = "nothing tells what"
 
 def cause_of(speller: Speller, term: Term) -> Cause | None:
     """The deepest point at which the term has no code, though all that feeds it has."""
-    cause = _Search(speller).cause(term)
+    search = _Search(speller)
+    try:
+        cause = search.cause(term) or _first_end(speller.knowledge, term) or search.dead_end
+    except TooInvolvedError:
+        if (cause := _first_end(speller.knowledge, term)) is None:
+            raise
     if cause is not None and cause.fact in speller.knowledge.facts.stated:
         return cause._replace(text=f"{cause.text}, and the stated fact does not fit here")
     return cause
+
+
+def _first_end(knowledge: Knowledge, term: Term) -> Cause | None:
+    """Where any one path is lost. That will do if the trail is too tangled for the search."""
+    return next((each.cause for each in knowledge.leaves(term) if isinstance(each, Unknown)), None)
 
 
 class _Search:
     def __init__(self, speller: Speller) -> None:
         self._speller = speller
         self._seen: set[Term] = set()
+        self.dead_end: Cause | None = None  # the deepest pointer whose forms all lead nowhere
 
     def cause(self, term: Term) -> Cause | None:
         if term in self._seen:
@@ -99,9 +113,12 @@ class _Search:
             return vague
         value = term.subject
         is_fed = any(isinstance(each, Join | Applied) for each in forms)
-        if not isinstance(value, Value) or is_fed:
+        if not isinstance(value, Value):
             return None
-        return cause_at(value, f"{_NO_TRAIL} `{syntax.brief(value.node)}` points at")
+        cause = cause_at(value, f"{_NO_TRAIL} `{syntax.brief(value.node)}` points at")
+        if term.name in POINTEE_PROPERTIES and self._speller.knowledge.is_hopeless(term):
+            self.dead_end = self.dead_end or cause
+        return None if is_fed else cause
 
 
 def _of_value(value: Value) -> Cause:
