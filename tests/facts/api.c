@@ -144,3 +144,9 @@ void f(LLVMBuilderRef b, var_t *v, LLVMTypeRef type, LLVMValueRef raw) {
   LLVMBuildLoad(b, slot, ""); // is: type
   LLVMBuildLoad(b, p, ""); // is: LLVMIsAAllocaInst(p) ? LLVMGetAllocatedType(p) : LLVMGlobalGetValueType(p)
 }
+
+// case: a-choice-by-a-size
+void f(LLVMBuilderRef B, LLVMValueRef R, LLVMTypeRef Wide, LLVMTypeRef Narrow, unsigned Size) {
+  LLVMTypeRef Kind = Size == sizeof(long) ? LLVMPointerType(Wide, 0) : LLVMPointerType(Narrow, 0);
+  LLVMBuildLoad(B, LLVMBuildBitCast(B, R, Kind, ""), ""); // is: (Size == sizeof(long)) ? Wide : Narrow
+}

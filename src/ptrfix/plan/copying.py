@@ -148,6 +148,10 @@ def _pieces(value: Value) -> list[_Piece] | None:
         return None
     if node.type in _LITERALS:
         return [view.source[node.start_byte : node.end_byte].decode(errors="surrogateescape")]
+    if node.type == "sizeof_expression":
+        names = (syntax.text(each) for each in syntax.descendants(node) if not each.child_count)
+        has_local = any(scopes.find_local(view, each, node) for each in names)
+        return None if has_local else [Named(value.body, node)]
     if node.type == "field_expression":
         return [_Object(Receiver(value), syntax.operator(node)), syntax.text(node.children[-1])]
     if node.type in (*syntax.NAMES, "type_identifier"):

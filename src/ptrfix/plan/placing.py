@@ -42,7 +42,7 @@ _LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
 _MEMBER = re.compile(r"\w+")
 _KEYWORDS = frozenset(
     {"const", "unsigned", "signed", "int", "long", "short", "char", "bool", "void", "struct"}
-    | {"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast"}
+    | {"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast", "sizeof"}
 )
 Text = list[str | Span]  # a span is one of the place's own file
 
