@@ -490,3 +490,22 @@ Constant *word(LLVMContext &C, int N) { return ConstantInt::get(C, APInt(32, N))
 void f(IRBuilder<> &B, LLVMContext &C, Value *R, int At, StructType *S) {
   B.CreateLoad(B.CreateGEP(S, R, {word(C, 0), word(C, At + 1)})); // is: S->getElementType(At + 1)
 }
+
+// case: only-an-attribute-says-noreturn
+Type *Current;
+void setNoReturn(Function *F, bool noreturn);
+void enter(Function *F, Type *T) { Current = T; setNoReturn(F, true); }
+void f(IRBuilder<> &B, Value *R, Function *F, Type *T) {
+  Value *P = B.CreateBitCast(R, Current->getPointerTo());
+  enter(F, T);
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-comparator-is-the-projects-code
+Type *Current;
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  auto Less = [&](int A, int C) { Current = T; return A < C; };
+  Value *P = B.CreateBitCast(R, Current->getPointerTo());
+  int Most = std::max(1, 2, Less);
+  B.CreateLoad(P); // travels: local
+}

@@ -243,3 +243,27 @@ void f(IRBuilder<> &B, S *s) {
   auto It = s->Known.find(1);
   B.CreateLoad(It->second); // is: B.getInt64Ty()
 }
+
+// case: elements-that-are-written-through-a-library-function
+using namespace std;
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  tuple<Value *, Value *> Two = make_tuple(P, P);
+  get<0>(Two) = R;
+  B.CreateLoad(std::get<0>(Two)); // open:
+  array<Value *, 2> Fixed = {P, P};
+  std::get<1>(Fixed) = R;
+  B.CreateLoad(Fixed[1]); // open:
+  vector<Value *> Listed = {P};
+  *std::min(Listed.begin(), Listed.end()) = R;
+  B.CreateLoad(Listed[0]); // open:
+  vector<pair<int, Value *>> Pairs;
+  Pairs.emplace_back(1, P).second = R;
+  B.CreateLoad(Pairs[0].second); // open:
+}
+void g(IRBuilder<> &B, Type *T, Value *R, Function *F) {
+  ValueToValueMapTy Copies;
+  Copies[R] = B.CreateBitCast(R, T->getPointerTo());
+  CloneFunction(F, Copies);
+  B.CreateLoad(Copies[F]); // open:
+}

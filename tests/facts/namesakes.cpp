@@ -236,3 +236,21 @@ Value *at(IRBuilder<> &B) { return constant(B, offsetof(Layout, Top) + 1, Part::
 void f(IRBuilder<> &B, Frame &F) {
   B.CreateLoad(F.Top); // is: B.getInt64Ty()
 }
+
+// case: an-enumerator-on-the-way-to-a-member
+struct Node { enum class Kind { Leaf }; Value *Slot; Node *child(Kind K); };
+void wide(IRBuilder<> &B, Node *N, Value *R) { N->Slot = B.CreateBitCast(R, B.getInt64Ty()->getPointerTo()); }
+void other(Node *N, Value *R) { N->child(Node::Kind::Leaf)->Slot = R; }
+void f(IRBuilder<> &B, Node *N) {
+  B.CreateLoad(N->Slot); // open:
+}
+
+// case: a-namespace-that-is-named-like-an-enum
+struct Option { enum Types { Some }; };
+namespace Types { Type *Word; }
+void widen(Type *T) { Types::Word = T; }
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *P = B.CreateBitCast(R, Types::Word->getPointerTo());
+  widen(T);
+  B.CreateLoad(P); // travels: local
+}

@@ -191,3 +191,17 @@ void f(IRBuilder<> &B, Function *F, Value *R) {
 void g(IRBuilder<> &B, Module *M) {
   B.CreateLoad(M->getFunction("main")->getArg(1)); // open: nothing tells what `M->getFunction
 }
+
+// case: an-instruction-that-is-retargeted
+void f(IRBuilder<> &B, LoadInst *L, Value *Other) {
+  L->setOperand(0, Other);
+  B.CreateLoad(L->getOperand(0)); // open:
+  B.CreateLoad(L->getPointerOperand()); // open:
+}
+
+// case: an-apint-from-words
+void f(IRBuilder<> &B, LLVMContext &C, StructType *S, Value *R, const uint64_t *Words) {
+  Value *Zero = B.getInt32(0), *At = ConstantInt::get(C, APInt(32, 1, Words));
+  B.CreateLoad(B.CreateGEP(S, R, {Zero, At})); // is: GetElementPtrInst::getIndexedType(S, ArrayRef<Value *>({Zero, At}))
+  B.CreateLoad(B.CreateGEP(S, R, {Zero, ConstantInt::get(C, APInt(32, 1, true))})); // is: S->getElementType(1)
+}

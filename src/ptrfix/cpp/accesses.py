@@ -233,7 +233,10 @@ def _is_only_tested(view: View, result: Node) -> bool:
     if user.type == "init_declarator" and (copy := user.children[0]).type == "identifier":
         is_pair = calls.is_tuple(type_of(view, result))
         return is_pair and all(_is_only_tested(view, each) for each in flow.uses(view, copy))
-    return user.type == "expression_statement" or syntax.text(user).endswith(".second")
+    is_flag = user.type == "field_expression" and syntax.text(user).endswith(".second")
+    return user.type == "expression_statement" or (
+        is_flag and _of_value(view, user, decays=False).use is Use.READ
+    )
 
 
 def _of_handle(view: View, handle: Node) -> Access:
@@ -274,11 +277,15 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.CHANGE if name in habits.overwriters else Use.ESCAPE, call)
     if name.endswith("_cast"):
         return _of_address(view, call)
-    if name == "find" and not syntax.receiver(call):
+    if _gives_part(call):
+        return _vague(_of_value(view, call, decays=False))
+    lists, result = view.symbols.library.lists, type_of(view, call)
+    if name in lists["compares"] and not (syntax.receiver(call) or (result and result.is_builtin)):
         return _of_handle(view, call)
     if name in habits.stores or name.startswith("make_") or _keeps_address(view, call, address):
         return Access(Use.ESCAPE, call)
-    return Access(Use.CHANGE if habits.fillers.match(name) else Use.READ, call)
+    is_filled = habits.fillers.match(name) or name in lists["fills-reference"]
+    return Access(Use.CHANGE if is_filled else Use.READ, call)
 
 
 def _keeps_address(view: View, call: Node, address: Node) -> bool:
@@ -336,8 +343,8 @@ def _of_argument(view: View, argument: Node) -> Access:
             return Access(Use.CHANGE, taker)
         if "&" in syntax.text(syntax.template_arguments(taker) or listed.children[0]):
             return Access(Use.ESCAPE, taker)
-        if syntax.compact(taker.children[0]).startswith("std::get<"):
-            return _vague(_of_value(view, taker, decays=False))  # it gives a part by reference
+        if _gives_part(taker):
+            return _vague(_of_value(view, taker, decays=False))
         if syntax.compact(taker.children[0]) in _TIES and _is_assigned_once(taker):
             return Access(Use.CHANGE, taker.parent or taker)
         index = listed.named_children.index(argument)
@@ -352,6 +359,12 @@ def _of_argument(view: View, argument: Node) -> Access:
         index = listed.named_children.index(argument)
         is_copied = not calls.may_construct_from_reference(view, target, listed, index, is_braced)
     return Access(Use.READ if is_copied else Use.ESCAPE, actor)
+
+
+def _gives_part(call: Node) -> bool:
+    """As `get<1>(x)` does, by reference."""
+    is_free = call.type == "call_expression" and syntax.receiver(call) is None
+    return is_free and syntax.callee_name(call) == "get" and bool(syntax.template_arguments(call))
 
 
 def _is_assigned_once(target: Node) -> bool:

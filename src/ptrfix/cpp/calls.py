@@ -119,9 +119,20 @@ def is_library_call(view: View, call: Node) -> bool:
         is_inherited = found.owner is None and all(each.resolved for each in owners)
         is_library = is_described(view, holder) or (is_inherited and is_steady(view, holder))
         return is_library and (any(is_closed) or is_builder_like(view, holder))
+    if name in library.lists["compares"] and not _compares_plainly(view, call):
+        return False
     if found.declarations:
         return all(each.described for each in found.declarations)
     return name.startswith(habits.function_prefixes) and not (holder or syntax.receiver(call))
+
+
+def _compares_plainly(view: View, call: Node) -> bool:
+    """Whether no operand can be a comparator, or bring an operator of the project's."""
+    types = (type_of(view, each) for each in syntax.arguments(call))
+    return all(
+        each is not None and (each.pointers or each.is_builtin or is_described(view, each))
+        for each in types
+    )
 
 
 def _is_namespace(view: View, holder: CppType) -> bool:

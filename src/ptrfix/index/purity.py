@@ -13,9 +13,10 @@ from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.declarations import Declaration, declared_by, specifiers
 from ptrfix.cpp.effects import has_own_effect
-from ptrfix.cpp.headings import heading_of
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.hidden_code import may_convert
 from ptrfix.cpp.inference import callee, type_of_local
+from ptrfix.cpp.lexing import closing_bracket
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.callees import functions_called
@@ -24,7 +25,9 @@ from ptrfix.index.project import Index
 from ptrfix.memo import remembered
 
 _MAX_HELPERS = 40
-_NO_RETURN = re.compile(rb"no_?return_*\b", re.IGNORECASE)
+_NO_RETURN = re.compile(
+    rb"(?:\[\[|\(\(|__declspec\s*\()[\w\s:,]*\b_*noreturn_*\b|\b_Noreturn\b|\b[A-Z_]*NO_?RETURN\b"
+)
 _STEPS = syntax.LOOPS | {
     *("return_statement", "declaration", "if_statement", "compound_statement"),
     *("switch_statement", "case_statement", "break_statement", "continue_statement"),
@@ -157,11 +160,18 @@ def _calls_no_return(view: View, statement: Node) -> bool:
         return False
     name, scope = syntax.callee_name(call), found.declarations[0].scope
     return any(
-        _NO_RETURN.search(heading_of(file, file.outline.declaration_at(each.offset)))
+        _NO_RETURN.search(_around_declarator(file, each.offset))
         for file in view.symbols.includes.mentioning(name)
         for each in search.declarations(file, name)
         if each.scope == scope
     )
+
+
+def _around_declarator(file: SourceFile, name_at: int) -> bytes:
+    """A function's heading, less its name and parameters."""
+    code, span = file.outline.code, file.outline.declaration_at(name_at)
+    closing = closing_bracket(code, code.find(b"(", name_at)) or span.end
+    return code[span.start : name_at] + code[closing : span.end].partition(b"{")[0]
 
 
 def _checked_by(view: View, statement: Node) -> Node | None:

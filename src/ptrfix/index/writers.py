@@ -27,7 +27,7 @@ from ptrfix.index.project import (
 from ptrfix.memo import remembered
 
 MAX_WRITING_PLACES = 300
-_TYPE_KEYWORD = rb"\b(enum(?:\s+class|\s+struct)?|class|struct|using)\s+"
+_TYPE_KEYWORD = rb"\b(enum(?:\s+class|\s+struct)?|class|struct|union|namespace|using)\s+"
 _AFTER_NO_WRITE = re.compile(rb"\s*(?:->|::|[!=]=|\?)|\s+[A-Za-z]\w*\s*[;=,()]")
 
 
@@ -132,13 +132,16 @@ def _is_no_object(view: View, name: Node) -> bool:
         return True
     if call and syntax.callee_name(call) in ("offsetof", "__builtin_offsetof"):
         return True
-    scopes_named = syntax.compact(name).split("::")[-2:-1]
-    return any(_is_enum(view.symbols, each) for each in scopes_named if each.isidentifier())
+    if name.type != "qualified_identifier" or not _has_unknown_qualifier(view, name):
+        return False
+    scope = syntax.compact(name).split("::")[-2]
+    is_generic = scope in method_at(view, name).scope.generics
+    return scope.isidentifier() and not is_generic and _is_enum(view.symbols, scope)
 
 
 @remembered
 def _is_enum(symbols: Symbols, name: str) -> bool:
-    """Whether the name is that of an enumeration, and of no class."""
+    """Whether the name is that of an enumeration, and of no other scope."""
     declares = re.compile(_TYPE_KEYWORD + name.encode() + rb"\b")
     files = symbols.includes.mentioning(name)
     keywords = {keyword[:4] for file in files for keyword in declares.findall(file.masked)}
