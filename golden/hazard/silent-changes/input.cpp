@@ -52,5 +52,6 @@ void redirect(IRBuilder<> &Out, Value *Item, Value *Other) {
 }
 
 Type *behind(CallInst *Call, SmallVectorImpl<Value *> &Seen) {
+  Seen.push_back(Call);
   return Call->getArgOperand(0)->getType()->getContainedType(0);
 }
