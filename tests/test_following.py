@@ -572,24 +572,19 @@ void read(IRBuilder<> &B, Function *F, std::vector<Value *> &Out) {
     assert load["cause"] == gep["cause"] is not None
 
 
-CACHED = {
-    "ptrfix.toml": "",
-    "types.h": '#include "llvm/IR/DerivedTypes.h"\nextern llvm::Type *TextPointerType, *Spare;\n',
-    "types.cpp": """#include "types.h"
-void describe(llvm::LLVMContext &C) {
-  TextPointerType = llvm::Type::getInt8PtrTy(C);
-  Spare = llvm::Type::getFloatPtrTy(C);
-}
+def test_a_comparison_with_a_cached_type_is_reported_before_and_after(tree):
+    head = '#include "llvm/IR/DerivedTypes.h"\nextern llvm::Type *TextPointerType;\n'
+    tree.write("ptrfix.toml", "")
+    tree.write("types.h", head)
+    tree.write(
+        "types.cpp",
+        """#include "types.h"
+void describe(llvm::LLVMContext &C) { TextPointerType = llvm::Type::getInt8PtrTy(C); }
 """,
-}
-
-
-@pytest.mark.parametrize("paths", [[], ["types.cpp"]])
-@pytest.mark.parametrize("comment", ["", " // ptrfix: ignore"])
-def test_a_cached_type_waits_for_its_comparison_in_another_file(tree, paths, comment):
-    test = f"bool is_text(llvm::Type *T) {{ return T == TextPointerType; }}{comment}"
-    for name, text in {**CACHED, "use.cpp": f'#include "types.h"\n{test}\n'}.items():
-        tree.write(name, text)
-    tree.ptrfix("apply", "--llvm", "22", *paths)
-    assert b"getFloatPtrTy" not in tree.read("types.cpp")
-    assert (b"getInt8PtrTy" in tree.read("types.cpp")) == (not comment)
+    )
+    test = "bool is_text(llvm::Type *T) { return T == TextPointerType; }"
+    tree.write("use.cpp", f'#include "types.h"\n{test}\n')
+    for _ in range(2):
+        assert b"hazard/pointer-type-comparison" in tree.ptrfix("check", "--llvm", "22").stdout
+        tree.ptrfix("apply", "--llvm", "22")
+    assert b"getInt8PtrTy" not in tree.read("types.cpp")

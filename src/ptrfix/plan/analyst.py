@@ -242,12 +242,6 @@ class Analyst:
         terms = (term_of(written, each.captures) for each in sites)
         return {clue for term in terms for clue in clues_of(self._whole, term)}
 
-    def cached_clues(self, condition: Condition, sites: Sequence[Site]) -> set[tuple[str, int]]:
-        """Where the cached pointer types among its operands are made."""
-        roots = (root_of(term) for each in sites for term in operands_of(condition, each.captures))
-        terms = (Applied("pointee_type", each) for each in roots if _is_cached_type(each))
-        return {clue for term in terms for clue in clues_of(self._whole, term)}
-
 
 def _is_cached_type(term: Term) -> bool:
     if not isinstance(term, Value):

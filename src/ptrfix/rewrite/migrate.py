@@ -133,7 +133,7 @@ class Migrator:
 
     def survey(self, exits: Collection[Exit]) -> list[Link]:
         """The clues of the search's sites, as if none were fixed. With `exits`, of those behind."""
-        links, review = [], Review(self._settings, self._suppressions, Overrides(), {}, {})
+        links = []
         for span, held in self._hits.items():
             code = self._file.masked[slice(*span)]
             head = code.partition(b"{")[0]
@@ -143,12 +143,12 @@ class Migrator:
                 continue
             excerpt = cut_excerpt(self._file.source, self._file.masked, span, held)
             try:
-                rewriter = self._rewriter(span, review, only_finds=True)
+                rewriter = self._rewriter(
+                    span, Review(self._settings, [], Overrides(), {}, {}), only_finds=True
+                )
                 verdicts = rewriter.first_verdicts(excerpt) if excerpt.hits else []
                 opened = (
-                    each
-                    for each in verdicts
-                    if review.keeps_clues(each, span.start + each.name.start)
+                    each for each in verdicts if each.question and each.status is not Status.KEPT
                 )
                 links += [
                     self._link(each, span.start + each.name.start, is_fixed=False)._replace(

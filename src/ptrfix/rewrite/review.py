@@ -28,19 +28,9 @@ class Review:
             return True
         return any(map(around().overlaps, only))
 
-    def keeps_clues(self, verdict: Verdict, offset: int) -> bool:
-        """Unless it is then fixed. A comment settles a hazard, but gives no load its type."""
-        question = verdict.question
-        if question is None or not question.offset or verdict.status is Status.KEPT:
-            return False
-        return question.is_asking or not self._covering(verdict, offset)
-
-    def _covering(self, verdict: Verdict, offset: int) -> list[Suppression]:
-        return [each for each in self.suppressions if each.covers(verdict.rule.id, offset)]
-
     def reviewed(self, verdict: Verdict, offset: int) -> Verdict | None:
         """`offset` is that of the site's name in the file. None leaves the site out of the run."""
-        if self.keeps_clues(verdict, offset):
+        if verdict.question and verdict.question.offset and verdict.status is not Status.KEPT:
             self.asking.setdefault(offset, verdict)
         start = offset - (verdict.name.start - verdict.site.start)
         site = Span(start, start + verdict.site.end - verdict.site.start)
@@ -50,7 +40,7 @@ class Review:
             return None
         if verdict.status is Status.KEPT:
             return verdict
-        if covering := self._covering(verdict, offset):
+        if covering := [each for each in self.suppressions if each.covers(verdict.rule.id, offset)]:
             self.used.update(covering)
             return verdict.refused("suppressed by a comment", Status.KEPT)
         if offset in self.withdrawn:

@@ -28,9 +28,7 @@ def clues_for(verdict: Verdict) -> frozenset[tuple[str, int]]:
     question = verdict.question
     if question is None:
         return frozenset()
-    analyst, sites = question.analyst, _sites(question)
-    found = [analyst.clues(each, sites) for each in _asked(verdict)]
-    found += (analyst.cached_clues(each, sites) for each in verdict.rule.suspicions)
+    found = (question.analyst.clues(each, _sites(question)) for each in _asked(verdict))
     return frozenset[tuple[str, int]]().union(*found)
 
 

@@ -40,7 +40,7 @@ class Verdict(NamedTuple):
     reason: str = ""
     fix: Fix | None = None
     class_unproved: bool = False  # the only doubt about the fix
-    question: Question | None = None  # if the rule needs a pointee, or suspects one
+    question: Question | None = None  # if the rule needs a pointee
     lacks_pointee: bool = False
     breaks: bool = False  # the old form does not work on the target
 
@@ -114,9 +114,7 @@ class Judge(NamedTuple):
         question = self._question(view, rule, match)
         if failed_condition(rule.conditions, question, anywhere=True):
             return None
-        verdict = verdict._replace(
-            question=question if question.is_asking or rule.suspicions else None
-        )
+        verdict = verdict._replace(question=question if question.is_asking else None)
         if match.fit is Fit.UNPROVED and not (rule.rewrites and self._is_plausible(view, rule)):
             return verdict._replace(reason=match.reason) if rule.rewrites else None
         if not may_apply(view.symbols.includes, rule):

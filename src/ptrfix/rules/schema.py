@@ -142,13 +142,6 @@ class Rule:
         return [part.term for each in templates for part in each or () if isinstance(part, Hole)]
 
     @cached_property
-    def suspicions(self) -> list[Condition]:
-        """The conditions that make a site of what is only possible."""
-        return [
-            each for each in self.conditions if each.term.name == "possible" and not each.negated
-        ]
-
-    @cached_property
     def only_renames(self) -> bool:
         """Whether each result is a plain name, which may stand in a declaration too."""
         results = (each.name if each.to is None else each.to for each in self.rewrites)
@@ -253,11 +246,6 @@ class Facts:
     @cached_property
     def asking_rules(self) -> frozenset[str]:
         return frozenset(each.id for each in self.rules if any(map(self.is_asked_by, each.holes)))
-
-    @cached_property
-    def rules_with_clues(self) -> frozenset[str]:
-        """Those whose open sites may hold back an edit elsewhere."""
-        return self.asking_rules | {each.id for each in self.rules if each.suspicions}
 
     @cached_property
     def asking_names(self) -> frozenset[str]:

@@ -21,7 +21,7 @@ def process_file(task: Task, workspace: Workspace) -> Outcome:
         project = workspace.project_for(os.path.dirname(task.path))
         search = project.finder.search(source)
         if task.survey is not None:
-            search = search.narrowed(project.settings.facts.rules_with_clues)
+            search = search.narrowed(project.settings.facts.asking_rules)
         if search.is_empty and not task.links and not contains(source, SUPPRESSION_MARK):
             return Outcome(task.path)
         # Imported here, so that a run without candidates never loads the parser.
