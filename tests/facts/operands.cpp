@@ -205,3 +205,28 @@ void f(IRBuilder<> &B, LLVMContext &C, StructType *S, Value *R, const uint64_t *
   B.CreateLoad(B.CreateGEP(S, R, {Zero, At})); // is: GetElementPtrInst::getIndexedType(S, ArrayRef<Value *>({Zero, At}))
   B.CreateLoad(B.CreateGEP(S, R, {Zero, ConstantInt::get(C, APInt(32, 1, true))})); // is: S->getElementType(1)
 }
+
+// case: an-operand-that-is-set-through-its-use
+void f(IRBuilder<> &B, LoadInst *L, Use &U, Value *Other) {
+  B.CreateLoad(L->getPointerOperand()); // is: L->getType()
+  U.set(Other);
+  B.CreateLoad(L->getPointerOperand()); // open: by hand
+}
+void g(IRBuilder<> &B, LoadInst *L, AllocaInst *A, Use &U, Value *Other) {
+  U = Other;
+  B.CreateLoad(L->getPointerOperand()); // open: by hand
+  B.CreateLoad(A); // is: A->getAllocatedType()
+}
+
+// case: an-alloca-that-is-retyped
+void f(IRBuilder<> &B, AllocaInst *A, Type *T) {
+  A->mutateType(T->getPointerTo());
+  B.CreateLoad(A); // open:
+}
+
+// case: a-lookup-that-a-new-linkage-defeats
+void f(IRBuilder<> &B, Module &M) {
+  Constant *G = M.getGlobalVariable("g");
+  cast<GlobalValue>(G)->setLinkage(GlobalValue::InternalLinkage);
+  B.CreateLoad(G); // is: cast<GlobalValue>(G)->getValueType()
+}

@@ -26,7 +26,8 @@ from ptrfix.memo import remembered
 
 _MAX_HELPERS = 40
 _NO_RETURN = re.compile(
-    rb"(?:\[\[|\(\(|__declspec\s*\()[\w\s:,]*\b_*noreturn_*\b|\b_Noreturn\b|\b[A-Z_]*NO_?RETURN\b"
+    rb"(?:\[\[|\(\(|__declspec\s*\()[\w\s:,]*\b_*noreturn_*\b|\b_Noreturn\b|"
+    rb"\b(?!\w*(?:ANALY|MAYBE))[A-Z_]*NO_?RETURN\b"
 )
 _STEPS = syntax.LOOPS | {
     *("return_statement", "declaration", "if_statement", "compound_statement"),

@@ -17,6 +17,7 @@ from ptrfix.infer.list_sources import through_parameter, viewed_by
 from ptrfix.infer.members import completion_after
 from ptrfix.infer.numbers import Numbers
 from ptrfix.infer.origins import origins_of, unconverted, under_cast
+from ptrfix.infer.retyping import unless_retyped
 from ptrfix.infer.terms import (
     NOTHING,
     Ahead,
@@ -37,7 +38,7 @@ from ptrfix.infer.terms import (
 from ptrfix.infer.variables import is_definition
 from ptrfix.memo import Memo, remembered
 from ptrfix.rules.conditions import NODE_CONDITIONS
-from ptrfix.rules.schema import Condition, Derivation, Facts
+from ptrfix.rules.schema import POINTEE_PROPERTIES, Condition, Derivation, Facts
 
 MAX_CHAIN = 7
 SAME_VALUE = "same_value"
@@ -326,6 +327,8 @@ class Knowledge:
     def _result(self, derivation: Derivation, term: Applied, captured: Captures) -> Term:
         captures = {"self": term.subject, "index": term.position or Literal(""), **captured}
         result = instantiate(derivation.result, captures)
+        if self.follows and term.name in POINTEE_PROPERTIES and not derivation.is_last_resort:
+            result = unless_retyped(result)
         tests = tuple((each, operands_of(each, captures)) for each in derivation.conditions)
         is_guarded = tests or derivation.is_last_resort
         return Guarded(result, tests, derivation.is_last_resort) if is_guarded else result

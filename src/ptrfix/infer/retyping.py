@@ -1,0 +1,53 @@
+"""Where a function changes a value by hand, so that asking it no longer gives the pointee."""
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.changes import step_of
+from ptrfix.cpp.inference import class_of, type_of
+from ptrfix.infer.causes import unknown
+from ptrfix.infer.terms import Built, Receiver, Term, Value
+from ptrfix.memo import remembered
+
+
+def unless_retyped(form: Term) -> Term:
+    """The form, or else why the value that it asks may be halfway through a change."""
+    for part in form.parts if isinstance(form, Built) else ():
+        is_user = isinstance(part, Receiver)  # an instruction that speaks for its operand
+        value = part.call if isinstance(part, Receiver) else part
+        if isinstance(value, Value) and (change := _change_before(value, is_user)):
+            asked = part.node if isinstance(part, Receiver) else value.node
+            symbols = value.body.view.symbols
+            held = class_of(value.body.view, asked) if asked else None
+            if symbols.is_a(held, symbols.library.habits.erasable) is not False:
+                text = f"`{syntax.brief(change.node)}` may change the type of a pointer by hand"
+                return unknown(change, text)._replace(actor=change)
+    return form
+
+
+def _change_before(value: Value, is_user: bool) -> Value | None:
+    """In its own function, or in a caller on the way there."""
+    graph, step = value.body.graph, step_of(value.body, value.node)
+    for at, change in _changes(value.body, is_user).items():
+        if step is None or graph.leads(at, [step]):
+            return value.at(change)
+    return _change_before(value.frame.call, is_user) if value.frame else None
+
+
+@remembered
+def _changes(body: Body, of_operands: bool) -> dict[int, Node]:
+    view, lists = body.view, body.view.symbols.library.lists
+    names = {*lists["retypes"], *(lists["retargets"] if of_operands else ())}
+    if not (of_operands or any(map(view.words.has, names))):
+        return {}
+
+    def is_change(node: Node) -> bool:
+        if node.type != "assignment_expression":
+            return syntax.callee_name(node) in names
+        target = syntax.unwrap(node.children[0])
+        is_slot = view.symbols.is_a(type_of(view, target), lists["operand-slot"])
+        return of_operands and bool(is_slot or target.type == "call_expression")
+
+    acts = ((step, body.graph.nodes[step]) for step in body.graph.acts)
+    return {step: node for step, node in acts if node and is_change(node)}
