@@ -192,3 +192,17 @@ void f(IRBuilder<> &B, StructType *S, Value *R) {{ B.CreateLoad(Frame::link(B, S
 """,
     )
     assert [each["status"] for each in tree.findings()] == [status]
+
+
+@pytest.mark.parametrize("saved", ["ArrayType::get(lower(1), 4)", "lower(1)->getScalarType()"])
+def test_a_type_that_is_saved_in_place_is_not_cut_down_to_its_context(tree, saved):
+    text = migrated(
+        tree,
+        f"""{BUILDER}Type *lower(int);
+void f(IRBuilder<> &B, Value *R, bool Wide) {{
+  Value *P = B.CreateIntToPtr(R, Wide ? PointerType::get({saved}, 1) : B.getInt8PtrTy(1));
+  B.CreateLoad(P);
+}}
+""",
+    )
+    assert f"(PTy = {saved})" in text

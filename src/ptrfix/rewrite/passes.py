@@ -269,6 +269,9 @@ def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Ve
         # Of two texts that are inserted at one place, nothing says which is the outer.
         if any(edit.text and edit.start in opened for edit in fix.edits):
             continue
+        # A respelling may take apart the expression that is just being put into `(name = ...)`.
+        if verdict.question is None and any(map(verdict.site.holds, opened)):
+            continue
         if fix.positional:
             # Each of two nested ones was judged with the other still in place.
             if _collides(positional, whole):
