@@ -124,7 +124,7 @@ def _is_copied_whole(view: View, table: Node, user: Node) -> bool:
     if user.type not in ("assignment_expression", "init_declarator", "return_statement"):
         return False
     types = type_of(view, table), type_made(view, user)
-    return all(calls.is_container_object(view, e) and not calls.is_view(view, e) for e in types)
+    return all(calls.is_owning_container(view, each) for each in types)
 
 
 def only_reads_elements(view: View, loop: Node) -> bool:
@@ -279,9 +279,11 @@ def _of_address(view: View, address: Node) -> Access:
         return _of_address(view, call)
     if _gives_part(call):
         return _vague(_of_value(view, call, decays=False))
-    lists, result = view.symbols.library.lists, type_of(view, call)
-    if name in lists["compares"] and not (syntax.receiver(call) or (result and result.is_builtin)):
-        return _of_handle(view, call)
+    lists = view.symbols.library.lists
+    if name in lists["compares"] and not syntax.receiver(call):
+        result = type_of(view, call)
+        if not (result and result.is_builtin):
+            return _of_handle(view, call)
     if name in habits.stores or name.startswith("make_") or _keeps_address(view, call, address):
         return Access(Use.ESCAPE, call)
     is_filled = habits.fillers.match(name) or name in lists["fills-reference"]

@@ -70,6 +70,10 @@ def is_container_object(view: View, checked: CppType | None) -> bool:
     return checked is not None and not checked.pointers and is_container(view, checked)
 
 
+def is_owning_container(view: View, checked: CppType | None) -> bool:
+    return is_container_object(view, checked) and not is_view(view, checked)
+
+
 def is_map(view: View, checked: CppType | None) -> bool:
     return bool(checked and is_container(view, checked) and checked.name.lower().endswith("map"))
 
@@ -112,7 +116,7 @@ def is_library_call(view: View, call: Node) -> bool:
         return bool(owner and owner.arguments and is_described(view, owner.arguments[0]))
     found = callee(view, call)
     holder = found.owner or called_class(view, call)
-    if holder is not None and not _is_namespace(view, holder):
+    if holder is not None and not library.is_namespace(holder.name):
         # An undescribed method of the library's class is the library's too.
         owners = [holder] if found.owner else view.symbols.lineage(holder)
         is_closed = (each.name.partition("::")[0] in habits.closed for each in owners)
@@ -133,11 +137,6 @@ def _compares_plainly(view: View, call: Node) -> bool:
         each is not None and (each.pointers or each.is_builtin or is_described(view, each))
         for each in types
     )
-
-
-def _is_namespace(view: View, holder: CppType) -> bool:
-    library = view.symbols.library
-    return holder.name in library.members and holder.name not in library.bases
 
 
 def is_builder_like(view: View, holder: CppType) -> bool:

@@ -63,6 +63,9 @@ class Library:
         declared = (each for found in self.members[""].values() for each in found)
         return next((e.name for e in declared if e.kind is Kind.ALIAS and e.type == pointer), None)
 
+    def is_namespace(self, qualified: str) -> bool:
+        return qualified in self.members and qualified not in self.bases
+
     def owns(self, qualified: str) -> bool:
         return qualified.partition("::")[0] in self.namespaces
 

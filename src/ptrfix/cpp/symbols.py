@@ -198,8 +198,7 @@ class Symbols:
         )
 
     def _definitions(self, qualified: str) -> Iterator[tuple[SourceFile, Block]]:
-        is_namespace = qualified in self.library.members and qualified not in self.library.bases
-        if is_namespace or not qualified:
+        if self.library.is_namespace(qualified) or not qualified:
             return
         path = path_of(qualified)
         files: Iterable[SourceFile] = self.includes.mentioning(path[-1].partition("<")[0])

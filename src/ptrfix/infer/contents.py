@@ -29,9 +29,7 @@ def is_map(table: Value) -> bool:
 
 
 def owns_elements(value: Value) -> bool:
-    view = value.body.view
-    held = type_of(view, value.node)
-    return calls.is_container_object(view, held) and not calls.is_view(view, held)
+    return calls.is_owning_container(value.body.view, type_of(value.body.view, value.node))
 
 
 def listed_item(listed: Value, wanted: Bounds) -> Term:
@@ -148,11 +146,11 @@ def _added(store: Value, last: Value) -> Term:
     held = class_of(view, table) if table else None
     if held is None:
         return last
-    is_map, called = calls.is_map(view, held), syntax.callee_name(store.node)
-    if is_map and len(given) == 1:
+    is_keyed, called = calls.is_map(view, held), syntax.callee_name(store.node)
+    if is_keyed and len(given) == 1:
         return tuples.part(last, 1)
-    element = held.arguments[is_map and len(held.arguments) > 1] if held.arguments else None
-    if not calls.is_tuple(element) or len(given) == 1 + is_map:
+    element = held.arguments[is_keyed and len(held.arguments) > 1] if held.arguments else None
+    if not calls.is_tuple(element) or len(given) == 1 + is_keyed:
         return last
     if called == "emplace_back":
         return store.at(store.node.children[-1])

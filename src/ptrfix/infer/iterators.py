@@ -8,7 +8,7 @@ from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.changes import is_disturbed, life_of
 from ptrfix.cpp.graph import Marks
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Route, Same, Value
-from ptrfix.infer.variables import in_own_frame, is_alias
+from ptrfix.infer.variables import in_own_frame, is_alias, reference_in
 
 _COUNT = re.compile(r"0|[1-9]\d*")  # a leading zero would make it octal
 
@@ -35,10 +35,8 @@ def advance_of(value: Value) -> Advance | None:
 
 def of_any_in_range(name: str, address: Value) -> Join | None:
     """For the `&x` of `for (T &x : range)`, a property that speaks of each one in the range."""
-    view, node = address.body.view, address.node
-    is_taken = node.type == "pointer_expression" and syntax.operator(node) == "&"
-    local = scopes.find_local(view, syntax.text(node.children[-1]), node) if is_taken else None
-    ranged = local.value if local and local.type and local.type.reference else None
+    local = reference_in(address)
+    ranged = local.value if local else None
     if not (local and ranged and ranged.parent and ranged.parent.type == "for_range_loop"):
         return None
     each = Applied(name, in_own_frame(address, local).at(ranged))

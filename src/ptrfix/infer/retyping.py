@@ -6,6 +6,7 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import step_of
 from ptrfix.cpp.inference import class_of, type_of
+from ptrfix.cpp.views import View
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import Built, Receiver, Term, Value
 from ptrfix.memo import remembered
@@ -13,17 +14,20 @@ from ptrfix.memo import remembered
 
 def unless_retyped(form: Term) -> Term:
     """The form, or else why the value that it asks may be halfway through a change."""
-    for part in form.parts if isinstance(form, Built) else ():
-        is_user = isinstance(part, Receiver)  # an instruction that speaks for its operand
+    parts = form.parts if isinstance(form, Built) else ()
+    for part in (each for each in parts if isinstance(each, Value | Receiver)):
+        # A receiver is an instruction that speaks for its operand.
         value = part.call if isinstance(part, Receiver) else part
-        if isinstance(value, Value) and (change := _change_before(value, is_user)):
-            asked = part.node if isinstance(part, Receiver) else value.node
-            symbols = value.body.view.symbols
-            held = class_of(value.body.view, asked) if asked else None
-            if symbols.is_a(held, symbols.library.habits.erasable) is not False:
-                text = f"`{syntax.brief(change.node)}` may change the type of a pointer by hand"
-                return unknown(change, text)._replace(actor=change)
+        change = _change_before(value, isinstance(part, Receiver))
+        if change and _may_be_value(value.body.view, part.node):
+            text = f"`{syntax.brief(change.node)}` may change the type of a pointer by hand"
+            return unknown(change, text)._replace(actor=change)
     return form
+
+
+def _may_be_value(view: View, asked: Node | None) -> bool:
+    held = class_of(view, asked) if asked else None
+    return view.symbols.is_a(held, view.symbols.library.habits.erasable) is not False
 
 
 def _change_before(value: Value, is_user: bool) -> Value | None:

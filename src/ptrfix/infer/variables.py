@@ -121,13 +121,20 @@ def _is_bound_for_good(body: Body, local: Declaration) -> bool:
     return bool(is_steady) or held.name not in symbols.library.bases
 
 
+def reference_in(address: Value) -> Declaration | None:
+    """The `x` of `&x`, if it is a local reference."""
+    view, node = address.body.view, address.node
+    if node.type != "pointer_expression" or syntax.operator(node) != "&":
+        return None
+    name = node.children[-1]
+    local = scopes.find_local(view, syntax.text(name), name)
+    return local if local and local.type and local.type.reference else None
+
+
 def address_of_referent(value: Value) -> Join | None:
     """After `T &x = *p`, `&x` is what `p` was."""
-    view, node = value.body.view, value.node
-    name = node.children[-1] if node.type == "pointer_expression" else None
-    is_taken = name is not None and syntax.operator(node) == "&"
-    local = scopes.find_local(view, syntax.text(name), name) if name and is_taken else None
-    if not (local and local.node and local.type and local.type.reference) or local.static:
+    local = reference_in(value)
+    if local is None or local.node is None or local.static:
         return None
     bound = syntax.unwrap(flow.initializer(local) or local.node)
     if bound.type != "pointer_expression" or syntax.operator(bound) != "*":
