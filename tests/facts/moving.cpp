@@ -183,3 +183,16 @@ Type *sized(LLVMContext &C, int Bits = 64) { if (Bits == 64) return Type::getInt
 Value *byNamespace(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, word(B.getContext())->getPointerTo()); }
 Value *byDefault(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, sized(B.getContext())->getPointerTo()); }
 Value *byEnumerator(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, ArrayType::get(B.getInt8Ty(), Lanes)->getPointerTo()); }
+
+// case: a-call-that-changes-another-argument
+struct Gen {
+  IRBuilder<> &B;
+  Value *Sum;
+  unsigned Bits;
+  AllocaInst *next() { Sum = B.getInt32(Bits); return B.CreateAlloca(B.getIntNTy(Bits++)); }
+  AllocaInst *fresh() { return B.CreateAlloca(B.getIntNTy(Bits++)); }
+  void f() {
+    B.CreateStore(Sum, B.CreateLoad(next())); // open:
+    B.CreateStore(Sum, B.CreateLoad(fresh())); // travels: local
+  }
+};

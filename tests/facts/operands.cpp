@@ -199,6 +199,22 @@ void f(IRBuilder<> &B, LoadInst *L, Value *Other) {
   B.CreateLoad(L->getPointerOperand()); // open:
 }
 
+// case: an-operand-that-is-set-in-other-ways
+void byLoop(IRBuilder<> &B, LoadInst *L, Value *Other) {
+  for (auto &Slot : L->operands())
+    Slot = Other;
+  B.CreateLoad(L->getPointerOperand()); // open: by hand
+}
+void bySwap(IRBuilder<> &B, LoadInst *L, LoadInst *Other) {
+  L->getOperandUse(0).swap(Other->getOperandUse(0));
+  B.CreateLoad(L->getPointerOperand()); // open: by hand
+}
+void byLambda(IRBuilder<> &B, LoadInst *L, Value *Other) {
+  auto Redirect = [&] { L->setOperand(0, Other); };
+  Redirect();
+  B.CreateLoad(L->getPointerOperand()); // open: by hand
+}
+
 // case: an-apint-from-words
 void f(IRBuilder<> &B, LLVMContext &C, StructType *S, Value *R, const uint64_t *Words) {
   Value *Zero = B.getInt32(0), *At = ConstantInt::get(C, APInt(32, 1, Words));

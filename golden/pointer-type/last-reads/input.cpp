@@ -38,3 +38,21 @@ Value *filled(IRBuilder<> &B) {
   Parts[0] = B.getHalfTy();
   return B.CreateAlloca(Parts[0]->getPointerTo());
 }
+
+Type *lower(int Id);
+Value *madeInParentheses(IRBuilder<> &B, int Id) {
+  Type *Item(lower(Id));
+  return B.CreateAlloca(Item->getPointerTo());
+}
+
+class Cells {
+  Type *Copied, *Qualified;
+
+public:
+  Cells(Type *T) : Copied(T), Qualified(T) {}
+  Value *throughLocal(IRBuilder<> &B) {
+    Type *Item = Copied;
+    return B.CreateAlloca(Item->getPointerTo());
+  }
+  Value *throughThis(IRBuilder<> &B) { return B.CreateAlloca(this->Qualified->getPointerTo()); }
+};

@@ -13,6 +13,7 @@ _STARTS_DECLARATION = re.compile(rb"\s*(?!const\b)[A-Za-z_][\w:]*\s*[\w*&<(:{]")
 _STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
+_CALL_OF_NAMES = re.compile(rb"[(,]\s*+(?:\w++::)*(\w++)\s*+\([\w\s,:*&()]{2,200}+;")
 _MAX_ATTEMPTS = 24
 _MAX_WASTED_BYTES = 200_000  # parsed for repairs that did not help
 _REACH = 80  # how many bytes from a macro the parser may first notice trouble
@@ -25,6 +26,7 @@ def parse_repaired(
     root = parse(code)
     if root.has_error:
         code, root = _without_macros(code, root)
+    called = (*called, *_called_in_blocks(code, root))
     if misread := {each for offset in called if (each := _arguments_misread(root, offset))}:
         # The grammar takes `T x(A::f(y));` for a function's declaration, but not with braces.
         braced = bytearray(code)
@@ -32,6 +34,14 @@ def parse_repaired(
             braced[start], braced[end - 1] = b"{}"
         return min(syntax.parse(bytes(braced)), root, key=damage)
     return root
+
+
+def _called_in_blocks(code: bytes, root: Node) -> Iterator[int]:
+    """No block declares a function that takes a function, so `f` in `T x(f(y));` is called."""
+    for at in (each.start(1) for each in _CALL_OF_NAMES.finditer(code)):
+        name = root.descendant_for_byte_range(at, at + 1)
+        if name and name.type == "type_identifier" and syntax.function_of(name):
+            yield at
 
 
 def _arguments_misread(root: Node, offset: int) -> Span | None:

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import step_of
 from ptrfix.cpp.inference import class_of, type_of
 from ptrfix.cpp.views import View
@@ -34,7 +35,9 @@ def _change_before(value: Value, is_user: bool) -> Value | None:
     """In its own function, or in a caller on the way there."""
     graph, step = value.body.graph, step_of(value.body, value.node)
     for at, change in _changes(value.body, is_user).items():
-        if step is None or graph.leads(at, [step]):
+        # A lambda may run at any time once it is made.
+        made = (graph.before[e] for e in syntax.ancestors(change) if e.type == "lambda_expression")
+        if step is None or graph.leads(min(made, default=at), [step]):
             return value.at(change)
     return _change_before(value.frame.call, is_user) if value.frame else None
 
@@ -50,8 +53,10 @@ def _changes(body: Body, of_operands: bool) -> dict[int, Node]:
         if node.type != "assignment_expression":
             return syntax.callee_name(node) in names
         target = syntax.unwrap(node.children[0])
-        is_slot = view.symbols.is_a(type_of(view, target), lists["operand-slot"])
-        return of_operands and bool(is_slot or target.type == "call_expression")
+        held, cell = type_of(view, target), cell_of(view, target)
+        is_slot = view.symbols.is_a(held, lists["operand-slot"])
+        may_be_slot = held is None and cell is not None and cell.storage is Storage.MEMORY
+        return of_operands and bool(is_slot or may_be_slot or target.type == "call_expression")
 
     acts = ((step, body.graph.nodes[step]) for step in body.graph.acts)
     return {step: node for step, node in acts if node and is_change(node)}

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.declarations import specifiers
 from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.inference import class_of, type_of
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Value
@@ -98,10 +98,12 @@ def _is_inert(adder: Adder, operand: Value, comes_first: bool, project: Index | 
     view, node = operand.body.view, operand.node
     if node.type == "init_statement":
         return False
-    is_name = node.type.endswith(("declarator", "identifier", "type", "specifier", "qualifier"))
     is_method = node.type == "field_expression" and syntax.is_field(node, "function")
     is_function = syntax.is_field(node, "function") and not is_method
-    if (is_function or not comes_first) and (is_name or is_pure(view, node)):
+    is_name = node.type.endswith(("declarator", "identifier", "type", "specifier", "qualifier"))
+    # Arguments have no fixed order, but the code may rely on its compiler's.
+    is_argument = syntax.call_taking(node) and not calls.is_steady(view, class_of(view, node))
+    if (is_function or not (comes_first or is_argument)) and (is_name or is_pure(view, node)):
         return True
     read = operand.at(node.children[0]) if is_method else operand
     copies = copies_of(read, lambda term: adder.codes_of(term) or (), project)

@@ -22,6 +22,8 @@ from ptrfix.rewrite.layout import delete_statement
 _CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
 _DISCARDING = ("expression_statement", "for_statement", "comma_expression")
 _WORD = re.compile(rb"[A-Za-z_]\w*")
+# Such a local is deleted with its last use.
+_DECLARES_TYPE = re.compile(rb"\s*(?:const\s+)?(?:auto|[\w:]*Type\w*)[\s*&]+\w+\s*=")
 
 
 class Cleanup(NamedTuple):
@@ -38,7 +40,7 @@ def clean_up(view: View, edits: Sequence[Edit], api_names: frozenset[bytes]) -> 
     settled: set[object] = set()
     is_saved: dict[object, bool] = {}  # for each variable that has to stay, by the mentions so far
     for mention in reversed(list(_dropped(view, remains.patch.edits))):
-        local = scopes.find_local(view, syntax.text(mention), mention)
+        local = _local_meant(view, mention)
         declared = local.node if local else None
         variable = declared or syntax.text(mention)
         if variable in is_saved:
@@ -84,14 +86,25 @@ def _dropped(view: View, edits: Sequence[Edit]) -> Iterator[Node]:
     for edit in edits:
         for word in _WORD.finditer(view.code, edit.start, edit.end):
             node = view.node_at(*word.span())
-            if node.type in ("identifier", "type_identifier", "this"):
+            if node.type in ("identifier", "type_identifier", "this") or _is_own_field(node):
                 yield node
+
+
+def _is_own_field(name: Node) -> bool:
+    access = name.parent if name.type == "field_identifier" else None
+    is_read = access is not None and not syntax.is_field(access, "function")
+    return access is not None and is_read and access.children[0].type == "this"
+
+
+def _local_meant(view: View, mention: Node) -> Declaration | None:
+    is_field = mention.type == "field_identifier"
+    return None if is_field else scopes.find_local(view, syntax.text(mention), mention)
 
 
 def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset[bytes]) -> bool:
     """Whether `mention` may go. If so, the declarations that go with it join `remains`."""
     name = syntax.text(mention)
-    local = scopes.find_local(view, name, mention)
+    local = _local_meant(view, mention)
     if local is None or local.node is None:
         return not (
             _strands_this(view, mention, remains) or _is_last_read(view, mention, api_names)
@@ -216,7 +229,8 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
     symbols, name = view.symbols, syntax.text(mention)
     is_no_variable = syntax.is_field(mention, "function") or syntax.is_field(mention, "name")
     # A variable that a rule is about is meant to lose its uses.
-    if mention.type != "identifier" or is_no_variable or mention.text in api_names:
+    is_no_variable |= mention.type not in ("identifier", "field_identifier")
+    if is_no_variable or mention.text in api_names:
         return False
     found = symbols.lookup(name, methods.method_at(view, mention).scope)
     if not any(each.kind is Kind.VARIABLE and not each.described for each in found.declarations):
@@ -238,8 +252,12 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
 @remembered
 def _is_used_elsewhere(file: SourceFile, word: bytes, api_names: frozenset[bytes]) -> bool:
     code = file.masked
-    declares = re.compile(rb"[\w>](?<!return)[\s*&]+" + word + rb"\b|" + word + rb"\s*[({]")
+    declares = re.compile(
+        rb"[\w>](?<!return)[\s*&]+%s\b|,\s*\*%s\s*[,;=]|%s\s*[({]" % ((word,) * 3)
+    )
     lines = (code[line_start(code, at) : line_end(code, at)] for at in word_offsets(code, word))
     return any(
-        api_names.isdisjoint(_WORD.findall(each)) and not declares.search(each) for each in lines
+        api_names.isdisjoint(_WORD.findall(each))
+        and not (declares.search(each) or _DECLARES_TYPE.match(each))
+        for each in lines
     )
