@@ -509,3 +509,21 @@ void f(IRBuilder<> &B, Value *R, Type *T) {
   int Most = std::max(1, 2, Less);
   B.CreateLoad(P); // travels: local
 }
+
+// case: helper-that-compares-enumerations
+enum class Kind { Byte, Word };
+enum Width { WIDTH_SHORT, WIDTH_LONG };
+enum Counted { Once, Twice };
+struct Name {};
+bool operator==(Name, Name);
+bool operator==(Counted, Counted);
+Type *ofKind(IRBuilder<> &B, Kind K, Width W) {
+  return K == Kind::Byte && W == WIDTH_SHORT ? B.getInt8Ty() : B.getInt32Ty();
+}
+Type *ofCount(IRBuilder<> &B, Counted C) { return C == Once ? B.getInt8Ty() : B.getInt32Ty(); }
+void f(IRBuilder<> &B, Value *R, Kind K, Width W, Counted C) {
+  Value *P = B.CreateBitCast(R, ofKind(B, K, W)->getPointerTo());
+  B.CreateLoad(P); // is: ofKind(B, K, W)
+  Value *Q = B.CreateBitCast(R, ofCount(B, C)->getPointerTo());
+  B.CreateLoad(Q); // travels: local
+}

@@ -402,3 +402,26 @@ void f(IRBuilder<> &B, LLVMContext &C, Value *R, Type *T, Type *U) {
   StructType::create(C, "env");
   B.CreateLoad(P); // travels: local
 }
+
+// case: lambda-and-a-write-on-another-path
+void repeat(std::function<void()> Body);
+void f(IRBuilder<> &B, Type *T, Value *R, bool Fresh) {
+  Value *P = nullptr, *Q = nullptr;
+  if (Fresh) {
+    P = Q = B.CreateBitCast(R, T->getPointerTo());
+    repeat([&] {
+      B.CreateLoad(P); // is: T
+      B.CreateLoad(Q); // open: may be changed
+    });
+  } else {
+    P = R;
+  }
+  Q = R;
+}
+
+// case: instruction-put-in-its-block
+void f(IRBuilder<> &B, Function *F, Type *T) {
+  Instruction *Slot = new AllocaInst(T, 0);
+  F->getEntryBlock().getInstList().push_front(Slot);
+  B.CreateLoad(Slot); // is: T
+}

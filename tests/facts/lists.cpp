@@ -267,3 +267,58 @@ void g(IRBuilder<> &B, Type *T, Value *R, Function *F) {
   CloneFunction(F, Copies);
   B.CreateLoad(Copies[F]); // open:
 }
+
+// case: known-start
+Function *define(Module &M, FunctionType *T) { return Function::Create(T, {}, "f", &M); }
+void f(IRBuilder<> &B, Module &M, Type *T, Type *U, int N) {
+  std::vector<Type *> Types{B.getInt8PtrTy()};
+  Types.reserve(8);
+  Types.push_back(T->getPointerTo());
+  if (N)
+    Types.push_back(U->getPointerTo());
+  Types.push_back(B.getInt8PtrTy());
+  Types.insert(Types.end(), N, U->getPointerTo());
+  Function *F = define(M, FunctionType::get(B.getVoidTy(), Types, false));
+  B.CreateLoad(F->getArg(0)); // is: B.getInt8Ty()
+  B.CreateLoad(F->getArg(1)); // is: T
+  B.CreateLoad(F->getArg(2)); // open: cannot be kept
+}
+
+// case: start-that-may-move
+void f(IRBuilder<> &B, Value *R, Type *T, int N) {
+  std::vector<Value *> Shifted, Looped, Joined, Tail;
+  Shifted.push_back(B.CreateBitCast(R, T->getPointerTo()));
+  Shifted.insert(Shifted.begin(), R);
+  B.CreateLoad(Shifted[0]); // open: no callers
+  do
+    Looped.push_back(R);
+  while (N--);
+  Looped.push_back(B.CreateBitCast(R, T->getPointerTo()));
+  B.CreateLoad(Looped[1]); // open: no callers
+  Tail.push_back(B.CreateBitCast(R, T->getPointerTo()));
+  Joined.insert(Joined.end(), Tail.begin(), Tail.end());
+  B.CreateLoad(Joined[0]); // is: T
+  Joined.insert(Joined.end(), Looped.begin(), Looped.end());
+  B.CreateLoad(Joined[N]); // open: no callers
+}
+
+// case: arguments-by-offset
+void f(IRBuilder<> &B, Module &M, Type *T, Type *U, int N) {
+  auto *F = cast<Function>(
+      M.getOrInsertFunction("f", B.getVoidTy(), B.getInt8PtrTy(), T->getPointerTo(), U->getPointerTo())
+          .getCallee());
+  auto *Second = F->arg_begin() + 1;
+  auto *Third = Second + 1;
+  B.CreateLoad(Second); // is: T
+  B.CreateLoad(Third); // is: U
+  while (N--)
+    Second = Second + 1;
+  B.CreateLoad(Second); // open:
+}
+
+// case: array-of-constants
+void f(IRBuilder<> &B, Module &M, Type *T, ArrayRef<Constant *> Items, Value *At) {
+  auto *Table = ConstantArray::get(ArrayType::get(T, 4), Items);
+  Value *G = new GlobalVariable(M, Table->getType(), true, {}, Table);
+  B.CreateLoad(B.CreateGEP(G, {B.getInt32(0), At})); // is: T
+}

@@ -243,7 +243,7 @@ def _of_handle(view: View, handle: Node) -> Access:
     """An iterator or `data()` lets elements be written, unless its uses show otherwise."""
     handle = syntax.with_parentheses(handle)
     parent = handle.parent or handle
-    if syntax.operator(parent) in ("==", "!="):
+    if syntax.operator(parent) in ("==", "!=") or _bounds_insertion(view, handle):
         return Access(Use.READ, parent)
     if parent.type == "field_expression":
         call = parent.parent if syntax.is_field(parent, "function") else None
@@ -260,6 +260,17 @@ def _of_handle(view: View, handle: Node) -> Access:
                 return Access(Use.ESCAPE, parent)
         return Access(Use.READ, parent)
     return _of_address(view, handle)
+
+
+def _bounds_insertion(view: View, iterator: Node) -> bool:
+    """Whether it is the place or an end of the range in `insert(at, first, last)`."""
+    call = syntax.call_taking(iterator)
+    if call is None or syntax.callee_name(call) != "insert":
+        return False
+    held, arguments = called_class(view, call), syntax.arguments(call)
+    element = held.arguments[0] if held and calls.is_container(view, held) else None
+    is_of_values = element is not None and element.pointers == 1 and not calls.is_map(view, held)
+    return is_of_values and len(arguments) > 1 and syntax.callee_name(iterator) in ("begin", "end")
 
 
 def _of_address(view: View, address: Node) -> Access:

@@ -68,12 +68,12 @@ def life_of(body: Body, name: Node, is_table: bool = False) -> Life:
     declaration = None if is_static else _declaring_step(body, name)
     if is_static and (writes or escapes):
         escapes.append(ENTRY)
-    latest = max([*writes, declaration or ENTRY])
+    changes = [*writes, declaration or ENTRY] if writes else []
     for step, function in graph.lambdas.items():
         # A lambda that captures by reference sees the writes that come after it is made.
         is_shared = scopes.capture_mode(function, syntax.text(name)) == "&"
         is_outside = not syntax.holds(function, name)
-        if is_shared and is_outside and writes and latest >= graph.earliest_after(step - 2):
+        if is_shared and is_outside and changes and graph.leads(step - 2, changes):
             writes[step] = Access(Use.CHANGE, function)
     escaped = min(map(graph.earliest_after, escapes), default=None)
     steps = sorted({*writes, *([] if declaration is None else [declaration])})

@@ -1,10 +1,12 @@
 """The project's code that runs without a call being written: macros, operators and conversions."""
 
 import re
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from ptrfix.cpp import syntax
+from ptrfix.cpp.enums import is_enum, is_enumerator
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import resolve_at, type_of
 from ptrfix.cpp.methods import method_at
@@ -17,6 +19,7 @@ from ptrfix.memo import remembered
 _INERT_BODY = re.compile(r"(?:\w++(?!\s*\()|::|\.|->|[\s()]|(?<=[\d\s(])(?:[-+*|]|<<)(?=\s*\d))*")
 _MACRO_STYLE = re.compile(r"(?!(?:U?INT\d*|SIZE|U?LONG)_M(?:AX|IN)$)[A-Z][A-Z0-9]*_[A-Z0-9_]+")
 _OPERATIONS = ("pointer_expression", "unary_expression", "binary_expression", "field_expression")
+_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
 _VALUES = ("identifier", "field_expression", "call_expression", "subscript_expression")
 _CONVERSION = re.compile(rb"operator\s+(?!new\b|delete\b|bool\s*\(\s*\)\s*const)[A-Za-z_:]")
 
@@ -31,8 +34,13 @@ def may_be_macro_with_effects(view: View, identifier: Node) -> bool:
         return not _is_inert_macro(view.symbols.includes, name)
     # It may come from a header that was not found, or from the command line.
     looks_like_one = _MACRO_STYLE.fullmatch(name) is not None
-    scope = method_at(view, identifier).scope
-    return looks_like_one and not view.symbols.lookup(name, scope).declarations
+    return looks_like_one and not (
+        _is_declared(view, identifier) or is_enumerator(view.symbols.includes, name)
+    )
+
+
+def _is_declared(view: View, name: Node) -> bool:
+    return bool(view.symbols.lookup(syntax.compact(name), method_at(view, name).scope).declarations)
 
 
 def may_call_operator(view: View, node: Node) -> bool:
@@ -46,10 +54,35 @@ def may_call_operator(view: View, node: Node) -> bool:
         return False
     operands = node.named_children[: 2 if node.type == "binary_expression" else 1]
     types = [type_of(view, each) for each in operands]
-    if any(each and _is_projects_object(view, each) for each in types):
-        # Such an object has no `*` or `->` but its own, though it may be an enumeration.
-        return symbol in ("*", "->") or _overloads(view.symbols.includes, symbol)
-    return None in types and _overloads(view.symbols.includes, symbol)
+    has_object = any(each and _is_projects_object(view, each) for each in types)
+    # Such an object has no `*` or `->` but its own, though it may be an enumeration.
+    if has_object and symbol in ("*", "->"):
+        return True
+    if not ((has_object or None in types) and _overloads(view.symbols.includes, symbol)):
+        return False
+    return not (symbol in _COMPARISONS and _compares_enumerations(view, operands, symbol))
+
+
+def _compares_enumerations(view: View, operands: Sequence[Node], symbol: str) -> bool:
+    """Whether it is the built-in comparison. Only an overload that names their type is a rival."""
+    includes, names = view.symbols.includes, set[str]()
+    for operand in map(syntax.unwrap, operands):
+        if held := type_of(view, operand):
+            names |= set() if held.is_builtin else {held.name.rpartition("::")[2]}
+        elif not _names_enumerator(view, operand):
+            return False
+    if not (names and all(is_enum(includes, each) for each in names)):
+        return False
+    rival = re.compile(rf"operator\s*{symbol}\s*\([^)]*\b(?:{'|'.join(names)})\b".encode())
+    return not any(rival.search(file.masked) for file in includes.mentioning("operator"))
+
+
+def _names_enumerator(view: View, node: Node) -> bool:
+    if node.type not in syntax.NAMES or view.in_macro:
+        return False
+    name = syntax.text(syntax.last_name(node))
+    is_other = find_local(view, name, node) or _is_declared(view, node)
+    return not is_other and is_enumerator(view.symbols.includes, name)
 
 
 def may_convert(view: View, node: Node) -> bool:

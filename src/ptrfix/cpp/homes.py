@@ -1,20 +1,16 @@
 """Where a name is declared, which tells it from a namesake in another file, class or namespace."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from ptrfix.cpp import scopes, search
-from ptrfix.cpp.files import SOURCE_FILE, SourceFile
-from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.enums import enumerating
+from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import Scope, Symbols, class_type, path_of
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
-
-_ENUMERATORS = re.compile(rb"\benum\b[^;{}()]*\{([^{}]*)\}")
 
 
 def home_of(view: View, name: str, at: Node) -> str:
@@ -52,7 +48,7 @@ def _home(symbols: Symbols, name: str, scope: Scope) -> str:
 def _enumerator_homes(symbols: Symbols, name: str, scope: Scope) -> Iterator[str]:
     """Of all that may be in sight from the scope."""
     for file in symbols.includes.mentioning(name):
-        for block, _ in _enumerating(file, name):
+        for block, _ in enumerating(file, name):
             if not block.is_class or block.path in _scopes_around(symbols, scope):
                 is_near = scope.path[: len(block.path)] == block.path
                 yield f"{file.path}:{'::'.join(block.path)}" + "+" * (
@@ -71,13 +67,6 @@ def may_be_hidden_enumerator(view: View, name: str, at: Node) -> bool:
     return any(
         path[: len(block.path)] != block.path and file.outline.access_at(block, offset) != "public"
         for file in view.symbols.includes.mentioning(word)
-        for block, offset in _enumerating(file, word)
+        for block, offset in enumerating(file, word)
         if block.is_class
     )
-
-
-@remembered
-def _enumerating(file: SourceFile, name: str) -> list[tuple[Block, int]]:
-    starts = (e.start() for e in _ENUMERATORS.finditer(file.masked) if has_word(e[1], name))
-    places = ((file.outline.block_at(each), each) for each in starts)
-    return [(block, at) for (block, is_in_function), at in places if not is_in_function]

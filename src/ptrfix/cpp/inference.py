@@ -346,4 +346,7 @@ def _operator_type(view: View, node: Node) -> CppType | None:
         return parse_type("bool")
     left = type_of(view, node.named_children[0])
     right = type_of(view, node.named_children[-1])
-    return left if left and right and left.is_builtin and right.is_builtin else None
+    if not (left and right and right.is_builtin):
+        return None
+    is_step = left.pointers and not right.pointers and node.type == "binary_expression"
+    return left._replace(reference=False) if is_step else left if left.is_builtin else None

@@ -11,8 +11,8 @@ _IGNORED = frozenset(
     | {"private", "virtual"}
 )
 _INTEGERS = frozenset(
-    {"char", "short", "int", "long", "signed", "unsigned", "size_t"}
-    | {f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)}
+    {"char", "short", "int", "long", "signed", "unsigned", "size_t", "ssize_t", "ptrdiff_t"}
+    | {f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64, "ptr")}
 )
 _BUILTIN = _INTEGERS | {"void", "bool", "float", "double", "nullptr_t"}
 

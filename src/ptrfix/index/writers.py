@@ -11,6 +11,7 @@ from ptrfix.cpp.accesses import Access, Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.enums import is_enum
 from ptrfix.cpp.inference import callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Symbols, class_type
@@ -27,7 +28,6 @@ from ptrfix.index.project import (
 from ptrfix.memo import remembered
 
 MAX_WRITING_PLACES = 300
-_TYPE_KEYWORD = rb"\b(enum(?:\s+class|\s+struct)?|class|struct|union|namespace|using)\s+"
 _AFTER_NO_WRITE = re.compile(rb"\s*(?:->|::|[!=]=|\?)|\s+[A-Za-z]\w*\s*[;=,()]")
 
 
@@ -136,16 +136,7 @@ def _is_no_object(view: View, name: Node) -> bool:
         return False
     scope = syntax.compact(name).split("::")[-2]
     is_generic = scope in method_at(view, name).scope.generics
-    return scope.isidentifier() and not is_generic and _is_enum(view.symbols, scope)
-
-
-@remembered
-def _is_enum(symbols: Symbols, name: str) -> bool:
-    """Whether the name is that of an enumeration, and of no other scope."""
-    declares = re.compile(_TYPE_KEYWORD + name.encode() + rb"\b")
-    files = symbols.includes.mentioning(name)
-    keywords = {keyword[:4] for file in files for keyword in declares.findall(file.masked)}
-    return keywords == {b"enum"}
+    return scope.isidentifier() and not is_generic and is_enum(view.symbols.includes, scope)
 
 
 def _has_unknown_qualifier(view: View, name: Node) -> bool:

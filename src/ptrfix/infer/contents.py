@@ -136,7 +136,24 @@ def stored_item(owner: Value, access: Access, name: str, wanted: Bounds) -> Term
             if value.type == "initializer_list"
             else _replaced(owner.at(value), name)
         )
+    if _inserts_range(owner.body.view, access.actor):
+        return _any_in_range(owner.at(access.actor), name)
     return _added(owner.at(access.actor), owner.at(value))
+
+
+def _inserts_range(view: View, store: Node) -> bool:
+    given = syntax.arguments(store) if syntax.callee_name(store) == "insert" else []
+    count = type_of(view, given[1]) if len(given) == 3 else None
+    return len(given) == 3 and not (count and count.is_builtin and not count.pointers)
+
+
+def _any_in_range(store: Value, name: str) -> Term:
+    """Of `insert(at, list.begin(), list.end())`."""
+    first = syntax.arguments(store.node)[1]
+    source = syntax.receiver(first) if syntax.callee_name(first) == "begin" else None
+    if source is None or not owns_elements(store.at(source)) or is_map(store.at(source)):
+        return unknown(store, f"`{name}` may be changed by `{syntax.brief(store.node)}`")
+    return Applied("item", store.at(source))
 
 
 def _added(store: Value, last: Value) -> Term:

@@ -8,6 +8,7 @@ from ptrfix.cpp.inference import called_class, class_of
 from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
 from ptrfix.infer import lists, stated, tables, tuples
+from ptrfix.infer.assertions import pointee_by_assertion
 from ptrfix.infer.captures import Captures, captures_at, instantiate, is_rest, name_in, operands_of
 from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.fixpoint import Fixpoint
@@ -41,6 +42,7 @@ from ptrfix.rules.conditions import NODE_CONDITIONS
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Condition, Derivation, Facts
 
 MAX_CHAIN = 7
+_MAX_STEPS = 32  # of an iterator
 SAME_VALUE = "same_value"
 _NUMBERS = {"zero": 0, "one": 1, "two": 2, "three": 3}
 _SPELLINGS = {"true": ("true", "1"), "false": ("false", "0"), "null": ("nullptr", "NULL")}
@@ -245,6 +247,8 @@ class Knowledge:
                 term.is_outermost or (is_fresh and each.conditions and not each.is_last_resort)
             ):
                 yield self._result(each, term, {})
+        if self.follows and isinstance(subject, Value) and term.name == "pointee":
+            yield from filter(None, [pointee_by_assertion(self.project, subject)])
 
     def _fixed(self, position: Term | None) -> Literal | None:
         constant = self.numbers.constant(position)
@@ -283,13 +287,16 @@ class Knowledge:
 
     def _advanced(self, term: Applied) -> Term | None:
         """A property of an iterator that has moved is the one named `..._after` of its start."""
-        name, subject = f"{term.name}_after", term.subject
+        name, subject = f"{term.name.removesuffix('_after')}_after", term.subject
         is_asked = self.follows and name in self.facts.derivations
         if not (is_asked and isinstance(subject, Value)) or is_definition(subject):
             return None
-        if (advance := advance_of(subject)) is None:
+        further = self.numbers.constant(term.position) if name == term.name else 0
+        if further is None or (advance := advance_of(subject)) is None:
             return None
-        later = Applied(name, advance.start, Literal(str(advance.steps)))
+        if advance.steps + further > _MAX_STEPS:
+            return None  # as in a loop of `It = It + 1`
+        later = Applied(name, advance.start, Literal(str(advance.steps + further)))
         return Join(subject, (Branch(later, advance.route),))
 
     def _by_consumer(self, term: Applied) -> Iterator[Term]:

@@ -1,12 +1,13 @@
-"""Arrays and sequences whose length is fixed where they are read."""
+"""Arrays and sequences whose length, or whose start, is fixed where they are read."""
 
 import re
+from itertools import pairwise
 
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.accesses import Use, is_array
-from ptrfix.cpp.changes import life_of
+from ptrfix.cpp.accesses import Access, Use, is_array
+from ptrfix.cpp.changes import Life, life_of
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import type_of
@@ -37,14 +38,10 @@ def length_of(table: Value) -> int | None:
 def elements_of(table: Value, local: Declaration) -> list[Branch] | None:
     """Those of a local sequence, in order, if every path appends the same ones."""
     body, name, view = table.body, local.node, table.body.view
-    is_shared = local.static or is_alias(body, local) or has_word(body.unseen, local.name)
-    is_own = calls.is_container_object(view, type_of(view, table.node))
-    if name is None or is_shared or not is_own or table.node not in body.graph.after:
+    life = _life_if_own(table, local)
+    if name is None or life is None or life.declaration is None:
         return None
-    owner, life = in_own_frame(table, local), life_of(body, name, True)
-    point = body.graph.after[table.node]
-    if life.declaration is None or (life.escaped is not None and life.escaped <= point):
-        return None
+    owner, point = in_own_frame(table, local), body.graph.after[table.node]
     appended: list[Branch] = []
     stops = [life.declaration]
     while (reaching := body.graph.nearest([point], Marks(life.steps))) != stops:
@@ -63,6 +60,49 @@ def elements_of(table: Value, local: Declaration) -> list[Branch] | None:
     if first is None:
         return None
     return [*(Branch(owner.at(each), Flow(name, stops)) for each in first), *reversed(appended)]
+
+
+def leading_elements(table: Value, local: Declaration) -> list[Branch]:
+    """The first ones of a local sequence that only grows, as far as every path gives the same."""
+    life, graph = _life_if_own(table, local), table.body.graph
+    first = _first_elements(table.body.view, table.node, local) if life else None
+    if life is None or life.declaration is None or local.node is None or first is None:
+        return []
+    if not all(map(_only_appends, life.writes.values())):
+        return []
+    owner, stops = in_own_frame(table, local), [life.declaration]
+    found = [Branch(owner.at(each), Flow(local.node, stops)) for each in first]
+    for previous, step in pairwise(life.steps):
+        _, actor, value, _ = life.writes[step]
+        is_next = graph.nearest([step - 1], Marks(life.steps)) == [previous]
+        is_sure = graph.nearest([graph.after[table.node]], Marks([*stops, step])) == [step]
+        if not (is_next and is_sure and (_appends_one(actor) or value is None)):
+            break
+        found += [Branch(owner.at(value), Flow(actor, stops, True))] if value else []
+    return found
+
+
+def _life_if_own(table: Value, local: Declaration) -> Life | None:
+    """That of a local container which no other code can have changed before this read."""
+    body, view = table.body, table.body.view
+    is_shared = local.static or is_alias(body, local) or has_word(body.unseen, local.name)
+    is_own = calls.is_container_object(view, type_of(view, table.node))
+    if local.node is None or is_shared or not is_own or table.node not in body.graph.after:
+        return None
+    life = life_of(body, local.node, True)
+    has_escaped = life.escaped is not None and life.escaped <= body.graph.after[table.node]
+    return None if has_escaped else life
+
+
+def _only_appends(write: Access) -> bool:
+    called, receiver = syntax.callee_name(write.actor), syntax.receiver(write.actor)
+    if write.use is not Use.STORE or write.actor.type != "call_expression" or receiver is None:
+        return write.use is Use.KEEP and called == "reserve"
+    place = syntax.compact(syntax.arguments(write.actor)[0])
+    return called.endswith("_back") or (called, place) == (
+        "insert",
+        f"{syntax.text(receiver)}.end()",
+    )
 
 
 def _appends_one(call: Node) -> bool:

@@ -64,7 +64,7 @@ def read_of_member(project: Index | None, value: Value, cell: Cell) -> Term:
     if not own or body.unseen or value.node not in body.graph.after:
         return stored_in(project, value, cell)
     graph = body.graph
-    marks = _any_change(body, value.node, test_for(project))
+    marks = any_change(body, value.node, test_for(project))
     if is_disturbed(body, value.node, marks):
         return unknown(value, f"`{cell.name}` may be changed in the same expression that reads it")
     steps = sorted(own)
@@ -84,7 +84,7 @@ def completion_after(project: Index | None, target: Value) -> Join | None:
     """The call, such as `setBody`, that is sure to fill in what a member is being assigned."""
     body = target.body
     graph, assignment = body.graph, syntax.with_parentheses(target.node).parent or target.node
-    own = _completions(body).get(_spelling(body, target.node), [])
+    own = _completions(body).get(spelling_of(body, target.node), [])
     assigned = _own_assignments(body, target.node) if len(own) == 1 else {}
     if body.unseen or assignment not in assigned.values():
         return None
@@ -92,7 +92,7 @@ def completion_after(project: Index | None, target: Value) -> Join | None:
     is_own = all(syntax.function_of(each) == body.function for each in (assignment, *own))
     if not is_own or end <= start or graph.leads(start, graph.exits, [end]):
         return None
-    if graph.passes(start, end, _any_change(body, target.node, test_for(project)), [start]):
+    if graph.passes(start, end, any_change(body, target.node, test_for(project)), [start]):
         return None
     return Join(target.at(assignment), (Branch(target.at(own[0]), Ahead(own[0])),))
 
@@ -103,7 +103,7 @@ def _completions(body: Body) -> dict[str, list[Node]]:
     completers, found = body.view.symbols.library.habits.completers, dict[str, list[Node]]()
     for call in filter(None, (body.graph.nodes[each] for each in body.graph.acts)):
         if syntax.callee_name(call) in completers and (filled := filled_by(call)):
-            found.setdefault(_spelling(body, filled), []).append(call)
+            found.setdefault(spelling_of(body, filled), []).append(call)
     return found
 
 
@@ -167,7 +167,7 @@ def written_by(write: Write, name: str) -> Term:
 
 
 @remembered
-def _spelling(body: Body, node: Node) -> str:
+def spelling_of(body: Body, node: Node) -> str:
     """The text, and which locals it names, since two may have one name."""
     names = (each for each in syntax.descendants(node) if each.type == "identifier")
     found = (scopes.find_local(body.view, syntax.text(each), each) for each in names)
@@ -178,7 +178,7 @@ def _spelling(body: Body, node: Node) -> str:
 def _own_assignments(body: Body, node: Node) -> dict[int, Node]:
     """By step, those whose target is spelled the same way."""
     return _assignments(body, syntax.text(syntax.last_name(node)).lstrip("* ")).get(
-        _spelling(body, node), {}
+        spelling_of(body, node), {}
     )
 
 
@@ -190,16 +190,16 @@ def _assignments(body: Body, name: str) -> dict[str, dict[int, Node]]:
         parent = node.parent or node
         is_followed = parent.type == "pointer_expression" and syntax.operator(parent) == "*"
         node = parent if node.type == "field_identifier" or is_followed else node
-        if flow.assigned_value(syntax.with_parentheses(node)) and _is_plain_path(node):
+        if flow.assigned_value(syntax.with_parentheses(node)) and is_plain_path(node):
             access, cell = access_of(view, node), cell_of(view, node)
             is_shared = cell is not None and cell.storage is not Storage.LOCAL
             if access.use is Use.ASSIGN and is_shared and access.actor in body.graph.after:
                 step = body.graph.after[access.actor]
-                found.setdefault(_spelling(body, node), {})[step] = access.actor
+                found.setdefault(spelling_of(body, node), {})[step] = access.actor
     return found
 
 
-def _is_plain_path(node: Node) -> bool:
+def is_plain_path(node: Node) -> bool:
     return all(
         each.type not in ("call_expression", "update_expression")
         for each in syntax.descendants(node)
@@ -212,7 +212,7 @@ def _cells_in(body: Body, member: Node) -> list[Cell]:
     return list(dict.fromkeys(filter(None, (cell_of(body.view, each) for each in parts))))
 
 
-def _any_change(body: Body, node: Node, test: MayWrite) -> Marks:
+def any_change(body: Body, node: Node, test: MayWrite) -> Marks:
     """The steps that may change the member, or which object's it is."""
     marks = [changes_of(body, cell, test) for cell in _cells_in(body, node)]
     steps = sorted({step for each in marks for step in each.steps})
@@ -225,7 +225,7 @@ def _is_seen(write: Write, reader: Value) -> bool:
         return True
     body = write.body
     if (body.path, body.span) == (reader.body.path, reader.body.span) and (
-        _spelling(body, write.target) != _spelling(reader.body, reader.node)
+        spelling_of(body, write.target) != spelling_of(reader.body, reader.node)
         or not _keeps_object(body, write.target)
     ):
         return True
@@ -248,7 +248,7 @@ def _keeps_object(body: Body, target: Node) -> bool:
 
 @remembered
 def _is_left_behind(body: Body, target: Node, assignment: Node) -> bool:
-    graph, spelling = body.graph, _spelling(body, target)
+    graph, spelling = body.graph, spelling_of(body, target)
     own, step = _own_assignments(body, target), step_of(body, assignment)
     if step is None or step not in own or len(own) < 2 or not _keeps_object(body, target):
         return True
@@ -256,7 +256,7 @@ def _is_left_behind(body: Body, target: Node, assignment: Node) -> bool:
     nulls = [
         at
         for at, guard in graph.guards.items()
-        if guard.outcome is False and _spelling(body, _assigned_or_self(guard.tested)) == spelling
+        if guard.outcome is False and spelling_of(body, _assigned_or_self(guard.tested)) == spelling
     ]
     running = (
         each - 1

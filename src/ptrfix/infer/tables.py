@@ -24,7 +24,7 @@ from ptrfix.infer.contents import (
     owns_elements,
     stored_item,
 )
-from ptrfix.infer.lists import elements_of
+from ptrfix.infer.lists import elements_of, leading_elements
 from ptrfix.infer.members import cause_of_member, member_name, written_by
 from ptrfix.infer.numbers import Bounds
 from ptrfix.infer.summaries import result_of
@@ -122,6 +122,8 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
         return unknown(table, f"other code may fill `{local.name}`")
     if (elements := elements_of(table, local)) is not None:
         return Join(table, tuple(elements[wanted.as_slice]))
+    if wanted.high is not None and wanted.high < len(leading := leading_elements(table, local)):
+        return Join(table, tuple(leading[wanted.as_slice]))
     owner, point = in_own_frame(table, local), graph.after[table.node]
     life = life_of(body, name, True)
     if (latest := _latest_stores(owner, life, wanted, bounds_of)) is not None:

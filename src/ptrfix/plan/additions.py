@@ -21,7 +21,9 @@ from ptrfix.rules.schema import POINTEE_PROPERTIES
 def companion_name(term: Term, variable: Value) -> str:
     body, node = variable.body, variable.node
     identity = f"{body.path}:{body.offset_of(node)}:{chain_of(term)}"
-    return name_for(body, node, syntax.text(node), identity)
+    parts = (name for name, _ in chain_of(term) if name not in POINTEE_PROPERTIES)
+    part = next(parts, "").removeprefix("known_").removesuffix("_type")
+    return name_for(body, node, syntax.text(node), identity, part)
 
 
 @dataclass(frozen=True)

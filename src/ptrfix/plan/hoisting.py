@@ -48,6 +48,9 @@ def _in_local(adder: Adder, code: Code, project: Index | None) -> Code | None:
     if span is None or function is None or not syntax.holds(function.children[-1], statement):
         return None
     held, library = code.held, view.symbols.library
+    # A release build may not evaluate it.
+    if any(syntax.callee_name(e) in library.lists["assertions"] for e in syntax.ancestors(node)):
+        return None
     is_pointer = view.symbols.is_a(held, library.habits.erasable)
     exact = library.pointer_to(held.name) if held and held.pointers == 1 else None
     if is_pointer and exact is None:

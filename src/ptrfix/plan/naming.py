@@ -14,13 +14,15 @@ from ptrfix.plan.needs import placeholder
 
 _DECLARED = re.compile(rb"(?:\*|Ref\s)\s*([A-Za-z]\w*)\s*[=;,)]")
 _READS_AS_POINTER_TYPE = re.compile(r"(?i)(ptr|pointer|ty|type)_?\d*$")
+_TYPE_SUFFIX = re.compile(r"(?<=[a-z\d])(?:_ty|_type|Ty|Type)$")
 
 
-def name_for(body: Body, at: Node, variable: str, identity: str) -> str:
-    """A placeholder for the type that goes with `variable`, which may be ""."""
+def name_for(body: Body, at: Node, variable: str, identity: str, part: str = "") -> str:
+    """A placeholder for the type that goes with `variable`, which may be "", or with its `part`."""
     usual = _usual_style(body.unit.file) or ("a_b" if calls.is_c(body.view) else "AB")
     style = _style_of(variable) or (usual if not variable or usual != "AB" else "aB")
     words = ["elem"] * (not variable or _READS_AS_POINTER_TYPE.search(variable) is not None)
+    variable, words = _TYPE_SUFFIX.sub("", variable), [part] if part else words
     if style == "a_b":
         stem = "_".join(filter(None, (variable.rstrip("_"), *words, "type")))
     else:

@@ -1,0 +1,100 @@
+"""What the assertions on the way to a read say about its pointee."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.changes import is_disturbed
+from ptrfix.cpp.graph import Marks
+from ptrfix.cpp.inference import callee
+from ptrfix.cpp.views import View
+from ptrfix.index.project import Index
+from ptrfix.infer.members import any_change, is_plain_path, spelling_of, test_for
+from ptrfix.infer.terms import Applied, Branch, Flow, Join, Term, Value
+from ptrfix.infer.variables import is_definition
+from ptrfix.memo import remembered
+
+
+class _Claim(NamedTuple):
+    assertion: Node
+    equal: Node  # the type that the pointer's type, or else its pointee, is said to be
+    is_of_pointee: bool
+
+    def pointee(self, read: Value) -> Term:
+        equal = read.at(self.equal)
+        return equal if self.is_of_pointee else Applied("pointee_type", equal)
+
+
+def pointee_by_assertion(project: Index | None, read: Value) -> Join | None:
+    """If every path has compared the type of this variable or member since it last changed."""
+    body, node, graph = read.body, read.node, read.body.graph
+    if not _claims(body) or body.unseen or node not in graph.after or is_definition(read):
+        return None
+    claims = _claims(body).get(spelling_of(body, node))
+    if not claims:
+        return None
+    point, steps = graph.after[node], sorted(claims)
+    changes = any_change(body, node, test_for(project))
+    if is_disturbed(body, node, changes) or not graph.is_fresh(point, Marks(steps), changes):
+        return None
+    reaching = (claims[each] for each in graph.nearest([point], Marks(steps)))
+    return Join(read, tuple(Branch(e.pointee(read), Flow(e.assertion, steps)) for e in reaching))
+
+
+@remembered
+def _claims(body: Body) -> dict[str, dict[int, _Claim]]:
+    """By the spelling of the pointer, and then by step."""
+    view, graph = body.view, body.graph
+    found: dict[str, dict[int, _Claim]] = {}
+    for name in filter(view.words.has, view.symbols.library.lists["assertions"]):
+        for at in view.words.offsets(name):
+            call = view.node_at(at, at + len(name)).parent
+            if call is None or call not in graph.after or not _is_assertion(view, call):
+                continue
+            for asked, equal in _equalities(call):
+                for pointer, is_of_pointee in _asked_about(view, asked):
+                    claims = found.setdefault(spelling_of(body, pointer), {})
+                    claims[graph.after[call]] = _Claim(call, equal, is_of_pointee)
+    return found
+
+
+def _is_assertion(view: View, call: Node) -> bool:
+    """The project's own macros are expanded by now, and its own function may do anything."""
+    is_statement = call.parent is not None and call.parent.type == "expression_statement"
+    if call.type != "call_expression" or not is_statement or call.has_error:
+        return False
+    writes = ("assignment_expression", "update_expression")
+    is_plain = all(each.type not in writes for each in syntax.descendants(call))
+    return is_plain and not callee(view, call).declarations
+
+
+def _equalities(assertion: Node) -> Iterator[tuple[Node, Node]]:
+    """Each in both orders."""
+    arguments = syntax.arguments(assertion)
+    is_binary = syntax.callee_name(assertion).endswith("_EQ")
+    pairs, tests = ([arguments[:2]], []) if is_binary else ([], arguments[:1])
+    for test in map(syntax.unwrap, tests):
+        if syntax.operator(test) in ("&&", "and"):
+            tests += test.named_children
+        elif syntax.operator(test) == "==":
+            pairs.append(test.named_children)
+    for left, right in (map(syntax.unwrap, each) for each in pairs if len(each) == 2):
+        yield from ((left, right), (right, left))
+
+
+def _asked_about(view: View, question: Node) -> Iterator[tuple[Node, bool]]:
+    """The `p` of `p->getType()`, and whether the question goes on to the pointee."""
+    library, written = view.symbols.library, syntax.compact(question)
+    for forms, is_of_pointee in (
+        (library.habits.type_of, False),
+        (library.lists["pointee-of"], True),
+    ):
+        for form in forms:
+            if match := re.fullmatch(re.escape(form).replace(r"\{\}", r"([\w.>-]+)"), written):
+                parts = syntax.descendants(question)
+                pointer = next((e for e in parts if syntax.compact(e) == match[1]), None)
+                yield from [(pointer, is_of_pointee)] if pointer and is_plain_path(pointer) else []
