@@ -149,7 +149,7 @@ void f(IRBuilder<> &B, Value *R, Type *T, std::vector<Value **> &Fixups) {
   B.CreateLoad(Aliased); // open: may be changed
   B.CreateLoad(Viewed); // open: may be changed
   B.CreateLoad(Stored); // open: may be changed
-  B.CreateLoad(Captured); // open: may be changed
+  B.CreateLoad(Captured); // open: no callers
   B.CreateLoad(Retyped); // open: may be changed
   B.CreateLoad(Passed); // is: T
 }
@@ -411,7 +411,7 @@ void f(IRBuilder<> &B, Type *T, Value *R, bool Fresh) {
     P = Q = B.CreateBitCast(R, T->getPointerTo());
     repeat([&] {
       B.CreateLoad(P); // is: T
-      B.CreateLoad(Q); // open: may be changed
+      B.CreateLoad(Q); // open: no callers
     });
   } else {
     P = R;
@@ -424,4 +424,48 @@ void f(IRBuilder<> &B, Function *F, Type *T) {
   Instruction *Slot = new AllocaInst(T, 0);
   F->getEntryBlock().getInstList().push_front(Slot);
   B.CreateLoad(Slot); // is: T
+}
+
+// case: assigned-in-a-lambda
+void atEntry(std::function<void()> Body);
+Value *slot(IRBuilder<> &B, Type *T) {
+  Value *Made;
+  atEntry([&] { Made = B.CreateAlloca(T); });
+  return Made;
+}
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  B.CreateLoad(slot(B, T)); // is: T
+  Value *P = nullptr, *Q = nullptr;
+  auto Set = [&](Type *Item) {
+    P = B.CreateBitCast(R, Item->getPointerTo());
+    Q = B.CreateBitCast(R, U->getPointerTo());
+  };
+  Set(T);
+  U = T;
+  B.CreateLoad(P); // open: cannot be kept
+  B.CreateLoad(Q); // open: cannot be kept
+}
+
+// case: a-number-has-no-parts
+void f(IRBuilder<> &B, Type *T, Value *R, bool Boxed) {
+  Type *Held = B.getInt32Ty();
+  if (Boxed)
+    Held = StructType::get(B.getInt64Ty(), T->getPointerTo());
+  if (Boxed)
+    B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Held, R, 1))); // is: T
+}
+
+// case: a-library-call-that-fills-another-argument
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  StringRef Text;
+  getConstantStringInfo(P, Text);
+  B.CreateLoad(P); // is: T
+}
+
+// case: a-struct-that-is-built-by-value
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  Value *Pair = UndefValue::get(StructType::get(B.getInt64Ty(), T->getPointerTo()));
+  Pair = B.CreateInsertValue(Pair, R, 1);
+  B.CreateLoad(B.CreateExtractValue(Pair, 1)); // is: T
 }

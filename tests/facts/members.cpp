@@ -265,3 +265,13 @@ struct Slot { Value *P; };
 Slot one(IRBuilder<> &B) { Slot S; S.P = B.CreateAlloca(B.getInt32Ty()); return S; }
 std::vector<Slot> many(IRBuilder<> &B, Value *R) { return std::vector<Slot>(4, {R}); }
 void f(IRBuilder<> &B, Slot S) { B.CreateLoad(S.P); } // open: braces
+
+// case: a-class-with-a-virtual-method-takes-no-braces
+struct Gen {
+  Value *Bytes;
+  virtual void start(IRBuilder<> &B, Value *R) { Bytes = B.CreateBitCast(R, B.getInt8PtrTy()); }
+};
+void f(IRBuilder<> &B, Gen &G, Value *R) {
+  unseen({R}, G);
+  B.CreateLoad(G.Bytes); // is: B.getInt8Ty()
+}

@@ -181,3 +181,15 @@ void f(IRBuilder<> &B, Type *T, Value *R) {
   auto Inner = make_unique<Scope>(T);
   B.CreateLoad(P); // travels: local
 }
+
+// case: beside-a-status
+struct Status { int Code; };
+Status bytes(IRBuilder<> &B, Value *R, Value **Out) {
+  *Out = B.CreateBitCast(R, B.getInt8PtrTy());
+  return {0};
+}
+void f(IRBuilder<> &B, Value *R) {
+  Value *P;
+  bytes(B, R, &P);
+  B.CreateLoad(P); // is: B.getInt8Ty()
+}

@@ -178,7 +178,10 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
     if is_library_call(view, call):
         made = constructed_type(view, call)
         is_writable = made is not None and made.name in library.habits.writable_views
-        return is_writable or name in library.lists["fills-reference"]
+        if is_writable or name not in library.lists["fills-reference"]:
+            return is_writable
+        filled = type_of(view, syntax.arguments(call)[index])
+        return not (filled and filled.pointers)  # they fill objects and numbers
     if name.isupper() and not callee(view, call).declarations:
         return not library.habits.checks.match(name)  # a macro from a header that was not found
     if is_c(view):

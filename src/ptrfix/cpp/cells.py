@@ -8,6 +8,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.declarations import Declaration, Kind, specifiers
+from ptrfix.cpp.enums import enumerations_of
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.methods import method_at
@@ -101,7 +102,8 @@ def _named_cell(view: View, node: Node) -> Cell | None:
     short = name.rpartition("::")[2]
     if found.owner is not None and not all(each.static for each in found.declarations):
         return Cell(Storage.MEMBER, short, None, found.owner.name, held)
-    if not found.declarations and method.this is not None and name == short:
+    is_unknown = not found.declarations and method.this is not None and name == short
+    if is_unknown and not enumerations_of(view, node):
         return Cell(Storage.MEMBER, short, held=held)
     return Cell(Storage.GLOBAL, short, held=held)
 

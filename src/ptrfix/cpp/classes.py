@@ -11,6 +11,7 @@ from ptrfix.memo import remembered
 
 _INSIDE_MEMBER = re.compile(rb"(?:[<(,=?]|\boperator|\bnew|\btypedef)\s*(?:const\s*)?$")
 _INHERITS_CONSTRUCTORS = re.compile(rb"\busing\b[^;=]*::")
+_VIRTUAL = re.compile(rb"\bvirtual\b[^;(]*\(|\)\s*(?:const\s+)?(?:override|final)\b")
 _DELEGATES = re.compile(rb"\)\s*(?:noexcept\s*)?:$")
 
 
@@ -23,6 +24,15 @@ def has_constructor(file: SourceFile, block: Block) -> bool:
         not _INSIDE_MEMBER.search(surface[max(0, at - 80) : at])
         and file.branches.at(block.start + at) is file.branches.at(block.start)
         for at in (each.start() for each in re.finditer(declared, surface))
+    )
+
+
+def has_virtual_method(file: SourceFile, block: Block) -> bool:
+    """In every build. Such a class is no aggregate either."""
+    marks = _VIRTUAL.finditer(file.outline.surface(block))
+    return any(
+        file.branches.at(block.start + each.start()) is file.branches.at(block.start)
+        for each in marks
     )
 
 

@@ -1,14 +1,35 @@
 """Enumerations and their enumerators, which are found by their text and not by name lookup."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from tree_sitter import Node
+
+from ptrfix.cpp import syntax
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.outline import Block
+from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.outline import Block, ScopePath
+from ptrfix.cpp.scopes import find_local
+from ptrfix.cpp.symbols import Scope, Symbols, class_type, path_of
+from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
-_ENUMERATORS = re.compile(rb"\benum\b[^;{}()]*\{([^{}]*)\}")
+_ENUMERATION = re.compile(
+    rb"\benum\b\s*(?P<scoped>(?:class|struct)\b)?\s*(?P<name>\w*)[^;{}()]*\{(?P<body>[^{}]*)\}"
+)
+_ENTRY = re.compile(r"\s*(\w+)\s*(?:=\s*(?:(0|[1-9]\d*)[uU]?|([^()<]+?))\s*)?")
 _TYPE_KEYWORD = rb"\b(enum(?:\s+class|\s+struct)?|class|struct|union|namespace|using)\s+"
+
+
+class Enumeration(NamedTuple):
+    file: SourceFile
+    block: Block  # that it stands in
+    name: str
+    is_scoped: bool
+    body: Span
 
 
 @remembered
@@ -20,14 +41,75 @@ def is_enum(includes: Includes, name: str) -> bool:
     return keywords == {b"enum"}
 
 
-def is_enumerator(includes: Includes, name: str) -> bool:
-    return any(enumerating(file, name) for file in includes.mentioning(name))
+@remembered
+def enumerating(includes: Includes, name: str) -> list[Enumeration]:
+    """Those outside functions that have an enumerator of that name."""
+    declares = re.compile(rb"(?:\{|,)\s*%s\b" % re.escape(name.encode()))
+    return [
+        each
+        for file in includes.mentioning(name)
+        for each in _enumerations(file)
+        if declares.search(file.outline.code, each.body.start - 1, each.body.end)
+    ]
 
 
 @remembered
-def enumerating(file: SourceFile, name: str) -> list[tuple[Block, int]]:
-    """The scope and offset of each enumeration, outside functions, that has such an enumerator."""
-    declares = re.compile(rb"(?:^|,)\s*%s\b" % re.escape(name.encode()))
-    starts = (e.start() for e in _ENUMERATORS.finditer(file.outline.code) if declares.search(e[1]))
-    places = ((file.outline.block_at(each), each) for each in starts)
-    return [(block, at) for (block, is_in_function), at in places if not is_in_function]
+def _enumerations(file: SourceFile) -> list[Enumeration]:
+    found = []
+    for match in _ENUMERATION.finditer(file.outline.code) if file.mentions("enum") else ():
+        block, is_in_function = file.outline.block_at(match.start())
+        if not is_in_function:
+            name, body = match["name"].decode("latin-1"), Span(*match.span("body"))
+            found.append(Enumeration(file, block, name, bool(match["scoped"]), body))
+    return found
+
+
+def may_be_in_sight(symbols: Symbols, enumeration: Enumeration, scope: Scope) -> bool:
+    return not enumeration.block.is_class or enumeration.block.path in _classes_of(symbols, scope)
+
+
+def _classes_of(symbols: Symbols, scope: Scope) -> set[ScopePath]:
+    outer = (class_type(scope.path[:end]) for end in range(1, len(scope.path) + 1))
+    return {path_of(base.name) for each in outer for base in symbols.lineage(each)}
+
+
+@remembered
+def enumerations_of(view: View, node: Node) -> list[Enumeration]:
+    """Those whose enumerator the name may be. Empty if it may be anything else."""
+    if node.type not in syntax.NAMES or view.in_macro:
+        return []
+    symbols, method, spelled = view.symbols, method_at(view, node), syntax.compact(node)
+    if find_local(view, spelled, node) or symbols.lookup(spelled, method.scope).declarations:
+        return []
+    *qualifiers, name = spelled.split("::")
+    found = [] if view.words.has("enum") else enumerating(symbols.includes, name)
+    if qualifiers:
+        return [each for each in found if qualifiers[-1] in _qualifiers_for(each)]
+    # A base that is out of sight may have a member of that name.
+    if found and method.this and symbols.is_a(method.this, []) is None:
+        return []
+    return [e for e in found if not e.is_scoped and may_be_in_sight(symbols, e, method.scope)]
+
+
+def _qualifiers_for(enumeration: Enumeration) -> tuple[str, ...]:
+    return enumeration.name, *(() if enumeration.is_scoped else enumeration.block.path[-1:])
+
+
+def enumerator_value(view: View, node: Node) -> int | None:
+    name, includes = syntax.text(syntax.last_name(node)), view.symbols.includes
+    values = {dict(_values(includes, each)).get(name) for each in enumerations_of(view, node)}
+    return values.pop() if len(values) == 1 else None
+
+
+def _values(includes: Includes, enumeration: Enumeration) -> Iterator[tuple[str, int | None]]:
+    """Up to the first directive or macro, which may add any number of enumerators."""
+    file, body = enumeration.file, enumeration.body
+    end = min((each.start for each in file.directives if body.holds(each.start)), default=None)
+    entries = file.outline.code[body.start : end or body.end].decode("latin-1").split(",")
+    value: int | None = -1
+    for entry in map(_ENTRY.fullmatch, entries[: -1 if end else None]):
+        if entry is None or includes.macros(entry[1]):
+            return
+        following = None if entry[3] or value is None else value + 1
+        value = int(entry[2]) if entry[2] else following
+        yield entry[1], value

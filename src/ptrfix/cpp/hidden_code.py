@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from ptrfix.cpp import syntax
-from ptrfix.cpp.enums import is_enum, is_enumerator
+from ptrfix.cpp.enums import enumerating, enumerations_of, is_enum
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import resolve_at, type_of
 from ptrfix.cpp.methods import method_at
@@ -34,13 +34,10 @@ def may_be_macro_with_effects(view: View, identifier: Node) -> bool:
         return not _is_inert_macro(view.symbols.includes, name)
     # It may come from a header that was not found, or from the command line.
     looks_like_one = _MACRO_STYLE.fullmatch(name) is not None
+    scope = method_at(view, identifier).scope
     return looks_like_one and not (
-        _is_declared(view, identifier) or is_enumerator(view.symbols.includes, name)
+        view.symbols.lookup(name, scope).declarations or enumerating(view.symbols.includes, name)
     )
-
-
-def _is_declared(view: View, name: Node) -> bool:
-    return bool(view.symbols.lookup(syntax.compact(name), method_at(view, name).scope).declarations)
 
 
 def may_call_operator(view: View, node: Node) -> bool:
@@ -69,20 +66,12 @@ def _compares_enumerations(view: View, operands: Sequence[Node], symbol: str) ->
     for operand in map(syntax.unwrap, operands):
         if held := type_of(view, operand):
             names |= set() if held.is_builtin else {held.name.rpartition("::")[2]}
-        elif not _names_enumerator(view, operand):
+        elif not enumerations_of(view, operand):
             return False
     if not (names and all(is_enum(includes, each) for each in names)):
         return False
     rival = re.compile(rf"operator\s*{symbol}\s*\([^)]*\b(?:{'|'.join(names)})\b".encode())
     return not any(rival.search(file.masked) for file in includes.mentioning("operator"))
-
-
-def _names_enumerator(view: View, node: Node) -> bool:
-    if node.type not in syntax.NAMES or view.in_macro:
-        return False
-    name = syntax.text(syntax.last_name(node))
-    is_other = find_local(view, name, node) or _is_declared(view, node)
-    return not is_other and is_enumerator(view.symbols.includes, name)
 
 
 def may_convert(view: View, node: Node) -> bool:

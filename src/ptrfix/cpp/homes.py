@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import scopes, search
-from ptrfix.cpp.enums import enumerating
+from ptrfix.cpp.enums import enumerating, may_be_in_sight
 from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import Scope, Symbols, class_type, path_of
+from ptrfix.cpp.symbols import Scope, Symbols
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
@@ -47,26 +47,19 @@ def _home(symbols: Symbols, name: str, scope: Scope) -> str:
 
 def _enumerator_homes(symbols: Symbols, name: str, scope: Scope) -> Iterator[str]:
     """Of all that may be in sight from the scope."""
-    for file in symbols.includes.mentioning(name):
-        for block, _ in enumerating(file, name):
-            if not block.is_class or block.path in _scopes_around(symbols, scope):
-                is_near = scope.path[: len(block.path)] == block.path
-                yield f"{file.path}:{'::'.join(block.path)}" + "+" * (
-                    is_near and not block.is_class
-                )
-
-
-def _scopes_around(symbols: Symbols, scope: Scope) -> set[tuple[str, ...]]:
-    outer = (class_type(scope.path[:end]) for end in range(1, len(scope.path) + 1))
-    return {path_of(base.name) for each in outer for base in symbols.lineage(each)}
+    for each in enumerating(symbols.includes, name):
+        if may_be_in_sight(symbols, each, scope):
+            path = each.block.path
+            is_near = scope.path[: len(path)] == path and not each.block.is_class
+            yield f"{each.file.path}:{'::'.join(path)}" + "+" * is_near
 
 
 def may_be_hidden_enumerator(view: View, name: str, at: Node) -> bool:
     """Whether a class keeps an enumerator of that last name from the code at the node."""
     word, path = name.rpartition("::")[2], method_at(view, at).scope.path
     return any(
-        path[: len(block.path)] != block.path and file.outline.access_at(block, offset) != "public"
-        for file in view.symbols.includes.mentioning(word)
-        for block, offset in enumerating(file, word)
+        path[: len(block.path)] != block.path
+        and file.outline.access_at(block, body.start) != "public"
+        for file, block, _, _, body in enumerating(view.symbols.includes, word)
         if block.is_class
     )

@@ -29,6 +29,10 @@ class CppType(NamedTuple):
     def is_builtin(self) -> bool:
         return self.name in _BUILTIN
 
+    @property
+    def is_integer(self) -> bool:
+        return self.name in _INTEGERS and not self.pointers
+
     def pointed_at(self) -> "CppType":
         return CppType(self.name, self.arguments, self.pointers - 1, *self[3:])
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.classes import has_constructor, members_in_order
+from ptrfix.cpp.classes import has_constructor, has_virtual_method, members_in_order
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import CppType, agreed
@@ -33,7 +33,7 @@ def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[
     block = blocks[0]
     if re.search(rb"\bunion\b", file.outline.code[block.start : file.outline.ends[block]]):
         return None
-    if has_constructor(file, block):
+    if has_constructor(file, block) or has_virtual_method(file, block):
         return []
     carriers = carriers_of(project, file, block, True)
     lists = _lists_for(project, carriers, owner) if carriers else None

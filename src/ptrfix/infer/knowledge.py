@@ -57,7 +57,8 @@ class Knowledge:
         self.facts = facts
         self.project = project
         self.memo: Memo = {}
-        self.numbers = Numbers(self.forms)
+        self.numbers = Numbers(self.forms, reads_enumerators=True)
+        self._literal_numbers = Numbers(self.forms, reads_enumerators=False)
         self.follows = follows
         self._is_known = Fixpoint[Term, bool | None](self._knows, _narrow, None, False)
 
@@ -252,7 +253,9 @@ class Knowledge:
 
     def _fixed(self, position: Term | None) -> Literal | None:
         constant = self.numbers.constant(position)
-        return None if constant is None else Literal(str(constant))
+        if constant is None:
+            return None
+        return Literal(str(constant), self._literal_numbers.constant(position) is not None)
 
     def _of_sources(self, term: Applied, *, has_other_form: bool) -> Iterator[Term]:
         """The same property of what the subject comes from."""

@@ -1,10 +1,13 @@
-"""The range of an index, as far as literals and increments tell it."""
+"""The range of an index, as far as literals, enumerators and increments tell it."""
 
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ptrfix.cpp import syntax
+from ptrfix.cpp.calls import constructed_type
+from ptrfix.cpp.enums import enumerator_value
+from ptrfix.cpp.inference import type_of
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.lists import counted_by
 from ptrfix.infer.terms import NOTHING, Applied, Guarded, Join, Literal, Term, Unknown, Value
@@ -36,8 +39,10 @@ _ANY = Bounds(-(2**63), None)
 class Numbers:
     """None stands for a value that no path gives."""
 
-    def __init__(self, forms_of: Callable[[Term], Sequence[Term]]) -> None:
-        self._forms_of = forms_of
+    def __init__(
+        self, forms_of: Callable[[Term], Sequence[Term]], *, reads_enumerators: bool
+    ) -> None:
+        self._forms_of, self._reads_enumerators = forms_of, reads_enumerators
         self._solve = Fixpoint[Term, Bounds | None](self._compute, _widen, None, _ANY)
 
     def bounds(self, term: Term | None) -> Bounds:
@@ -49,8 +54,8 @@ class Numbers:
 
     def _compute(self, term: Term) -> Bounds | None:
         match term:
-            case Literal(text):
-                return _of_text(text)
+            case Literal(text, is_writable):
+                return _of_text(text) if is_writable or self._reads_enumerators else _ANY
             case Join():
                 found = [each for each in (self._solve(b.term) for b in term.branches) if each]
                 highs = [each.high for each in found if each.high is not None]
@@ -70,6 +75,11 @@ class Numbers:
                 return self._sum(term.at(node.children[0]), term.at(node.children[-1]))
             case Value(_, node) if syntax.operator(node) == "/" and (table := counted_by(term)):
                 return self._solve(Applied("length", table))
+            case Value(body, node) if (number := enumerator_value(body.view, node)) is not None:
+                return Bounds(number, number) if self._reads_enumerators else _ANY
+            case Value() if operand := _converted(term):
+                found_one = self._solve(operand)
+                return found_one if found_one is None or _fits_any_integer(found_one) else _ANY
         if term is NOTHING:
             return _ANY
         forms = (each for each in self._forms_of(term) if not isinstance(each, Guarded))
@@ -80,6 +90,21 @@ class Numbers:
         if one is None or other is None:
             return None
         return one.plus(other) if min(one.low, other.low) >= 0 else _ANY
+
+
+def _converted(value: Value) -> Value | None:
+    """The `x` of `static_cast<unsigned>(x)`, `unsigned(x)` or `(unsigned)x`."""
+    view, node = value.body.view, value.node
+    operands = node.children[-1:] if node.type == "cast_expression" else []
+    if node.type == "call_expression":
+        is_cast = syntax.callee_name(node) == "static_cast" or constructed_type(view, node)
+        operands = syntax.arguments(node) if is_cast else []
+    held = type_of(view, node) if len(operands) == 1 else None
+    return value.at(operands[0]) if held and held.is_integer else None
+
+
+def _fits_any_integer(bounds: Bounds) -> bool:
+    return bounds.low >= 0 and bounds.high is not None and bounds.high < 128
 
 
 def _of_text(text: str) -> Bounds:

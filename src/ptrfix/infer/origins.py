@@ -78,6 +78,10 @@ def under_cast(value: Value) -> Value | None:
 
 def unconverted(target: Value, source: Term) -> Term:
     """An object that is made from a pointer need not give that pointer back."""
+    if isinstance(source, Value) and source.frame and source.frame.call == target:
+        user = syntax.with_parentheses(source.node).parent
+        if user is not None and user.type == "assignment_expression":
+            return source  # it is left in an out-parameter, whatever the call returns
     made = type_of(target.body.view, target.node)
     if isinstance(source, Value) and calls.is_project_class(target.body.view, made):
         given = type_of(source.body.view, source.node)

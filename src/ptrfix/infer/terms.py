@@ -36,6 +36,7 @@ class Value(NamedTuple):
 
 class Literal(NamedTuple):
     text: str
+    is_writable: bool = True  # an enumerator's number is not, since it may be changed one day
 
 
 class Receiver(NamedTuple):
@@ -135,6 +136,12 @@ class Lasting(NamedTuple):
     is_lasting: bool = True
 
 
+class Whenever(NamedTuple):
+    """From an assignment to a local, which may have run at any time since its declaration."""
+
+    name: Node
+
+
 class Ahead(NamedTuple):
     """Back from a call that is sure to follow, to the value that it will be given."""
 
@@ -170,7 +177,9 @@ class Store(NamedTuple):
     write: Write
 
 
-Route: TypeAlias = Same | Flow | Lasting | Ahead | Assign | Argument | Return | Call | Store
+Route: TypeAlias = (
+    Same | Flow | Lasting | Whenever | Ahead | Assign | Argument | Return | Call | Store
+)
 
 
 class Branch(NamedTuple):

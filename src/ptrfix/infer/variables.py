@@ -16,8 +16,20 @@ from ptrfix.index.project import Index
 from ptrfix.infer import outputs
 from ptrfix.infer.cases import may_run
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.terms import NOTHING, Applied, Assign, Branch, Flow, Join, Lasting, Term, Value
+from ptrfix.infer.terms import (
+    NOTHING,
+    Applied,
+    Assign,
+    Branch,
+    Flow,
+    Join,
+    Lasting,
+    Term,
+    Value,
+    Whenever,
+)
 from ptrfix.infer.tuples import part_bound, part_tied
+from ptrfix.memo import remembered
 
 
 def is_alias(body: Body, local: Declaration) -> bool:
@@ -52,9 +64,18 @@ def read_of_local(project: Index | None, value: Value, local: Declaration) -> Te
         return _read_of_static(value, local, name)
     if is_never_written(body, name):
         return Join(value, (Branch(declared, Flow(name, ())),), name)
-    graph = body.graph
-    if value.node not in graph.after:
+    if value.node not in body.graph.after:
         return unknown(value, "the code around it cannot be analysed")
+    latest = _latest_writes(project, value, local, name)
+    is_lost = not isinstance(latest, Join) or latest.is_open
+    # A lambda may run at any time, so any assignment may be the last that it makes or sees.
+    if is_lost and body.graph.lambdas and (targets := _targets_of(body, local)):
+        return Join(value, tuple(Branch(declared.at(each), Whenever(name)) for each in targets))
+    return latest
+
+
+def _latest_writes(project: Index | None, value: Value, local: Declaration, name: Node) -> Term:
+    body, graph, declared = value.body, value.body.graph, in_own_frame(value, local).at(name)
     life, held = life_of(body, name), type_of_local(body.view, local)
     is_lent = life.escaped is not None and held and held.pointers == 1 and not body.unseen
     loans = outputs.loans_of(project, body, name) if project and is_lent else None
@@ -98,17 +119,23 @@ def read_of_local(project: Index | None, value: Value, local: Declaration) -> Te
 
 def _read_of_static(value: Value, local: Declaration, name: Node) -> Term:
     """Any of its assignments may have been the last, and in any call."""
-    body, view = value.body, value.body.view
-    writes = [
-        each for use in flow.uses(view, name) if (each := access_of(view, use)).use is not Use.READ
-    ]
-    held = type_of_local(view, local)
-    is_plain = held and held.pointers and all(each.use is Use.ASSIGN for each in writes)
-    if not is_plain or body.unseen:
+    if (targets := _targets_of(value.body, local)) is None:
         text = f"`{local.name}` is static, so an earlier call may have set it"
         return unknown(in_own_frame(value, local).at(name), text)
-    targets = [name, *(syntax.unwrap(each.actor.children[0]) for each in writes)]
-    return Join(value, tuple(Branch(Value(body, each), Lasting()) for each in targets))
+    return Join(value, tuple(Branch(Value(value.body, each), Lasting()) for each in targets))
+
+
+@remembered
+def _targets_of(body: Body, local: Declaration) -> list[Node] | None:
+    """The declared name of a pointer and each that is assigned, if nothing else may change it."""
+    view, held = body.view, type_of_local(body.view, local)
+    if local.node is None or body.unseen or not (held and held.pointers):
+        return None
+    accesses = (access_of(view, each) for each in flow.uses(view, local.node))
+    writes = [each for each in accesses if each.use is not Use.READ]
+    if any(each.use is not Use.ASSIGN for each in writes):
+        return None
+    return [local.node, *(syntax.unwrap(each.actor.children[0]) for each in writes)]
 
 
 def _is_bound_for_good(body: Body, local: Declaration) -> bool:

@@ -11,6 +11,7 @@ from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.cells import EXISTENCE, KEYS, STATE, Cell, Storage, cell_of, local_cell
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import has_own_effect, is_pure
+from ptrfix.cpp.enums import enumerations_of
 from ptrfix.cpp.expansion import UNKNOWN_STRING
 from ptrfix.cpp.inference import (
     behind_arrow,
@@ -183,6 +184,7 @@ def _name(value: Value, name: Node, found: Member) -> list[_Piece] | None:
         and name.child_count == 0
         and name.parent
         and not syntax.is_field(name, "function")
+        and not enumerations_of(view, name)
         else [Named(value.body, name)]
     )
 
@@ -282,7 +284,8 @@ def _is_constant(view: View, node: Node) -> bool:
     found = view.symbols.lookup(syntax.compact(node), method_at(view, node).scope).declarations
     if not found:
         # An enumerator, or a library's constant.
-        return node.type == "qualified_identifier" or method_at(view, node).this is None
+        is_no_member = node.type == "qualified_identifier" or method_at(view, node).this is None
+        return is_no_member or bool(enumerations_of(view, node))
     types = [each.type for each in found if each.kind is Kind.VARIABLE]
     return all(
         each is not None and each.const and not each.pointers and each.is_builtin for each in types

@@ -42,6 +42,7 @@ from ptrfix.infer.terms import (
     Same,
     Store,
     Value,
+    Whenever,
 )
 from ptrfix.infer.variables import is_alias, is_never_written
 from ptrfix.plan.choosing import may_crash
@@ -90,6 +91,8 @@ class Carrier:
                 return code if self._survives(code, route) else None
             case Lasting():
                 return code if code.is_closed else None
+            case Whenever(name):
+                return code if self._stays_from(code, name) else None
             case Ahead(call):
                 return code if self._is_ready(code, call) else None
             case Return(frame):
@@ -136,6 +139,13 @@ class Carrier:
             or (route.includes_start and each.has_any(start, start))
             for each in marks
         )
+
+    def _stays_from(self, code: Code, name: Node) -> bool:
+        """Whether nothing changes the code's value between a declaration and the function's end."""
+        body = self._end.body
+        first = (life_of(body, name).declaration or ENTRY) + 1
+        marks = _changes(self._project, code, body)
+        return not any(each.has_any(first, len(body.graph.nodes)) for each in marks)
 
     def _is_ready(self, code: Code, call: Node) -> bool:
         """Whether the code has the same value, and is as safe, before it is due."""

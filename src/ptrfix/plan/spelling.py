@@ -97,6 +97,8 @@ class Speller:
 
     def _compute(self, term: Term) -> Codes:
         match term:
+            case Literal(_, False):
+                return []
             case Literal(text):
                 held = parse_type("int") if text.isdigit() else None
                 return [Code((text,), held, is_postfix=not _OPERATOR.search(text))]

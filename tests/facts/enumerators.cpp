@@ -1,0 +1,62 @@
+// A field that is chosen by an enumerator.
+
+// case: values
+enum Field { Count, Bytes, Words = 2 };
+namespace abi { enum class Slot { Bytes = 2, Words }; }
+StructType *record(IRBuilder<> &B) {
+  return StructType::get(B.getInt64Ty(), B.getInt8PtrTy(), B.getInt16Ty()->getPointerTo(),
+                         B.getInt32Ty()->getPointerTo());
+}
+Value *read(IRBuilder<> &B, Value *R, unsigned At) {
+  return B.CreateLoad(B.CreateStructGEP(record(B), R, At));
+}
+struct Gen {
+  enum { First = 1 };
+  void f(IRBuilder<> &B, Value *R) {
+    B.CreateLoad(read(B, R, Bytes)); // is: B.getInt8Ty()
+    B.CreateLoad(read(B, R, (unsigned)Field::Words)); // is: B.getInt16Ty()
+    B.CreateLoad(read(B, R, static_cast<int>(abi::Slot::Words))); // is: B.getInt32Ty()
+    B.CreateLoad(read(B, R, First)); // is: B.getInt8Ty()
+  }
+};
+
+// case: the-name-is-kept
+enum Field { Count, Bytes };
+void trace();
+struct Gen {
+  void f(IRBuilder<> &B, StructType *S, Value *R) {
+    Value *P = B.CreateStructGEP(S, R, Bytes);
+    trace();
+    B.CreateLoad(P); // is: S->getElementType(Bytes)
+  }
+};
+
+// case: values-that-are-not-known
+#define MORE Extra, Other
+enum Guarded { G0,
+#ifdef TRACED
+  Trace,
+#endif
+  G1 };
+enum Expanded { E0, MORE, E1 };
+enum Computed { C0 = sizeof(int), C1 };
+enum Outer { Zero, Shadowed };
+StructType *record(IRBuilder<> &B) { return StructType::get(B.getInt64Ty(), B.getInt8PtrTy()); }
+Value *read(IRBuilder<> &B, Value *R, unsigned At) {
+  return B.CreateLoad(B.CreateStructGEP(record(B), R, At));
+}
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(read(B, R, G1)); // open:
+  B.CreateLoad(read(B, R, E1)); // open:
+  B.CreateLoad(read(B, R, C1)); // open:
+  B.CreateLoad(read(B, R, Unseen::Shadowed)); // open:
+}
+void g(IRBuilder<> &B, Value *R) {
+  enum { Shadowed = 3 };
+  B.CreateLoad(read(B, R, Shadowed)); // open:
+}
+struct Gen : UnseenBase {
+  void h(IRBuilder<> &B, Value *R) {
+    B.CreateLoad(read(B, R, Shadowed)); // open:
+  }
+};
