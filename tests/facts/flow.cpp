@@ -469,3 +469,27 @@ void f(IRBuilder<> &B, Type *T, Value *R) {
   Pair = B.CreateInsertValue(Pair, R, 1);
   B.CreateLoad(B.CreateExtractValue(Pair, 1)); // is: T
 }
+
+// case: a-path-that-ends-the-program
+void f(IRBuilder<> &B, Value *P) {
+  if (P->getType() != B.getInt8PtrTy())
+    report_fatal_error("not bytes");
+  B.CreateLoad(P); // is: B.getInt8Ty()
+}
+struct Walker : UnseenBase {
+  void g(IRBuilder<> &B, Value *P) {
+    if (P->getType() != B.getInt8PtrTy())
+      exit(P);
+    B.CreateLoad(P); // open: no callers
+  }
+};
+
+// case: a-reference-to-a-result
+Value *slot(IRBuilder<> &B, Type *T) { return B.CreateAlloca(T); }
+Value *&shared();
+void f(IRBuilder<> &B, Type *T) {
+  const auto &Own = slot(B, T);
+  const auto &Lent = shared();
+  B.CreateLoad(Own); // is: T
+  B.CreateLoad(Lent); // open: is a reference
+}

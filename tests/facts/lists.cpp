@@ -322,3 +322,42 @@ void f(IRBuilder<> &B, Module &M, Type *T, ArrayRef<Constant *> Items, Value *At
   Value *G = new GlobalVariable(M, Table->getType(), true, {}, Table);
   B.CreateLoad(B.CreateGEP(G, {B.getInt32(0), At})); // is: T
 }
+
+// case: an-entry-that-is-found-earlier
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  std::map<int, Value *> Slots;
+  Slots[0] = B.CreateBitCast(R, T->getPointerTo());
+  auto It = Slots.find(0);
+  B.CreateLoad(It->second); // is: T
+  T = U;
+  B.CreateLoad(It->second); // open: cannot be kept
+  Slots[0] = R;
+  B.CreateLoad(It->second); // open: may be changed while `It` points into it
+}
+
+// case: elements-that-are-set-by-reference
+struct Gen {
+  IRBuilder<> &B;
+  Value *Regs[4];
+  std::map<int, Value *> Cache, Mixed, Lent;
+  Gen(IRBuilder<> &B) : B(B) {
+    memset(Regs, 0, sizeof Regs);
+    for (auto &Reg : Regs)
+      Reg = B.CreateAlloca(B.getInt64Ty());
+    for (auto &Entry : Cache)
+      Entry.second = nullptr;
+  }
+  void f(int Id, Value *R) {
+    B.CreateLoad(Regs[Id]); // is: B.getInt64Ty()
+    Value *&Slot = Cache[Id];
+    if (!Slot)
+      Slot = B.CreateBitCast(R, B.getInt8PtrTy());
+    B.CreateLoad(Slot); // is: B.getInt8Ty()
+    Mixed[0] = Lent[0] = B.CreateBitCast(R, B.getInt8PtrTy());
+    Value *&Other = Mixed[Id], *&Given = Lent[Id];
+    Other = R;
+    refill(Given);
+    B.CreateLoad(Mixed[0]); // open: no callers
+    B.CreateLoad(Lent[0]); // open: may be changed
+  }
+};

@@ -275,3 +275,45 @@ void f(IRBuilder<> &B, Gen &G, Value *R) {
   unseen({R}, G);
   B.CreateLoad(G.Bytes); // is: B.getInt8Ty()
 }
+
+// case: braces-that-make-something-else
+struct Gen {
+  Value *Bytes{nullptr};
+  bool IsDone{false};
+};
+void start(IRBuilder<> &B, Gen &G, Value *R) {
+  static const struct { const char *Name; int Id; } Known[] = {{"a", 1}, {"b", 2}};
+  G.Bytes = B.CreateBitCast(R, B.getInt8PtrTy());
+  B.CreateGEP(R, (Value *[]){R, R});
+}
+void f(IRBuilder<> &B, Gen &G) {
+  B.CreateLoad(G.Bytes); // is: B.getInt8Ty()
+}
+
+// case: braces-in-a-member-or-an-unnamed-struct
+struct One { Value *P; };
+struct Two { Value *P; };
+struct Three { Value *P; };
+Value *unseen();
+struct Holder { One Held{unseen()}; };
+void start(IRBuilder<> &B, One &A, Two &C, Three &D, Value *R) {
+  struct { Two Held[1]; } Both = {R};
+  keep((Three[]){{R}});
+  A.P = C.P = D.P = B.CreateBitCast(R, B.getInt8PtrTy());
+}
+void f(IRBuilder<> &B, One &A, Two &C, Three &D) {
+  B.CreateLoad(A.P); // open:
+  B.CreateLoad(C.P); // open:
+  B.CreateLoad(D.P); // open:
+}
+
+// case: braces-in-a-method-of-the-holder
+struct Symbol { Value *Slot; bool IsConst; };
+struct Gen {
+  Symbol Last;
+  Value *word(IRBuilder<> &B) { return B.CreateAlloca(B.getInt64Ty()); }
+  void declare(IRBuilder<> &B) { Last = {word(B), true}; }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(Last.Slot); // is: B.getInt64Ty()
+  }
+};

@@ -10,7 +10,7 @@ from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.inference import called_class, resolve_at, type_of, type_of_local
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.scopes import find_local, is_parameter
+from ptrfix.cpp.scopes import find_local, is_parameter, lambdas_between
 from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
@@ -111,7 +111,9 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
             return Access(Use.ESCAPE, parent) if _declares_reference(view, parent) else copied
         case "for_range_loop":
             is_shared = _declares_reference(view, parent) and not only_reads_elements(view, parent)
-            return Access(Use.ESCAPE, node) if is_shared else read
+            is_keyed = calls.is_map(view, type_of(view, node))
+            store = _store_by_reference(view, parent, is_keyed) if is_shared and decays else None
+            return store or (Access(Use.ESCAPE, node) if is_shared else read)
         case "return_statement":
             return Access(Use.ESCAPE, parent) if _returns_reference(view, parent) else copied
         case "assignment_expression" | "conditional_expression":
@@ -184,7 +186,29 @@ def _of_element(view: View, element: Node, index: Node | None) -> Access:
     access = _of_value(view, element, decays=False)
     if access.use is Use.ASSIGN:
         return access._replace(use=Use.STORE, subscript=index)
-    return _vague(access)
+    is_bound = access.use is Use.ESCAPE and access.actor.type == "init_declarator"
+    is_whole = is_bound and access.actor.children[-1] == element
+    return (is_whole and _store_by_reference(view, access.actor, False)) or _vague(access)
+
+
+def _store_by_reference(view: View, binding: Node, is_entry: bool) -> Access | None:
+    """The assignment, if that is all that may change the pointer which a reference is bound to."""
+    declarator = binding.child_by_field_name("declarator")
+    name = syntax.declared_name(declarator) if declarator else None
+    if not (declarator and name) or "[" in syntax.text(declarator):
+        return None
+    writes = []
+    for use in flow.uses(view, name):
+        is_part = is_entry and use.parent and syntax.compact(use.parent).endswith(".second")
+        target = use.parent if is_part and use.parent else use
+        if (access := access_of(view, target)).use is Use.READ:
+            continue
+        held = type_of(view, target)
+        if not (held and held.pointers == 1) or lambdas_between(view, name, use):
+            return None
+        writes.append(access)
+    is_plain = len(writes) == 1 and writes[0].use is Use.ASSIGN
+    return writes[0]._replace(use=Use.STORE) if is_plain else None
 
 
 def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
@@ -207,6 +231,8 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
         if name in habits.stores and arguments:
             is_plain = _is_only_tested(view, call)
             return Access(Use.STORE, call, arguments[-1]) if is_plain else Access(Use.ESCAPE, call)
+        if name == "fill" and len(arguments) == 1:
+            return Access(Use.STORE, call, arguments[0])
         if name == "resize" and arguments:
             is_filled = len(arguments) > 1
             return Access(Use.STORE, call, arguments[-1]) if is_filled else Access(Use.KEEP, call)
@@ -282,7 +308,7 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.ESCAPE, address)
     habits = view.symbols.library.habits
     name = syntax.callee_name(call)
-    if habits.allocators.match(name) and _takes_raw_memory(view, call):
+    if (habits.allocators.match(name) and _takes_raw_memory(view, call)) or _clears(call):
         return Access(Use.KEEP, call)
     if not calls.is_library_call(view, call):
         return Access(Use.CHANGE if name in habits.overwriters else Use.ESCAPE, call)
@@ -299,6 +325,14 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.ESCAPE, call)
     is_filled = habits.fillers.match(name) or name in lists["fills-reference"]
     return Access(Use.CHANGE if is_filled else Use.READ, call)
+
+
+def _clears(call: Node) -> bool:
+    """Whether it only writes null pointers."""
+    given = list(map(syntax.compact, syntax.arguments(call)))
+    called = syntax.compact(call.children[0]).removeprefix("std::")
+    value = {"memset": 1, "fill": 2, "fill_n": 2}.get(called)
+    return value is not None and len(given) == 3 and given[value] in ("0", "NULL", "nullptr")
 
 
 def _keeps_address(view: View, call: Node, address: Node) -> bool:

@@ -10,6 +10,7 @@ from tree_sitter import Node
 from ptrfix.cpp import repair, syntax
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.expansion import Expander, Expansion
+from ptrfix.cpp.failing import fatal_statements
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.graph import Graph
 from ptrfix.cpp.lexing import Span
@@ -63,7 +64,8 @@ class Body:
     def graph(self) -> Graph:
         if self.function is None:
             return Graph()
-        graph = lower(self.function, self.view.symbols.library.debug_macros)
+        optional = self.view.symbols.library.debug_macros
+        graph = lower(self.function, optional, fatal_statements(self.view))
         # What the parser could not fit into the function may hide any jump.
         graph.tangles.extend(each for each in self.view.root.children if each.is_error)
         graph.tangles.extend([self.function] if _JUMP.search(self.unseen) else [])

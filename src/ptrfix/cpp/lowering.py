@@ -43,17 +43,20 @@ class _Targets:
     switches: list[_Switch] = field(default_factory=list)
 
 
-def lower(function: Node, optional_macros: Collection[str]) -> Graph:
-    """The arguments of `optional_macros`, such as `assert`, may or may not be evaluated."""
-    lowering = _Lowering(optional_macros)
+def lower(function: Node, optional_macros: Collection[str], fatal: Collection[Node] = ()) -> Graph:
+    """The arguments of `optional_macros`, such as `assert`, may or may not be evaluated.
+
+    The `fatal` statements leave the function, as a `throw` does.
+    """
+    lowering = _Lowering(optional_macros, fatal)
     lowering.function(function, _Targets(lowering.graph.exits, lowering.graph.returns))
     return lowering.graph
 
 
 class _Lowering:
-    def __init__(self, optional_macros: Collection[str]) -> None:
+    def __init__(self, optional_macros: Collection[str], fatal: Collection[Node]) -> None:
         self.graph = Graph()
-        self._optional_macros = optional_macros
+        self._optional_macros, self._fatal = optional_macros, fatal
         self._targets = _Targets([], [])
 
     def function(self, function: Node, targets: _Targets) -> None:
@@ -145,7 +148,9 @@ class _Lowering:
             self._leave_blocks(node)
         if kind == "goto_statement":
             self._jump(targets.labels.setdefault(syntax.text(node.children[1]), []))
-        elif kind in ("return_statement", "co_return_statement", "throw_statement"):
+        elif kind in ("return_statement", "co_return_statement", "throw_statement") or (
+            kind == "expression_statement" and node in self._fatal
+        ):
             targets.returns.extend(node.named_children if kind == "return_statement" else ())
             self._jump(targets.exits)
         elif kind in ("break_statement", "continue_statement"):

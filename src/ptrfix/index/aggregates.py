@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import filterfalse
 
 from tree_sitter import Node
 
@@ -13,7 +14,7 @@ from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import CppType, agreed
 from ptrfix.cpp.views import View
 from ptrfix.index.braces import made_by, outermost_lists
-from ptrfix.index.carriers import Carriers, carriers_of
+from ptrfix.index.carriers import Carriers, carriers_of, only_defines_class
 from ptrfix.index.parentheses import is_made_with_parentheses
 from ptrfix.index.project import Index, Mention, Place, bodies_matching
 from ptrfix.index.templates import parts_of, templates_given
@@ -86,7 +87,7 @@ def _lists_for(project: Index, reaching: Carriers, owner: str) -> list[Mention] 
     """The braced lists that make an object of the class."""
     carriers, places = reaching.names, reaching.places
     found: list[Mention] = []
-    for place in places:
+    for place in filterfalse(only_defines_class, places):
         if is_made_with_parentheses(project, place, owner, carriers):
             return None
         if (bodies := bodies_matching(project, place, _BRACED_VALUE)) is None:

@@ -32,8 +32,27 @@ def made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[N
         return None if None in found else [one for each in found for one in each or ()]
     made, depth = target_of(body, listed)
     if made is None:
-        return [] if _is_passed_elsewhere(body, listed, carriers) else None
+        is_other = _is_passed_elsewhere(body, listed, carriers) or _fills_plain_struct(body, listed)
+        return [] if is_other else None
     return _made_as(body, listed, (made, depth), owner, carriers)
+
+
+def _fills_plain_struct(body: Body, listed: Node) -> bool:
+    """Whether its variable's class is defined on the spot, and holds only pointers and numbers."""
+    is_initial = listed.parent is not None and listed.parent.type == "init_declarator"
+    written = syntax.statement_of(listed).child_by_field_name("type") if is_initial else None
+    members = written.child_by_field_name("body") if written else None
+    if written is None or members is None or b":" in (written.text or b"").partition(b"{")[0]:
+        return False
+    for node in members.named_children:
+        # An array of objects reads as a pointer.
+        rank = syntax.text(node).count("[")
+        types = [resolve_at(body.view, each.type, listed) for each in declared_by(node)]
+        if not (
+            types and all(each and (each.is_builtin or each.pointers > rank) for each in types)
+        ):
+            return False
+    return True
 
 
 def _parts_of_entry(body: Body, listed: Node) -> list[tuple[Node, CppType]]:
@@ -106,14 +125,18 @@ def _may_hold(body: Body, made: CppType | None, owner: str, carriers: list[str])
 def target_of(body: Body, listed: Node) -> tuple[CppType | None, int]:
     """The type that the list makes, and how many array dimensions lie around that."""
     view, parent = body.view, listed.parent or listed
-    if parent.type == "init_declarator":
-        depth = syntax.text(parent.children[0]).count("[")
-        name = syntax.declared_name(parent)
-        declared = (each for each in declared_by(parent.parent or parent) if each.node == name)
+    if parent.type in ("init_declarator", "field_declaration"):
+        declarator = listed.prev_named_sibling or parent
+        depth, name = syntax.text(declarator).count("["), syntax.declared_name(declarator)
+        declaration = parent if parent.type == "field_declaration" else parent.parent or parent
+        declared = (each for each in declared_by(declaration) if each.node == name)
         written = next((each.type for each in declared), None)
         written = written and written._replace(pointers=written.pointers - depth)
         return resolve_at(view, written, parent), depth
-    if parent.type == "compound_literal_expression" or parent.type == "new_expression":
+    if parent.type == "compound_literal_expression":
+        element, *sizes = syntax.text(parent.named_children[0]).split("[")
+        return resolve_at(view, parse_type(element), parent), len(sizes)
+    if parent.type == "new_expression":
         dimensions = parent.child_by_field_name("declarator")
         depth = syntax.text(dimensions).count("[") if dimensions else 0
         return calls.constructed_type(view, parent), depth

@@ -108,6 +108,12 @@ def _class_defined_by(place: Place) -> Block | None:
     return inner if place.span.holds(inner.start) and inner.is_class else None
 
 
+def only_defines_class(place: Place) -> bool:
+    """Each of its members is then a place of its own, if it uses a name that is searched for."""
+    block, outline = _class_defined_by(place), place.file.outline
+    return block is not None and bool(_ENDS_THERE.match(outline.code, outline.ends[block] + 1))
+
+
 def _methods_with_this(place: Place, name: str) -> Iterator[Place]:
     """Inside the class, `this` names a whole object."""
     if (block := _class_defined_by(place)) and block.path[-1] == name:

@@ -13,6 +13,7 @@ from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.declarations import Declaration, declared_by, specifiers
 from ptrfix.cpp.effects import has_own_effect
+from ptrfix.cpp.failing import fatal_statements, unseen_call
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.hidden_code import may_convert
 from ptrfix.cpp.inference import callee, type_of_local
@@ -147,10 +148,8 @@ def _never_ends(view: View, statement: Node) -> bool:
     if statement.type in ("compound_statement", "case_statement") and statement.named_children:
         is_left = any(each.type in _LEAVING for each in syntax.descendants(statement))
         return not is_left and _never_ends(view, statement.named_children[-1])
-    if call := _unseen_call(view, statement):
-        listed = view.symbols.library.lists["no-return"]
-        return syntax.callee_name(call) in listed or syntax.compact(call) in listed
-    return statement.type == "throw_statement" or _calls_no_return(view, statement)
+    is_fatal = statement.type == "throw_statement" or statement in fatal_statements(view)
+    return is_fatal or _calls_no_return(view, statement)
 
 
 def _calls_no_return(view: View, statement: Node) -> bool:
@@ -177,21 +176,10 @@ def _around_declarator(file: SourceFile, name_at: int) -> bytes:
 
 def _checked_by(view: View, statement: Node) -> Node | None:
     """The call in `CHECK(x) << why;`, whose message is made only if the program then ends."""
-    call = _unseen_call(view, statement)
+    call = unseen_call(view, statement)
     if call and view.symbols.library.pattern("fatal-checks").fullmatch(syntax.callee_name(call)):
         return call
     return None
-
-
-def _unseen_call(view: View, statement: Node) -> Node | None:
-    """A statement's call of a function or macro out of sight, less what is streamed to it."""
-    if statement.type != "expression_statement" or statement.named_child_count != 1:
-        return None
-    call = statement.children[0]
-    while syntax.operator(call) == "<<":
-        call = call.children[0]
-    is_plain = call.type == "call_expression" and not syntax.receiver(call)
-    return call if is_plain and not callee(view, call).declarations else None
 
 
 def _changes_own_local(body: Body, node: Node, helper: Node) -> bool:

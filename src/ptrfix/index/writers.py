@@ -80,7 +80,8 @@ def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Wr
 
 def _may_write(code: bytes, start: int, end: int) -> bool:
     """A test of the text. A word before `->` is only read, and one before a name is a type."""
-    return _AFTER_NO_WRITE.match(code, end) is None
+    is_called = code.startswith(b"(", end) and code.endswith((b".", b"->"), 0, start)
+    return not is_called and _AFTER_NO_WRITE.match(code, end) is None
 
 
 def _is_declared(mention: Mention) -> bool:

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from tree_sitter import Node
+
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use
+from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of, table_of
-from ptrfix.cpp.changes import Life, life_of, runs_project_code, written_cells
+from ptrfix.cpp.changes import Life, life_of, runs_project_code, step_of, written_cells
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.views import View
 from ptrfix.index.accessors import gives_reference, member_given_by, writes_through_accessor
 from ptrfix.index.callees import functions_called
 from ptrfix.index.project import Index
@@ -46,7 +50,7 @@ ANY_INDEX = Bounds(0, None)
 BoundsOf = Callable[[Term | None], Bounds]
 
 
-def element_read(value: Value) -> Applied | None:
+def element_read(value: Value) -> Term | None:
     """`a[i]`, `a.back()` and `it->second` as an item of their table."""
     view, node = value.body.view, value.node
     if node.type == "subscript_expression":
@@ -60,24 +64,46 @@ def element_read(value: Value) -> Applied | None:
         is_entry = is_map(value.at(container)) and not syntax.arguments(node)  # as by `front()`
         return None if is_entry else Applied("item", value.at(container))
     if node.type == "field_expression" and syntax.text(node.children[-1]) == "second":
-        found = _container_searched(value.at(syntax.unwrap(node.children[0])))
-        return Applied("item", found) if found else None
+        return _of_entry(value, syntax.unwrap(node.children[0]))
     return None
 
 
-def _container_searched(iterator: Value) -> Value | None:
-    view, node = iterator.body.view, iterator.node
-    local = scopes.find_local(view, syntax.text(node), node)
-    if local and (ranged := range_read_by(iterator.body, local)):
-        return iterator.at(ranged) if is_map(iterator.at(ranged)) else None
-    if local and local.node and not life_of(iterator.body, local.node).writes:
-        node = flow.initializer(local) or node
-    receiver = syntax.receiver(node) if node.type == "call_expression" else None
-    is_found = (
-        receiver and syntax.callee_name(node) == "find" and syntax.operator(node.children[0]) == "."
-    )
-    is_known = receiver and calls.is_container(view, type_of(view, receiver))
-    return iterator.at(receiver) if receiver and is_found and is_known else None
+def _of_entry(read: Value, entry: Node) -> Term | None:
+    """The value in a map's entry, which a search or a loop gives, perhaps by way of a local."""
+    body = read.body
+    local = scopes.find_local(body.view, syntax.text(entry), entry)
+    if local is None or local.node is None:
+        searched = _table_searched(body.view, entry)
+        return Applied("item", read.at(searched)) if searched else None
+    if ranged := range_read_by(body, local):
+        table = ranged if is_map(read.at(ranged)) else None
+    else:
+        made = None if life_of(body, local.node).writes else flow.initializer(local)
+        table = _table_searched(body.view, made) if made else None
+    if table is None:
+        return None
+    if _is_changed_between(body, table, read.node):
+        text = f"`{syntax.brief(table)}` may be changed while `{local.name}` points into it"
+        return unknown(read, text)
+    item = Applied("item", in_own_frame(read, local).at(table))
+    return Join(read, (Branch(item, Flow(ranged or local.node, ())),))
+
+
+def _table_searched(view: View, call: Node) -> Node | None:
+    table = syntax.receiver(call) if syntax.callee_name(call) == "find" else None
+    is_direct = table and syntax.operator(call.children[0]) == "."
+    return table if table and is_direct and calls.is_container(view, type_of(view, table)) else None
+
+
+def _is_changed_between(body: Body, table: Node, read: Node) -> bool:
+    """Only a local's elements are followed step by step. A member's are those of all writers."""
+    cell = cell_of(body.view, table)
+    if cell is None or cell.declared is None:
+        return False
+    life, start, end = life_of(body, cell.declared, True), step_of(body, table), step_of(body, read)
+    if start is None or end is None or (life.escaped is not None and life.escaped <= end):
+        return True
+    return body.graph.passes(start, end, Marks(life.steps), [start])
 
 
 def item_of(

@@ -7,11 +7,12 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of, is_array, is_only_read, only_reads_elements
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import local_cell
+from ptrfix.cpp.cells import Storage, cell_of, local_cell, table_of
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything
 from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import class_of, type_of_local
+from ptrfix.cpp.inference import class_of, type_of, type_of_local
 from ptrfix.index.project import Index
 from ptrfix.infer import outputs
 from ptrfix.infer.cases import may_run
@@ -57,8 +58,10 @@ def read_of_local(project: Index | None, value: Value, local: Declaration) -> Te
         return unknown(value, f"`{local.name}` is no variable")
     declared = in_own_frame(value, local).at(name)
     if is_alias(body, local) and not (
-        _is_bound_for_good(body, local) or range_read_by(body, local)
+        _is_bound_for_good(body, local) or _holds_result(body, local) or range_read_by(body, local)
     ):
+        if table := _stored_table_behind(body, local):
+            return Join(value, (Branch(Applied("item", declared.at(table)), Lasting()),))
         return unknown(declared, f"`{local.name}` is a reference, so other code may change it")
     if local.static:
         return _read_of_static(value, local, name)
@@ -146,6 +149,25 @@ def _is_bound_for_good(body: Body, local: Declaration) -> bool:
         return False
     is_steady = symbols.is_a(held, symbols.library.habits.steady)
     return bool(is_steady) or held.name not in symbols.library.bases
+
+
+def _holds_result(body: Body, local: Declaration) -> bool:
+    """Whether the reference is bound to a pointer that a call gives by value, and only read."""
+    call = flow.initializer(local)
+    given = type_of(body.view, call) if call and call.type == "call_expression" else None
+    if call is None or given is None or given.reference or given.pointers != 1:
+        return False
+    is_own = not calls.is_library_call(body.view, call) or has_own_effect(body.view, call)
+    return is_own and local.node is not None and is_never_written(body, local.node)
+
+
+def _stored_table_behind(body: Body, local: Declaration) -> Node | None:
+    """The member or global that holds the element which the reference is bound to."""
+    element = flow.initializer(local)
+    is_element = element and element.type in ("subscript_expression", "call_expression")
+    table = table_of(body.view, element) if element and is_element else None
+    cell = cell_of(body.view, table) if table else None
+    return table if cell and cell.storage in (Storage.MEMBER, Storage.GLOBAL) else None
 
 
 def reference_in(address: Value) -> Declaration | None:
