@@ -150,3 +150,10 @@ void f(LLVMBuilderRef B, LLVMValueRef R, LLVMTypeRef Wide, LLVMTypeRef Narrow, u
   LLVMTypeRef Kind = Size == sizeof(long) ? LLVMPointerType(Wide, 0) : LLVMPointerType(Narrow, 0);
   LLVMBuildLoad(B, LLVMBuildBitCast(B, R, Kind, ""), ""); // is: (Size == sizeof(long)) ? Wide : Narrow
 }
+
+// case: globals-that-are-declared-together
+static LLVMValueRef first, second;
+void start(LLVMBuilderRef b, LLVMTypeRef t) { first = second = LLVMBuildAlloca(b, t, ""); }
+void f(LLVMBuilderRef b) {
+  LLVMBuildLoad(b, second, ""); // is: LLVMGetAllocatedType(second)
+}

@@ -126,6 +126,11 @@ def is_field(node: Node, field: str) -> bool:
     return node.parent is not None and node.parent.child_by_field_name(field) == node
 
 
+def is_declarator(node: Node) -> bool:
+    """A declaration may have several."""
+    return node.parent is not None and node in node.parent.children_by_field_name("declarator")
+
+
 def operator(node: Node) -> str:
     symbol = node.child_by_field_name("operator")
     return symbol.type if symbol else ""

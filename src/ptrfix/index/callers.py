@@ -203,7 +203,7 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
         return False
     if name.parent is not None and (
         name.parent.type in ("using_declaration", "reference_declarator")
-        or syntax.is_field(name, "declarator")
+        or syntax.is_declarator(name)
     ):
         return False
     found = view.symbols.lookup(syntax.compact(name), method_at(view, name).scope)

@@ -70,7 +70,7 @@ def _is_given(view: View, name: Node, names: frozenset[str]) -> bool:
         # A class deduces its arguments from its initialiser, and a function from where it goes.
         is_variable = name.type == "field_identifier" or scopes.local_named(view, name)
         found = view.symbols.lookup(syntax.compact(syntax.with_qualifiers(name)), scope)
-        is_other = is_explicit or is_variable or syntax.is_field(name, "declarator")
+        is_other = is_explicit or is_variable or syntax.is_declarator(name)
         return not is_other and bool(found.declarations)
     overloads = callee(view, call).declarations
     is_plain = all(e.described or (e.kind is Kind.FUNCTION and not e.generics) for e in overloads)

@@ -86,7 +86,7 @@ def _may_write(code: bytes, start: int, end: int) -> bool:
 
 def _is_declared(mention: Mention) -> bool:
     node = syntax.with_qualifiers(mention.node)
-    is_declarator = syntax.is_field(node, "declarator") or (
+    is_declarator = syntax.is_declarator(node) or (
         node.parent is not None and node.parent.type == "reference_declarator"
     )
     return is_declarator and not scopes.enclosing_scopes(mention.body.view, node)
@@ -105,7 +105,7 @@ def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -
         return
     is_member = parent.type == "field_expression" and syntax.is_field(name, "field")
     node = parent if is_member else syntax.with_qualifiers(name)
-    if syntax.is_field(node, "declarator") or node.type == "statement_identifier":
+    if syntax.is_declarator(node) or node.type == "statement_identifier":
         return
     if _is_no_object(view, node):
         return

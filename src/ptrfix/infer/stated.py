@@ -30,9 +30,8 @@ def fact_about(facts: Facts, term: Applied, value: Value) -> Term | None:
 def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
     """The keys that may name the value, and what fills the holes of a fact about it."""
     view, node = value.body.view, value.node
-    element = tables.element_read(value)
-    if element is not None and isinstance(element.subject, Value):
-        keys, holes = _subject(element.subject)
+    if table := tables.table_read(value):
+        keys, holes = _subject(table)
         return [f"{key}[]" for key in keys], holes
     if node.type == "call_expression":
         name, found = syntax.callee_name(node), callee(view, node)

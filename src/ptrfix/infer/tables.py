@@ -52,41 +52,51 @@ BoundsOf = Callable[[Term | None], Bounds]
 
 def element_read(value: Value) -> Term | None:
     """`a[i]`, `a.back()` and `it->second` as an item of their table."""
-    view, node = value.body.view, value.node
-    if node.type == "subscript_expression":
-        table, index = syntax.unwrap(node.children[0]), syntax.index_of(node)
-        held = type_of(view, table)
-        if held is None or calls.is_project_class(view, held):
-            return None
-        is_keyed = len(held.arguments) > 1 or "Map" in held.name
-        return Applied("item", value.at(table), value.at(index) if index and not is_keyed else None)
-    if node.type == "call_expression" and (container := table_of(view, node)):
-        is_entry = is_map(value.at(container)) and not syntax.arguments(node)  # as by `front()`
-        return None if is_entry else Applied("item", value.at(container))
-    if node.type == "field_expression" and syntax.text(node.children[-1]) == "second":
-        return _of_entry(value, syntax.unwrap(node.children[0]))
-    return None
-
-
-def _of_entry(read: Value, entry: Node) -> Term | None:
-    """The value in a map's entry, which a search or a loop gives, perhaps by way of a local."""
-    body = read.body
-    local = scopes.find_local(body.view, syntax.text(entry), entry)
-    if local is None or local.node is None:
-        searched = _table_searched(body.view, entry)
-        return Applied("item", read.at(searched)) if searched else None
-    if ranged := range_read_by(body, local):
-        table = ranged if is_map(read.at(ranged)) else None
-    else:
-        made = None if life_of(body, local.node).writes else flow.initializer(local)
-        table = _table_searched(body.view, made) if made else None
+    body, node, table = value.body, value.node, table_read(value)
     if table is None:
         return None
-    if _is_changed_between(body, table, read.node):
-        text = f"`{syntax.brief(table)}` may be changed while `{local.name}` points into it"
-        return unknown(read, text)
-    item = Applied("item", in_own_frame(read, local).at(table))
-    return Join(read, (Branch(item, Flow(ranged or local.node, ())),))
+    held, index = type_of(body.view, table.node), None
+    if node.type == "subscript_expression" and held:
+        is_keyed = len(held.arguments) > 1 or "Map" in held.name
+        index = None if is_keyed else syntax.index_of(node)
+    local = _entry_local(value)
+    if local is None or local.node is None:
+        return Applied("item", table, value.at(index) if index else None)
+    if _is_changed_between(body, table.node, node):
+        text = f"`{syntax.brief(table.node)}` may be changed while `{local.name}` points into it"
+        return unknown(value, text)
+    item = Applied("item", in_own_frame(value, local).at(table.node))
+    return Join(value, (Branch(item, Flow(range_read_by(body, local) or local.node, ())),))
+
+
+def table_read(value: Value) -> Value | None:
+    """The table that the expression takes an element of."""
+    view, node = value.body.view, value.node
+    if node.type == "subscript_expression":
+        held = type_of(view, table := syntax.unwrap(node.children[0]))
+        return None if held is None or calls.is_project_class(view, held) else value.at(table)
+    if node.type == "call_expression" and (container := table_of(view, node)):
+        is_entry = is_map(value.at(container)) and not syntax.arguments(node)  # as by `front()`
+        return None if is_entry else value.at(container)
+    if not _is_second(node):
+        return None
+    entry, local = syntax.unwrap(node.children[0]), _entry_local(value)
+    if local and (ranged := range_read_by(value.body, local)):
+        return value.at(ranged) if is_map(value.at(ranged)) else None
+    if local and local.node and not life_of(value.body, local.node).writes:
+        entry = flow.initializer(local) or entry
+    searched = _table_searched(view, entry)
+    return value.at(searched) if searched else None
+
+
+def _is_second(node: Node) -> bool:
+    return node.type == "field_expression" and syntax.text(node.children[-1]) == "second"
+
+
+def _entry_local(read: Value) -> Declaration | None:
+    """The `it` of `it->second`."""
+    entry = syntax.unwrap(read.node.children[0]) if _is_second(read.node) else None
+    return scopes.find_local(read.body.view, syntax.text(entry), entry) if entry else None
 
 
 def _table_searched(view: View, call: Node) -> Node | None:

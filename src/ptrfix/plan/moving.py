@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
+from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.declarations import specifiers
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import class_of, type_of
@@ -93,6 +94,16 @@ def _comes_first(operand: Node, other: Node) -> bool:
     return is_left and (operation.type in _LEFT_FIRST or syntax.operator(operation) in ("<<", ">>"))
 
 
+def _is_fixed(view: View, argument: Node) -> bool:
+    """Whether it only says where something is, or how large."""
+    is_size = all(
+        any(outer.type == "sizeof_expression" for outer in syntax.ancestors(each))
+        for each in syntax.descendants(argument)
+        if each.type in ("identifier", "this")
+    )
+    return is_size or is_array(view, argument) or calls.is_steady(view, class_of(view, argument))
+
+
 def _is_inert(adder: Adder, operand: Value, comes_first: bool, project: Index | None) -> bool:
     """Whether an operand neither has effects nor could see those of a call that is moved."""
     view, node = operand.body.view, operand.node
@@ -102,7 +113,7 @@ def _is_inert(adder: Adder, operand: Value, comes_first: bool, project: Index | 
     is_function = syntax.is_field(node, "function") and not is_method
     is_name = node.type.endswith(("declarator", "identifier", "type", "specifier", "qualifier"))
     # Arguments have no fixed order, but the code may rely on its compiler's.
-    is_argument = syntax.call_taking(node) and not calls.is_steady(view, class_of(view, node))
+    is_argument = syntax.call_taking(node) and not _is_fixed(view, node)
     if (is_function or not (comes_first or is_argument)) and (is_name or is_pure(view, node)):
         return True
     read = operand.at(node.children[0]) if is_method else operand

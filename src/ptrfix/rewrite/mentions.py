@@ -36,7 +36,7 @@ def is_declared(view: View, name: Span) -> bool:
     if is_member_access or syntax.is_field(node, "value") or syntax.is_field(node, "default_value"):
         return False
     is_in_declarator = node.parent is not None and node.parent.type.endswith(_DECLARATORS)
-    return is_in_declarator or syntax.is_field(node, "declarator")
+    return is_in_declarator or syntax.is_declarator(node)
 
 
 def why_it_may_be_used(view: View, name: Span) -> str | None:
