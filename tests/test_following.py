@@ -145,6 +145,27 @@ void read(LLVMBuilderRef b, int c) {
     assert tree.read("a.c").decode() == source
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (N) assert(P->getType() == T->getPointerTo());\n  B.CreateLoad(P);",
+        "#ifndef NDEBUG\n#endif\n  assert(P->getType() == T->getPointerTo());\n  B.CreateLoad(P);",
+        "auto *S = FunctionType::get(T, {T->getPointerTo(), B.getInt8PtrTy()}, false);\n"
+        "  B.CreateLoad(Function::Create(S, {})->getArg(N));",
+    ],
+)
+def test_a_type_that_only_some_paths_give_is_a_clue(tree, body):
+    source = f"""#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+void f(IRBuilder<> &B, Type *T, Value *P, int N) {{
+{body}
+}}
+"""
+    tree.write("a.cpp", source)
+    tree.ptrfix("apply")
+    assert tree.read("a.cpp").decode() == source
+
+
 def test_a_cast_in_a_list_that_a_helper_takes_is_a_clue(tree):
     source = """#include "llvm/IR/IRBuilder.h"
 using namespace llvm;

@@ -44,6 +44,37 @@ void f(IRBuilder<> &B, Type *T, Value *P, Value *Q, Operand &O, Operand &Other) 
   B.CreateLoad(Q); // open: no callers
 }
 
+// case: what-a-release-build-lacks
+struct Slot {
+  Value *P;
+  Type *Expected;
+  Slot(Value *P, Type *T) : P(P) {
+#ifndef NDEBUG
+    Expected = T;
+#endif
+  }
+  void f(IRBuilder<> &B) {
+    assert(P->getType() == Expected->getPointerTo());
+    B.CreateLoad(P); // open:
+  }
+};
+void g(IRBuilder<> &B, Value *P, Type *T) {
+  Type *Expected = nullptr;
+#ifndef NDEBUG
+  Expected = T;
+#endif
+  assert(P->getType() == Expected->getPointerTo());
+  B.CreateLoad(P); // open: no callers
+}
+
+// case: an-operand-slot
+void f(IRBuilder<> &B, LoadInst *L, Value *Other) {
+  Use &Slot = L->getOperandUse(0);
+  assert(Slot->getType() == B.getInt8PtrTy());
+  L->setOperand(0, Other);
+  B.CreateLoad(Slot); // open:
+}
+
 // case: call-that-a-release-build-skips
 Type *lower(int Id);
 void f(IRBuilder<> &B, Value *P) {

@@ -55,6 +55,11 @@ void g(IRBuilder<> &B, Value *R) {
   enum { Shadowed = 3 };
   B.CreateLoad(read(B, R, Shadowed)); // open:
 }
+namespace lexer { enum Token { End, Elsewhere }; }
+template <unsigned Shadowed> void generic(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(read(B, R, Shadowed)); // open:
+  B.CreateLoad(read(B, R, Elsewhere)); // open:
+}
 struct Gen : UnseenBase {
   void h(IRBuilder<> &B, Value *R) {
     B.CreateLoad(read(B, R, Shadowed)); // open:

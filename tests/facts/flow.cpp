@@ -484,6 +484,17 @@ struct Walker : UnseenBase {
   }
 };
 
+// case: a-namesake-of-abort
+namespace rt {
+struct Emitter {};
+void abort(Emitter &E);
+}
+void f(IRBuilder<> &B, Value *P, rt::Emitter &E) {
+  if (P->getType() != B.getInt8PtrTy())
+    abort(E);
+  B.CreateLoad(P); // open: no callers
+}
+
 // case: a-reference-to-a-result
 Value *slot(IRBuilder<> &B, Type *T) { return B.CreateAlloca(T); }
 Value *&shared();

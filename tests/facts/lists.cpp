@@ -316,6 +316,28 @@ void f(IRBuilder<> &B, Module &M, Type *T, Type *U, int N) {
   B.CreateLoad(Second); // open:
 }
 
+// case: any-argument
+Function *define(Module &M, ArrayRef<Type *> Taken) {
+  return Function::Create(FunctionType::get(Taken[0], Taken, false), {}, "f", &M);
+}
+void f(IRBuilder<> &B, Module &M, Type *T, int At) {
+  Function *Same = define(M, {T->getPointerTo(), B.getInt32Ty(), T->getPointerTo()});
+  B.CreateLoad(Same->getArg(At)); // is: T
+  B.CreateLoad(Same->arg_begin() + At); // is: T
+  for (auto It = Same->arg_begin(); It != Same->arg_end(); ++It)
+    B.CreateLoad(It); // is: T
+  Function *Mixed = define(M, {T->getPointerTo(), B.getInt8PtrTy()});
+  B.CreateLoad(Mixed->getArg(At)); // open:
+  for (auto It = Mixed->arg_begin(); It != Mixed->arg_end(); ++It)
+    B.CreateLoad(It); // open:
+}
+
+// case: arguments-after-a-pack
+template <class... Types> void f(IRBuilder<> &B, Module &M, Type *T, Types... First) {
+  auto Callee = M.getOrInsertFunction("f", B.getVoidTy(), First..., T->getPointerTo());
+  B.CreateLoad(cast<Function>(Callee.getCallee())->getArg(1)); // open:
+}
+
 // case: array-of-constants
 void f(IRBuilder<> &B, Module &M, Type *T, ArrayRef<Constant *> Items, Value *At) {
   auto *Table = ConstantArray::get(ArrayType::get(T, 4), Items);

@@ -82,13 +82,15 @@ def enumerations_of(view: View, node: Node) -> list[Enumeration]:
     if find_local(view, spelled, node) or symbols.lookup(spelled, method.scope).declarations:
         return []
     *qualifiers, name = spelled.split("::")
-    found = [] if view.words.has("enum") else enumerating(symbols.includes, name)
+    is_local = view.words.has("enum") or spelled.partition("::")[0] in method.scope.generics
+    found = [] if is_local else enumerating(symbols.includes, name)
     if qualifiers:
         return [each for each in found if qualifiers[-1] in _qualifiers_for(each)]
     # A base that is out of sight may have a member of that name.
     if found and method.this and symbols.is_a(method.this, []) is None:
         return []
-    return [e for e in found if not e.is_scoped and may_be_in_sight(symbols, e, method.scope)]
+    around = {*symbols.namespaces_in(method.scope), *_classes_of(symbols, method.scope)}
+    return [each for each in found if not each.is_scoped and each.block.path in around]
 
 
 def _qualifiers_for(enumeration: Enumeration) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import search, syntax
 from ptrfix.cpp.inference import callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local
@@ -28,7 +28,10 @@ def _is_fatal(view: View, statement: Node) -> bool:
         name.isalpha() and name.islower() and this and view.symbols.is_a(this, []) is None
     )
     is_global = syntax.compact(call.children[0]).removesuffix(name) in ("", "::", "std::", "llvm::")
-    return is_global and not may_be_method and (name in listed or syntax.compact(call) in listed)
+    is_listed = name in listed or syntax.compact(call) in listed
+    # An argument may lead to a namesake in another namespace.
+    namesakes = (search.declarations(each, name) for each in view.symbols.includes.mentioning(name))
+    return is_listed and is_global and not may_be_method and not any(namesakes)
 
 
 def unseen_call(view: View, statement: Node) -> Node | None:

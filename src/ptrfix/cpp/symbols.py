@@ -159,6 +159,10 @@ class Symbols:
             self._classes[qualified] = next(self._definitions(qualified), None)
         return self._classes[qualified]
 
+    def namespaces_in(self, scope: Scope) -> Iterator[ScopePath]:
+        """Those whose names need no qualifier there."""
+        return chain.from_iterable(self._namespaces.levels(scope.path, scope.used_namespaces))
+
     def is_class(self, path: ScopePath) -> bool:
         qualified = "::".join(path)
         if qualified in self.library.members:

@@ -10,13 +10,16 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import is_disturbed
 from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.inference import callee
+from ptrfix.cpp.inference import callee, type_of
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
+from ptrfix.infer.causes import unknown
 from ptrfix.infer.members import any_change, is_plain_path, spelling_of, test_for
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Term, Value
 from ptrfix.infer.variables import is_definition
 from ptrfix.memo import remembered
+
+_DEBUG_ONLY = re.compile(rb"#\s*(?:el)?if.*(?:DEBUG|ASSERT|CHECK)")
 
 
 class _Claim(NamedTuple):
@@ -30,19 +33,28 @@ class _Claim(NamedTuple):
 
 
 def pointee_by_assertion(project: Index | None, read: Value) -> Join | None:
-    """If every path has compared the type of this variable or member since it last changed."""
+    """By the paths that have compared the type of a variable or member since it last changed."""
     body, node, graph = read.body, read.node, read.body.graph
-    if not _claims(body) or body.unseen or node not in graph.after or is_definition(read):
+    if not _claims(body) or node not in graph.after or is_definition(read):
         return None
     claims = _claims(body).get(spelling_of(body, node))
     if not claims:
         return None
-    point, steps = graph.after[node], sorted(claims)
-    changes = any_change(body, node, test_for(project))
-    if is_disturbed(body, node, changes) or not graph.is_fresh(point, Marks(steps), changes):
-        return None
-    reaching = (claims[each] for each in graph.nearest([point], Marks(steps)))
-    return Join(read, tuple(Branch(e.pointee(read), Flow(e.assertion, steps)) for e in reaching))
+    steps, changes = sorted(claims), any_change(body, node, test_for(project))
+    either = Marks(sorted({*steps, *changes.steps}), lambda e: e in claims or changes.test(e))
+    latest = graph.nearest([graph.after[node]], either)
+    branches = [
+        Branch(claims[each].pointee(read), Flow(claims[each].assertion, steps, is_asserted=True))
+        for each in latest
+        if each in claims
+    ]
+    if branches and (body.unseen or _DEBUG_ONLY.search(body.unit.file.source, *body.span)):
+        text = f"the assertion about `{syntax.brief(node)}` may name what a release build lacks"
+        branches.append(Branch(unknown(read, text)._replace(actor=read)))
+    elif branches and (len(branches) < len(latest) or is_disturbed(body, node, changes)):
+        text = f"not every path asserts the type of `{syntax.brief(node)}`"
+        branches.append(Branch(unknown(read, text)))
+    return Join(read, tuple(branches)) if branches else None
 
 
 @remembered
@@ -97,4 +109,5 @@ def _asked_about(view: View, question: Node) -> Iterator[tuple[Node, bool]]:
             if match := re.fullmatch(re.escape(form).replace(r"\{\}", r"([\w.>-]+)"), written):
                 parts = syntax.descendants(question)
                 pointer = next((e for e in parts if syntax.compact(e) == match[1]), None)
-                yield from [(pointer, is_of_pointee)] if pointer and is_plain_path(pointer) else []
+                held = type_of(view, pointer) if pointer and is_plain_path(pointer) else None
+                yield from [(pointer, is_of_pointee)] if pointer and held and held.pointers else []

@@ -64,6 +64,12 @@ def is_rest(term: Term) -> TypeGuard[Built]:
     return isinstance(term, Built) and term.template == _rest_template(len(term.parts))
 
 
+def has_pack(rest: Built) -> bool:
+    """Then the position of an argument is not known."""
+    values = (each for each in rest.parts if isinstance(each, Value))
+    return any(each.node.type == "parameter_pack_expansion" for each in values)
+
+
 def instantiate(template: Template, captures: Captures) -> Term:
     holes = [each for each in template if isinstance(each, Hole)]
     parts = tuple(_filled(each, captures) for each in holes)

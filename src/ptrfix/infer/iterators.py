@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.accesses import Use
+from ptrfix.cpp.accesses import Access, Use
 from ptrfix.cpp.changes import is_disturbed, life_of
 from ptrfix.cpp.graph import Marks
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Route, Same, Value
@@ -15,12 +15,12 @@ _COUNT = re.compile(r"0|[1-9]\d*")  # a leading zero would make it octal
 
 class Advance(NamedTuple):
     start: Value
-    steps: int
+    steps: int | None  # None for any number
     route: Route
 
 
 def advance_of(value: Value) -> Advance | None:
-    """For `x + 2`, `std::next(x)`, and a local that every path has stepped equally often."""
+    """For `x + 2`, `std::next(x)`, and a local that is stepped by `++`."""
     node, symbol = value.node, syntax.operator(value.node)
     if node.type == "binary_expression" and symbol == "+":
         return _by_count(value.at(node.children[0]), syntax.text(node.children[-1]))
@@ -30,7 +30,7 @@ def advance_of(value: Value) -> Advance | None:
     if node.type == "update_expression" and symbol == "++":
         return _of_local(value.at(node.named_children[0]), int(node.children[0].type == "++"))
     found = _of_local(value, 0) if node.type == "identifier" else None
-    return found if found and found.steps else None
+    return found if found and found.steps != 0 else None
 
 
 def of_any_in_range(name: str, address: Value) -> Join | None:
@@ -43,8 +43,8 @@ def of_any_in_range(name: str, address: Value) -> Join | None:
     return Join(address, (Branch(each, Flow(ranged, ())),))
 
 
-def _by_count(start: Value, count: str) -> Advance | None:
-    return Advance(start, int(count), Same()) if _COUNT.fullmatch(count) else None
+def _by_count(start: Value, count: str) -> Advance:
+    return Advance(start, int(count) if _COUNT.fullmatch(count) else None, Same())
 
 
 def _of_local(read: Value, steps: int) -> Advance | None:
@@ -65,7 +65,12 @@ def _of_local(read: Value, steps: int) -> Advance | None:
             return Advance(owner.at(first), steps, Flow(local.node, (), True)) if first else None
         if access.use is Use.ASSIGN and access.value:
             return Advance(owner.at(access.value), steps, Flow(access.actor, (), True))
-        if access.actor.type != "update_expression" or syntax.operator(access.actor) != "++":
+        if not _is_step(access):
             return None
         steps, point = steps + 1, reaching[0] - 1
-    return None
+    first = flow.initializer(local) if all(map(_is_step, life.writes.values())) else None
+    return Advance(owner.at(first), None, Flow(local.node, (), True)) if first else None
+
+
+def _is_step(write: Access) -> bool:
+    return write.actor.type == "update_expression" and syntax.operator(write.actor) == "++"

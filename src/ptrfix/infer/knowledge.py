@@ -9,7 +9,15 @@ from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
 from ptrfix.infer import lists, stated, tables, tuples
 from ptrfix.infer.assertions import pointee_by_assertion
-from ptrfix.infer.captures import Captures, captures_at, instantiate, is_rest, name_in, operands_of
+from ptrfix.infer.captures import (
+    Captures,
+    captures_at,
+    has_pack,
+    instantiate,
+    is_rest,
+    name_in,
+    operands_of,
+)
 from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.guards import completion_before, is_tested, pointee_by_comparison
@@ -48,6 +56,7 @@ _NUMBERS = {"zero": 0, "one": 1, "two": 2, "three": 3}
 _SPELLINGS = {"true": ("true", "1"), "false": ("false", "0"), "null": ("nullptr", "NULL")}
 
 _PARTS = ("field", "part", "known_part")
+_OF_ANY_INDEX = ("parameter", "argument_type", "pointee_after")  # if the index is not known
 
 
 class Knowledge:
@@ -203,7 +212,7 @@ class Knowledge:
             return
         if term.name == "item" and is_rest(subject):
             chosen = subject.parts[self.numbers.bounds(term.position).as_slice]
-            yield from chosen if len(chosen) == 1 else ()
+            yield from chosen if len(chosen) == 1 and not has_pack(subject) else ()
             return
         if isinstance(subject, Value):
             if (told := stated.fact_about(self.facts, term, subject)) is not None:
@@ -233,7 +242,7 @@ class Knowledge:
             )
         position = self._fixed(term.position)
         # A varying index is left where it is, since its variables mean nothing further back.
-        travels = term.position is None or position is not None
+        travels = term.position is None or position is not None or term.name in _OF_ANY_INDEX
         known = self.facts.merged_derivations if travels else self.facts.derivations
         derivations = known.get(term.name, ())
         derived = list(self._derived(term, derivations))
@@ -294,12 +303,13 @@ class Knowledge:
         is_asked = self.follows and name in self.facts.derivations
         if not (is_asked and isinstance(subject, Value)) or is_definition(subject):
             return None
-        further = self.numbers.constant(term.position) if name == term.name else 0
-        if further is None or (advance := advance_of(subject)) is None:
+        if (advance := advance_of(subject)) is None:
             return None
-        if advance.steps + further > _MAX_STEPS:
-            return None  # as in a loop of `It = It + 1`
-        later = Applied(name, advance.start, Literal(str(advance.steps + further)))
+        further = self.numbers.constant(term.position) if name == term.name else 0
+        steps = None if further is None or advance.steps is None else advance.steps + further
+        # The limit ends a loop of `It = It + 1`.
+        position = None if steps is None or steps > _MAX_STEPS else Literal(str(steps))
+        later = Applied(name, advance.start, position)
         return Join(subject, (Branch(later, advance.route),))
 
     def _by_consumer(self, term: Applied) -> Iterator[Term]:

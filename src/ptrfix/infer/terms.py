@@ -128,6 +128,7 @@ class Flow(NamedTuple):
     start: Node  # an assignment, a store, or a declared name
     stops: Sequence[int]  # the steps past which the value does not survive
     includes_start: bool = False
+    is_asserted: bool = False  # so a release build may lack the members and helpers that it names
 
 
 class Lasting(NamedTuple):

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage, cell_of, local_cell
+from ptrfix.cpp.cells import EXISTENCE, STATE, Cell, Storage, cell_of, local_cell
 from ptrfix.cpp.changes import (
     changes_of,
     is_disturbed,
@@ -87,6 +87,8 @@ class Carrier:
                 return code
             case Assign():
                 return self._assigned(code, route)
+            case Flow(is_asserted=True) if code.may_fail or code.cells - {STATE, EXISTENCE}:
+                return None
             case Flow():
                 return code if self._survives(code, route) else None
             case Lasting():
