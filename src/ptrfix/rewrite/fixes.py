@@ -122,10 +122,7 @@ def _build(
     operands = (
         each
         for each in _operands(question, regions)
-        # Looking into the project's functions is worth it only for a pointee.
-        if not question.is_asking
-        or is_pure(view, each, ignoring=kept)
-        or not question.analyst.is_droppable(view, each)
+        if is_pure(view, each, ignoring=kept) or not question.analyst.is_droppable(view, each)
     )
     if refusal := _refuse_to_drop(view, operands, kept):
         return refusal
