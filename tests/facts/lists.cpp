@@ -383,3 +383,17 @@ struct Gen {
     B.CreateLoad(Lent[0]); // open: may be changed
   }
 };
+
+// case: an-iterator-in-older-spellings
+struct Gen {
+  std::map<int, Value *> Slots, Patched;
+  void f(IRBuilder<> &B, Value *R) {
+    Slots[0] = Patched[0] = B.CreateBitCast(R, B.getInt8PtrTy());
+    auto It = Slots.find(0);
+    if (It != std::end(Slots))
+      B.CreateLoad((*It).second); // is: B.getInt8Ty()
+    auto Other = std::begin(Patched);
+    (*Other).second = R;
+    B.CreateLoad(Patched[0]); // open: may be changed
+  }
+};

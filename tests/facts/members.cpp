@@ -317,3 +317,32 @@ struct Gen {
     B.CreateLoad(Last.Slot); // is: B.getInt64Ty()
   }
 };
+
+// case: zero-for-null
+struct Gen {
+  Value *Bytes;
+  Gen() : Bytes(0) {}
+  void reset() { Bytes = 0; }
+  Value *find(bool Has) {
+    if (!Has)
+      return 0;
+    return Bytes;
+  }
+  void f(IRBuilder<> &B, Value *R) {
+    Value *P = 0;
+    if (R)
+      P = Bytes = B.CreateBitCast(R, B.getInt8PtrTy());
+    B.CreateLoad(P); // is: B.getInt8Ty()
+    B.CreateLoad(find(R)); // is: B.getInt8Ty()
+  }
+};
+
+// case: a-template-parameter-of-the-same-name
+struct Gen { Value *F, *args; Gen(); };
+template <typename F> struct Visitor { F Run; };
+template <class... T> void forward(T &...args) { unseen(args...); }
+void start(IRBuilder<> &B, Gen &G, Value *R) { G.F = G.args = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Gen &G) {
+  B.CreateLoad(G.F); // is: B.getInt8Ty()
+  B.CreateLoad(G.args); // is: B.getInt8Ty()
+}

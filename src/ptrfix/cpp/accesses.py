@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, repair, syntax
-from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.declarations import Kind, declared_by
 from ptrfix.cpp.inference import called_class, resolve_at, type_of, type_of_local
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
@@ -271,6 +271,10 @@ def _of_handle(view: View, handle: Node) -> Access:
     parent = handle.parent or handle
     if syntax.operator(parent) in ("==", "!=") or _bounds_insertion(view, handle):
         return Access(Use.READ, parent)
+    if parent.type == "pointer_expression" and syntax.operator(parent) == "*":
+        entry = syntax.with_parentheses(parent)
+        if entry.parent and syntax.text(entry.parent).endswith((".first", ".second")):
+            return _of_element(view, entry.parent, None)
     if parent.type == "field_expression":
         call = parent.parent if syntax.is_field(parent, "function") else None
         name = syntax.callee_name(call) if call else ""
@@ -310,6 +314,8 @@ def _of_address(view: View, address: Node) -> Access:
     name = syntax.callee_name(call)
     if (habits.allocators.match(name) and _takes_raw_memory(view, call)) or _clears(call):
         return Access(Use.KEEP, call)
+    if syntax.compact(call.children[0]) in ("std::begin", "std::end"):
+        return _of_handle(view, call)
     if not calls.is_library_call(view, call):
         return Access(Use.CHANGE if name in habits.overwriters else Use.ESCAPE, call)
     if name.endswith("_cast"):
@@ -425,8 +431,8 @@ def type_made(view: View, made: Node) -> CppType | None:
         return type_of(view, made.children[0])
     if made.type == "return_statement":
         function = syntax.function_of(made)
-        written = function.child_by_field_name("type") if function else None
-        return resolve_at(view, parse_type(syntax.text(written)), made) if written else None
+        declared = next(declared_by(function), None) if function else None
+        return resolve_at(view, declared.type, made) if declared else None
     if made.type == "field_initializer":
         named = syntax.text(made.children[0])
         found = view.symbols.lookup(named, method_at(view, made).scope)

@@ -1,9 +1,9 @@
-"""Whether a pointer is known not to be null."""
+"""Whether a pointer is written as null, or is known not to be."""
 
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, ordering, syntax
-from ptrfix.cpp.accesses import Use, access_of
+from ptrfix.cpp.accesses import Use, access_of, type_made
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.ordering import Events
 from ptrfix.cpp.scopes import find_local
@@ -12,6 +12,23 @@ from ptrfix.memo import remembered
 
 _NEVER_NULL = frozenset({"make_unique", "make_shared"})
 _DEREFERENCES = (("field_expression", "->"), ("pointer_expression", "*"))
+
+
+def is_null(view: View, node: Node) -> bool:
+    """That includes a 0 which is assigned or returned as a pointer."""
+    if node.text != b"0" or node.parent is None:
+        return node.type == "null"
+    user = node.parent
+    if user.type == "argument_list" and user.named_child_count == 1 and user.parent:
+        user = user.parent
+    is_assigned = flow.assigned_value(user.children[0]) == node
+    is_given = is_assigned or user.type in (
+        "init_declarator",
+        "field_initializer",
+        "return_statement",
+    )
+    made = type_made(view, user) if is_given else None
+    return made is not None and made.pointers > 0
 
 
 def is_known_non_null(view: View, name: str, at: Node) -> bool:

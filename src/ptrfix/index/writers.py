@@ -14,6 +14,7 @@ from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.enums import is_enum
 from ptrfix.cpp.inference import callee
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.outline import template_parameters
 from ptrfix.cpp.symbols import Symbols, class_type
 from ptrfix.cpp.views import View
 from ptrfix.index.aggregates import initialisers_of
@@ -126,7 +127,9 @@ def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -
 
 
 def _is_no_object(view: View, name: Node) -> bool:
-    """An enumerator, or the member that `offsetof` asks about."""
+    """An enumerator, a template's parameter or pack, or the member that `offsetof` asks about."""
+    if name.type in ("identifier", "type_identifier") and _is_generic(view, name):
+        return True
     call = syntax.call_taking(name)
     holder = name.parent.type if name.parent else ""
     if holder in ("enumerator", "offsetof_expression"):
@@ -138,6 +141,12 @@ def _is_no_object(view: View, name: Node) -> bool:
     scope = syntax.compact(name).split("::")[-2]
     is_generic = scope in method_at(view, name).scope.generics
     return scope.isidentifier() and not is_generic and is_enum(view.symbols.includes, scope)
+
+
+def _is_generic(view: View, name: Node) -> bool:
+    spelled, before = syntax.text(name), view.code[: name.end_byte + 1]
+    is_pack = b"..." in before and re.search(rb"\.\.\.\s*%s\s*[,)]" % spelled.encode(), before)
+    return bool(is_pack) or (view.words.has("template") and spelled in template_parameters(before))
 
 
 def _has_unknown_qualifier(view: View, name: Node) -> bool:

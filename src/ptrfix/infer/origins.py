@@ -6,6 +6,7 @@ from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.nullness import is_null
 from ptrfix.index.project import Index
 from ptrfix.infer import members, summaries, tables, tuples, variables
 from ptrfix.infer.cases import is_reached
@@ -25,7 +26,7 @@ def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
         yield unknown(value, f"`{syntax.text(node)}` is used under more `#if`s than are followed")
     elif element := tables.element_read(value) or tuples.part_read(value):
         yield element
-    elif node.type == "null":
+    elif is_null(view, node):
         yield NOTHING
     elif node.type == "parenthesized_expression" and node.named_child_count == 1:
         yield value.at(node.named_children[0])

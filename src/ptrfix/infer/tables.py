@@ -80,7 +80,7 @@ def table_read(value: Value) -> Value | None:
         return None if is_entry else value.at(container)
     if not _is_second(node):
         return None
-    entry, local = syntax.unwrap(node.children[0]), _entry_local(value)
+    entry, local = _entry_of(node), _entry_local(value)
     if local and (ranged := range_read_by(value.body, local)):
         return value.at(ranged) if is_map(value.at(ranged)) else None
     if local and local.node and not life_of(value.body, local.node).writes:
@@ -93,9 +93,15 @@ def _is_second(node: Node) -> bool:
     return node.type == "field_expression" and syntax.text(node.children[-1]) == "second"
 
 
+def _entry_of(second: Node) -> Node:
+    """The `it` of `it->second` or `(*it).second`."""
+    entry = syntax.unwrap(second.children[0])
+    is_followed = entry.type == "pointer_expression" and syntax.operator(entry) == "*"
+    return syntax.unwrap(entry.children[-1]) if is_followed else entry
+
+
 def _entry_local(read: Value) -> Declaration | None:
-    """The `it` of `it->second`."""
-    entry = syntax.unwrap(read.node.children[0]) if _is_second(read.node) else None
+    entry = _entry_of(read.node) if _is_second(read.node) else None
     return scopes.find_local(read.body.view, syntax.text(entry), entry) if entry else None
 
 

@@ -21,6 +21,7 @@ from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.nullness import is_null
 from ptrfix.index.once import is_set_once
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_name
@@ -248,7 +249,7 @@ class Carrier:
             return True
         if is_set_once(project, cell, writers.writes):
             return True
-        is_reset = any(each.access.value and each.access.value.type == "null" for each in changes)
+        is_reset = any(e.access.value and is_null(e.body.view, e.access.value) for e in changes)
         read = read or next(
             (Value(each.body, each.target) for each in changes if each.target), None
         )

@@ -12,6 +12,7 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, STATE
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.nullness import is_null
 from ptrfix.cpp.types import parse_type
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.forks import fork_before, may_flip
@@ -165,7 +166,7 @@ class Speller:
 
     def _of_value(self, value: Value) -> Codes:
         view, project = value.body.view, self.knowledge.project
-        if value.node.type == "null":
+        if is_null(view, value.node):
             return None
         held = type_of(view, value.node)
         if (cast := under_cast(value)) and syntax.compact(cast.node) in ("0", "NULL", "nullptr"):
