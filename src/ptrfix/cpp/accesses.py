@@ -5,13 +5,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, repair, syntax
-from ptrfix.cpp.declarations import Kind, declared_by
-from ptrfix.cpp.inference import called_class, resolve_at, type_of, type_of_local
+from ptrfix.cpp import calls, flow, repair, sharing, syntax
+from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local, is_parameter, lambdas_between
-from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
@@ -71,7 +68,7 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
     node = syntax.with_parentheses(node)
     parent = node.parent or node
     read = Access(Use.READ, parent)
-    is_shared = decays and not _is_copied_whole(view, node, parent)
+    is_shared = decays and not sharing.is_copied_whole(view, node, parent)
     copied = Access(Use.ESCAPE, parent) if is_shared else read
     operator = syntax.operator(parent)
     match parent.type:
@@ -105,28 +102,24 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "binary_expression":
             return _of_operand(view, node, parent, decays)
         case "argument_list" | "parameter_declaration" | "initializer_list" | "initializer_pair":
-            is_address = decays and not _is_passed_whole(view, node)
+            is_address = decays and not sharing.is_passed_whole(view, node)
             return _of_address(view, node) if is_address else _of_argument(view, node)
         case "init_declarator" | "declaration" | "lambda_capture_initializer":
-            return Access(Use.ESCAPE, parent) if _declares_reference(view, parent) else copied
+            return (
+                Access(Use.ESCAPE, parent) if sharing.declares_reference(view, parent) else copied
+            )
         case "for_range_loop":
-            is_shared = _declares_reference(view, parent) and not only_reads_elements(view, parent)
+            is_shared = sharing.declares_reference(view, parent) and not only_reads_elements(
+                view, parent
+            )
             is_keyed = calls.is_map(view, type_of(view, node))
             store = _store_by_reference(view, parent, is_keyed) if is_shared and decays else None
             return store or (Access(Use.ESCAPE, node) if is_shared else read)
         case "return_statement":
-            return Access(Use.ESCAPE, parent) if _returns_reference(view, parent) else copied
+            return Access(Use.ESCAPE, parent) if sharing.returns_reference(view, parent) else copied
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)
-
-
-def _is_copied_whole(view: View, table: Node, user: Node) -> bool:
-    """Whether a container is assigned or returned to one that has elements of its own."""
-    if user.type not in ("assignment_expression", "init_declarator", "return_statement"):
-        return False
-    types = type_of(view, table), type_made(view, user)
-    return all(calls.is_owning_container(view, each) for each in types)
 
 
 def only_reads_elements(view: View, loop: Node) -> bool:
@@ -138,34 +131,6 @@ def only_reads_elements(view: View, loop: Node) -> bool:
     if has_word(loop.children[-1].text or b"", syntax.text(syntax.last_name(ranged))):
         return False
     return all(access_of(view, each).use is Use.READ for each in flow.uses(view, name))
-
-
-def _is_passed_whole(view: View, table: Node) -> bool:
-    """Whether a container goes to a function whose parameter shows if it may be written."""
-    call = syntax.call_taking(table)
-    if (
-        call is None
-        or call.type != "call_expression"
-        or not _is_plain_list(view, type_of(view, table))
-    ):
-        return False
-    if calls.is_library_call(view, call):
-        return syntax.callee_name(call) in view.symbols.library.lists["fills-reference"]
-    index, overloads = syntax.arguments(call).index(table), calls.overloads_of(view, call)
-    # Any other class may be made from a reference to the container.
-    return bool(overloads) and all(
-        each.kind is Kind.FUNCTION
-        and index < len(each.signature.parameters)
-        and _is_plain_list(
-            view, view.symbols.resolve_in(each.signature.parameters[index], each, None)
-        )
-        for each in overloads
-    )
-
-
-def _is_plain_list(view: View, held: CppType | None) -> bool:
-    is_writable = held is not None and held.name in view.symbols.library.habits.writable_views
-    return calls.is_container_object(view, held) and not is_writable
 
 
 def _vague(access: Access) -> Access:
@@ -269,7 +234,7 @@ def _of_handle(view: View, handle: Node) -> Access:
     """An iterator or `data()` lets elements be written, unless its uses show otherwise."""
     handle = syntax.with_parentheses(handle)
     parent = handle.parent or handle
-    if syntax.operator(parent) in ("==", "!=") or _bounds_insertion(view, handle):
+    if syntax.operator(parent) in ("==", "!=") or sharing.bounds_insertion(view, handle):
         return Access(Use.READ, parent)
     if parent.type == "pointer_expression" and syntax.operator(parent) == "*":
         entry = syntax.with_parentheses(parent)
@@ -292,17 +257,6 @@ def _of_handle(view: View, handle: Node) -> Access:
     return _of_address(view, handle)
 
 
-def _bounds_insertion(view: View, iterator: Node) -> bool:
-    """Whether it is the place or an end of the range in `insert(at, first, last)`."""
-    call = syntax.call_taking(iterator)
-    if call is None or syntax.callee_name(call) != "insert":
-        return False
-    held, arguments = called_class(view, call), syntax.arguments(call)
-    element = held.arguments[0] if held and calls.is_container(view, held) else None
-    is_of_values = element is not None and element.pointers == 1 and not calls.is_map(view, held)
-    return is_of_values and len(arguments) > 1 and syntax.callee_name(iterator) in ("begin", "end")
-
-
 def _of_address(view: View, address: Node) -> Access:
     """A library keeps no address that it is given, and writes through few."""
     while address.parent and address.parent.type in ("parenthesized_expression", "cast_expression"):
@@ -312,7 +266,9 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.ESCAPE, address)
     habits = view.symbols.library.habits
     name = syntax.callee_name(call)
-    if (habits.allocators.match(name) and _takes_raw_memory(view, call)) or _clears(call):
+    if (habits.allocators.match(name) and sharing.takes_raw_memory(view, call)) or sharing.clears(
+        call
+    ):
         return Access(Use.KEEP, call)
     if syntax.compact(call.children[0]) in ("std::begin", "std::end"):
         return _of_handle(view, call)
@@ -327,37 +283,14 @@ def _of_address(view: View, address: Node) -> Access:
         result = type_of(view, call)
         if not (result and result.is_builtin):
             return _of_handle(view, call)
-    if name in habits.stores or name.startswith("make_") or _keeps_address(view, call, address):
+    if (
+        name in habits.stores
+        or name.startswith("make_")
+        or sharing.keeps_address(view, call, address)
+    ):
         return Access(Use.ESCAPE, call)
     is_filled = habits.fillers.match(name) or name in lists["fills-reference"]
     return Access(Use.CHANGE if is_filled else Use.READ, call)
-
-
-def _clears(call: Node) -> bool:
-    """Whether it only writes null pointers."""
-    given = list(map(syntax.compact, syntax.arguments(call)))
-    called = syntax.compact(call.children[0]).removeprefix("std::")
-    value = {"memset": 1, "fill": 2, "fill_n": 2}.get(called)
-    return value is not None and len(given) == 3 and given[value] in ("0", "NULL", "nullptr")
-
-
-def _keeps_address(view: View, call: Node, address: Node) -> bool:
-    """A pair, a writable view or a container does. A range that is copied is not given by `&`."""
-    habits = view.symbols.library.habits
-    if made := calls.constructed_type(view, call):
-        is_holder = bool(made.arguments) and not calls.is_container(view, made)
-        return made.name in habits.writable_views or (is_holder and made.name not in habits.views)
-    is_element = call.type == "call_expression" and syntax.operator(address) == "&"
-    return is_element and calls.is_container(view, called_class(view, call))
-
-
-def _takes_raw_memory(view: View, call: Node) -> bool:
-    """A helper such as `collect_free_vars` only sounds like an allocator."""
-    own = (each for each in calls.overloads_of(view, call) if not each.described)
-    return all(
-        any(each and each.name == "void" for each in overload.signature.parameters)
-        for overload in own
-    )
 
 
 def _of_operand(view: View, node: Node, operation: Node, decays: bool) -> Access:
@@ -406,8 +339,8 @@ def _of_argument(view: View, argument: Node) -> Access:
     is_made_here = listed.type in ("argument_list", "parameter_list", "initializer_list")
     made = taker if is_made_here else listed
     actor = syntax.statement_of(made) if made.type.endswith("declarator") else made
-    target = type_made(view, made)
-    is_copied = _holds_no_reference(view, target)
+    target = sharing.type_made(view, made)
+    is_copied = sharing.holds_no_reference(view, target)
     if not is_copied and is_made_here and target and not target.reference:
         index = listed.named_children.index(argument)
         is_copied = not calls.may_construct_from_reference(view, target, listed, index, is_braced)
@@ -424,65 +357,3 @@ def _is_assigned_once(target: Node) -> bool:
     """Whether it is assigned by a statement, which keeps no reference to it."""
     statement = target.parent.parent if target.parent and flow.assigned_value(target) else None
     return statement is not None and statement.type == "expression_statement"
-
-
-def type_made(view: View, made: Node) -> CppType | None:
-    if made.type == "assignment_expression":
-        return type_of(view, made.children[0])
-    if made.type == "return_statement":
-        function = syntax.function_of(made)
-        declared = next(declared_by(function), None) if function else None
-        return resolve_at(view, declared.type, made) if declared else None
-    if made.type == "field_initializer":
-        named = syntax.text(made.children[0])
-        found = view.symbols.lookup(named, method_at(view, made).scope)
-        if any(each.kind is Kind.CLASS for each in found.declarations):
-            return resolve_at(view, parse_type(named), made)
-        return agreed(view.symbols.type_of(each, found.owner) for each in found.declarations)
-    if made.type.endswith("declarator"):
-        name = syntax.declared_name(made)
-        local = find_local(view, syntax.text(name), syntax.statement_of(made).children[-1])
-        return type_of_local(view, local) if local else None
-    return calls.constructed_type(view, made)
-
-
-def _holds_no_reference(view: View, target: CppType | None) -> bool:
-    if target is None or target.reference or calls.is_view(view, target):
-        return False
-    if target.pointers or target.is_builtin or calls.is_described(view, target):
-        return not any(each is not None and each.reference for each in target.arguments)
-    defined = view.symbols.definition(target.name) if target.resolved else None
-    return defined is not None and b"&" not in defined[0].outline.surface(defined[1])
-
-
-def _declares_reference(view: View, declaration: Node) -> bool:
-    """Whether it binds a reference through which the original can be changed."""
-    if declaration.type == "lambda_capture_initializer":
-        return declaration.children[0].type == "&"
-    declarator = declaration.child_by_field_name("declarator")
-    if declarator is None:
-        return True
-    holder = declaration if declaration.type != "init_declarator" else declaration.parent
-    specifier = holder.child_by_field_name("type") if holder else None
-    if holder is None or specifier is None or "decltype" in syntax.text(specifier):
-        return True
-    if "&" in syntax.text(declarator):
-        head = view.code[holder.start_byte : declarator.start_byte]
-        return b"const" not in head or "*" in syntax.text(declarator)
-    if declarator.type != "identifier":
-        return False
-    declared = resolve_at(view, parse_type(syntax.text(specifier)), specifier)
-    return declared is not None and (declared.reference or calls.is_view(view, declared))
-
-
-def _returns_reference(view: View, statement: Node) -> bool:
-    function = syntax.function_of(statement)
-    declarator = function.child_by_field_name("declarator") if function else None
-    if function is None or declarator is None:
-        return False
-    text, leading = syntax.text(declarator), function.child_by_field_name("type")
-    result = text.partition("->")[2] or (syntax.text(leading) if leading else "")
-    if "&" in text.partition("(")[0] + result.rpartition(">")[2] or "decltype" in result:
-        return True
-    declared = resolve_at(view, parse_type(result), statement)
-    return declared is not None and declared.reference

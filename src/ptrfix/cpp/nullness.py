@@ -3,10 +3,11 @@
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, ordering, syntax
-from ptrfix.cpp.accesses import Use, access_of, type_made
+from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.ordering import Events
 from ptrfix.cpp.scopes import find_local
+from ptrfix.cpp.sharing import type_made
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 

@@ -3,9 +3,10 @@
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.accesses import Access, Use, is_array, type_made
+from ptrfix.cpp.accesses import Access, Use, is_array
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import class_of, type_of
+from ptrfix.cpp.sharing import type_made
 from ptrfix.cpp.views import View
 from ptrfix.infer import tuples
 from ptrfix.infer.causes import unknown
