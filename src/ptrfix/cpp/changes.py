@@ -70,8 +70,8 @@ def life_of(body: Body, name: Node, is_table: bool = False) -> Life:
         escapes.append(ENTRY)
     changes = [*writes, declaration or ENTRY] if writes else []
     for step, function in graph.lambdas.items():
-        # A lambda that captures by reference sees the writes that come after it is made.
-        is_shared = scopes.capture_mode(function, syntax.text(name)) == "&"
+        # A lambda sees the writes that come after it is made, by a reference or an iterator.
+        is_shared = is_table or scopes.capture_mode(function, syntax.text(name)) == "&"
         is_outside = not syntax.holds(function, name)
         if is_shared and is_outside and changes and graph.leads(step - 2, changes):
             writes[step] = Access(Use.CHANGE, function)

@@ -134,9 +134,8 @@ def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
         yield Declaration(syntax.text(name), Kind.ALIAS, defined, node=name)
     if node.type == "lambda_capture_initializer":
         name, value = node.named_children[0], node.named_children[-1]
-        yield Declaration(
-            syntax.text(name), Kind.VARIABLE, parse_type("auto"), node=name, value=value
-        )
+        written = parse_type("auto &" if node.children[0].type == "&" else "auto")
+        yield Declaration(syntax.text(name), Kind.VARIABLE, written, node=name, value=value)
     else:
         yield from declared_by(node, local=True)
 

@@ -8,7 +8,7 @@ from ptrfix.cpp.symbols import Member
 from ptrfix.index.functions import qualified_name, signature_of
 from ptrfix.infer import summaries, tables
 from ptrfix.infer.members import member_name
-from ptrfix.infer.terms import Applied, Built, Receiver, Role, Term, Value
+from ptrfix.infer.terms import Across, Applied, Branch, Built, Join, Receiver, Role, Term, Value
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
 from ptrfix.rules.templates import Hole
 
@@ -32,10 +32,13 @@ def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
     view, node = value.body.view, value.node
     if table := tables.table_read(value):
         keys, holes = _subject(table)
-        return [f"{key}[]" for key in keys], holes
+        return [f"{key}[]" for key in keys], {
+            name: tables.from_entry(value, each) for name, each in holes.items()
+        }
     if node.type == "call_expression":
         name, found = syntax.callee_name(node), callee(view, node)
-        holes = {str(n): value.at(each) for n, each in enumerate(syntax.arguments(node), 1)}
+        passed = (Join(value, (Branch(value.at(e), Across()),)) for e in syntax.arguments(node))
+        holes = {str(n): each for n, each in enumerate(passed, 1)}
         keys = _qualified(_home(found), f"{name}()")
         return [*keys, f"{name}()"], {**holes, "self": Receiver(value)}
     local = scopes.local_named(view, node) if node.child_count == 0 else None

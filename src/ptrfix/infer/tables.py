@@ -60,13 +60,18 @@ def element_read(value: Value) -> Term | None:
         is_keyed = len(held.arguments) > 1 or "Map" in held.name
         index = None if is_keyed else syntax.index_of(node)
     local = _entry_local(value)
-    if local is None or local.node is None:
-        return Applied("item", table, value.at(index) if index else None)
-    if _is_changed_between(body, table.node, node):
+    if local and _is_changed_between(body, table.node, node):
         text = f"`{syntax.brief(table.node)}` may be changed while `{local.name}` points into it"
         return unknown(value, text)
-    item = Applied("item", in_own_frame(value, local).at(table.node))
-    return Join(value, (Branch(item, Flow(range_read_by(body, local) or local.node, ())),))
+    return from_entry(value, Applied("item", table, value.at(index) if index else None))
+
+
+def from_entry(read: Value, term: Term) -> Term:
+    """A term that stands where the iterator of `it->second` is made, as seen from the read."""
+    local = _entry_local(read)
+    if local is None or local.node is None:
+        return term
+    return Join(read, (Branch(term, Flow(range_read_by(read.body, local) or local.node, ())),))
 
 
 def table_read(value: Value) -> Value | None:
@@ -81,6 +86,7 @@ def table_read(value: Value) -> Value | None:
     if not _is_second(node):
         return None
     entry, local = _entry_of(node), _entry_local(value)
+    value = in_own_frame(value, local) if local else value
     if local and (ranged := range_read_by(value.body, local)):
         return value.at(ranged) if is_map(value.at(ranged)) else None
     if local and local.node and not life_of(value.body, local.node).writes:

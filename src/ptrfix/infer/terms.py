@@ -156,6 +156,12 @@ class Assign(NamedTuple):
     updated: str = ""  # the target's companion, if the code is for that one's own update
 
 
+class Across(NamedTuple):
+    """From an argument to the end of its call, which may change what the argument read."""
+
+    is_across: bool = True
+
+
 class Argument(NamedTuple):
     """From the call that a frame stands for into its helper."""
 
@@ -179,7 +185,7 @@ class Store(NamedTuple):
 
 
 Route: TypeAlias = (
-    Same | Flow | Lasting | Whenever | Ahead | Assign | Argument | Return | Call | Store
+    Same | Flow | Lasting | Whenever | Ahead | Assign | Across | Argument | Return | Call | Store
 )
 
 

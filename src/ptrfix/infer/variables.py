@@ -8,7 +8,7 @@ from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of, is_array, is_only_read, only_reads_elements
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Storage, cell_of, local_cell, table_of
-from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything
+from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything, step_of
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
@@ -57,8 +57,10 @@ def read_of_local(project: Index | None, value: Value, local: Declaration) -> Te
     if name is None or local.kind is not Kind.VARIABLE:
         return unknown(value, f"`{local.name}` is no variable")
     declared = in_own_frame(value, local).at(name)
+    # A lambda may run after the loop, when the element has changed.
+    is_item = range_read_by(body, local) and not scopes.lambdas_between(body.view, name, value.node)
     if is_alias(body, local) and not (
-        _is_bound_for_good(body, local) or _holds_result(body, local) or range_read_by(body, local)
+        is_item or _is_bound_for_good(body, local) or _holds_result(body, local)
     ):
         if table := _stored_table_behind(body, local):
             return Join(value, (Branch(Applied("item", declared.at(table)), Lasting()),))
@@ -222,8 +224,25 @@ def definition_of(value: Value) -> Iterator[Term]:
         is_whole = value.node.parent and "structured" not in value.node.parent.type
         # A map's items are its values, and not the entries that a loop gets.
         is_whole = is_whole and not calls.is_map(view, class_of(view, local.value))
-        element = Applied("item", value.at(local.value))
+        element: Term = Applied("item", value.at(local.value))
+        if changed := _changed_while_read(value.body, local.value):
+            element = unknown(value, f"`{changed}` may be changed while the loop goes through it")
         yield from [Join(value, (Branch(element, Flow(local.value, ())),))] if is_whole else []
+
+
+def _changed_while_read(body: Body, ranged: Node) -> str | None:
+    """A local table that the range is made from, and that its loop may write."""
+    view, loop = body.view, ranged.parent or ranged
+    first, last = step_of(body, ranged) or ENTRY, step_of(body, loop) or len(body.graph.nodes)
+    for node in (each for each in syntax.descendants(ranged) if each.type == "identifier"):
+        local = scopes.find_local(view, syntax.text(node), node)
+        is_table = is_array(view, node) or calls.is_container(view, type_of(view, node))
+        if local and local.node and is_table:
+            life = life_of(body, local.node, True)
+            has_escaped = life.escaped is not None and life.escaped <= last
+            if has_escaped or Marks(life.steps).has_any(first + 1, last):
+                return local.name
+    return None
 
 
 def is_definition(value: Value) -> bool:

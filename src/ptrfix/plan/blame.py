@@ -14,6 +14,7 @@ from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.members import cause_of_member, member_name
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
+    Across,
     Applied,
     Built,
     Call,
@@ -73,6 +74,8 @@ class _Search:
                 return self._first(term.parts) or _of_fact(term.stated_for)
             case Applied():
                 return self._of_applied(term)
+            case Join():
+                return self._of_form(term)
             case Receiver():
                 return self._first(self._speller.knowledge.forms(term))
             case Value():
@@ -142,6 +145,8 @@ def _of_join(join: Join) -> Cause:
     end, route = join.end, join.branches[0].route if join.branches else None
     starts = [each for branch in join.branches if (each := _start_of(branch.route))]
     where = _lines(starts)
+    if isinstance(route, Across) and isinstance(argument := join.branches[0].term, Value):
+        return _of_value(argument)
     if isinstance(route, Store) and (cell := cell_of(end.body.view, end.node)):
         how = (
             "types that differ, or that have no name"

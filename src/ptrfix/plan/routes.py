@@ -29,6 +29,7 @@ from ptrfix.index.writers import Write, writers_of
 from ptrfix.infer.members import stored_in, test_for
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
+    Across,
     Ahead,
     Argument,
     Assign,
@@ -81,6 +82,8 @@ class Carrier:
     def carried(self, code: Code, route: Route) -> Code | None:
         if isinstance(route, Same):
             return code
+        if isinstance(route, Across):
+            return code if code.is_once or is_steady_at(self._project, code, self._end) else None
         if code.is_once:
             return None
         match route:
@@ -231,11 +234,16 @@ class Carrier:
         """Whether what the code reads keeps its value for as long as the stored member does."""
         if code.key in known:
             return True
+        is_sibling = bool(code.children) and all(each.key in known for each in code.children)
         return all(
-            self._is_settled(each, code.origin, write, stored) for each in code.own_cells
+            self._is_settled(each, code.origin, write, stored, is_sibling)
+            for each in code.own_cells
         ) and all(self._are_settled(each, known, write, stored) for each in code.children)
 
-    def _is_settled(self, cell: Cell, read: Value | None, write: Write, stored: Cell) -> bool:
+    def _is_settled(
+        self, cell: Cell, read: Value | None, write: Write, stored: Cell, is_sibling: bool
+    ) -> bool:
+        """`is_sibling` says that the cell is of the stored member's own object."""
         project, symbols = self._project, write.body.view.symbols
         if project is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
             return False
@@ -243,7 +251,9 @@ class Carrier:
         changes = [each for each in writers.writes if each.target is not None]
         if writers.doubt or any(each.access.use is not Use.ASSIGN for each in writers.writes):
             return False
-        is_single = write.access.use is Use.ASSIGN
+        # A type that several objects share may be set anew with the member of only one.
+        is_own = stored.storage is Storage.GLOBAL or (is_sibling and cell.storage is Storage.MEMBER)
+        is_single = write.access.use is Use.ASSIGN and is_own
         partners = writers_of(project, symbols, stored).writes if is_single else []
         if all(_is_followed_at_once(project, each, partners, stored) for each in changes):
             return True

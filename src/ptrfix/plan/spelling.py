@@ -269,12 +269,14 @@ class Speller:
 
     def _reading(self, code: Code, term: Built) -> Code:
         """A derivation that asks an instruction or a global needs it to be still there."""
-        for part in term.parts:
+        # The holes of a stated fact may each be carried along a route.
+        parts = [e.branches[0].term if isinstance(e, Join) else e for e in term.parts]
+        for part in parts:
             if isinstance(part, Value | Receiver) and may_be_erased(part):
                 # The pointer keeps alive what it is made from, but not the user that names it.
                 cell = STATE if isinstance(part, Receiver) else EXISTENCE
                 code = replace(code, own_cells=code.own_cells | {cell})
-        operands = (each.call if isinstance(each, Receiver) else each for each in term.parts)
+        operands = (each.call if isinstance(each, Receiver) else each for each in parts)
         if value := next((each for each in operands if isinstance(each, Value)), None):
             code = with_members_read(code, value.body.view)
         return with_variables_read(code, term.stated_for) if term.stated_for else code
@@ -331,7 +333,8 @@ class Speller:
         )
         if test is None or arms[0] is None or arms[1] is None or arms[0].key == arms[1].key:
             return
-        if may_flip(self.knowledge, condition):
+        is_steady = is_steady_at(self.knowledge.project, test, join.end)  # an arm may change it
+        if not is_steady or may_flip(self.knowledge, condition):
             return
         yes, no = arms[0], arms[1]
         name = self._type_name(join.end)

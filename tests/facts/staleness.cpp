@@ -1,0 +1,81 @@
+// What was true where a loop, a search or a call began need not be true at the load.
+
+// case: a-store-in-the-loop
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  std::vector<Value *> Copied = {B.CreateAlloca(T), B.CreateAlloca(T)}, Viewed = Copied;
+  for (Value *P : Copied) {
+    B.CreateLoad(P); // open: may be changed while the loop
+    Copied[1] = R;
+  }
+  for (auto &P : makeArrayRef(Viewed)) {
+    Viewed[0] = R;
+    B.CreateLoad(P); // open: may be changed while the loop
+  }
+}
+
+// case: a-lambda-that-runs-later
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  std::map<int, Value *> Slots;
+  Slots[0] = B.CreateAlloca(T);
+  auto It = Slots.find(0);
+  Value *P = B.CreateAlloca(T);
+  auto Load = [It, &B, &Same = P] {
+    B.CreateLoad(It->second); // open: may be changed
+    B.CreateLoad(Same); // open: is a reference
+  };
+  Slots[0] = P = R;
+  Load();
+}
+
+// case: an-arm-that-changes-its-condition
+struct Gen {
+  IRBuilder<> &B;
+  Value *R;
+  bool IsFirst;
+  Value *head() { IsFirst = false; return B.CreateBitCast(R, B.getInt8PtrTy()); }
+  Value *item() { return B.CreateBitCast(R, B.getDoubleTy()->getPointerTo()); }
+  void f() {
+    Value *P = IsFirst ? head() : item();
+    B.CreateLoad(P); // open:
+  }
+};
+
+// case: a-type-that-objects-share
+Type *Current;
+struct Var {
+  Value *Slot, *Link;
+  Var *Parent;
+  Type *Own;
+  void declare(IRBuilder<> &B, Value *R, Type *T) {
+    Current = T;
+    Slot = B.CreateBitCast(R, Current->getPointerTo());
+  }
+  void link(IRBuilder<> &B, Value *R, Type *T) {
+    Own = T;
+    Link = B.CreateBitCast(R, Parent->Own->getPointerTo());
+  }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(Slot); // open: no name elsewhere
+    B.CreateLoad(Link); // open: no name elsewhere
+  }
+};
+
+// case: stated-facts
+struct Scope { std::map<int, Value *> Vars; Type *Ty; Scope *Parent; };
+struct Gen {
+  Type *Current;
+  void set(Type *T) { Current = T; }
+  Value *emitSlot(Type *T) { Current = T->getScalarType(); return unseen(T); }
+  void f(IRBuilder<> &B, Scope *S) {
+    Value *P = emitSlot(Current);
+    B.CreateLoad(P); // open: `Current` cannot be repeated
+    auto It = S->Vars.find(0);
+    B.CreateLoad(It->second); // is: S->Ty
+    S = S->Parent;
+    B.CreateLoad(It->second); // open:
+  }
+};
+// file: ptrfix.toml
+[pointees]
+'emitSlot()' = '{1}'
+'Scope::Vars[]' = '{self}.Ty'
