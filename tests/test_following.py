@@ -150,6 +150,8 @@ void read(LLVMBuilderRef b, int c) {
     [
         "if (N) assert(P->getType() == T->getPointerTo());\n  B.CreateLoad(P);",
         "#ifndef NDEBUG\n#endif\n  assert(P->getType() == T->getPointerTo());\n  B.CreateLoad(P);",
+        "std::map<int, Value *> Slots;\n  auto It = Slots.find(N);\n"
+        "  It->second = B.CreateBitCast(P, T->getPointerTo());\n  B.CreateLoad(It->second);",
         "auto *S = FunctionType::get(T, {T->getPointerTo(), B.getInt8PtrTy()}, false);\n"
         "  B.CreateLoad(Function::Create(S, {})->getArg(N));",
     ],

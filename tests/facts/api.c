@@ -157,3 +157,23 @@ void start(LLVMBuilderRef b, LLVMTypeRef t) { first = second = LLVMBuildAlloca(b
 void f(LLVMBuilderRef b) {
   LLVMBuildLoad(b, second, ""); // is: LLVMGetAllocatedType(second)
 }
+
+// case: the-address-of-a-type
+static LLVMValueRef pair(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef k, LLVMTypeRef v) {
+  LLVMTypeRef fields[2] = {k, v};
+  return LLVMBuildBitCast(b, r, LLVMPointerType(LLVMStructType(&fields[0], 2, 0), 0), "");
+}
+static LLVMValueRef single(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef only) {
+  return LLVMBuildBitCast(b, r, LLVMPointerType(LLVMStructType(&only, 1, 0), 0), "");
+}
+void f(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef k, LLVMTypeRef v) {
+  LLVMBuildLoad(b, pair(b, r, k, v), ""); // open:
+  LLVMBuildLoad(b, single(b, r, LLVMInt8Type()), ""); // open:
+}
+
+// case: a-buffer-that-a-getter-fills
+void f(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef record, LLVMTypeRef *fields) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(fields[0], 0), "");
+  LLVMGetStructElementTypes(record, fields);
+  LLVMBuildLoad(b, p, ""); // travels: local
+}

@@ -346,3 +346,25 @@ void f(IRBuilder<> &B, Gen &G) {
   B.CreateLoad(G.F); // is: B.getInt8Ty()
   B.CreateLoad(G.args); // is: B.getInt8Ty()
 }
+
+// case: a-write-after-a-pack-of-the-same-name
+struct Gen {
+  Value *Args;
+  void bytes(IRBuilder<> &B, Value *R) { Args = B.CreateBitCast(R, B.getInt8PtrTy()); }
+  void any(Value *R) {
+    auto Trace = [](auto... Args) { unseen(Args...); };
+    Args = R;
+  }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(Args); // open: no callers
+  }
+};
+
+// case: a-global-as-a-template-argument
+static Value *Top;
+template <Value *&Where> void bind(Value *R) { Where = R; }
+void f(IRBuilder<> &B, Value *R) {
+  Top = B.CreateBitCast(R, B.getInt8PtrTy());
+  bind<Top>(R);
+  B.CreateLoad(Top); // open: may be changed
+}

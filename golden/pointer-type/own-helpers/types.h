@@ -9,3 +9,7 @@ inline llvm::Type *sizedType(llvm::LLVMContext &Ctx, unsigned Bits) {
     llvm::report_fatal_error("no width");
   return llvm::Type::getIntNTy(Ctx, Bits);
 }
+
+struct Field {
+  llvm::Type *byteType() const;
+};

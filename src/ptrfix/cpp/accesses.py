@@ -117,6 +117,9 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
             return store or (Access(Use.ESCAPE, node) if is_shared else read)
         case "return_statement":
             return Access(Use.ESCAPE, parent) if sharing.returns_reference(view, parent) else copied
+        case "type_descriptor" if parent.parent and parent.parent.type == "template_argument_list":
+            held = type_of(view, node)  # only a reference can take a pointer that may change
+            return Access(Use.ESCAPE, parent) if held and held.pointers else read
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)

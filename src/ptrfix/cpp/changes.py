@@ -212,6 +212,11 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
         or life_of(body, each.declared).escaped is not None
     ]
     cells += (Cell(Storage.MEMORY, held=each) for each in objects_overwritten(body.view, node))
+    if body.view.symbols.library.habits.fillers.match(syntax.callee_name(node)):
+        buffers = (type_of(body.view, each) for each in syntax.arguments(node))
+        cells += (
+            Cell(Storage.MEMORY, held=e.pointed_at()) for e in buffers if e and e.pointers > 1
+        )
     if node.type == "call_expression" and (receiver := syntax.receiver(node)):
         held = class_of(body.view, receiver)
         is_indirect = syntax.operator(node.children[0]) == "->"

@@ -61,13 +61,18 @@ def only_computes(project: Index, body: Body, call: Node) -> bool:
 
 def is_droppable(project: Index, body: Body, node: Node) -> bool:
     """Whether the expression has no effect, and no function of the file's own is left unused."""
-    found = computation_of(project, body, node)
-    if found is None or found.may_fail:
+    own = _without_callees(project, body, node, None)
+    whole = own and _with_callees(project, own.helpers)
+    if own is None or whole is None or whole.may_fail:
         return False
-    return not any(
-        each.body.path == body.path and len(body.view.symbols.includes.mentioning(each.name)) == 1
-        for each in found.helpers
-    )
+    return not any(_may_be_left_unused(each, body) for each in own.helpers)
+
+
+def _may_be_left_unused(function: Function, caller: Body) -> bool:
+    words = specifiers(function.node) if signature_of(function).owner is None else []
+    if function.body.path != caller.path:
+        return b"static" in words and b"inline" not in words
+    return b"static" in words or len(caller.view.symbols.includes.mentioning(function.name)) == 1
 
 
 def _with_callees(project: Index, called: Iterable[Function]) -> Computation | None:

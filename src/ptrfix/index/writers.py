@@ -29,6 +29,12 @@ from ptrfix.index.project import (
 from ptrfix.memo import remembered
 
 MAX_WRITING_PLACES = 300
+_OF_PACK = (
+    "variadic_declarator",
+    "parameter_pack_expansion",
+    "fold_expression",
+    "sizeof_expression",
+)
 _AFTER_NO_WRITE = re.compile(rb"\s*(?:->|::|[!=]=|\?)|\s+[A-Za-z]\w*\s*[;=,()]")
 
 
@@ -145,7 +151,8 @@ def _is_no_object(view: View, name: Node) -> bool:
 
 def _is_generic(view: View, name: Node) -> bool:
     spelled, before = syntax.text(name), view.code[: name.end_byte + 1]
-    is_pack = b"..." in before and re.search(rb"\.\.\.\s*%s\s*[,)]" % spelled.encode(), before)
+    is_expanded = b"..." in before and any(each.type in _OF_PACK for each in syntax.ancestors(name))
+    is_pack = is_expanded and re.search(rb"\.\.\.\s*%s\s*[,)]" % spelled.encode(), before)
     return bool(is_pack) or (view.words.has("template") and spelled in template_parameters(before))
 
 

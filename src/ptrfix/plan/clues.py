@@ -1,6 +1,8 @@
 """The calls that tell a person what a pointer points at, and so must stay while a site is open."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -25,6 +27,7 @@ from ptrfix.infer.terms import (
 from ptrfix.memo import remembered
 
 _MAX_LOCALS_BACK = 2
+_ENTRY = re.compile(r"(?:\w+->|\(\*\w+\)\.)second")
 
 
 def clues_of(knowledge: Knowledge, term: Term) -> Iterator[tuple[str, int]]:
@@ -108,10 +111,16 @@ def _sources(view: View, local: Declaration) -> Iterator[Node]:
     held = type_of_local(view, local)
     if local.node is None or calls.is_steady(view, held) or (held and held.is_builtin):
         return
-    accesses = (access_of(view, each) for each in flow.uses(view, local.node))
+    accesses = (access_of(view, _with_entry(each)) for each in flow.uses(view, local.node))
     yield from filter(None, [local.value])
     yield from (each.value or each.actor for each in accesses if each.use is not Use.READ)
     yield from _completions(view, local)
+
+
+def _with_entry(use: Node) -> Node:
+    """The `it->second` or `(*it).second` around an iterator."""
+    around = islice(syntax.ancestors(use), 3)
+    return next((each for each in around if _ENTRY.fullmatch(syntax.compact(each))), use)
 
 
 def _completions(view: View, local: Declaration) -> Iterator[Node]:

@@ -19,7 +19,23 @@ def operand_codes(
 ) -> Sequence[Code]:
     is_tested = _may_test_operands(whole)
     codes = tested_codes(knowledge, codes_of, operand) if is_tested else codes_of(operand)
+    if _is_address_of_pointer(whole) and isinstance(operand, Value):
+        return _same_object(operand, codes)
     return [each for each in codes if _keeps_meaning(whole, operand, each)]
+
+
+def _is_address_of_pointer(value: Value) -> bool:
+    node = syntax.unwrap(value.node)
+    is_address = node.type == "pointer_expression" and syntax.operator(node) == "&"
+    held = type_of(value.body.view, node) if is_address else None
+    return is_address and (held is None or held.pointers > 1)
+
+
+def _same_object(operand: Value, codes: Sequence[Code]) -> list[Code]:
+    """An equal value may have no address. That of an element also leads to those after it."""
+    own = operand.at(syntax.unwrap(operand.node))
+    is_element = own.node.type not in (*syntax.NAMES, "field_expression")
+    return [] if is_element else [each for each in codes if each.origin == own]
 
 
 def tested_codes(knowledge: Knowledge, codes_of: CodesOf, term: Term) -> Sequence[Code]:

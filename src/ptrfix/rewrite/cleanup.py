@@ -22,8 +22,6 @@ from ptrfix.rewrite.layout import delete_statement
 _CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
 _DISCARDING = ("expression_statement", "for_statement", "comma_expression")
 _WORD = re.compile(rb"[A-Za-z_]\w*")
-# Such a local is deleted with its last use.
-_DECLARES_TYPE = re.compile(rb"\s*(?:const\s+)?(?:auto|[\w:]*Type\w*)[\s*&]+\w+\s*=")
 
 
 class Cleanup(NamedTuple):
@@ -246,11 +244,14 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
         if file.outline.access_at(block, declared_at) != "private":
             return False
         files.add(file)
-    return not any(_is_used_elsewhere(file, word, api_names) for file in files)
+    may_go = symbols.library.pattern("line-may-go")
+    return not any(_is_used_elsewhere(file, word, api_names, may_go) for file in files)
 
 
 @remembered
-def _is_used_elsewhere(file: SourceFile, word: bytes, api_names: frozenset[bytes]) -> bool:
+def _is_used_elsewhere(
+    file: SourceFile, word: bytes, api_names: frozenset[bytes], may_go: re.Pattern[str]
+) -> bool:
     code = file.masked
     declares = re.compile(
         rb"[\w>](?<!return)[\s*&]+%s\b|,\s*\*%s\s*[,;=]|%s\s*[({]" % ((word,) * 3)
@@ -258,6 +259,6 @@ def _is_used_elsewhere(file: SourceFile, word: bytes, api_names: frozenset[bytes
     lines = (code[line_start(code, at) : line_end(code, at)] for at in word_offsets(code, word))
     return any(
         api_names.isdisjoint(_WORD.findall(each))
-        and not (declares.search(each) or _DECLARES_TYPE.match(each))
+        and not (declares.search(each) or may_go.search(each.decode("latin-1")))
         for each in lines
     )
