@@ -60,7 +60,21 @@ struct Var {
   }
 };
 
+// case: a-getter-of-another-objects-type
+struct Scope {
+  Scope *const Up;
+  Type *Ty;
+  Value *P;
+  Type *outerType() const { return Up->Ty; }
+  void retype(Type *T) { Ty = T; P = nullptr; }
+  void bind(IRBuilder<> &B, Value *R) { P = B.CreateBitCast(R, outerType()->getPointerTo()); }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(P); // open: no name elsewhere
+  }
+};
+
 // case: stated-facts
+Value *unseenSlot(Type *T);
 struct Scope { std::map<int, Value *> Vars; Type *Ty; Scope *Parent; };
 struct Gen {
   Type *Current;
@@ -73,9 +87,20 @@ struct Gen {
     B.CreateLoad(It->second); // is: S->Ty
     S = S->Parent;
     B.CreateLoad(It->second); // open:
+    for (auto Copy : S->Vars) {
+      S->Ty = Current;
+      B.CreateLoad(Copy.second); // open:
+    }
+  }
+  void g(IRBuilder<> &B, std::vector<Type *> &Types, Instruction *I) {
+    Value *P = unseenSlot(Types[0]);
+    B.CreateLoad(P); // is: Types[0]
+    P = unseenSlot(I->getOperand(0)->getType());
+    B.CreateLoad(P); // is: I->getOperand(0)->getType()
   }
 };
 // file: ptrfix.toml
 [pointees]
 'emitSlot()' = '{1}'
+'unseenSlot()' = '{1}'
 'Scope::Vars[]' = '{self}.Ty'

@@ -24,7 +24,8 @@ def fact_about(facts: Facts, term: Applied, value: Value) -> Term | None:
     if any(name not in holes and (name.isdigit() or name == "self") for name in names):
         return None
     parts = tuple(holes.get(name) or Role(name) for name in names)
-    return parts[0] if len(template) == 1 and parts else Built(template, parts, value)
+    told = parts[0] if len(template) == 1 and parts else Built(template, parts, value)
+    return tables.from_entry(value, told) if tables.table_read(value) else told
 
 
 def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
@@ -32,9 +33,7 @@ def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
     view, node = value.body.view, value.node
     if table := tables.table_read(value):
         keys, holes = _subject(table)
-        return [f"{key}[]" for key in keys], {
-            name: tables.from_entry(value, each) for name, each in holes.items()
-        }
+        return [f"{key}[]" for key in keys], holes
     if node.type == "call_expression":
         name, found = syntax.callee_name(node), callee(view, node)
         passed = (Join(value, (Branch(value.at(e), Across()),)) for e in syntax.arguments(node))

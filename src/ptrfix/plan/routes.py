@@ -83,7 +83,7 @@ class Carrier:
         if isinstance(route, Same):
             return code
         if isinstance(route, Across):
-            return code if code.is_once or is_steady_at(self._project, code, self._end) else None
+            return code if code.is_once or not self._changes_member(code) else None
         if code.is_once:
             return None
         match route:
@@ -107,6 +107,12 @@ class Carrier:
                 return self._received(code, call)
             case Store(write):
                 return self._stored(code, write)
+
+    def _changes_member(self, code: Code) -> bool:
+        """Whether the call may set a member or global. For the rest, the user's fact is trusted."""
+        body, test = self._end.body, test_for(self._project)
+        named = (each for each in code.cells if each.storage in (Storage.MEMBER, Storage.GLOBAL))
+        return any(is_disturbed(body, self._end.node, changes_of(body, e, test)) for e in named)
 
     def _assigned(self, code: Code, route: Assign) -> Code | None:
         """Another site may have the target's companion updated here, unless it stays as it is."""
@@ -234,7 +240,8 @@ class Carrier:
         """Whether what the code reads keeps its value for as long as the stored member does."""
         if code.key in known:
             return True
-        is_sibling = bool(code.children) and all(each.key in known for each in code.children)
+        is_direct = bool(code.children) and not code.helpers  # a getter may ask another object
+        is_sibling = is_direct and all(each.key in known for each in code.children)
         return all(
             self._is_settled(each, code.origin, write, stored, is_sibling)
             for each in code.own_cells

@@ -12,7 +12,7 @@ from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of_local
-from ptrfix.cpp.lexing import Span, has_word, line_end, line_start, word_offsets
+from ptrfix.cpp.lexing import Span, has_word, word_offsets
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 from ptrfix.rewrite.edits import Edit, Patch
@@ -21,6 +21,7 @@ from ptrfix.rewrite.layout import delete_statement
 
 _CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
 _DISCARDING = ("expression_statement", "for_statement", "comma_expression")
+_STATEMENT_END = re.compile(rb"[;{]")
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 
 
@@ -223,7 +224,7 @@ def _strands_this(view: View, mention: Node, remains: _Remains) -> bool:
 
 
 def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> bool:
-    """Whether a private field or a file's own global is used only on lines that may be edited."""
+    """Whether a private field or a file's own global is used only where an edit may reach."""
     symbols, name = view.symbols, syntax.text(mention)
     is_no_variable = syntax.is_field(mention, "function") or syntax.is_field(mention, "name")
     # A variable that a rule is about is meant to lose its uses.
@@ -244,7 +245,7 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
         if file.outline.access_at(block, declared_at) != "private":
             return False
         files.add(file)
-    may_go = symbols.library.pattern("line-may-go")
+    may_go = symbols.library.pattern("statement-may-go")
     return not any(_is_used_elsewhere(file, word, api_names, may_go) for file in files)
 
 
@@ -256,9 +257,17 @@ def _is_used_elsewhere(
     declares = re.compile(
         rb"[\w>](?<!return)[\s*&]+%s\b|,\s*\*%s\s*[,;=]|%s\s*[({]" % ((word,) * 3)
     )
-    lines = (code[line_start(code, at) : line_end(code, at)] for at in word_offsets(code, word))
-    return any(
-        api_names.isdisjoint(_WORD.findall(each))
-        and not (declares.search(each) or may_go.search(each.decode("latin-1")))
-        for each in lines
-    )
+    for at in word_offsets(code, word):
+        statement = _statement_around(code, at)
+        if declares.search(statement) or not api_names.isdisjoint(_WORD.findall(statement)):
+            continue
+        is_in_function = file.outline.block_at(at)[1]
+        if not (is_in_function and may_go.search(statement.decode("latin-1"))):
+            return True
+    return False
+
+
+def _statement_around(code: bytes, at: int) -> bytes:
+    start = max(code.rfind(each, 0, at) for each in (b";", b"{", b"}")) + 1
+    end = _STATEMENT_END.search(code, at)
+    return code[start : end.end() if end else None]
