@@ -397,3 +397,14 @@ struct Gen {
     B.CreateLoad(Patched[0]); // open: may be changed
   }
 };
+
+// case: a-helper-named-fill
+void fill(Value **Slots, int Count, int Kind);
+void f(IRBuilder<> &B, Type *T) {
+  Value *Filled[1] = {B.CreateAlloca(T)}, *Cleared[1] = {B.CreateAlloca(T)};
+  fill(Filled, 1, 0);
+  B.CreateLoad(Filled[0]); // open: handed to code that may fill it
+  if (T->isVoidTy())
+    std::fill_n(Cleared, 1, nullptr);
+  B.CreateLoad(Cleared[0]); // is: T
+}

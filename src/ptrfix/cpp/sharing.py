@@ -10,6 +10,8 @@ from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
 
+_FILLING_ARGUMENT = {"memset": 1, "std::memset": 1, "std::fill": 2, "std::fill_n": 2}
+
 
 def type_made(view: View, made: Node) -> CppType | None:
     if made.type == "assignment_expression":
@@ -140,8 +142,8 @@ def bounds_insertion(view: View, iterator: Node) -> bool:
 
 
 def clears(call: Node) -> bool:
-    """Whether it only writes null pointers."""
-    given = list(map(syntax.compact, syntax.arguments(call)))
-    called = syntax.compact(call.children[0]).removeprefix("std::")
-    value = {"memset": 1, "fill": 2, "fill_n": 2}.get(called)
-    return value is not None and len(given) == 3 and given[value] in ("0", "NULL", "nullptr")
+    """Whether it only writes null pointers. A bare `fill` may be the project's own."""
+    at, given = _FILLING_ARGUMENT.get(syntax.compact(call.children[0])), syntax.arguments(call)
+    if at is None or len(given) != 3:
+        return False
+    return syntax.compact(given[at]) in ("0", "NULL", "nullptr")
