@@ -109,12 +109,7 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
                 Access(Use.ESCAPE, parent) if sharing.declares_reference(view, parent) else copied
             )
         case "for_range_loop":
-            is_shared = sharing.declares_reference(view, parent) and not only_reads_elements(
-                view, parent
-            )
-            is_keyed = calls.is_map(view, type_of(view, node))
-            store = _store_by_reference(view, parent, is_keyed) if is_shared and decays else None
-            return store or (Access(Use.ESCAPE, node) if is_shared else read)
+            return _of_range(view, node, parent, decays)
         case "return_statement":
             return Access(Use.ESCAPE, parent) if sharing.returns_reference(view, parent) else copied
         case "type_descriptor" if parent.parent and parent.parent.type == "template_argument_list":
@@ -123,6 +118,14 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)
+
+
+def _of_range(view: View, ranged: Node, loop: Node, decays: bool) -> Access:
+    if not sharing.declares_reference(view, loop) or only_reads_elements(view, loop):
+        return Access(Use.READ, loop)
+    is_keyed = calls.is_map(view, type_of(view, ranged))
+    store = _store_by_reference(view, loop, is_keyed) if decays else None
+    return store or Access(Use.ESCAPE, ranged)
 
 
 def only_reads_elements(view: View, loop: Node) -> bool:
@@ -269,9 +272,8 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.ESCAPE, address)
     habits = view.symbols.library.habits
     name = syntax.callee_name(call)
-    if (habits.allocators.match(name) and sharing.takes_raw_memory(view, call)) or sharing.clears(
-        call
-    ):
+    is_allocator = habits.allocators.match(name) and sharing.takes_raw_memory(view, call)
+    if is_allocator or sharing.clears(call):
         return Access(Use.KEEP, call)
     if syntax.compact(call.children[0]) in ("std::begin", "std::end"):
         return _of_handle(view, call)

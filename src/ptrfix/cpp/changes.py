@@ -41,6 +41,9 @@ class Life(NamedTuple):
     escaped: int | None  # the lowest step at which other code may change it
     steps: list[int]  # those of the declaration and the writes
 
+    def has_escaped_by(self, step: int) -> bool:
+        return self.escaped is not None and self.escaped <= step
+
 
 @remembered
 def life_of(body: Body, name: Node, is_table: bool = False) -> Life:

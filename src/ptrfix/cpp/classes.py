@@ -22,7 +22,7 @@ def has_constructor(file: SourceFile, block: Block) -> bool:
     declared = rb"(?<![~\w])%s\s*\((?!\s*[*&]|[^()]*\)\s*(?:noexcept[^;={]*)?=)" % name
     return any(
         not _INSIDE_MEMBER.search(surface[max(0, at - 80) : at])
-        and file.branches.at(block.start + at) is file.branches.at(block.start)
+        and _is_in_every_build(file, block, at)
         for at in (each.start() for each in re.finditer(declared, surface))
     )
 
@@ -30,10 +30,12 @@ def has_constructor(file: SourceFile, block: Block) -> bool:
 def has_virtual_method(file: SourceFile, block: Block) -> bool:
     """In every build. Such a class is no aggregate either."""
     marks = _VIRTUAL.finditer(file.outline.surface(block))
-    return any(
-        file.branches.at(block.start + each.start()) is file.branches.at(block.start)
-        for each in marks
-    )
+    return any(_is_in_every_build(file, block, each.start()) for each in marks)
+
+
+def _is_in_every_build(file: SourceFile, block: Block, at: int) -> bool:
+    """`at` counts from the start of the class."""
+    return file.branches.at(block.start + at) is file.branches.at(block.start)
 
 
 @remembered

@@ -87,7 +87,7 @@ def enumerations_of(view: View, node: Node) -> list[Enumeration]:
     if qualifiers:
         return [each for each in found if qualifiers[-1] in _qualifiers_for(each)]
     # A base that is out of sight may have a member of that name.
-    if found and method.this and symbols.is_a(method.this, []) is None:
+    if found and method.this and symbols.has_unseen_base(method.this):
         return []
     around = {*symbols.namespaces_in(method.scope), *_classes_of(symbols, method.scope)}
     return [each for each in found if not each.is_scoped and each.block.path in around]
@@ -98,6 +98,8 @@ def _qualifiers_for(enumeration: Enumeration) -> tuple[str, ...]:
 
 
 def enumerator_value(view: View, node: Node) -> int | None:
+    if node.type not in syntax.NAMES:
+        return None
     name, includes = syntax.text(syntax.last_name(node)), view.symbols.includes
     values = {dict(_values(includes, each)).get(name) for each in enumerations_of(view, node)}
     return values.pop() if len(values) == 1 else None

@@ -24,9 +24,8 @@ def _is_fatal(view: View, statement: Node) -> bool:
     listed, name = view.symbols.library.lists["no-return"], syntax.callee_name(call)
     this = method_at(view, call).this
     # A base that is out of sight may have a method with an everyday name, such as `exit`.
-    may_be_method = (
-        name.isalpha() and name.islower() and this and view.symbols.is_a(this, []) is None
-    )
+    is_everyday = name.isalpha() and name.islower()
+    may_be_method = is_everyday and this and view.symbols.has_unseen_base(this)
     is_global = syntax.compact(call.children[0]).removesuffix(name) in ("", "::", "std::", "llvm::")
     is_listed = name in listed or syntax.compact(call) in listed
     # An argument may lead to a namesake in another namespace.

@@ -348,5 +348,6 @@ def _operator_type(view: View, node: Node) -> CppType | None:
     right = type_of(view, node.named_children[-1])
     if not (left and right and right.is_builtin):
         return None
-    is_step = left.pointers and not right.pointers and node.type == "binary_expression"
-    return left._replace(reference=False) if is_step else left if left.is_builtin else None
+    if left.pointers and not right.pointers and node.type == "binary_expression":
+        return left._replace(reference=False)  # a pointer that is stepped
+    return left if left.is_builtin else None

@@ -12,22 +12,18 @@ from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
 _NEVER_NULL = frozenset({"make_unique", "make_shared"})
+_GIVING = ("init_declarator", "field_initializer", "return_statement")
 _DEREFERENCES = (("field_expression", "->"), ("pointer_expression", "*"))
 
 
 def is_null(view: View, node: Node) -> bool:
     """That includes a 0 which is assigned or returned as a pointer."""
-    if node.text != b"0" or node.parent is None:
+    if node.type != "number_literal" or node.text != b"0" or node.parent is None:
         return node.type == "null"
     user = node.parent
     if user.type == "argument_list" and user.named_child_count == 1 and user.parent:
         user = user.parent
-    is_assigned = flow.assigned_value(user.children[0]) == node
-    is_given = is_assigned or user.type in (
-        "init_declarator",
-        "field_initializer",
-        "return_statement",
-    )
+    is_given = user.type in _GIVING or flow.assigned_value(user.children[0]) == node
     made = type_made(view, user) if is_given else None
     return made is not None and made.pointers > 0
 

@@ -147,11 +147,14 @@ class Symbols:
         """Whether `derived` is one of `bases` or inherits from one. None if that is unknown."""
         if derived is None:
             return None
-        lineage = self.lineage(derived)
-        for each in lineage:
+        for each in self.lineage(derived):
             if each.resolved and each.name in bases:
                 return True
-        return False if all(map(self._is_complete, lineage)) else None
+        return None if self.has_unseen_base(derived) else False
+
+    def has_unseen_base(self, derived: CppType) -> bool:
+        """Whether the definition of the class, or of one of its bases, is out of sight."""
+        return not all(map(self._is_complete, self.lineage(derived)))
 
     def definition(self, qualified: str) -> tuple[SourceFile, Block] | None:
         """Where the class is defined."""

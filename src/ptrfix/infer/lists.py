@@ -90,19 +90,15 @@ def _life_if_own(table: Value, local: Declaration) -> Life | None:
     if local.node is None or is_shared or not is_own or table.node not in body.graph.after:
         return None
     life = life_of(body, local.node, True)
-    has_escaped = life.escaped is not None and life.escaped <= body.graph.after[table.node]
-    return None if has_escaped else life
+    return None if life.has_escaped_by(body.graph.after[table.node]) else life
 
 
 def _only_appends(write: Access) -> bool:
     called, receiver = syntax.callee_name(write.actor), syntax.receiver(write.actor)
     if write.use is not Use.STORE or write.actor.type != "call_expression" or receiver is None:
         return write.use is Use.KEEP and called == "reserve"
-    place = syntax.compact(syntax.arguments(write.actor)[0])
-    return called.endswith("_back") or (called, place) == (
-        "insert",
-        f"{syntax.text(receiver)}.end()",
-    )
+    is_at_end = syntax.compact(syntax.arguments(write.actor)[0]) == f"{syntax.text(receiver)}.end()"
+    return called.endswith("_back") or (called == "insert" and is_at_end)
 
 
 def _appends_one(call: Node) -> bool:

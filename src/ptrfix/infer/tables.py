@@ -123,7 +123,7 @@ def _is_changed_between(body: Body, table: Node, read: Node) -> bool:
     if cell is None or cell.declared is None:
         return False
     life, start, end = life_of(body, cell.declared, True), step_of(body, table), step_of(body, read)
-    if start is None or end is None or (life.escaped is not None and life.escaped <= end):
+    if start is None or end is None or life.has_escaped_by(end):
         return True
     return body.graph.passes(start, end, Marks(life.steps), [start])
 
@@ -176,7 +176,7 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
     life = life_of(body, name, True)
     if (latest := _latest_stores(owner, life, wanted, bounds_of)) is not None:
         return latest
-    if life.escaped is not None and life.escaped <= point:
+    if life.has_escaped_by(point):
         return unknown(owner.at(name), f"`{local.name}` is handed to code that may fill it")
     is_moved = any(
         each.use in (Use.KEEP, Use.STORE)

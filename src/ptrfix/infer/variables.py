@@ -239,8 +239,7 @@ def _changed_while_read(body: Body, ranged: Node) -> str | None:
         is_table = is_array(view, node) or calls.is_container(view, type_of(view, node))
         if local and local.node and is_table:
             life = life_of(body, local.node, True)
-            has_escaped = life.escaped is not None and life.escaped <= last
-            if has_escaped or Marks(life.steps).has_any(first + 1, last):
+            if life.has_escaped_by(last) or Marks(life.steps).has_any(first + 1, last):
                 return local.name
     return None
 

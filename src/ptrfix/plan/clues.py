@@ -119,7 +119,7 @@ def _sources(view: View, local: Declaration) -> Iterator[Node]:
 
 def _with_entry(use: Node) -> Node:
     """The `it->second` or `(*it).second` around an iterator."""
-    around = islice(syntax.ancestors(use), 3)
+    around = (each for each in islice(syntax.ancestors(use), 3) if each.type == "field_expression")
     return next((each for each in around if _ENTRY.fullmatch(syntax.compact(each))), use)
 
 
