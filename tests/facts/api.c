@@ -177,3 +177,114 @@ void f(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef record, LLVMTypeRef *fields
   LLVMGetStructElementTypes(record, fields);
   LLVMBuildLoad(b, p, ""); // travels: local
 }
+
+// case: loop-macros-out-of-sight
+struct var { LLVMValueRef raw; };
+void braced(LLVMBuilderRef b, LLVMValueRef r, struct var *v, struct vars *all) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+  SLIST_FOREACH(v, all, link) {
+    LLVMBuildLoad(b, p, ""); // travels: local
+    p = LLVMBuildBitCast(b, v->raw, LLVMPointerType(LLVMInt32Type(), 0), "");
+  }
+}
+void skipped(LLVMBuilderRef b, LLVMValueRef p, struct var *v, struct vars *all) {
+  foreach(v, all) {
+    p = LLVMBuildBitCast(b, v->raw, LLVMPointerType(LLVMInt32Type(), 0), "");
+  }
+  LLVMBuildLoad(b, p, ""); // open: `p` is a parameter
+}
+void bare(LLVMBuilderRef b, LLVMValueRef p, struct var *v, struct vars *all) {
+  LL_FOREACH(all, v)
+    p = LLVMBuildBitCast(b, v->raw, LLVMPointerType(LLVMInt32Type(), 0), "");
+  LLVMBuildLoad(b, p, ""); // open:
+}
+void stepped(LLVMBuilderRef b, LLVMValueRef r, struct vars *all) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+  each_value(p, all) {
+    LLVMBuildLoad(b, p, ""); // open:
+  }
+}
+void handled(LLVMBuilderRef b, LLVMValueRef r) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+  ON_ERROR();
+  {
+    p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt32Type(), 0), "");
+  }
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+void swapped(LLVMBuilderRef b, LLVMValueRef r, LLVMValueRef q) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+  swap(p, q);
+  LLVMBuildLoad(b, p, ""); // open: `swap(p, q)`
+}
+
+// case: globals-without-a-declaration-in-sight
+DECLARE(LLVMTypeRef, current);
+DECLARE(unsigned, BITS);
+static enum { NARROW, WIDE } width;
+void f(LLVMBuilderRef b, LLVMValueRef r) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(current, 0), "");
+  LLVMValueRef q = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMIntType(width == WIDE ? 64 : 32), 0), "");
+  LLVMValueRef s = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMIntType(BITS), 0), "");
+  current = LLVMInt8Type();
+  width = WIDE;
+  BITS = 16;
+  LLVMBuildLoad(b, p, ""); // travels: local
+  LLVMBuildLoad(b, q, ""); // travels: local
+  LLVMBuildLoad(b, s, ""); // travels: local
+}
+
+// case: numbers-that-are-rounded
+void f(LLVMBuilderRef b, LLVMValueRef r, unsigned n) {
+  unsigned room = n * 1.5;
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMIntType(room * 2), 0), "");
+  room = 0;
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+
+// case: other-names-for-free
+struct slot { LLVMTypeRef type; };
+void f(LLVMBuilderRef b, LLVMValueRef r, struct slot *s) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(s->type, 0), "");
+  pfree(s);
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+
+// case: members-written-in-c
+#include "gen.h"
+void f(LLVMBuilderRef b, struct gen *g) {
+  LLVMBuildLoad(b, g->kept, ""); // is: LLVMInt8Type()
+  LLVMBuildLoad(b, g->lent, ""); // open:
+  LLVMBuildLoad(b, g->spaced, ""); // open:
+  LLVMBuildLoad(b, g->enclosed, ""); // open:
+  LLVMBuildLoad(b, g->swapped, ""); // open:
+}
+void second(LLVMBuilderRef b, struct late *l) {
+  LLVMBuildLoad(b, l->value, ""); // open:
+}
+// file: gen.h
+struct gen { LLVMValueRef kept, lent, spaced, enclosed, swapped; };
+struct late { LLVMValueRef value; };
+// file: set.c
+#include "gen.h"
+void set(LLVMBuilderRef b, struct gen *g, struct late *l, LLVMValueRef r) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+  l->value = g->kept = g->lent = g->spaced = g->enclosed = g->swapped = p;
+}
+void use(struct gen *g) { show(g->kept); }
+void lend(struct gen *g) { fill(&g->lent); }
+void space(struct gen *g, LLVMValueRef r) { g -> spaced = r; }
+void enclose(struct gen *g, LLVMValueRef r) { (g->enclosed) = r; }
+void exchange(struct gen *g, LLVMValueRef r) { SWAP(r, g->swapped); }
+void declare(LLVMValueRef r) { struct late *first, other = {r}; keep(&other); }
+
+// case: braces-after-typeof
+#define RESET(p, v) (*(p) = (__typeof__(*(p))){v})
+struct slot { LLVMValueRef value; };
+void set(LLVMBuilderRef b, struct slot *s, LLVMValueRef r) {
+  s->value = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+}
+void reset(struct slot *s, LLVMValueRef r) { RESET(s, r); }
+void f(LLVMBuilderRef b, struct slot *s) {
+  LLVMBuildLoad(b, s->value, ""); // open:
+}

@@ -75,6 +75,7 @@ struct Scope {
 
 // case: stated-facts
 Value *unseenSlot(Type *T);
+Value *nextSlot(Type *T, Type **Next);
 struct Scope { std::map<int, Value *> Vars; Type *Ty; Scope *Parent; };
 struct Gen {
   Type *Current;
@@ -82,7 +83,7 @@ struct Gen {
   Value *emitSlot(Type *T) { Current = T->getScalarType(); return unseen(T); }
   void f(IRBuilder<> &B, Scope *S) {
     Value *P = emitSlot(Current);
-    B.CreateLoad(P); // open: `Current` cannot be repeated
+    B.CreateLoad(P); // travels: local
     auto It = S->Vars.find(0);
     B.CreateLoad(It->second); // is: S->Ty
     S = S->Parent;
@@ -94,13 +95,19 @@ struct Gen {
   }
   void g(IRBuilder<> &B, std::vector<Type *> &Types, Instruction *I) {
     Value *P = unseenSlot(Types[0]);
-    B.CreateLoad(P); // is: Types[0]
+    B.CreateLoad(P); // travels: local
     P = unseenSlot(I->getOperand(0)->getType());
-    B.CreateLoad(P); // is: I->getOperand(0)->getType()
+    B.CreateLoad(P); // travels: local
+    Type *T = B.getInt8Ty();
+    P = unseenSlot(T);
+    B.CreateLoad(P); // is: T
+    P = nextSlot(T, &T);
+    B.CreateLoad(P); // is: B.getInt8Ty()
   }
 };
 // file: ptrfix.toml
 [pointees]
 'emitSlot()' = '{1}'
 'unseenSlot()' = '{1}'
+'nextSlot()' = '{1}'
 'Scope::Vars[]' = '{self}.Ty'

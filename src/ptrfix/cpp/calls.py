@@ -25,7 +25,7 @@ _TUPLES = ("std::pair", "std::tuple")
 
 
 def is_c(view: View) -> bool:
-    return view.symbols.includes.main.path.endswith(".c")
+    return view.symbols.includes.main.is_c
 
 
 def is_described(view: View, checked: CppType | None) -> bool:
@@ -174,7 +174,7 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
     name = syntax.callee_name(call) if call.type == "call_expression" else ""
     library = view.symbols.library
     if name in library.habits.overwriters and not syntax.receiver(call):
-        return not is_c(view)
+        return not is_c(view) or name == "swap"  # which is a macro there
     if is_library_call(view, call):
         made = constructed_type(view, call)
         is_writable = made is not None and made.name in library.habits.writable_views

@@ -20,6 +20,7 @@ from ptrfix.memo import remembered
 _ENUMERATION = re.compile(
     rb"\benum\b\s*(?P<scoped>(?:class|struct)\b)?\s*(?P<name>\w*)[^;{}()]*\{(?P<body>[^{}]*)\}"
 )
+_OPENS_ENUMERATION = re.compile(rb"\benum\b[^;{}()]*\{")
 _ENTRY = re.compile(r"\s*(\w+)\s*(?:=\s*(?:(0|[1-9]\d*)[uU]?|([^()<]+?))\s*)?")
 _TYPE_KEYWORD = rb"\b(enum(?:\s+class|\s+struct)?|class|struct|union|namespace|using)\s+"
 
@@ -82,7 +83,7 @@ def enumerations_of(view: View, node: Node) -> list[Enumeration]:
     if find_local(view, spelled, node) or symbols.lookup(spelled, method.scope).declarations:
         return []
     *qualifiers, name = spelled.split("::")
-    is_local = view.words.has("enum") or spelled.partition("::")[0] in method.scope.generics
+    is_local = _defines_enumeration(view) or spelled.partition("::")[0] in method.scope.generics
     found = [] if is_local else enumerating(symbols.includes, name)
     if qualifiers:
         return [each for each in found if qualifiers[-1] in _qualifiers_for(each)]
@@ -91,6 +92,11 @@ def enumerations_of(view: View, node: Node) -> list[Enumeration]:
         return []
     around = {*symbols.namespaces_in(method.scope), *_classes_of(symbols, method.scope)}
     return [each for each in found if not each.is_scoped and each.block.path in around]
+
+
+@remembered
+def _defines_enumeration(view: View) -> bool:
+    return view.words.has("enum") and _OPENS_ENUMERATION.search(view.code) is not None
 
 
 def _qualifiers_for(enumeration: Enumeration) -> tuple[str, ...]:

@@ -42,6 +42,10 @@ class SourceFile:
     macros_around: Callable[[str], Iterable[Macro]] | None = None
     memo: Memo = field(default_factory=dict)
 
+    @property
+    def is_c(self) -> bool:
+        return self.path.endswith(".c")
+
     @cached_property
     def masked(self) -> bytes:
         return lexing.mask(self.source)

@@ -1,5 +1,6 @@
 """The static type of an expression. None means unknown, never a guess."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
@@ -15,6 +16,7 @@ from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
 NAMED_CASTS = frozenset({"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast"})
+_FLOATING = re.compile(rb"-?[\d']*[.eE]")
 _LITERALS = {
     "number_literal": "int",
     "char_literal": "char",
@@ -31,6 +33,8 @@ _MAX_PROXIES = 4
 @remembered
 def type_of(view: View, node: Node) -> CppType | None:
     node = syntax.unwrap(node)
+    if node.type == "number_literal" and _FLOATING.match(node.text or b""):
+        return parse_type("double")
     if node.type in _LITERALS:
         return parse_type(_LITERALS[node.type])
     match node.type:
@@ -350,4 +354,12 @@ def _operator_type(view: View, node: Node) -> CppType | None:
         return None
     if left.pointers and not right.pointers and node.type == "binary_expression":
         return left._replace(reference=False)  # a pointer that is stepped
-    return left if left.is_builtin else None
+    is_widened = not right.pointers and syntax.operator(node) not in ("<<", ">>")
+    widest = max(left, right, key=_rank) if is_widened else left
+    return widest if left.is_builtin else None
+
+
+def _rank(number: CppType) -> int:
+    """In the usual conversions, roughly: the widths of most integers depend on the platform."""
+    ranks = {"bool": 0, "char": 0, "short": 0, "int": 1, "float": 3, "double": 4}
+    return ranks.get(number.name, 2)

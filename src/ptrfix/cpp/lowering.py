@@ -124,7 +124,7 @@ class _Lowering:
             case "lambda_expression":
                 self._lambda(node)
             case "compound_statement":
-                self._all(node.named_children)
+                (self._optional if self._follows_macro(node) else self._all)(node.named_children)
                 self.graph.acts.append(self._step(node))  # destructors run
             case "call_expression" if self._is_macro(node):
                 self._optional(node.named_children)
@@ -174,6 +174,13 @@ class _Lowering:
         name = syntax.callee_name(call)
         return name in self._optional_macros or (name.isupper() and len(name) > 2)
 
+    def _follows_macro(self, block: Node) -> bool:
+        """As in `CATCH(); {...}`, where the macro may open an `if` or a loop."""
+        is_bare = block.parent is not None and block.parent.type == "compound_statement"
+        before = block.prev_named_sibling if is_bare else None
+        is_statement = before is not None and before.type == "expression_statement"
+        return bool(before and is_statement and syntax.callee_name(before.children[0]).isupper())
+
     def _optional(self, nodes: Iterable[Node]) -> None:
         """Code that runs any number of times."""
         again = self._join([self._here])
@@ -212,7 +219,9 @@ class _Lowering:
 
     def _choice(self, node: Node) -> None:
         condition = node.child_by_field_name("condition")
-        if condition is not None and condition.text == b"(1)":  # a loop macro, as it is repaired
+        if (
+            condition is not None and syntax.compact(condition) == "(1)"
+        ):  # a loop macro, as it is repaired
             self._optional(node.named_children)
             return
         self._all(each for each in node.children if each.is_error)

@@ -14,6 +14,9 @@ _STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
 _CALL_OF_NAMES = re.compile(rb"[(,]\s*+(?:\w++::)*(\w++)\s*+\([\w\s,:*&()]{2,200}+;")
+_LOOP_HEAD = re.compile(rb"[;{}:)e]\s*+\b(?!(?:if|for|while|switch)\b)(\w++)\s*+\([^;{}]*\)\s*\{")
+_NAMES_LOOP = re.compile(rb"(?i)(?:\b|_)(?:for|foreach|each|loop|while|iterate|if|unless)(?:\b|_)")
+_STARTS_STATEMENT = re.compile(rb"\s*[\w*]")
 _MAX_ATTEMPTS = 24
 _MAX_WASTED_BYTES = 200_000  # parsed for repairs that did not help
 _REACH = 80  # how many bytes from a macro the parser may first notice trouble
@@ -26,6 +29,10 @@ def parse_repaired(
     root = parse(code)
     if root.has_error:
         code, root = _without_macros(code, root)
+    if loops := list(_loops_misread(code, root)):
+        for start, end in loops:
+            code = code[:start] + _as_loop(end - start) + code[end:]
+        root = syntax.parse(code)
     called = (*called, *_called_in_blocks(code, root))
     if misread := {each for offset in called if (each := _arguments_misread(root, offset))}:
         # The grammar takes `T x(A::f(y));` for a function's declaration, but not with braces.
@@ -34,6 +41,23 @@ def parse_repaired(
             braced[start], braced[end - 1] = b"{}"
         return min(syntax.parse(bytes(braced)), root, key=damage)
     return root
+
+
+def _as_loop(length: int) -> bytes:
+    """A loop macro reads well as an `if`. What it names lies in the condition, and so escapes."""
+    return b"if(1".ljust(length - 1) + b")"
+
+
+def _loops_misread(code: bytes, root: Node) -> Iterator[Span]:
+    """In a block, the grammar takes the macro in `each(a, b) {...}` for a function's heading."""
+    for match in _LOOP_HEAD.finditer(code):
+        name = root.descendant_for_byte_range(*match.span(1))
+        head = name.parent if name else None
+        function = head.parent if head and head.type == "function_declarator" else None
+        is_definition = function and function.type == "function_definition"
+        if head and function and is_definition and syntax.function_of(function):
+            is_member = function.parent and function.parent.type == "field_declaration_list"
+            yield from [] if is_member or len(head.text or b"") < 5 else [syntax.span(head)]
 
 
 def _called_in_blocks(code: bytes, root: Node) -> Iterator[int]:
@@ -94,6 +118,9 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
                 yield start, closing + len(tail), b"{".ljust(len(match[0])) + inside + tail
                 continue
         before = code[max(0, start - 80) : start].rstrip()[-1:]
+        if match[1] and _NAMES_LOOP.search(match[0]) and _STARTS_STATEMENT.match(code, end):
+            yield start, end, _as_loop(end - start)
+            continue
         if match[1] and before in b";:{})" and _STARTS_NEXT_LINE.match(code, end):
             # A statement that brings its own `;`. Its arguments are still code.
             yield end, end + 1, b";"
@@ -102,8 +129,7 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
         if trails or continues_string or _STARTS_DECLARATION.match(code, end):
             yield start, end, b" " * (end - start)
         elif match[1] and code[end:].lstrip().startswith(b"{"):
-            # A loop macro reads well as an `if`.
-            yield start, end, b"if(1)".ljust(end - start)
+            yield start, end, _as_loop(end - start)
 
 
 def is_damaged(node: Node) -> bool:

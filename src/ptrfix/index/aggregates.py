@@ -18,14 +18,16 @@ from ptrfix.index.carriers import Carriers, carriers_of, only_defines_class
 from ptrfix.index.parentheses import is_made_with_parentheses
 from ptrfix.index.project import Index, Mention, Place, bodies_matching
 from ptrfix.index.templates import parts_of, templates_given
-from ptrfix.memo import remembered
+from ptrfix.memo import lasting, remembered
 
 # A list ends in a value or a list, or holds a lambda. A block ends in `;`.
 _BRACED_VALUE = re.compile(rb"[^\s;{}]\s*\}|(?:[=(,[]|\breturn)\s*\{|[\w>]\s*\{\s*\}|[,{]\s*\[")
 _SKIPS = re.compile(r"\.\.\.|[{,]\s*\.\w")  # a pack, or a designator
 
 
-def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[Mention] | None:
+def initialisers_of(
+    project: Index, owner: str, home: str, member: str, may_search: bool
+) -> list[Mention] | None:
     """None if some braces may set the member in a way that is not understood."""
     file = next((each for each in project.files if each.path == home), None)
     blocks = file.outline.blocks.get(path_of(owner)) if file else None
@@ -36,7 +38,7 @@ def initialisers_of(project: Index, owner: str, home: str, member: str) -> list[
         return None
     if has_constructor(file, block) or has_virtual_method(file, block):
         return []
-    carriers = carriers_of(project, file, block, True)
+    carriers = carriers_of(project, file, block, True) if may_search else None
     lists = _lists_for(project, carriers, owner) if carriers else None
     names = members_in_order(file, block)
     if not carriers or lists is None or _may_be_set_by_template(project, carriers, names, member):
@@ -83,21 +85,33 @@ def _is_aggregate(view: View, held: CppType) -> bool:
 
 
 @remembered
-def _lists_for(project: Index, reaching: Carriers, owner: str) -> list[Mention] | None:
+def _lists_for(project: Index, carriers: Carriers, owner: str) -> list[Mention] | None:
     """The braced lists that make an object of the class."""
-    carriers, places = reaching.names, reaching.places
+    if (places := _places_making(project, carriers, owner)) is None:
+        return None
+    return [each for place in places for each in _lists_in(project, place, carriers, owner) or ()]
+
+
+@lasting
+def _places_making(project: Index, carriers: Carriers, owner: str) -> list[Place] | None:
+    found = []
+    for place in filterfalse(only_defines_class, carriers.places):
+        if (lists := _lists_in(project, place, carriers, owner)) is None:
+            return None
+        found += [place] if lists else []
+    return found
+
+
+def _lists_in(project: Index, place: Place, carriers: Carriers, owner: str) -> list[Mention] | None:
+    if is_made_with_parentheses(project, place, owner, carriers.names):
+        return None
+    if (bodies := bodies_matching(project, place, _BRACED_VALUE)) is None:
+        return None
     found: list[Mention] = []
-    for place in filterfalse(only_defines_class, places):
-        if is_made_with_parentheses(project, place, owner, carriers):
+    for body, listed in ((one, each) for one in bodies for each in outermost_lists(one)):
+        if (made := made_by(body, listed, owner, carriers.names)) is None:
             return None
-        if (bodies := bodies_matching(project, place, _BRACED_VALUE)) is None:
-            return None
-        for body in bodies:
-            for listed in outermost_lists(body):
-                made = made_by(body, listed, owner, carriers)
-                if made is None:
-                    return None
-                found += [Mention(body.around(each), each) for each in made]
+        found += [Mention(body.around(each), each) for each in made]
     return found
 
 
@@ -110,7 +124,7 @@ def _may_be_set_by_template(
     return any(_longest_open_list(project, each) > position for each in templates)
 
 
-@remembered
+@lasting
 def _longest_open_list(project: Index, template: Place) -> float:
     """Among the braces whose type may be any that the template is given."""
     longest = 0.0

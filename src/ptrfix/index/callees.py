@@ -6,9 +6,8 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, search, syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declarations import (
-    Kind,
-)
+from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import called_class, callee, chosen_overloads, type_of
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
@@ -117,10 +116,10 @@ def _has_rival_by_argument(view: View, call: Node) -> bool:
 def _definitions(project: Index, name: str, is_method: bool) -> list[Function] | None:
     opens = re.compile(rb"\s*(?:<[^;{}()]*>\s*)?\(")
 
-    def may_define(code: bytes, start: int, end: int) -> bool:
-        before = code[max(0, start - 80) : start].rstrip()
+    def may_define(file: SourceFile, start: int, end: int) -> bool:
+        before = file.masked[max(0, start - 80) : start].rstrip()
         is_operand = before.endswith((b".", b"->", b"=", b"(", b",", b"!", b"return"))
-        return opens.match(code, end) is not None and not is_operand
+        return opens.match(file.masked, end) is not None and not is_operand
 
     places = places_using(project, name, may_define)
     defining = (each for each in places if _may_hold_definition(project, each, name, is_method))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from ptrfix.cpp.bodies import declaration_around
@@ -17,14 +18,23 @@ from ptrfix.cpp.headings import (
 )
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.outline import Block
-from ptrfix.index.project import Index, Place, has_macro_in_heading, is_included, places_using
-from ptrfix.memo import remembered
+from ptrfix.index.project import (
+    Index,
+    Place,
+    has_macro_in_heading,
+    is_included,
+    places_matching,
+    places_using,
+)
+from ptrfix.memo import lasting
 
 _MAX_NAMES = 1000
 _MAX_PLACES = 3000
-_POINTS = re.compile(rb"\s*(?:const\s*)?\*")
+# But not as in `T *first, second;`.
+_POINTS = re.compile(rb"\s*(?:const\s*)?\*(?![^;{}]*,\s*\w+\s*(?:[,;=[]|$))")
 _QUALIFIES = re.compile(rb"\s*::(?!\s*\w*(?:reference|iterator|pointer|_type)\b)")
 _DEDUCED = re.compile(rb"\b(?:auto|decltype|_*typeof_*)\b")
+_DEDUCED_BRACES = re.compile(rb"typeof\w*\s*\([^;{}]*[=)]\s*\{")
 _ALIAS = re.compile(rb"\b(?:typedef|using)\b")
 _ENDS_THERE = re.compile(rb"\s*;")
 _DERIVED = re.compile(rb"\b(?:class|struct)\b[^;()]*?[^:]:(?!:)")
@@ -48,7 +58,7 @@ class _Use(NamedTuple):
         return heading_of(self.place.file, self.place.span)
 
 
-@remembered
+@lasting
 def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool) -> Carriers | None:
     """The class's names, and the variables, functions, aliases and classes that hold or lead to it.
 
@@ -58,8 +68,10 @@ def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool)
     is_type = dict(_names_of_class(file, block, True, by_braces))
     pending, seeing = list(is_type), _files_seeing(project, file, block)
     places: dict[Place, None] = {}
+    is_narrow = by_braces and not _deduces_braces_in_c(project)
     for name in pending:
-        for place in places_using(project, name, within=seeing):
+        matters = partial(_may_get_braces, is_type[name]) if is_narrow else None
+        for place in places_using(project, name, matters, seeing):
             places[place] = None
             places |= dict.fromkeys(_methods_with_this(place, name) if is_type[name] else ())
             uses = _uses(project, place, name)
@@ -71,6 +83,16 @@ def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool)
             if len(is_type) > _MAX_NAMES or len(places) > _MAX_PLACES:
                 return None
     return Carriers(list(is_type), list(places))
+
+
+def _may_get_braces(is_type: bool, file: SourceFile, _start: int, end: int) -> bool:
+    """In C, braces make an object only after the name of its type, or after `typeof`."""
+    return not file.is_c or (is_type and not _POINTS.match(file.masked, end))
+
+
+@lasting
+def _deduces_braces_in_c(project: Index) -> bool:
+    return any(each.file.is_c for each in places_matching(project, _DEDUCED_BRACES))
 
 
 def _files_seeing(project: Index, file: SourceFile, block: Block) -> set[str] | None:
@@ -96,7 +118,7 @@ def _uses(project: Index, place: Place, name: str) -> Iterator[_Use]:
             yield written._replace(place=use.place) if use.block is made.outline.root else use
 
 
-@remembered
+@lasting
 def _made_by_macros(project: Index, place: Place) -> SourceFile | None:
     is_made = has_macro_in_heading(project, place)
     return SourceFile(place.file.path, project.expanded(place)) if is_made else None

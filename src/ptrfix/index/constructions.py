@@ -50,7 +50,9 @@ def passed_to(project: Index, constructor: Function, index: int) -> Passed:
     owner = signature_of(constructor).owner or ""
     name, taken = path_of(owner)[-1], len(constructor.parameters)
     defined = constructor.body.view.symbols.definition(owner)
-    places = at_most(places_using(project, name, _may_make), _MAX_PLACES)
+    places = at_most(
+        places_using(project, name, lambda file, *at: _may_make(file.masked, *at)), _MAX_PLACES
+    )
     mentions = None if places is None else mentions_in(project, places, name)
     if defined is None or mentions is None:
         return Passed((), are_all=False)

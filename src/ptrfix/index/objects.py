@@ -18,7 +18,7 @@ from ptrfix.cpp.views import View
 from ptrfix.index.carriers import Carriers, carriers_of
 from ptrfix.index.project import Index, Place, bodies_matching, places_matching
 from ptrfix.index.templates import parts_of, templates_given
-from ptrfix.memo import remembered
+from ptrfix.memo import lasting, remembered
 
 _BINDING = re.compile(rb"auto\s*&+\s*\[")
 
@@ -44,7 +44,7 @@ def _may_see(project: Index, carriers: Carriers, place: Place) -> bool:
     return place in carriers.places or place in parts
 
 
-@remembered
+@lasting
 def _binding_places(project: Index) -> list[Place]:
     return list(dict.fromkeys(places_matching(project, _BINDING)))
 

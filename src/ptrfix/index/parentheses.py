@@ -15,7 +15,7 @@ from ptrfix.index.project import Index, Place, bodies_matching
 def is_made_with_parentheses(project: Index, place: Place, owner: str, carriers: list[str]) -> bool:
     names = "|".join(map(re.escape, carriers))
     making = re.compile(rf"(?:emplace\w*|\b(?:{names})\b[\s>]*\w*)\s*(\()(?!\s*\))".encode())
-    if place.file.masked.find(b"{", *place.span) < 0 or place.file.path.endswith(".c"):
+    if place.file.masked.find(b"{", *place.span) < 0 or place.file.is_c:
         return False
     return any(
         _fills(body.view, body.view.node_at(*match.span(1)).parent, owner)

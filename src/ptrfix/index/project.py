@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
@@ -16,9 +16,10 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.headings import heading_of
 from ptrfix.cpp.lexing import Span, TooDeepError, has_word, word_offsets
 from ptrfix.index.macros import MACRO_NAME, Macros, pieces_of
-from ptrfix.memo import Memo, remembered
+from ptrfix.memo import Memo, lasting, remembered
 from ptrfix.scanning import contains, matches
 
+Matters: TypeAlias = Callable[[SourceFile, int, int], bool]  # given the bounds of a word
 _FRAGMENTS = (".def", ".inc", ".inl")
 
 
@@ -42,12 +43,17 @@ class Index:
     # Why code out of sight may use a name, given its qualified form and its file's path.
     exposure: Callable[[str, str], str | None]
     memo: Memo = field(default_factory=dict)
+    lasting_memo: Memo = field(default_factory=dict)
     _parsed: dict[Place, int] = field(default_factory=dict)  # each with its length
 
     @property
     def parsed_bytes(self) -> int:
         """How much code it keeps the trees of."""
         return sum(self._parsed.values())
+
+    def forget_trees(self) -> None:
+        self.memo.clear()
+        self._parsed.clear()
 
     @cached_property
     def files(self) -> Sequence[SourceFile]:
@@ -64,7 +70,7 @@ class Index:
     def unit(self, file: SourceFile) -> Unit:
         return self.make_unit(file)
 
-    @remembered
+    @lasting
     def mentioning(self, word: str) -> list[SourceFile]:
         wanted = word.encode("latin-1", "replace")
         return [
@@ -81,7 +87,7 @@ class Index:
         except (TooDeepError, RecursionError):
             return None
 
-    @remembered
+    @lasting
     def expanded(self, place: Place) -> bytes:
         """Its code once the macros are expanded, with every branch of an `#if` in it."""
         try:
@@ -93,12 +99,12 @@ class Index:
 def places_using(
     project: Index,
     word: str,
-    matters: Callable[[bytes, int, int], bool] | None = None,
+    matters: Matters | None = None,
     within: Container[str] | None = None,
 ) -> Iterator[Place]:
     """The declarations that hold `word` once their macros are expanded.
 
-    `matters` may pass over a use outside macros, given the masked text and the word's bounds.
+    `matters` may pass over a use outside macros, before anything is parsed.
     `within` limits the search to the files at some paths.
     """
     seen: set[Place] = set()
@@ -123,7 +129,7 @@ def _places_reaching(
     project: Index,
     word: str,
     names: list[str],
-    matters: Callable[[bytes, int, int], bool] | None,
+    matters: Matters | None,
     within: Container[str] | None,
 ) -> Iterator[Place]:
     """The declarations that hold one of the names. Each macro that leads to one joins `names`."""
@@ -135,7 +141,7 @@ def _places_reaching(
             elif (
                 matters is None
                 or each != word
-                or matters(file.masked, offset, offset + len(word))
+                or matters(file, offset, offset + len(word))
                 or _is_macro_argument(project, file, offset)
             ):
                 is_blind = each != word and not _is_defined_for(project, file, each)
@@ -221,6 +227,10 @@ def _occurrences(
 
 def _is_macro_argument(project: Index, file: SourceFile, offset: int) -> bool:
     """Whether a macro may do anything to the word, since it stands earlier in the statement."""
-    start = max(file.masked.rfind(each, max(0, offset - 2000), offset) for each in (b";", b"{"))
-    called = re.findall(rb"(\w+)\s*\(", file.masked[start + 1 : offset])
+    called = re.findall(rb"(\w+)\s*\(", statement_before(file, offset))
     return not project.macros.names.isdisjoint(called)
+
+
+def statement_before(file: SourceFile, offset: int) -> bytes:
+    start = max(file.masked.rfind(each, max(0, offset - 2000), offset) for each in (b";", b"{"))
+    return file.masked[start + 1 : offset]

@@ -26,7 +26,7 @@ from ptrfix.index.project import (
 )
 from ptrfix.index.purity import all_that_runs, only_computes
 from ptrfix.index.writers import Write, writers_of
-from ptrfix.memo import remembered
+from ptrfix.memo import lasting
 
 _MAX_REACHING_NAMES = 400
 _MAX_FUNCTIONS_READ = 6
@@ -105,9 +105,9 @@ def _is_suspect(project: Index, body: Body, node: Node, cell: Cell) -> bool:
 
 
 def _may_reach_writer(project: Index, body: Body, node: Node, cell: Cell) -> bool:
-    writers = writers_of(project, body.view.symbols, cell)
+    writers = writers_of(project, body.view.symbols, cell, with_braces=False)
     changes = tuple(each for each in writers.writes if _changes_old_object(each))
-    is_known = not writers.doubt or (writers.knows_changes and not is_in_union(body.view, cell))
+    is_known = not writers.doubt and not is_in_union(body.view, cell)
     if not is_known or any(each.access.use is Use.ESCAPE for each in writers.writes):
         return True
     writing = frozenset((each.body.path, each.body.span.start) for each in changes)
@@ -148,7 +148,7 @@ def _may_run(body: Body, node: Node, names: frozenset[str] | None) -> bool:
     return is_unseen or syntax.callee_name(node) in names
 
 
-@remembered
+@lasting
 def _names_writing(project: Index, writing: frozenset[tuple[str, int]]) -> frozenset[str] | None:
     by_path = {each.path: each for each in project.files}
     if not all(path in by_path for path, _ in writing):
@@ -158,7 +158,7 @@ def _names_writing(project: Index, writing: frozenset[tuple[str, int]]) -> froze
     return _names_reaching(project, places)
 
 
-@remembered
+@lasting
 def _names_overwriting(project: Index, file: SourceFile, block: Block) -> frozenset[str] | None:
     carriers = carriers_of(project, file, block, False)
     return _names_reaching(project, overwriting(project, carriers)) if carriers else None
@@ -187,7 +187,7 @@ def _names_reaching(project: Index, places: Iterable[Place]) -> frozenset[str] |
     return frozenset(words)
 
 
-@remembered
+@lasting
 def _is_called_by_base(project: Index, place: Place, name: str) -> bool:
     is_inline = place.file.outline.block_at(place.span.start)[0].is_class
     if not (is_inline or b"::%s" % name.encode() in heading_of(place.file, place.span)):
@@ -202,15 +202,16 @@ def _has_code(place: Place) -> bool:
     return _CODE.search(place.file.masked, *place.span) is not None
 
 
-def _is_not_called(code: bytes, _start: int, end: int) -> bool:
-    return _CALLED.match(code, end) is None
+def _is_not_called(file: SourceFile, _start: int, end: int) -> bool:
+    return _CALLED.match(file.masked, end) is None
 
 
+@lasting
 def _has_address_taken(project: Index, name: str) -> bool:
     mentions = mentions_in(project, places_using(project, name, _is_not_called), name)
     return mentions is None or any(
         node.type == "identifier"
-        and _is_not_called(body.view.code, node.start_byte, node.end_byte)
+        and not _CALLED.match(body.view.code, node.end_byte)
         and not (scopes.find_local(body.view, name, node) or scopes.local_named(body.view, node))
         for body, node in mentions
     )

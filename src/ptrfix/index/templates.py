@@ -16,7 +16,7 @@ from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.carriers import Carriers
 from ptrfix.index.project import Index, Place, mentions_in, uses_macros, words_in
-from ptrfix.memo import remembered
+from ptrfix.memo import lasting
 
 _ENDS_STATEMENT = re.compile(rb"[;}]")
 _CLASS_BEFORE_MEMBER = re.compile(
@@ -45,7 +45,7 @@ def parts_of(place: Place) -> Iterator[Place]:
     return (Place(file, each) for each in spans if each != span or len(spans) == 1)
 
 
-@remembered
+@lasting
 def _templates_named(project: Index, place: Place) -> set[bytes]:
     words = words_in(project, place)
     if uses_macros(project, place):
@@ -53,7 +53,7 @@ def _templates_named(project: Index, place: Place) -> set[bytes]:
     return _templates(project).keys() & words
 
 
-@remembered
+@lasting
 def _may_give(project: Index, place: Place, template: str, names: frozenset[str]) -> bool:
     mentions = mentions_in(project, [place], template)
     return mentions is None or any(_is_given(body.view, node, names) for body, node in mentions)
@@ -97,7 +97,7 @@ def _may_involve(view: View, given: CppType | None, names: frozenset[str]) -> bo
     return is_named or any(_may_involve(view, each, names) for each in held)
 
 
-@remembered
+@lasting
 def _templates(project: Index) -> dict[bytes, list[Place]]:
     """By name. A member that is defined outside its class stands under the class's name."""
     found: dict[bytes, list[Place]] = {}

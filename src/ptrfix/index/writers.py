@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -12,23 +14,33 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.enums import is_enum
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import callee
+from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import template_parameters
 from ptrfix.cpp.symbols import Symbols, class_type
+from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.aggregates import initialisers_of
 from ptrfix.index.objects import is_taken_apart
 from ptrfix.index.project import (
     Index,
     Mention,
+    Place,
     at_most,
     mentions_in,
     places_using,
+    statement_before,
 )
-from ptrfix.memo import remembered
+from ptrfix.memo import lasting, remembered
 
 MAX_WRITING_PLACES = 300
+_MAX_NUMBER_WRITES = 8
+CHANGING_NUMBER = "is a number that changes"
+_ASSIGNS = re.compile(rb"(?:\[[^\]]*\])?\s*[-+|&]?=(?!=)")
+_AFTER_WRITE_IN_C = re.compile(rb"[\s)]*(?:[.[]|\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))")
+_BEFORE_WRITE_IN_C = re.compile(rb"(?<!&)&(?!&)|\+\+|--|\b(?:[A-Z_\d]+|swap|_*asm\w*)\b\s*\(")
 _OF_PACK = (
     "variadic_declarator",
     "parameter_pack_expansion",
@@ -48,22 +60,61 @@ class Write(NamedTuple):
 class Writers(NamedTuple):
     writes: Sequence[Write]
     doubt: str | None = None  # why there may be others
-    knows_changes: bool = False  # the others only make new objects
 
 
-def writers_of(project: Index, symbols: Symbols, cell: Cell, is_table: bool = False) -> Writers:
-    if cell.storage is Storage.MEMBER:
-        defined = symbols.definition(cell.owner) if cell.owner else None
-        if defined is None:
-            return Writers((), "belongs to a class whose definition was not found")
-        return _writers(project, cell._replace(held=None), defined[0].path, is_table)
-    return _writers(project, cell._replace(held=None), None, is_table)
+def writers_of(
+    project: Index,
+    symbols: Symbols,
+    cell: Cell,
+    *,
+    is_table: bool = False,
+    with_braces: bool = True,
+) -> Writers:
+    """Braces only make new objects, and the search for them is costly."""
+    plain = cell._replace(held=None)
+    if cell.storage is not Storage.MEMBER:
+        return _named_writers(project, plain, None, is_table)
+    defined = symbols.definition(cell.owner) if cell.owner else None
+    if defined is None:
+        return Writers((), "belongs to a class whose definition was not found")
+    is_number, home = _is_number(symbols, cell.held, is_table), defined[0].path
+    if is_number and with_braces and _is_often_set(project, cell.name):
+        return Writers((), CHANGING_NUMBER)
+    named = _named_writers(project, plain, home, is_table)
+    if named.doubt or not with_braces:
+        return named
+    # Numbers that braces give hardly ever agree.
+    braced = _braced_writes(project, plain, home, not is_number)
+    if braced is None:
+        doubt = "may be set in a way that is not followed, such as by nested braces"
+        return Writers(named.writes, doubt)
+    return Writers([*named.writes, *braced])
+
+
+def _is_number(symbols: Symbols, held: CppType | None, is_table: bool) -> bool:
+    """The type of an array reads as a pointer."""
+    if held is None or held.pointers != is_table:
+        return False
+    return held.is_builtin or is_enum(symbols.includes, held.name.rpartition("::")[2])
+
+
+@lasting
+def _is_often_set(project: Index, member: str) -> bool:
+    """A test of the text. A width or a count has many writers, and they would prove nothing."""
+    word = member.encode("latin-1", "replace")
+    assignments = (
+        at
+        for file in project.mentioning(member)
+        for at in word_offsets(file.masked, word)
+        if file.masked.endswith((b".", b"->"), 0, at)
+        and _ASSIGNS.match(file.masked, at + len(word))
+    )
+    return next(islice(assignments, _MAX_NUMBER_WRITES, None), None) is not None
 
 
 @remembered
-def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Writers:
-    using = places_using(project, cell.name, None if is_table else _may_write)
-    places = at_most(using, MAX_WRITING_PLACES)
+def _named_writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Writers:
+    places = _places_writing(project, cell, home, is_table)
     mentions = None if places is None else mentions_in(project, places, cell.name)
     if mentions is None:
         return Writers((), "is used in too many places, or in code that cannot be analysed")
@@ -76,19 +127,51 @@ def _writers(project: Index, cell: Cell, home: str | None, is_table: bool) -> Wr
         return Writers(writes, None if homes else "is declared out of sight")
     if is_taken_apart(project, cell.owner or "", home):
         return Writers(writes, "may be written through a structured binding")
-    made = initialisers_of(project, cell.owner or "", home, cell.name)
+    return Writers(writes)
+
+
+@lasting
+def _places_writing(
+    project: Index, cell: Cell, home: str | None, is_table: bool
+) -> list[Place] | None:
+    """Or declaring it. None if the places that name it are too many, or one cannot be read."""
+    using = places_using(project, cell.name, None if is_table else partial(_may_write, cell))
+    if (places := at_most(using, MAX_WRITING_PLACES)) is None:
+        return None
+    found = []
+    for place in places:
+        if (mentions := mentions_in(project, [place], cell.name)) is None:
+            return None
+        if any(_is_declared(e) or any(_writes_at(e, cell, home, is_table)) for e in mentions):
+            found.append(place)
+    return found
+
+
+@remembered
+def _braced_writes(project: Index, cell: Cell, home: str, may_search: bool) -> list[Write] | None:
+    made = initialisers_of(project, cell.owner or "", home, cell.name, may_search)
     if made is None:
-        doubt = "may be set in a way that is not followed, such as by nested braces"
-        return Writers(writes, doubt, knows_changes=True)
-    return Writers(
-        writes + [Write(body, None, Access(Use.ASSIGN, node, node)) for body, node in made]
-    )
+        return None
+    return [Write(body, None, Access(Use.ASSIGN, node, node)) for body, node in made]
 
 
-def _may_write(code: bytes, start: int, end: int) -> bool:
+def _may_write(cell: Cell, file: SourceFile, start: int, end: int) -> bool:
     """A test of the text. A word before `->` is only read, and one before a name is a type."""
-    is_called = code.startswith(b"(", end) and code.endswith((b".", b"->"), 0, start)
+    code = file.masked
+    is_selected = code.endswith((b".", b"->"), 0, start)
+    if is_selected and file.is_c:  # it has no references, only macros that may be out of sight
+        before = statement_before(file, start)
+        return bool(_AFTER_WRITE_IN_C.match(code, end) or _BEFORE_WRITE_IN_C.search(before))
+    if cell.storage is Storage.MEMBER and file.is_c and not _may_select(code, start, end):
+        return False
+    is_called = is_selected and code.startswith(b"(", end)
     return not is_called and _AFTER_NO_WRITE.match(code, end) is None
+
+
+def _may_select(code: bytes, start: int, end: int) -> bool:
+    """With a space after the `.` or `->`, or as in GNU's `{name: value}`."""
+    before = code[max(0, start - 200) : start].rstrip()
+    return before.endswith((b".", b"->")) or code[end : end + 200].lstrip().startswith(b":")
 
 
 def _is_declared(mention: Mention) -> bool:

@@ -31,25 +31,27 @@ def fork_before(knowledge: Knowledge, definitions: Join) -> Value | None:
     routes = (each.route for each in definitions.branches)
     assigned = [e.start for e in routes if isinstance(e, Flow) and e.start != definitions.variable]
     read = [step_of(body, definitions.end.node) or ENTRY]
-    for tested, outcomes in _forks(knowledge, body).items() if assigned else ():
+    for tested, outcomes in _outcomes(body).items() if assigned else ():
         statement = syntax.statement_of(tested)
         has_say = _JUMP.search(statement.text or b"") or any(
             syntax.holds(statement, each) for each in assigned
         )
-        if has_say and all(graph.leads(each, read) for each in outcomes):
+        has_say = has_say and all(graph.leads(each, read) for each in outcomes)
+        if has_say and may_flip(knowledge, Value(body, tested)):
             return Value(body, tested)
     return None
 
 
 @remembered
-def _forks(knowledge: Knowledge, body: Body) -> dict[Node, list[int]]:
-    """Each with the steps that follow it."""
+def _outcomes(body: Body) -> dict[Node, list[int]]:
+    """Each condition with the steps that follow it."""
     found: dict[Node, list[int]] = {}
     for step, guard in body.graph.guards.items():
         found.setdefault(guard.tested, []).append(step)
-    return {node: steps for node, steps in found.items() if may_flip(knowledge, Value(body, node))}
+    return found
 
 
+@remembered
 def may_flip(knowledge: Knowledge, condition: Value) -> bool:
     """Whether it is, or is made from, a question that may now get another answer."""
     pending: list[Term] = [condition]

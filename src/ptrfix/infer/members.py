@@ -22,7 +22,7 @@ from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import class_of
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_write
-from ptrfix.index.writers import Write, writers_of
+from ptrfix.index.writers import CHANGING_NUMBER, Write, writers_of
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.guards import filled_by
 from ptrfix.infer.terms import (
@@ -125,7 +125,7 @@ def _all_writers(project: Index, value: Value, cell: Cell) -> Join:
     doubt = writers.doubt or ("" if branches else "is never set in the project")
     # A number that starts as zero is used as it is, unlike a null pointer.
     if cell.held and cell.held.is_builtin and any(each.target for each in writers.writes):
-        doubt = doubt or "is a number that changes"
+        doubt = doubt or CHANGING_NUMBER
     if doubt:
         text = f"`{name}` {doubt}"
         branches.append(Branch(Unknown(cause_of_member(value, cell, text))))

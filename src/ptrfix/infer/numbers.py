@@ -10,7 +10,17 @@ from ptrfix.cpp.enums import enumerator_value
 from ptrfix.cpp.inference import type_of
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.lists import counted_by
-from ptrfix.infer.terms import NOTHING, Applied, Guarded, Join, Literal, Term, Unknown, Value
+from ptrfix.infer.terms import (
+    NOTHING,
+    Applied,
+    Guarded,
+    Join,
+    Literal,
+    Term,
+    Unknown,
+    Value,
+    root_of,
+)
 
 _INTEGER = re.compile(r"(0|[1-9]\d*)[uUlL]*")
 
@@ -57,10 +67,7 @@ class Numbers:
             case Literal(text, is_writable):
                 return _of_text(text) if is_writable or self._reads_enumerators else _ANY
             case Join():
-                found = [each for each in (self._solve(b.term) for b in term.branches) if each]
-                highs = [each.high for each in found if each.high is not None]
-                high = max(highs, default=0) if len(highs) == len(found) else None
-                return Bounds(min(each.low for each in found), high) if found else None
+                return self._joined(term)
             case Unknown(_, actor) if actor and syntax.operator(actor.node) == "++":
                 return self._sum(actor.at(actor.node.named_children[0]), Literal("1"))
             case Value(_, node) if node.type == "number_literal":
@@ -85,11 +92,29 @@ class Numbers:
         forms = (each for each in self._forms_of(term) if not isinstance(each, Guarded))
         return next((each for each in map(self._solve, forms) if each != _ANY), _ANY)
 
+    def _joined(self, join: Join) -> Bounds | None:
+        found = []
+        # One branch without limits decides, so those that are quick to tell come first.
+        terms = sorted((each.term for each in join.branches), key=_is_open_to_search)
+        for bounds in filter(None, map(self._solve, terms)):
+            if bounds == _ANY:
+                return _ANY
+            found.append(bounds)
+        highs = [each.high for each in found if each.high is not None]
+        high = max(highs, default=0) if len(highs) == len(found) else None
+        return Bounds(min(each.low for each in found), high) if found else None
+
     def _sum(self, left: Term, right: Term) -> Bounds | None:
-        one, other = self._solve(left), self._solve(right)
+        one = self._solve(left)
+        other = _ANY if one == _ANY else self._solve(right)
         if one is None or other is None:
             return None
         return one.plus(other) if min(one.low, other.low) >= 0 else _ANY
+
+
+def _is_open_to_search(term: Term) -> bool:
+    root = root_of(term)
+    return not (root is NOTHING or isinstance(root, Unknown))
 
 
 def _converted(value: Value) -> Value | None:

@@ -257,7 +257,7 @@ def _of_member(project: Index | None, table: Value, cell: Cell) -> Term:
     name = member_name(cell)
     if project is None:
         return unknown(table, f"`{name}` is filled elsewhere", f"{name}[]")
-    writers = writers_of(project, table.body.view.symbols, cell, True)
+    writers = writers_of(project, table.body.view.symbols, cell, is_table=True)
     branches: list[Branch] = []
     for write in writers.writes:
         owner = Value(write.body, write.access.actor)

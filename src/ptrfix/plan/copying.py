@@ -8,7 +8,16 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.cells import EXISTENCE, KEYS, STATE, Cell, Storage, cell_of, local_cell
+from ptrfix.cpp.cells import (
+    EXISTENCE,
+    KEYS,
+    STATE,
+    Cell,
+    Storage,
+    cell_of,
+    is_unseen_constant,
+    local_cell,
+)
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import has_own_effect, is_pure
 from ptrfix.cpp.enums import enumerations_of
@@ -145,7 +154,7 @@ def _of_local(value: Value, local: Declaration, shell: Code) -> Code:
 
 def _pieces(value: Value) -> list[_Piece] | None:
     view, node = value.body.view, value.node
-    if node.text == UNKNOWN_STRING:
+    if node.text in (UNKNOWN_STRING, b"__LINE__", b"__COUNTER__"):
         return None
     if node.type in _LITERALS:
         return [view.source[node.start_byte : node.end_byte].decode(errors="surrogateescape")]
@@ -257,12 +266,19 @@ def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
     for body, function in helpers:
         for node in syntax.descendants(function.children[-1]):
             is_name = syntax.is_field(node, "function") or syntax.is_field(node, "name")
-            is_name |= node.child_count == 0 and scopes.local_named(body.view, node) is not None
+            is_name |= node.child_count == 0 and _is_own_local(body.view, node)
             # What a helper that it calls reads is found in that one's body.
             is_helper = node.type == "call_expression" and has_own_effect(body.view, node)
             is_name |= (syntax.with_parentheses(node).parent or node).type == "sizeof_expression"
             if not (is_name or is_helper or node.type == "type_identifier"):
                 yield from _cells(body.view, node)
+
+
+def _is_own_local(view: View, name: Node) -> bool:
+    """What a reference is bound to counts where it is bound."""
+    cell = cell_of(view, name)
+    is_reference = cell is not None and cell.storage is Storage.MEMORY
+    return is_reference or scopes.local_named(view, name) is not None
 
 
 def _lasts(view: View, operand: Node) -> bool:
@@ -283,9 +299,7 @@ def _is_constant(view: View, node: Node) -> bool:
         return False
     found = view.symbols.lookup(syntax.compact(node), method_at(view, node).scope).declarations
     if not found:
-        # An enumerator, or a library's constant.
-        is_no_member = node.type == "qualified_identifier" or method_at(view, node).this is None
-        return is_no_member or bool(enumerations_of(view, node))
+        return is_unseen_constant(view, node)
     types = [each.type for each in found if each.kind is Kind.VARIABLE]
     return all(
         each is not None and each.const and not each.pointers and each.is_builtin for each in types

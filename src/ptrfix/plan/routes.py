@@ -83,7 +83,9 @@ class Carrier:
         if isinstance(route, Same):
             return code
         if isinstance(route, Across):
-            return code if code.is_once or not self._changes_member(code) else None
+            if code.is_once or is_steady_at(self._project, code, self._end):
+                return code
+            return replace(code, has_effects=True) if code.origin else None  # a local can keep it
         if code.is_once:
             return None
         match route:
@@ -107,12 +109,6 @@ class Carrier:
                 return self._received(code, call)
             case Store(write):
                 return self._stored(code, write)
-
-    def _changes_member(self, code: Code) -> bool:
-        """Whether the call may set a member or global. For the rest, the user's fact is trusted."""
-        body, test = self._end.body, test_for(self._project)
-        named = (each for each in code.cells if each.storage in (Storage.MEMBER, Storage.GLOBAL))
-        return any(is_disturbed(body, self._end.node, changes_of(body, e, test)) for e in named)
 
     def _assigned(self, code: Code, route: Assign) -> Code | None:
         """Another site may have the target's companion updated here, unless it stays as it is."""

@@ -21,7 +21,8 @@ from ptrfix.rewrite.layout import delete_statement
 
 _CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
 _DISCARDING = ("expression_statement", "for_statement", "comma_expression")
-_STATEMENT_END = re.compile(rb"[;{]")
+_BLOCK_EDGE = re.compile(rb"(?:\)|\b(?:else|do|try|const|override))\s*\{|\}(?!\s*[,)}])")
+_STATEMENT_END = re.compile(rb";|\)\s*\{")
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 
 
@@ -268,6 +269,8 @@ def _is_used_elsewhere(
 
 
 def _statement_around(code: bytes, at: int) -> bytes:
-    start = max(code.rfind(each, 0, at) for each in (b";", b"{", b"}")) + 1
+    """With any braced lists in it."""
+    after = code.rfind(b";", 0, at) + 1
+    start = max((each.end() for each in _BLOCK_EDGE.finditer(code, after, at)), default=after)
     end = _STATEMENT_END.search(code, at)
     return code[start : end.end() if end else None]

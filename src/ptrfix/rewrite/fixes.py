@@ -138,6 +138,11 @@ def _build(
     replacement = _replacement(view, site, edits)
     if _is_assigned_to(site, replacement):
         return Refusal(f"`{replacement}` would be assigned to itself")
+    if comparison := _comparison_with(site, replacement):
+        assertion = positions.assertion_of(view, comparison)
+        if assertion and syntax.operator(comparison) == "==" and not needs:
+            return _delete(view, assertion, assertion)
+        return Refusal(f"`{replacement}` would be compared with itself, so the test can go")
     if _calls_itself(view, site, replacement, is_same_receiver=rewrite.to is None):
         return Refusal("the function would call itself")
     edits += tuple(rehoused(view, site, [text for each in layouts for text in each.remarks]))
@@ -219,6 +224,15 @@ def _operands(question: Question, regions: list[Span]) -> Iterator[Node]:
 def _is_assigned_to(site: Node, variable: str) -> bool:
     target = site.parent.children[0] if site.parent else site
     return flow.assigned_value(target) == site and syntax.compact(target) == variable
+
+
+def _comparison_with(site: Node, replacement: str) -> Node | None:
+    """The `==` or `!=` of which the site is one side, if the other is its replacement."""
+    side = syntax.with_parentheses(site)
+    if side.parent is None or syntax.operator(side.parent) not in ("==", "!="):
+        return None
+    others = (syntax.compact(each) for each in side.parent.named_children if each != side)
+    return side.parent if "".join(replacement.split()) in others else None
 
 
 def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:

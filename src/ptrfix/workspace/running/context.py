@@ -94,12 +94,15 @@ class Workspace:
         """Free what earlier files have left, before one in `folder`. No answer depends on it."""
         if self._last_index is not None:
             around, _, index = self._last_index
-            if index.parsed_bytes > _MAX_PARSED_BYTES or not is_within(folder, around.top):
+            if not is_within(folder, around.top):
                 self._last_index = None
                 self.headers.read.cache_clear()
                 del index
                 gc.collect()
                 gc.freeze()  # what is left lasts for the run, so later collections skip it
+            elif index.parsed_bytes > _MAX_PARSED_BYTES:
+                index.forget_trees()
+                gc.collect()
         # A file's facts refer to each other, and hold its syntax trees.
         if gc.get_count()[0] > _MAX_NEW_OBJECTS:
             gc.collect(1)
