@@ -288,3 +288,73 @@ void reset(struct slot *s, LLVMValueRef r) { RESET(s, r); }
 void f(LLVMBuilderRef b, struct slot *s) {
   LLVMBuildLoad(b, s->value, ""); // open:
 }
+
+// case: lists-written-on-the-spot
+#ifndef COUNT
+#define COUNT(a) (sizeof(a) / sizeof((a)[0]))
+#endif
+void f(LLVMBuilderRef b, LLVMModuleRef m, LLVMTypeRef t, LLVMValueRef i) {
+  LLVMValueRef fn = LLVMAddFunction(m, "f", LLVMFunctionType(t, (LLVMTypeRef[]){t, LLVMPointerType(t, 0)}, 2, 0));
+  LLVMBuildLoad(b, LLVMGetParam(fn, 1), ""); // is: t
+  LLVMTypeRef pair = LLVMStructType((LLVMTypeRef[]){LLVMInt8Type(), LLVMArrayType(t, 4)}, 2, 0);
+  LLVMValueRef slot = LLVMBuildAlloca(b, pair, ""), zero = LLVMConstInt(t, 0, 0);
+  LLVMBuildLoad(b, LLVMBuildGEP(b, slot, (LLVMValueRef[]){zero, zero}, 2, ""), ""); // is: LLVMInt8Type()
+  LLVMValueRef path[] = {zero, LLVMConstInt(t, 1, 0), i};
+  LLVMBuildLoad(b, LLVMBuildGEP2(b, pair, slot, path, COUNT(path), ""), ""); // is: t
+}
+
+// case: a-namesake-in-a-file-that-cannot-see-the-class
+#include "frame.h"
+void set(LLVMBuilderRef b, struct frame *f, LLVMValueRef r) {
+  f->hidden = f->shown = f->late = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+}
+void f(LLVMBuilderRef b, struct frame *f) {
+  LLVMBuildLoad(b, f->hidden, ""); // is: LLVMInt8Type()
+  LLVMBuildLoad(b, f->shown, ""); // open:
+  LLVMBuildLoad(b, f->late, ""); // open:
+}
+// file: frame.h
+struct frame { LLVMValueRef hidden, shown, late; };
+// file: all.h
+#include "frame.h"
+// file: late.h
+static void set_late(LLVMValueRef r) { current()->late = r; }
+// file: apart.c
+#include <other.h>
+void apart(LLVMValueRef r) { other()->hidden = r; }
+// file: near.c
+#include "sub/all.h"
+#include "late.h"
+void near(LLVMValueRef r) { current()->shown = r; }
+
+// case: a-header-that-the-build-forces
+#include "frame.h"
+void set(LLVMBuilderRef b, struct frame *f, LLVMValueRef r) {
+  f->slot = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+}
+void f(LLVMBuilderRef b, struct frame *f) {
+  LLVMBuildLoad(b, f->slot, ""); // open:
+}
+// file: frame.h
+struct frame { LLVMValueRef slot; };
+// file: common.h
+#include "frame.h"
+// file: other.c
+void other(LLVMValueRef r) { current()->slot = r; }
+
+// case: a-caller-through-an-alias
+void load(LLVMBuilderRef b, LLVMValueRef p) {
+  LLVMBuildLoad(b, p, ""); // open: may be called by an alias
+}
+void fetch(LLVMBuilderRef b, LLVMValueRef p) __attribute__((alias("load")));
+void bytes(LLVMBuilderRef b) { load(b, LLVMBuildAlloca(b, LLVMInt8Type(), "")); }
+void words(LLVMBuilderRef b) { fetch(b, LLVMBuildAlloca(b, LLVMInt32Type(), "")); }
+
+// case: a-function-named-throw
+void f(LLVMBuilderRef b, LLVMValueRef p, int bad) {
+  if (bad)
+    throw(bad);
+  else
+    p = LLVMBuildBitCast(b, p, LLVMPointerType(LLVMInt8Type(), 0), "");
+  LLVMBuildLoad(b, p, ""); // open:
+}

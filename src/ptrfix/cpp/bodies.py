@@ -68,7 +68,8 @@ class Body:
         graph = lower(self.function, optional, fatal_statements(self.view))
         # What the parser could not fit into the function may hide any jump.
         graph.tangles.extend(each for each in self.view.root.children if each.is_error)
-        graph.tangles.extend([self.function] if _JUMP.search(self.unseen) else [])
+        is_misread = self.unit.file.is_c and self.view.words.has("throw")  # it is no keyword there
+        graph.tangles.extend([self.function] if is_misread or _JUMP.search(self.unseen) else [])
         return graph
 
     @remembered

@@ -20,6 +20,8 @@ _WORD = re.compile(rb"[A-Za-z_]\w*")
 _OPENS_CALL = re.compile(rb"\s*\(")
 _RUNS_CODE = re.compile(rb"[=.]|->|\+\+|--|\w\s*\(")
 _MAX_TOKENS = 200_000
+# The length of an array, without spaces and parentheses.
+COUNT = re.compile(rb"sizeof(\w+)/sizeof(?:\1\[0\]|\*\1)")
 UNKNOWN_STRING = b"__unknown_string"
 
 
@@ -184,6 +186,7 @@ class Expander:
     ) -> list[Token] | None:
         """What the macro stands for. Its arguments are taken off the end of `pending`."""
         definitions, is_certain = self.meanings(name.text, at)
+        is_certain |= bool(definitions) and all(map(_counts_elements, definitions))
         is_called = any(each.parameters is not None for each in definitions)
         if not (is_certain or (in_body and (is_called or any(map(_runs_code, definitions))))):
             return None
@@ -255,6 +258,12 @@ def _with_strings_merged(tokens: list[Token], macros: Container[bytes]) -> Itera
 @cache
 def _made(code: str) -> list[Token]:
     return [Token(each) for each in _TOKEN.findall(code.encode())]
+
+
+def _counts_elements(definition: Definition) -> bool:
+    """Such a macro is often defined only if no other header has done so, to the same effect."""
+    body = definition.file.masked[slice(*definition.body)] if definition.body else b""
+    return COUNT.fullmatch(re.sub(rb"[\s()\\]", b"", body)) is not None
 
 
 def _runs_code(definition: Definition) -> bool:

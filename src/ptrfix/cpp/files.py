@@ -33,7 +33,7 @@ class Definition(NamedTuple):
         return self.file.branches.at(self.offset)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SourceFile:
     path: str
     source: bytes

@@ -29,7 +29,7 @@ def initialisers_of(
     project: Index, owner: str, home: str, member: str, may_search: bool
 ) -> list[Mention] | None:
     """None if some braces may set the member in a way that is not understood."""
-    file = next((each for each in project.files if each.path == home), None)
+    file = project.file_at(home)
     blocks = file.outline.blocks.get(path_of(owner)) if file else None
     if file is None or not blocks or blocks[0].keyword == "union":
         return None

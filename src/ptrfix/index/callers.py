@@ -94,6 +94,8 @@ def callers_of(project: Index, function: Function) -> Callers:
         doubt = "may be called by its base class"
     elif is_static(function) and _is_shared_by_inclusion(project, function):
         doubt = "may be called from a source file that is included with its own"
+    elif _has_alias(project, name):
+        doubt = "may be called by an alias"
     elif _overrides_several(function):
         doubt = "overrides the methods of several bases"
     elif not found:
@@ -110,6 +112,13 @@ def callers_of(project: Index, function: Function) -> Callers:
     if any(_NUMBERS_PARAMETERS.search(head_of(each)) for each in declarations):
         obstacle = "has an attribute that counts its parameters"
     return Callers(found, declarations, doubt, obstacle)
+
+
+def _has_alias(project: Index, name: str) -> bool:
+    names_it = re.compile(rb'(?:alias|weakref|ifunc|asm)_*\s*\(\s*"%s"' % name.encode())
+    return any(
+        e.mentions(f'"{name}"') and names_it.search(e.source) for e in project.mentioning(name)
+    )
 
 
 def _overrides_several(function: Function) -> bool:

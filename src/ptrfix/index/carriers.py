@@ -22,10 +22,10 @@ from ptrfix.index.project import (
     Index,
     Place,
     has_macro_in_heading,
-    is_included,
     places_matching,
     places_using,
 )
+from ptrfix.index.visibility import files_seeing
 from ptrfix.memo import lasting
 
 _MAX_NAMES = 1000
@@ -66,7 +66,10 @@ def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool)
     None if they are too many to follow.
     """
     is_type = dict(_names_of_class(file, block, True, by_braces))
-    pending, seeing = list(is_type), _files_seeing(project, file, block)
+    pending = list(is_type)
+    # Any file can free or clear what a header's class points at, without its definition.
+    is_bounded = by_braces or SOURCE_FILE.search(file.path)
+    seeing = files_seeing(project, file.path, block.path) if is_bounded else None
     places: dict[Place, None] = {}
     is_narrow = by_braces and not _deduces_braces_in_c(project)
     for name in pending:
@@ -93,15 +96,6 @@ def _may_get_braces(is_type: bool, file: SourceFile, _start: int, end: int) -> b
 @lasting
 def _deduces_braces_in_c(project: Index) -> bool:
     return any(each.file.is_c for each in places_matching(project, _DEDUCED_BRACES))
-
-
-def _files_seeing(project: Index, file: SourceFile, block: Block) -> set[str] | None:
-    """A class that only source files define is whole only there. None for all files."""
-    namesakes = project.mentioning(block.path[-1]) if SOURCE_FILE.search(file.path) else []
-    homes = [file, *(each for each in namesakes if block.path in each.outline.blocks)]
-    if any(not SOURCE_FILE.search(each.path) or is_included(project, each) for each in homes):
-        return None
-    return {each.path for home in homes for each in project.unit(home).symbols.includes.project}
 
 
 def _use_at(file: SourceFile, offset: int) -> _Use:

@@ -24,7 +24,7 @@ _BINDING = re.compile(rb"auto\s*&+\s*\[")
 
 
 def is_taken_apart(project: Index, owner: str, home: str) -> bool:
-    file = next((each for each in project.files if each.path == home), None)
+    file = project.file_at(home)
     blocks = file.outline.blocks.get(path_of(owner)) if file else None
     if file is None or not blocks:
         return False

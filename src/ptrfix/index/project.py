@@ -63,6 +63,10 @@ class Index:
     def macros(self) -> Macros:
         return Macros(self.files)
 
+    @cached_property
+    def file_at(self) -> Callable[[str], SourceFile | None]:
+        return {each.path: each for each in self.files}.get
+
     def first_exposure(self, qualified: str, paths: Iterable[str]) -> str | None:
         return next(filter(None, (self.exposure(qualified, each) for each in sorted(paths))), None)
 

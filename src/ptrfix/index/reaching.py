@@ -150,11 +150,10 @@ def _may_run(body: Body, node: Node, names: frozenset[str] | None) -> bool:
 
 @lasting
 def _names_writing(project: Index, writing: frozenset[tuple[str, int]]) -> frozenset[str] | None:
-    by_path = {each.path: each for each in project.files}
-    if not all(path in by_path for path, _ in writing):
+    starts = [(project.file_at(path), start) for path, start in sorted(writing)]
+    if not all(file for file, _ in starts):
         return None
-    starts = ((by_path[path], start) for path, start in sorted(writing))
-    places = (Place(file, file.outline.declaration_at(start)) for file, start in starts)
+    places = (Place(file, file.outline.declaration_at(start)) for file, start in starts if file)
     return _names_reaching(project, places)
 
 

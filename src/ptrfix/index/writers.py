@@ -19,7 +19,7 @@ from ptrfix.cpp.inference import callee
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import template_parameters
-from ptrfix.cpp.symbols import Symbols, class_type
+from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.aggregates import initialisers_of
@@ -33,6 +33,7 @@ from ptrfix.index.project import (
     places_using,
     statement_before,
 )
+from ptrfix.index.visibility import files_seeing
 from ptrfix.memo import lasting, remembered
 
 MAX_WRITING_PLACES = 300
@@ -135,7 +136,10 @@ def _places_writing(
     project: Index, cell: Cell, home: str | None, is_table: bool
 ) -> list[Place] | None:
     """Or declaring it. None if the places that name it are too many, or one cannot be read."""
-    using = places_using(project, cell.name, None if is_table else partial(_may_write, cell))
+    seeing = files_seeing(project, home, path_of(cell.owner or "")) if home else None
+    using = places_using(
+        project, cell.name, None if is_table else partial(_may_write, cell), seeing
+    )
     if (places := at_most(using, MAX_WRITING_PLACES)) is None:
         return None
     found = []

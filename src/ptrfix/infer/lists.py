@@ -9,6 +9,7 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, is_array
 from ptrfix.cpp.changes import Life, life_of
 from ptrfix.cpp.declarations import Declaration
+from ptrfix.cpp.expansion import COUNT
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import has_word
@@ -17,7 +18,6 @@ from ptrfix.infer.terms import Branch, Flow, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
 
 NO_PLAIN_ITEMS = ("initializer_pair", "initializer_list", "parameter_pack_expansion")
-_COUNT = re.compile(r"sizeof(\w+)/sizeof(?:\1\[0\]|\*\1)")
 
 
 def length_of(table: Value) -> int | None:
@@ -119,8 +119,16 @@ def _listed(view: View, table: Node, braces: Node | None) -> list[Node] | None:
     return braces.named_children if is_plain else None
 
 
+def array_literal(node: Node) -> Node | None:
+    """The braces of `(T[]){a, b}`."""
+    is_literal = node.type == "compound_literal_expression"
+    return node.children[-1] if is_literal and syntax.text(node.children[1]).endswith("]") else None
+
+
 def may_be_padded(listed: Node) -> bool:
     """Whether the table may have more elements than the braces give it, which are then zero."""
+    if listed.parent and array_literal(listed.parent):
+        return not syntax.compact(listed.parent.children[1]).endswith("[]")
     declarator = listed.parent.child_by_field_name("declarator") if listed.parent else None
     if declarator is None:
         return syntax.is_field(listed, "right")
@@ -147,7 +155,7 @@ def is_range(view: View, listed: Node) -> bool:
 
 def counted_by(value: Value) -> Value | None:
     """The array of `sizeof(a) / sizeof(a[0])`."""
-    match = _COUNT.fullmatch(re.sub(r"[\s()]", "", syntax.text(value.node)))
+    match = COUNT.fullmatch(re.sub(rb"[\s()]", b"", value.node.text or b""))
     names = (each for each in syntax.descendants(value.node) if each.type == "identifier")
     name = next(names, None) if match else None
     return value.at(name) if name and is_array(value.body.view, name) else None

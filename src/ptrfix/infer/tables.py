@@ -28,7 +28,7 @@ from ptrfix.infer.contents import (
     owns_elements,
     stored_item,
 )
-from ptrfix.infer.lists import elements_of, leading_elements
+from ptrfix.infer.lists import array_literal, elements_of, leading_elements
 from ptrfix.infer.members import cause_of_member, member_name, written_by
 from ptrfix.infer.numbers import Bounds
 from ptrfix.infer.summaries import result_of
@@ -135,6 +135,8 @@ def item_of(
     wanted = bounds_of(index)
     if node.type in ("initializer_list", "argument_list"):
         yield listed_item(table.at(node), wanted)
+    elif braces := array_literal(node):
+        yield listed_item(table.at(braces), wanted)
     elif node.type == "pointer_expression" and syntax.operator(node) == "&":
         yield from [table.at(node.children[-1])] if wanted.high == 0 else []
     elif local := scopes.find_local(view, syntax.text(node), node):

@@ -93,6 +93,9 @@ def _holds(condition: Condition, question: Question, anywhere: bool) -> bool:
     analyst, term = question.analyst, condition.term
     is_direct = not any(each.arguments for each in term.arguments)
     is_edited = bool(question.declaration.history.patches)
+    is_written = is_edited and question.is_asking and question.offset is None
+    if is_written and condition.negated and term.name == "known":
+        return False  # the edit had its proof, which the new text alone need not show
     if is_direct or not (is_edited and question.asks(term) and question.originals):
         is_plain = analyst.holds(condition, question.as_written, Effort.WRITTEN)
         if is_plain or is_direct or not question.originals:

@@ -1,6 +1,7 @@
 """Decide what happens to one occurrence of a name."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -112,8 +113,9 @@ class Judge(NamedTuple):
         if match.fit is Fit.LOOKALIKE:
             return verdict._replace(reason=match.reason)
         question = self._question(view, rule, match)
-        if failed_condition(rule.conditions, question, anywhere=True):
-            return None
+        with suppress(TooInvolvedError):  # then it may be a site
+            if failed_condition(rule.conditions, question, anywhere=True):
+                return None
         verdict = verdict._replace(question=question if question.is_asking else None)
         if match.fit is Fit.UNPROVED and not (rule.rewrites and self._is_plausible(view, rule)):
             return verdict._replace(reason=match.reason) if rule.rewrites else None
@@ -168,7 +170,7 @@ class Judge(NamedTuple):
         if isinstance(rewrites, Refusal):
             return rewrites, None
         if not question.is_asking:
-            return _best_fix(rewrites, question, Effort.LOCAL, pinned)
+            return _least_effort(rewrites, question, [Effort.LOCAL], pinned)
         # A site that still works is not worth a new local, or a guess.
         efforts = [
             each for each in Effort if each > Effort.WRITTEN and (breaks or each <= Effort.PROJECT)

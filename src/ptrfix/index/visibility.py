@@ -1,0 +1,69 @@
+"""The files in which a class is whole, so that they can name its members or fill it."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
+from typing import NamedTuple, TypeAlias
+
+from ptrfix.cpp.files import SOURCE_FILE
+from ptrfix.cpp.outline import ScopePath
+from ptrfix.index.project import Index
+from ptrfix.memo import lasting
+
+_COMPUTED_INCLUDE = re.compile(rb"#[ \t]*(?:include[ \t]+[A-Za-z_]|include_next|import)")
+_FORCED = re.compile(r"pch|stdafx|precomp|prefix|prelude", re.IGNORECASE)
+_Edges: TypeAlias = Mapping[str, Sequence[str]]
+
+
+class _Graph(NamedTuple):
+    """By path. An `#include` is taken to mean every file of that name."""
+
+    included: _Edges
+    includers: _Edges
+    computing: Sequence[str]  # they may include any file
+    orphans: Sequence[str]  # headers that any file may include
+
+
+@lasting
+def files_seeing(project: Index, home: str, scope: ScopePath) -> set[str] | None:
+    """Their paths. None if that may be all, since the build may force a header on each source."""
+    graph, name = _include_graph(project), scope[-1].partition("<")[0]
+    if home not in graph.included:
+        return None
+    naming = project.mentioning(name) if name else []
+    homes = [home, *(each.path for each in naming if scope in each.outline.blocks)]
+    if all(SOURCE_FILE.search(each) and not graph.includers[each] for each in homes):
+        return _closure(homes, graph.included)
+    headers = (each for each in _closure(homes, graph.includers) if not SOURCE_FILE.search(each))
+    if any(not graph.includers[each] or _FORCED.search(PurePath(each).name) for each in headers):
+        return None
+    above = _closure([*homes, *graph.computing], graph.includers)
+    # A file may rely on what its includer has included before it.
+    return _closure([*above, *(each.path for each in naming), *graph.orphans], graph.included)
+
+
+def _closure(starts: Iterable[str], edges: _Edges) -> set[str]:
+    found = set(starts)
+    pending = list(found)
+    for path in pending:
+        new = set(edges[path]) - found
+        found |= new
+        pending += new
+    return found
+
+
+@lasting
+def _include_graph(project: Index) -> _Graph:
+    by_name: dict[str, list[str]] = {}
+    for file in project.files:
+        by_name.setdefault(PurePath(file.path).name.lower(), []).append(file.path)
+    included: dict[str, list[str]] = {}
+    includers: dict[str, list[str]] = {each.path: [] for each in project.files}
+    for file in project.files:
+        names = {re.split(r'["</\\]', each)[-1].lower() for each in file.includes}
+        included[file.path] = [each for name in names for each in by_name.get(name, ())]
+        for each in included[file.path]:
+            includers[each].append(file.path)
+    computing = [each.path for each in project.files if _COMPUTED_INCLUDE.search(each.source)]
+    orphans = [path for path, found in includers.items() if not (found or SOURCE_FILE.search(path))]
+    return _Graph(included, includers, computing, orphans)

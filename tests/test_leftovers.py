@@ -1,0 +1,79 @@
+"""An edit leaves nothing behind that a compiler or a second run would object to."""
+
+import pytest
+
+C_HEAD = "#include <llvm-c/Core.h>\n"
+CPP_HEAD = '#include "llvm/IR/IRBuilder.h"\nusing namespace llvm;\n'
+CHECKED = """void f(LLVMBuilderRef b, LLVMValueRef raw, LLVMTypeRef t) {
+  LLVMValueRef p = LLVMBuildBitCast(b, raw, LLVMPointerType(t, 0), "");
+  CHECK
+  LLVMBuildStore(b, LLVMConstNull(t), p);
+}
+"""
+
+
+def applied(tree, name, text):
+    tree.write("ptrfix.toml", "")
+    tree.write(name, text)
+    code = tree.ptrfix("apply").returncode
+    return code, tree.read(name).decode()
+
+
+def test_an_assertion_of_the_proved_pointee_goes(tree):
+    check = "assert(LLVMGetElementType(LLVMTypeOf(p)) == t);"
+    code, text = applied(tree, "a.c", C_HEAD + CHECKED.replace("CHECK", check))
+    assert (code, "assert" in text) == (0, False)
+
+
+def test_a_type_is_not_compared_with_itself(tree):
+    check = "if (LLVMGetElementType(LLVMTypeOf(p)) != t) abort();"
+    _, text = applied(tree, "a.c", C_HEAD + CHECKED.replace("CHECK", check))
+    assert "if (p_type != t) abort();" in text
+
+
+@pytest.mark.parametrize(
+    ("made", "other_use"),
+    [
+        ("FunctionType::get(Item, {Item}, false)", ""),
+        ("Item", "void check() { assert(Item); }"),
+    ],
+)
+def test_a_private_field_keeps_a_use_in_every_build(tree, made, other_use):
+    source = f"""class Maker {{
+  Type *Item;
+public:
+  Value *f(IRBuilder<> &B, Value *R) {{
+    return B.CreateIntToPtr(R, PointerType::getUnqual({made}));
+  }}
+  {other_use}
+}};
+"""
+    _, text = applied(tree, "a.cpp", CPP_HEAD + source)
+    assert "Item" in text.partition("CreateIntToPtr")[2].partition(";")[0]
+
+
+def test_a_query_that_an_edit_writes_for_an_array_is_not_reported(tree):
+    source = """struct gen { LLVMValueRef table; };
+void make(LLVMBuilderRef b, struct gen *g, LLVMTypeRef t) {
+  g->table = LLVMBuildAlloca(b, LLVMArrayType(t, 4), "");
+}
+LLVMValueRef f(LLVMBuilderRef b, struct gen *g, LLVMValueRef zero, LLVMValueRef i) {
+  LLVMValueRef path[] = {zero, i};
+  LLVMValueRef item = LLVMBuildGEP(b, g->table, path, 2, "");
+  return LLVMBuildLoad(b, item, "");
+}
+"""
+    code, text = applied(tree, "a.c", C_HEAD + source)
+    assert (code, "LLVMGetElementType(LLVMGetAllocatedType(g->table))" in text) == (0, True)
+    assert tree.ptrfix("check").returncode == 0
+
+
+def test_the_element_of_a_vector_of_pointers_is_left_alone(tree):
+    source = """LLVMTypeRef f(LLVMBuilderRef b, LLVMValueRef raw, LLVMValueRef *lanes) {
+  LLVMValueRef offsets = LLVMConstVector(lanes, 4);
+  LLVMValueRef base = LLVMBuildBitCast(b, raw, LLVMPointerType(LLVMFloatType(), 0), "");
+  return LLVMGetElementType(LLVMTypeOf(LLVMBuildGEP(b, base, &offsets, 1, "")));
+}
+"""
+    code, text = applied(tree, "a.c", C_HEAD + source)
+    assert (code, "return LLVMGetElementType(LLVMTypeOf(LLVMBuildGEP2(" in text) == (0, True)
