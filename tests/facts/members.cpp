@@ -368,3 +368,57 @@ void f(IRBuilder<> &B, Value *R) {
   bind<Top>(R);
   B.CreateLoad(Top); // open: may be changed
 }
+
+// case: a-member-of-an-unnamed-struct
+struct Entry { Value *Slot; };
+struct Gen {
+  struct { Value *Counter, *Other; Entry *First; } Globals;
+  struct { Value *Counter; } Locals;
+};
+void set(IRBuilder<> &B, Gen &G, Value *R) {
+  G.Globals.Counter = B.CreateBitCast(R, B.getInt8PtrTy());
+  G.Globals.First->Slot = B.CreateBitCast(R, B.getInt8PtrTy());
+  G.Locals.Counter = B.CreateBitCast(R, B.getInt8PtrTy());
+}
+void replace(Gen &G, Value *R) { G.Locals = {R}; }
+void f(IRBuilder<> &B, Gen &G) {
+  B.CreateLoad(G.Globals.First->Slot); // is: B.getInt8Ty()
+  B.CreateLoad(G.Locals.Counter); // open:
+}
+
+// case: a-member-named-like-its-class
+struct Gen {
+  llvm::Value *Value;
+  llvm::Value *other();
+  void set(IRBuilder<> &B, llvm::Value *R) { Value = B.CreateBitCast(R, B.getInt8PtrTy()); }
+  void f(IRBuilder<> &B) { B.CreateLoad(Value); } // is: B.getInt8Ty()
+};
+Value *Gen::other() { return nullptr; }
+
+// case: braces-for-a-list-of-something-else
+template <class T> struct List { void append(const T &Item); };
+struct Field { int Offset; };
+struct Frame { Value *Slot; };
+struct Cell { Value *Slot; };
+void set(IRBuilder<> &B, Frame &F, Cell &C, Value *R, List<Field> &Fields, List<Cell> &Cells) {
+  F.Slot = C.Slot = B.CreateBitCast(R, B.getInt8PtrTy());
+  Fields.append({4});
+  Cells.append({R});
+}
+void f(IRBuilder<> &B, Frame &F, Cell &C) {
+  B.CreateLoad(F.Slot); // is: B.getInt8Ty()
+  B.CreateLoad(C.Slot); // open:
+}
+
+// case: a-builder-behind-an-unknown-handle
+struct Gen { Handle<IRBuilder<>> Builder; Value *Slot; };
+void set(IRBuilder<> &B, Gen &G, Value *R) { G.Slot = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void store(Gen &G, Value *V) { G.Builder->CreateStore(V, G.Slot); }
+void f(IRBuilder<> &B, Gen &G) { B.CreateLoad(G.Slot); } // is: B.getInt8Ty()
+
+// case: own-headers-in-a-folder-named-llvm
+#include "llvm/frame.h"
+void set(IRBuilder<> &B, Frame &F, Value *R) { F.Slot = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.Slot); } // is: B.getInt8Ty()
+// file: llvm/frame.h
+struct Frame { llvm::Value *Slot; };

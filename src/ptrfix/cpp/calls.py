@@ -195,7 +195,7 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
         return is_braced or not taking or "&" in syntax.text(taking[0])
     overloads = overloads_of(view, call) or _namesakes(view, call)
     if not overloads:
-        return True
+        return not (syntax.receiver(call) and _is_builder_method(view, name))
     return any(_takes_reference(view, each, index, is_braced) for each in overloads)
 
 
@@ -207,6 +207,13 @@ def may_construct_from_reference(
     declared = constructors(*defined) if defined and not defined[1].generics else []
     overloads = [each for each in declared if each.signature.accepts(listed.named_child_count)]
     return not overloads or any(_takes_reference(view, e, index, is_braced) for e in overloads)
+
+
+def _is_builder_method(view: View, name: str) -> bool:
+    """Whether only the library's builder is known to have a method of this name."""
+    library = view.symbols.library
+    has_it = any(name in library.members.get(each, ()) for each in library.lists["builder"])
+    return has_it and name.startswith("Create")
 
 
 def _namesakes(view: View, call: Node) -> list[Declaration]:

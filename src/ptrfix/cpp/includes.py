@@ -25,7 +25,8 @@ class Includes:
         own_header = f"/{PurePath(self.main.path).stem}.h"
         for file in files:
             for spelling in file.includes:
-                if self._is_library(spelling) and not spelling.endswith(own_header):
+                is_own = spelling.endswith(own_header) or self._is_namesake(spelling, file)
+                if self._is_library(spelling) and not is_own:
                     continue
                 header = self.find(spelling, file.path)
                 if header is not None and header.path not in seen:
@@ -70,6 +71,12 @@ class Includes:
         for header in self._library:
             found.setdefault(f"/{PurePath(header.path).name}", []).append(header)
         return found
+
+    def _is_namesake(self, spelling: str, includer: SourceFile) -> bool:
+        """Whether it lies in a folder of the project's own that is named like the library's."""
+        is_short = spelling.count("/") == 1 and self._is_library(spelling)
+        header = self.find(spelling, includer.path) if is_short else None
+        return header is not None and PurePath(header.path).parent.parent.name != "include"
 
     def _is_library(self, spelling: str) -> bool:
         return spelling.startswith(self._library_prefixes, 1)

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from ptrfix.cpp import lexing
 from ptrfix.cpp.declarations import Declaration, Kind, declared_by
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.outline import Block, ScopePath
 from ptrfix.cpp.repair import parse_repaired
+from ptrfix.cpp.types import CppType
 from ptrfix.memo import remembered
 from ptrfix.scanning import offsets
 
@@ -21,6 +23,7 @@ _AFTER_DECLARED_NAME = re.compile(rb"\s*(?:[;=,({\[_]|:(?!:)|[A-Z]+_[A-Z_]+\b)")
 _BASE_CLAUSE = re.compile(rb"\b(?:class|struct)\b[^;{}()]*[^:]:(?!:)[^;{}()]*$")
 _FORWARD_DECLARATION = re.compile(rb"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?$")
 _NOT_A_DECLARATION = re.compile(rb"friend\b|using\s+namespace\b")
+_ENDS_DECLARATOR = re.compile(rb"\s*;")
 _KEYWORD_REACH = 200  # bytes from `class` or `typedef` to the name
 
 
@@ -88,7 +91,23 @@ def _read_declarations(file: SourceFile, name: str, within: Block | None) -> Ite
             yield Declaration(name, Kind.CLASS, scope=block.path)
         else:
             parsed = _parse_declaration(outline.code[span.start : span.end], block, name)
-            yield from (each._replace(offset=offset) for each in parsed)
+            unnamed = _unnamed_class_in(block, span)
+            yield from (_located(each, offset, unnamed, outline.code) for each in parsed)
+
+
+def _unnamed_class_in(block: Block, declaration: Span) -> Block | None:
+    """That of a member such as `struct {...} types;`."""
+    inner = (each for at, _, each in block.children if each and declaration.holds(at))
+    unnamed = (each for each in inner if each.path[-1].startswith("<"))
+    return next(unnamed, None) if block.is_class else None
+
+
+def _located(declared: Declaration, offset: int, unnamed: Block | None, code: bytes) -> Declaration:
+    is_plain = code[max(0, offset - 80) : offset].rstrip().endswith(b"}")
+    is_plain &= _ENDS_DECLARATOR.match(code, offset + len(declared.name)) is not None
+    if unnamed and is_plain and declared.kind is Kind.VARIABLE:
+        declared = declared._replace(type=CppType("::".join(unnamed.path), resolved=True))
+    return declared._replace(offset=offset)
 
 
 @remembered

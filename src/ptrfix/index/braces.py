@@ -179,6 +179,8 @@ def _is_passed_elsewhere(body: Body, listed: Node, carriers: list[str]) -> bool:
         return False
     defined = view.symbols.definition(owner.name) if owner else None
     is_plain = all(each.kind is not Kind.VARIABLE and not each.generics for each in declarations)
-    return calls.is_library_call(view, call) or (
-        bool(declarations) and is_plain and not (defined and defined[1].generics)
+    # The arguments of a class template were seen above, if it is given all of them.
+    is_bound = not defined or (
+        owner is not None and len(owner.arguments) >= len(defined[1].generics)
     )
+    return calls.is_library_call(view, call) or (bool(declarations) and is_plain and is_bound)

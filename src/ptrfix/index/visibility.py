@@ -27,7 +27,8 @@ class _Graph(NamedTuple):
 @lasting
 def files_seeing(project: Index, home: str, scope: ScopePath) -> set[str] | None:
     """Their paths. None if that may be all, since the build may force a header on each source."""
-    graph, name = _include_graph(project), scope[-1].partition("<")[0]
+    graph = _include_graph(project)
+    name = next(filter(None, (each.partition("<")[0] for each in reversed(scope))), "")
     if home not in graph.included:
         return None
     naming = project.mentioning(name) if name else []

@@ -220,11 +220,14 @@ def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -
 
 
 def _is_no_object(view: View, name: Node) -> bool:
-    """An enumerator, a template's parameter or pack, or the member that `offsetof` asks about."""
+    """A type, an enumerator, a template's parameter or pack, or what `offsetof` asks about."""
     if name.type in ("identifier", "type_identifier") and _is_generic(view, name):
         return True
     call = syntax.call_taking(name)
     holder = name.parent.type if name.parent else ""
+    is_declaring = name.parent is not None and name.parent.child_by_field_name("declarator")
+    if is_declaring and syntax.is_field(name, "type") and not view.root.has_error:
+        return True
     if holder in ("enumerator", "offsetof_expression"):
         return True
     if call and syntax.callee_name(call) in ("offsetof", "__builtin_offsetof"):
