@@ -77,3 +77,21 @@ def test_the_element_of_a_vector_of_pointers_is_left_alone(tree):
 """
     code, text = applied(tree, "a.c", C_HEAD + source)
     assert (code, "return LLVMGetElementType(LLVMTypeOf(LLVMBuildGEP2(" in text) == (0, True)
+
+
+def test_the_body_of_an_unseen_loop_macro_stays_one_statement(tree):
+    source = """void f(IRBuilder<> &B, Value *R, Type *T, Type *U, List &All, Item *E) {
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  EACH_ITEM(E, All)
+    P = B.CreateIntToPtr(R, U->getPointerTo());
+  B.CreateLoad(P);
+}
+void g(IRBuilder<> &B, Value *P, List &All, Item *E) {
+  EACH_ITEM(E, All)
+    P = B.CreateBitCast(P, B.getInt8PtrTy());
+  use(P);
+}
+"""
+    _, text = applied(tree, "a.cpp", CPP_HEAD + source)
+    assert ", PTy = U;\n  B.CreateLoad(PTy, P);" in text
+    assert "EACH_ITEM(E, All)\n  use(P);" not in text

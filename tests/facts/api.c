@@ -198,6 +198,30 @@ void bare(LLVMBuilderRef b, LLVMValueRef p, struct var *v, struct vars *all) {
     p = LLVMBuildBitCast(b, v->raw, LLVMPointerType(LLVMInt32Type(), 0), "");
   LLVMBuildLoad(b, p, ""); // open:
 }
+void on_one_line(LLVMBuilderRef b, LLVMValueRef p, struct var *v, struct vars *all) {
+  HASH_ITER(all, v) use(p = LLVMBuildAlloca(b, LLVMInt32Type(), ""));
+  LLVMBuildLoad(b, p, ""); // open:
+}
+void left(LLVMBuilderRef b, LLVMValueRef r, struct var *v, struct gen *g, int n) {
+  while (n--) {
+    LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+    list_for_each(v, &g->all) {
+      if (v->raw) {
+        p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt32Type(), 0), "");
+        break;
+      }
+    }
+    LLVMBuildLoad(b, p, ""); // travels: local
+  }
+}
+static LLVMTypeRef current;
+static struct vars *chosen(LLVMTypeRef t) { current = t; return 0; }
+void called(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef t, struct var *v) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(current, 0), "");
+  SLIST_FOREACH(v, chosen(t), link) {
+    LLVMBuildLoad(b, p, ""); // travels: local
+  }
+}
 void stepped(LLVMBuilderRef b, LLVMValueRef r, struct vars *all) {
   LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
   each_value(p, all) {
@@ -358,3 +382,65 @@ void f(LLVMBuilderRef b, LLVMValueRef p, int bad) {
     p = LLVMBuildBitCast(b, p, LLVMPointerType(LLVMInt8Type(), 0), "");
   LLVMBuildLoad(b, p, ""); // open:
 }
+
+// case: a-global-in-capitals-that-another-file-sets
+DECLARE(WORD);
+void widen(void);
+void f(LLVMBuilderRef b, LLVMValueRef r) {
+  LLVMValueRef p = LLVMBuildBitCast(b, r, LLVMPointerType(WORD, 0), "");
+  widen();
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+// file: types.c
+void widen(void) { WORD = LLVMInt64Type(); }
+
+// case: a-macro-that-may-give-several-items
+void f(LLVMBuilderRef b, LLVMTypeRef t) {
+  LLVMTypeRef fields[] = {HEADER_FIELDS, t};
+  LLVMValueRef p = LLVMBuildAlloca(b, LLVMStructType(fields, 3, 0), "");
+  LLVMBuildLoad(b, LLVMBuildStructGEP(b, p, 1, ""), ""); // is: LLVMStructGetTypeAtIndex(LLVMStructType(fields, 3, 0), 1)
+}
+
+// case: writes-in-c-that-the-text-hides
+#include "gen.h"
+void set(LLVMBuilderRef b, struct gen *g, struct late *l, LLVMValueRef r) {
+  l->value = g->a = g->b = g->c = g->d = g->e = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+}
+void f(LLVMBuilderRef b, struct gen *g, struct late *l) {
+  LLVMBuildLoad(b, g->a, ""); // open:
+  LLVMBuildLoad(b, g->b, ""); // open:
+  LLVMBuildLoad(b, g->c, ""); // open:
+  LLVMBuildLoad(b, g->d, ""); // open:
+  LLVMBuildLoad(b, g->e, ""); // open:
+  LLVMBuildLoad(b, l->value, ""); // open:
+}
+// file: gen.h
+struct gen { LLVMValueRef a, b, c, d, e; };
+struct late { LLVMValueRef value; };
+// file: other.c
+#include "gen.h"
+#define STORE(value, to) ((to) = (value))
+#define OUT &
+void one(LLVMValueRef r) { LLVMValueRef *s = &find((struct key){1})->a; *s = r; }
+void two(struct gen *g, LLVMValueRef r) { STORE(pick((LLVMValueRef[]){r}), g->b); }
+void three(struct gen *g, LLVMValueRef r) { g->c \
+  = r; }
+void four(struct gen *g) { emit(OUT g->d); }
+void five(struct gen *g, LLVMValueRef r) { Py_SETREF(g->e, r); }
+void six(struct late *l, LLVMValueRef r) { struct late *p = l, made __attribute__((unused)) = {r}; *p = made; }
+
+// case: a-header-that-a-template-includes
+#include "frame.h"
+void set(LLVMBuilderRef b, struct frame *f, LLVMValueRef r) {
+  f->slot = LLVMBuildBitCast(b, r, LLVMPointerType(LLVMInt8Type(), 0), "");
+}
+void f(LLVMBuilderRef b, struct frame *f) {
+  LLVMBuildLoad(b, f->slot, ""); // open:
+}
+// file: frame.h
+struct frame { LLVMValueRef slot; };
+// file: api.h.in
+#include "frame.h"
+// file: other.c
+#include "api.h"
+void other(LLVMValueRef r) { current()->slot = r; }

@@ -65,7 +65,7 @@ class Body:
         if self.function is None:
             return Graph()
         optional = self.view.symbols.library.debug_macros
-        graph = lower(self.function, optional, fatal_statements(self.view))
+        graph = lower(self.function, self.view.code, optional, fatal_statements(self.view))
         # What the parser could not fit into the function may hide any jump.
         graph.tangles.extend(each for each in self.view.root.children if each.is_error)
         is_misread = self.unit.file.is_c and self.view.words.has("throw")  # it is no keyword there

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import search, syntax
+from ptrfix.cpp import repair, search, syntax
 from ptrfix.cpp.classes import constructors
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import (
@@ -15,12 +15,14 @@ from ptrfix.cpp.inference import (
     type_of,
     viable_overloads,
 )
+from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
 _PLAIN_LITERAL = re.compile(r"true|false|nullptr|NULL|0|[1-9]\d?")
+_ENDS_IN_CAPITALS = re.compile(r"_[A-Z]{3,}$")
 _TUPLES = ("std::pair", "std::tuple")
 
 
@@ -182,8 +184,8 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
             return is_writable
         filled = type_of(view, syntax.arguments(call)[index])
         return not (filled and filled.pointers)  # they fill objects and numbers
-    if name.isupper() and not callee(view, call).declarations:
-        return not library.habits.checks.match(name)  # a macro from a header that was not found
+    if is_unseen_macro(view, call):
+        return not library.habits.checks.match(name)
     if is_c(view):
         return False
     if (made := constructed_type(view, call)) or call.type != "call_expression":
@@ -197,6 +199,18 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
     if not overloads:
         return not (syntax.receiver(call) and _is_builder_method(view, name))
     return any(_takes_reference(view, each, index, is_braced) for each in overloads)
+
+
+def is_unseen_macro(view: View, node: Node) -> bool:
+    """Whether the name or call seems to be a macro from a header that was not found."""
+    if node.type == "identifier":
+        name, scope = syntax.text(node), method_at(view, node).scope
+        is_seen = find_local(view, name, node) or view.symbols.lookup(name, scope).declarations
+        return "_" in name and name.isupper() and not is_seen
+    name = syntax.callee_name(node) if node.type == "call_expression" else ""
+    is_named_so = name.isupper() or _ENDS_IN_CAPITALS.search(name)
+    is_macro = is_named_so or repair.lacks_semicolon(view.code, node)
+    return bool(is_macro) and not callee(view, node).declarations
 
 
 def may_construct_from_reference(

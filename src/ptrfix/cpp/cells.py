@@ -1,6 +1,5 @@
 """The pieces of state that an expression reads or an assignment writes, and which may be one."""
 
-import re
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -9,18 +8,15 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.declarations import Declaration, Kind, specifiers
-from ptrfix.cpp.enums import enumerations_of
+from ptrfix.cpp.enums import enumerations_of, is_enum
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
-from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
-
-_ASSIGNS = re.compile(rb"\s*(?:\+\+|--|[-+*/|&^]?=(?!=))")
 
 
 class Storage(Enum):
@@ -112,23 +108,19 @@ def _named_cell(view: View, node: Node) -> Cell | None:
     return Cell(Storage.GLOBAL, short, held=held)
 
 
-@remembered
 def is_unseen_constant(view: View, node: Node) -> bool:
-    """An enumerator, or a name without a declaration that is spelled as a library's constant."""
+    """An enumerator, or a library's name that has no declaration in sight."""
     if node.type not in syntax.NAMES or enumerations_of(view, node):
         return node.type in syntax.NAMES
-    name, method = syntax.compact(node), method_at(view, node)
-    if find_local(view, name, node) or view.symbols.lookup(name, method.scope).declarations:
+    name, symbols, scope = syntax.compact(node), view.symbols, method_at(view, node).scope
+    if find_local(view, name, node) or symbols.lookup(name, scope).declarations:
         return False
-    is_library = name.isupper() or name.startswith(view.symbols.library.habits.function_prefixes)
-    is_spelled_so = "::" in name or (is_library and method.this is None)
-    return is_spelled_so and not _is_assigned(view.symbols.includes.main, name.rpartition("::")[2])
-
-
-@remembered
-def _is_assigned(file: SourceFile, name: str) -> bool:
-    code, word = file.masked, name.encode("latin-1", "replace")
-    return any(_ASSIGNS.match(code, at + len(word)) for at in word_offsets(code, word))
+    if "::" not in name:
+        return name.startswith(symbols.library.habits.function_prefixes)
+    qualifiers = name.split("::")[:-1]
+    outer = symbols.resolve(CppType(qualifiers[0]), scope) if qualifiers[0] else None
+    is_library = outer is not None and symbols.library.owns(outer.name)
+    return is_library or is_enum(symbols.includes, qualifiers[-1])
 
 
 def may_overlap(view: View, written: Cell, read: Cell) -> bool:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.graph import Graph, Guard
+from ptrfix.cpp.repair import follows_macro, lacks_semicolon
 
 _AND, _OR, _NOT = ("&&", "and"), ("||", "or"), ("!", "not")
 _ACTS = frozenset(
@@ -43,20 +44,25 @@ class _Targets:
     switches: list[_Switch] = field(default_factory=list)
 
 
-def lower(function: Node, optional_macros: Collection[str], fatal: Collection[Node] = ()) -> Graph:
+def lower(
+    function: Node, code: bytes, optional_macros: Collection[str], fatal: Collection[Node]
+) -> Graph:
     """The arguments of `optional_macros`, such as `assert`, may or may not be evaluated.
 
-    The `fatal` statements leave the function, as a `throw` does.
+    The `fatal` statements leave the function, as a `throw` does. `code` is the text before it was
+    repaired for the parser.
     """
-    lowering = _Lowering(optional_macros, fatal)
+    lowering = _Lowering(code, optional_macros, fatal)
     lowering.function(function, _Targets(lowering.graph.exits, lowering.graph.returns))
     return lowering.graph
 
 
 class _Lowering:
-    def __init__(self, optional_macros: Collection[str], fatal: Collection[Node]) -> None:
+    def __init__(
+        self, code: bytes, optional_macros: Collection[str], fatal: Collection[Node]
+    ) -> None:
         self.graph = Graph()
-        self._optional_macros, self._fatal = optional_macros, fatal
+        self._code, self._optional_macros, self._fatal = code, optional_macros, fatal
         self._targets = _Targets([], [])
 
     def function(self, function: Node, targets: _Targets) -> None:
@@ -95,7 +101,10 @@ class _Lowering:
 
     def _visit(self, node: Node) -> None:
         kind, graph = node.type, self.graph
-        graph.before[node] = self._step() if syntax.is_statement(node) else self._here
+        is_statement = syntax.is_statement(node)
+        graph.before[node] = self._step() if is_statement else self._here
+        if is_statement and self._may_be_governed(node):
+            graph.tangles.append(node)
         if node.child_count and kind not in _SKIPPED:
             self._parts(node, kind)
         graph.after[node] = self._step(node)
@@ -124,7 +133,7 @@ class _Lowering:
             case "lambda_expression":
                 self._lambda(node)
             case "compound_statement":
-                (self._optional if self._follows_macro(node) else self._all)(node.named_children)
+                self._statements(node.named_children)
                 self.graph.acts.append(self._step(node))  # destructors run
             case "call_expression" if self._is_macro(node):
                 self._optional(node.named_children)
@@ -161,6 +170,16 @@ class _Lowering:
         elif kind == "call_expression" and syntax.callee_name(node) in _HIDDEN_JUMPS:
             self.graph.tangles.append(node)
 
+    def _may_be_governed(self, statement: Node) -> bool:
+        """By a loop macro that is out of sight, and that is not followed by a block."""
+        if statement.type == "expression_statement":
+            head = statement.children[0]
+            is_fused = head.has_error and head.type == "assignment_expression"
+            is_listed = (statement.parent or statement).type == "compound_statement"
+            if is_fused or (not is_listed and lacks_semicolon(self._code, head)):
+                return True
+        return follows_macro(self._code, statement)
+
     def _leave_blocks(self, jump: Node) -> None:
         """The destructors of the blocks that the jump may leave."""
         is_local = jump.type in ("break_statement", "continue_statement")
@@ -174,12 +193,35 @@ class _Lowering:
         name = syntax.callee_name(call)
         return name in self._optional_macros or (name.isupper() and len(name) > 2)
 
-    def _follows_macro(self, block: Node) -> bool:
-        """As in `CATCH(); {...}`, where the macro may open an `if` or a loop."""
-        is_bare = block.parent is not None and block.parent.type == "compound_statement"
-        before = block.prev_named_sibling if is_bare else None
-        is_statement = before is not None and before.type == "expression_statement"
-        return bool(before and is_statement and syntax.callee_name(before.children[0]).isupper())
+    def _statements(self, statements: list[Node]) -> None:
+        """A macro that is out of sight may make a loop or a choice of the block after it."""
+        pending = statements[::-1]
+        while pending:
+            statement = pending.pop()
+            is_before_block = bool(pending) and pending[-1].type == "compound_statement"
+            call = statement.children[0] if statement.type == "expression_statement" else None
+            is_open = call is not None and lacks_semicolon(self._code, call)
+            if call and is_before_block and (is_open or syntax.callee_name(call).isupper()):
+                self._macro_loop(statement, [pending.pop()])
+            else:
+                self._visit(statement)
+
+    def _macro_loop(self, head: Node, body: list[Node]) -> None:
+        """If the macro is no loop after all, a jump in its body leaves the one around it."""
+        targets, again = self._targets, self._join([self._here])
+        self._visit(head)
+        done, breaks, continues = [self._here], list[int](), list[int]()
+        targets.breaks.append(breaks)
+        targets.continues.append(continues)
+        for part in body:
+            self._join([*done])
+            self._visit(part)
+            done.append(self._here)
+        for stack in (targets.breaks, targets.continues):
+            jumps = stack.pop()
+            (stack[-1] if stack else []).extend(jumps)
+        again += [*done[1:], *continues]
+        self._join(done + breaks)
 
     def _optional(self, nodes: Iterable[Node]) -> None:
         """Code that runs any number of times."""
@@ -222,7 +264,9 @@ class _Lowering:
         if (
             condition is not None and syntax.compact(condition) == "(1)"
         ):  # a loop macro, as it is repaired
-            self._optional(node.named_children)
+            has_call = b"(" in self._code[node.start_byte : condition.end_byte].partition(b"(")[2]
+            self.graph.tangles.extend([node] if has_call else [])
+            self._macro_loop(condition, [each for each in node.named_children if each != condition])
             return
         self._all(each for each in node.children if each.is_error)
         ends = []

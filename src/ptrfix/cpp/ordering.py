@@ -66,7 +66,7 @@ def may_run_between(happening: Events, start: Node, end: Node) -> bool:
 
 @remembered
 def _graph_of(view: View, function: Node) -> Graph:
-    return lower(function, view.symbols.library.debug_macros)
+    return lower(function, view.code, view.symbols.library.debug_macros, ())
 
 
 def _nearest(points: Mapping[Node, int], node: Node) -> int:

@@ -5,6 +5,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.destinations import chooses_by_pointer
 from ptrfix.cpp.inference import callee, type_of
+from ptrfix.cpp.repair import follows_macro
 from ptrfix.cpp.views import View
 
 _LOOSE_PARENTS = frozenset(
@@ -101,7 +102,7 @@ def whole_statement(view: View, node: Node) -> Node | None:
     statement = node.parent
     if statement is None or statement.type != "expression_statement" or view.in_macro:
         return None
-    block = statement.parent
+    block = None if follows_macro(view.code, statement) else statement.parent
     if block is not None and block.type == "case_statement":
         # C wants a statement after a label, so one that no edit deletes must be left.
         has_declaration = any(each.type == "declaration" for each in block.named_children)

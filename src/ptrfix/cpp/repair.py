@@ -14,9 +14,8 @@ _STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
 _CALL_OF_NAMES = re.compile(rb"[(,]\s*+(?:\w++::)*(\w++)\s*+\([\w\s,:*&()]{2,200}+;")
-_LOOP_HEAD = re.compile(rb"[;{}:)e]\s*+\b(?!(?:if|for|while|switch)\b)(\w++)\s*+\([^;{}]*\)\s*\{")
-_NAMES_LOOP = re.compile(rb"(?i)(?:\b|_)(?:for|foreach|each|loop|while|iterate|if|unless)(?:\b|_)")
-_STARTS_STATEMENT = re.compile(rb"\s*[\w*]")
+_LOOP_HEAD = re.compile(rb"\b(?!(?:if|for|while|switch)\b)(\w++)\s*+\((?=[^;{}]*\)\s*\{)")
+_LISTING = ("compound_statement", "case_statement")
 _MAX_ATTEMPTS = 24
 _MAX_WASTED_BYTES = 200_000  # parsed for repairs that did not help
 _REACH = 80  # how many bytes from a macro the parser may first notice trouble
@@ -31,7 +30,10 @@ def parse_repaired(
         code, root = _without_macros(code, root)
     if loops := list(_loops_misread(code, root)):
         for start, end in loops:
-            code = code[:start] + _as_loop(end - start) + code[end:]
+            # With a `;`, what its arguments call stays in sight.
+            has_room = code[end : end + 1].isspace()
+            head = code[start:end] + b";" if has_room else _as_loop(end - start)
+            code = code[:start] + head + code[start + len(head) :]
         root = syntax.parse(code)
     called = (*called, *_called_in_blocks(code, root))
     if misread := {each for offset in called if (each := _arguments_misread(root, offset))}:
@@ -118,9 +120,6 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
                 yield start, closing + len(tail), b"{".ljust(len(match[0])) + inside + tail
                 continue
         before = code[max(0, start - 80) : start].rstrip()[-1:]
-        if match[1] and _NAMES_LOOP.search(match[0]) and _STARTS_STATEMENT.match(code, end):
-            yield start, end, _as_loop(end - start)
-            continue
         if match[1] and before in b";:{})" and _STARTS_NEXT_LINE.match(code, end):
             # A statement that brings its own `;`. Its arguments are still code.
             yield end, end + 1, b";"
@@ -129,7 +128,25 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
         if trails or continues_string or _STARTS_DECLARATION.match(code, end):
             yield start, end, b" " * (end - start)
         elif match[1] and code[end:].lstrip().startswith(b"{"):
+            yield from [(end, end + 1, b";")] if code[end : end + 1].isspace() else []
             yield start, end, _as_loop(end - start)
+
+
+def lacks_semicolon(code: bytes, call: Node) -> bool:
+    """Whether the call is a statement only by a repair, as the head of a loop macro is."""
+    statement = call.parent
+    if call.type != "call_expression" or not statement or statement.type != "expression_statement":
+        return False
+    return statement.children[-1].is_missing or code[statement.end_byte - 1] != ord(";")
+
+
+def follows_macro(code: bytes, statement: Node) -> bool:
+    """Whether it reads as one of a block's statements, but may be the body of a loop macro."""
+    before = statement.prev_sibling if statement.type.endswith("_statement") else None
+    if not (before and statement.parent and statement.parent.type in _LISTING):
+        return False
+    gap = code[max(before.start_byte, before.end_byte - 2) : statement.start_byte].rstrip()
+    return statement.type != "compound_statement" and gap.endswith(b")")
 
 
 def is_damaged(node: Node) -> bool:

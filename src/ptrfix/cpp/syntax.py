@@ -194,6 +194,11 @@ def function_of(node: Node) -> Node | None:
     return next((outer for outer in ancestors(node) if outer.type in FUNCTIONS), None)
 
 
+def is_case_label(node: Node) -> bool:
+    """It is a constant, even if its declaration is out of sight."""
+    return is_field(node, "value") and (node.parent or node).type == "case_statement"
+
+
 def is_statement(node: Node) -> bool:
     return node.type.endswith(("_statement", "_loop")) or node.type == "declaration"
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from ptrfix.cpp.bodies import declaration_around
@@ -31,10 +32,11 @@ from ptrfix.memo import lasting
 _MAX_NAMES = 1000
 _MAX_PLACES = 3000
 # But not as in `T *first, second;`.
-_POINTS = re.compile(rb"\s*(?:const\s*)?\*(?![^;{}]*,\s*\w+\s*(?:[,;=[]|$))")
+_POINTS = re.compile(rb"\s*(?:const\s*)?\*(?![^;{}]*,\s*\w+\b\s*(?:[,;=[_]|[A-Z_]{3}|$))")
 _QUALIFIES = re.compile(rb"\s*::(?!\s*\w*(?:reference|iterator|pointer|_type)\b)")
 _DEDUCED = re.compile(rb"\b(?:auto|decltype|_*typeof_*)\b")
 _DEDUCED_BRACES = re.compile(rb"typeof\w*\s*\([^;{}]*[=)]\s*\{")
+_DEDUCED_ALIAS = re.compile(rb"typedef[^;{}]*typeof")
 _ALIAS = re.compile(rb"\b(?:typedef|using)\b")
 _ENDS_THERE = re.compile(rb"\s*;")
 _DERIVED = re.compile(rb"\b(?:class|struct)\b[^;()]*?[^:]:(?!:)")
@@ -95,7 +97,8 @@ def _may_get_braces(is_type: bool, file: SourceFile, _start: int, end: int) -> b
 
 @lasting
 def _deduces_braces_in_c(project: Index) -> bool:
-    return any(each.file.is_c for each in places_matching(project, _DEDUCED_BRACES))
+    places = (places_matching(project, each) for each in (_DEDUCED_BRACES, _DEDUCED_ALIAS))
+    return any(each.file.is_c for each in chain(*places))
 
 
 def _use_at(file: SourceFile, offset: int) -> _Use:

@@ -20,6 +20,7 @@ from ptrfix.memo import Memo, lasting, remembered
 from ptrfix.scanning import contains, matches
 
 Matters: TypeAlias = Callable[[SourceFile, int, int], bool]  # given the bounds of a word
+_CLOSES_OPERAND = re.compile(rb"[\s}]*\}\s*[,)]")
 _FRAGMENTS = (".def", ".inc", ".inl")
 
 
@@ -236,5 +237,7 @@ def _is_macro_argument(project: Index, file: SourceFile, offset: int) -> bool:
 
 
 def statement_before(file: SourceFile, offset: int) -> bytes:
-    start = max(file.masked.rfind(each, max(0, offset - 2000), offset) for each in (b";", b"{"))
-    return file.masked[start + 1 : offset]
+    """Or more. A `;` may stand inside the parentheses of a call."""
+    window = file.masked[max(0, offset - 2000) : offset]
+    last = window.rpartition(b";")[2]
+    return window if _CLOSES_OPERAND.match(last) else last

@@ -117,7 +117,7 @@ def _without_callees(
             own_calls.append(node)
         elif _has_effect(body, node):
             return None
-        pending += (each for each in node.named_children if not _is_label(each))
+        pending += (each for each in node.named_children if not syntax.is_case_label(each))
     helpers: list[Function] = []
     # Finding a callee is costly, so it comes last.
     for call in own_calls:
@@ -125,11 +125,6 @@ def _without_callees(
             return None
         helpers += called
     return Computation(helpers, may_fail)
-
-
-def _is_label(node: Node) -> bool:
-    """That of a `case` is a constant, even if its declaration is out of sight."""
-    return syntax.is_field(node, "value") and (node.parent or node).type == "case_statement"
 
 
 def all_that_runs(project: Index, body: Body, call: Node) -> list[Function]:

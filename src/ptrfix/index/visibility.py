@@ -10,7 +10,11 @@ from ptrfix.cpp.outline import ScopePath
 from ptrfix.index.project import Index
 from ptrfix.memo import lasting
 
-_COMPUTED_INCLUDE = re.compile(rb"#[ \t]*(?:include[ \t]+[A-Za-z_]|include_next|import)")
+# One by a macro, or of a file without an extension, which the project's listing lacks.
+_COMPUTED_INCLUDE = re.compile(
+    rb'#[ \t]*(?:include(?:[ \t]+[A-Za-z_]|_next|[ \t]*(?:"|<(?=[^>]*[A-Z/]))[^">.]*[">])|import)'
+)
+_MODULE = re.compile(rb"\bexport\s+module\b|(?m:^module\s+[\w.:]+;)")
 _FORCED = re.compile(r"pch|stdafx|precomp|prefix|prelude", re.IGNORECASE)
 _Edges: TypeAlias = Mapping[str, Sequence[str]]
 
@@ -26,21 +30,38 @@ class _Graph(NamedTuple):
 
 @lasting
 def files_seeing(project: Index, home: str, scope: ScopePath) -> set[str] | None:
-    """Their paths. None if that may be all, since the build may force a header on each source."""
+    """Their paths. None if that may be all."""
     graph = _include_graph(project)
     name = next(filter(None, (each.partition("<")[0] for each in reversed(scope))), "")
     if home not in graph.included:
         return None
     naming = project.mentioning(name) if name else []
     homes = [home, *(each.path for each in naming if scope in each.outline.blocks)]
+    if any(
+        _may_be_seen_anywhere(project, graph, each) for each in _closure(homes, graph.includers)
+    ):
+        return None
     if all(SOURCE_FILE.search(each) and not graph.includers[each] for each in homes):
         return _closure(homes, graph.included)
-    headers = (each for each in _closure(homes, graph.includers) if not SOURCE_FILE.search(each))
-    if any(not graph.includers[each] or _FORCED.search(PurePath(each).name) for each in headers):
-        return None
     above = _closure([*homes, *graph.computing], graph.includers)
     # A file may rely on what its includer has included before it.
     return _closure([*above, *(each.path for each in naming), *graph.orphans], graph.included)
+
+
+def _may_be_seen_anywhere(project: Index, graph: _Graph, path: str) -> bool:
+    """By a module's importers, or since the build may force a header on each source."""
+    file, name = project.file_at(path), PurePath(path)
+    if (
+        file is None
+        or path in graph.computing
+        or (file.mentions("module ") and _MODULE.search(file.source))
+    ):
+        return True
+    if SOURCE_FILE.search(path):
+        return False
+    # A template such as `.h.in` may include it.
+    is_exposed = project.exposure(name.stem, path) is not None
+    return is_exposed or not graph.includers[path] or _FORCED.search(name.name) is not None
 
 
 def _closure(starts: Iterable[str], edges: _Edges) -> set[str]:

@@ -38,10 +38,13 @@ from ptrfix.memo import lasting, remembered
 
 MAX_WRITING_PLACES = 300
 _MAX_NUMBER_WRITES = 8
+UNDECLARED = "is declared out of sight"
 CHANGING_NUMBER = "is a number that changes"
 _ASSIGNS = re.compile(rb"(?:\[[^\]]*\])?\s*[-+|&]?=(?!=)")
-_AFTER_WRITE_IN_C = re.compile(rb"[\s)]*(?:[.[]|\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))")
-_BEFORE_WRITE_IN_C = re.compile(rb"(?<!&)&(?!&)|\+\+|--|\b(?:[A-Z_\d]+|swap|_*asm\w*)\b\s*\(")
+_AFTER_WRITE_IN_C = re.compile(rb"[\s)]*(?:[.[#\\]|\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))")
+_BEFORE_WRITE_IN_C = re.compile(
+    rb"(?<!&)&(?!&)|\+\+|--|(?:\b[A-Z_\d]+|_[A-Z]{3,}|\bswap|\b_*asm\w*)\s*\(|\b[A-Z_]{2,}\s+\w"
+)
 _OF_PACK = (
     "variadic_declarator",
     "parameter_pack_expansion",
@@ -125,7 +128,7 @@ def _named_writers(project: Index, cell: Cell, home: str | None, is_table: bool)
     if exposure := project.first_exposure(qualified, homes):
         return Writers(writes, exposure)
     if home is None:
-        return Writers(writes, None if homes else "is declared out of sight")
+        return Writers(writes, None if homes else UNDECLARED)
     if is_taken_apart(project, cell.owner or "", home):
         return Writers(writes, "may be written through a structured binding")
     return Writers(writes)

@@ -10,7 +10,7 @@ from ptrfix.cpp.sharing import type_made
 from ptrfix.cpp.views import View
 from ptrfix.infer import tuples
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.lists import NO_PLAIN_ITEMS, is_range, may_be_padded, may_be_range
+from ptrfix.infer.lists import has_plain_items, is_range, may_be_padded, may_be_range
 from ptrfix.infer.numbers import Bounds
 from ptrfix.infer.terms import (
     NOTHING,
@@ -35,8 +35,8 @@ def owns_elements(value: Value) -> bool:
 
 def listed_item(listed: Value, wanted: Bounds) -> Term:
     items = listed.node.named_children
-    if any(each.type in NO_PLAIN_ITEMS for each in items):
-        return unknown(listed, "the list has designators or nested lists")
+    if not has_plain_items(listed.body.view, listed.node):
+        return unknown(listed, "the list has designators, nested lists or an unseen macro")
     if is_range(listed.body.view, listed.node):
         return unknown(listed, "the braces hold a range of another list")
     branches = [Branch(listed.at(each)) for each in items[wanted.as_slice]]

@@ -17,7 +17,7 @@ from ptrfix.cpp.views import View
 from ptrfix.infer.terms import Branch, Flow, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
 
-NO_PLAIN_ITEMS = ("initializer_pair", "initializer_list", "parameter_pack_expansion")
+_NO_PLAIN_ITEMS = ("initializer_pair", "initializer_list", "parameter_pack_expansion")
 
 
 def length_of(table: Value) -> int | None:
@@ -115,8 +115,15 @@ def _first_elements(view: View, table: Node, local: Declaration) -> list[Node] |
 def _listed(view: View, table: Node, braces: Node | None) -> list[Node] | None:
     if braces is None or braces.type != "initializer_list" or may_be_range(view, table, braces):
         return None
-    is_plain = all(each.type not in NO_PLAIN_ITEMS for each in braces.named_children)
-    return braces.named_children if is_plain else None
+    return braces.named_children if has_plain_items(view, braces) else None
+
+
+def has_plain_items(view: View, listed: Node) -> bool:
+    """Whether each item is one element. A macro that is out of sight may stand for several."""
+    return not any(
+        each.type in _NO_PLAIN_ITEMS or calls.is_unseen_macro(view, each)
+        for each in listed.named_children
+    )
 
 
 def array_literal(node: Node) -> Node | None:

@@ -48,7 +48,9 @@ def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
             yield members.read_of_member(project, value, cell)
     elif referred := variables.address_of_referent(value):
         yield referred
-    elif not (view.in_macro or is_unseen_constant(view, node)) and (cell := cell_of(view, node)):
+    elif not (
+        view.in_macro or is_unseen_constant(view, node) or calls.is_unseen_macro(view, node)
+    ) and (cell := cell_of(view, node)):
         is_element = node.type in ("subscript_expression", "pointer_expression")
         is_named = cell.storage in (Storage.MEMBER, Storage.GLOBAL) and not is_element
         if is_named or (node.type == "pointer_expression" and _is_pointer_in_memory(cell)):

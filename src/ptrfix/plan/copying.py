@@ -266,12 +266,19 @@ def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
     for body, function in helpers:
         for node in syntax.descendants(function.children[-1]):
             is_name = syntax.is_field(node, "function") or syntax.is_field(node, "name")
+            is_name |= syntax.is_case_label(node) or _is_given_to_check(body.view, node)
             is_name |= node.child_count == 0 and _is_own_local(body.view, node)
             # What a helper that it calls reads is found in that one's body.
             is_helper = node.type == "call_expression" and has_own_effect(body.view, node)
             is_name |= (syntax.with_parentheses(node).parent or node).type == "sizeof_expression"
             if not (is_name or is_helper or node.type == "type_identifier"):
                 yield from _cells(body.view, node)
+
+
+def _is_given_to_check(view: View, name: Node) -> bool:
+    """As in `LOG(FATAL)`. A helper with any other unseen macro is not repeated."""
+    call = syntax.call_taking(name) if name.type == "identifier" else None
+    return call is not None and calls.is_unseen_macro(view, call)
 
 
 def _is_own_local(view: View, name: Node) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import repair, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.plan.needs import Insertion, Need
@@ -14,14 +14,14 @@ _ELSE = re.compile(rb"\s*else\b")
 
 
 def own_text(body: Body, node: Node) -> Span | None:
-    """Where the node is written, unless a macro makes or takes it."""
+    """Where the node is written, unless a macro makes, takes or may govern it."""
     expansion = body.expansion
     ends = (node.start_byte, node.end_byte - 1)
     if body.view.in_macro or (
         expansion and syntax.is_statement(node) and expansion.invocation_at(ends[1])
     ):
         return None
-    span = body.written(node)
+    span = None if repair.follows_macro(body.view.code, node) else body.written(node)
     if span is None or expansion is None:
         return span
     inside = (expansion.invocation_at(each) for each in ends)
