@@ -8,6 +8,7 @@ from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.repair import follows_macro
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 
@@ -26,7 +27,7 @@ def feeding_statements(view: View, uses: Sequence[Node]) -> list[Node] | None:
         block = outermost.parent if outermost else None
         if not (outermost and block and block.type == "compound_statement"):
             return None
-        if view.directives_in(syntax.span(outermost)):
+        if view.directives_in(syntax.span(outermost)) or follows_macro(view.code, outermost):
             return None
         found.append(outermost)
     return found
