@@ -98,3 +98,16 @@ void f(llvm::IRBuilder<> &B, Gen &G) {{ auto *P = G.slot(); B.CreateLoad(P, "wor
 """,
     )
     assert [each["status"] for each in tree.findings()] == [status]
+
+
+def test_a_copy_of_llvms_header_in_the_project_hides_no_site(tree):
+    header = """#ifndef LLVM_C_CORE_H
+#define LLVM_C_CORE_H
+typedef struct LLVMOpaqueValue *LLVMValueRef;
+LLVMValueRef LLVMBuildLoad(LLVMBuilderRef, LLVMValueRef, const char *);
+#endif
+"""
+    tree.write("llvm-c/Core.h", header)
+    source = 'void f(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); }\n'
+    tree.write("a.cpp", '#include "llvm-c/Core.h"\n' + source)
+    assert tree.ptrfix("check", "a.cpp").returncode == 1

@@ -504,3 +504,23 @@ void f(IRBuilder<> &B, Type *T) {
   B.CreateLoad(Own); // is: T
   B.CreateLoad(Lent); // open: is a reference
 }
+
+// case: macros-that-differ-between-builds
+#ifdef CHECKED
+#define ENSURE(c) { if (!(c)) abort(); }
+#define EACH(i, n) for (int i = 0; i < checked(n); ++i)
+#else
+#define ENSURE(c)
+#define EACH(i, n) for (int i = 0; i < n; ++i)
+#endif
+void whole(IRBuilder<> &B, Value *P, int N) {
+  ENSURE(N > 0)
+  P = B.CreateBitCast(P, B.getInt8PtrTy());
+  B.CreateLoad(P); // is: B.getInt8Ty()
+}
+void head(IRBuilder<> &B, Value *P, int N) {
+  EACH(I, N) {
+    P = B.CreateBitCast(P, B.getInt8PtrTy());
+  }
+  B.CreateLoad(P); // open: `P` is a parameter
+}

@@ -209,7 +209,7 @@ def is_unseen_macro(view: View, node: Node) -> bool:
         return "_" in name and name.isupper() and not is_seen
     name = syntax.callee_name(node) if node.type == "call_expression" else ""
     is_named_so = name.isupper() or _ENDS_IN_CAPITALS.search(name)
-    is_macro = is_named_so or repair.lacks_semicolon(view.code, node)
+    is_macro = is_named_so or (name and repair.lacks_semicolon(view.code, node))
     return bool(is_macro) and not callee(view, node).declarations
 
 

@@ -205,7 +205,8 @@ class Expander:
             return bodies[0]
         # Any of the bodies may run, or none, and the value is unknown.
         choices = [each for body in bodies for each in (*_made("if(0){"), *body, *_made(";}"))]
-        return [*_made("({"), *choices, *_made("})")]
+        opening, closing = ("{", "}") if _are_statements(bodies) else ("({", "})")
+        return [*_made(opening), *choices, *_made(closing)]
 
     def _substituted(
         self, definition: Definition, arguments: list[list[Token]], at: int, in_body: bool
@@ -258,6 +259,12 @@ def _with_strings_merged(tokens: list[Token], macros: Container[bytes]) -> Itera
 @cache
 def _made(code: str) -> list[Token]:
     return [Token(each) for each in _TOKEN.findall(code.encode())]
+
+
+def _are_statements(bodies: list[list[Token]]) -> bool:
+    """Then a use needs no `;`."""
+    texts = [[each.text for each in body] for body in bodies if body]
+    return bool(texts) and all(b";" in each and each[-1] in (b";", b"}") for each in texts)
 
 
 def _counts_elements(definition: Definition) -> bool:

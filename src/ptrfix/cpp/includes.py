@@ -76,7 +76,11 @@ class Includes:
         """Whether it lies in a folder of the project's own that is named like the library's."""
         is_short = spelling.count("/") == 1 and self._is_library(spelling)
         header = self.find(spelling, includer.path) if is_short else None
-        return header is not None and PurePath(header.path).parent.parent.name != "include"
+        if header is None or PurePath(header.path).parent.parent.name == "include":
+            return False
+        # A copy of the library's header has its include guard.
+        guard = spelling[1:].partition("/")[0].upper().replace("-", "_")
+        return not header.mentions(f"#ifndef {guard}_")
 
     def _is_library(self, spelling: str) -> bool:
         return spelling.startswith(self._library_prefixes, 1)

@@ -175,6 +175,7 @@ class _Lowering:
         if statement.type == "expression_statement":
             head = statement.children[0]
             is_fused = head.has_error and head.type == "assignment_expression"
+            is_fused = is_fused and head.children[0].type == "call_expression"
             is_listed = (statement.parent or statement).type == "compound_statement"
             if is_fused or (not is_listed and lacks_semicolon(self._code, head)):
                 return True

@@ -132,10 +132,10 @@ def _repairs(code: bytes) -> Iterator[tuple[int, int, bytes]]:
             yield start, end, _as_loop(end - start)
 
 
-def lacks_semicolon(code: bytes, call: Node) -> bool:
-    """Whether the call is a statement only by a repair, as the head of a loop macro is."""
-    statement = call.parent
-    if call.type != "call_expression" or not statement or statement.type != "expression_statement":
+def lacks_semicolon(code: bytes, expression: Node) -> bool:
+    """Whether it is a statement only by a repair, as the head of a loop macro is."""
+    statement = expression.parent
+    if statement is None or statement.type != "expression_statement":
         return False
     return statement.children[-1].is_missing or code[statement.end_byte - 1] != ord(";")
 
