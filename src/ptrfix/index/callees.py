@@ -26,7 +26,7 @@ from ptrfix.index.functions import (
     may_stand_in,
     signature_of,
 )
-from ptrfix.index.project import Index, Place, has_macro_in_heading, mentions_in, places_using
+from ptrfix.index.project import Index, Place, may_be_made_by_macro, mentions_in, places_using
 from ptrfix.memo import remembered
 
 
@@ -134,9 +134,9 @@ def _definitions(project: Index, name: str, is_method: bool) -> list[Function] |
 def _may_hold_definition(project: Index, place: Place, name: str, is_method: bool) -> bool:
     """A test of the text, which spares parsing the functions that only call it."""
     code = place.file.outline.code[slice(*place.span)]
-    if has_macro_in_heading(project, place):
-        return has_word(project.expanded(place) or code, name)
     head, brace, rest = code.partition(b"{")
+    if may_be_made_by_macro(project, place, name):
+        return has_word(project.expanded(place) or code, name)
     has_class = is_method and re.search(rb"\b(class|struct)\b[^;()]*\{", rest)
     return not brace or bool(has_class) or has_word(head, name)
 

@@ -22,7 +22,7 @@ from ptrfix.cpp.outline import Block
 from ptrfix.index.project import (
     Index,
     Place,
-    has_macro_in_heading,
+    may_be_made_by_macro,
     places_matching,
     places_using,
 )
@@ -110,15 +110,15 @@ def _uses(project: Index, place: Place, name: str) -> Iterator[_Use]:
     """The declaration, and those with the name that its macros make."""
     written = _Use(place, place.file, place.file.outline.block_at(place.span.start)[0])
     yield written
-    if made := _made_by_macros(project, place):
+    if may_be_made_by_macro(project, place, name):
+        made = _expanded_file(project, place)
         for use in {_use_at(made, at): None for at in word_offsets(made.masked, name.encode())}:
             yield written._replace(place=use.place) if use.block is made.outline.root else use
 
 
 @lasting
-def _made_by_macros(project: Index, place: Place) -> SourceFile | None:
-    is_made = has_macro_in_heading(project, place)
-    return SourceFile(place.file.path, project.expanded(place)) if is_made else None
+def _expanded_file(project: Index, place: Place) -> SourceFile:
+    return SourceFile(place.file.path, project.expanded(place))
 
 
 def _class_defined_by(place: Place) -> Block | None:

@@ -47,13 +47,22 @@ class Macros:
 
     def pasting(self, words: Sequence[str]) -> list[str]:
         """The macros that could make one of the words, given any arguments."""
-        found = (name for name, made in self._pastings if any(map(made.fullmatch, words)))
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(name for word in words for name in self._pasting(word)))
+
+    @remembered
+    def _pasting(self, word: str) -> list[str]:
+        return [name for name, made in self._pastings if made.fullmatch(word)]
 
     def can_supply(self, present: Set[bytes], pieces: Pieces) -> bool:
         """Whether code with these words has a start and an end to paste together."""
         in_reach = [present, *map(self._brought, self.names & present)]
         return all(any(not one.isdisjoint(each) for each in in_reach) for one in pieces)
+
+    def may_bring(self, present: Set[bytes], word: str) -> bool:
+        """Whether the macros among these words may expand to the word."""
+        used = self.names & present
+        wanted = {word.encode("latin-1", "replace"), *map(str.encode, self.pasting([word]))}
+        return any(not wanted.isdisjoint(each) for each in (used, *map(self._brought, used)))
 
     @remembered
     def _brought(self, macro: bytes) -> set[bytes]:

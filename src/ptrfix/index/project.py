@@ -125,9 +125,17 @@ def _places_pasting(
     project: Index, words: Sequence[str], within: Container[str] | None
 ) -> Iterator[Place]:
     macros, pieces = project.macros, pieces_of(words)
-    for place in _places_reaching(project, "", macros.pasting(words), None, within):
-        if macros.can_supply(words_in(project, place), pieces):
+    places = (each for macro in macros.pasting(words) for each in _places_with(project, macro))
+    for place in dict.fromkeys(places):
+        is_wanted = within is None or place.file.path in within
+        if is_wanted and macros.can_supply(words_in(project, place), pieces):
             yield place
+
+
+@lasting
+def _places_with(project: Index, macro: str) -> list[Place]:
+    """A macro such as `a ## b` may make any word, so its uses are asked for again and again."""
+    return list(dict.fromkeys(_places_reaching(project, "", [macro], None, None)))
 
 
 def _places_reaching(
@@ -175,9 +183,16 @@ def uses_macros(project: Index, place: Place) -> bool:
     return not words_in(project, place).isdisjoint(project.macros.names)
 
 
-def has_macro_in_heading(project: Index, place: Place) -> bool:
-    words = re.findall(rb"\w+", heading_of(place.file, place.span))
-    return not project.macros.names.isdisjoint(words)
+def may_be_made_by_macro(project: Index, place: Place, word: str) -> bool:
+    """Whether a macro in its heading may put the word in a declaration that the text lacks."""
+    heading, macros = heading_of(place.file, place.span), project.macros
+    words = set(re.findall(rb"\w+", heading))
+    if macros.names.isdisjoint(words):
+        return False
+    # Otherwise it is a function with an attribute, whose body alone has the word.
+    called = re.findall(rb"(\w+)\s*\(", heading)
+    is_plain = called and macros.names.isdisjoint(called) and heading.rstrip().endswith(b")")
+    return not is_plain or has_word(heading, word) or macros.may_bring(words, word)
 
 
 def is_included(project: Index, file: SourceFile) -> bool:
