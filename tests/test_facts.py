@@ -62,6 +62,7 @@ def test_the_pointee_of_a_load(tree, name):
     patterns = {rule.id: rule.pattern for rule in project.rules}
     checked = 0
     for file in (workspace.headers.read(str(each)) for each in paths):
+        index_of().forget_trees()  # as a long run does between files
         unit, settings = index_of().unit(file), project.settings
         analyst = Analyst(unit, index_of, settings.facts, settings.api)
         for load in MARKED_LOAD.finditer(file.source):

@@ -111,3 +111,9 @@ LLVMValueRef LLVMBuildLoad(LLVMBuilderRef, LLVMValueRef, const char *);
     source = 'void f(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); }\n'
     tree.write("a.cpp", '#include "llvm-c/Core.h"\n' + source)
     assert tree.ptrfix("check", "a.cpp").returncode == 1
+
+
+def test_a_site_in_the_head_of_an_unseen_loop_macro_is_reported(tree):
+    source = "void f(llvm::Type *T) { with_type(llvm::PointerType::getUnqual(T)){ g(T); } }\n"
+    tree.write("a.cpp", '#include "llvm/IR/DerivedTypes.h"\n' + source)
+    assert tree.ptrfix("check", "a.cpp").returncode == 1

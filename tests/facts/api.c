@@ -444,3 +444,9 @@ struct frame { LLVMValueRef slot; };
 // file: other.c
 #include "api.h"
 void other(LLVMValueRef r) { current()->slot = r; }
+
+// case: a-member-that-a-loop-macro-steps
+struct gen { LLVMValueRef slot; };
+void set(LLVMBuilderRef b, struct gen *g) { g->slot = LLVMBuildAlloca(b, LLVMInt8Type(), ""); }
+void walk(struct gen *g, struct list *all) { each_value(g->slot, all) { use(g); } }
+void f(LLVMBuilderRef b, struct gen *g) { LLVMBuildLoad(b, g->slot, ""); } // open:

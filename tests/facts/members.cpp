@@ -422,3 +422,92 @@ void set(IRBuilder<> &B, Frame &F, Value *R) { F.Slot = B.CreateBitCast(R, B.get
 void f(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.Slot); } // is: B.getInt8Ty()
 // file: llvm/frame.h
 struct Frame { llvm::Value *Slot; };
+
+// case: an-element-that-a-guard-replaces
+struct Gen {
+  std::map<int, Value *> Vars;
+  void declare(IRBuilder<> &B, int Id) { Vars[Id] = B.CreateAlloca(B.getInt8Ty()); }
+  void shadow(int Id, Value *Wide) { SaveAndRestore<Value *> Shadow(Vars[Id], Wide); }
+  void f(IRBuilder<> &B, int Id) { B.CreateLoad(Vars[Id]); } // open:
+};
+
+// case: names-that-a-macro-declares
+#ifdef WIDE
+#define WORD_TYPE Type *T = B.getInt64Ty();
+#else
+#define WORD_TYPE Type *T = B.getInt32Ty();
+#endif
+struct Gen {
+  Value *Arg;
+  Type *T;
+  void declare(IRBuilder<> &B) { Arg = B.CreateAlloca(B.getInt8Ty()); }
+  void looped(IRBuilder<> &B, std::vector<Value *> All) {
+    FOR_EACH(Value *Arg, All) {
+      B.CreateLoad(Arg); // open:
+    }
+  }
+  void skipped(IRBuilder<> &B, Value *P, std::vector<int> All) {
+    FOR_EACH(int Each, All) { P = B.CreateBitCast(P, B.getInt8PtrTy()); }
+    B.CreateLoad(P); // open:
+  }
+  void hidden(IRBuilder<> &B, Value *R) {
+    Value *P = B.CreateBitCast(R, T->getPointerTo());
+    WORD_TYPE
+    B.CreateLoad(P); // open:
+  }
+  void timed(IRBuilder<> &B, Value *R) {
+    Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+    START_TIMER
+    P = R;
+    B.CreateLoad(P); // open:
+  }
+};
+
+// case: objects-that-end-unnamed
+struct Scope { Type *Result; };
+struct Gen {
+  Type *Current;
+  std::vector<std::unique_ptr<Scope>> Scopes;
+  struct Guard {
+    Guard(Gen &G) : G(G), Old(G.Current) {}
+    ~Guard() { G.Current = Old; }
+    Gen &G;
+    Type *Old;
+  };
+  void popped(IRBuilder<> &B, Value *R) {
+    Scope *S = Scopes.back().get();
+    Value *P = B.CreateBitCast(R, S->Result->getPointerTo());
+    Scopes.pop_back();
+    B.CreateLoad(P); // travels: local
+  }
+  void guarded(IRBuilder<> &B, Value *R, bool Test) {
+    Value *P = nullptr;
+    if (Guard Saved{*this}; Test)
+      P = B.CreateBitCast(R, Current->getPointerTo());
+    B.CreateLoad(P); // travels: local
+  }
+};
+
+// case: braces-for-what-a-template-derives
+struct Cell { Value *Slot; };
+struct Item { Value *Slot; };
+template <class T> struct Table { void add(std::remove_pointer_t<T> Each); };
+template <class T> struct Outer { struct Inner { void add(T Each); }; Inner Top; };
+void set(IRBuilder<> &B, Cell &C, Item &I, Value *R, Table<Cell *> &Cells, Outer<Item> &Items) {
+  C.Slot = I.Slot = B.CreateBitCast(R, B.getInt8PtrTy());
+  Cells.add({R});
+  Items.Top.add({R});
+}
+void f(IRBuilder<> &B, Cell &C, Item &I) {
+  B.CreateLoad(C.Slot); // open:
+  B.CreateLoad(I.Slot); // open:
+}
+
+// case: a-getter-that-a-using-makes-private
+struct Base {
+  Type *Word;
+  Type *word() const { return Word; }
+  Value *view(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, word()->getPointerTo()); }
+};
+struct Narrow : Base { private: using Base::Word; using Base::word; };
+void f(Narrow &N, IRBuilder<> &B, Value *R) { B.CreateLoad(N.view(B, R)); } // open:

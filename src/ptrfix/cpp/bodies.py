@@ -44,7 +44,8 @@ class Body:
     expander: Expander | None = None  # both None if the view is the text as it is written
     expansion: Expansion | None = None
     focus: Node | None = None  # a method of a local class, which has a graph of its own
-    # Statements under `#if`s that were too many to go through. They may run at any point.
+    # Statements under `#if`s that were too many to go through, which may run at any point,
+    # and the names that a macro may declare.
     unseen: bytes = b""
     memo: Memo = field(default_factory=dict)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls, flow, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.declarations import Declaration, Kind, specifiers
 from ptrfix.cpp.enums import enumerations_of, is_enum
@@ -114,6 +114,9 @@ def is_unseen_constant(view: View, node: Node) -> bool:
         return node.type in syntax.NAMES
     name, symbols, scope = syntax.compact(node), view.symbols, method_at(view, node).scope
     if find_local(view, name, node) or symbols.lookup(name, scope).declarations:
+        return False
+    mentions = flow.mentions(view, name.rpartition("::")[2])
+    if any(flow.assigned_value(syntax.with_qualifiers(each)) for each in mentions):
         return False
     if "::" not in name:
         return name.startswith(symbols.library.habits.function_prefixes)

@@ -232,6 +232,8 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
 def objects_overwritten(view: View, node: Node) -> list[CppType | None]:
     """The types of the objects that a call, `new` or `delete` replaces, moves or ends."""
     library, name = view.symbols.library, syntax.callee_name(node)
+    if node.type == "compound_statement":
+        return [] if calls.is_c(view) else _ended_with(view, node)
     found = _objects_displaced(view, node)
     if node.type == "new_expression" and node.child_by_field_name("placement"):
         return [calls.constructed_type(view, node)]
@@ -281,7 +283,20 @@ def _objects_displaced(view: View, node: Node) -> list[CppType | None]:
 
 
 def _owned_by(view: View, owner: CppType | None) -> list[CppType | None]:
-    return [e for e in (owner.arguments if owner else ()) if calls.is_project_class(view, e)]
+    """Also through a smart pointer or an inner container."""
+    found: list[CppType | None] = []
+    for each in filter(None, owner.arguments if owner else ()):
+        is_own = calls.is_project_class(view, each)
+        found += [each] if is_own else [] if each.pointers else _owned_by(view, each)
+    return found
+
+
+def _ended_with(view: View, block: Node) -> list[CppType | None]:
+    """The objects that the block's own smart pointers hold."""
+    declarations = (each for each in block.named_children if each.type == "declaration")
+    types = (type_of_local(view, e) for one in declarations for e in declared_by(one, local=True))
+    owners = (each for each in types if each and not (each.pointers or each.reference))
+    return [each for one in owners if one.name.endswith("_ptr") for each in _owned_by(view, one)]
 
 
 def _any_memory(body: Body, target: Node) -> Cell:

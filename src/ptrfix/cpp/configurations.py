@@ -11,6 +11,7 @@ from ptrfix.cpp.bodies import Body, Unit
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.expansion import Expander
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.hidden_names import hidden_names
 from ptrfix.cpp.lexing import Directive, Span
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
@@ -209,14 +210,9 @@ def _body(
         root,
         chosen,
     )
-    return Body(
-        unit,
-        span,
-        view,
-        expander,
-        expansion,
-        unseen=unseen and expander.expand(b"{" + unseen[1:], span.start).code,
-    )
+    unseen = unseen and expander.expand(b"{" + unseen[1:], span.start).code
+    unseen += hidden_names(expansion.code, root)
+    return Body(unit, span, view, expander, expansion, unseen=unseen)
 
 
 @remembered

@@ -76,11 +76,10 @@ class Includes:
         """Whether it lies in a folder of the project's own that is named like the library's."""
         is_short = spelling.count("/") == 1 and self._is_library(spelling)
         header = self.find(spelling, includer.path) if is_short else None
-        if header is None or PurePath(header.path).parent.parent.name == "include":
-            return False
-        # A copy of the library's header has its include guard.
-        guard = spelling[1:].partition("/")[0].upper().replace("-", "_")
-        return not header.mentions(f"#ifndef {guard}_")
+        folder, _, name = spelling[1:].partition("/")
+        guard = f"#ifndef {folder.upper().replace('-', '_')}_"
+        is_named_so = name[:1].isupper() or "-" in folder
+        return header is not None and not (is_named_so and header.mentions(guard))
 
     def _is_library(self, spelling: str) -> bool:
         return spelling.startswith(self._library_prefixes, 1)

@@ -21,6 +21,7 @@ _UNEVALUATED = frozenset({"sizeof_expression", "decltype", "alignof_expression"}
 _SKIPPED = syntax.CLASSES | syntax.STRINGS | {"template_argument_list", "type_descriptor"}
 _JUMPS = re.compile(rb"[{}]|\b(?:goto|break|continue|case|default|for|while|do|if|else|return)\b")
 _LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
+_WITH_HEAD = frozenset({"if_statement", "switch_statement", *_LOOPS})
 _HIDDEN_JUMPS = ("setjmp", "sigsetjmp", "_setjmp")
 
 
@@ -107,6 +108,7 @@ class _Lowering:
             graph.tangles.append(node)
         if node.child_count and kind not in _SKIPPED:
             self._parts(node, kind)
+            graph.acts.extend(map(self._step, _declared_in_head(node)))  # destructors run
         graph.after[node] = self._step(node)
         if kind in _ACTS:
             graph.acts.append(self._here)
@@ -189,6 +191,7 @@ class _Lowering:
                 break
             if outer.type == "compound_statement":
                 self.graph.acts.append(self._step(outer))
+            self.graph.acts.extend(map(self._step, _declared_in_head(outer)))
 
     def _is_macro(self, call: Node) -> bool:
         name = syntax.callee_name(call)
@@ -362,3 +365,15 @@ class _Lowering:
         self.graph.acts.append(self._here)
         self.function(node, _Targets(again, []))
         self._join([made])
+
+
+def _declared_in_head(statement: Node) -> list[Node]:
+    """As in `if (Guard g{x}; ...)`, whose object ends with the statement."""
+    if statement.type not in _WITH_HEAD:
+        return []
+    parts = [statement]
+    for part in parts:
+        parts += (
+            e for e in part.named_children if e.type in ("condition_clause", "init_statement")
+        )
+    return [each for part in parts for each in part.named_children if each.type == "declaration"]

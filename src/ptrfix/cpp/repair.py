@@ -14,7 +14,7 @@ _STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
 _CALL_OF_NAMES = re.compile(rb"[(,]\s*+(?:\w++::)*(\w++)\s*+\([\w\s,:*&()]{2,200}+;")
-_LOOP_HEAD = re.compile(rb"\b(?!(?:if|for|while|switch)\b)(\w++)\s*+\((?=[^;{}]*\)\s*\{)")
+_LOOP_HEAD = re.compile(rb"\b(?!(?:if|for|while|switch)\b)(\w++)\s*+\((?=[^;{}]*\);?\s*\{)")
 _LISTING = ("compound_statement", "case_statement")
 _MAX_ATTEMPTS = 24
 _MAX_WASTED_BYTES = 200_000  # parsed for repairs that did not help
@@ -28,11 +28,14 @@ def parse_repaired(
     root = parse(code)
     if root.has_error:
         code, root = _without_macros(code, root)
-    if loops := list(_loops_misread(code, root)):
+    # With a `;`, what its arguments call stays in sight. Not every head reads well that way.
+    for may_keep in (True, False):
+        if not (loops := list(_loops_misread(code, root))):
+            break
         for start, end in loops:
-            # With a `;`, what its arguments call stays in sight.
-            has_room = code[end : end + 1].isspace()
-            head = code[start:end] + b";" if has_room else _as_loop(end - start)
+            is_kept = may_keep and code[end : end + 1].isspace()
+            head = code[start:end] + b";" if is_kept else _as_loop(end - start)
+            head += b" " * (not is_kept and code.startswith(b";", end))
             code = code[:start] + head + code[start + len(head) :]
         root = syntax.parse(code)
     called = (*called, *_called_in_blocks(code, root))
@@ -147,6 +150,12 @@ def follows_macro(code: bytes, statement: Node) -> bool:
         return False
     gap = code[max(before.start_byte, before.end_byte - 2) : statement.start_byte].rstrip()
     return statement.type != "compound_statement" and gap.endswith(b")")
+
+
+def is_blanked(code: bytes, root: Node, offset: int) -> bool:
+    """Whether a repair has taken the code at `offset` from the parser."""
+    node = root.descendant_for_byte_range(offset, offset + 1)
+    return bool(code[offset : offset + 1].strip() and node and node.child_count)
 
 
 def is_damaged(node: Node) -> bool:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls, search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import accessed_class, callee, chosen_overloads, member_of
 from ptrfix.cpp.methods import method_at
@@ -70,5 +70,15 @@ def ignores_const(view: View, holder: CppType, name: str) -> bool:
 def _possible_owners(symbols: Symbols, holder: CppType, name: str) -> set[str]:
     """The class that declares it, or else the bases that are out of sight."""
     if owner := symbols.member(holder, name).owner:
-        return {owner.name}
+        # A `using` in a class between the two may make it private.
+        using = (each.name for each in symbols.lineage(holder) if _imports(symbols, each, name))
+        return {owner.name, *using}
     return {each.name for each in symbols.lineage(holder) if symbols.definition(each.name) is None}
+
+
+def _imports(symbols: Symbols, holder: CppType, name: str) -> bool:
+    is_own = holder.resolved and holder.name not in symbols.library.bases
+    defined = symbols.definition(holder.name) if is_own else None
+    return defined is not None and any(
+        e.kind is Kind.IMPORT for e in search.members(*defined, name)
+    )

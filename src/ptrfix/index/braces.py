@@ -10,6 +10,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import Kind, declared_by
 from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
 
 
@@ -177,10 +178,22 @@ def _is_passed_elsewhere(body: Body, listed: Node, carriers: list[str]) -> bool:
     lineage = view.symbols.lineage(holder) if holder and not calls.is_steady(view, holder) else ()
     if any(_may_hold(body, each, "", carriers) for one in lineage for each in one.arguments):
         return False
-    defined = view.symbols.definition(owner.name) if owner else None
     is_plain = all(each.kind is not Kind.VARIABLE and not each.generics for each in declarations)
-    # The arguments of a class template were seen above, if it is given all of them.
-    is_bound = not defined or (
-        owner is not None and len(owner.arguments) >= len(defined[1].generics)
-    )
-    return calls.is_library_call(view, call) or (bool(declarations) and is_plain and is_bound)
+    is_closed = bool(declarations) and is_plain and not _may_be_given(body, owner, carriers)
+    return calls.is_library_call(view, call) or is_closed
+
+
+def _may_be_given(body: Body, owner: CppType | None, carriers: list[str]) -> bool:
+    """Whether it is, or lies in, a template whose parameters may lead to a carrier."""
+    if owner is None:
+        return False
+    path = path_of(owner.name)
+    around = (body.view.symbols.definition("::".join(path[:end])) for end in range(1, len(path)))
+    if any(each and each[1].generics for each in around):
+        return True
+    defined = body.view.symbols.definition(owner.name)
+    if defined is None or not defined[1].generics:
+        return False
+    given = (each and each._replace(pointers=0) for each in owner.arguments)
+    is_whole = len(owner.arguments) >= len(defined[1].generics)
+    return not is_whole or any(_may_hold(body, each, "", carriers) for each in given)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_in_union
@@ -107,8 +107,7 @@ def _is_suspect(project: Index, body: Body, node: Node, cell: Cell) -> bool:
 def _may_reach_writer(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     writers = writers_of(project, body.view.symbols, cell, with_braces=False)
     changes = tuple(each for each in writers.writes if _changes_old_object(each))
-    is_only_passed = all(calls.is_unseen_macro(e.body.view, e.access.actor) for e in writers.writes)
-    if writers.doubt == UNDECLARED and cell.name.isupper() and is_only_passed:
+    if writers.doubt == UNDECLARED and cell.name.isupper() and not writers.writes:
         return False  # a constant from a header that was not found
     is_known = not writers.doubt and not is_in_union(body.view, cell)
     if not is_known or any(each.access.use is Use.ESCAPE for each in writers.writes):

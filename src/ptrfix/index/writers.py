@@ -41,6 +41,8 @@ _MAX_NUMBER_WRITES = 8
 UNDECLARED = "is declared out of sight"
 CHANGING_NUMBER = "is a number that changes"
 _ASSIGNS = re.compile(rb"(?:\[[^\]]*\])?\s*[-+|&]?=(?!=)")
+_ENDS_HEAD = re.compile(rb"[^;{}]*\)\s*[{\w]")  # of a loop macro, unless it is of one of these:
+_CONTROL = re.compile(rb"^[\s}]*(?:else\s+)?(?:if|for|while|switch)\b[^{]*$")
 _AFTER_WRITE_IN_C = re.compile(rb"[\s)]*(?:[.[#\\]|\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))")
 _BEFORE_WRITE_IN_C = re.compile(
     rb"(?<!&)&(?!&)|\+\+|--|(?:\b[A-Z_\d]+|_[A-Z]{3,}|\bswap|\b_*asm\w*)\s*\(|\b[A-Z_]{2,}\s+\w"
@@ -168,6 +170,8 @@ def _may_write(cell: Cell, file: SourceFile, start: int, end: int) -> bool:
     is_selected = code.endswith((b".", b"->"), 0, start)
     if is_selected and file.is_c:  # it has no references, only macros that may be out of sight
         before = statement_before(file, start)
+        if _ENDS_HEAD.match(code, end) and not _CONTROL.search(before.rpartition(b"{")[2]):
+            return True
         return bool(_AFTER_WRITE_IN_C.match(code, end) or _BEFORE_WRITE_IN_C.search(before))
     if cell.storage is Storage.MEMBER and file.is_c and not _may_select(code, start, end):
         return False
@@ -229,7 +233,12 @@ def _is_no_object(view: View, name: Node) -> bool:
     call = syntax.call_taking(name)
     holder = name.parent.type if name.parent else ""
     is_declaring = name.parent is not None and name.parent.child_by_field_name("declarator")
-    if is_declaring and syntax.is_field(name, "type") and not view.root.has_error:
+    # In a block, `Guard g(table[i]);` reads as the declaration of a function.
+    is_misread = (
+        holder == "parameter_declaration"
+        and syntax.statement_of(name.parent or name).type == "declaration"
+    )
+    if is_declaring and syntax.is_field(name, "type") and not (is_misread or view.root.has_error):
         return True
     if holder in ("enumerator", "offsetof_expression"):
         return True

@@ -23,7 +23,9 @@ def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
             [summaries.given_to(project, value)] if is_given else variables.definition_of(value)
         )
     elif node.type == "identifier" and value.body.may_change_unseen(syntax.text(node)):
-        yield unknown(value, f"`{syntax.text(node)}` is used under more `#if`s than are followed")
+        yield unknown(
+            value, f"`{syntax.text(node)}` may be set by a macro, or under too many `#if`s"
+        )
     elif element := tables.element_read(value) or tuples.part_read(value):
         yield element
     elif is_null(view, node):

@@ -90,9 +90,11 @@ class Judge(NamedTuple):
         return verdict.rule.id in self.settings.selected_rule_ids, _URGENCY.index(verdict.status)
 
     def _unmatched(self, view: View, rule: Rule, hit: Span) -> Verdict | None:
-        if rule.pattern.regexes:
-            return None
         verdict = Verdict(rule, view, hit, hit, Status.KEPT)
+        if rule.pattern.regexes:
+            is_lost = repair.is_blanked(view.code, view.root, hit.end - 1)
+            is_due = is_lost and self._breaks(rule, self.guards.releases(view.branch_at(hit.start)))
+            return verdict.refused("the code here cannot be parsed") if is_due else None
         if mentions.is_declared(view, hit):
             return verdict._replace(reason="this declares the name")
         releases = self.guards.releases(view.branch_at(hit.start))
