@@ -175,7 +175,8 @@ static void *work(void *failed) {
   for (unsigned round = 0; round < 2000; ++round) {
     LLVMTypeRef type = LLVMIntTypeInContext(context, 1 + round % 50), pointer = refer(type, 0);
     errno = 0;
-    if (LLVMGetElementType(pointer) != type || errno)
+    LLVMTypeRef found = LLVMGetElementType(pointer);
+    if (found != type || errno)
       *(int *)failed = 1;
   }
   return 0;
