@@ -22,6 +22,7 @@ _SKIPPED = syntax.CLASSES | syntax.STRINGS | {"template_argument_list", "type_de
 _JUMPS = re.compile(rb"[{}]|\b(?:goto|break|continue|case|default|for|while|do|if|else|return)\b")
 _LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 _WITH_HEAD = frozenset({"if_statement", "switch_statement", *_LOOPS})
+_IN_HEAD = ("condition_clause", "init_statement")
 _HIDDEN_JUMPS = ("setjmp", "sigsetjmp", "_setjmp")
 
 
@@ -265,9 +266,8 @@ class _Lowering:
 
     def _choice(self, node: Node) -> None:
         condition = node.child_by_field_name("condition")
-        if (
-            condition is not None and syntax.compact(condition) == "(1)"
-        ):  # a loop macro, as it is repaired
+        if condition is not None and syntax.compact(condition) == "(1)":
+            # A loop macro, as it is repaired. The graph lacks what its arguments call.
             has_call = b"(" in self._code[node.start_byte : condition.end_byte].partition(b"(")[2]
             self.graph.tangles.extend([node] if has_call else [])
             self._macro_loop(condition, [each for each in node.named_children if each != condition])
@@ -373,7 +373,5 @@ def _declared_in_head(statement: Node) -> list[Node]:
         return []
     parts = [statement]
     for part in parts:
-        parts += (
-            e for e in part.named_children if e.type in ("condition_clause", "init_statement")
-        )
+        parts += (each for each in part.named_children if each.type in _IN_HEAD)
     return [each for part in parts for each in part.named_children if each.type == "declaration"]

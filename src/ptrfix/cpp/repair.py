@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -14,7 +15,8 @@ _STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
 _CALL_OF_NAMES = re.compile(rb"[(,]\s*+(?:\w++::)*(\w++)\s*+\([\w\s,:*&()]{2,200}+;")
-_LOOP_HEAD = re.compile(rb"\b(?!(?:if|for|while|switch)\b)(\w++)\s*+\((?=[^;{}]*\);?\s*\{)")
+_ENDS_HEAD = re.compile(rb"\);?\s*\{")
+_HEAD_OF_DEFINITION = ["parameter_list", "function_declarator", "function_definition"]
 _LISTING = ("compound_statement", "case_statement")
 _MAX_ATTEMPTS = 24
 _MAX_WASTED_BYTES = 200_000  # parsed for repairs that did not help
@@ -28,16 +30,13 @@ def parse_repaired(
     root = parse(code)
     if root.has_error:
         code, root = _without_macros(code, root)
-    # With a `;`, what its arguments call stays in sight. Not every head reads well that way.
+    # With a `;`, what a loop macro's arguments call stays in sight. Not every head reads well so.
     for may_keep in (True, False):
-        if not (loops := list(_loops_misread(code, root))):
+        if heads := list(_loops_misread(code, root)):
+            code = _with_loops(code, heads, may_keep)
+            root = syntax.parse(code)
+        else:
             break
-        for start, end in loops:
-            is_kept = may_keep and code[end : end + 1].isspace()
-            head = code[start:end] + b";" if is_kept else _as_loop(end - start)
-            head += b" " * (not is_kept and code.startswith(b";", end))
-            code = code[:start] + head + code[start + len(head) :]
-        root = syntax.parse(code)
     called = (*called, *_called_in_blocks(code, root))
     if misread := {each for offset in called if (each := _arguments_misread(root, offset))}:
         # The grammar takes `T x(A::f(y));` for a function's declaration, but not with braces.
@@ -55,14 +54,27 @@ def _as_loop(length: int) -> bytes:
 
 def _loops_misread(code: bytes, root: Node) -> Iterator[Span]:
     """In a block, the grammar takes the macro in `each(a, b) {...}` for a function's heading."""
-    for match in _LOOP_HEAD.finditer(code):
-        name = root.descendant_for_byte_range(*match.span(1))
-        head = name.parent if name else None
-        function = head.parent if head and head.type == "function_declarator" else None
-        is_definition = function and function.type == "function_definition"
-        if head and function and is_definition and syntax.function_of(function):
-            is_member = function.parent and function.parent.type == "field_declaration_list"
-            yield from [] if is_member or len(head.text or b"") < 5 else [syntax.span(head)]
+    for at in (each.start() for each in _ENDS_HEAD.finditer(code)):
+        closing = root.descendant_for_byte_range(at, at + 1)
+        around = list(islice(syntax.ancestors(closing), 4)) if closing else []
+        if [each.type for each in around[:3]] != _HEAD_OF_DEFINITION or len(around) < 4:
+            continue
+        _, head, function, holder = around
+        is_local = syntax.function_of(function) and holder.type != "field_declaration_list"
+        has_room = head.end_byte - head.start_byte >= len(_as_loop(0))
+        if is_local and has_room and head.children[0].child_count == 0:
+            yield syntax.span(head)
+
+
+def _with_loops(code: bytes, heads: list[Span], may_keep: bool) -> bytes:
+    repaired = bytearray(code)
+    for start, end in heads:
+        if may_keep and code[end : end + 1].isspace():
+            repaired[end] = ord(";")
+        else:
+            last = end + code.startswith(b";", end)
+            repaired[start:last] = _as_loop(end - start).ljust(last - start)
+    return bytes(repaired)
 
 
 def _called_in_blocks(code: bytes, root: Node) -> Iterator[int]:

@@ -37,9 +37,8 @@ def files_seeing(project: Index, home: str, scope: ScopePath) -> set[str] | None
         return None
     naming = project.mentioning(name) if name else []
     homes = [home, *(each.path for each in naming if scope in each.outline.blocks)]
-    if any(
-        _may_be_seen_anywhere(project, graph, each) for each in _closure(homes, graph.includers)
-    ):
+    including = _closure(homes, graph.includers)
+    if any(_may_be_seen_anywhere(project, graph, each) for each in including):
         return None
     if all(SOURCE_FILE.search(each) and not graph.includers[each] for each in homes):
         return _closure(homes, graph.included)
@@ -51,11 +50,8 @@ def files_seeing(project: Index, home: str, scope: ScopePath) -> set[str] | None
 def _may_be_seen_anywhere(project: Index, graph: _Graph, path: str) -> bool:
     """By a module's importers, or since the build may force a header on each source."""
     file, name = project.file_at(path), PurePath(path)
-    if (
-        file is None
-        or path in graph.computing
-        or (file.mentions("module ") and _MODULE.search(file.source))
-    ):
+    is_module = file is not None and file.mentions("module ") and _MODULE.search(file.source)
+    if is_module or path in graph.computing:
         return True
     if SOURCE_FILE.search(path):
         return False

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -14,9 +13,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.enums import is_enum
-from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import callee
-from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import template_parameters
 from ptrfix.cpp.symbols import Symbols, class_type, path_of
@@ -31,29 +28,20 @@ from ptrfix.index.project import (
     at_most,
     mentions_in,
     places_using,
-    statement_before,
 )
 from ptrfix.index.visibility import files_seeing
+from ptrfix.index.write_signs import is_often_assigned, may_be_write
 from ptrfix.memo import lasting, remembered
 
 MAX_WRITING_PLACES = 300
-_MAX_NUMBER_WRITES = 8
 UNDECLARED = "is declared out of sight"
 CHANGING_NUMBER = "is a number that changes"
-_ASSIGNS = re.compile(rb"(?:\[[^\]]*\])?\s*[-+|&]?=(?!=)")
-_ENDS_HEAD = re.compile(rb"[^;{}]*\)\s*[{\w]")  # of a loop macro, unless it is of one of these:
-_CONTROL = re.compile(rb"^[\s}]*(?:else\s+)?(?:if|for|while|switch)\b[^{]*$")
-_AFTER_WRITE_IN_C = re.compile(rb"[\s)]*(?:[.[#\\]|\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))")
-_BEFORE_WRITE_IN_C = re.compile(
-    rb"(?<!&)&(?!&)|\+\+|--|(?:\b[A-Z_\d]+|_[A-Z]{3,}|\bswap|\b_*asm\w*)\s*\(|\b[A-Z_]{2,}\s+\w"
-)
 _OF_PACK = (
     "variadic_declarator",
     "parameter_pack_expansion",
     "fold_expression",
     "sizeof_expression",
 )
-_AFTER_NO_WRITE = re.compile(rb"\s*(?:->|::|[!=]=|\?)|\s+[A-Za-z]\w*\s*[;=,()]")
 
 
 class Write(NamedTuple):
@@ -84,7 +72,7 @@ def writers_of(
     if defined is None:
         return Writers((), "belongs to a class whose definition was not found")
     is_number, home = _is_number(symbols, cell.held, is_table), defined[0].path
-    if is_number and with_braces and _is_often_set(project, cell.name):
+    if is_number and with_braces and is_often_assigned(project, cell.name):
         return Writers((), CHANGING_NUMBER)
     named = _named_writers(project, plain, home, is_table)
     if named.doubt or not with_braces:
@@ -102,20 +90,6 @@ def _is_number(symbols: Symbols, held: CppType | None, is_table: bool) -> bool:
     if held is None or held.pointers != is_table:
         return False
     return held.is_builtin or is_enum(symbols.includes, held.name.rpartition("::")[2])
-
-
-@lasting
-def _is_often_set(project: Index, member: str) -> bool:
-    """A test of the text. A width or a count has many writers, and they would prove nothing."""
-    word = member.encode("latin-1", "replace")
-    assignments = (
-        at
-        for file in project.mentioning(member)
-        for at in word_offsets(file.masked, word)
-        if file.masked.endswith((b".", b"->"), 0, at)
-        and _ASSIGNS.match(file.masked, at + len(word))
-    )
-    return next(islice(assignments, _MAX_NUMBER_WRITES, None), None) is not None
 
 
 @remembered
@@ -142,9 +116,8 @@ def _places_writing(
 ) -> list[Place] | None:
     """Or declaring it. None if the places that name it are too many, or one cannot be read."""
     seeing = files_seeing(project, home, path_of(cell.owner or "")) if home else None
-    using = places_using(
-        project, cell.name, None if is_table else partial(_may_write, cell), seeing
-    )
+    matters = None if is_table else partial(may_be_write, cell.storage is Storage.MEMBER)
+    using = places_using(project, cell.name, matters, seeing)
     if (places := at_most(using, MAX_WRITING_PLACES)) is None:
         return None
     found = []
@@ -162,27 +135,6 @@ def _braced_writes(project: Index, cell: Cell, home: str, may_search: bool) -> l
     if made is None:
         return None
     return [Write(body, None, Access(Use.ASSIGN, node, node)) for body, node in made]
-
-
-def _may_write(cell: Cell, file: SourceFile, start: int, end: int) -> bool:
-    """A test of the text. A word before `->` is only read, and one before a name is a type."""
-    code = file.masked
-    is_selected = code.endswith((b".", b"->"), 0, start)
-    if is_selected and file.is_c:  # it has no references, only macros that may be out of sight
-        before = statement_before(file, start)
-        if _ENDS_HEAD.match(code, end) and not _CONTROL.search(before.rpartition(b"{")[2]):
-            return True
-        return bool(_AFTER_WRITE_IN_C.match(code, end) or _BEFORE_WRITE_IN_C.search(before))
-    if cell.storage is Storage.MEMBER and file.is_c and not _may_select(code, start, end):
-        return False
-    is_called = is_selected and code.startswith(b"(", end)
-    return not is_called and _AFTER_NO_WRITE.match(code, end) is None
-
-
-def _may_select(code: bytes, start: int, end: int) -> bool:
-    """With a space after the `.` or `->`, or as in GNU's `{name: value}`."""
-    before = code[max(0, start - 200) : start].rstrip()
-    return before.endswith((b".", b"->")) or code[end : end + 200].lstrip().startswith(b":")
 
 
 def _is_declared(mention: Mention) -> bool:
@@ -232,15 +184,7 @@ def _is_no_object(view: View, name: Node) -> bool:
         return True
     call = syntax.call_taking(name)
     holder = name.parent.type if name.parent else ""
-    is_declaring = name.parent is not None and name.parent.child_by_field_name("declarator")
-    # In a block, `Guard g(table[i]);` reads as the declaration of a function.
-    is_misread = (
-        holder == "parameter_declaration"
-        and syntax.statement_of(name.parent or name).type == "declaration"
-    )
-    if is_declaring and syntax.is_field(name, "type") and not (is_misread or view.root.has_error):
-        return True
-    if holder in ("enumerator", "offsetof_expression"):
+    if holder in ("enumerator", "offsetof_expression") or _is_declared_type(view, name):
         return True
     if call and syntax.callee_name(call) in ("offsetof", "__builtin_offsetof"):
         return True
@@ -249,6 +193,16 @@ def _is_no_object(view: View, name: Node) -> bool:
     scope = syntax.compact(name).split("::")[-2]
     is_generic = scope in method_at(view, name).scope.generics
     return scope.isidentifier() and not is_generic and is_enum(view.symbols.includes, scope)
+
+
+def _is_declared_type(view: View, name: Node) -> bool:
+    holder = name.parent
+    if holder is None or view.root.has_error or not syntax.is_field(name, "type"):
+        return False
+    # In a block, `Guard g(table[i]);` reads as the declaration of a function.
+    is_parameter = holder.type == "parameter_declaration"
+    is_misread = is_parameter and syntax.statement_of(holder).type == "declaration"
+    return holder.child_by_field_name("declarator") is not None and not is_misread
 
 
 def _is_generic(view: View, name: Node) -> bool:
