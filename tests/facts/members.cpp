@@ -454,6 +454,7 @@ struct Gen {
     Value *P = B.CreateBitCast(R, T->getPointerTo());
     WORD_TYPE
     B.CreateLoad(P); // open:
+    B.CreateLoad(Arg); // is: B.getInt8Ty()
   }
   void timed(IRBuilder<> &B, Value *R) {
     Value *P = B.CreateBitCast(R, B.getInt8PtrTy());

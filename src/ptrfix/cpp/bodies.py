@@ -13,7 +13,7 @@ from ptrfix.cpp.expansion import Expander, Expansion
 from ptrfix.cpp.failing import fatal_statements
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.graph import Graph
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.lowering import lower
 from ptrfix.cpp.methods import sole_function
 from ptrfix.cpp.symbols import Symbols
@@ -44,9 +44,9 @@ class Body:
     expander: Expander | None = None  # both None if the view is the text as it is written
     expansion: Expansion | None = None
     focus: Node | None = None  # a method of a local class, which has a graph of its own
-    # Statements under `#if`s that were too many to go through, which may run at any point,
-    # and the names that a macro may declare.
+    # Statements under `#if`s that were too many to go through. They may run at any point.
     unseen: bytes = b""
+    hidden: frozenset[str] = frozenset()  # the names that a macro may declare or assign
     memo: Memo = field(default_factory=dict)
 
     @property
@@ -75,11 +75,14 @@ class Body:
 
     @remembered
     def may_change_unseen(self, name: str) -> bool:
-        if not self.unseen:
-            return False
+        if name in self.hidden or not self.unseen:
+            return name in self.hidden
         harmless = self.view.symbols.library.pattern("keeps-receiver").pattern
         mention = rf"\b{re.escape(name)}\b(?!\s*(?:->|\.\s*{harmless}))"
         return re.search(mention.encode("latin-1"), self.unseen) is not None
+
+    def may_use_unseen(self, name: str) -> bool:
+        return name in self.hidden or has_word(self.unseen, name)
 
     def around(self, node: Node) -> "Body":
         """The body of the function that holds the node."""

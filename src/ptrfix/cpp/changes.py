@@ -119,7 +119,7 @@ def changes_of(body: Body, cell: Cell, may_write: MayWrite) -> Marks:
     if cell.declared is not None:
         life = life_of(body, cell.declared)
         own, escaped = life.steps, life.escaped
-    if body.unseen and (escaped is not None or body.may_change_unseen(cell.name)):
+    if (body.unseen and escaped is not None) or body.may_change_unseen(cell.name):
         return Marks(range(1, len(graph.nodes)))
     if escaped is None:
         return Marks(own)

@@ -211,8 +211,8 @@ def _body(
         chosen,
     )
     unseen = unseen and expander.expand(b"{" + unseen[1:], span.start).code
-    unseen += hidden_names(expansion.code, root)
-    return Body(unit, span, view, expander, expansion, unseen=unseen)
+    hidden = hidden_names(expansion.code, root)
+    return Body(unit, span, view, expander, expansion, unseen=unseen, hidden=hidden)
 
 
 @remembered

@@ -18,16 +18,16 @@ _ASSIGNED_AFTER_MACRO = re.compile(rb"[;{}]\s*[A-Z][A-Z\d_]{2,}[ \t\r]*\n\s*([A-
 _UNCERTAIN = b"if ( 0 ) {"  # opens each body of a macro that differs between builds
 
 
-def hidden_names(code: bytes, root: Node) -> bytes:
-    """Of the expanded code of a function, each after a `;`."""
+def hidden_names(code: bytes, root: Node) -> frozenset[str]:
+    """Of the expanded code of a function."""
     patterns = (_DECLARED_IN_ARGUMENT, _ASSIGNED_AFTER_MACRO)
     written = (name for each in patterns for name in each.findall(code, max(code.find(b"{"), 0)))
-    return b"".join(b";" + each for each in (*written, *_declared_in_some_builds(code, root)))
+    return frozenset([*map(bytes.decode, written), *_declared_in_some_builds(code, root)])
 
 
-def _declared_in_some_builds(code: bytes, root: Node) -> Iterator[bytes]:
+def _declared_in_some_builds(code: bytes, root: Node) -> Iterator[str]:
     for end in (at + len(_UNCERTAIN) for at in offsets(code, _UNCERTAIN)):
         brace = root.descendant_for_byte_range(end - 1, end)
         for statement in brace.parent.named_children if brace and brace.parent else ():
             if statement.type == "declaration":
-                yield from (each.name.encode("latin-1") for each in declared_by(statement))
+                yield from (each.name for each in declared_by(statement))

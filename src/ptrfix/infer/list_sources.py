@@ -6,7 +6,6 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.changes import is_disturbed, life_of
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.lexing import has_word
 from ptrfix.index.project import Index
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.lists import length_of
@@ -37,7 +36,7 @@ def through_parameter(project: Index | None, term: Applied, table: Value) -> Joi
     if local is None or local.node is None or not scopes.is_parameter(local):
         return None
     life = life_of(body, local.node, True)
-    is_changed = life.writes or life.escaped is not None or has_word(body.unseen, local.name)
+    is_changed = life.writes or life.escaped is not None or body.may_use_unseen(local.name)
     # A lambda may run when the caller has changed its list.
     if (
         is_changed

@@ -12,7 +12,6 @@ from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.expansion import COUNT
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.views import View
 from ptrfix.infer.terms import Branch, Flow, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
@@ -85,7 +84,7 @@ def leading_elements(table: Value, local: Declaration) -> list[Branch]:
 def _life_if_own(table: Value, local: Declaration) -> Life | None:
     """That of a local container which no other code can have changed before this read."""
     body, view = table.body, table.body.view
-    is_shared = local.static or is_alias(body, local) or has_word(body.unseen, local.name)
+    is_shared = local.static or is_alias(body, local) or body.may_use_unseen(local.name)
     is_own = calls.is_container_object(view, type_of(view, table.node))
     if local.node is None or is_shared or not is_own or table.node not in body.graph.after:
         return None

@@ -13,7 +13,6 @@ from ptrfix.cpp.changes import Life, life_of, runs_project_code, step_of, writte
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.views import View
 from ptrfix.index.accessors import gives_reference, member_given_by, writes_through_accessor
 from ptrfix.index.callees import functions_called
@@ -167,7 +166,7 @@ def _of_result(project: Index | None, call: Value, wanted: Bounds) -> Iterator[T
 
 def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: BoundsOf) -> Term:
     body, name, graph = table.body, local.node, table.body.graph
-    is_shared = local.static or is_alias(body, local) or has_word(body.unseen, local.name)
+    is_shared = local.static or is_alias(body, local) or body.may_use_unseen(local.name)
     if name is None or is_shared or table.node not in graph.after:
         return unknown(table, f"other code may fill `{local.name}`")
     if (elements := elements_of(table, local)) is not None:
