@@ -246,3 +246,10 @@ void f(IRBuilder<> &B, Module &M) {
   cast<GlobalValue>(G)->setLinkage(GlobalValue::InternalLinkage);
   B.CreateLoad(G); // is: cast<GlobalValue>(G)->getValueType()
 }
+
+// case: a-first-operand-that-is-no-type
+void f(IRBuilder<> &B, Value *P, StructType *Pair) {
+  B.CreateLoad(B.CreateConstGEP2_32(P, 0, 1, "second")); // open:
+  B.CreateLoad(B.CreateConstGEP2_32(unseen(), 0, 1, "second")); // open:
+  B.CreateLoad(B.CreateConstGEP2_32(Pair, P, 0, 1, "second")); // is: Pair->getElementType(1)
+}
