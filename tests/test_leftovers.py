@@ -36,6 +36,7 @@ def test_a_type_is_not_compared_with_itself(tree):
     [
         ("FunctionType::get(Item, {Item}, false)", ""),
         ("Item", "void check() { assert(Item); }"),
+        ("Item", "void show(Type *Item) { Item->dump(); }"),
     ],
 )
 def test_a_private_field_keeps_a_use_in_every_build(tree, made, other_use):

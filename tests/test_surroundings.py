@@ -71,6 +71,7 @@ def test_a_statement_expression_keeps_its_value(tree):
         ("CAST(R)->replaceAllUsesWith(A);", True),
         ("A->replaceAllUsesWith(CAST(R));", False),
         ("use(CAST(R));", False),
+        ("emit(makeArrayRef(CAST(A)));", True),
         ("std::variant<Value *, AllocaInst *> U = CAST(A);", True),
     ],
 )
@@ -104,6 +105,29 @@ def test_a_cast_stays_if_its_operand_would_bind_otherwise(tree, code, stays):
 )
 def test_a_type_that_tells_pointers_apart_stays(tree, code, stays):
     assert ("getInt8PtrTy" in migrated(tree, code.replace("TYPE", "B.getInt8PtrTy()"))) == stays
+
+
+def test_a_cast_from_one_key_to_another_leaves_its_assignment(tree):
+    cast = 'Named["to"] = B.CreateBitCast(Named["from"], B.getInt8PtrTy());'
+    after = migrated(tree, f"std::map<std::string, Value *> Named; {cast}")
+    assert 'Named["to"] = Named["from"];' in after
+
+
+@pytest.mark.parametrize(
+    ("code", "is_direct"),
+    [
+        ("N = POINTEE == T;", True),
+        ("N = POINTEE == StructType::get(T, T);", False),
+        ("auto *Held = POINTEE; N = Held == StructType::get(T, T);", False),
+        ("N = static_cast<StructType *>(POINTEE)->getNumElements();", False),
+        ("B.CreateRet(ConstantInt::get(POINTEE, 0));", True),
+        ("B.CreateRet(N ? ConstantInt::get(POINTEE, 0) : UndefValue::get(T));", False),
+    ],
+)
+def test_a_type_of_a_derived_class_stands_only_where_it_compiles(tree, code, is_direct):
+    cast = "IntegerType *I = B.getInt32Ty(); Value *P = B.CreateBitCast(R, I->getPointerTo());"
+    asked = code.replace("POINTEE", "P->getType()->getPointerElementType()")
+    assert (code.replace("POINTEE", "I") in migrated(tree, f"{cast} {asked} use(P);")) == is_direct
 
 
 def test_a_load_under_a_comparison_takes_the_type_that_was_compared(tree):

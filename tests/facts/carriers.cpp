@@ -421,3 +421,17 @@ struct Slot { Slot(const Slot &) = default; Slot(Slot &&) noexcept(true) = defau
 Slot w(Value *V) { return {V,1}; }
 void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
 Value *f(IRBuilder<> &B, Slot &S) { return B.CreateLoad(S.At); } // open: `w`
+
+// case: braces-of-a-loop-and-of-a-base
+struct Slots { Value *Count; };
+struct Pass { Pass(int, int); };
+struct Lower : Pass {
+  Slots Own;
+  Lower(Slots Given, int N) : Pass{N, N}, Own(Given) {}
+  void f(IRBuilder<> &B, Value *R, int N) {
+    for (int Each : {N, N + 1}) Own.Count = B.CreateBitCast(R, B.getInt8PtrTy());
+  }
+  void g(IRBuilder<> &B) {
+    B.CreateLoad(Own.Count); // is: B.getInt8Ty()
+  }
+};

@@ -354,7 +354,7 @@ void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
   T = U;
   B.CreateLoad(It->second); // open: cannot be kept
   Slots[0] = R;
-  B.CreateLoad(It->second); // open: may be changed while `It` points into it
+  B.CreateLoad(It->second); // open: may be changed before `It->second` is read
 }
 
 // case: elements-that-are-set-by-reference
@@ -407,4 +407,63 @@ void f(IRBuilder<> &B, Type *T) {
   if (T->isVoidTy())
     std::fill_n(Cleared, 1, nullptr);
   B.CreateLoad(Cleared[0]); // is: T
+}
+
+// case: iterators-that-only-read
+struct Scope {
+  std::map<std::string, Value *> Named;
+  std::vector<Value *> Ordered;
+  void declare(IRBuilder<> &B, Value *R) {
+    Named["a"] = B.CreateBitCast(R, B.getInt8PtrTy());
+    Ordered.push_back(B.CreateBitCast(R, B.getInt16Ty()->getPointerTo()));
+  }
+  void read(IRBuilder<> &B) {
+    for (auto It = Named.begin(); It != Named.end(); ++It)
+      B.CreateLoad(It->second); // is: B.getInt8Ty()
+    std::map<std::string, Value *>::iterator Found;
+    if ((Found = Named.find("a")) != Named.end())
+      B.CreateLoad(Found->second); // is: B.getInt8Ty()
+    for (auto &[Name, Slot] : Named)
+      B.CreateLoad(Slot); // is: B.getInt8Ty()
+    for (auto It = Ordered.rbegin(); It != Ordered.rend(); It++)
+      B.CreateLoad(*It); // is: B.getInt16Ty()
+  }
+};
+
+// case: iterators-that-write
+struct Scope {
+  std::map<int, Value *> ByStep, ByCopy, ByBinding, Other;
+  std::map<Value *, Value *> ByKey;
+  std::vector<Value *> Ordered;
+  void declare(IRBuilder<> &B, Value *R) {
+    Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+    ByStep[0] = P; ByCopy[0] = P; ByBinding[0] = P; Other[0] = P; ByKey[R] = P;
+    Ordered.push_back(P);
+  }
+  void write(Value *R) {
+    auto Stepped = ByStep.begin();
+    (++Stepped)->second = R;
+    std::map<int, Value *>::iterator Copied;
+    (Copied = ByCopy.find(0))->second = R;
+    for (auto &[Key, Slot] : ByBinding) Slot = R;
+    for (auto It = Ordered.begin(); It != Ordered.end(); ++It) *It = R;
+  }
+  void read(IRBuilder<> &B, std::map<int, Value *> &Given, bool C) {
+    B.CreateLoad(ByStep[0]); // open: may be changed by
+    B.CreateLoad(ByCopy[0]); // open: may be changed by
+    B.CreateLoad(ByBinding[0]); // open: may be changed by
+    B.CreateLoad(Ordered[0]); // open: may be changed by
+    auto It = Other.begin();
+    if (C) It = Given.begin();
+    B.CreateLoad(It->second); // open: `It->second`
+    for (auto &[Key, Slot] : ByKey)
+      B.CreateLoad(Key); // open: `Key`
+  }
+};
+
+// case: an-argument-by-subscript
+void f(IRBuilder<> &B, Module *M) {
+  auto *Type = FunctionType::get(B.getVoidTy(), {B.getInt64Ty(), B.getInt8PtrTy()}, false);
+  Function *F = Function::Create(Type, Function::ExternalLinkage, "f", M);
+  B.CreateLoad(&F->arg_begin()[1]); // is: B.getInt8Ty()
 }

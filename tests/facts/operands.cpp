@@ -253,3 +253,26 @@ void f(IRBuilder<> &B, Value *P, StructType *Pair) {
   B.CreateLoad(B.CreateConstGEP2_32(unseen(), 0, 1, "second")); // open:
   B.CreateLoad(B.CreateConstGEP2_32(Pair, P, 0, 1, "second")); // is: Pair->getElementType(1)
 }
+
+// case: a-character-chooses-a-case
+Type *pointerFor(IRBuilder<> &B, char Code) {
+  switch (Code) {
+  case 'w': return B.getInt32Ty()->getPointerTo();
+  case 'h': return B.getInt16Ty()->getPointerTo();
+  default: return B.getInt8PtrTy();
+  }
+}
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(B.CreateBitCast(R, pointerFor(B, 'h'))); // is: B.getInt16Ty()
+  B.CreateLoad(B.CreateBitCast(R, pointerFor(B, 'x'))); // open: has no name outside it
+}
+
+// case: other-overloads-of-a-known-name
+void f(IRBuilder<> &B, StructType *S, Value *R, std::string Digits, Function *F) {
+  Value *Zero = B.getInt32(0), *At = ConstantInt::get(B.getInt32Ty(), Digits, 10);
+  B.CreateLoad(B.CreateGEP(S, R, {Zero, At})); // is: GetElementPtrInst::getIndexedType(S, ArrayRef<Value *>({Zero, At}))
+  auto Name = unseen();
+  B.CreateLoad(B.CreateConstGEP2_32(R, 0, 1, Name)); // open: nothing tells
+  CallInst *Made = B.CreateCall(FunctionType::get(S->getPointerTo(), false), F);
+  B.CreateLoad(CallInst::Create(Made, None, Made)); // open: nothing tells
+}

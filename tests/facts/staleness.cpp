@@ -111,3 +111,47 @@ struct Gen {
 'unseenSlot()' = '{1}'
 'nextSlot()' = '{1}'
 'Scope::Vars[]' = '{self}.Ty'
+
+// case: a-type-member-that-is-used-twice
+struct Gen {
+  Type *Scratch, *Current;
+  Value *Count, *Slot;
+  Gen(IRBuilder<> &B) : Current(B.getInt32Ty()) {}
+  void start(IRBuilder<> &B, Value *R) {
+    Scratch = B.getInt32Ty();
+    Count = B.CreateBitCast(R, Scratch->getPointerTo());
+    Scratch = B.getInt8Ty();
+  }
+  void declare(IRBuilder<> &B, Value *R, Type *T) {
+    Type *Saved = Current;
+    Current = T;
+    Slot = B.CreateBitCast(R, Current->getPointerTo());
+    Current = Saved;
+  }
+  void read(IRBuilder<> &B) {
+    B.CreateLoad(Count); // is: B.getInt32Ty()
+    B.CreateLoad(Slot); // open: is written with a type that has no name
+  }
+};
+
+// case: keys-that-differ-only-in-a-literal
+struct Entry { Value *At; };
+std::map<std::string, Entry> Known;
+void f(IRBuilder<> &B, Value *R) {
+  Known["count"].At = B.CreateBitCast(R, B.getInt32Ty()->getPointerTo());
+  Known["flag"].At = B.CreateBitCast(R, B.getInt8PtrTy());
+  B.CreateLoad(Known["count"].At); // open: is written with types that differ
+}
+
+// case: a-key-that-moves-between-two-writes
+struct Entry { Value *At; };
+Entry Known[8];
+int Used;
+void fill(IRBuilder<> &B, Value *R) {
+  Known[Used].At = B.CreateBitCast(R, B.getInt32Ty()->getPointerTo());
+  Used++;
+  Known[Used].At = B.CreateBitCast(R, B.getInt8PtrTy());
+}
+void f(IRBuilder<> &B, int N) {
+  B.CreateLoad(Known[N].At); // open: is written with types that differ
+}

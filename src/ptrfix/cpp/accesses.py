@@ -131,12 +131,12 @@ def _of_range(view: View, ranged: Node, loop: Node, decays: bool) -> Access:
 def only_reads_elements(view: View, loop: Node) -> bool:
     """Whether a range-for changes no element, by its variable or by the range's own name."""
     declarator, ranged = loop.child_by_field_name("declarator"), loop.child_by_field_name("right")
-    name = syntax.declared_name(declarator) if declarator else None
-    if name is None or ranged is None or "[" in syntax.text(declarator or name):
+    if declarator is None or ranged is None:
         return False
     if has_word(loop.children[-1].text or b"", syntax.text(syntax.last_name(ranged))):
         return False
-    return all(access_of(view, each).use is Use.READ for each in flow.uses(view, name))
+    names = [each for each in syntax.descendants(declarator) if each.type == "identifier"]
+    return bool(names) and all(is_only_read(view, each) for each in names)
 
 
 def _vague(access: Access) -> Access:
@@ -246,6 +246,8 @@ def _of_handle(view: View, handle: Node) -> Access:
         entry = syntax.with_parentheses(parent)
         if entry.parent and syntax.text(entry.parent).endswith((".first", ".second")):
             return _of_element(view, entry.parent, None)
+        if (held := type_of(view, entry)) and held.pointers:
+            return _vague(_of_element(view, entry, None))
     if parent.type == "field_expression":
         call = parent.parent if syntax.is_field(parent, "function") else None
         name = syntax.callee_name(call) if call else ""
@@ -253,14 +255,24 @@ def _of_handle(view: View, handle: Node) -> Access:
             return Access(Use.CHANGE, call)
         is_entry = name in view.symbols.library.lists["entry-getters"]
         return _of_element(view, call if call and is_entry else parent, None)
-    if parent.type == "init_declarator" and (copy := parent.children[0]).type == "identifier":
-        for at in view.words.offsets(syntax.text(copy), copy.end_byte):
-            use = view.node_at(at, at + len(syntax.text(copy)))
-            local = find_local(view, syntax.text(copy), use)
-            if local and local.node == copy and _of_handle(view, use).use is not Use.READ:
-                return Access(Use.ESCAPE, parent)
-        return Access(Use.READ, parent)
+    if parent.type == "update_expression" or flow.assigned_value(handle):
+        return Access(Use.READ, parent) if syntax.is_discarded(parent) else _of_handle(view, parent)
+    if keeper := _local_keeping(view, handle):
+        is_read = all(_of_handle(view, each).use is Use.READ for each in flow.uses(view, keeper))
+        return Access(Use.READ if is_read else Use.ESCAPE, parent)
     return _of_address(view, handle)
+
+
+def _local_keeping(view: View, handle: Node) -> Node | None:
+    """The declared name of the local that is given a copy."""
+    user = handle.parent or handle
+    target = user.children[0]
+    if user.type == "init_declarator":
+        return target if target.type == "identifier" else None
+    # Two locals that are assigned to each other would be a cycle.
+    is_assigned = handle.type == "call_expression" and flow.assigned_value(target) == handle
+    local = find_local(view, syntax.text(target), target) if is_assigned else None
+    return local.node if local and local.type and not local.type.reference else None
 
 
 def _of_address(view: View, address: Node) -> Access:

@@ -17,7 +17,7 @@ ENTRY = 0
 
 
 class Guard(NamedTuple):
-    """What a branch knows: `tested` is true or false, or equals a case label's value."""
+    """What a branch knows: `tested` is true or false, or leads to a label's value or `default`."""
 
     tested: Node
     outcome: bool | Node

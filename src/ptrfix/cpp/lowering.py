@@ -337,9 +337,7 @@ class _Lowering:
         if self._targets.switches:
             switch, fallen = self._targets.switches[-1], self._here
             switch.defaults.extend([] if value else [node])
-            chosen = switch.point
-            if value is not None:
-                chosen = self._guard(chosen, Guard(switch.subject, value))
+            chosen = self._guard(switch.point, Guard(switch.subject, value or node.children[0]))
             self._join([fallen, chosen])
         else:
             self.graph.tangles.append(node)

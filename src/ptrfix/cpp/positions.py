@@ -6,6 +6,7 @@ from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.destinations import chooses_by_pointer
 from ptrfix.cpp.inference import callee, type_of
 from ptrfix.cpp.repair import follows_macro
+from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 
 _LOOSE_PARENTS = frozenset(
@@ -73,13 +74,28 @@ def _is_passed_to_one_type(view: View, argument: Node, listed: Node) -> bool:
         if each.signature.accepts(listed.named_child_count)
     ]
     if overloads and all(each.described for each in overloads):
-        # Templates such as `cast<T>` are sensitive to the static type.
-        return not any(each.type is None or "$" in each.type.name for each in overloads) and (
-            not syntax.template_arguments(call)
-        )
+        # Templates such as `cast<T>` and `makeArrayRef` are sensitive to the static type.
+        is_deduced = any(_is_deduced(each.type, call) for each in overloads)
+        return not (is_deduced or syntax.template_arguments(call) or narrows_result(view, call))
     parameters = {each.signature.parameters[index : index + 1] for each in overloads}
     is_template = any(each.generics for each in overloads)
     return len(parameters) == 1 and () not in parameters and not is_template
+
+
+def _is_deduced(result: CppType | None, call: Node) -> bool:
+    """In a method's result, the arguments of a template are those of its class."""
+    inner = () if result is None or syntax.receiver(call) else filter(None, result.arguments)
+    return result is None or any("$" in each.name for each in (result, *inner))
+
+
+def narrows_result(view: View, call: Node) -> bool:
+    """Whether another overload would give a more derived result, where that may matter."""
+    called = syntax.compact(call.children[0])
+    if not view.symbols.library.pattern("narrows-result").fullmatch(called):
+        return False
+    user = syntax.with_parentheses(call).parent or call
+    is_listed = user.type == "initializer_list" and syntax.call_taking(user) is not None
+    return not (is_listed or syntax.call_taking(call) or is_converted(view, call))
 
 
 def has_same_static_type(view: View, replaced: Node, replacement: Node) -> bool:

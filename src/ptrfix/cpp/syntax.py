@@ -203,6 +203,23 @@ def is_statement(node: Node) -> bool:
     return node.type.endswith(("_statement", "_loop")) or node.type == "declaration"
 
 
+def gives_value(statement: Node) -> bool:
+    """Whether it is the last one in GNU's `({ ... })`."""
+    around = statement.parent.parent if statement.parent else None
+    is_last = statement.next_named_sibling is None
+    return is_last and around is not None and around.type == "parenthesized_expression"
+
+
+def is_discarded(node: Node) -> bool:
+    """Whether nothing uses the value of the expression."""
+    parent = node.parent or node
+    if parent.type == "comma_expression":
+        return is_field(node, "left") or is_discarded(parent)
+    is_clause = is_field(node, "update") or is_field(node, "initializer")
+    is_statement = parent.type == "expression_statement"
+    return is_clause or (is_statement and not gives_value(parent))
+
+
 def index_of(subscript: Node) -> Node | None:
     """The `i` of `a[i]`."""
     indices = subscript.children[-1].named_children

@@ -8,14 +8,16 @@ from functools import cached_property, partial
 
 from tree_sitter import Node
 
-from ptrfix.cpp import lexing
+from ptrfix.cpp import lexing, syntax
 from ptrfix.cpp.branches import CONDITIONAL_KEYWORDS, Branch, Branches
+from ptrfix.cpp.expansion import UNKNOWN_STRING
 from ptrfix.cpp.lexing import Directive, Span
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.memo import Memo
 
 _MACRO_HEAD = re.compile(rb"#\s*define\s+\w+(?:\([^)]*\))?")
+_SPACE_OR_LITERAL = re.compile(rb"\s+|(\"[^\"]*\"|'[^']*')")
 _MACRO_WRAPPER = b"int _(){"
 
 
@@ -51,6 +53,16 @@ class View:
 
     def directives_in(self, span: Span) -> list[Directive]:
         return [each for each in self.directives if span.holds(each.start)]
+
+    def spelled(self, node: Node) -> str:
+        """The text to compare expressions by. Unlike `compact`, it keeps what literals hold."""
+        code, start = node.text or b"", node.start_byte
+        if UNKNOWN_STRING in code:
+            return f"{syntax.compact(node)}@{start}"  # it equals no other
+        return _SPACE_OR_LITERAL.sub(
+            lambda each: self.source[start + each.start() : start + each.end()] if each[1] else b"",
+            code,
+        ).decode("latin-1")
 
     def node_at(self, start: int, end: int) -> Node:
         return self.root.descendant_for_byte_range(start, end) or self.root

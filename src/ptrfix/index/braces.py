@@ -9,9 +9,9 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import Kind, declared_by
 from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
-from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.sharing import type_made
 from ptrfix.cpp.symbols import path_of
-from ptrfix.cpp.types import CppType, agreed, parse_type
+from ptrfix.cpp.types import CppType, parse_type
 
 
 def outermost_lists(body: Body) -> Iterator[Node]:
@@ -33,9 +33,19 @@ def made_by(body: Body, listed: Node, owner: str, carriers: list[str]) -> list[N
         return None if None in found else [one for each in found for one in each or ()]
     made, depth = target_of(body, listed)
     if made is None:
-        is_other = _is_passed_elsewhere(body, listed, carriers) or _fills_plain_struct(body, listed)
+        is_other = (
+            _is_range_of_values(listed)
+            or _is_passed_elsewhere(body, listed, carriers)
+            or _fills_plain_struct(body, listed)
+        )
         return [] if is_other else None
     return _made_as(body, listed, (made, depth), owner, carriers)
+
+
+def _is_range_of_values(listed: Node) -> bool:
+    """`for (x : {a, b})` takes its type from the items, so it fills no struct."""
+    is_range = listed.parent is not None and listed.parent.type == "for_range_loop"
+    return is_range and all(each.type != "initializer_list" for each in listed.named_children)
 
 
 def _fills_plain_struct(body: Body, listed: Node) -> bool:
@@ -141,11 +151,8 @@ def target_of(body: Body, listed: Node) -> tuple[CppType | None, int]:
         dimensions = parent.child_by_field_name("declarator")
         depth = syntax.text(dimensions).count("[") if dimensions else 0
         return calls.constructed_type(view, parent), depth
-    if parent.type == "field_initializer":
-        found = view.symbols.lookup(syntax.text(parent.children[0]), method_at(view, parent).scope)
-        return agreed(view.symbols.type_of(each, found.owner) for each in found.declarations), 0
-    if parent.type == "assignment_expression":
-        return type_of(view, parent.children[0]), 0
+    if parent.type in ("field_initializer", "assignment_expression"):
+        return type_made(view, parent), 0
     if parent.type == "return_statement":
         function = syntax.function_of(parent)
         result = function.child_by_field_name("type") if function else None

@@ -31,7 +31,7 @@ def _closed_cases(body: Body, frame: Frame) -> list[int]:
     closed = []
     for step, (subject, label) in body.graph.guards.items():
         if not isinstance(label, bool):
-            labels.setdefault(subject, {})[step] = syntax.compact(label)
+            labels.setdefault(subject, {})[step] = body.view.spelled(label)
         elif _truth_passed(frame, subject) is (not label):
             closed.append(step)
     for subject, cases in labels.items():
@@ -77,5 +77,5 @@ def _constant_passed(frame: Frame, subject: Node) -> str | None:
         return None
     if index >= len(arguments):
         return calls.default_argument(caller.view, call, index)
-    spelled = syntax.compact(arguments[index])
+    spelled = caller.view.spelled(arguments[index])
     return None if scopes.find_local(caller.view, spelled, arguments[index]) else spelled

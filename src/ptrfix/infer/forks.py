@@ -36,7 +36,7 @@ def fork_before(knowledge: Knowledge, definitions: Join) -> Value | None:
         has_say = _JUMP.search(statement.text or b"") or any(
             syntax.holds(statement, each) for each in assigned
         )
-        has_say = has_say and all(graph.leads(each, read) for each in outcomes)
+        has_say = has_say and sum(graph.leads(e, read) for e in outcomes) >= min(len(outcomes), 2)
         if has_say and may_flip(knowledge, Value(body, tested)):
             return Value(body, tested)
     return None

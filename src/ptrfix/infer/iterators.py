@@ -20,13 +20,17 @@ class Advance(NamedTuple):
 
 
 def advance_of(value: Value) -> Advance | None:
-    """For `x + 2`, `std::next(x)`, and a local that is stepped by `++`."""
+    """For `x + 2`, `&x[2]`, `std::next(x)`, and a local that is stepped by `++`."""
     node, symbol = value.node, syntax.operator(value.node)
     if node.type == "binary_expression" and symbol == "+":
         return _by_count(value.at(node.children[0]), syntax.text(node.children[-1]))
     if (arguments := syntax.arguments(node)) and syntax.compact(node.children[0]) == "std::next":
         start, *count = arguments
         return _by_count(value.at(start), syntax.text(count[0]) if count else "1")
+    element = node.children[-1] if node.type == "pointer_expression" and symbol == "&" else node
+    if element != node and element.type == "subscript_expression":
+        index = syntax.index_of(element)
+        return _by_count(value.at(element.children[0]), syntax.text(index)) if index else None
     if node.type == "update_expression" and symbol == "++":
         return _of_local(value.at(node.named_children[0]), int(node.children[0].type == "++"))
     found = _of_local(value, 0) if node.type == "identifier" else None

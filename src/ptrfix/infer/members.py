@@ -112,15 +112,20 @@ def stored_in(project: Index | None, value: Value, cell: Cell) -> Term:
         return unknown(value, f"other code may have set `{syntax.brief(value.node)}`")
     if project is None:
         return unknown(value, f"`{member_name(cell)}` is set elsewhere", member_name(cell))
-    return _all_writers(project, value, cell)
+    return _of_writers(project, value, cell, False)
+
+
+def ever_stored_in(project: Index, value: Value, cell: Cell) -> Join:
+    """That includes a value which its own function replaces before other code can see it."""
+    return _of_writers(project, value, cell, True)
 
 
 @remembered
-def _all_writers(project: Index, value: Value, cell: Cell) -> Join:
+def _of_writers(project: Index, value: Value, cell: Cell, with_replaced: bool) -> Join:
     """Joins are told apart by identity, so a cycle is seen only if it meets the same one."""
     name = member_name(cell)
     writers = writers_of(project, value.body.view.symbols, cell)
-    writes = [each for each in writers.writes if _is_seen(each, value)]
+    writes = [each for each in writers.writes if with_replaced or _is_seen(each, value)]
     branches = [Branch(written_by(each, name), Store(each)) for each in writes]
     doubt = writers.doubt or ("" if branches else "is never set in the project")
     # A number that starts as zero is used as it is, unlike a null pointer.
@@ -172,7 +177,7 @@ def spelling_of(body: Body, node: Node) -> str:
     names = (each for each in syntax.descendants(node) if each.type == "identifier")
     found = (scopes.find_local(body.view, syntax.text(each), each) for each in names)
     homes = [str(body.offset_of(each.node)) for each in found if each and each.node]
-    return " ".join([syntax.compact(node).removeprefix("this->"), *homes])
+    return " ".join([body.view.spelled(node).removeprefix("this->"), *homes])
 
 
 def _own_assignments(body: Body, node: Node) -> dict[int, Node]:
@@ -240,8 +245,7 @@ def _keeps_object(body: Body, target: Node) -> bool:
         None, (cell_of(body.view, each) for each in inner if each.type != "field_identifier")
     ):
         marks = changes_of(body, cell, may_write_anything)
-        is_local = cell.storage is Storage.LOCAL
-        if not steps or (is_local and body.graph.passes(steps[0], steps[-1], marks, ())):
+        if not steps or body.graph.passes(steps[0], steps[-1], marks, ()):
             return False
     return True
 

@@ -8,7 +8,7 @@ from ptrfix.cpp.cells import Cell, Storage, cell_of, is_unseen_constant
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.nullness import is_null
 from ptrfix.index.project import Index
-from ptrfix.infer import members, summaries, tables, tuples, variables
+from ptrfix.infer import entries, members, summaries, tuples, variables
 from ptrfix.infer.cases import is_reached
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import NOTHING, Branch, Join, Term, Value
@@ -26,7 +26,7 @@ def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
         yield unknown(
             value, f"`{syntax.text(node)}` may be set by a macro, or under too many `#if`s"
         )
-    elif element := tables.element_read(value) or tuples.part_read(value):
+    elif element := entries.element_read(value) or tuples.part_read(value):
         yield element
     elif is_null(view, node):
         yield NOTHING

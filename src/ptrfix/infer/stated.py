@@ -6,7 +6,7 @@ from ptrfix.cpp.inference import callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Member
 from ptrfix.index.functions import qualified_name, signature_of
-from ptrfix.infer import summaries, tables
+from ptrfix.infer import entries, summaries
 from ptrfix.infer.members import member_name
 from ptrfix.infer.terms import Across, Applied, Branch, Built, Join, Receiver, Role, Term, Value
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
@@ -25,13 +25,13 @@ def fact_about(facts: Facts, term: Applied, value: Value) -> Term | None:
         return None
     parts = tuple(holes.get(name) or Role(name) for name in names)
     told = parts[0] if len(template) == 1 and parts else Built(template, parts, value)
-    return tables.from_entry(value, told) if tables.table_read(value) else told
+    return entries.from_entry(value, told) if entries.table_read(value) else told
 
 
 def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
     """The keys that may name the value, and what fills the holes of a fact about it."""
     view, node = value.body.view, value.node
-    if table := tables.table_read(value):
+    if table := entries.table_read(value):
         keys, holes = _subject(table)
         return [f"{key}[]" for key in keys], holes
     if node.type == "call_expression":

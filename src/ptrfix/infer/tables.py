@@ -3,17 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from tree_sitter import Node
-
-from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Access, Use
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage, cell_of, table_of
-from ptrfix.cpp.changes import Life, life_of, runs_project_code, step_of, written_cells
+from ptrfix.cpp.cells import Cell, Storage, cell_of
+from ptrfix.cpp.changes import Life, life_of, runs_project_code, written_cells
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.views import View
 from ptrfix.index.accessors import gives_reference, member_given_by, writes_through_accessor
 from ptrfix.index.callees import functions_called
 from ptrfix.index.project import Index
@@ -22,7 +17,6 @@ from ptrfix.infer.causes import unknown
 from ptrfix.infer.contents import (
     copied_item,
     initial_item,
-    is_map,
     listed_item,
     owns_elements,
     stored_item,
@@ -43,88 +37,10 @@ from ptrfix.infer.terms import (
     Unknown,
     Value,
 )
-from ptrfix.infer.variables import in_own_frame, is_alias, range_read_by
+from ptrfix.infer.variables import in_own_frame, is_alias
 
 ANY_INDEX = Bounds(0, None)
 BoundsOf = Callable[[Term | None], Bounds]
-
-
-def element_read(value: Value) -> Term | None:
-    """`a[i]`, `a.back()` and `it->second` as an item of their table."""
-    body, node, table = value.body, value.node, table_read(value)
-    if table is None:
-        return None
-    held, index = type_of(body.view, table.node), None
-    if node.type == "subscript_expression" and held:
-        is_keyed = len(held.arguments) > 1 or "Map" in held.name
-        index = None if is_keyed else syntax.index_of(node)
-    local = _entry_local(value)
-    if local and _is_changed_between(body, table.node, node):
-        text = f"`{syntax.brief(table.node)}` may be changed while `{local.name}` points into it"
-        return unknown(value, text)
-    return from_entry(value, Applied("item", table, value.at(index) if index else None))
-
-
-def from_entry(read: Value, term: Term) -> Term:
-    """A term that stands where the iterator of `it->second` is made, as seen from the read."""
-    local = _entry_local(read)
-    if local is None or local.node is None:
-        return term
-    return Join(read, (Branch(term, Flow(range_read_by(read.body, local) or local.node, ())),))
-
-
-def table_read(value: Value) -> Value | None:
-    """The table that the expression takes an element of."""
-    view, node = value.body.view, value.node
-    if node.type == "subscript_expression":
-        held = type_of(view, table := syntax.unwrap(node.children[0]))
-        return None if held is None or calls.is_project_class(view, held) else value.at(table)
-    if node.type == "call_expression" and (container := table_of(view, node)):
-        is_entry = is_map(value.at(container)) and not syntax.arguments(node)  # as by `front()`
-        return None if is_entry else value.at(container)
-    if not _is_second(node):
-        return None
-    entry, local = _entry_of(node), _entry_local(value)
-    value = in_own_frame(value, local) if local else value
-    if local and (ranged := range_read_by(value.body, local)):
-        return value.at(ranged) if is_map(value.at(ranged)) else None
-    if local and local.node and not life_of(value.body, local.node).writes:
-        entry = flow.initializer(local) or entry
-    searched = _table_searched(view, entry)
-    return value.at(searched) if searched else None
-
-
-def _is_second(node: Node) -> bool:
-    return node.type == "field_expression" and syntax.text(node.children[-1]) == "second"
-
-
-def _entry_of(second: Node) -> Node:
-    """The `it` of `it->second` or `(*it).second`."""
-    entry = syntax.unwrap(second.children[0])
-    is_followed = entry.type == "pointer_expression" and syntax.operator(entry) == "*"
-    return syntax.unwrap(entry.children[-1]) if is_followed else entry
-
-
-def _entry_local(read: Value) -> Declaration | None:
-    entry = _entry_of(read.node) if _is_second(read.node) else None
-    return scopes.find_local(read.body.view, syntax.text(entry), entry) if entry else None
-
-
-def _table_searched(view: View, call: Node) -> Node | None:
-    table = syntax.receiver(call) if syntax.callee_name(call) == "find" else None
-    is_direct = table and syntax.operator(call.children[0]) == "."
-    return table if table and is_direct and calls.is_container(view, type_of(view, table)) else None
-
-
-def _is_changed_between(body: Body, table: Node, read: Node) -> bool:
-    """Only a local's elements are followed step by step. A member's are those of all writers."""
-    cell = cell_of(body.view, table)
-    if cell is None or cell.declared is None:
-        return False
-    life, start, end = life_of(body, cell.declared, True), step_of(body, table), step_of(body, read)
-    if start is None or end is None or life.has_escaped_by(end):
-        return True
-    return body.graph.passes(start, end, Marks(life.steps), [start])
 
 
 def item_of(

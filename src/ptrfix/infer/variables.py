@@ -40,6 +40,12 @@ def is_alias(body: Body, local: Declaration) -> bool:
     return bool(is_reference) or (is_view and not scopes.is_parameter(local))
 
 
+def is_binding(local: Declaration) -> bool:
+    """As the `a` of `auto [a, b]` is."""
+    holder = local.node.parent if local.node else None
+    return holder is not None and holder.type == "structured_binding_declarator"
+
+
 def is_never_written(body: Body, name: Node) -> bool:
     return not body.may_change_unseen(syntax.text(name)) and is_only_read(body.view, name)
 
@@ -221,13 +227,14 @@ def definition_of(value: Value) -> Iterator[Term]:
             [NOTHING] if held and (held.pointers or (held.is_builtin and not local.value)) else []
         )
     elif local.value.parent is not None and local.value.parent.type == "for_range_loop":
-        is_whole = value.node.parent and "structured" not in value.node.parent.type
         # A map's items are its values, and not the entries that a loop gets.
-        is_whole = is_whole and not calls.is_map(view, class_of(view, local.value))
+        is_keyed = calls.is_map(view, class_of(view, local.value))
+        is_last = value.node.next_named_sibling is None
+        is_item = (is_keyed and is_last) if is_binding(local) else not is_keyed
         element: Term = Applied("item", value.at(local.value))
         if changed := _changed_while_read(value.body, local.value):
             element = unknown(value, f"`{changed}` may be changed while the loop goes through it")
-        yield from [Join(value, (Branch(element, Flow(local.value, ())),))] if is_whole else []
+        yield from [Join(value, (Branch(element, Flow(local.value, ())),))] if is_item else []
 
 
 def _changed_while_read(body: Body, ranged: Node) -> str | None:

@@ -87,10 +87,10 @@ def _asks_kind(view: View, node: Node, subject: Node) -> bool:
     local = scopes.find_local(view, syntax.text(node), node)
     if local and local.node and local.value and is_only_read(view, local.node):
         node = local.value
-    asked = [syntax.compact(each) for each in syntax.arguments(node)]
+    asked = [view.spelled(each) for each in syntax.arguments(node)]
     is_question = syntax.callee_name(node) in view.symbols.library.lists["asks-kind"]
     is_current = is_question and not _is_assigned_between(view, subject, node)
-    return is_current and asked == [syntax.compact(subject)]
+    return is_current and asked == [view.spelled(subject)]
 
 
 def _is_sequence(view: View, kind: Node | None) -> bool:

@@ -187,7 +187,7 @@ def _assignment(
     edits = [Insertion(span.end, span.end, f", {name} = {text}")]
     # A bare comma would split the argument of a macro.
     is_argument = body.expansion and body.expansion.invocation_at(assignment.start_byte)
-    if _is_discarded(assignment):
+    if syntax.is_discarded(assignment):
         return None if is_argument else [*needs, Need(body.path, span.start, name, tuple(edits))]
     target = syntax.compact(assignment.children[0])
     is_enclosed = parent.type == "parenthesized_expression" and not is_argument
@@ -246,15 +246,6 @@ def _by_guarding_statement(
         if set(graph.nearest([end := graph.after[statement]], Marks(life.steps))) == set(held)
         and not any(graph.leads(step, life.reads, sorted({end, *life.steps})) for step in held)
     }
-
-
-def _is_discarded(node: Node) -> bool:
-    parent = node.parent or node
-    if parent.type == "comma_expression":
-        return syntax.is_field(node, "left") or _is_discarded(parent)
-    is_clause = syntax.is_field(node, "update") or syntax.is_field(node, "initializer")
-    is_statement = parent.type == "expression_statement"
-    return is_clause or (is_statement and not statements.gives_value(parent))
 
 
 def _has_added(code: Code) -> bool:

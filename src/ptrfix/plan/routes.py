@@ -26,7 +26,7 @@ from ptrfix.index.once import is_set_once
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_name
 from ptrfix.index.writers import Write, writers_of
-from ptrfix.infer.members import stored_in, test_for
+from ptrfix.infer.members import ever_stored_in, test_for
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
     Across,
@@ -268,7 +268,7 @@ class Carrier:
         )
         if is_reset or read is None:
             return False
-        return any(each.is_closed for each in self._codes_of(stored_in(project, read, cell)))
+        return any(each.is_closed for each in self._codes_of(ever_stored_in(project, read, cell)))
 
 
 def _is_followed_at_once(
@@ -276,16 +276,15 @@ def _is_followed_at_once(
 ) -> bool:
     """Whether `stored` is set anew, in the same object, before any code can read it."""
     body, graph = change.body, change.body.graph
-    base = syntax.compact(change.target or change.access.actor).removeprefix("this->")
-    base = base[
-        : len(base) - len(syntax.compact(syntax.last_name(change.target or change.access.actor)))
-    ]
+    target = change.target or change.access.actor
+    spelled = body.view.spelled(target).removeprefix("this->")
+    base = spelled.removesuffix(syntax.compact(syntax.last_name(target)))
     own = [
         each
         for each in partners
         if each.body is body
         and each.target
-        and syntax.compact(each.target).removeprefix("this->") == base + stored.name
+        and body.view.spelled(each.target).removeprefix("this->") == base + stored.name
     ]
     stops = sorted(filter(None, (step_of(body, each.access.actor) for each in own)))
     start = step_of(body, change.access.actor)
@@ -303,7 +302,7 @@ def _is_followed_at_once(
         node = graph.nodes[step]
         return node is not None and may_name(project, body, node, stored.name)
 
-    threats = [*_moves_of(body, change.target or change.access.actor), Marks(graph.acts, may_read)]
+    threats = [*_moves_of(body, target), Marks(graph.acts, may_read)]
     return not any(graph.passes(start, stop - 1, each, stops) for stop in stops for each in threats)
 
 

@@ -92,16 +92,9 @@ def is_sole(statement: Node) -> bool:
     return is_branch and statement.type in ("expression_statement", "return_statement")
 
 
-def gives_value(statement: Node) -> bool:
-    """Whether it is the last one in GNU's `({ ... })`."""
-    around = statement.parent.parent if statement.parent else None
-    is_last = statement.next_named_sibling is None
-    return is_last and around is not None and around.type == "parenthesized_expression"
-
-
 def after(body: Body, statement: Node, slot: str, text: str) -> list[Need] | None:
     span = own_text(body, statement)
-    if span is None or gives_value(statement):
+    if span is None or syntax.gives_value(statement):
         return None
     end = _rest_of_line(body, span.end) if _starts_line(body, span.start) else None
     at, gap = (span.end, " ") if end is None else (end, _newline(body, span.start))

@@ -177,7 +177,7 @@ def _trail(scene: Scene, subject: Node) -> dict[str, int]:
     pending = [(subject, 0)]
     for value, distance in pending:
         for node in syntax.descendants(value):
-            key = syntax.compact(node)
+            key = view.spelled(node)
             if key in found:
                 continue
             found[key] = distance
@@ -199,7 +199,7 @@ def _rank(scene: Scene, chain: _Chain, trail: Mapping[str, int]) -> tuple[int, i
     if distances := [trail[each] for each in (start.key, *start.locals) if each in trail]:
         return _ON_THE_TRAIL, min(distances) + cost
     # What the alignment is taken from tells more than a bystander. An index does not.
-    is_named = any(syntax.compact(each) == start.key for each in scene.operands)
+    is_named = any(scene.view.spelled(each) == start.key for each in scene.operands)
     is_value = scene.is_a(start.held, scene.view.symbols.library.habits.erasable)
     return _ELSEWHERE if cost else _VARIABLE, cost - _MAX_STEPS * (is_named and not is_value)
 

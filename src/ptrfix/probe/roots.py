@@ -36,7 +36,7 @@ def roots_of(scene: Scene) -> list[Thing]:
     occurrences: dict[str, list[Node]] = {}
     for node in (*scene.operands, *scene.earlier):
         if node.type in _PATHS and node in body.graph.after and not _is_only_a_name(node):
-            occurrences.setdefault(syntax.compact(node), []).append(node)
+            occurrences.setdefault(scene.view.spelled(node), []).append(node)
     before = scene.view.code[body.function.start_byte : scene.site.end_byte].decode("latin-1")
     found = []
     for key in dict.fromkeys([*occurrences, *reversed(_WORD.findall(before))]):
@@ -188,7 +188,7 @@ def _repeated(scene: Scene, occurrences: list[Node]) -> Thing | None:
         return None
     taken_as_is = [each for each in occurrences if _is_taken_as_is(each)]
     return thing._replace(
-        key=syntax.compact(node),
+        key=view.spelled(node),
         hops=node.type == "call_expression",
         is_alive=_lasts(scene, taken_as_is, [*spoilers, scene.endings(thing.held)]),
         locals=frozenset(

@@ -255,15 +255,18 @@ def _is_used_elsewhere(
     file: SourceFile, word: bytes, api_names: frozenset[bytes], may_go: re.Pattern[str]
 ) -> bool:
     code = file.masked
-    declares = re.compile(
-        rb"[\w>](?<!return)[\s*&]+%s\b|,\s*\*%s\s*[,;=]|%s\s*[({]" % ((word,) * 3)
-    )
+    variable = re.compile(rb"[\w>](?<!return)[\s*&]+%s\b|,\s*\*%s\s*[,;=]" % (word, word))
+    declares = re.compile(rb"%s|%s\s*[({]" % (variable.pattern, word))
     for at in word_offsets(code, word):
         statement = _statement_around(code, at)
         if declares.search(statement) or not api_names.isdisjoint(_WORD.findall(statement)):
             continue
         is_in_function = file.outline.block_at(at)[1]
-        if not (is_in_function and may_go.search(statement.decode("latin-1"))):
+        if not is_in_function:
+            return True
+        is_bare = not code[max(0, at - 2) : at].endswith((b".", b"->"))
+        is_shadowed = is_bare and variable.search(code, file.outline.declaration_at(at).start, at)
+        if not (is_shadowed or may_go.search(statement.decode("latin-1"))):
             return True
     return False
 

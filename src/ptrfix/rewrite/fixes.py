@@ -8,14 +8,13 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, positions, syntax
-from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.calls import is_library_call
 from ptrfix.cpp.destinations import may_alias
 from ptrfix.cpp.effects import is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import is_usable_name
+from ptrfix.cpp.subclasses import takes_subclass
 from ptrfix.cpp.views import View
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.spelling import Effort
@@ -97,7 +96,7 @@ def _build(
             return HIDDEN_MEMBER
     operand = snippets[0].node if rewrite.to is not None else None
     if operand is not None:
-        if _is_assigned_to(site, syntax.compact(operand)):
+        if _is_assigned_to(view, site, view.spelled(operand)):
             deletion = _delete(view, site.parent or site, site)
             return deletion._replace(unwraps=True) if isinstance(deletion, Fix) else deletion
         is_derived = snippets[0].is_derived and _may_replace_site(view, site, snippets[0])
@@ -136,9 +135,9 @@ def _build(
             return Refusal(reason, lacks_pointee=question.is_asking)
     edits = tuple(edit for layout in layouts for edit in layout.edits)
     replacement = _replacement(view, site, edits)
-    if _is_assigned_to(site, replacement):
+    if _is_assigned_to(view, site, replacement):
         return Refusal(f"`{replacement}` would be assigned to itself")
-    if comparison := _comparison_with(site, replacement):
+    if comparison := _comparison_with(view, site, replacement):
         assertion = positions.assertion_of(view, comparison)
         if assertion and syntax.operator(comparison) == "==" and not needs:
             return _delete(view, assertion, assertion)
@@ -190,24 +189,8 @@ def _styled(question: Question, piece: Piece) -> Piece:
 
 
 def _may_replace_site(view: View, site: Node, derived: Snippet) -> bool:
-    """A pointer to a derived class does, unless the site's own type is deduced and relied on."""
     old, new = type_of(view, site), derived.held
-    if old is None or new is None or old[:3] == new[:3] or positions.is_converted(view, site):
-        return True
-    user = syntax.with_parentheses(site).parent
-    if user is None or user.type in ("field_expression", "binary_expression", "cast_expression"):
-        return True
-    call = syntax.call_taking(site)
-    if call is not None and call.type == "call_expression":
-        return is_library_call(view, call) and not syntax.callee_name(call).startswith("make_")
-    if user.type != "init_declarator":
-        return call is not None
-    uses = flow.uses(view, syntax.declared_name(user))
-    return all(
-        access_of(view, each).use is Use.READ
-        and (each.parent or each).type != "conditional_expression"
-        for each in uses
-    )
+    return old is None or new is None or old[:3] == new[:3] or takes_subclass(view, site, new)
 
 
 def _operands(question: Question, regions: list[Span]) -> Iterator[Node]:
@@ -221,17 +204,17 @@ def _operands(question: Question, regions: list[Span]) -> Iterator[Node]:
     return (each for each in operands if any(r.covers(syntax.span(each)) for r in regions))
 
 
-def _is_assigned_to(site: Node, variable: str) -> bool:
+def _is_assigned_to(view: View, site: Node, variable: str) -> bool:
     target = site.parent.children[0] if site.parent else site
-    return flow.assigned_value(target) == site and syntax.compact(target) == variable
+    return flow.assigned_value(target) == site and view.spelled(target) == variable
 
 
-def _comparison_with(site: Node, replacement: str) -> Node | None:
+def _comparison_with(view: View, site: Node, replacement: str) -> Node | None:
     """The `==` or `!=` of which the site is one side, if the other is its replacement."""
     side = syntax.with_parentheses(site)
     if side.parent is None or syntax.operator(side.parent) not in ("==", "!="):
         return None
-    others = (syntax.compact(each) for each in side.parent.named_children if each != side)
+    others = (view.spelled(each) for each in side.parent.named_children if each != side)
     return side.parent if "".join(replacement.split()) in others else None
 
 

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, methods, positions, scopes, syntax
+from ptrfix.cpp.cells import is_unseen_constant
 from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.enums import is_enum
 from ptrfix.cpp.inference import accessed_class, class_of, member_of, type_of
 from ptrfix.cpp.views import View
 from ptrfix.llvm import idioms, kinds
@@ -41,6 +43,17 @@ def is_stored(view: View, node: Node) -> bool:
     return is_name and not scopes.find_local(view, syntax.text(node), node)
 
 
+def _is_integer(view: View, node: Node) -> bool:
+    """That includes an enumerator, and a constant or macro whose definition is out of sight."""
+    if (held := type_of(view, node)) is not None and held.resolved:
+        return held.is_integer or is_enum(view.symbols.includes, held.name.rpartition("::")[2])
+    node = syntax.unwrap(node)
+    if node.type in ("binary_expression", "unary_expression"):
+        return all(_is_integer(view, each) for each in node.named_children)
+    is_enumerated = held is not None and is_enum(view.symbols.includes, held.name)
+    return is_enumerated or is_unseen_constant(view, node) or calls.is_unseen_macro(view, node)
+
+
 def _may_be_type(view: View, node: Node) -> bool:
     symbols = view.symbols
     return symbols.is_a(class_of(view, node), symbols.library.habits.types) is not False
@@ -55,6 +68,7 @@ NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "folds_constants": idioms.folds_only_constants,
     "harmless": idioms.is_harmless,
     "inspected": idioms.is_inspected,
+    "integer": _is_integer,
     "label": idioms.is_label,
     "may_be_type": _may_be_type,
     "pointer": _is_declared_pointer,

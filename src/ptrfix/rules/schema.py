@@ -23,6 +23,7 @@ CONDITIONS = {
     "harmless": 1,
     "inspected": 1,
     "known": 1,
+    "integer": 1,
     "label": 1,
     "may_be_type": 1,
     "null": 1,

@@ -1,0 +1,48 @@
+"""Whether code still compiles, and does the same, with a pointer to a more derived class."""
+
+from tree_sitter import Node
+
+from ptrfix.cpp import calls, flow, positions, syntax
+from ptrfix.cpp.accesses import Use, access_of
+from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+
+
+def takes_subclass(view: View, node: Node, derived: CppType) -> bool:
+    """If the expression's static type becomes `derived`, as do the locals deduced from it."""
+    own = syntax.with_parentheses(node)
+    if own.parent is None or positions.is_converted(view, node):
+        return True
+    user = own.parent
+    match user.type:
+        case "field_expression" | "cast_expression" | "condition_clause" | "unary_expression":
+            return True
+        case "binary_expression" if syntax.operator(user) in ("==", "!="):
+            other = next(each for each in user.named_children if each != own)
+            return other.text in (b"0", b"nullptr", b"NULL") or _are_related(view, derived, other)
+        case "binary_expression":
+            return True
+        case "conditional_expression":
+            return syntax.is_field(own, "condition")
+        case "init_declarator":
+            return all(
+                access_of(view, each).use is Use.READ and takes_subclass(view, each, derived)
+                for each in flow.uses(view, syntax.declared_name(user))
+            )
+    call = syntax.call_taking(node)
+    return call is not None and (call.type != "call_expression" or _passes_on(view, call, derived))
+
+
+def _passes_on(view: View, call: Node, derived: CppType) -> bool:
+    name = syntax.callee_name(call)
+    if name == "static_cast":
+        return _are_related(view, derived, call)
+    is_deduced = name.startswith("make") or positions.narrows_result(view, call)
+    return calls.is_library_call(view, call) and not is_deduced
+
+
+def _are_related(view: View, derived: CppType, other: Node) -> bool:
+    """Pointers to two sibling classes can be neither compared nor cast."""
+    held, is_a = type_of(view, other), view.symbols.is_a
+    return held is not None and bool(is_a(derived, [held.name]) or is_a(held, [derived.name]))
