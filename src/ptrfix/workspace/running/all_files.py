@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 
 from ptrfix.workspace.running.context import Workspace
 from ptrfix.workspace.running.screening import process_file
@@ -22,11 +23,13 @@ def process_files(
     Nothing is written. `watch` sees each file's first outcome.
     """
     _check_promises(tasks, workspace)
-    outcomes = list(watch(_each_alone(tasks, workspace)))
-    if any(each.links or any(f.exits for f in each.findings) for each in outcomes):
-        from ptrfix.workspace.running.linking import linked
+    with ExitStack() as stack:
+        process = _processor(workspace, stack)
+        outcomes = list(watch(process(tasks)))
+        if any(each.links or any(f.exits for f in each.findings) for each in outcomes):
+            from ptrfix.workspace.running.linking import linked
 
-        outcomes = linked(tasks, outcomes, workspace, lambda due: list(_each_alone(due, workspace)))
+            outcomes = linked(tasks, outcomes, workspace, lambda due: list(process(due)))
     if any(each.compat for each in outcomes):
         from ptrfix.workspace.running.compat import with_compat_headers
 
@@ -45,16 +48,23 @@ def _check_promises(tasks: Sequence[Task], workspace: Workspace) -> None:
         check_one_space(workspace.project_for(os.path.dirname(paths[0])), paths, workspace)
 
 
-def _each_alone(tasks: Sequence[Task], workspace: Workspace) -> Iterator[Outcome]:
-    """On several cores when that pays."""
-    options = workspace.options
-    is_worthwhile = options.jobs or options.verify or len(tasks) >= _FILES_WORTH_A_POOL
-    workers = min(options.jobs or _default_jobs(), len(tasks)) if is_worthwhile else 1
-    if workers <= 1:
-        return (process_file(task, workspace) for task in tasks)
-    from ptrfix.workspace.running.workers import process_in_workers
+def _processor(
+    workspace: Workspace, stack: ExitStack
+) -> Callable[[Sequence[Task]], Iterator[Outcome]]:
+    """It starts workers once that pays, and then keeps to them."""
+    options, in_workers = workspace.options, None
 
-    return process_in_workers(tasks, workspace, workers)
+    def process(tasks: Sequence[Task]) -> Iterator[Outcome]:
+        nonlocal in_workers
+        is_worthwhile = options.jobs or options.verify or len(tasks) >= _FILES_WORTH_A_POOL
+        workers = min(options.jobs or _default_jobs(), len(tasks)) if is_worthwhile else 1
+        if in_workers is None and workers > 1:
+            from ptrfix.workspace.running.workers import worker_pool
+
+            in_workers = stack.enter_context(worker_pool(workspace, workers))
+        return in_workers(tasks) if in_workers else (process_file(e, workspace) for e in tasks)
+
+    return process
 
 
 def _default_jobs() -> int:

@@ -6,8 +6,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import contextmanager
 
 from ptrfix.errors import PtrfixError
 from ptrfix.workspace.disk.paths import shown
@@ -21,13 +22,30 @@ _START_METHOD = "fork" if sys.platform == "linux" else None
 _workspace: Workspace  # a worker's own, which lasts from batch to batch
 
 
-def process_in_workers(
-    tasks: Sequence[Task], workspace: Workspace, workers: int
-) -> Iterator[Outcome]:
-    batches = list(_batches(tasks, workers, workspace.options.verify))
+@contextmanager
+def worker_pool(
+    workspace: Workspace, workers: int
+) -> Iterator[Callable[[Sequence[Task]], Iterator[Outcome]]]:
+    """The workers last from one list of files to the next, and so does what they have read."""
     gc.freeze()  # a worker's collector would otherwise copy every page that it inherits
     context = multiprocessing.get_context(_START_METHOD)
     pool = ProcessPoolExecutor(workers, context, _start_worker, (workspace,))
+    is_done = False
+    try:
+        yield lambda tasks: _outcomes(
+            pool, tasks, _batches(tasks, workers, workspace.options.verify)
+        )
+        is_done = True
+    finally:
+        with stops_deferred():
+            for worker in () if is_done else multiprocessing.active_children():
+                worker.terminate()
+            pool.shutdown(cancel_futures=True)
+
+
+def _outcomes(
+    pool: ProcessPoolExecutor, tasks: Sequence[Task], batches: Iterable[Sequence[Task]]
+) -> Iterator[Outcome]:
     done = 0
     try:
         # Python drops an exception that is raised in the handlers around a fork.
@@ -41,12 +59,6 @@ def process_in_workers(
         raise PtrfixError(
             f"a worker process died; {shown(tasks[done].path)} and the files after it were not done"
         ) from None
-    finally:
-        with stops_deferred():
-            if done < len(tasks):
-                for worker in multiprocessing.active_children():
-                    worker.terminate()
-            pool.shutdown(cancel_futures=True)
 
 
 def _batches(tasks: Sequence[Task], workers: int, are_slow: bool) -> Iterator[Sequence[Task]]:
