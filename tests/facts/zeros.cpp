@@ -38,3 +38,14 @@ struct Gen {
     B.CreateLoad(P); // travels: local
   }
 };
+
+// case: a-zero-that-is-cast
+Value *slot(IRBuilder<> &B, Value *R) {
+  if (!R) return (Value *)0;
+  return B.CreateBitCast(R, B.getInt8PtrTy());
+}
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(slot(B, R)); // is: B.getInt8Ty()
+  Value *Null = B.CreateGEP((Type *)0, R, B.getInt32(1));
+  B.CreateLoad(Null); // open:
+}

@@ -43,3 +43,16 @@ llvm::Value *readEither(llvm::IRBuilder<> &B, llvm::Value *Raw, int Kind) {
   else
     return Raw;
 }
+
+void trace(IRBuilder<> &B, Module &M, Value *Id) {
+  Value *Enter = M.getOrInsertFunction("enter", B.getVoidTy(), B.getInt32Ty()).getCallee();
+  B.CreateCall(Enter, Id);
+  FunctionCallee Leave = M.getOrInsertFunction("leave", B.getVoidTy());
+  B.CreateCall(Leave.getCallee());
+}
+
+uint64_t lengthOf(GlobalVariable *Table) {
+  if (auto *Pointer = dyn_cast<PointerType>(Table->getType()))
+    return Pointer->getElementType()->getArrayNumElements();
+  return 0;
+}

@@ -15,7 +15,8 @@ from ptrfix.cpp.lexing import Span, closing_bracket
 from ptrfix.memo import remembered
 
 _HEAD = re.compile(rb"#\s*(define|undef)\s+(\w+)(?:\(([^)]*)\))?")
-_TOKEN = re.compile(rb'"[^"]*"|\'[^\']*\'|\w+|##|[-+*/%&|^<>=!:.]+|[^\s\\]')
+_NUMBER = rb"\.?\d(?:[eEpP][-+]|[\w.'])*"
+_TOKEN = re.compile(_NUMBER + rb'|"[^"]*"|\'[^\']*\'|\w+|##|\[\[|\]\]|[-+*/%&|^<>=!:.]+|[^\s\\]')
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 _OPENS_CALL = re.compile(rb"\s*\(")
 _RUNS_CODE = re.compile(rb"[=.]|->|\+\+|--|\w\s*\(")
@@ -23,6 +24,7 @@ _MAX_TOKENS = 200_000
 # The length of an array, without spaces and parentheses.
 COUNT = re.compile(rb"sizeof(\w+)/sizeof(?:\1\[0\]|\*\1)")
 UNKNOWN_STRING = b"__unknown_string"
+UNCERTAIN = "if ( 0 ) {"  # opens each body of a macro that differs between builds
 
 
 class Definition(NamedTuple):
@@ -204,8 +206,10 @@ class Expander:
         if is_certain:
             return bodies[0]
         # Any of the bodies may run, or none, and the value is unknown.
-        choices = [each for body in bodies for each in (*_made("if(0){"), *body, *_made(";}"))]
+        choices = [each for body in bodies for each in (*_made(UNCERTAIN), *body, *_made(";}"))]
         opening, closing = ("{", "}") if _are_statements(bodies) else ("({", "})")
+        if any(map(_heads_if, bodies)):
+            opening, closing = "if(({", "}))"
         return [*_made(opening), *choices, *_made(closing)]
 
     def _substituted(
@@ -265,6 +269,12 @@ def _are_statements(bodies: list[list[Token]]) -> bool:
     """Then a use needs no `;`."""
     texts = [[each.text for each in body] for body in bodies if body]
     return bool(texts) and all(b";" in each and each[-1] in (b";", b"}") for each in texts)
+
+
+def _heads_if(body: list[Token]) -> bool:
+    """As in `#define IF_DEBUG if (Verbose)`, which governs the statement after it."""
+    text = b"".join(each.text for each in body)
+    return text.startswith(b"if(") and closing_bracket(text, 2) == len(text) - 1
 
 
 def _counts_elements(definition: Definition) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp.declarations import declared_by
+from ptrfix.cpp.expansion import UNCERTAIN
 from ptrfix.scanning import offsets
 
 # As in `FOR_EACH(Value *v, list)`.
@@ -15,7 +16,6 @@ _DECLARED_IN_ARGUMENT = re.compile(
 )
 # A macro on a line of its own reads as the type of the variable that the next line assigns.
 _ASSIGNED_AFTER_MACRO = re.compile(rb"[;{}]\s*[A-Z][A-Z\d_]{2,}[ \t\r]*\n\s*([A-Za-z_]\w*)\s*=")
-_UNCERTAIN = b"if ( 0 ) {"  # opens each body of a macro that differs between builds
 
 
 def hidden_names(code: bytes, root: Node) -> frozenset[str]:
@@ -26,7 +26,7 @@ def hidden_names(code: bytes, root: Node) -> frozenset[str]:
 
 
 def _declared_in_some_builds(code: bytes, root: Node) -> Iterator[str]:
-    for end in (at + len(_UNCERTAIN) for at in offsets(code, _UNCERTAIN)):
+    for end in (at + len(UNCERTAIN) for at in offsets(code, UNCERTAIN.encode())):
         brace = root.descendant_for_byte_range(end - 1, end)
         for statement in brace.parent.named_children if brace and brace.parent else ():
             if statement.type == "declaration":

@@ -17,10 +17,12 @@ _DEREFERENCES = (("field_expression", "->"), ("pointer_expression", "*"))
 
 
 def is_null(view: View, node: Node) -> bool:
-    """That includes a 0 which is assigned or returned as a pointer."""
+    """That includes a 0 which is assigned, returned or cast as a pointer."""
     if node.type != "number_literal" or node.text != b"0" or node.parent is None:
         return node.type == "null"
     user = node.parent
+    if user.type == "cast_expression":
+        return "*" in syntax.text(user.children[1])
     if user.type == "argument_list" and user.named_child_count == 1 and user.parent:
         user = user.parent
     is_given = user.type in _GIVING or flow.assigned_value(user.children[0]) == node

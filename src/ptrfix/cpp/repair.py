@@ -7,6 +7,7 @@ from itertools import islice
 from tree_sitter import Node
 
 from ptrfix.cpp import syntax
+from ptrfix.cpp.gaps import gaps_in
 from ptrfix.cpp.lexing import Span, closing_bracket
 
 _MACRO = re.compile(rb"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[A-Z]{3,}|__\w+|PRI[a-zX]\w+)\b(\s*\()?")
@@ -29,7 +30,7 @@ def parse_repaired(
     """Parse `code`. The names at the offsets `called` are those of functions, not of types."""
     root = parse(code)
     if root.has_error:
-        code, root = _without_macros(code, root)
+        code, root = _without_macros(*_without_gaps(code, root))
     # With a `;`, what a loop macro's arguments call stays in sight. Not every head reads well so.
     for may_keep in (True, False):
         if heads := list(_loops_misread(code, root)):
@@ -100,6 +101,16 @@ def _may_initialise(listed: Node) -> bool:
     """The parameters of a definition, a lambda or a member are what they seem."""
     holder = next((e for e in syntax.ancestors(listed) if "declarator" not in e.type), None)
     return holder is not None and holder.type == "declaration"
+
+
+def _without_gaps(code: bytes, root: Node) -> tuple[bytes, Node]:
+    for places in gaps_in(code):
+        repaired = bytearray(code)
+        for start, end, stand_in in places:
+            repaired[start:end] = stand_in
+        if damage(candidate := syntax.parse(bytes(repaired))) < damage(root):
+            code, root = bytes(repaired), candidate
+    return code, root
 
 
 def _without_macros(code: bytes, root: Node) -> tuple[bytes, Node]:

@@ -136,7 +136,7 @@ def _is_only_mention(before: bytes) -> bool:
 
 
 def _parse_declaration(code: bytes, block: Block, name: str) -> Iterator[Declaration]:
-    if code.endswith(b"}") and (body := re.search(rb"\)[^(){}]*\{", code)):
+    if code.endswith(b"}") and (body := re.search(rb"\)[^(){}=]*\{", code)):
         code = code[: body.end()] + b"}"
     if block.is_class:
         wrapper = parse_repaired(b"struct _ {" + code + b"};").children[0]

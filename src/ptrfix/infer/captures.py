@@ -1,6 +1,6 @@
 """The terms that a match captures, and those that a template makes of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TypeGuard
 
 from tree_sitter import Node
@@ -14,6 +14,7 @@ from ptrfix.rules.schema import Condition, Pattern
 from ptrfix.rules.templates import Hole, Template
 
 _WITH_RECEIVER = ("call_expression", "field_expression")
+_SENTINELS = ("null", "number_literal", "cast_expression")
 
 Captures = Mapping[str, Term]
 
@@ -68,6 +69,13 @@ def has_pack(rest: Built) -> bool:
     """Then the position of an argument is not known."""
     values = (each for each in rest.parts if isinstance(each, Value))
     return any(each.node.type == "parameter_pack_expansion" for each in values)
+
+
+def in_braces(rest: Built) -> Iterator[Term]:
+    """The arguments as a list, unless one is a pack, or a 0 or null that may end them."""
+    nodes = (each.node for each in rest.parts if isinstance(each, Value))
+    if not has_pack(rest) and all(each.type not in _SENTINELS for each in nodes):
+        yield rest._replace(template=("{", *rest.template, "}"))
 
 
 def instantiate(template: Template, captures: Captures) -> Term:

@@ -13,6 +13,7 @@ from ptrfix.infer.captures import (
     Captures,
     captures_at,
     has_pack,
+    in_braces,
     instantiate,
     is_rest,
     name_in,
@@ -213,6 +214,9 @@ class Knowledge:
         if term.name == "item" and is_rest(subject):
             chosen = subject.parts[self.numbers.bounds(term.position).as_slice]
             yield from chosen if len(chosen) == 1 and not has_pack(subject) else ()
+            return
+        if term.name == "in_braces" and is_rest(subject):
+            yield from in_braces(subject)
             return
         if isinstance(subject, Value):
             if (told := stated.fact_about(self.facts, term, subject)) is not None:

@@ -126,6 +126,9 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
         feeders = feeding_statements(view, list(filter(remains.has, uses)))
         if feeders is not None and _deletes(view, remains, [statement, *feeders], api_names):
             return True
+    if not any(map(remains.has, uses)) and (edit := _as_plain_test(view, local, scope)):
+        insort(remains.deletions, edit)
+        return True
     return any(_is_always_read(view, use, local.node) for use in filter(remains.has, uses))
 
 
@@ -176,6 +179,29 @@ def _is_always_compiled(view: View, use: Node, declared: Node) -> bool:
     )
 
 
+def _may_be_used_unseen(view: View, local: Declaration, scope: Span) -> bool:
+    """In another branch of an `#if`, or by a macro."""
+    offsets = word_offsets(view.masked, local.name.encode("latin-1"), *scope)
+    is_hidden = any(view.code[at] == ord(" ") for at in offsets)
+    return is_hidden or flow.is_named_by_macro(view, local.name)
+
+
+def _as_plain_test(view: View, local: Declaration, scope: Span) -> Edit | None:
+    """`if (auto *x = dyn_cast<T>(y))` becomes `if (isa<T>(y))`."""
+    declaration, call = syntax.statement_of(local.node or view.root), local.value
+    clause, lists = declaration.parent, view.symbols.library.lists
+    if clause is None or clause.type != "condition_clause" or call is None:
+        return None
+    if syntax.callee_name(call) not in lists["downcast"] or _may_be_used_unseen(view, local, scope):
+        return None
+    function, name = call.children[0], syntax.last_name(call.children[0])
+    start, (test,) = declaration.start_byte, lists["class-test"]
+    if view.source[start : name.end_byte] != view.code[start : name.end_byte]:
+        return None  # a comment would be lost
+    qualifier = view.code[function.start_byte : name.start_byte]
+    return Edit(start, name.end_byte, qualifier + test.encode())
+
+
 def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | None:
     if local.node is None or local.kind is not Kind.VARIABLE:
         return None
@@ -184,9 +210,7 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
         return None
     if statement.parent is None or statement.parent.type != "compound_statement":
         return None
-    word = local.name.encode("latin-1")
-    is_hidden = any(view.code[at] == ord(" ") for at in word_offsets(view.masked, word, *scope))
-    if is_hidden or flow.is_named_by_macro(view, local.name):
+    if _may_be_used_unseen(view, local, scope):
         return None
     has_effects = local.value is not None and not is_pure(view, local.value)
     if has_effects or view.directives_in(syntax.span(statement)):

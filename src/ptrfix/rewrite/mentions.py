@@ -43,7 +43,7 @@ def why_it_may_be_used(view: View, name: Span) -> str | None:
     """For a name that is not being declared."""
     node = _whole_name(view.node_at(*name))
     # The repair blanks the arguments of a macro if they are not C++.
-    is_blanked = syntax.span(view.node_at(*name)) != name
+    is_blanked = repair.is_blanked(view.code, view.root, name.start)
     is_called = view.code[name.end :].lstrip().startswith(b"(")
     is_damaged = is_blanked or repair.is_damaged(node)
     is_made = node.parent is not None and node.parent.type == "new_expression"

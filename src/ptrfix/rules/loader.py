@@ -28,7 +28,7 @@ _PATTERN_KEYS = (
     *("contains", "regex", "in-strings", "within"),
     *SIGNS,
 )
-PRIMITIVES = ("item", "length")  # properties of arrays and lists, which `infer` works out
+PRIMITIVES = ("item", "length", "in_braces")  # properties of lists, which `infer` works out
 _NARROWING_KEYS = ("query", "args", "types", "unless")
 _LIFETIME_KEYS = ("deprecated", "removed", "changes-meaning")
 

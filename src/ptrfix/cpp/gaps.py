@@ -1,0 +1,48 @@
+"""Valid code that the grammar cannot read, each with a stand-in of the same length.
+
+A stand-in must promise no more than the original, and lie in an expression that is never copied.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+_Gap = tuple[bytes, Callable[[bytes], bytes]]  # a regex, and what becomes of its only group
+
+
+def _blank(text: bytes) -> bytes:
+    return b" " * len(text)
+
+
+_GAPS: tuple[_Gap, ...] = (
+    # `typeid(T *)`, `va_arg(list, T *)` and `new T *[n]`
+    (rb"\b(?:typeid\s*\(|va_arg\s*\([^(),]+,)[\w:<>\s]+(\*[\s*]*)\)", _blank),
+    (rb"\bnew\s[\w:<>\s]+(\*[\s*]*)\[", _blank),
+    # `offsetof(T, a.b[1])`
+    (rb"\boffsetof\s*\([\w:\s]+,\s*\w+\s*([.\[][\w.\[\]\s]*)\)", _blank),
+    # A default argument in braces.
+    (
+        rb"[(,][^(),;{}.=]*[\w>&*][\s&*]+\w*\s*=\s*(\{\s*\})(?=\s*[,)])",
+        lambda e: b"_".ljust(len(e)),
+    ),
+    # `T &x(a->b);`
+    (
+        rb"[;{}]\s*(?:const\s+)?(?!return\b)\w[\w:<>]*\s*&\s*\w+\s*(\([\w.>\s-]+\))(?=\s*;)",
+        lambda e: b"=%s " % e[1:-1],
+    ),
+    # `(object->*method)(...)`
+    (
+        rb"\(\s*\w+\s*(->\*|\.\*)(?:[^()]|\((?:[^()]|\([^()]*\))*\))+\)\s*\(",
+        lambda e: b"+".center(len(e)),
+    ),
+    # `object.operator->()` and `object.operator bool()`
+    (rb"(?:\.|->)\s*operator(\s*->|\s+bool)\s*\(", lambda e: b"_" * len(e)),
+    # GNU's `case 1 ... 3:`, which no constant then equals.
+    (rb"\bcase\s[\w:'\s]+?(\.\.\.)", lambda _: b" + "),
+)
+
+
+def gaps_in(code: bytes) -> Iterator[list[tuple[int, int, bytes]]]:
+    """For each kind, the bounds and the stand-in of every place that has it."""
+    for regex, stand_in in _GAPS:
+        if found := [(*each.span(1), stand_in(each[1])) for each in re.finditer(regex, code)]:
+            yield found

@@ -1,0 +1,46 @@
+// Valid code that the grammar cannot read. A helper with a syntax error would have no summary.
+
+// case: types-and-members-as-operands
+struct Frame { struct { int Depth; } Inner; int &depth(); };
+Value *slot(IRBuilder<> &B, Frame *F, void (Frame::*Hook)(), std::vector<int> Extra = {}) {
+  bool IsValue = typeid(Value *) == typeid(Frame *);
+  Value **Spare = new Value *[offsetof(Frame, Inner.Depth)];
+  auto &Inner(F->Inner);
+  (F->*Hook)();
+  return B.CreateBitCast(Spare[0], B.getInt8PtrTy());
+}
+void f(IRBuilder<> &B, Frame *F) {
+  B.CreateLoad(slot(B, F, nullptr)); // is: B.getInt8Ty()
+}
+
+// case: a-range-of-cases
+Type *pointerFor(IRBuilder<> &B, int Kind) {
+  switch (Kind) {
+  case 1 ... 3: return B.getInt8PtrTy();
+  case 4: return B.getInt16Ty()->getPointerTo();
+  }
+  abort();
+}
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(B.CreateBitCast(R, pointerFor(B, 4))); // is: B.getInt16Ty()
+  B.CreateLoad(B.CreateBitCast(R, pointerFor(B, 2))); // open: has no name outside it
+}
+
+// case: tokens-in-a-macro
+#define REQUIRE(x) do { if (!(x)) [[unlikely]] { abort(); } } while (0)
+#ifdef VERBOSE
+#define IF_TRACED if (true)
+#else
+#define IF_TRACED if (false)
+#endif
+Value *slot(IRBuilder<> &B, Value *R, double Scale) {
+  REQUIRE(Scale < 1.5e-3);
+  IF_TRACED { R->dump(); }
+  return B.CreateBitCast(R, B.getInt8PtrTy());
+}
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = slot(B, R, 0);
+  B.CreateLoad(P); // is: B.getInt8Ty()
+  IF_TRACED P = B.CreateAlloca(B.getInt64Ty());
+  B.CreateLoad(P); // travels: local
+}
