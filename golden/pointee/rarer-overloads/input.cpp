@@ -1,6 +1,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MatrixBuilder.h"
+#include "llvm/IR/Module.h"
 using namespace llvm;
 
 struct Cell {
