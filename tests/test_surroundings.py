@@ -130,6 +130,12 @@ def test_a_type_of_a_derived_class_stands_only_where_it_compiles(tree, code, is_
     assert (code.replace("POINTEE", "I") in migrated(tree, f"{cast} {asked} use(P);")) == is_direct
 
 
+def test_a_choice_of_callees_gives_a_function_type(tree):
+    given = "CallInst *C = cast<CallInst>(R); Function *F = C->getCalledFunction();"
+    after = migrated(tree, f"{given} B.CreateCall(F ? F : C->getCalledOperand());")
+    assert "B.CreateCall(cast<FunctionType>(" in after
+
+
 def test_a_load_under_a_comparison_takes_the_type_that_was_compared(tree):
     code = "if (A->getType() == T->getPointerTo()) B.CreateLoad(A);"
     assert "CreateLoad(T, A)" in migrated(tree, code)

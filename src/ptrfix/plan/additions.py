@@ -9,7 +9,7 @@ from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import local_cell
 from ptrfix.cpp.inference import type_of_local
-from ptrfix.cpp.types import parse_type
+from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.infer.terms import Branch, Term, Value, chain_of
 from ptrfix.plan.code import Added, Code
 from ptrfix.plan.naming import name_for
@@ -41,8 +41,7 @@ class Adder:
         local = scopes.local_named(body.view, node)
         cell = local_cell(local, type_of_local(body.view, local)) if local else None
         leaf = Added(companion_name(self.term, variable), body, cell)
-        held = parse_type(self.type_name) if "*" in self.type_name else None
-        return Code((leaf,), held and held._replace(resolved=True), is_indirect=True)
+        return Code((leaf,), type_named(self.type_name), is_indirect=True)
 
     def value_of(
         self, branch: Branch, body: Body, at: Node, fits: Callable[[Code], bool] = bool
@@ -62,6 +61,12 @@ class Adder:
             if (text := written_at(code, place)) is not None:
                 return as_text(text, body), list(code.needs)
         return None
+
+
+def type_named(type_name: str) -> CppType | None:
+    """None for the C API's handle."""
+    held = parse_type(type_name) if "*" in type_name else None
+    return held and held._replace(resolved=True)
 
 
 def declaring(type_name: str, name: str) -> str:

@@ -35,7 +35,7 @@ from ptrfix.infer.terms import (
 )
 from ptrfix.infer.variables import is_definition
 from ptrfix.llvm.api import Api
-from ptrfix.plan.additions import Adder, companion_name
+from ptrfix.plan.additions import Adder, companion_name, type_named
 from ptrfix.plan.choosing import (
     best_of,
     has_macro_operand,
@@ -337,7 +337,7 @@ class Speller:
         if not is_steady or may_flip(self.knowledge, condition):
             return
         yes, no = arms[0], arms[1]
-        name = self._type_name(join.end)
+        name, held = self._type_name(join.end), None
         if yes.held is None or no.held is None or yes.held.name != no.held.name:
             # Two classes of type have no common type of their own accord.
             if name is None:
@@ -348,8 +348,9 @@ class Speller:
                 if is_base or not name.endswith("*")
                 else Code((f"static_cast<{name}>(", yes, ")"))
             )
+            held = type_named(name)
         asked = yes.asked or no.asked
-        yield from [] if asked else [Code((test, " ? ", yes, " : ", no), is_postfix=False)]
+        yield from [] if asked else [Code((test, " ? ", yes, " : ", no), held, is_postfix=False)]
 
     def _adder(self, term: Term) -> Adder | None:
         facts = self.knowledge.facts
