@@ -96,3 +96,18 @@ void g(IRBuilder<> &B, Value *P, List &All, Item *E) {
     _, text = applied(tree, "a.cpp", CPP_HEAD + source)
     assert ", PTy = U;\n  B.CreateLoad(PTy, P);" in text
     assert "EACH_ITEM(E, All)\n  use(P);" not in text
+
+
+@pytest.mark.parametrize(
+    ("using", "test"), [("using namespace llvm;", "isa"), ("using llvm::dyn_cast;", "dyn_cast")]
+)
+def test_a_condition_loses_the_variable_that_is_no_longer_read(tree, using, test):
+    source = f"""#include "llvm/IR/GlobalVariable.h"
+{using}
+llvm::Type *f(llvm::GlobalVariable *G) {{
+  if (auto *P = dyn_cast<llvm::PointerType>(G->getType())) return P->getElementType();
+  return nullptr;
+}}
+"""
+    _, text = applied(tree, "a.cpp", source)
+    assert f"if ({test}<llvm::PointerType>(G->getType())) return G->getValueType();" in text

@@ -120,6 +120,7 @@ def test_a_cast_from_one_key_to_another_leaves_its_assignment(tree):
         ("N = POINTEE == StructType::get(T, T);", False),
         ("auto *Held = POINTEE; N = Held == StructType::get(T, T);", False),
         ("N = static_cast<StructType *>(POINTEE)->getNumElements();", False),
+        ("auto Both = std::pair(POINTEE, R); Both.first = T;", False),
         ("B.CreateRet(ConstantInt::get(POINTEE, 0));", True),
         ("B.CreateRet(N ? ConstantInt::get(POINTEE, 0) : UndefValue::get(T));", False),
     ],

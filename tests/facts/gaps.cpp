@@ -24,6 +24,7 @@ Type *pointerFor(IRBuilder<> &B, int Kind) {
 void f(IRBuilder<> &B, Value *R) {
   B.CreateLoad(B.CreateBitCast(R, pointerFor(B, 4))); // is: B.getInt16Ty()
   B.CreateLoad(B.CreateBitCast(R, pointerFor(B, 2))); // open: has no name outside it
+  B.CreateLoad(B.CreateBitCast(R, pointerFor(B, 1 + 3))); // open: has no name outside it
 }
 
 // case: tokens-in-a-macro

@@ -467,3 +467,38 @@ void f(IRBuilder<> &B, Module *M) {
   Function *F = Function::Create(Type, Function::ExternalLinkage, "f", M);
   B.CreateLoad(&F->arg_begin()[1]); // is: B.getInt8Ty()
 }
+
+// case: ways-into-a-table-that-are-not-described
+struct Scope {
+  std::map<int, Value *> Backwards;
+  other::flat_map<int, Value *> Foreign, Untouched;
+  std::vector<Value *> Erased;
+  void declare(IRBuilder<> &B, Value *R) {
+    Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+    Backwards[0] = P; Foreign[0] = P; Untouched[0] = P;
+    Erased.push_back(P);
+  }
+  void write(Value *R) {
+    Backwards.rbegin()->second = R;
+    Foreign.at(0) = R;
+    std::vector<Value *>::iterator Next;
+    Next = Erased.erase(Erased.begin());
+    *Next = R;
+  }
+  void read(IRBuilder<> &B) {
+    B.CreateLoad(Backwards[0]); // open: is a parameter
+    B.CreateLoad(Erased[0]); // open: may be changed by
+    Value *P = Foreign[0], *Q = Untouched.count(0) ? Untouched[0] : nullptr;
+    B.CreateLoad(P); // open: is a parameter
+    B.CreateLoad(Q); // is: B.getInt8Ty()
+  }
+};
+
+// case: a-reference-to-a-new-element
+void f(IRBuilder<> &B, Value *R) {
+  std::vector<Value *> All;
+  Value *&Last = All.emplace_back();
+  All[0] = B.CreateBitCast(R, B.getInt8PtrTy());
+  Last = R;
+  B.CreateLoad(All[0]); // open: is handed to code that may fill it
+}

@@ -155,3 +155,25 @@ void fill(IRBuilder<> &B, Value *R) {
 void f(IRBuilder<> &B, int N) {
   B.CreateLoad(Known[N].At); // open: is written with types that differ
 }
+
+// case: an-optional-that-is-written-in-place
+void f(IRBuilder<> &B, Value *R, std::optional<Type *> One, std::optional<Type *> Two) {
+  Value *P = B.CreateBitCast(R, One.value()->getPointerTo());
+  Value *Q = B.CreateBitCast(R, Two.value()->getPointerTo());
+  *One = B.getInt8Ty();
+  Two.value() = B.getInt8Ty();
+  B.CreateLoad(P); // travels: local
+  B.CreateLoad(Q); // travels: local
+}
+
+// case: a-reference-that-is-bound-anew
+struct Var { Type *Kind; Value *At; };
+std::vector<Var> Vars;
+void retype(IRBuilder<> &B, Value *R, Type *T) {
+  for (Var &V : Vars) V.Kind = T;
+  Var &V = Vars.back();
+  V.At = B.CreateBitCast(R, V.Kind->getPointerTo());
+}
+void f(IRBuilder<> &B, Var &V) {
+  B.CreateLoad(V.At); // open: is written with a type that has no name
+}

@@ -9,6 +9,7 @@ from ptrfix.cpp import calls, flow, repair, sharing, syntax
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.scopes import find_local, is_parameter, lambdas_between
+from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
@@ -86,7 +87,10 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "pointer_expression" if operator == "&":
             return _of_address(view, parent)
         case "pointer_expression":
-            return _of_element(view, parent, None) if decays else read
+            if decays:
+                return _of_element(view, parent, None)
+            is_inside = _holds_scalar(type_of(view, node))
+            return _vague(_of_value(view, parent, decays=False)) if is_inside else read
         case "subscript_expression":
             return _of_subscript(view, node, parent, decays)
         case "field_expression":
@@ -195,33 +199,52 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
     if call is None:
         return _vague(_of_value(view, member, decays=False))
     name, library = syntax.callee_name(call), view.symbols.library
-    habits, arguments = library.habits, syntax.arguments(call)
     if name in library.lists["entry-getters"]:
         return _vague(_of_value(view, call, decays=False))
     if calls.is_container(view, held):
-        if name in habits.stores and arguments:
-            is_plain = _is_only_tested(view, call)
-            return Access(Use.STORE, call, arguments[-1]) if is_plain else Access(Use.ESCAPE, call)
-        if name == "fill" and len(arguments) == 1:
-            return Access(Use.STORE, call, arguments[0])
-        if name == "resize" and arguments:
-            is_filled = len(arguments) > 1
-            return Access(Use.STORE, call, arguments[-1]) if is_filled else Access(Use.KEEP, call)
-        if name in habits.keeps:
-            user = syntax.with_parentheses(call).parent or call
-            is_followed = name == "erase" and user.type in ("init_declarator", "pointer_expression")
-            is_written = is_followed and _of_handle(view, call).use is not Use.READ
-            return Access(Use.ESCAPE if is_written else Use.KEEP, call)
-        if name in habits.loads:
-            return _of_element(view, call, None)
-        result = type_of(view, call)
-        if result is not None and (result.pointers or result.arguments):
-            return _of_handle(view, call)
-    if decays and name == "get":
-        return _of_handle(view, call)  # of a smart pointer to the elements
-    is_getter = name.startswith(("get", "is")) and view.symbols.is_a(held, habits.immutable)
+        return _of_container_method(view, call)
+    if decays:
+        return _of_contents(view, call)
+    if name in library.pure and _holds_scalar(held) and (result := type_of(view, call)):
+        return _vague(_of_value(view, call, False)) if result.reference else Access(Use.READ, call)
+    is_getter = name.startswith(("get", "is")) and view.symbols.is_a(held, library.habits.immutable)
     is_reading = name in library.pure or is_getter or (held is not None and held.const)
     return Access(Use.READ if is_reading else Use.CHANGE, call)
+
+
+def _holds_scalar(held: CppType | None) -> bool:
+    """As an optional pointer or number does, which `*` and `value()` give by reference."""
+    is_holder = held is not None and not held.pointers and not held.name.endswith("::iterator")
+    inner = held.arguments[0] if held and is_holder and held.arguments else None
+    return inner is not None and bool(inner.pointers or inner.is_builtin)
+
+
+def _of_container_method(view: View, call: Node) -> Access:
+    name, arguments = syntax.callee_name(call), syntax.arguments(call)
+    habits = view.symbols.library.habits
+    if name in habits.stores and not _is_only_tested(view, call):
+        return Access(Use.ESCAPE, call)
+    is_filled = (name == "fill" and len(arguments) == 1) or (name == "resize" and arguments[1:])
+    if is_filled or (name in habits.stores and arguments):
+        return Access(Use.STORE, call, arguments[-1])
+    if name not in (*habits.keeps, *habits.stores, "resize"):
+        return _of_contents(view, call)
+    is_tested = (call.parent or call).type in ("condition_clause", "unary_expression")
+    is_followed = name == "erase" and not (is_tested or syntax.is_discarded(call))
+    is_written = is_followed and _of_handle(view, call).use is not Use.READ
+    return Access(Use.ESCAPE if is_written else Use.KEEP, call)
+
+
+def _of_contents(view: View, call: Node) -> Access:
+    """Any other method of a table, whose class need not be known, may give a way to write it."""
+    name, library = syntax.callee_name(call), view.symbols.library
+    if name in library.lists["counts"]:
+        return Access(Use.READ, call)
+    if name in library.habits.loads:
+        return _of_element(view, call, None)
+    if name in library.pure or name in library.lists["gives-iterator"]:
+        return _of_handle(view, call)
+    return Access(Use.CHANGE if syntax.is_discarded(call) else Use.ESCAPE, call)
 
 
 def _is_only_tested(view: View, result: Node) -> bool:
@@ -255,7 +278,8 @@ def _of_handle(view: View, handle: Node) -> Access:
             return Access(Use.CHANGE, call)
         is_entry = name in view.symbols.library.lists["entry-getters"]
         return _of_element(view, call if call and is_entry else parent, None)
-    if parent.type == "update_expression" or flow.assigned_value(handle):
+    is_moved = parent.type == "update_expression" or flow.assigned_value(handle)
+    if is_moved and handle.type == "identifier":
         return Access(Use.READ, parent) if syntax.is_discarded(parent) else _of_handle(view, parent)
     if keeper := _local_keeping(view, handle):
         is_read = all(_of_handle(view, each).use is Use.READ for each in flow.uses(view, keeper))

@@ -31,14 +31,17 @@ def takes_subclass(view: View, node: Node, derived: CppType) -> bool:
                 for each in flow.uses(view, syntax.declared_name(user))
             )
     call = syntax.call_taking(node)
-    return call is not None and (call.type != "call_expression" or _passes_on(view, call, derived))
+    if call is None or call.type != "call_expression":
+        return call is not None and call.type != "init_declarator"  # whose type is then deduced
+    return _passes_on(view, call, derived)
 
 
 def _passes_on(view: View, call: Node, derived: CppType) -> bool:
     name = syntax.callee_name(call)
     if name == "static_cast":
         return _are_related(view, derived, call)
-    is_deduced = name.startswith("make") or positions.narrows_result(view, call)
+    is_bare_class = calls.constructed_type(view, call) and not syntax.template_arguments(call)
+    is_deduced = is_bare_class or name.startswith("make") or positions.narrows_result(view, call)
     return calls.is_library_call(view, call) and not is_deduced
 
 

@@ -56,7 +56,7 @@ class View:
 
     def spelled(self, node: Node) -> str:
         """The text to compare expressions by. Unlike `compact`, it keeps what literals hold."""
-        code, start = node.text or b"", node.start_byte
+        code, start = self.code[node.start_byte : node.end_byte], node.start_byte
         if UNKNOWN_STRING in code:
             return f"{syntax.compact(node)}@{start}"  # it equals no other
         return _SPACE_OR_LITERAL.sub(

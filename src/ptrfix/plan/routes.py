@@ -26,7 +26,7 @@ from ptrfix.index.once import is_set_once
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_name
 from ptrfix.index.writers import Write, writers_of
-from ptrfix.infer.members import ever_stored_in, test_for
+from ptrfix.infer.members import ever_stored_in, spelling_of, test_for
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
     Across,
@@ -277,14 +277,12 @@ def _is_followed_at_once(
     """Whether `stored` is set anew, in the same object, before any code can read it."""
     body, graph = change.body, change.body.graph
     target = change.target or change.access.actor
-    spelled = body.view.spelled(target).removeprefix("this->")
-    base = spelled.removesuffix(syntax.compact(syntax.last_name(target)))
     own = [
         each
         for each in partners
         if each.body is body
         and each.target
-        and body.view.spelled(each.target).removeprefix("this->") == base + stored.name
+        and _object_of(body, each.target) == _object_of(body, target)
     ]
     stops = sorted(filter(None, (step_of(body, each.access.actor) for each in own)))
     start = step_of(body, change.access.actor)
@@ -306,12 +304,19 @@ def _is_followed_at_once(
     return not any(graph.passes(start, stop - 1, each, stops) for stop in stops for each in threats)
 
 
+def _object_of(body: Body, member: Node) -> str:
+    return spelling_of(body, member.children[0]) if member.type == "field_expression" else "this"
+
+
 def _moves_of(body: Body, member: Node) -> Iterator[Marks]:
     """The changes after which the same text names the member of another object."""
     for node in syntax.descendants(member.children[0]) if member.child_count else ():
         cell = cell_of(body.view, node) if node.is_named else None
         if cell and (cell.held is None or cell.held.pointers or cell.held.is_builtin):
             yield changes_of(body, cell, may_write_anything)
+        local = scopes.find_local(body.view, syntax.text(node), node) if cell else None
+        if local and local.node and (declaration := life_of(body, local.node).declaration):
+            yield Marks([declaration])  # a loop binds a reference anew
 
 
 def _is_fixed_object(local: Local) -> bool:

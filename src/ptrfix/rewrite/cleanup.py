@@ -194,12 +194,18 @@ def _as_plain_test(view: View, local: Declaration, scope: Span) -> Edit | None:
         return None
     if syntax.callee_name(call) not in lists["downcast"] or _may_be_used_unseen(view, local, scope):
         return None
-    function, name = call.children[0], syntax.last_name(call.children[0])
-    start, (test,) = declaration.start_byte, lists["class-test"]
+    start, name, (test,) = (
+        declaration.start_byte,
+        syntax.last_name(call.children[0]),
+        lists["class-test"],
+    )
     if view.source[start : name.end_byte] != view.code[start : name.end_byte]:
-        return None  # a comment would be lost
-    qualifier = view.code[function.start_byte : name.start_byte]
-    return Edit(start, name.end_byte, qualifier + test.encode())
+        return None  # a comment or a string would be lost
+    sibling = view.code[call.start_byte : name.start_byte].decode("latin-1") + test
+    found = view.symbols.lookup(sibling, methods.method_at(view, call).scope).declarations
+    if found and all(each.described for each in found) and not syntax.receiver(call):
+        return Edit(start, name.end_byte, sibling.encode("latin-1"))
+    return Edit(start, call.start_byte, b"")
 
 
 def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | None:
