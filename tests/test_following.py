@@ -611,3 +611,21 @@ void describe(llvm::LLVMContext &C) { TextPointerType = llvm::Type::getInt8PtrTy
         assert b"hazard/pointer-type-comparison" in tree.ptrfix("check", "--llvm", "22").stdout
         tree.ptrfix("apply", "--llvm", "22")
     assert b"getInt8PtrTy" not in tree.read("types.cpp")
+
+
+@pytest.mark.parametrize(
+    ("first", "argument"),
+    [("", "G->getValueType()"), ("if (!P) return P;", "G ? G->getValueType() : nullptr")],
+)
+def test_an_argument_is_tested_only_if_its_taker_may_accept_null(tree, first, argument):
+    source = f"""#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+static Value *read(IRBuilder<> &B, Value *P) {{ {first} return B.CreateLoad(P); }}
+void f(IRBuilder<> &B, Value *R, GlobalVariable *G) {{
+  read(B, G);
+  read(B, B.CreateBitCast(R, B.getInt8PtrTy()));
+}}
+"""
+    tree.write("a.cpp", source)
+    tree.ptrfix("apply")
+    assert f"read(B, {argument}, G);" in tree.read("a.cpp").decode()

@@ -472,11 +472,11 @@ void f(IRBuilder<> &B, Module *M) {
 struct Scope {
   std::map<int, Value *> Backwards;
   other::flat_map<int, Value *> Foreign, Untouched;
-  std::vector<Value *> Erased;
+  std::vector<Value *> Erased, Reversed;
   void declare(IRBuilder<> &B, Value *R) {
     Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
     Backwards[0] = P; Foreign[0] = P; Untouched[0] = P;
-    Erased.push_back(P);
+    Erased.push_back(P); Reversed.push_back(P);
   }
   void write(Value *R) {
     Backwards.rbegin()->second = R;
@@ -484,10 +484,12 @@ struct Scope {
     std::vector<Value *>::iterator Next;
     Next = Erased.erase(Erased.begin());
     *Next = R;
+    *Reversed.rend().base() = R;
   }
   void read(IRBuilder<> &B) {
     B.CreateLoad(Backwards[0]); // open: is a parameter
     B.CreateLoad(Erased[0]); // open: may be changed by
+    B.CreateLoad(Reversed[0]); // open: may be changed by
     Value *P = Foreign[0], *Q = Untouched.count(0) ? Untouched[0] : nullptr;
     B.CreateLoad(P); // open: is a parameter
     B.CreateLoad(Q); // is: B.getInt8Ty()

@@ -277,6 +277,8 @@ def _of_handle(view: View, handle: Node) -> Access:
         if call and name.startswith("set"):
             return Access(Use.CHANGE, call)
         is_entry = name in view.symbols.library.lists["entry-getters"]
+        if call and not is_entry and syntax.operator(parent) == ".":
+            return _of_handle(view, call)  # as `base()` gives another
         return _of_element(view, call if call and is_entry else parent, None)
     is_moved = parent.type == "update_expression" or flow.assigned_value(handle)
     if is_moved and handle.type == "identifier":

@@ -44,9 +44,17 @@ class Adder:
         return Code((leaf,), type_named(self.type_name), is_indirect=True)
 
     def value_of(
-        self, branch: Branch, body: Body, at: Node, fits: Callable[[Code], bool] = bool
+        self,
+        branch: Branch,
+        body: Body,
+        at: Node,
+        fits: Callable[[Code], bool] = bool,
+        non_null: Node | None = None,
     ) -> tuple[str, list[Need]] | None:
-        """Text for the branch's type that is safe to evaluate even if the pointer is null."""
+        """Text for the branch's type that is safe to evaluate even if the pointer is null.
+
+        `non_null` is an expression there which is known not to be.
+        """
         codes = self.codes_of(branch.term)
         if codes is None:
             return null_in(body), []
@@ -56,7 +64,8 @@ class Adder:
         for code in filter(fits, codes):
             if code.is_once or code.must_wait_for_use or (is_of_part and code.may_lack_part):
                 continue
-            if code.asked is not None:
+            origin = code.asked.origin if code.asked else None
+            if code.asked is not None and not (origin and origin[:2] == (body, non_null)):
                 code = Code((code.asked, " ? ", code, f" : {null_in(body)}"), is_postfix=False)
             if (text := written_at(code, place)) is not None:
                 return as_text(text, body), list(code.needs)

@@ -4,10 +4,12 @@ import re
 from functools import partial
 from itertools import chain
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls, flow, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.changes import runs_project_code, step_of
 from ptrfix.cpp.completeness import may_define_classes
 from ptrfix.cpp.declared import is_class_declared
+from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.lexing import Span
 from ptrfix.index.functions import Function
 from ptrfix.infer.summaries import parameter_position
@@ -32,8 +34,9 @@ def parameter(adder: Adder, join: Join) -> Code | None:
     signatures = (
         _in_signature(adder, each, index, slot, function, code) for each in callers.declarations
     )
+    is_needed = all(_uses_at_once(adder, each, index) for each in callers.declarations)
     arguments = (
-        _in_call(adder, each.route.call, index, slot, each)
+        _in_call(adder, each.route.call, index, slot, each, is_needed)
         if isinstance(each.route, Call)
         else None
         for each in join.branches
@@ -90,7 +93,31 @@ def _marked_unused(body: Body, block: Span, name: str) -> Insertion:
     return Insertion(start, start, f"{gap[0].decode() if gap else ' '}(void){name};")
 
 
-def _in_call(adder: Adder, call: Value, index: int, slot: str, branch: Branch) -> list[Need] | None:
+def _uses_at_once(adder: Adder, declared: Function, index: int) -> bool:
+    """Whether a null argument would crash the function before it can do anything else."""
+    body, graph = declared.body, declared.body.graph
+    if declared.node.type == "function_declarator":
+        return True  # its definition tells
+    declarator = declared.parameters[index].child_by_field_name("declarator")
+    uses = flow.uses(body.view, syntax.declared_name(declarator)) if declarator else []
+    if not uses or body.unseen or declared.is_lambda:
+        return False
+    call, is_followed = (
+        syntax.call_taking(uses[0]),
+        syntax.operator(uses[0].parent or uses[0]) == "->",
+    )
+    if not (is_followed or (call and syntax.callee_name(call) in adder.asking_names)):
+        return False
+    step = step_of(body, call or uses[0]) or len(graph.nodes)
+    acts = (graph.nodes[each] for each in graph.acts if each <= step)
+    return graph.is_straight(ENTRY, step) and not any(
+        e and runs_project_code(body, e) for e in acts
+    )
+
+
+def _in_call(
+    adder: Adder, call: Value, index: int, slot: str, branch: Branch, is_needed: bool
+) -> list[Need] | None:
     body, arguments = call.body, syntax.arguments(call.node)
     if index >= len(arguments):
         return [] if adder.codes_of(branch.term) is None else None
@@ -99,9 +126,9 @@ def _in_call(adder: Adder, call: Value, index: int, slot: str, branch: Branch) -
         statements.own_text(body, call.node.children[-1]),
     )
     is_bare = not may_define_classes(body.view.symbols)
-    value = adder.value_of(
-        branch, body, arguments[index], partial(_is_plain, adder) if is_bare else bool
-    )
+    fits = partial(_is_plain, adder) if is_bare else bool
+    pointer = arguments[index]
+    value = adder.value_of(branch, body, pointer, fits, pointer if is_needed else None)
     if span is None or listed is None or value is None or not listed.covers(span):
         return None
     text, needs = value
