@@ -17,7 +17,7 @@ from ptrfix.cpp.symbols import Scope, Symbols, class_type, path_of
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
-_ENUMERATION = re.compile(
+ENUMERATION = re.compile(
     rb"\benum\b\s*(?P<scoped>(?:class|struct)\b)?\s*(?P<name>\w*)[^;{}()]*\{(?P<body>[^{}]*)\}"
 )
 _OPENS_ENUMERATION = re.compile(rb"\benum\b[^;{}()]*\{")
@@ -57,7 +57,7 @@ def enumerating(includes: Includes, name: str) -> list[Enumeration]:
 @remembered
 def _enumerations(file: SourceFile) -> list[Enumeration]:
     found = []
-    for match in _ENUMERATION.finditer(file.outline.code) if file.mentions("enum") else ():
+    for match in ENUMERATION.finditer(file.outline.code) if file.mentions("enum") else ():
         block, is_in_function = file.outline.block_at(match.start())
         if not is_in_function:
             name, body = match["name"].decode("latin-1"), Span(*match.span("body"))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
+from ptrfix.cpp.enums import ENUMERATION
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import closing_bracket, comments, word_offsets
@@ -13,7 +14,6 @@ from ptrfix.tables import Table
 _NUMBER = re.compile(rb"(0[xX][\da-fA-F]+|\d+)[uUlL]*")
 _CONVERSION = re.compile(rb"static_cast<[^<>]*>|\(?\b(?:unsigned|u?int\w*)\b\)?|[(){}\s]")
 _BRACKETED = re.compile(rb"\([^()]*\)|\{[^{}]*\}|\[[^][]*\]")
-_ENUM = re.compile(rb"\benum\b[^;{}()]*\{([^{}]*)\}")
 _Values = Callable[[str], list[bytes]]  # the expressions that define a name
 
 
@@ -115,8 +115,8 @@ def _is_not_zero(expression: bytes, values_of: _Values) -> bool:
 def _values(code: bytes, name: bytes) -> Iterator[bytes]:
     constant = rb"\bconst(?:expr)?\b(?:[\w\s:]*|[^;]*,\s*)\b%s\s*[={(]" % name
     yield from re.findall(rb"(?:#\s*define\s+%s[ \t]|%s)([^;,\n]*)" % (name, constant), code)
-    for body in _ENUM.findall(code):
-        for index, enumerator in enumerate(_split(body)):
+    for enumeration in ENUMERATION.finditer(code):
+        for index, enumerator in enumerate(_split(enumeration["body"])):
             declared, _, value = enumerator.partition(b"=")
             if declared.strip() == name:
                 yield value or b"%d" % index
