@@ -45,3 +45,17 @@ void f(IRBuilder<> &B, Value *R) {
   IF_TRACED P = B.CreateAlloca(B.getInt64Ty());
   B.CreateLoad(P); // travels: local
 }
+
+// case: an-attribute-that-only-some-builds-have
+#ifdef __GNUC__
+#define MAYBE_UNUSED() __attribute__((unused))
+#else
+#define MAYBE_UNUSED()
+#endif
+Value *slot(IRBuilder<> &B, Value *R) {
+  int Depth MAYBE_UNUSED();
+  return B.CreateBitCast(R, B.getInt8PtrTy());
+}
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(slot(B, R)); // is: B.getInt8Ty()
+}

@@ -20,6 +20,8 @@ _TOKEN = re.compile(_NUMBER + rb'|"[^"]*"|\'[^\']*\'|\w+|##|\[\[|\]\]|[-+*/%&|^<
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 _OPENS_CALL = re.compile(rb"\s*\(")
 _RUNS_CODE = re.compile(rb"[=.]|->|\+\+|--|\w\s*\(")
+# One without arguments runs no code, as `cleanup(f)` would.
+_ATTRIBUTES = re.compile(rb"(?:__attribute__\(\([\w,]*\)\)|__declspec\(\w+\)|\[\[[\w:,]+\]\])*")
 _MAX_TOKENS = 200_000
 # The length of an array, without spaces and parentheses.
 COUNT = re.compile(rb"sizeof(\w+)/sizeof(?:\1\[0\]|\*\1)")
@@ -205,6 +207,8 @@ class Expander:
         ]
         if is_certain:
             return bodies[0]
+        if any(bodies) and all(map(_is_attribute_or_empty, bodies)):
+            return []
         # Any of the bodies may run, or none, and the value is unknown.
         choices = [each for body in bodies for each in (*_made(UNCERTAIN), *body, *_made(";}"))]
         opening, closing = ("{", "}") if _are_statements(bodies) else ("({", "})")
@@ -269,6 +273,10 @@ def _are_statements(bodies: list[list[Token]]) -> bool:
     """Then a use needs no `;`."""
     texts = [[each.text for each in body] for body in bodies if body]
     return bool(texts) and all(b";" in each and each[-1] in (b";", b"}") for each in texts)
+
+
+def _is_attribute_or_empty(body: list[Token]) -> bool:
+    return _ATTRIBUTES.fullmatch(b"".join(each.text for each in body)) is not None
 
 
 def _heads_if(body: list[Token]) -> bool:
