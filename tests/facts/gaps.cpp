@@ -59,3 +59,20 @@ Value *slot(IRBuilder<> &B, Value *R) {
 void f(IRBuilder<> &B, Value *R) {
   B.CreateLoad(slot(B, R)); // is: B.getInt8Ty()
 }
+
+// case: gnu-and-variadic-macros
+#define EACH(item, list) for (__typeof__(list) rest = list; rest ? (item = rest->Head, true) : false; rest = rest->Tail)
+#define LARGER(a, b) ({ typeof((a) + 0) left = (a); left > (b) ? left : (b); })
+#define NOTE(format, ...) printf(format __VA_OPT__(,) __VA_ARGS__)
+struct List { Value *Head; List *Tail; };
+Value *slot(IRBuilder<> &B, Value *R, List *All) {
+  Value *Item;
+  EACH(Item, All) NOTE("%d", LARGER(1, 2));
+  NOTE("done");
+  return B.CreateBitCast(R, B.getInt8PtrTy());
+}
+void f(IRBuilder<> &B, Value *R, List *All) {
+  Value *P = slot(B, R, All);
+  B.CreateLoad(P); // is: B.getInt8Ty()
+  EACH(P, All) B.CreateLoad(P); // open: `Head`
+}

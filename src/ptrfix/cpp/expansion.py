@@ -18,8 +18,9 @@ _HEAD = re.compile(rb"#\s*(define|undef)\s+(\w+)(?:\(([^)]*)\))?")
 _NUMBER = rb"\.?\d(?:[eEpP][-+]|[\w.'])*"
 _TOKEN = re.compile(_NUMBER + rb'|"[^"]*"|\'[^\']*\'|\w+|##|\[\[|\]\]|[-+*/%&|^<>=!:.]+|[^\s\\]')
 _WORD = re.compile(rb"[A-Za-z_]\w*")
+_OPTIONAL = re.compile(rb"\b__VA_OPT__\s*\(")
 _OPENS_CALL = re.compile(rb"\s*\(")
-_RUNS_CODE = re.compile(rb"[=.]|->|\+\+|--|\w\s*\(")
+_RUNS_CODE = re.compile(rb"[=.;]|->|\+\+|--|\w\s*\(")
 # One without arguments runs no code, as `cleanup(f)` would.
 _ATTRIBUTES = re.compile(rb"(?:__attribute__\(\([\w,]*\)\)|__declspec\(\w+\)|\[\[[\w:,]+\]\])*")
 _MAX_TOKENS = 200_000
@@ -227,7 +228,8 @@ class Expander:
         expanded: dict[bytes, list[Token]] = {}
         result: list[Token] = []
         last: list[Token] = []
-        for before, token, after in _body_tokens(definition.file, definition.body):
+        has_rest = bool(names and bound[names[-1]])
+        for before, token, after in _body_tokens(definition.file, definition.body, has_rest):
             if before == b"#":
                 tokens = [Token(UNKNOWN_STRING)]
             elif token.text not in bound:
@@ -297,9 +299,16 @@ def _runs_code(definition: Definition) -> bool:
 
 
 @remembered
-def _body_tokens(file: SourceFile, body: Span | None) -> list[tuple[bytes, Token, bytes]]:
+def _body_tokens(
+    file: SourceFile, body: Span | None, has_rest: bool
+) -> list[tuple[bytes, Token, bytes]]:
     """Each token but `#` and `##`, between the texts of its neighbours."""
     matches = list(_TOKEN.finditer(file.masked, *body) if body else ())
+    for optional in _OPTIONAL.finditer(file.masked, *body) if body else ():
+        start, inside = optional.start(), optional.end()
+        end = closing_bracket(file.masked, inside - 1) or inside
+        kept = Span(inside, end if has_rest else inside)
+        matches = [e for e in matches if not start <= e.start() <= end or kept.holds(e.start())]
     texts = [b"", *(each[0] for each in matches), b""]
     return [
         (before, Token(each[0], file, each.start()), after)

@@ -7,10 +7,15 @@ import re
 from collections.abc import Callable, Iterator
 
 _Gap = tuple[bytes, Callable[[bytes], bytes]]  # a regex, and what becomes of its only group
+_PARENTHESES = rb"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 
 
 def _blank(text: bytes) -> bytes:
     return b" " * len(text)
+
+
+def _as_unknown(text: bytes) -> bytes:
+    return b"_".ljust(len(text))
 
 
 _GAPS: tuple[_Gap, ...] = (
@@ -20,22 +25,25 @@ _GAPS: tuple[_Gap, ...] = (
     # `offsetof(T, a.b[1])`
     (rb"\boffsetof\s*\([\w:\s]+,\s*\w+\s*([.\[][\w.\[\]\s]*)\)", _blank),
     # A default argument in braces.
+    (rb"[(,][^(),;{}.=]*[\w>&*][\s&*]++\w*+\s*+=\s*(\{\s*\})(?=\s*[,)])", _as_unknown),
+    # `T &x(a->b);` and `T *x(a->b());`
     (
-        rb"[(,][^(),;{}.=]*[\w>&*][\s&*]+\w*\s*=\s*(\{\s*\})(?=\s*[,)])",
-        lambda e: b"_".ljust(len(e)),
-    ),
-    # `T &x(a->b);`
-    (
-        rb"[;{}]\s*(?:const\s+)?(?!return\b)\w[\w:<>]*\s*&\s*\w+\s*(\([\w.>\s-]+\))(?=\s*;)",
+        rb"[;{}]\s*(?:const\s+)?(?!return\b)\w[\w:<>]*\s*[&*]\s*\w+\s*"
+        rb"(\((?:[\w.>\s-]|\(\))+\))(?=\s*;)",
         lambda e: b"=%s " % e[1:-1],
     ),
     # `(object->*method)(...)`
     (
-        rb"\(\s*\w+\s*(->\*|\.\*)(?:[^()]|\((?:[^()]|\([^()]*\))*\))+\)\s*\(",
+        rb"\((?:\s*\w+|\s*\(\s*\w+\s*\))\s*(->\*|\.\*)(?:[^()]|%s)+\)\s*\(" % _PARENTHESES,
         lambda e: b"+".center(len(e)),
     ),
-    # `object.operator->()` and `object.operator bool()`
-    (rb"(?:\.|->)\s*operator(\s*->|\s+bool)\s*\(", lambda e: b"_" * len(e)),
+    # `object.operator->()` and `object.operator T()`
+    (rb"(?:\.|->)\s*operator(\s*->|\s[\w:\s*&]+)\s*\(", lambda e: b"_" * len(e)),
+    # `(a = b, c)`, where a macro has left room for more parentheses.
+    (rb"\((\s\w+\s*=(?!=)(?:[^(),;]|%s)+\s)," % _PARENTHESES, lambda e: b"(%s)" % e[1:-1]),
+    # GNU's `typeof(x)`
+    (rb"\b(__typeof(?:__)?)\s*\(", lambda e: b"decltype".ljust(len(e))),
+    (rb"\b(typeof\s*%s)" % _PARENTHESES, _as_unknown),
     # GNU's `case 1 ... 3:`, which no constant then equals.
     (rb"\bcase\s[\w:'\s]+?(\.\.\.)", lambda _: b" + "),
 )
