@@ -450,3 +450,9 @@ struct gen { LLVMValueRef slot; };
 void set(LLVMBuilderRef b, struct gen *g) { g->slot = LLVMBuildAlloca(b, LLVMInt8Type(), ""); }
 void walk(struct gen *g, struct list *all) { each_value(g->slot, all) { use(g); } }
 void f(LLVMBuilderRef b, struct gen *g) { LLVMBuildLoad(b, g->slot, ""); } // open:
+
+// case: a-downcast-to-a-global
+void f(LLVMBuilderRef b, LLVMValueRef any) {
+  LLVMValueRef global = LLVMIsAGlobalVariable(any);
+  if (global) LLVMBuildLoad(b, global, ""); // is: LLVMGlobalGetValueType(global)
+}
