@@ -111,3 +111,29 @@ llvm::Type *f(llvm::GlobalVariable *G) {{
 """
     _, text = applied(tree, "a.cpp", source)
     assert f"if ({test}<llvm::PointerType>(G->getType())) return G->getValueType();" in text
+
+
+def test_a_declaration_is_not_taken_from_the_macro_before_it(tree):
+    source = """LLVMValueRef f(LLVMBuilderRef b, LLVMTypeRef t, LLVMValueRef raw) {
+  MAYBE_CONST LLVMTypeRef pointer = LLVMPointerType(t, 0);
+  int count = 0;
+  return LLVMBuildLoad(b, LLVMBuildBitCast(b, raw, pointer, ""), count++ ? "a" : "b");
+}
+"""
+    _, text = applied(tree, "a.c", C_HEAD + source)
+    assert "LLVMBuildLoad2(b, t, " in text
+    assert "MAYBE_CONST LLVMTypeRef pointer" in text
+
+
+def test_a_header_that_c_may_include_gets_no_cpp(tree):
+    source = """#include <stddef.h>
+static inline void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMTypeRef u, int wide) {
+  LLVMValueRef p = NULL;
+  if (wide) p = LLVMBuildMalloc(b, t, "");
+  else p = LLVMBuildMalloc(b, u, "");
+  LLVMBuildLoad(b, p, "");
+  wide = p == NULL;
+}
+"""
+    _, text = applied(tree, "a.h", C_HEAD + source)
+    assert ("= NULL;\n  if" in text, "nullptr" in text, "Load2" in text) == (True, False, True)

@@ -177,3 +177,12 @@ void retype(IRBuilder<> &B, Value *R, Type *T) {
 void f(IRBuilder<> &B, Var &V) {
   B.CreateLoad(V.At); // open: is written with a type that has no name
 }
+
+// case: a-reference-that-reads-as-a-product
+struct Gen { Type *Item; };
+void f(IRBuilder<> &B, Value *R, Gen *G, Type *U) {
+  Type *&Held(G->Item);
+  Value *P = B.CreateBitCast(R, Held->getPointerTo());
+  G->Item = U;
+  B.CreateLoad(P); // travels: local
+}

@@ -47,6 +47,7 @@ class Body:
     # Statements under `#if`s that were too many to go through. They may run at any point.
     unseen: bytes = b""
     hidden: frozenset[str] = frozenset()  # the names that a macro may declare or assign
+    aliased: frozenset[str] = frozenset()  # those of them that an unexpanded macro may stand for
     memo: Memo = field(default_factory=dict)
 
     @property

@@ -11,7 +11,7 @@ from ptrfix.cpp.bodies import Body, Unit
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.expansion import Expander
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.hidden_names import hidden_names
+from ptrfix.cpp.hidden_names import hidden_names, words_behind
 from ptrfix.cpp.lexing import Directive, Span
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
@@ -211,8 +211,9 @@ def _body(
         chosen,
     )
     unseen = unseen and expander.expand(b"{" + unseen[1:], span.start).code
-    hidden = hidden_names(expansion.code, root)
-    return Body(unit, span, view, expander, expansion, unseen=unseen, hidden=hidden)
+    aliased = words_behind(unit.symbols.includes, expansion.unexpanded)
+    hidden = hidden_names(expansion.code, root) | aliased
+    return Body(unit, span, view, expander, expansion, None, unseen, hidden, aliased)
 
 
 @remembered

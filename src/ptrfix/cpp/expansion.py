@@ -18,9 +18,10 @@ _HEAD = re.compile(rb"#\s*(define|undef)\s+(\w+)(?:\(([^)]*)\))?")
 _NUMBER = rb"\.?\d(?:[eEpP][-+]|[\w.'])*"
 _TOKEN = re.compile(_NUMBER + rb'|"[^"]*"|\'[^\']*\'|\w+|##|\[\[|\]\]|[-+*/%&|^<>=!:.]+|[^\s\\]')
 _WORD = re.compile(rb"[A-Za-z_]\w*")
+_STATIC = re.compile(rb"\s*static\b[\w\s]*")
 _OPTIONAL = re.compile(rb"\b__VA_OPT__\s*\(")
 _OPENS_CALL = re.compile(rb"\s*\(")
-_RUNS_CODE = re.compile(rb"[=.;]|->|\+\+|--|\w\s*\(")
+_RUNS_CODE = re.compile(rb"[=.;]|->|\+\+|--|\w\s*\(|^[\s(]*&|\b(?:goto|break|continue|return)\b")
 # One without arguments runs no code, as `cleanup(f)` would.
 _ATTRIBUTES = re.compile(rb"(?:__attribute__\(\([\w,]*\)\)|__declspec\(\w+\)|\[\[[\w:,]+\]\])*")
 _MAX_TOKENS = 200_000
@@ -66,6 +67,8 @@ class Expansion:
     code: bytes
     stretches: Sequence[Stretch]
     invocations: Sequence[Invocation]  # the outermost ones
+    # The macros that stay as they are, since they differ between builds, and may be no expression.
+    unexpanded: frozenset[bytes]
 
     def origin(self, offset: int) -> tuple[SourceFile | None, int]:
         stretch = self.stretches[bisect_right(self.stretches, offset, key=_start) - 1]
@@ -115,6 +118,16 @@ def visible_definitions(includes: Includes) -> dict[bytes, list[Definition]]:
     return found
 
 
+@remembered
+def bodies_behind(includes: Includes, name: bytes) -> list[bytes]:
+    """The text of each definition of the macro, and of the macros that those name."""
+    known, names, texts = visible_definitions(includes), [name], []
+    for definition in (one for each in names for one in known[each]):
+        texts.append(definition.file.masked[slice(*definition.body)] if definition.body else b"")
+        names += (known.keys() & _WORD.findall(texts[-1])).difference(names)
+    return texts
+
+
 @dataclass(frozen=True)
 class Expander:
     includes: Includes
@@ -147,6 +160,8 @@ class Expander:
                     break
                 end = further
             tokens = list(_with_strings_merged(tokens, known))
+            left = {each.text for each in tokens if each.text not in each.hidden} & known.keys()
+            text.unexpanded |= {e for e in left if self.meanings(e, offset + word.start())[0]}
             if tokens != written:
                 text.copy(code[position : word.start()], offset + position)
                 text.invoke(tokens, Span(offset + word.start(), offset + end))
@@ -193,8 +208,12 @@ class Expander:
         definitions, is_certain = self.meanings(name.text, at)
         is_certain |= bool(definitions) and all(map(_counts_elements, definitions))
         is_called = any(each.parameters is not None for each in definitions)
-        if not (is_certain or (in_body and (is_called or any(map(_runs_code, definitions))))):
-            return None
+        if not is_certain:
+            texts = bodies_behind(self.includes, name.text) if in_body else []
+            if definitions and not is_called and any(map(_STATIC.fullmatch, texts)):
+                return _made("static")  # the cautious reading
+            if not (texts and (is_called or any(map(_RUNS_CODE.search, texts)))):
+                return None
         arguments = _take_arguments(pending) if is_called else []
         if arguments is None or not definitions:
             return None
@@ -228,7 +247,9 @@ class Expander:
         expanded: dict[bytes, list[Token]] = {}
         result: list[Token] = []
         last: list[Token] = []
-        has_rest = bool(names and bound[names[-1]])
+        if definition.is_variadic and names:
+            expanded[names[-1]] = self._expanded(bound[names[-1]], at, in_body)
+        has_rest = any(expanded.values())
         for before, token, after in _body_tokens(definition.file, definition.body, has_rest):
             if before == b"#":
                 tokens = [Token(UNKNOWN_STRING)]
@@ -293,11 +314,6 @@ def _counts_elements(definition: Definition) -> bool:
     return COUNT.fullmatch(re.sub(rb"[\s()\\]", b"", body)) is not None
 
 
-def _runs_code(definition: Definition) -> bool:
-    body = definition.body
-    return body is not None and _RUNS_CODE.search(definition.file.masked, *body) is not None
-
-
 @remembered
 def _body_tokens(
     file: SourceFile, body: Span | None, has_rest: bool
@@ -343,6 +359,7 @@ class _Text:
         self._source, self._code = bytearray(), bytearray()
         self._stretches: list[Stretch] = []
         self._invocations: list[Invocation] = []
+        self.unexpanded: set[bytes] = set()
 
     def copy(self, code: bytes, offset: int) -> None:
         self._add(Token(code, self._file, offset))
@@ -359,7 +376,8 @@ class _Text:
 
     def finished(self, rest: bytes, offset: int) -> Expansion:
         self.copy(rest, offset)
-        return Expansion(bytes(self._source), bytes(self._code), self._stretches, self._invocations)
+        source, code, left = bytes(self._source), bytes(self._code), frozenset(self.unexpanded)
+        return Expansion(source, code, self._stretches, self._invocations, left)
 
     def _add(self, token: Token) -> None:
         text, file, offset, _ = token

@@ -18,6 +18,7 @@ from ptrfix.scanning import contains
 
 SOURCE_FILE = re.compile(r"\.(c|cc|cpp|cxx|cu|mm?)$", re.IGNORECASE)
 _BYTES_WORTH_REMEMBERING = 8192  # a shorter file is searched as fast as an answer is looked up
+_SHARED_SUFFIXES = (".h", ".inc", ".inl", ".def")
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 
 
@@ -45,6 +46,13 @@ class SourceFile:
     @property
     def is_c(self) -> bool:
         return self.path.endswith(".c")
+
+    @cached_property
+    def may_be_c(self) -> bool:
+        """Then what is written into it must suit both languages."""
+        if not self.path.endswith(_SHARED_SUFFIXES):
+            return self.is_c
+        return b"::" not in self.masked or self.mentions("__cplusplus")
 
     @cached_property
     def masked(self) -> bytes:

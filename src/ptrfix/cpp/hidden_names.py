@@ -1,21 +1,24 @@
 """The variables that a macro may declare or assign, where the parser reads something else."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
 from ptrfix.cpp.declarations import declared_by
-from ptrfix.cpp.expansion import UNCERTAIN
+from ptrfix.cpp.expansion import UNCERTAIN, bodies_behind
+from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.repair import MACRO_NAME
 from ptrfix.scanning import offsets
 
+_NAME = re.compile(rb"\b[A-Za-z_]\w*")
 # As in `FOR_EACH(Value *v, list)`.
 _DECLARED_IN_ARGUMENT = re.compile(
     rb"[;{})]\s*(?:[A-Z][A-Z\d_]{2,}|\w*for_?each\w*)\s*\(\s*(?:const\s+|struct\s+)*"
     rb"[\w:]+(?:<[^;(){}]*>)?(?:\s*[*&][\s*&]*|\s+)([A-Za-z_]\w*)\s*,"
 )
 # A macro on a line of its own reads as the type of the variable that the next line assigns.
-_ASSIGNED_AFTER_MACRO = re.compile(rb"[;{}]\s*[A-Z][A-Z\d_]{2,}[ \t\r]*\n\s*([A-Za-z_]\w*)\s*=")
+_ASSIGNED_AFTER_MACRO = re.compile(rb"[;{}]\s*%s[ \t\r]*\n\s*([A-Za-z_]\w*)\s*=" % MACRO_NAME)
 
 
 def hidden_names(code: bytes, root: Node) -> frozenset[str]:
@@ -25,9 +28,16 @@ def hidden_names(code: bytes, root: Node) -> frozenset[str]:
     return frozenset([*map(bytes.decode, written), *_declared_in_some_builds(code, root)])
 
 
+def words_behind(includes: Includes, macros: Iterable[bytes]) -> frozenset[str]:
+    """The names that these macros may stand for."""
+    texts = (text for each in macros for text in bodies_behind(includes, each))
+    return frozenset(word.decode() for each in texts for word in _NAME.findall(each))
+
+
 def _declared_in_some_builds(code: bytes, root: Node) -> Iterator[str]:
     for end in (at + len(UNCERTAIN) for at in offsets(code, UNCERTAIN.encode())):
         brace = root.descendant_for_byte_range(end - 1, end)
         for statement in brace.parent.named_children if brace and brace.parent else ():
-            if statement.type == "declaration":
-                yield from (each.name for each in declared_by(statement))
+            declaration = statement.child_by_field_name("initializer") or statement
+            if declaration.type in ("declaration", "for_range_loop"):
+                yield from (each.name for each in declared_by(declaration))

@@ -23,6 +23,7 @@ _JUMPS = re.compile(rb"[{}]|\b(?:goto|break|continue|case|default|for|while|do|i
 _LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 _WITH_HEAD = frozenset({"if_statement", "switch_statement", *_LOOPS})
 _IN_HEAD = ("condition_clause", "init_statement")
+_UNSEEN_MACRO = re.compile(rb"[A-Z][A-Z\d_]{2,}\s*[(;]")
 _HIDDEN_JUMPS = ("setjmp", "sigsetjmp", "_setjmp")
 
 
@@ -41,6 +42,7 @@ class _Targets:
     returns: list[Node]
     labels: dict[str, list[int]] = field(default_factory=dict)
     placed: set[str] = field(default_factory=set)
+    macros: list[int] = field(default_factory=list)  # after each that may hide a `goto`
     breaks: list[list[int]] = field(default_factory=list)
     continues: list[list[int]] = field(default_factory=list)
     switches: list[_Switch] = field(default_factory=list)
@@ -75,6 +77,8 @@ class _Lowering:
             elif part.is_error:
                 self.graph.tangles.append(part)
         targets.exits.append(self._here)
+        for sources in targets.labels.values():
+            sources += targets.macros
         if not targets.placed.issuperset(targets.labels):
             self.graph.tangles.append(function)
         self._targets = outer
@@ -170,6 +174,8 @@ class _Lowering:
                 self._jump(stack[-1])
             else:
                 self.graph.tangles.append(node)
+        elif kind == "expression_statement" and _UNSEEN_MACRO.match(self._code, node.start_byte):
+            targets.macros.append(self._here)
         elif kind == "call_expression" and syntax.callee_name(node) in _HIDDEN_JUMPS:
             self.graph.tangles.append(node)
 

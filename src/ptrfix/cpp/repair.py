@@ -10,12 +10,16 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.gaps import gaps_in
 from ptrfix.cpp.lexing import Span, closing_bracket
 
-_MACRO = re.compile(rb"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|[A-Z]{3,}|__\w+|PRI[a-zX]\w+)\b(\s*\()?")
+MACRO_NAME = rb"(?:[A-Z][A-Z\d_]{2,}+|[A-Z][a-z]++_[A-Z\d_]{3,}+)\b"
+_MACRO = re.compile(rb"\b(?:%s|__\w+|PRI[a-zX]\w+)(\s*\()?" % MACRO_NAME)
 _STARTS_DECLARATION = re.compile(rb"\s*(?!const\b)[A-Za-z_][\w:]*\s*[\w*&<(:{]")
 _STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
 _CALL_OF_NAMES = re.compile(rb"[(,]\s*+(?:\w++::)*(\w++)\s*+\([\w\s,:*&()]{2,200}+;")
+_MACRO_BEFORE_CALL = re.compile(
+    rb"[;{}]\s*+(?=\w{5})(%s)\s++(\w++)\s*+\((?![^;]*\)\s*\{)" % MACRO_NAME
+)
 _ENDS_HEAD = re.compile(rb"\);?\s*\{")
 _HEAD_OF_DEFINITION = ["parameter_list", "function_declarator", "function_definition"]
 _LISTING = ("compound_statement", "case_statement")
@@ -38,6 +42,9 @@ def parse_repaired(
             root = syntax.parse(code)
         else:
             break
+    if prefixes := list(_macros_before_calls(code, root)):
+        code = _with_loops(code, prefixes, may_keep=False)
+        root = syntax.parse(code)
     called = (*called, *_called_in_blocks(code, root))
     if misread := {each for offset in called if (each := _arguments_misread(root, offset))}:
         # The grammar takes `T x(A::f(y));` for a function's declaration, but not with braces.
@@ -65,6 +72,16 @@ def _loops_misread(code: bytes, root: Node) -> Iterator[Span]:
         has_room = head.end_byte - head.start_byte >= len(_as_loop(0))
         if is_local and has_room and head.children[0].child_count == 0:
             yield syntax.span(head)
+
+
+def _macros_before_calls(code: bytes, root: Node) -> Iterator[Span]:
+    """`IF_TRACED f(x);` reads as a declaration, but of a variable that nothing uses."""
+    for match in _MACRO_BEFORE_CALL.finditer(code):
+        macro = root.descendant_for_byte_range(*match.span(1))
+        is_type = macro is not None and macro.type == "type_identifier"
+        is_used = re.search(rb"\b%s\b(?!\s*\()" % match[2], code[match.end() :])
+        if macro and is_type and not is_used and syntax.function_of(macro):
+            yield syntax.span(macro)
 
 
 def _with_loops(code: bytes, heads: list[Span], may_keep: bool) -> bytes:
@@ -172,7 +189,14 @@ def follows_macro(code: bytes, statement: Node) -> bool:
     if not (before and statement.parent and statement.parent.type in _LISTING):
         return False
     gap = code[max(before.start_byte, before.end_byte - 2) : statement.start_byte].rstrip()
-    return statement.type != "compound_statement" and gap.endswith(b")")
+    is_governed = gap.endswith(b")") or is_prefixed(code, statement)
+    return statement.type != "compound_statement" and is_governed
+
+
+def is_prefixed(code: bytes, node: Node) -> bool:
+    """Whether a repair has taken a macro, such as `UNUSED`, from before the node."""
+    before = node.prev_sibling
+    return before is not None and bool(code[before.end_byte : node.start_byte].strip())
 
 
 def is_blanked(code: bytes, root: Node, offset: int) -> bool:

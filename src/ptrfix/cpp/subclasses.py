@@ -18,7 +18,7 @@ def takes_subclass(view: View, node: Node, derived: CppType) -> bool:
     match user.type:
         case "field_expression" | "cast_expression" | "condition_clause" | "unary_expression":
             return True
-        case "binary_expression" if syntax.operator(user) in ("==", "!="):
+        case "binary_expression" if syntax.operator(user) in ("==", "!=", "<", ">", "<=", ">="):
             other = next(each for each in user.named_children if each != own)
             return other.text in (b"0", b"nullptr", b"NULL") or _are_related(view, derived, other)
         case "binary_expression":
@@ -41,7 +41,8 @@ def _passes_on(view: View, call: Node, derived: CppType) -> bool:
     if name == "static_cast":
         return _are_related(view, derived, call)
     is_bare_class = calls.constructed_type(view, call) and not syntax.template_arguments(call)
-    is_deduced = is_bare_class or name.startswith("make") or positions.narrows_result(view, call)
+    is_generic = name.startswith("make") or name in view.symbols.library.lists["compares"]
+    is_deduced = is_bare_class or is_generic or positions.narrows_result(view, call)
     return calls.is_library_call(view, call) and not is_deduced
 
 

@@ -14,6 +14,7 @@ from ptrfix.cpp.declarations import (
 )
 from ptrfix.cpp.declared import is_compiled_with
 from ptrfix.cpp.files import SOURCE_FILE
+from ptrfix.cpp.headings import heading_of
 from ptrfix.cpp.inference import called_class
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
@@ -40,7 +41,10 @@ from ptrfix.index.project import Index, Mention, at_most, is_included, mentions_
 from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
-_NUMBERS_PARAMETERS = re.compile(rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d")
+_NUMBERS_PARAMETERS = re.compile(
+    rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d|"
+    rb"(?:^|[\w)]\s)\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one
+)
 
 
 class Callers(NamedTuple):
@@ -109,7 +113,8 @@ def callers_of(project: Index, function: Function) -> Callers:
     }
     if any(not counts.isdisjoint(_counts_taken(each)) for each in overloads):
         obstacle = "has an overload that a new parameter could be confused with"
-    if any(_NUMBERS_PARAMETERS.search(head_of(each)) for each in declarations):
+    written = (heading_of(each.body.unit.file, each.body.span) for each in declarations)
+    if any(map(_NUMBERS_PARAMETERS.search, (*map(head_of, declarations), *written))):
         obstacle = "has an attribute that counts its parameters"
     return Callers(found, declarations, doubt, obstacle)
 

@@ -226,6 +226,8 @@ def mentions_in(project: Index, places: Iterable[Place], word: str) -> list[Ment
         if (bodies := project.bodies(place, lambda code: has_word(code, word))) is None:
             return None
         for body in bodies:
+            if word in body.aliased:
+                return None
             nodes = (body.view.node_at(at, at + len(word)) for at in body.view.words.offsets(word))
             found += [Mention(body.around(node), node) for node in nodes]
     return found

@@ -120,9 +120,21 @@ def _listed(view: View, table: Node, braces: Node | None) -> list[Node] | None:
 def has_plain_items(view: View, listed: Node) -> bool:
     """Whether each item is one element. A macro that is out of sight may stand for several."""
     return not any(
-        each.type in _NO_PLAIN_ITEMS or calls.is_unseen_macro(view, each)
+        each.type in _NO_PLAIN_ITEMS
+        or calls.is_unseen_macro(view, each)
+        or _may_be_several(view, each)
         for each in listed.named_children
     )
+
+
+def _may_be_several(view: View, item: Node) -> bool:
+    """As a macro that differs between builds may."""
+    inner = syntax.unwrap(item)
+    if inner.type == "compound_statement":
+        statements = (each for each in syntax.descendants(inner) if each.type == "comma_expression")
+        return any(statements)
+    macros = view.symbols.includes.macros(syntax.text(inner)) if inner.child_count == 0 else ()
+    return any("," in each.body for each in macros)
 
 
 def array_literal(node: Node) -> Node | None:

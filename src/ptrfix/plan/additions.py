@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import local_cell
 from ptrfix.cpp.inference import type_of_local
@@ -57,7 +57,7 @@ class Adder:
         """
         codes = self.codes_of(branch.term)
         if codes is None:
-            return null_in(body), []
+            return null_in(body, self.type_name), []
         place = self.place_at(body, at)
         # Only the site shows that the type has the part which it asks for.
         is_of_part = any(name not in POINTEE_PROPERTIES for name, _ in chain_of(self.term))
@@ -66,7 +66,10 @@ class Adder:
                 continue
             origin = code.asked.origin if code.asked else None
             if code.asked is not None and not (origin and origin[:2] == (body, non_null)):
-                code = Code((code.asked, " ? ", code, f" : {null_in(body)}"), is_postfix=False)
+                code = Code(
+                    (code.asked, " ? ", code, f" : {null_in(body, self.type_name)}"),
+                    is_postfix=False,
+                )
             if (text := written_at(code, place)) is not None:
                 return as_text(text, body), list(code.needs)
         return None
@@ -82,9 +85,7 @@ def declaring(type_name: str, name: str) -> str:
     return (type_name + name if type_name.endswith("*") else f"{type_name} {name}").rstrip()
 
 
-def null_in(body: Body) -> str:
-    if not calls.is_c(body.view) and not (
-        body.path.endswith(".h") and body.unit.file.mentions('extern "C"')
-    ):
+def null_in(body: Body, type_name: str) -> str:
+    if "*" in type_name or not body.unit.file.may_be_c:
         return "nullptr"
     return "NULL" if body.view.symbols.includes.mention("NULL") else "0"

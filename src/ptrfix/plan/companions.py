@@ -98,7 +98,11 @@ def _declaration(
     def is_ready(each: Code) -> bool:
         return is_listed or is_steady_between(each, body, outer, _declarator_of(name))
 
-    value = adder.value_of(branch, body, at, is_ready) if branch else (null_in(body), [])
+    value = (
+        adder.value_of(branch, body, at, is_ready)
+        if branch
+        else (null_in(body, adder.type_name), [])
+    )
     if value is None:
         return None
     # A jump may pass a declaration only if it has no initialiser.
@@ -132,7 +136,11 @@ def _at_entry(
     # Where the type comes in as a parameter, that parameter is the companion.
     if passed := next((each for each in codes or () if each.key == code.key), None):
         return list(passed.needs)
-    value = adder.value_of(branch, body, block.children[0]) if branch else (null_in(body), [])
+    value = (
+        adder.value_of(branch, body, block.children[0])
+        if branch
+        else (null_in(body, adder.type_name), [])
+    )
     placed = value and statements.at_top(body, function, code.key, f"{declared} = {value[0]};")
     return placed and value and placed + value[1]
 

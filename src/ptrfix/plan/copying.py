@@ -1,5 +1,6 @@
 """Repeat an expression of the source, or write it with other code for its operands."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
@@ -21,7 +22,7 @@ from ptrfix.cpp.cells import (
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import has_own_effect, is_pure
 from ptrfix.cpp.enums import enumerations_of
-from ptrfix.cpp.expansion import UNKNOWN_STRING
+from ptrfix.cpp.expansion import UNKNOWN_STRING, bodies_behind
 from ptrfix.cpp.inference import (
     behind_arrow,
     called_class,
@@ -50,6 +51,7 @@ _OPERATIONS = frozenset(
 )
 _LISTS = ("argument_list", "subscript_argument_list")
 _TYPES = ("type_descriptor", "template_argument_list", "type_identifier", "template_type")
+_NUMBER = re.compile(rb"\s*(?:\d\w*|\((?:\d\w*+|[\s()<|+*-])+\))\s*")
 _MAX_VARIANTS = 3
 
 
@@ -154,7 +156,7 @@ def _of_local(value: Value, local: Declaration, shell: Code) -> Code:
 
 def _pieces(value: Value) -> list[_Piece] | None:
     view, node = value.body.view, value.node
-    if node.text in (UNKNOWN_STRING, b"__LINE__", b"__COUNTER__"):
+    if node.text in (UNKNOWN_STRING, b"__LINE__", b"__COUNTER__") or _may_vary(value):
         return None
     if node.type in _LITERALS:
         return [view.source[node.start_byte : node.end_byte].decode(errors="surrogateescape")]
@@ -176,6 +178,14 @@ def _pieces(value: Value) -> list[_Piece] | None:
         named = _name(value, function, callee(view, node))
         return listed and named and named + listed
     return _operation(value) if node.type in _OPERATIONS else None
+
+
+def _may_vary(value: Value) -> bool:
+    """Whether it is an unexpanded macro that is no plain number, or that an `#undef` ends."""
+    name, expansion = value.node.text or b"", value.body.expansion
+    if expansion is None or name not in expansion.unexpanded:
+        return False
+    return not all(map(_NUMBER.fullmatch, bodies_behind(value.body.view.symbols.includes, name)))
 
 
 def _name(value: Value, name: Node, found: Member) -> list[_Piece] | None:

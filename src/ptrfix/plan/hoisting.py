@@ -71,7 +71,7 @@ def _in_local(adder: Adder, code: Code, project: Index | None) -> Code | None:
         needs = statements.declared_before(body, statement, slot, declaration)
         edits: tuple[Insertion, ...] = (Insertion(*span, name),)
     elif held is not None and not is_pointer:
-        declaration = f"{declaring(declared, name)} = {null_in(body)};"
+        declaration = f"{declaring(declared, name)} = {null_in(body, adder.type_name)};"
         needs = statements.at_top(body, function, slot, declaration)
         edits = (
             Insertion(span.start, span.start, f"({name} = "),

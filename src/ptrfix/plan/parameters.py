@@ -4,9 +4,9 @@ import re
 from functools import partial
 from itertools import chain
 
-from ptrfix.cpp import calls, flow, syntax
+from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.changes import runs_project_code, step_of
+from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.completeness import may_define_classes
 from ptrfix.cpp.declared import is_class_declared
 from ptrfix.cpp.graph import ENTRY
@@ -73,11 +73,16 @@ def _in_signature(
     name = code.key if is_own else ""
     is_prototype = declared.node.type == "function_declarator"
     # Before C23, a definition must name each parameter, though it has no use for it.
-    must_name = not (is_own or is_prototype) and calls.is_c(body.view)
+    may_be_c = body.unit.file.may_be_c and "*" not in adder.type_name
+    must_name = not (is_own or is_prototype) and may_be_c
     if (is_prototype or must_name) and named and named.type == "identifier":
         name = companion_name(adder.term, Value(body, named))
     text = declaring(in_local_style(body.view, adder.type_name, parameter), name)
-    text += f" = {null_in(body)}" if parameter.child_by_field_name("default_value") else ""
+    text += (
+        f" = {null_in(body, adder.type_name)}"
+        if parameter.child_by_field_name("default_value")
+        else ""
+    )
     edits = [Insertion(span.start, span.start, f"{text}, ")]
     if must_name:
         if (block := statements.own_text(body, declared.node.children[-1])) is None:
@@ -108,10 +113,12 @@ def _uses_at_once(adder: Adder, declared: Function, index: int) -> bool:
     )
     if not (is_followed or (call and syntax.callee_name(call) in adder.asking_names)):
         return False
-    step = step_of(body, call or uses[0]) or len(graph.nodes)
+    step = graph.after.get(call or uses[0], 0)
     acts = (graph.nodes[each] for each in graph.acts if each <= step)
-    return graph.is_straight(ENTRY, step) and not any(
-        e and runs_project_code(body, e) for e in acts
+    return (
+        step > ENTRY
+        and graph.is_straight(ENTRY, step)
+        and not any(e and runs_project_code(body, e) for e in acts)
     )
 
 

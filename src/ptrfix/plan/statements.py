@@ -10,6 +10,7 @@ from ptrfix.cpp.lexing import Span, line_end, line_start
 from ptrfix.plan.needs import Insertion, Need
 
 _LISTING = ("compound_statement", "case_statement", "labeled_statement")
+_ENDS_IN_MACRO = re.compile(rb"(?:\w|[A-Z]\(\s*\))\s*$")
 _ELSE = re.compile(rb"\s*else\b")
 
 
@@ -22,6 +23,8 @@ def own_text(body: Body, node: Node) -> Span | None:
     ):
         return None
     span = None if repair.follows_macro(body.view.code, node) else body.written(node)
+    if span and _has_prefix(body, node, span):
+        return None
     if span is None or expansion is None:
         return span
     inside = (expansion.invocation_at(each) for each in ends)
@@ -29,6 +32,12 @@ def own_text(body: Body, node: Node) -> Span | None:
         is_once = all(len(body.nodes_at(body.path, at)) == 1 for at in (span.start, span.end - 1))
         return span if is_once and not syntax.is_statement(node) else None
     return span
+
+
+def _has_prefix(body: Body, node: Node, span: Span) -> bool:
+    """Whether a macro such as `UNUSED` starts the declaration, unseen by the parser."""
+    before = body.unit.file.masked[line_start(body.unit.file.masked, span.start) : span.start]
+    return node.type.endswith("declaration") and _ENDS_IN_MACRO.search(before) is not None
 
 
 def is_in_block(statement: Node) -> bool:

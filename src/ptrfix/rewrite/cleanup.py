@@ -13,6 +13,7 @@ from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import Span, has_word, word_offsets
+from ptrfix.cpp.repair import is_prefixed
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 from ptrfix.rewrite.edits import Edit, Patch
@@ -216,7 +217,7 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
         return None
     if statement.parent is None or statement.parent.type != "compound_statement":
         return None
-    if _may_be_used_unseen(view, local, scope):
+    if _may_be_used_unseen(view, local, scope) or is_prefixed(view.code, statement):
         return None
     has_effects = local.value is not None and not is_pure(view, local.value)
     if has_effects or view.directives_in(syntax.span(statement)):

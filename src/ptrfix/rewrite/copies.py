@@ -14,6 +14,7 @@ from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anyt
 from ptrfix.cpp.destinations import may_alias
 from ptrfix.cpp.inference import type_of, type_of_local
 from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.repair import is_prefixed
 from ptrfix.cpp.views import View
 from ptrfix.rewrite.edits import Edit
 from ptrfix.rewrite.layout import delete_statement
@@ -58,6 +59,7 @@ def _copies(view: View, was_call: Callable[[Span], bool]) -> Iterator[_Copy]:
         is_alone = statement.type == "declaration" and declarators == [value.parent]
         if (
             is_alone
+            and not is_prefixed(view.code, statement)
             and block
             and block.type == "compound_statement"
             and was_call(syntax.span(statement))

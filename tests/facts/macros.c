@@ -1,0 +1,136 @@
+// Macros that differ between builds, or that are out of sight.
+
+// case: an-accessor-that-is-assigned
+struct frame { LLVMValueRef regs[8]; };
+#ifdef CHECKED
+#define REG(f, i) ((f)->regs[(i) & 7])
+#else
+#define REG(f, i) ((f)->regs[i])
+#endif
+void start(LLVMBuilderRef b, struct frame *f) { f->regs[0] = LLVMBuildMalloc(b, LLVMInt32Type(), ""); }
+void widen(LLVMBuilderRef b, struct frame *f) { REG(f, 0) = LLVMBuildMalloc(b, LLVMInt64Type(), ""); }
+void get(LLVMBuilderRef b, struct frame *f) {
+  LLVMBuildLoad(b, f->regs[0], ""); // open: may be changed by
+}
+
+// case: a-jump
+#ifdef STRICT
+#define GIVE_UP goto done
+#else
+#define GIVE_UP
+#endif
+void seen(LLVMBuilderRef b, int ok) {
+  LLVMValueRef p = LLVMBuildMalloc(b, LLVMInt8Type(), "");
+  if (!ok) GIVE_UP;
+  p = LLVMBuildMalloc(b, LLVMInt16Type(), "");
+done:
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+void unseen(LLVMBuilderRef b, int ok) {
+  LLVMValueRef p = LLVMBuildMalloc(b, LLVMInt8Type(), "");
+  CHECK_OR_LEAVE(ok);
+  p = LLVMBuildMalloc(b, LLVMInt16Type(), "");
+done:
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+
+// case: another-name
+#ifdef WIDE
+#define CURRENT p
+#define WORD wide
+#else
+#define CURRENT q
+#define WORD narrow
+#endif
+#ifndef FETCH
+#define FETCH fetch
+#endif
+static void fetch(LLVMBuilderRef b, LLVMValueRef p) {
+  LLVMBuildLoad(b, p, ""); // open: is named in code that cannot be analysed
+}
+static LLVMValueRef word(LLVMBuilderRef b, LLVMTypeRef wide, LLVMTypeRef narrow) {
+  return LLVMBuildMalloc(b, WORD, "");
+}
+void f(LLVMBuilderRef b, LLVMValueRef any, LLVMTypeRef t) {
+  LLVMValueRef p = LLVMBuildMalloc(b, t, ""), q = p;
+  CURRENT = any;
+  LLVMBuildLoad(b, p, ""); // open: may be set by a macro
+  LLVMBuildLoad(b, word(b, t, t), ""); // open: `WORD` cannot be repeated
+}
+void g(LLVMBuilderRef b, LLVMValueRef any) {
+  FETCH(b, any);
+  fetch(b, LLVMBuildMalloc(b, LLVMInt8Type(), ""));
+}
+
+// case: a-function-that-a-macro-defines
+static LLVMValueRef slot;
+#ifdef FAST
+#define SETTER(name, type) void name(LLVMBuilderRef b) { slot = LLVMBuildMalloc(b, type, ""); }
+#else
+#define SETTER(name, type)
+#endif
+SETTER(narrow, LLVMInt8Type())
+void start(LLVMBuilderRef b) { slot = LLVMBuildMalloc(b, LLVMInt32Type(), ""); }
+void f(LLVMBuilderRef b) {
+  LLVMBuildLoad(b, slot, ""); // open: code that cannot be analysed
+}
+
+// case: a-storage-class
+#ifdef THREADS
+#define CACHED static __thread
+#else
+#define CACHED static
+#endif
+void f(LLVMBuilderRef b, LLVMTypeRef t) {
+  CACHED LLVMValueRef p = NULL;
+  if (!p) p = LLVMBuildMalloc(b, t, "");
+  LLVMBuildLoad(b, p, ""); // open: is static
+}
+
+// case: several-items
+#ifdef PADDED
+#define HEADER(t) t, t
+#else
+#define HEADER(t) t
+#endif
+void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMTypeRef u) {
+  LLVMTypeRef fields[] = {HEADER(t), u};
+  LLVMTypeRef both = LLVMStructType(fields, sizeof fields / sizeof fields[0], 0);
+  LLVMValueRef p = LLVMBuildStructGEP2(b, both, LLVMBuildMalloc(b, both, ""), 1, "");
+  LLVMBuildLoad(b, p, ""); // is: LLVMStructGetTypeAtIndex(both, 1)
+}
+
+// case: a-loop-variable-that-shadows
+#ifdef FEW
+#define EACH_REG(i) for (int i = 0; i < 8; i++)
+#else
+#define EACH_REG(i) for (int i = 0; i < 16; i++)
+#endif
+void f(LLVMBuilderRef b, LLVMTypeRef *types, int i) {
+  LLVMValueRef p = LLVMBuildMalloc(b, types[i], "");
+  EACH_REG(i) { LLVMBuildLoad(b, p, ""); } // open: `types[i]` cannot be repeated
+}
+
+// case: a-call-after-a-macro-without-a-semicolon
+static void fetch(LLVMBuilderRef b, LLVMValueRef p) {
+  LLVMBuildLoad(b, p, ""); // travels: parameter
+}
+void f(LLVMBuilderRef b) {
+  LLVMValueRef narrow = LLVMBuildMalloc(b, LLVMInt8Type(), "");
+  fetch(b, LLVMBuildMalloc(b, LLVMInt32Type(), ""));
+  BEGIN_UNCHECKED
+  fetch(b, narrow);
+}
+
+// case: an-attribute-that-counts-parameters
+#ifdef __GNUC__
+#define LIKE_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
+void fetch(LLVMBuilderRef b, LLVMValueRef p, const char *format, ...) LIKE_PRINTF(3, 4);
+void fetch(LLVMBuilderRef b, LLVMValueRef p, const char *format, ...) {
+  LLVMBuildLoad(b, p, format); // open: has an attribute that counts its parameters
+}
+void f(LLVMBuilderRef b) {
+  fetch(b, LLVMBuildMalloc(b, LLVMInt32Type(), ""), "a");
+  fetch(b, LLVMBuildMalloc(b, LLVMInt8Type(), ""), "b");
+}
