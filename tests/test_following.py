@@ -629,3 +629,18 @@ void f(IRBuilder<> &B, Value *R, GlobalVariable *G) {{
     tree.write("a.cpp", source)
     tree.ptrfix("apply")
     assert f"read(B, {argument}, G);" in tree.read("a.cpp").decode()
+
+
+def test_a_prototype_names_the_new_parameter_as_the_definition_does(tree):
+    heading = "LLVMValueRef fetch(LLVMBuilderRef b, LLVMValueRef p)"
+    tree.write("a.h", f"#include <llvm-c/Core.h>\n{heading};\n")
+    source = f"""#include "a.h"
+{heading} {{ return LLVMBuildLoad(b, p, ""); }}
+void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMTypeRef u) {{
+  fetch(b, LLVMBuildMalloc(b, t, ""));
+  fetch(b, LLVMBuildMalloc(b, u, ""));
+}}
+"""
+    tree.write("a.c", source)
+    tree.ptrfix("apply")
+    assert all(b"LLVMTypeRef p_type, LLVMValueRef p)" in tree.read(e) for e in ("a.h", "a.c"))

@@ -10,7 +10,7 @@ from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.completeness import may_define_classes
 from ptrfix.cpp.declared import is_class_declared
 from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.index.functions import Function
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import Branch, Call, Join, Value, chain_of
@@ -76,7 +76,10 @@ def _in_signature(
     may_be_c = body.unit.file.may_be_c and "*" not in adder.type_name
     must_name = not (is_own or is_prototype) and may_be_c
     if (is_prototype or must_name) and named and named.type == "identifier":
-        name = companion_name(adder.term, Value(body, named))
+        is_alike = is_prototype and has_word(
+            function.parameters[index].text or b"", syntax.text(named)
+        )
+        name = code.key if is_alike else companion_name(adder.term, Value(body, named))
     text = declaring(in_local_style(body.view, adder.type_name, parameter), name)
     text += (
         f" = {null_in(body, adder.type_name)}"
