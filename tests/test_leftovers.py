@@ -132,7 +132,7 @@ static inline void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMTypeRef u, int wide) {
   if (wide) p = LLVMBuildMalloc(b, t, "");
   else p = LLVMBuildMalloc(b, u, "");
   LLVMBuildLoad(b, p, "");
-  wide = p == NULL;
+  __asm__ volatile("" ::: "memory");
 }
 """
     _, text = applied(tree, "a.h", C_HEAD + source)

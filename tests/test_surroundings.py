@@ -50,6 +50,17 @@ def test_a_load_is_left_if_its_local_has_no_right_place(tree, code):
     assert "CreateLoad(P)" in after or "CreateLoad(Q)" in after
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"LEAVE_IF(N); R = {LOWERED}; B.CreateLoad(R); out:;",
+        f"switch (N) {{ case 1: {{ R = {LOWERED}; B.CreateLoad(R); break; default:; }} }}",
+    ],
+)
+def test_no_jump_passes_a_new_declaration(tree, code):
+    assert "(ElemTy = lower())" in migrated(tree, code)
+
+
 def test_a_type_from_a_loop_condition_lasts_for_one_round(tree):
     loop = f"while ((P = {LOWERED}) != R) {{ if (Last) B.CreateLoad(Last); Last = P; }}"
     assert "CreateLoad(LastTy, Last)" in migrated(tree, f"Value *Last = nullptr, *P; {loop}")

@@ -87,6 +87,19 @@ void f(LLVMBuilderRef b, LLVMTypeRef t) {
   LLVMBuildLoad(b, p, ""); // open: is static
 }
 
+// case: a-storage-class-inside-another-macro
+#define STORAGE static
+#ifdef COUNTED
+#define WIDEN { STORAGE int count; count++; t = u; }
+#else
+#define WIDEN { t = u; }
+#endif
+void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMTypeRef u) {
+  LLVMValueRef p = LLVMBuildMalloc(b, t, "");
+  WIDEN;
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+
 // case: several-items
 #ifdef PADDED
 #define HEADER(t) t, t

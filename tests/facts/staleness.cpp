@@ -186,3 +186,48 @@ void f(IRBuilder<> &B, Value *R, Gen *G, Type *U) {
   G->Item = U;
   B.CreateLoad(P); // travels: local
 }
+
+// case: a-guard-whose-class-is-in-capitals
+struct RESTORE {
+  Type *&Slot, *Old;
+  RESTORE(Type *&Slot, Type *New) : Slot(Slot), Old(Slot) { Slot = New; }
+  ~RESTORE() { Slot = Old; }
+};
+void f(IRBuilder<> &B, Value *R, Type *Current, Type *U) {
+  Value *P;
+  { RESTORE Guard(Current, U); P = B.CreateBitCast(R, Current->getPointerTo()); }
+  B.CreateLoad(P); // travels: local
+}
+
+// case: names-that-do-not-reach-the-load
+class Gen {
+  typedef IntegerType Integer;
+  Type *const Word = nullptr;
+public:
+  static Value *narrow(IRBuilder<> &B, Value *R) {
+    return B.CreateBitCast(R, Gen::Integer::get(B.getContext(), 3)->getPointerTo());
+  }
+  auto later(IRBuilder<> &B, Value *R) {
+    Value *P = B.CreateBitCast(R, Word->getPointerTo());
+    return [=](IRBuilder<> &X) { return X.CreateLoad(P); }; // travels: local
+  }
+  Value *Made;
+  Gen(IRBuilder<> &B, Value *P, Type *T) : Made(P = B.CreateBitCast(P, T->getPointerTo())) {
+    T = nullptr;
+    B.CreateLoad(P); // open: cannot be kept for later
+  }
+};
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(Gen::narrow(B, R)); // open:
+}
+
+// case: a-caller-that-only-names-the-classes
+#include "slots.h"
+Value *fetch(IRBuilder<> &B, Value *P) {
+  return B.CreateLoad(P); // open: a macro or a caller stands in the way
+}
+void f(IRBuilder<> &B, Type *T) { fetch(B, B.CreateAlloca(T)); fetch(B, B.CreateIntToPtr(B.getInt64(0), B.getInt8PtrTy())); }
+// file: slots.h
+namespace llvm { class Value; class Type; class GlobalVariable; class IRBuilderBase; }
+llvm::Value *fetch(llvm::IRBuilder<> &B, llvm::Value *P);
+inline void g(llvm::IRBuilder<> &B, llvm::GlobalVariable *G) { fetch(B, (llvm::Value *)G); }

@@ -1,11 +1,15 @@
 """Whether a file has the definition of a class, and not only its name."""
 
+import re
+
 from ptrfix.cpp import search
 from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.library import Header
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.memo import remembered
+
+_DECLARES_CLASSES = rb"\bnamespace\s+%s\s*\{\s*class\s+\w+\s*;"
 
 
 @remembered
@@ -45,7 +49,7 @@ def needs_header(code: bytes, header: Header) -> bool:
 
 @remembered
 def may_define_classes(symbols: Symbols) -> bool:
-    """False for a source file whose headers, all in sight, only name the library's classes."""
+    """False for a file whose headers, all in sight, only name the library's classes."""
     includes, library = symbols.includes, symbols.library
 
     def may_define(spelling: str, includer: SourceFile) -> bool:
@@ -54,6 +58,11 @@ def may_define_classes(symbols: Symbols) -> bool:
         is_standard = spelling.startswith("<") and "/" not in spelling
         return not is_standard and includes.find(spelling, includer.path) is None
 
-    return not (SOURCE_FILE.search(includes.main.path) and includes.main.includes) or any(
+    # A header that declares the classes itself does not rely on its includer for them.
+    declaring = (_DECLARES_CLASSES % each.encode() for each in library.namespaces)
+    is_whole = (SOURCE_FILE.search(includes.main.path) and includes.main.includes) or any(
+        re.search(each, includes.main.masked) for each in declaring
+    )
+    return not is_whole or any(
         may_define(each, file) for file in includes.project for each in file.includes
     )

@@ -210,7 +210,8 @@ class Expander:
         is_called = any(each.parameters is not None for each in definitions)
         if not is_certain:
             texts = bodies_behind(self.includes, name.text) if in_body else []
-            if definitions and not is_called and any(map(_STATIC.fullmatch, texts)):
+            own = (each.file.masked[slice(*each.body)] for each in definitions if each.body)
+            if in_body and not is_called and any(map(_STATIC.fullmatch, own)):
                 return _made("static")  # the cautious reading
             if not (texts and (is_called or any(map(_RUNS_CODE.search, texts)))):
                 return None

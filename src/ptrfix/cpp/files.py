@@ -18,6 +18,7 @@ from ptrfix.scanning import contains
 
 SOURCE_FILE = re.compile(r"\.(c|cc|cpp|cxx|cu|mm?)$", re.IGNORECASE)
 _BYTES_WORTH_REMEMBERING = 8192  # a shorter file is searched as fast as an answer is looked up
+_QUALIFIED = re.compile(rb"\w::\w")
 _SHARED_SUFFIXES = (".h", ".inc", ".inl", ".def")
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 
@@ -52,7 +53,7 @@ class SourceFile:
         """Then what is written into it must suit both languages."""
         if not self.path.endswith(_SHARED_SUFFIXES):
             return self.is_c
-        return b"::" not in self.masked or self.mentions("__cplusplus")
+        return not _QUALIFIED.search(self.masked) or self.mentions("__cplusplus")
 
     @cached_property
     def masked(self) -> bytes:

@@ -11,6 +11,8 @@ from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
+_LABEL = re.compile(rb"[;{}]\s*+(?!default\b)\w++\s*+:(?!:)")
+
 
 def mentions(view: View, name: str, start: int = 0, end: int | None = None) -> Iterator[Node]:
     """Each token that spells `name`, other than as a member of something else."""
@@ -43,6 +45,11 @@ def assigned_value(node: Node) -> Node | None:
 
 def is_debug_only(view: View, node: Node) -> bool:
     return syntax.callee_name(node) in view.symbols.library.debug_macros
+
+
+def has_labels(view: View) -> bool:
+    """Whether a `goto`, perhaps in a macro, may jump past a new declaration."""
+    return view.words.has("goto") or _LABEL.search(view.code) is not None
 
 
 def is_named_by_macro(view: View, name: str) -> bool:

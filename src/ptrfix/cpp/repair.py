@@ -29,9 +29,15 @@ _REACH = 80  # how many bytes from a macro the parser may first notice trouble
 
 
 def parse_repaired(
-    code: bytes, called: Iterable[int] = (), parse: Callable[[bytes], Node] = syntax.parse
+    code: bytes,
+    called: Iterable[int] = (),
+    parse: Callable[[bytes], Node] = syntax.parse,
+    is_type: Callable[[str], bool] = lambda _: False,
 ) -> Node:
-    """Parse `code`. The names at the offsets `called` are those of functions, not of types."""
+    """Parse `code`. The names at the offsets `called` are those of functions, not of types.
+
+    `is_type` tells a class whose name is in capitals from a macro.
+    """
     root = parse(code)
     if root.has_error:
         code, root = _without_macros(*_without_gaps(code, root))
@@ -42,7 +48,8 @@ def parse_repaired(
             root = syntax.parse(code)
         else:
             break
-    if prefixes := list(_macros_before_calls(code, root)):
+    macros = _macros_before_calls(code, root)
+    if prefixes := [e for e in macros if not is_type(code[slice(*e)].decode("latin-1"))]:
         code = _with_loops(code, prefixes, may_keep=False)
         root = syntax.parse(code)
     called = (*called, *_called_in_blocks(code, root))
@@ -78,9 +85,9 @@ def _macros_before_calls(code: bytes, root: Node) -> Iterator[Span]:
     """`IF_TRACED f(x);` reads as a declaration, but of a variable that nothing uses."""
     for match in _MACRO_BEFORE_CALL.finditer(code):
         macro = root.descendant_for_byte_range(*match.span(1))
-        is_type = macro is not None and macro.type == "type_identifier"
+        is_misread = macro is not None and macro.type == "type_identifier"
         is_used = re.search(rb"\b%s\b(?!\s*\()" % match[2], code[match.end() :])
-        if macro and is_type and not is_used and syntax.function_of(macro):
+        if macro and is_misread and not is_used and syntax.function_of(macro):
             yield syntax.span(macro)
 
 

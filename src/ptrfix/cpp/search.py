@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ptrfix.cpp import lexing
 from ptrfix.cpp.declarations import Declaration, Kind, declared_by
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.outline import Block, ScopePath
 from ptrfix.cpp.repair import parse_repaired
@@ -36,6 +37,10 @@ def may_define(file: SourceFile, name: str) -> bool:
         for at in offsets(file.source, word)
         if (follows := _AFTER_DEFINED_TYPE.match(file.source, at + len(word)))
     )
+
+
+def may_name_type(includes: Includes, name: str) -> bool:
+    return any(may_define(each, name) for each in includes.mentioning(name))
 
 
 @remembered

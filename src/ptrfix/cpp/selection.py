@@ -8,6 +8,7 @@ from ptrfix.cpp import calls, search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import accessed_class, callee, chosen_overloads, member_of
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.symbols import NOT_FOUND, Member, Symbols
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -22,7 +23,11 @@ class Selection(NamedTuple):
 
 
 def selection_of(view: View, node: Node) -> Selection | None:
-    owner, declarations = _member_named(view, node)
+    return _selection(view, _member_named(view, node))
+
+
+def _selection(view: View, member: Member) -> Selection | None:
+    owner, declarations = member
     defined = owner and not calls.is_described(view, owner) and view.symbols.definition(owner.name)
     if not (owner and defined and declarations):
         return None
@@ -40,6 +45,23 @@ def _member_named(view: View, node: Node) -> Member:
     if node.type in syntax.NAMES:
         return view.symbols.lookup(syntax.compact(node), method_at(view, node).scope)
     return NOT_FOUND
+
+
+def uses_this(view: View, node: Node) -> bool:
+    """Whether it is `this`, or the bare name of a member."""
+    if node.type != "identifier" or find_local(view, syntax.text(node), node):
+        return node.type == "this"
+    return view.symbols.lookup(syntax.text(node), method_at(view, node).scope).owner is not None
+
+
+def is_accessible(view: View, qualified: str, at: Node) -> bool:
+    """Whether each part of the name that a class declares is public, or of the class at hand."""
+    scope, parts = method_at(view, at).scope, qualified.split("::")
+    for end in range(2, len(parts) + 1):
+        chosen = _selection(view, view.symbols.lookup("::".join(parts[:end]), scope))
+        if chosen and not chosen.is_public and chosen.owner != "::".join(scope.path):
+            return False
+    return True
 
 
 def is_same_member(

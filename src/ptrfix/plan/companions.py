@@ -1,17 +1,17 @@
 """Give a pointer variable a second local, which holds its pointee."""
 
-import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import life_of
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.lexing import has_word
 from ptrfix.infer.terms import Assign, Branch, Flow, Join, Value, with_root
+from ptrfix.llvm.holders import in_member_initializer
 from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder, declaring, null_in
 from ptrfix.plan.code import Added, Code, Local
@@ -20,7 +20,6 @@ from ptrfix.plan.placing import written_at
 from ptrfix.plan.routes import is_steady_between
 from ptrfix.rules.qualifiers import in_local_style
 
-_JUMPS = re.compile(rb"\b(?:goto|case)\b")
 _TRANSPARENT = ("parenthesized_expression", "unary_expression", "condition_clause")
 
 
@@ -81,7 +80,7 @@ def _declaration(
         outer.type in ("for_statement", "if_statement")
         and is_first
         and statements.is_in_block(outer)
-        and (calls.is_c(view) or not view.words.has("goto"))
+        and (calls.is_c(view) or not flow.has_labels(view))
     ):
         return None
     at = statement.children[-1] if is_listed else outer.children[0]
@@ -106,7 +105,11 @@ def _declaration(
     if value is None:
         return None
     # A jump may pass a declaration only if it has no initialiser.
-    is_bare = local.value is None and (calls.is_c(view) is False and _JUMPS.search(view.code))
+    is_bare = (
+        local.value is None
+        and not calls.is_c(view)
+        and (flow.has_labels(view) or view.words.has("case"))
+    )
     text = f"{declared};" if is_bare else f"{declared} = {value[0]};"
     placed = (statements.after if is_listed else statements.before)(body, outer, slot, text)
     return placed and placed + value[1]
@@ -153,7 +156,9 @@ def _assignment(
     codes = adder.codes_of(branch.term)
     if unchanged := next((each for each in codes or () if each.key == name), None):
         return [*unchanged.needs, Need(body.path, body.offset_of(assignment), name, ())]
-    if span is None or written_at(code, adder.place_at(body, assignment)) is None:
+    if span is None or in_member_initializer(assignment):
+        return None
+    if written_at(code, adder.place_at(body, assignment)) is None:
         return None
 
     def is_ordered(each: Code) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls, flow, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.declarations import specifiers
 from ptrfix.cpp.effects import is_pure
@@ -65,12 +65,13 @@ def _has_room(view: View, statement: Node) -> bool:
     if calls.is_c(view):
         return True
     block = statement.parent or statement
-    cases = (view.node_at(at, at + 1) for at in view.words.offsets("case", *syntax.span(block)))
+    offsets = (at for e in ("case", "default") for at in view.words.offsets(e, *syntax.span(block)))
+    cases = (view.node_at(at, at + 1) for at in offsets)
     switches = (
         next((e for e in syntax.ancestors(each) if e.type == "switch_statement"), view.root)
         for each in cases
     )
-    return not view.words.has("goto") and all(syntax.holds(block, each) for each in switches)
+    return not flow.has_labels(view) and all(syntax.holds(block, each) for each in switches)
 
 
 def _has_temporary(view: View, node: Node) -> bool:

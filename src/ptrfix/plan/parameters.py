@@ -1,13 +1,11 @@
 """Give a function a type parameter, and each of its calls an argument."""
 
 import re
-from functools import partial
 from itertools import chain
 
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import runs_project_code
-from ptrfix.cpp.completeness import may_define_classes
 from ptrfix.cpp.declared import is_class_declared
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.lexing import Span, has_word
@@ -135,25 +133,13 @@ def _in_call(
         body.written(arguments[index]),
         statements.own_text(body, call.node.children[-1]),
     )
-    is_bare = not may_define_classes(body.view.symbols)
-    fits = partial(_is_plain, adder) if is_bare else bool
     pointer = arguments[index]
-    value = adder.value_of(branch, body, pointer, fits, pointer if is_needed else None)
+    value = adder.value_of(branch, body, pointer, non_null=pointer if is_needed else None)
     if span is None or listed is None or value is None or not listed.covers(span):
         return None
     text, needs = value
     at = _before_comments(body, span.start)
     return [*needs, Need(body.path, at, slot, (Insertion(at, at, f"{text}, "),))]
-
-
-def _is_plain(adder: Adder, code: Code) -> bool:
-    """Whether it needs no class's definition, as a call or a conversion to a base does."""
-    is_converted = (
-        code.held is not None
-        and "*" in adder.type_name
-        and f"{code.held.name} *" != adder.type_name
-    )
-    return "(" not in code.key and not is_converted
 
 
 def _before_comments(body: Body, offset: int) -> int:

@@ -17,7 +17,7 @@ from ptrfix.cpp.inference import behind_arrow, resolve_at
 from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import Selection
+from ptrfix.cpp.selection import Selection, is_accessible, uses_this
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Reached as InReach
@@ -108,7 +108,9 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
     view = body.view
     if isinstance(leaf, This):
         is_same = view.symbols.is_a(method_at(view, node).this, [leaf.owner])
-        return bool(is_same) and scopes.is_captured(view, None, "this", node)
+        is_captured = scopes.is_captured(view, None, "this", node)
+        around = scopes.lambdas_between(view, None, node)
+        return bool(is_same) and is_captured and all(_may_use_this(view, e) for e in around)
     if isinstance(leaf, Stated):
         meant = home_of(leaf.body.view, leaf.name, leaf.node)
         is_local = scopes.find_local(view, leaf.name, node) is not None
@@ -163,6 +165,13 @@ def _may_capture(function: Node, local: Cell) -> bool:
     if mode == "=":
         return local.held is not None and bool(local.held.pointers or local.held.is_builtin)
     return not _may_outlive_locals(function)
+
+
+def _may_use_this(view: View, function: Node) -> bool:
+    """A lambda that does not yet may outlive the object, and C++20 frowns on `[=]` taking it."""
+    if any(uses_this(view, each) for each in syntax.descendants(function)):
+        return True
+    return scopes.capture_mode(function, "") == "&" and not _may_outlive_locals(function)
 
 
 def _is_read_by(function: Node, local: Cell) -> bool:
@@ -337,7 +346,8 @@ def _named(leaf: Named, place: Place) -> str:
             raise _UnfitError
         if _may_vary_by_instance(here, name, leaf.node):
             raise _UnfitError
-        if not is_name_declared(place.body, place.node, name):
+        is_declared = is_name_declared(place.body, place.node, name)
+        if not (is_declared and is_accessible(there, name, place.node)):
             raise _UnfitError
         return name
 

@@ -14,6 +14,7 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import Span, has_word, word_offsets
 from ptrfix.cpp.repair import is_prefixed
+from ptrfix.cpp.selection import uses_this
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 from ptrfix.rewrite.edits import Edit, Patch
@@ -237,18 +238,11 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
 def _strands_this(view: View, mention: Node, remains: _Remains) -> bool:
     """Whether a lambda that captures `this` by name loses its last use of a member."""
     crossed = scopes.lambdas_between(view, None, mention)
-    scope = methods.method_at(view, mention).scope
-
-    def uses_this(node: Node) -> bool:
-        if node.type != "identifier" or scopes.find_local(view, syntax.text(node), node):
-            return node.type == "this"
-        return view.symbols.lookup(syntax.text(node), scope).owner is not None
-
     return any(
         has_word(function.children[0].text or b"", "this")
-        and uses_this(mention)
+        and uses_this(view, mention)
         and not any(
-            uses_this(n) and remains.has(n) and _is_always_compiled(view, n, function)
+            uses_this(view, n) and remains.has(n) and _is_always_compiled(view, n, function)
             for n in syntax.descendants(function.children[-1])
         )
         for function in crossed

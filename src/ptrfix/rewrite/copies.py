@@ -123,7 +123,7 @@ def _is_named_by_comment(view: View, copy: _Copy) -> bool:
 
 def _reassignment(view: View, copy: _Copy, uses: Sequence[Node]) -> Node | None:
     """The first assignment that is a statement of the copy's block, if no jump can pass it."""
-    if view.words.has("goto") or any(
+    if flow.has_labels(view) or any(
         view.words.offsets(each, *copy.scope) for each in ("case", "default")
     ):
         return None
