@@ -1,13 +1,11 @@
 """What one mention of a variable or member does to it. Whatever is not understood escapes."""
 
 from enum import Enum, auto
-from itertools import islice
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, repair, sharing, syntax
-from ptrfix.cpp.expansion import UNCERTAIN
+from ptrfix.cpp import calls, flow, repair, sharing, syntax, uncertain
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.scopes import find_local, is_parameter, lambdas_between
@@ -121,19 +119,11 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "type_descriptor" if parent.parent and parent.parent.type == "template_argument_list":
             held = type_of(view, node)  # only a reference can take a pointer that may change
             return Access(Use.ESCAPE, parent) if held and held.pointers else read
-        case "expression_statement" if whole := _use_of_uncertain_macro(view, parent):
+        case "expression_statement" if whole := uncertain.use_around(view.code, parent):
             return _vague(_of_value(view, whole, decays))
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)
-
-
-def _use_of_uncertain_macro(view: View, statement: Node) -> Node | None:
-    """The `({...})` that stands for a macro, if the statement is one of its bodies."""
-    around = list(islice(syntax.ancestors(statement), 4))
-    if len(around) < 4 or around[3].type != "parenthesized_expression":
-        return None
-    return around[3] if view.code.startswith(UNCERTAIN.encode(), around[1].start_byte) else None
 
 
 def _of_range(view: View, ranged: Node, loop: Node, decays: bool) -> Access:

@@ -216,7 +216,9 @@ def _body(
     unseen = unseen and expander.expand(b"{" + unseen[1:], span.start).code
     aliased = words_behind(unit.symbols.includes, expansion.unexpanded)
     hidden = hidden_names(expansion.code, root) | aliased
-    return Body(unit, span, view, expander, expansion, None, unseen, hidden, aliased)
+    return Body(
+        unit, span, view, expander, expansion, unseen=unseen, hidden=hidden, aliased=aliased
+    )
 
 
 @remembered

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
+from ptrfix.cpp import uncertain
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
@@ -18,17 +19,12 @@ _HEAD = re.compile(rb"#\s*(define|undef)\s+(\w+)(?:\(([^)]*)\))?")
 _NUMBER = rb"\.?\d(?:[eEpP][-+]|[\w.'])*"
 _TOKEN = re.compile(_NUMBER + rb'|"[^"]*"|\'[^\']*\'|\w+|##|\[\[|\]\]|[-+*/%&|^<>=!:.]+|[^\s\\]')
 _WORD = re.compile(rb"[A-Za-z_]\w*")
-_STATIC = re.compile(rb"\s*static\b[\w\s]*")
 _OPTIONAL = re.compile(rb"\b__VA_OPT__\s*\(")
 _OPENS_CALL = re.compile(rb"\s*\(")
-_RUNS_CODE = re.compile(rb"[=.;]|->|\+\+|--|\w\s*\(|^[\s(]*&|\b(?:goto|break|continue|return)\b")
-# One without arguments runs no code, as `cleanup(f)` would.
-_ATTRIBUTES = re.compile(rb"(?:__attribute__\(\([\w,]*\)\)|__declspec\(\w+\)|\[\[[\w:,]+\]\])*")
 _MAX_TOKENS = 200_000
 # The length of an array, without spaces and parentheses.
 COUNT = re.compile(rb"sizeof(\w+)/sizeof(?:\1\[0\]|\*\1)")
 UNKNOWN_STRING = b"__unknown_string"
-UNCERTAIN = "if ( 0 ) {"  # opens each body of a macro that differs between builds
 
 
 class Definition(NamedTuple):
@@ -209,11 +205,12 @@ class Expander:
         is_certain |= bool(definitions) and all(map(_counts_elements, definitions))
         is_called = any(each.parameters is not None for each in definitions)
         if not is_certain:
-            texts = bodies_behind(self.includes, name.text) if in_body else []
+            if not (in_body and definitions):
+                return None
             own = (each.file.masked[slice(*each.body)] for each in definitions if each.body)
-            if in_body and not is_called and any(map(_STATIC.fullmatch, own)):
-                return _made("static")  # the cautious reading
-            if not (texts and (is_called or any(map(_RUNS_CODE.search, texts)))):
+            if not is_called and uncertain.may_be_static(own):
+                return _made(b"static")
+            if not (is_called or uncertain.runs_code(bodies_behind(self.includes, name.text))):
                 return None
         arguments = _take_arguments(pending) if is_called else []
         if arguments is None or not definitions:
@@ -226,16 +223,7 @@ class Expander:
             ]
             for each in definitions
         ]
-        if is_certain:
-            return bodies[0]
-        if any(bodies) and all(map(_is_attribute_or_empty, bodies)):
-            return []
-        # Any of the bodies may run, or none, and the value is unknown.
-        choices = [each for body in bodies for each in (*_made(UNCERTAIN), *body, *_made(";}"))]
-        opening, closing = ("{", "}") if _are_statements(bodies) else ("({", "})")
-        if any(map(_heads_if, bodies)):
-            opening, closing = "if(({", "}))"
-        return [*_made(opening), *choices, *_made(closing)]
+        return bodies[0] if is_certain else _any_of(bodies)
 
     def _substituted(
         self, definition: Definition, arguments: list[list[Token]], at: int, in_body: bool
@@ -288,25 +276,18 @@ def _with_strings_merged(tokens: list[Token], macros: Container[bytes]) -> Itera
         yield from [Token(UNKNOWN_STRING)] if is_joined and 0 < strings < len(run) else run
 
 
+def _any_of(bodies: list[list[Token]]) -> list[Token]:
+    texts = [b"".join(token.text for token in each) for each in bodies]
+    if uncertain.is_attribute(texts):
+        return []
+    first, last = _made(uncertain.OPENS_BODY), _made(uncertain.CLOSES_BODY)
+    opening, closing = map(_made, uncertain.brackets_around(texts))
+    return [*opening, *(each for body in bodies for each in (*first, *body, *last)), *closing]
+
+
 @cache
-def _made(code: str) -> list[Token]:
-    return [Token(each) for each in _TOKEN.findall(code.encode())]
-
-
-def _are_statements(bodies: list[list[Token]]) -> bool:
-    """Then a use needs no `;`."""
-    texts = [[each.text for each in body] for body in bodies if body]
-    return bool(texts) and all(b";" in each and each[-1] in (b";", b"}") for each in texts)
-
-
-def _is_attribute_or_empty(body: list[Token]) -> bool:
-    return _ATTRIBUTES.fullmatch(b"".join(each.text for each in body)) is not None
-
-
-def _heads_if(body: list[Token]) -> bool:
-    """As in `#define IF_DEBUG if (Verbose)`, which governs the statement after it."""
-    text = b"".join(each.text for each in body)
-    return text.startswith(b"if(") and closing_bracket(text, 2) == len(text) - 1
+def _made(code: bytes) -> list[Token]:
+    return [Token(each) for each in _TOKEN.findall(code)]
 
 
 def _counts_elements(definition: Definition) -> bool:

@@ -50,7 +50,6 @@ class SourceFile:
 
     @cached_property
     def may_be_c(self) -> bool:
-        """Then what is written into it must suit both languages."""
         if not self.path.endswith(_SHARED_SUFFIXES):
             return self.is_c
         return not _QUALIFIED.search(self.masked) or self.mentions("__cplusplus")

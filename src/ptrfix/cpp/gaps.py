@@ -1,6 +1,6 @@
 """Valid code that the grammar cannot read, each with a stand-in of the same length.
 
-A stand-in must promise no more than the original, and lie in an expression that is never copied.
+A stand-in must promise no more than the original. It is never copied into an edit.
 """
 
 import re

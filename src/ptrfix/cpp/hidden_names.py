@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp.declarations import declared_by
-from ptrfix.cpp.expansion import UNCERTAIN, bodies_behind
+from ptrfix.cpp.expansion import bodies_behind
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.repair import MACRO_NAME
-from ptrfix.scanning import offsets
+from ptrfix.cpp.uncertain import statements_in_bodies
 
 _NAME = re.compile(rb"\b[A-Za-z_]\w*")
 # As in `FOR_EACH(Value *v, list)`.
@@ -35,9 +35,7 @@ def words_behind(includes: Includes, macros: Iterable[bytes]) -> frozenset[str]:
 
 
 def _declared_in_some_builds(code: bytes, root: Node) -> Iterator[str]:
-    for end in (at + len(UNCERTAIN) for at in offsets(code, UNCERTAIN.encode())):
-        brace = root.descendant_for_byte_range(end - 1, end)
-        for statement in brace.parent.named_children if brace and brace.parent else ():
-            declaration = statement.child_by_field_name("initializer") or statement
-            if declaration.type in ("declaration", "for_range_loop"):
-                yield from (each.name for each in declared_by(declaration))
+    for statement in statements_in_bodies(code, root):
+        declaration = statement.child_by_field_name("initializer") or statement
+        if declaration.type in ("declaration", "for_range_loop"):
+            yield from (each.name for each in declared_by(declaration))

@@ -58,7 +58,7 @@ class Adder:
         """
         codes = self.codes_of(branch.term)
         if codes is None:
-            return null_in(body, self.type_name), []
+            return self.null_in(body), []
         place = self.place_at(body, at)
         # Only the site shows that the type has the part which it asks for.
         is_of_part = any(name not in POINTEE_PROPERTIES for name, _ in chain_of(self.term))
@@ -69,13 +69,19 @@ class Adder:
                 continue
             origin = code.asked.origin if code.asked else None
             if code.asked is not None and not (origin and origin[:2] == (body, non_null)):
-                code = Code(
-                    (code.asked, " ? ", code, f" : {null_in(body, self.type_name)}"),
-                    is_postfix=False,
-                )
+                code = Code((code.asked, " ? ", code, f" : {self.null_in(body)}"), is_postfix=False)
             if (text := written_at(code, place)) is not None:
                 return as_text(text, body), list(code.needs)
         return None
+
+    def may_be_c(self, body: Body) -> bool:
+        """Then what is added to the body must suit both languages."""
+        return "*" not in self.type_name and body.unit.file.may_be_c
+
+    def null_in(self, body: Body) -> str:
+        if not self.may_be_c(body):
+            return "nullptr"
+        return "NULL" if body.view.symbols.includes.mention("NULL") else "0"
 
     def _is_plain(self, code: Code) -> bool:
         """Whether it needs no class's definition, as a call or a conversion to a base does."""
@@ -92,9 +98,3 @@ def type_named(type_name: str) -> CppType | None:
 
 def declaring(type_name: str, name: str) -> str:
     return (type_name + name if type_name.endswith("*") else f"{type_name} {name}").rstrip()
-
-
-def null_in(body: Body, type_name: str) -> str:
-    if "*" in type_name or not body.unit.file.may_be_c:
-        return "nullptr"
-    return "NULL" if body.view.symbols.includes.mention("NULL") else "0"

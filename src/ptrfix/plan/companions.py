@@ -13,7 +13,7 @@ from ptrfix.cpp.lexing import has_word
 from ptrfix.infer.terms import Assign, Branch, Flow, Join, Value, with_root
 from ptrfix.llvm.holders import in_member_initializer
 from ptrfix.plan import statements
-from ptrfix.plan.additions import Adder, declaring, null_in
+from ptrfix.plan.additions import Adder, declaring
 from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.plan.placing import written_at
@@ -97,11 +97,7 @@ def _declaration(
     def is_ready(each: Code) -> bool:
         return is_listed or is_steady_between(each, body, outer, _declarator_of(name))
 
-    value = (
-        adder.value_of(branch, body, at, is_ready)
-        if branch
-        else (null_in(body, adder.type_name), [])
-    )
+    value = adder.value_of(branch, body, at, is_ready) if branch else (adder.null_in(body), [])
     if value is None:
         return None
     # A jump may pass a declaration only if it has no initialiser.
@@ -139,11 +135,7 @@ def _at_entry(
     # Where the type comes in as a parameter, that parameter is the companion.
     if passed := next((each for each in codes or () if each.key == code.key), None):
         return list(passed.needs)
-    value = (
-        adder.value_of(branch, body, block.children[0])
-        if branch
-        else (null_in(body, adder.type_name), [])
-    )
+    value = adder.value_of(branch, body, block.children[0]) if branch else (adder.null_in(body), [])
     placed = value and statements.at_top(body, function, code.key, f"{declared} = {value[0]};")
     return placed and value and placed + value[1]
 

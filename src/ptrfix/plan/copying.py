@@ -158,6 +158,8 @@ def _pieces(value: Value) -> list[_Piece] | None:
     view, node = value.body.view, value.node
     if node.text in (UNKNOWN_STRING, b"__LINE__", b"__COUNTER__") or _may_vary(value):
         return None
+    if node.text != view.code[node.start_byte : node.end_byte]:
+        return None  # the parser was given a stand-in
     if node.type in _LITERALS:
         return [view.source[node.start_byte : node.end_byte].decode(errors="surrogateescape")]
     if node.type == "sizeof_expression":

@@ -11,7 +11,7 @@ from ptrfix.index.project import Index
 from ptrfix.infer.terms import Value
 from ptrfix.infer.variables import is_never_written
 from ptrfix.plan import statements
-from ptrfix.plan.additions import Adder, declaring, null_in
+from ptrfix.plan.additions import Adder, declaring
 from ptrfix.plan.choosing import points_at_const
 from ptrfix.plan.code import Added, Code
 from ptrfix.plan.moving import can_move
@@ -71,7 +71,7 @@ def _in_local(adder: Adder, code: Code, project: Index | None) -> Code | None:
         needs = statements.declared_before(body, statement, slot, declaration)
         edits: tuple[Insertion, ...] = (Insertion(*span, name),)
     elif held is not None and not is_pointer:
-        declaration = f"{declaring(declared, name)} = {null_in(body, adder.type_name)};"
+        declaration = f"{declaring(declared, name)} = {adder.null_in(body)};"
         needs = statements.at_top(body, function, slot, declaration)
         edits = (
             Insertion(span.start, span.start, f"({name} = "),

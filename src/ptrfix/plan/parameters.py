@@ -13,7 +13,7 @@ from ptrfix.index.functions import Function
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import Branch, Call, Join, Value, chain_of
 from ptrfix.plan import statements
-from ptrfix.plan.additions import Adder, companion_name, declaring, null_in
+from ptrfix.plan.additions import Adder, companion_name, declaring
 from ptrfix.plan.code import Code
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.rules.qualifiers import in_local_style
@@ -71,19 +71,13 @@ def _in_signature(
     name = code.key if is_own else ""
     is_prototype = declared.node.type == "function_declarator"
     # Before C23, a definition must name each parameter, though it has no use for it.
-    may_be_c = body.unit.file.may_be_c and "*" not in adder.type_name
-    must_name = not (is_own or is_prototype) and may_be_c
+    must_name = not (is_own or is_prototype) and adder.may_be_c(body)
     if (is_prototype or must_name) and named and named.type == "identifier":
-        is_alike = is_prototype and has_word(
-            function.parameters[index].text or b"", syntax.text(named)
-        )
+        defined = function.parameters[index].text or b""
+        is_alike = is_prototype and has_word(defined, syntax.text(named))
         name = code.key if is_alike else companion_name(adder.term, Value(body, named))
     text = declaring(in_local_style(body.view, adder.type_name, parameter), name)
-    text += (
-        f" = {null_in(body, adder.type_name)}"
-        if parameter.child_by_field_name("default_value")
-        else ""
-    )
+    text += f" = {adder.null_in(body)}" if parameter.child_by_field_name("default_value") else ""
     edits = [Insertion(span.start, span.start, f"{text}, ")]
     if must_name:
         if (block := statements.own_text(body, declared.node.children[-1])) is None:
@@ -108,19 +102,13 @@ def _uses_at_once(adder: Adder, declared: Function, index: int) -> bool:
     uses = flow.uses(body.view, syntax.declared_name(declarator)) if declarator else []
     if not uses or body.unseen or declared.is_lambda:
         return False
-    call, is_followed = (
-        syntax.call_taking(uses[0]),
-        syntax.operator(uses[0].parent or uses[0]) == "->",
-    )
-    if not (is_followed or (call and syntax.callee_name(call) in adder.asking_names)):
+    first, call = uses[0], syntax.call_taking(uses[0])
+    is_asked = call is not None and syntax.callee_name(call) in adder.asking_names
+    step = graph.after.get(call or first)
+    if step is None or not (is_asked or syntax.operator(first.parent or first) == "->"):
         return False
-    step = graph.after.get(call or uses[0], 0)
-    acts = (graph.nodes[each] for each in graph.acts if each <= step)
-    return (
-        step > ENTRY
-        and graph.is_straight(ENTRY, step)
-        and not any(e and runs_project_code(body, e) for e in acts)
-    )
+    earlier = filter(None, (graph.nodes[each] for each in graph.acts if each <= step))
+    return graph.is_straight(ENTRY, step) and not any(runs_project_code(body, e) for e in earlier)
 
 
 def _in_call(
