@@ -147,3 +147,57 @@ void f(LLVMBuilderRef b) {
   fetch(b, LLVMBuildMalloc(b, LLVMInt32Type(), ""), "a");
   fetch(b, LLVMBuildMalloc(b, LLVMInt8Type(), ""), "b");
 }
+
+// case: parameters-that-only-some-builds-declare
+#ifdef __STDC__
+#define PARAMS(list) list
+#else
+#define PARAMS(list) ()
+#endif
+void fetch PARAMS((LLVMBuilderRef b, LLVMValueRef p));
+void fetch(LLVMBuilderRef b, LLVMValueRef p) {
+  LLVMBuildLoad(b, p, ""); // open: is named with a macro in place of its parentheses
+}
+void f(LLVMBuilderRef b) {
+  fetch(b, LLVMBuildMalloc(b, LLVMInt32Type(), ""));
+  fetch(b, LLVMBuildMalloc(b, LLVMInt8Type(), ""));
+}
+
+// case: parameters-in-a-macro-that-is-out-of-sight
+void fetch __P((LLVMBuilderRef b, LLVMValueRef p));
+void fetch(LLVMBuilderRef b, LLVMValueRef p) {
+  LLVMBuildLoad(b, p, ""); // open: is named with a macro in place of its parentheses
+}
+void f(LLVMBuilderRef b) {
+  fetch(b, LLVMBuildMalloc(b, LLVMInt32Type(), ""));
+  fetch(b, LLVMBuildMalloc(b, LLVMInt8Type(), ""));
+}
+
+// case: a-return-whose-operand-follows-the-macro
+#ifdef TRACE
+#define LEAVE trace(); return
+#else
+#define LEAVE return
+#endif
+static LLVMValueRef make(LLVMBuilderRef b, int is_narrow) {
+  LLVMValueRef narrow = LLVMBuildMalloc(b, LLVMInt8Type(), "");
+  if (is_narrow) { LEAVE (narrow); }
+  return LLVMBuildMalloc(b, LLVMInt32Type(), "");
+}
+void f(LLVMBuilderRef b, int is_narrow) {
+  LLVMBuildLoad(b, make(b, is_narrow), ""); // open: `make` cannot be analysed
+}
+
+// case: another-name-for-setjmp
+#ifdef FAST
+#define SAVE _setjmp
+#else
+#define SAVE setjmp
+#endif
+void f(LLVMBuilderRef b, jmp_buf state) {
+  volatile LLVMValueRef p = LLVMBuildMalloc(b, LLVMInt8Type(), "");
+  SAVE(state);
+  LLVMBuildLoad(b, p, ""); // open: the type that goes with `p` cannot be kept for later
+  p = LLVMBuildMalloc(b, LLVMInt32Type(), "");
+  recover(state);
+}

@@ -14,7 +14,7 @@ from ptrfix.cpp.failing import fatal_statements
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.graph import Graph
 from ptrfix.cpp.lexing import Span, has_word
-from ptrfix.cpp.lowering import lower
+from ptrfix.cpp.lowering import HIDDEN_JUMPS, lower
 from ptrfix.cpp.methods import sole_function
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View, read_views
@@ -71,6 +71,7 @@ class Body:
         # What the parser could not fit into the function may hide any jump.
         graph.tangles.extend(each for each in self.view.root.children if each.is_error)
         is_misread = self.unit.file.is_c and self.view.words.has("throw")  # it is no keyword there
+        is_misread |= not self.aliased.isdisjoint(("return", "goto", *HIDDEN_JUMPS))
         graph.tangles.extend([self.function] if is_misread or _JUMP.search(self.unseen) else [])
         return graph
 

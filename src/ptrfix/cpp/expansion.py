@@ -210,7 +210,9 @@ class Expander:
             own = (each.file.masked[slice(*each.body)] for each in definitions if each.body)
             if not is_called and uncertain.may_be_static(own):
                 return _made(b"static")
-            if not (is_called or uncertain.runs_code(bodies_behind(self.includes, name.text))):
+            behind = bodies_behind(self.includes, name.text)
+            is_code = is_called or uncertain.runs_code(behind)
+            if not is_code or uncertain.takes_what_follows(behind):
                 return None
         arguments = _take_arguments(pending) if is_called else []
         if arguments is None or not definitions:

@@ -24,7 +24,7 @@ _LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 _WITH_HEAD = frozenset({"if_statement", "switch_statement", *_LOOPS})
 _IN_HEAD = ("condition_clause", "init_statement")
 _UNSEEN_MACRO = re.compile(rb"[A-Z][A-Z\d_]{2,}\s*[(;]")
-_HIDDEN_JUMPS = ("setjmp", "sigsetjmp", "_setjmp")
+HIDDEN_JUMPS = ("setjmp", "sigsetjmp", "_setjmp")
 
 
 @dataclass(frozen=True)
@@ -176,7 +176,7 @@ class _Lowering:
                 self.graph.tangles.append(node)
         elif kind == "expression_statement" and _UNSEEN_MACRO.match(self._code, node.start_byte):
             targets.macros.append(self._here)
-        elif kind == "call_expression" and syntax.callee_name(node) in _HIDDEN_JUMPS:
+        elif kind == "call_expression" and syntax.callee_name(node) in HIDDEN_JUMPS:
             self.graph.tangles.append(node)
 
     def _may_be_governed(self, statement: Node) -> bool:

@@ -16,6 +16,7 @@ from ptrfix.scanning import offsets
 OPENS_BODY = b"if ( 0 ) {"  # spaced as an expansion is
 CLOSES_BODY = b"; }"
 _RUNS_CODE = re.compile(rb"[=.;]|->|\+\+|--|\w\s*\(|^[\s(]*&|\b(?:goto|break|continue|return)\b")
+_UNFINISHED = re.compile(rb"\b(?:return|goto)[\s\\]*$")
 _STATIC = re.compile(rb"\s*static\b[\w\s]*")
 # One without arguments runs no code, as `cleanup(f)` would.
 _ATTRIBUTES = re.compile(rb"(?:__attribute__\(\([\w,]*\)\)|__declspec\(\w+\)|\[\[[\w:,]+\]\])*")
@@ -29,6 +30,11 @@ def may_be_static(definitions: Iterable[bytes]) -> bool:
 def runs_code(definitions: Iterable[bytes]) -> bool:
     """Any other macro may be a type or a keyword, and so has to stay as it is."""
     return any(map(_RUNS_CODE.search, definitions))
+
+
+def takes_what_follows(definitions: Iterable[bytes]) -> bool:
+    """Brackets around such a body would cut it off from its operand."""
+    return any(map(_UNFINISHED.search, definitions))
 
 
 def is_attribute(bodies: Sequence[bytes]) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, search, syntax
+from ptrfix.cpp import calls, flow, scopes, search, syntax, uncertain
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import (
     Declaration,
@@ -41,6 +41,8 @@ from ptrfix.index.project import Index, Mention, at_most, is_included, mentions_
 from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
+# As in `f PARAMS((int))`, where the macro is out of sight or uncertain.
+_LIST_IN_MACRO = re.compile(rb"\s+\w+\s*\(\s*\(|\s*\( \{ " + re.escape(uncertain.OPENS_BODY))
 _NUMBERS_PARAMETERS = re.compile(
     rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d|"
     rb"(?:^|[\w)]\s)\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one
@@ -74,7 +76,9 @@ def callers_of(project: Index, function: Function) -> Callers:
     for body, node in mentions:
         whole = whole_name(node)
         parent = whole.parent or whole
-        if parent.type == "call_expression" and syntax.is_field(whole, "function"):
+        if _LIST_IN_MACRO.match(body.view.code, node.end_byte):
+            doubt = "is named with a macro in place of its parentheses"
+        elif parent.type == "call_expression" and syntax.is_field(whole, "function"):
             is_sure = _calls(body, parent, function, signature)
             found += [] if is_sure is False else [Mention(body, parent)]
             obstacle = "may be mistaken for another function" if is_sure is None else obstacle

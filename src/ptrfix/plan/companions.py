@@ -65,7 +65,8 @@ def _declaration(
 ) -> list[Need] | None:
     view, slot = body.view, code.key
     local, statement = scopes.local_named(view, name), syntax.statement_of(name)
-    if local is None:
+    # After a `longjmp`, a volatile pointer has its last value, and its companion might not.
+    if local is None or has_word(view.code[statement.start_byte : name.start_byte], "volatile"):
         return None
     declared = declaring(in_local_style(view, adder.type_name, name), code.key)
     if scopes.is_parameter(local):
