@@ -1,7 +1,7 @@
 """Parse a declaration once for each way in which its `#if`s and `#define`s can be read."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -44,15 +44,24 @@ class View:
         return lexing.Words(self.code)
 
     def branch_at(self, offset: int) -> Branch:
-        index = bisect_right(self.stretches, offset, key=lambda stretch: stretch[0])
-        return self.stretches[index - 1][1]
+        return self.stretches[self._stretch_at(offset)][1]
+
+    def branches_in(self, span: Span) -> list[Branch]:
+        """The one in force at its start, and the chosen ones that begin inside it."""
+        first, last = self._stretch_at(span.start), self._stretch_at(span.end - 1)
+        inner = (each for _, each in self.stretches[first + 1 : last + 1] if each in self.chosen)
+        return [self.stretches[first][1], *inner]
+
+    def _stretch_at(self, offset: int) -> int:
+        return bisect_right(self.stretches, offset, key=lambda stretch: stretch[0]) - 1
 
     def is_compiled_with(self, node: Node, at: Node) -> bool:
         """Whether every build that has `at` has `node` too."""
         return self.branch_at(node.start_byte) in self.branch_at(at.start_byte).lineage()
 
-    def directives_in(self, span: Span) -> list[Directive]:
-        return [each for each in self.directives if span.holds(each.start)]
+    def directives_in(self, span: Span) -> Sequence[Directive]:
+        first, last = (bisect_left(self.directives, at, key=lambda e: e.start) for at in span)
+        return self.directives[first:last]
 
     def spelled(self, node: Node) -> str:
         """The text to compare expressions by. Unlike `compact`, it keeps what literals hold."""

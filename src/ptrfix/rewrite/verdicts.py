@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
+from operator import and_
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -190,11 +191,7 @@ class Judge(NamedTuple):
         return any(map(view.symbols.includes.mention, near))
 
     def _releases_at(self, view: View, site: Node) -> Releases:
-        releases = self.guards.releases(view.branch_at(site.start_byte))
-        for start, branch in view.stretches:
-            if site.start_byte < start < site.end_byte and branch in view.chosen:
-                releases &= self.guards.releases(branch)
-        return releases
+        return reduce(and_, map(self.guards.releases, view.branches_in(syntax.span(site))))
 
     def _obstacle(self, view: View, site: Node) -> str | None:
         if not view.in_macro and view.directives_in(syntax.span(site)):
