@@ -206,3 +206,17 @@ void f(IRBuilder<> &B, Value *R, bool Wide) {{
 """,
     )
     assert f"(PTy = {saved})" in text
+
+
+@pytest.mark.parametrize(("asserted", "is_deleted"), [("a b", True), ("ab", False)])
+def test_a_space_in_a_literal_tells_two_types_apart(tree, asserted, is_deleted):
+    text = migrated(
+        tree,
+        f"""{BUILDER}void f(IRBuilder<> &B, Module *M, Value *R) {{
+  Value *P = B.CreateIntToPtr(R, M->getTypeByName("a b")->getPointerTo());
+  assert(P->getType()->getPointerElementType() == M->getTypeByName("{asserted}"));
+  B.CreateStore(R, P);
+}}
+""",
+    )
+    assert ("assert" not in text) == is_deleted

@@ -34,6 +34,15 @@ done:
   LLVMBuildLoad(b, p, ""); // travels: local
 }
 
+// case: a-jump-in-mixed-case
+void unseen(LLVMBuilderRef b, int ok) {
+  LLVMValueRef p = LLVMBuildMalloc(b, LLVMInt8Type(), "");
+  Jit_LEAVE_UNLESS(ok);
+  p = LLVMBuildMalloc(b, LLVMInt16Type(), "");
+done:
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+
 // case: another-name
 #ifdef WIDE
 #define CURRENT p

@@ -12,13 +12,12 @@ from ptrfix.cpp import uncertain
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span, closing_bracket
+from ptrfix.cpp.lexing import NAME, Span, closing_bracket
 from ptrfix.memo import remembered
 
 _HEAD = re.compile(rb"#\s*(define|undef)\s+(\w+)(?:\(([^)]*)\))?")
 _NUMBER = rb"\.?\d(?:[eEpP][-+]|[\w.'])*"
 _TOKEN = re.compile(_NUMBER + rb'|"[^"]*"|\'[^\']*\'|\w+|##|\[\[|\]\]|[-+*/%&|^<>=!:.]+|[^\s\\]')
-_WORD = re.compile(rb"[A-Za-z_]\w*")
 _OPTIONAL = re.compile(rb"\b__VA_OPT__\s*\(")
 _OPENS_CALL = re.compile(rb"\s*\(")
 _MAX_TOKENS = 200_000
@@ -93,7 +92,7 @@ def definitions_in(file: SourceFile) -> dict[bytes, list[Definition]]:
     found: dict[bytes, list[Definition]] = {}
     for directive in file.directives:
         if head := _HEAD.match(file.masked, directive.start, directive.end):
-            parameters = None if head[3] is None else tuple(_WORD.findall(head[3]))
+            parameters = None if head[3] is None else tuple(NAME.findall(head[3]))
             is_variadic = b"..." in (head[3] or b"")
             if parameters is not None and re.search(rb"(^|,)\s*\.\.\.", head[3]):
                 parameters += (b"__VA_ARGS__",)
@@ -120,7 +119,7 @@ def bodies_behind(includes: Includes, name: bytes) -> list[bytes]:
     known, names, texts = visible_definitions(includes), [name], []
     for definition in (one for each in names for one in known[each]):
         texts.append(definition.file.masked[slice(*definition.body)] if definition.body else b"")
-        names += (known.keys() & _WORD.findall(texts[-1])).difference(names)
+        names += (known.keys() & NAME.findall(texts[-1])).difference(names)
     return texts
 
 
@@ -135,10 +134,10 @@ class Expander:
         file, known = self.includes.main, visible_definitions(self.includes)
         text = _Text(file)
         position = 0
-        if known.keys().isdisjoint(_WORD.findall(code)):
+        if known.keys().isdisjoint(NAME.findall(code)):
             return text.finished(code, offset)
         body = code.find(b"{")
-        for word in _WORD.finditer(code):
+        for word in NAME.finditer(code):
             if word.start() < position or word[0] not in known:
                 continue
             end = _after_arguments(code, word.end())

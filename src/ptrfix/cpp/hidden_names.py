@@ -8,10 +8,10 @@ from tree_sitter import Node
 from ptrfix.cpp.declarations import declared_by
 from ptrfix.cpp.expansion import bodies_behind
 from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.lexing import NAME
 from ptrfix.cpp.repair import MACRO_NAME
 from ptrfix.cpp.uncertain import statements_in_bodies
 
-_NAME = re.compile(rb"\b[A-Za-z_]\w*")
 # As in `FOR_EACH(Value *v, list)`.
 _DECLARED_IN_ARGUMENT = re.compile(
     rb"[;{})]\s*(?:[A-Z][A-Z\d_]{2,}|\w*for_?each\w*)\s*\(\s*(?:const\s+|struct\s+)*"
@@ -31,7 +31,7 @@ def hidden_names(code: bytes, root: Node) -> frozenset[str]:
 def words_behind(includes: Includes, macros: Iterable[bytes]) -> frozenset[str]:
     """The names that these macros may stand for."""
     texts = (text for each in macros for text in bodies_behind(includes, each))
-    return frozenset(word.decode() for each in texts for word in _NAME.findall(each))
+    return frozenset(word.decode() for each in texts for word in NAME.findall(each))
 
 
 def _declared_in_some_builds(code: bytes, root: Node) -> Iterator[str]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from ptrfix.scanning import contains, find_first_of, offsets
 
+NAME = re.compile(rb"[A-Za-z_]\w*")
+DEFINED_NAME = re.compile(rb"#\s*define\s+(\w+)")
 _BOM = b"\xef\xbb\xbf"
 _SLASH, _APOSTROPHE = b"/'"
 # No group here is possessive: Python before 3.11.5, such as Debian 12's, matches those wrongly.

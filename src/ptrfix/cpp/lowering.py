@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.graph import Graph, Guard
-from ptrfix.cpp.repair import follows_macro, lacks_semicolon
+from ptrfix.cpp.repair import MACRO_NAME, follows_macro, lacks_semicolon
 
 _AND, _OR, _NOT = ("&&", "and"), ("||", "or"), ("!", "not")
 _ACTS = frozenset(
@@ -23,7 +23,7 @@ _JUMPS = re.compile(rb"[{}]|\b(?:goto|break|continue|case|default|for|while|do|i
 _LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 _WITH_HEAD = frozenset({"if_statement", "switch_statement", *_LOOPS})
 _IN_HEAD = ("condition_clause", "init_statement")
-_UNSEEN_MACRO = re.compile(rb"[A-Z][A-Z\d_]{2,}\s*[(;]")
+_UNSEEN_MACRO = re.compile(MACRO_NAME + rb"\s*[(;]")
 HIDDEN_JUMPS = ("setjmp", "sigsetjmp", "_setjmp")
 
 

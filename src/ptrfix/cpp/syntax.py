@@ -216,8 +216,7 @@ def is_discarded(node: Node) -> bool:
     if parent.type == "comma_expression":
         return is_field(node, "left") or is_discarded(parent)
     is_clause = is_field(node, "update") or is_field(node, "initializer")
-    is_statement = parent.type == "expression_statement"
-    return is_clause or (is_statement and not gives_value(parent))
+    return is_clause or (parent.type == "expression_statement" and not gives_value(parent))
 
 
 def index_of(subscript: Node) -> Node | None:

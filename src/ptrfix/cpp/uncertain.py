@@ -15,6 +15,7 @@ from ptrfix.scanning import offsets
 
 OPENS_BODY = b"if ( 0 ) {"  # spaced as an expansion is
 CLOSES_BODY = b"; }"
+OPENS_USE = b"( { " + OPENS_BODY
 _RUNS_CODE = re.compile(rb"[=.;]|->|\+\+|--|\w\s*\(|^[\s(]*&|\b(?:goto|break|continue|return)\b")
 _UNFINISHED = re.compile(rb"\b(?:return|goto)[\s\\]*$")
 _STATIC = re.compile(rb"\s*static\b[\w\s]*")

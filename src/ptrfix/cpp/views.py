@@ -17,8 +17,13 @@ from ptrfix.cpp.symbols import Symbols
 from ptrfix.memo import Memo
 
 _MACRO_HEAD = re.compile(rb"#\s*define\s+\w+(?:\([^)]*\))?")
-_SPACE_OR_LITERAL = re.compile(rb"\s+|(\"[^\"]*\"|'[^']*')")
+_SPACE_OR_LITERAL = re.compile(rb"""\s+|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')""")
 _MACRO_WRAPPER = b"int _(){"
+
+
+def spelled(text: str) -> str:
+    """What `View.spelled` gives for code that is not in a view."""
+    return _SPACE_OR_LITERAL.sub(rb"\1", text.encode()).decode("latin-1")
 
 
 @dataclass(frozen=True, eq=False)

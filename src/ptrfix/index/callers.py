@@ -42,7 +42,7 @@ from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
 # As in `f PARAMS((int))`, where the macro is out of sight or uncertain.
-_LIST_IN_MACRO = re.compile(rb"\s+\w+\s*\(\s*\(|\s*\( \{ " + re.escape(uncertain.OPENS_BODY))
+_LIST_IN_MACRO = re.compile(rb"\s+\w+\s*\(\s*\(|\s*" + re.escape(uncertain.OPENS_USE))
 _NUMBERS_PARAMETERS = re.compile(
     rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d|"
     rb"(?:^|[\w)]\s)\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ptrfix.cpp.expansion import definitions_in
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import DEFINED_NAME
 from ptrfix.memo import Memo, remembered
 
-MACRO_NAME = re.compile(rb"#\s*define\s+(\w+)")
 _PASTED = re.compile(rb"\w+(?:[\s\\]*##[\s\\]*\w+)+")
 _COUNTERS = (b"__LINE__", b"__COUNTER__")
 
@@ -37,7 +37,7 @@ class Macros:
         """The files that define each name."""
         found: dict[bytes, list[SourceFile]] = {}
         for file in self.files:
-            for name in set(MACRO_NAME.findall(file.source)):
+            for name in set(DEFINED_NAME.findall(file.source)):
                 found.setdefault(name, []).append(file)
         return found
 

@@ -14,8 +14,8 @@ from ptrfix.cpp.bodies import Body, Unit, declaration_around
 from ptrfix.cpp.configurations import bodies_with, expanded_code
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.headings import heading_of
-from ptrfix.cpp.lexing import Span, TooDeepError, has_word, word_offsets
-from ptrfix.index.macros import MACRO_NAME, Macros, pieces_of
+from ptrfix.cpp.lexing import DEFINED_NAME, Span, TooDeepError, has_word, word_offsets
+from ptrfix.index.macros import Macros, pieces_of
 from ptrfix.memo import Memo, lasting, remembered
 from ptrfix.scanning import contains, matches
 
@@ -149,7 +149,7 @@ def _places_reaching(
     for each in names:
         for file, offset in _occurrences(project, each, within):
             if directive := file.directive_at(offset):
-                if macro := MACRO_NAME.match(file.masked, directive.start):
+                if macro := DEFINED_NAME.match(file.masked, directive.start):
                     names += {macro[1].decode()}.difference(names)
             elif (
                 matters is None
@@ -167,7 +167,7 @@ def places_matching(project: Index, pattern: re.Pattern[bytes]) -> Iterator[Plac
         for at in (each.start() for each in matches(pattern, file.source)):
             if (directive := file.directive_at(at)) is None:
                 yield Place(file, declaration_around(file, at))
-            elif macro := MACRO_NAME.match(file.masked, directive.start):
+            elif macro := DEFINED_NAME.match(file.masked, directive.start):
                 yield from places_using(project, macro[1].decode())
 
 

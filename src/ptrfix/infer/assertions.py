@@ -9,8 +9,9 @@ from tree_sitter import Node
 from ptrfix.cpp import syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import is_disturbed
+from ptrfix.cpp.failing import unseen_call
 from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.inference import callee, type_of
+from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.infer.causes import unknown
@@ -76,12 +77,10 @@ def _claims(body: Body) -> dict[str, dict[int, _Claim]]:
 
 def _is_assertion(view: View, call: Node) -> bool:
     """The project's own macros are expanded by now, and its own function may do anything."""
-    is_statement = call.parent is not None and call.parent.type == "expression_statement"
-    if call.type != "call_expression" or not is_statement or call.has_error:
+    if call.has_error or unseen_call(view, call.parent or call) != call:
         return False
     writes = ("assignment_expression", "update_expression")
-    is_plain = all(each.type not in writes for each in syntax.descendants(call))
-    return is_plain and not callee(view, call).declarations
+    return all(each.type not in writes for each in syntax.descendants(call))
 
 
 def _equalities(assertion: Node) -> Iterator[tuple[Node, Node]]:

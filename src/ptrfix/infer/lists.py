@@ -131,8 +131,7 @@ def _may_be_several(view: View, item: Node) -> bool:
     """As a macro that differs between builds may."""
     inner = syntax.unwrap(item)
     if inner.type == "compound_statement":
-        statements = (each for each in syntax.descendants(inner) if each.type == "comma_expression")
-        return any(statements)
+        return any(each.type == "comma_expression" for each in syntax.descendants(inner))
     macros = view.symbols.includes.macros(syntax.text(inner)) if inner.child_count == 0 else ()
     return any("," in each.body for each in macros)
 

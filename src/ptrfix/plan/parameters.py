@@ -1,7 +1,6 @@
 """Give a function a type parameter, and each of its calls an argument."""
 
 import re
-from itertools import chain
 
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body
@@ -29,19 +28,16 @@ def parameter(adder: Adder, join: Join) -> Code | None:
     function, index = position
     code = adder.beside(join.end)
     slot = f"type {chain_of(adder.term)}"
-    signatures = (
-        _in_signature(adder, each, index, slot, function, code) for each in callers.declarations
-    )
-    is_needed = all(_uses_at_once(adder, each, index) for each in callers.declarations)
-    arguments = (
-        _in_call(adder, each.route.call, index, slot, each, is_needed)
-        if isinstance(each.route, Call)
-        else None
-        for each in join.branches
-    )
     needs: list[Need] = []
-    for made in chain(signatures, arguments):
-        if made is None:
+    for declared in callers.declarations:
+        if (made := _in_signature(adder, declared, index, slot, function, code)) is None:
+            return None
+        needs += made
+    is_needed = all(_uses_at_once(adder, each, index) for each in callers.declarations)
+    for branch in join.branches:
+        if not isinstance(branch.route, Call):
+            return None
+        if (made := _in_call(adder, branch.route.call, index, slot, branch, is_needed)) is None:
             return None
         needs += made
     # Another site may ask for a local of this name, which the parameter then stands for.

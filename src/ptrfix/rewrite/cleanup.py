@@ -12,7 +12,7 @@ from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of_local
-from ptrfix.cpp.lexing import Span, has_word, word_offsets
+from ptrfix.cpp.lexing import NAME, Span, has_word, word_offsets
 from ptrfix.cpp.repair import is_prefixed
 from ptrfix.cpp.selection import uses_this
 from ptrfix.cpp.views import View
@@ -25,7 +25,6 @@ _CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
 _DISCARDING = ("expression_statement", "for_statement", "comma_expression")
 _BLOCK_EDGE = re.compile(rb"(?:\)|\b(?:else|do|try|const|override))\s*\{|\}(?!\s*[,)}])")
 _STATEMENT_END = re.compile(rb";|\)\s*\{")
-_WORD = re.compile(rb"[A-Za-z_]\w*")
 
 
 class Cleanup(NamedTuple):
@@ -70,7 +69,7 @@ class _Remains:
         self.deletions: list[Edit] = []  # sorted
         self._added: dict[str, list[int]] = {}
         for edit in self.patch.edits:
-            for word in _WORD.findall(edit.text):
+            for word in NAME.findall(edit.text):
                 self._added.setdefault(word.decode(), []).append(edit.start)
 
     def has(self, node: Node) -> bool:
@@ -86,7 +85,7 @@ class _Remains:
 
 def _dropped(view: View, edits: Sequence[Edit]) -> Iterator[Node]:
     for edit in edits:
-        for word in _WORD.finditer(view.code, edit.start, edit.end):
+        for word in NAME.finditer(view.code, edit.start, edit.end):
             node = view.node_at(*word.span())
             if node.type in ("identifier", "type_identifier", "this") or _is_own_field(node):
                 yield node
@@ -284,7 +283,7 @@ def _is_used_elsewhere(
     declares = re.compile(rb"%s|%s\s*[({]" % (variable.pattern, word))
     for at in word_offsets(code, word):
         statement = _statement_around(code, at)
-        if declares.search(statement) or not api_names.isdisjoint(_WORD.findall(statement)):
+        if declares.search(statement) or not api_names.isdisjoint(NAME.findall(statement)):
             continue
         is_in_function = file.outline.block_at(at)[1]
         if not is_in_function:

@@ -15,7 +15,7 @@ from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import is_usable_name
 from ptrfix.cpp.subclasses import takes_subclass
-from ptrfix.cpp.views import View
+from ptrfix.cpp.views import View, spelled
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite.edits import Edit, Patch
@@ -135,7 +135,7 @@ def _build(
             return Refusal(reason, lacks_pointee=question.is_asking)
     edits = tuple(edit for layout in layouts for edit in layout.edits)
     replacement = _replacement(view, site, edits)
-    if _is_assigned_to(view, site, replacement):
+    if _is_assigned_to(view, site, spelled(replacement)):
         return Refusal(f"`{replacement}` would be assigned to itself")
     if comparison := _comparison_with(view, site, replacement):
         assertion = positions.assertion_of(view, comparison)
@@ -215,7 +215,7 @@ def _comparison_with(view: View, site: Node, replacement: str) -> Node | None:
     if side.parent is None or syntax.operator(side.parent) not in ("==", "!="):
         return None
     others = (view.spelled(each) for each in side.parent.named_children if each != side)
-    return side.parent if "".join(replacement.split()) in others else None
+    return side.parent if spelled(replacement) in others else None
 
 
 def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:

@@ -1,10 +1,10 @@
 """For a site that is left to a person: the cause, and the clues that must stay."""
 
-import re
 
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp.lexing import DEFINED_NAME
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.views import View
 from ptrfix.infer.causes import cause_at
@@ -21,7 +21,6 @@ _PASSING_ON = frozenset(
     {"argument_list", "field_expression", "conditional_expression", "initializer_list"}
     | {"cast_expression", "initializer_pair", "subscript_expression", "comma_expression"}
 )
-_MACRO_NAME = re.compile(rb"#\s*define\s+(\w+)")
 
 
 def clues_for(verdict: Verdict) -> frozenset[tuple[str, int]]:
@@ -59,7 +58,7 @@ def _asked(verdict: Verdict) -> list[Term]:
 def exits_of(view: View, site: Node) -> frozenset[Exit]:
     """The ways by which the site's value, or one made from it, may get to another function."""
     if view.in_macro:
-        return frozenset(Exit(name.decode()) for name in _MACRO_NAME.findall(view.source))
+        return frozenset(Exit(name.decode()) for name in DEFINED_NAME.findall(view.source))
     exits: set[Exit] = set()
     pending, seen = [site], {site}
     for node in pending:
