@@ -137,3 +137,25 @@ static inline void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMTypeRef u, int wide) {
 """
     _, text = applied(tree, "a.h", C_HEAD + source)
     assert ("= NULL;\n  if" in text, "nullptr" in text, "Load2" in text) == (True, False, True)
+
+
+@pytest.mark.parametrize(
+    ("pointee", "stays"),
+    [("found(Key)", False), ("checked(Key)", True), ("Types[Key]", False), ("Types.at(Key)", True)],
+)
+def test_a_lookup_that_may_throw_is_not_dropped(tree, pointee, stays):
+    tree.write(
+        "gen.h",
+        f"""{CPP_HEAD}struct Gen {{
+  std::vector<Type *> Types;
+  Type *found(int Key) {{ return Types[Key]; }}
+  Type *checked(int Key) {{ return Types.at(Key); }}
+  void f(IRBuilder<> &B, int Key);
+}};
+""",
+    )
+    cast = f"B.CreateIntToPtr(B.getInt64(Key), {pointee}->getPointerTo());"
+    source = f'#include "gen.h"\nvoid Gen::f(IRBuilder<> &B, int Key) {{ {cast} }}\n'
+    _, text = applied(tree, "a.cpp", source)
+    assert "getPointerTo" not in text
+    assert (f"{pointee}->getContext()" in text) == stays

@@ -254,6 +254,26 @@ void f(IRBuilder<> &B, Value *P, StructType *Pair) {
   B.CreateLoad(B.CreateConstGEP2_32(Pair, P, 0, 1, "second")); // is: Pair->getElementType(1)
 }
 
+// case: two-indices-and-no-type
+void f(IRBuilder<> &B, StructType *Pair) {
+  Value *P = B.CreateAlloca(Pair);
+  B.CreateLoad(B.CreateConstGEP2_32(P, 0, 1, "second")); // is: Pair->getElementType(1)
+  B.CreateLoad(B.CreateConstInBoundsGEP1_32(P, 1)); // is: Pair
+}
+
+// case: an-index-that-is-converted
+void f(IRBuilder<> &B, StructType *S, Value *P, size_t At) {
+  B.CreateLoad(B.CreateStructGEP(S, P, unsigned(At))); // is: S->getElementType(unsigned(At))
+}
+
+// case: a-reference-to-a-sum
+void f(IRBuilder<> &B, Module *M, Type *T) {
+  auto *Signature = FunctionType::get(T, {T, B.getInt8PtrTy()}, false);
+  Function *F = Function::Create(Signature, Function::ExternalLinkage, "f", M);
+  const auto &Second = F->arg_begin() + 1;
+  B.CreateLoad(Second); // is: B.getInt8Ty()
+}
+
 // case: a-character-chooses-a-case
 Type *pointerFor(IRBuilder<> &B, char Code) {
   switch (Code) {
@@ -272,7 +292,7 @@ void f(IRBuilder<> &B, StructType *S, Value *R, std::string Digits, Function *F)
   Value *Zero = B.getInt32(0), *At = ConstantInt::get(B.getInt32Ty(), Digits, 10);
   B.CreateLoad(B.CreateGEP(S, R, {Zero, At})); // is: GetElementPtrInst::getIndexedType(S, ArrayRef<Value *>({Zero, At}))
   auto Name = unseen();
-  B.CreateLoad(B.CreateConstGEP2_32(R, 0, 1, Name)); // open: nothing tells
+  B.CreateLoad(B.CreateConstGEP2_32(R, 0, 1, Name)); // open: `R` is a parameter
   CallInst *Made = B.CreateCall(FunctionType::get(S->getPointerTo(), false), F);
   B.CreateLoad(CallInst::Create(Made, None, Made)); // open: nothing tells
 }

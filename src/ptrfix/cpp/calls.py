@@ -95,7 +95,7 @@ def constructed_type(view: View, node: Node) -> CppType | None:
         written = node.child_by_field_name("type")
         return resolve_at(view, parse_type(syntax.text(written)), node) if written else None
     function = node.children[0]
-    names_type = function.type == "primitive_type" or any(
+    names_type = syntax.is_builtin_name(function) or any(
         each.kind in (Kind.CLASS, Kind.ALIAS) for each in callee(view, node).declarations
     )
     return resolve_at(view, parse_type(syntax.text(function)), node) if names_type else None

@@ -1,6 +1,6 @@
 """Whether an expression can be dropped, repeated or moved."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
@@ -19,15 +19,27 @@ _EFFECTFUL = frozenset(
 
 def is_pure(view: View, node: Node, ignoring: Collection[Span] = ()) -> bool:
     """Whether evaluating `node` changes nothing, the parts in `ignoring` aside."""
+    return not any(has_own_effect(view, each) for each in _parts(node, ignoring))
+
+
+def can_go(view: View, node: Node, ignoring: Collection[Span] = ()) -> bool:
+    """Whether it is pure, and no handler would miss what it throws."""
+    parts = _parts(node, ignoring)
+    return not any(has_own_effect(view, each) or may_throw(view, each) for each in parts)
+
+
+def may_throw(view: View, node: Node) -> bool:
+    is_method = node.type == "call_expression" and syntax.receiver(node) is not None
+    return is_method and syntax.callee_name(node) in view.symbols.library.lists["may-throw"]
+
+
+def _parts(node: Node, ignoring: Collection[Span]) -> Iterator[Node]:
     pending = [node]
     while pending:
         current = pending.pop()
-        if any(each.covers(syntax.span(current)) for each in ignoring):
-            continue
-        if has_own_effect(view, current):
-            return False
-        pending += current.named_children
-    return True
+        if not any(each.covers(syntax.span(current)) for each in ignoring):
+            yield current
+            pending += current.named_children
 
 
 def is_repeatable(view: View, node: Node) -> bool:
@@ -80,7 +92,7 @@ def _makes_plain_value(view: View, call: Node) -> bool:
     """As `int(n)` and `APInt(32, n)` do."""
     plain, function = view.symbols.library.lists["plain-values"], call.children[0]
     name = syntax.callee_name(call)
-    if function.type != "primitive_type" and not any(each.endswith(f"::{name}") for each in plain):
+    if not (syntax.is_builtin_name(function) or any(e.endswith(f"::{name}") for e in plain)):
         return False
     made = calls.constructed_type(view, call)
     return made is not None and (made.is_builtin or made.name in plain)

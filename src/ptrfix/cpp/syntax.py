@@ -210,6 +210,12 @@ def gives_value(statement: Node) -> bool:
     return is_last and around is not None and around.type == "parenthesized_expression"
 
 
+def is_builtin_name(node: Node) -> bool:
+    """In `unsigned(n)`, the grammar takes the keyword for a function's name."""
+    is_keyword = node.type == "identifier" and node.text in (b"unsigned", b"long", b"short")
+    return is_keyword or node.type == "primitive_type"
+
+
 def is_discarded(node: Node) -> bool:
     """Whether nothing uses the value of the expression."""
     parent = node.parent or node

@@ -12,7 +12,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.declarations import Declaration, declared_by, specifiers
-from ptrfix.cpp.effects import has_own_effect
+from ptrfix.cpp.effects import has_own_effect, may_throw
 from ptrfix.cpp.failing import fatal_statements, unseen_call
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.hidden_code import may_convert
@@ -117,6 +117,7 @@ def _without_callees(
             own_calls.append(node)
         elif _has_effect(body, node):
             return None
+        may_fail |= may_throw(view, node)
         pending += (each for each in node.named_children if not syntax.is_case_label(each))
     helpers: list[Function] = []
     # Finding a callee is costly, so it comes last.

@@ -32,6 +32,8 @@ from ptrfix.infer.terms import (
 from ptrfix.infer.tuples import part_bound, part_tied
 from ptrfix.memo import remembered
 
+_COMPUTED = ("call_expression", "binary_expression")
+
 
 def is_alias(body: Body, local: Declaration) -> bool:
     held = type_of_local(body.view, local)
@@ -160,13 +162,13 @@ def _is_bound_for_good(body: Body, local: Declaration) -> bool:
 
 
 def _holds_result(body: Body, local: Declaration) -> bool:
-    """Whether the reference is bound to a pointer that a call gives by value, and only read."""
-    call = flow.initializer(local)
-    given = type_of(body.view, call) if call and call.type == "call_expression" else None
-    if call is None or given is None or given.reference or given.pointers != 1:
+    """Whether the reference is bound to a pointer that is computed afresh, and only read."""
+    view, bound = body.view, flow.initializer(local)
+    given = type_of(view, bound) if bound and bound.type in _COMPUTED else None
+    if bound is None or given is None or given.reference or given.pointers != 1:
         return False
-    is_own = not calls.is_library_call(body.view, call) or has_own_effect(body.view, call)
-    return is_own and local.node is not None and is_never_written(body, local.node)
+    is_getter = calls.is_library_call(view, bound) and not has_own_effect(view, bound)
+    return not is_getter and local.node is not None and is_never_written(body, local.node)
 
 
 def _stored_table_behind(body: Body, local: Declaration) -> Node | None:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import flow, methods, scopes, search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.effects import can_go
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import NAME, Span, has_word, word_offsets
@@ -219,7 +219,7 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
         return None
     if _may_be_used_unseen(view, local, scope) or is_prefixed(view.code, statement):
         return None
-    has_effects = local.value is not None and not is_pure(view, local.value)
+    has_effects = local.value is not None and not can_go(view, local.value)
     if has_effects or view.directives_in(syntax.span(statement)):
         return None
     declared = type_of_local(view, local)

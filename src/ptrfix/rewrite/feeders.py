@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.effects import can_go
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.repair import follows_macro
 from ptrfix.cpp.types import CppType
@@ -43,9 +43,9 @@ def _only_feeds(view: View, statement: Node, uses: Sequence[Node]) -> bool:
         case "if_statement":
             is_plain = [each.type == "declaration" for each in parts[0].named_children] == [False]
             branches = (_only_feeds(view, each, uses) for each in parts[1:])
-            return is_plain and is_pure(view, parts[0]) and all(branches)
+            return is_plain and can_go(view, parts[0]) and all(branches)
         case "for_range_loop" if ranged := statement.child_by_field_name("right"):
-            is_plain = calls.is_container(view, type_of(view, ranged)) and is_pure(view, ranged)
+            is_plain = calls.is_container(view, type_of(view, ranged)) and can_go(view, ranged)
             return is_plain and _only_feeds(view, parts[-1], uses)
     return False
 
@@ -66,7 +66,7 @@ def _is_store(view: View, node: Node, uses: Sequence[Node]) -> bool:
             return False
     else:
         return False
-    return target in uses and all(is_pure(view, each) for each in operands)
+    return target in uses and all(can_go(view, each) for each in operands)
 
 
 def is_plain_container(view: View, held: CppType | None) -> bool:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import flow, positions, syntax
 from ptrfix.cpp.destinations import may_alias
-from ptrfix.cpp.effects import is_pure, is_repeatable
+from ptrfix.cpp.effects import can_go, is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.methods import method_at
@@ -237,7 +237,7 @@ def _refuse_to_drop(
     view: View, operands: Iterable[Node], kept: Collection[Span] = ()
 ) -> Refusal | None:
     for node in operands:
-        if not is_pure(view, node, ignoring=kept):
+        if not can_go(view, node, ignoring=kept):
             return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be dropped")
     return None
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, positions, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import life_of
-from ptrfix.cpp.effects import is_pure
+from ptrfix.cpp.effects import can_go
 from ptrfix.cpp.inference import type_of
 from ptrfix.rewrite.cleanup import clean_up
 from ptrfix.rewrite.edits import Edit
@@ -34,7 +34,7 @@ def _is_dead(body: Body, statement: Node) -> bool:
     local = scopes.find_local(view, name, store)
     if not (local and local.node and held and held.pointers) or held.reference or local.static:
         return False
-    if not (view.symbols.is_a(held, view.symbols.library.habits.types) and is_pure(view, value)):
+    if not (view.symbols.is_a(held, view.symbols.library.habits.types) and can_go(view, value)):
         return False
     scope, graph = syntax.span(scopes.enclosing_scopes(view, local.node)[0]), body.graph
     if macros_in(view, scope) or not is_in_plain_sight(view, scope, [name]):

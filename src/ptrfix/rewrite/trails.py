@@ -1,6 +1,5 @@
 """For a site that is left to a person: the cause, and the clues that must stay."""
 
-
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
