@@ -107,6 +107,7 @@ def test_a_header_gets_a_parameter_only_if_it_still_compiles(tree, before, after
         ("<vector>", "as(R, T)", "G.read(T, as(R, T))"),
         ("<vector>", "as(R, S)", "G.read(as(R, S))"),
         ('"llvm/IR/Value.h"', "second(R, T)", "G.read(second(R, T))"),
+        ('"llvm/IR/BasicBlock.h"', "as(R, S)", "G.read(as(R, S))"),
         ('"llvm/IR/Module.h"', "as(R, S)", "G.read(S, as(R, S))"),
         ('"llvm/IR/Module.h"', "second(R, T)", '#include "llvm/IR/Instructions.h"'),
     ],
@@ -220,3 +221,50 @@ def test_a_space_in_a_literal_tells_two_types_apart(tree, asserted, is_deleted):
 """,
     )
     assert ("assert" not in text) == is_deleted
+
+
+def test_a_header_whose_include_only_declares_the_classes_converts_none(tree):
+    classes = "template <class T> class ArrayRef; class Value; class Type; class StructType;"
+    helper = "llvm::Value *as(llvm::Value *R, llvm::StructType *S)"
+    tree.write("gen.h", f"namespace llvm {{ {classes} }}\n{DECLARED}{helper};\n")
+    tree.write("gen.cpp", f"{DEFINED}{helper} {{ return B.CreateBitCast(R, S->getPointerTo()); }}")
+    user = "inline void f(Gen &G, llvm::Value *R, llvm::StructType *S) { G.read(as(R, S)); }"
+    tree.write("use.h", f'#include "gen.h"\n{user}\n')
+    tree.ptrfix("apply")
+    assert user in tree.read("use.h").decode()
+
+
+@pytest.mark.parametrize(("earlier", "kind"), [("", "Type"), ("class Type;", "Kind")])
+def test_a_prototype_qualifies_a_type_whose_name_may_be_hidden(tree, earlier, kind):
+    tree.write("ast.h", f"namespace own {{ {earlier} }}\n")
+    tree.write("gen.h", f"{BUILDER}namespace own {{ void read(int {kind}, Value *P); }}\n")
+    tree.write(
+        "gen.cpp",
+        """#include "ast.h"
+#include "gen.h"
+extern IRBuilder<> B;
+namespace own {
+void read(int Kind, Value *P) { B.CreateLoad(P); }
+void f(Value *R) {
+  read(1, B.CreateIntToPtr(R, B.getInt8PtrTy()));
+  read(2, B.CreateIntToPtr(R, B.getInt16Ty()->getPointerTo()));
+}
+}
+""",
+    )
+    tree.ptrfix("apply")
+    assert f"read(int {kind}, llvm::Type *PTy, Value *P);" in tree.read("gen.h").decode()
+
+
+def test_a_new_local_qualifies_a_type_that_a_later_variable_hides(tree):
+    text = migrated(
+        tree,
+        f"""{BUILDER}void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {{
+  Value *Cast = B.CreateIntToPtr(R, U->getPointerTo());
+  Value *P = B.CreateIntToPtr(R, T->getPointerTo()), *Type = R;
+  if (Type) P = Cast;
+  B.CreateLoad(P);
+}}
+""",
+    )
+    assert "llvm::Type *PTy = T;" in text

@@ -159,3 +159,51 @@ def test_a_lookup_that_may_throw_is_not_dropped(tree, pointee, stays):
     _, text = applied(tree, "a.cpp", source)
     assert "getPointerTo" not in text
     assert (f"{pointee}->getContext()" in text) == stays
+
+
+@pytest.mark.parametrize(
+    ("header", "use", "stays"),
+    [
+        ("#define ZERO Constant::getNullValue(Word)", "keep(ZERO);", True),
+        ("#define ZERO NULL_WORD\n#define NULL_WORD Constant::getNullValue(Word)", "ZERO;", True),
+        ("#define ZERO(end) Constant::getNullValue(Wo##end)", "keep(ZERO(rd));", True),
+        ("", '\n#include "cases.def"\n', True),
+        ("#define ZERO(Word) Constant::getNullValue(Word)", "keep(ZERO(B.getInt8Ty()));", False),
+    ],
+)
+def test_a_local_stays_if_a_macro_or_an_included_file_may_use_it(tree, header, use, stays):
+    tree.write("gen.h", f"{CPP_HEAD}{header}\n")
+    _, text = applied(
+        tree,
+        "a.cpp",
+        f"""#include "gen.h"
+Value *f(IRBuilder<> &B, Value *R) {{
+  Type *Word = B.getInt32Ty();
+  {use}
+  return B.CreateIntToPtr(R, Word->getPointerTo());
+}}
+""",
+    )
+    assert "getPointerTo" not in text
+    assert ("Type *Word" in text) == stays
+
+
+def test_an_if_stays_if_another_build_gives_it_an_else(tree):
+    _, text = applied(
+        tree,
+        "a.cpp",
+        f"""{CPP_HEAD}Value *f(IRBuilder<> &B, Value *R) {{
+  Type *Word = B.getInt32Ty();
+  if (R)
+    Word = B.getInt64Ty();
+#ifdef QUIET
+#else
+  else
+    warn();
+#endif
+  return B.CreateIntToPtr(R, Word->getPointerTo());
+}}
+""",
+    )
+    assert "getPointerTo" not in text
+    assert "if (R)" in text

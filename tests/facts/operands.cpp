@@ -296,3 +296,10 @@ void f(IRBuilder<> &B, StructType *S, Value *R, std::string Digits, Function *F)
   CallInst *Made = B.CreateCall(FunctionType::get(S->getPointerTo(), false), F);
   B.CreateLoad(CallInst::Create(Made, None, Made)); // open: nothing tells
 }
+
+// case: a-handle-is-no-type
+struct Handle { Type *operator->() const; };
+void f(IRBuilder<> &B, Value *R, Handle H, std::shared_ptr<Type> Shared) {
+  B.CreateLoad(B.CreateIntToPtr(R, H->getPointerTo())); // open:
+  B.CreateLoad(B.CreateIntToPtr(R, Shared->getPointerTo())); // open:
+}

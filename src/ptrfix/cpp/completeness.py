@@ -9,7 +9,7 @@ from ptrfix.cpp.library import Header
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.memo import remembered
 
-_DECLARES_CLASSES = rb"\bnamespace\s+%s\s*\{\s*class\s+\w+\s*;"
+_DECLARES_CLASSES = rb"\bnamespace\s+(?:%s)\s*\{[^{}]*?\bclass\s+\w+\s*;"
 
 
 @remembered
@@ -58,10 +58,10 @@ def may_define_classes(symbols: Symbols) -> bool:
         is_standard = spelling.startswith("<") and "/" not in spelling
         return not is_standard and includes.find(spelling, includer.path) is None
 
-    # A header that declares the classes itself does not rely on its includer for them.
-    declaring = (_DECLARES_CLASSES % each.encode() for each in library.namespaces)
+    # A header that has the classes declared does not rely on its includer for them.
+    declaring = re.compile(_DECLARES_CLASSES % "|".join(library.namespaces).encode())
     is_whole = (SOURCE_FILE.search(includes.main.path) and includes.main.includes) or any(
-        re.search(each, includes.main.masked) for each in declaring
+        declaring.search(each.masked) for each in includes.project
     )
     return not is_whole or any(
         may_define(each, file) for file in includes.project for each in file.includes

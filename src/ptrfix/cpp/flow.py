@@ -52,22 +52,6 @@ def has_labels(view: View) -> bool:
     return view.words.has("goto") or _LABEL.search(view.code) is not None
 
 
-def is_named_by_macro(view: View, name: str) -> bool:
-    return name in _names_in_used_macros(view)
-
-
-@remembered
-def _names_in_used_macros(view: View) -> set[str]:
-    """The names that the file's own macros bring into this declaration unseen."""
-    return {
-        word
-        for name in {each.decode() for each in re.findall(rb"\w+", view.code)}
-        for macro in view.symbols.includes.main.macros.get(name, ())
-        for word in re.findall(r"\w+", macro.body)
-        if word not in (macro.parameters or ())
-    }
-
-
 def initializer(local: Declaration) -> Node | None:
     """The expression that a plain local is copied from."""
     value = local.value

@@ -48,10 +48,12 @@ def _member_named(view: View, node: Node) -> Member:
 
 
 def uses_this(view: View, node: Node) -> bool:
-    """Whether it is `this`, or the bare name of a member."""
+    """Whether it is `this`, or the bare name of a member that needs an object."""
     if node.type != "identifier" or find_local(view, syntax.text(node), node):
         return node.type == "this"
-    return view.symbols.lookup(syntax.text(node), method_at(view, node).scope).owner is not None
+    owner, declarations = view.symbols.lookup(syntax.text(node), method_at(view, node).scope)
+    is_type = any(each.kind in (Kind.CLASS, Kind.ALIAS) for each in declarations)
+    return owner is not None and not is_type and not any(each.static for each in declarations)
 
 
 def is_accessible(view: View, qualified: str, at: Node) -> bool:

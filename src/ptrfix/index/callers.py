@@ -14,7 +14,6 @@ from ptrfix.cpp.declarations import (
 )
 from ptrfix.cpp.declared import is_compiled_with
 from ptrfix.cpp.files import SOURCE_FILE
-from ptrfix.cpp.headings import heading_of
 from ptrfix.cpp.inference import called_class
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
@@ -37,16 +36,13 @@ from ptrfix.index.functions import (
     signature_of,
     whole_name,
 )
+from ptrfix.index.obstacles import obstacle_among
 from ptrfix.index.project import Index, Mention, at_most, is_included, mentions_in, places_using
 from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
 # As in `f PARAMS((int))`, where the macro is out of sight or uncertain.
 _LIST_IN_MACRO = re.compile(rb"\s+\w+\s*\(\s*\(|\s*" + re.escape(uncertain.OPENS_USE))
-_NUMBERS_PARAMETERS = re.compile(
-    rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d|"
-    rb"(?:^|[\w)]\s)\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one
-)
 
 
 class Callers(NamedTuple):
@@ -108,18 +104,7 @@ def callers_of(project: Index, function: Function) -> Callers:
         doubt = "overrides the methods of several bases"
     elif not found:
         doubt = doubt or "has no callers in the project"
-    gains = range(1, _pointers_among(function.body.view, signature) + 1)
-    counts = {
-        count + gain
-        for each in (function, *declarations)
-        for count in _counts_taken(each)
-        for gain in gains
-    }
-    if any(not counts.isdisjoint(_counts_taken(each)) for each in overloads):
-        obstacle = "has an overload that a new parameter could be confused with"
-    written = (heading_of(each.body.unit.file, each.body.span) for each in declarations)
-    if any(map(_NUMBERS_PARAMETERS.search, (*map(head_of, declarations), *written))):
-        obstacle = "has an attribute that counts its parameters"
+    obstacle = obstacle_among(function, declarations, overloads) or obstacle
     return Callers(found, declarations, doubt, obstacle)
 
 
@@ -231,17 +216,6 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
         e.kind is Kind.FUNCTION for e in found.declarations
     )
     return is_function or name.type == "qualified_identifier" or view.root.has_error
-
-
-def _pointers_among(view: View, signature: Signature) -> int:
-    """How many parameters may each get a new one for their pointee."""
-    values = view.symbols.library.habits.erasable
-    return sum(view.symbols.is_a(each, values) is not False for each in signature.parameters) or 1
-
-
-def _counts_taken(function: Function) -> range:
-    required = sum(each.type == "parameter_declaration" for each in function.parameters)
-    return range(required, len(function.parameters) + 1)
 
 
 def _lambda_callers(function: Function) -> Callers:

@@ -112,7 +112,7 @@ def may_stand_in(function: Function, signature: Signature) -> bool:
         return True
     if own.owner is None or own.owner.partition("<")[0] == signature.owner:
         return own.owner is not None
-    lineage = view.symbols.lineage(_class_of(function))
+    lineage = view.symbols.lineage(class_of_method(function))
     bases = {one.name for each in lineage for one in (each, *each.arguments) if one}
     return own.may_take_the_same(signature) and not bases.isdisjoint((signature.owner, "?"))
 
@@ -132,13 +132,13 @@ def is_hook(function: Function) -> bool:
 def _overrides_unseen(function: Function) -> bool:
     """It says that it overrides, and no base in sight declares it."""
     owner = signature_of(function).owner
-    is_first = owner is None or owner == _class_of(function).name
+    is_first = owner is None or owner == class_of_method(function).name
     return is_first and _is_marked(function, owner or "", b"override|final")
 
 
 def _is_marked(function: Function, owner: str, words: bytes) -> bool:
     """Whether a declaration of its name in the class has one of the words."""
-    heads = [head_of(function)] if owner in ("", _class_of(function).name) else []
+    heads = [head_of(function)] if owner in ("", class_of_method(function).name) else []
     if defined := owner and function.body.view.symbols.definition(owner):
         outline, block = defined[0].outline, defined[1]
         heads += (e for gap in outline.gaps(block) for e in outline.code[slice(*gap)].split(b";"))
@@ -146,7 +146,7 @@ def _is_marked(function: Function, owner: str, words: bytes) -> bool:
     return any(re.search(rb"\b(?:%s)\b" % words, each) for each in filter(called.search, heads))
 
 
-def _class_of(function: Function) -> CppType:
+def class_of_method(function: Function) -> CppType:
     return class_type(
         method_at(function.body.view, function.declarator or function.node).scope.path
     )

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import local_cell
-from ptrfix.cpp.completeness import may_define_classes
+from ptrfix.cpp.completeness import is_defined, may_define_classes
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.infer.terms import Branch, Term, Value, chain_of
@@ -65,7 +65,7 @@ class Adder:
         for code in filter(fits, codes):
             if code.is_once or code.must_wait_for_use or (is_of_part and code.may_lack_part):
                 continue
-            if not (self._is_plain(code) or may_define_classes(body.view.symbols)):
+            if not self._has_definitions(code, body):
                 continue
             origin = code.asked.origin if code.asked else None
             if code.asked is not None and not (origin and origin[:2] == (body, non_null)):
@@ -83,11 +83,12 @@ class Adder:
             return "nullptr"
         return "NULL" if body.view.symbols.includes.mention("NULL") else "0"
 
-    def _is_plain(self, code: Code) -> bool:
-        """Whether it needs no class's definition, as a call or a conversion to a base does."""
-        is_pointer = code.held is not None and "*" in self.type_name
-        is_converted = code.held and is_pointer and f"{code.held.name} *" != self.type_name
-        return "(" not in code.key and not is_converted
+    def _has_definitions(self, code: Code, body: Body) -> bool:
+        """A call, and a conversion to a base, each need the definition of a class."""
+        symbols, held = body.view.symbols, code.held
+        if held and "*" in self.type_name and f"{held.name} *" != self.type_name:
+            return may_define_classes(symbols) and is_defined(symbols, held.name)
+        return "(" not in code.key or may_define_classes(symbols)
 
 
 def type_named(type_name: str) -> CppType | None:

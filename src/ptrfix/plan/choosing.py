@@ -33,6 +33,12 @@ def points_at_const(code: Code) -> bool:
     return name.parent.type == "pointer_declarator" and b"const" not in (name.parent.text or b"")
 
 
+def is_handle(code: Code) -> bool:
+    """An object with an `operator->`, which need not convert to the pointer that it gives."""
+    held = code.held
+    return bool(code.is_indirect and held and held.resolved and not held.pointers)
+
+
 def is_of_base_class(code: Code, classes: Sequence[str]) -> bool:
     """The value is of one of the classes, but a parameter that passes it on may not show that."""
     if code.view is None or code.held is None or code.view.symbols.is_a(code.held, classes):

@@ -68,7 +68,10 @@ def _declaration(
     # After a `longjmp`, a volatile pointer has its last value, and its companion might not.
     if local is None or has_word(view.code[statement.start_byte : name.start_byte], "volatile"):
         return None
-    declared = declaring(in_local_style(view, adder.type_name, name), code.key)
+    # A later variable or parameter may hide the name of the type.
+    holder = syntax.function_of(name) if scopes.is_parameter(local) else statement
+    spelled = in_local_style(view, adder.type_name, (holder or statement).children[-1])
+    declared = declaring(spelled, code.key)
     if scopes.is_parameter(local):
         return _at_entry(adder, body, name, branch, code, declared)
     if statement.type != "declaration" or statement.parent is None:

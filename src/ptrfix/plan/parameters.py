@@ -72,7 +72,7 @@ def _in_signature(
         defined = function.parameters[index].text or b""
         is_alike = is_prototype and has_word(defined, syntax.text(named))
         name = code.key if is_alike else companion_name(adder.term, Value(body, named))
-    text = declaring(in_local_style(body.view, adder.type_name, parameter), name)
+    text = declaring(_type_name_in(adder, declared, function, index), name)
     text += f" = {adder.null_in(body)}" if parameter.child_by_field_name("default_value") else ""
     edits = [Insertion(span.start, span.start, f"{text}, ")]
     if must_name:
@@ -80,6 +80,18 @@ def _in_signature(
             return None
         edits.append(_marked_unused(body, block, name))
     return [Need(body.path, span.start, slot, tuple(edits), not is_own)]
+
+
+def _type_name_in(adder: Adder, declared: Function, function: Function, index: int) -> str:
+    """A header does not show all that hides the bare name, but the definition's file does."""
+    own, defined = (
+        in_local_style(each.body.view, adder.type_name, each.parameters[index])
+        for each in (declared, function)
+    )
+    # No lookup finds the parameters of a prototype.
+    earlier = (each.child_by_field_name("declarator") for each in declared.parameters[:index])
+    is_hidden = any(each and has_word(each.text or b"", own.rstrip("* ")) for each in earlier)
+    return own if own == defined and not is_hidden else adder.type_name
 
 
 def _marked_unused(body: Body, block: Span, name: str) -> Insertion:

@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from ptrfix.cpp import flow, lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell
 from ptrfix.cpp.declared import is_member_declared, is_name_declared
 from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
@@ -17,11 +16,12 @@ from ptrfix.cpp.inference import behind_arrow, resolve_at
 from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import Selection, is_accessible, uses_this
+from ptrfix.cpp.selection import Selection, is_accessible
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Reached as InReach
 from ptrfix.memo import remembered
+from ptrfix.plan.capturing import is_read_by, may_capture, may_use_this, scope_of, takes_new_local
 from ptrfix.plan.code import (
     QUALIFIED_NAME,
     Added,
@@ -110,7 +110,7 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
         is_same = view.symbols.is_a(method_at(view, node).this, [leaf.owner])
         is_captured = scopes.is_captured(view, None, "this", node)
         around = scopes.lambdas_between(view, None, node)
-        return bool(is_same) and is_captured and all(_may_use_this(view, e) for e in around)
+        return bool(is_same) and is_captured and all(may_use_this(view, e) for e in around)
     if isinstance(leaf, Stated):
         meant = home_of(leaf.body.view, leaf.name, leaf.node)
         is_local = scopes.find_local(view, leaf.name, node) is not None
@@ -131,10 +131,10 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
         return all(
             (default := scopes.capture_mode(each, ""))
             and default == scopes.capture_mode(each, cell.name)
-            and (_is_read_by(each, cell) or _takes_new_local(each))
+            and (is_read_by(each, cell) or takes_new_local(view, each, scope_of(view, cell)))
             for each in crossed
         )
-    return all(_may_capture(each, cell) for each in crossed)
+    return all(may_capture(view, each, cell) for each in crossed)
 
 
 def _has_its_value(hoisted: Added, place: Place) -> bool:
@@ -151,43 +151,8 @@ def _has_its_value(hoisted: Added, place: Place) -> bool:
         scope is not None
         and syntax.holds(scope, node)
         and (is_moved or not is_within)
-        and all(map(_takes_new_local, crossed))
+        and all(takes_new_local(place.body.view, each, scope) for each in crossed)
     )
-
-
-def _may_capture(function: Node, local: Cell) -> bool:
-    mode = scopes.capture_mode(function, local.name)
-    if mode is None or _is_read_by(function, local):
-        return mode is not None
-    declarator = local.declared.parent if local.declared else None
-    if declarator is not None and declarator.type == "structured_binding_declarator":
-        return False
-    if mode == "=":
-        return local.held is not None and bool(local.held.pointers or local.held.is_builtin)
-    return not _may_outlive_locals(function)
-
-
-def _may_use_this(view: View, function: Node) -> bool:
-    """A lambda that does not yet may outlive the object, and C++20 frowns on `[=]` taking it."""
-    if any(uses_this(view, each) for each in syntax.descendants(function)):
-        return True
-    return scopes.capture_mode(function, "") == "&" and not _may_outlive_locals(function)
-
-
-def _is_read_by(function: Node, local: Cell) -> bool:
-    return lexing.has_word(function.children[-1].text or b"", local.name)
-
-
-def _takes_new_local(function: Node) -> bool:
-    mode = scopes.capture_mode(function, "")
-    return mode == "=" or (mode == "&" and not _may_outlive_locals(function))
-
-
-def _may_outlive_locals(function: Node) -> bool:
-    """A lambda that copies some locals, or is stored, may outlive the others."""
-    copies = re.search(r"[\[,](?!this\b)\w", syntax.compact(function.children[0]))
-    user = (function.parent or function).type
-    return bool(copies) or user in ("return_statement", "assignment_expression")
 
 
 def _whole(code: Code, place: Place) -> Iterator[str | Span]:

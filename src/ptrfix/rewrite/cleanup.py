@@ -20,6 +20,7 @@ from ptrfix.memo import remembered
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.feeders import feeding_statements, is_plain_container
 from ptrfix.rewrite.layout import delete_statement
+from ptrfix.rewrite.sight import may_be_used_unseen
 
 _CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
 _DISCARDING = ("expression_statement", "for_statement", "comma_expression")
@@ -180,20 +181,14 @@ def _is_always_compiled(view: View, use: Node, declared: Node) -> bool:
     )
 
 
-def _may_be_used_unseen(view: View, local: Declaration, scope: Span) -> bool:
-    """In another branch of an `#if`, or by a macro."""
-    offsets = word_offsets(view.masked, local.name.encode("latin-1"), *scope)
-    is_hidden = any(view.code[at] == ord(" ") for at in offsets)
-    return is_hidden or flow.is_named_by_macro(view, local.name)
-
-
 def _as_plain_test(view: View, local: Declaration, scope: Span) -> Edit | None:
     """`if (auto *x = dyn_cast<T>(y))` becomes `if (isa<T>(y))`."""
     declaration, call = syntax.statement_of(local.node or view.root), local.value
     clause, lists = declaration.parent, view.symbols.library.lists
     if clause is None or clause.type != "condition_clause" or call is None:
         return None
-    if syntax.callee_name(call) not in lists["downcast"] or _may_be_used_unseen(view, local, scope):
+    is_downcast = syntax.callee_name(call) in lists["downcast"]
+    if not is_downcast or may_be_used_unseen(view, scope, local.name):
         return None
     start, name, (test,) = (
         declaration.start_byte,
@@ -217,7 +212,7 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
         return None
     if statement.parent is None or statement.parent.type != "compound_statement":
         return None
-    if _may_be_used_unseen(view, local, scope) or is_prefixed(view.code, statement):
+    if may_be_used_unseen(view, scope, local.name) or is_prefixed(view.code, statement):
         return None
     has_effects = local.value is not None and not can_go(view, local.value)
     if has_effects or view.directives_in(syntax.span(statement)):

@@ -8,6 +8,7 @@ from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.effects import can_go
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.repair import follows_macro
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -27,7 +28,10 @@ def feeding_statements(view: View, uses: Sequence[Node]) -> list[Node] | None:
         block = outermost.parent if outermost else None
         if not (outermost and block and block.type == "compound_statement"):
             return None
-        if view.directives_in(syntax.span(outermost)) or follows_macro(view.code, outermost):
+        # Another build may give an `if` an `else`.
+        last = outermost.next_sibling if outermost.type == "if_statement" else None
+        reach = Span(outermost.start_byte, last.start_byte if last else outermost.end_byte)
+        if view.directives_in(reach) or follows_macro(view.code, outermost):
             return None
         found.append(outermost)
     return found

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Collection
 
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span, remarks
+from ptrfix.cpp.lexing import Span, remarks, word_offsets
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
@@ -17,9 +17,20 @@ def is_in_plain_sight(view: View, scope: Span, names: Collection[str]) -> bool:
     """Whether no `#if` or macro has a say in what they mean, and no comment forbids an edit."""
     if view.directives_in(scope) or view.source.find(SUPPRESSION_MARK, *scope) >= 0:
         return False
-    includes, unseen = view.symbols.includes, [*names, "##"]
-    behind = (_words_behind(includes, each) for each in macros_in(view, scope))
-    return _hidden_words(view).isdisjoint(names) and all(each.isdisjoint(unseen) for each in behind)
+    return _hidden_words(view).isdisjoint(names) and not _may_macro_name(view, scope, names)
+
+
+def may_be_used_unseen(view: View, scope: Span, name: str) -> bool:
+    """In another branch of an `#if`, in a file that the block includes, or by a macro."""
+    offsets = word_offsets(view.masked, name.encode("latin-1"), *scope)
+    is_hidden = any(view.code[at] == ord(" ") for at in offsets)
+    includes_file = any(each.keyword == "include" for each in view.directives_in(scope))
+    return is_hidden or includes_file or _may_macro_name(view, scope, [name])
+
+
+def _may_macro_name(view: View, scope: Span, names: Collection[str]) -> bool:
+    behind = (_words_behind(view.symbols.includes, each) for each in macros_in(view, scope))
+    return not all(each.isdisjoint([*names, "##"]) for each in behind)
 
 
 def macros_in(view: View, span: Span) -> list[str]:

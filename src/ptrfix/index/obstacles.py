@@ -1,0 +1,82 @@
+"""What in a function's declarations and namesakes keeps it from getting a new parameter."""
+
+import re
+from collections.abc import Sequence
+
+from ptrfix.cpp import syntax
+from ptrfix.cpp.declared import is_compiled_with
+from ptrfix.cpp.headings import heading_of
+from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
+from ptrfix.index.functions import Function, Signature, class_of_method, head_of, signature_of
+
+_NUMBERS_PARAMETERS = re.compile(
+    rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d|"
+    rb"(?:^|[\w)]\s)\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one
+)
+
+
+def obstacle_among(
+    function: Function, declarations: Sequence[Function], overloads: Sequence[Function]
+) -> str | None:
+    written = (heading_of(each.body.unit.file, each.body.span) for each in declarations)
+    if any(map(_NUMBERS_PARAMETERS.search, (*map(head_of, declarations), *written))):
+        return "has an attribute that counts its parameters"
+    gains = range(1, _pointers_among(function.body.view, signature_of(function)) + 1)
+    counts = {
+        count + gain
+        for each in (function, *declarations)
+        for count in _counts_taken(each)
+        for gain in gains
+    }
+    if any(not counts.isdisjoint(_counts_taken(each)) for each in overloads):
+        return "has an overload that a new parameter could be confused with"
+    if not all(_has_same_parameters(function, each) for each in declarations):
+        return "has a declaration that may be of another overload"
+    if any(_is_left_out(function, each) and _is_left_out(each, function) for each in overloads):
+        return "takes other parameters in other builds"
+    if signature_of(function).owner and _lacks_member_declaration(declarations):
+        return "is declared in its class in a way that is not followed"
+    return None
+
+
+def _has_same_parameters(one: Function, other: Function) -> bool:
+    """A type that is out of sight may be any, so only its spelling can show it the same."""
+    is_pack = ([b"..." in (e.text or b"") for e in each.parameters] for each in (one, other))
+    types = (signature_of(each).parameters for each in (one, other))
+    return next(is_pack) == next(is_pack) and all(map(_is_same_type, *types))
+
+
+def _is_same_type(one: CppType | None, other: CppType | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    spellings = {(each.name.rpartition("::")[2], each.pointers) for each in (one, other)}
+    return (one.resolved and other.resolved) or len(spellings) == 1
+
+
+def _is_left_out(one: Function, other: Function) -> bool:
+    """Whether some build has the other, and not this one."""
+    offset = one.body.offset_of(one.node)
+    return not is_compiled_with(other.body, other.node, one.body.unit.file, offset)
+
+
+def _lacks_member_declaration(methods: Sequence[Function]) -> bool:
+    """Whether one is defined outside its class, and was not found inside."""
+    inside = {class_of_method(each) for each in methods if not _is_qualified(each)}
+    return any(class_of_method(each) not in inside for each in methods)
+
+
+def _is_qualified(function: Function) -> bool:
+    named = function.declarator.child_by_field_name("declarator") if function.declarator else None
+    return named is not None and syntax.last_name(named) != named
+
+
+def _pointers_among(view: View, signature: Signature) -> int:
+    """How many parameters may each get a new one for their pointee."""
+    values = view.symbols.library.habits.erasable
+    return sum(view.symbols.is_a(each, values) is not False for each in signature.parameters) or 1
+
+
+def _counts_taken(function: Function) -> range:
+    required = sum(each.type == "parameter_declaration" for each in function.parameters)
+    return range(required, len(function.parameters) + 1)

@@ -1,0 +1,40 @@
+// What a lambda may newly capture.
+
+// case: a-local-that-ends-before-the-lambda-runs
+void f(IRBuilder<> &B, Value *R, Queue &Later) {
+  Value *P;
+  {
+    Type *T = lower(1);
+    P = B.CreateIntToPtr(R, T->getPointerTo());
+    Later.add([&] { B.CreateLoad(P); }); // travels: local
+  }
+  Later.run();
+}
+
+// case: a-local-that-lasts-as-long-as-the-pointer
+void f(IRBuilder<> &B, Value *R, Type *T, Queue &Later) {
+  Value *P = B.CreateIntToPtr(R, T->getPointerTo());
+  Later.add([&] { B.CreateLoad(P); }); // is: T
+  Later.run();
+}
+
+// case: a-lambda-that-is-only-called
+void f(IRBuilder<> &B, Value *R) {
+  Value *P;
+  {
+    Type *T = lower(1);
+    P = B.CreateIntToPtr(R, T->getPointerTo());
+    auto Read = [&] { B.CreateLoad(P); }; // is: T
+    Read();
+  }
+}
+
+// case: a-static-member-needs-no-object
+struct Gen {
+  Type *Word;
+  static bool Volatile;
+  auto reader(IRBuilder<> &B, Value *R) {
+    Value *P = B.CreateIntToPtr(R, Word->getPointerTo());
+    return [=](IRBuilder<> &Other) { Other.CreateLoad(P, Volatile); }; // travels: local
+  }
+};

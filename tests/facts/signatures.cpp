@@ -1,0 +1,67 @@
+// What keeps a function from getting a type parameter.
+
+// case: an-overload-for-a-class-out-of-sight
+struct Gen {
+  IRBuilder<> &B;
+  Value *read(Value *P);
+  Value *read(const Symbol *S);
+};
+Value *Gen::read(Value *P) {
+  return B.CreateLoad(P); // open: may be of another overload
+}
+void f(Gen &G, Value *R, Type *T, Type *U) {
+  G.read(G.B.CreateIntToPtr(R, T->getPointerTo()));
+  G.read(G.B.CreateIntToPtr(R, U->getPointerTo()));
+}
+
+// case: one-class-out-of-sight-in-both-declarations
+struct Gen {
+  IRBuilder<> &B;
+  Value *read(const Symbol *S, Value *P);
+};
+Value *Gen::read(const Symbol *S, Value *P) {
+  return B.CreateLoad(P); // travels: parameter
+}
+void f(Gen &G, Value *R, Type *T, Type *U) {
+  G.read(nullptr, G.B.CreateIntToPtr(R, T->getPointerTo()));
+  G.read(nullptr, G.B.CreateIntToPtr(R, U->getPointerTo()));
+}
+
+// case: an-overload-with-a-pack
+static Value *read(IRBuilder<> &B, Value *P, int Line) {
+  return B.CreateLoad(P); // open: may be of another overload
+}
+template <class... Rest> Value *read(IRBuilder<> &B, Value *P, Rest... Others) { return P; }
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {
+  read(B, B.CreateIntToPtr(R, T->getPointerTo()), 1);
+  read(B, B.CreateIntToPtr(R, U->getPointerTo()), 2);
+}
+
+// case: other-parameters-in-another-build
+#ifdef TRACING
+static Value *read(IRBuilder<> &B, int Line, Value *P) {
+  return B.CreateLoad(P); // open: takes other parameters in other builds
+}
+#else
+static Value *read(IRBuilder<> &B, Value *P) { return P; }
+#endif
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {
+  read(B, 1, B.CreateIntToPtr(R, T->getPointerTo()));
+  read(B, 2, B.CreateIntToPtr(R, U->getPointerTo()));
+}
+
+// case: an-overrider-that-an-included-file-declares
+struct Gen { virtual Value *read(IRBuilder<> &B, Value *P); };
+struct Checked : Gen {
+#include "methods.inc"
+};
+Value *Gen::read(IRBuilder<> &B, Value *P) {
+  return B.CreateLoad(P); // open: is declared in its class in a way that is not followed
+}
+Value *Checked::read(IRBuilder<> &B, Value *P) { return P; }
+void f(Gen &G, IRBuilder<> &B, Value *R, Type *T, Type *U) {
+  G.read(B, B.CreateIntToPtr(R, T->getPointerTo()));
+  G.read(B, B.CreateIntToPtr(R, U->getPointerTo()));
+}
+// file: methods.inc
+llvm::Value *read(llvm::IRBuilder<> &B, llvm::Value *P);
