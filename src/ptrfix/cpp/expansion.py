@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from ptrfix.cpp import uncertain
@@ -155,7 +155,7 @@ class Expander:
                     break
                 end = further
             tokens = list(_with_strings_merged(tokens, known))
-            left = {each.text for each in tokens if each.text not in each.hidden} & known.keys()
+            left = _uses_left(tokens, known)
             text.unexpanded |= {e for e in left if self.meanings(e, offset + word.start())[0]}
             if tokens != written:
                 text.copy(code[position : word.start()], offset + position)
@@ -258,6 +258,17 @@ class Expander:
             result += tokens
             last = tokens or (last if before == b"##" else [])
         return result
+
+
+def _uses_left(tokens: list[Token], macros: Mapping[bytes, list[Definition]]) -> set[bytes]:
+    """Without a `(` after it, the name of a macro with parameters is an ordinary one."""
+    return {
+        token.text
+        for token, following in zip_longest(tokens, tokens[1:], fillvalue=Token(b""))
+        if token.text in macros
+        and token.text not in token.hidden
+        and (following.text == b"(" or any(e.parameters is None for e in macros[token.text]))
+    }
 
 
 def _after_arguments(code: bytes, end: int) -> int:

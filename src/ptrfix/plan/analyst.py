@@ -240,7 +240,7 @@ class Analyst:
 
     def clues(self, written: templates.Term, sites: Sequence[Site]) -> set[tuple[str, int]]:
         terms = (term_of(written, each.captures) for each in sites)
-        return {clue for term in terms for clue in clues_of(self._whole, term)}
+        return set[tuple[str, int]]().union(*(clues_of(self._whole, each) for each in terms))
 
 
 def _is_cached_type(term: Term) -> bool:

@@ -33,6 +33,7 @@ from ptrfix.plan.spelling import Speller
 from ptrfix.rules.schema import POINTEE_PROPERTIES
 
 _MAX_LINES_NAMED = 4
+_MAX_TERMS = 10_000  # a cycle through members piles up properties, each with terms of its own
 _NO_TRAIL = "nothing tells what"
 
 
@@ -64,6 +65,8 @@ class _Search:
         if term in self._seen:
             return None
         self._seen.add(term)
+        if len(self._seen) > _MAX_TERMS:
+            raise TooInvolvedError
         match term:
             case Unknown():
                 return term.cause

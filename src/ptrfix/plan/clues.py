@@ -1,7 +1,8 @@
 """The calls that tell a person what a pointer points at, and so must stay while a site is open."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
 from itertools import islice
 
 from tree_sitter import Node
@@ -27,38 +28,71 @@ from ptrfix.infer.terms import (
 from ptrfix.memo import remembered
 
 _MAX_LOCALS_BACK = 2
+_Place = tuple[str, int]
 _ENTRY = re.compile(r"(?:\w+->|\(\*\w+\)\.)second")
 
 
-def clues_of(knowledge: Knowledge, term: Term) -> Iterator[tuple[str, int]]:
+def clues_of(knowledge: Knowledge, term: Term) -> set[_Place]:
     """The path and offset of each called name that tells something about the term."""
-    pending, seen = [term], {outline_of(term)}
-    for current in pending:
-        found: list[Term] = []
-        if isinstance(current, Applied):
-            found += knowledge.forms(current)
-            innermost = current
-            while isinstance(innermost.subject, Applied):
-                innermost = innermost.subject
-            if isinstance(value := innermost.subject, Value):
-                yield from _places_of(value, _calls_behind(knowledge, value, innermost))
-        elif isinstance(current, Unknown) and (lost := current.actor) and not lost.node.child_count:
-            yield from _places_of(lost, _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK))
-        elif isinstance(current, Join):
-            # All that a recursive emitter makes for any caller is no clue to one site.
-            is_call = current.end.node.type == "call_expression"
-            found += (e.term for e in current.branches if not (is_call and e.route == Lasting()))
-        elif isinstance(current, Built):
-            found += current.parts
-        elif isinstance(current, Guarded) and not current.is_last_resort:
-            found.append(current.term)
-        for each in found:
-            if (step := outline_of(each)) not in seen:
-                seen.add(step)
+    first, found = _step_at(knowledge, term), set[_Place]()
+    pending, seen = [first], {first.outline}
+    for step in pending:
+        found |= step.places
+        for each in step.following:
+            if each.outline not in seen:
+                seen.add(each.outline)
                 pending.append(each)
+    return found
 
 
-def _places_of(value: Value, found: Iterable[Node]) -> Iterator[tuple[str, int]]:
+class _Step:
+    """One term of a trail. The trails of a file's sites share most of theirs."""
+
+    def __init__(self, knowledge: Knowledge, term: Term) -> None:
+        self._knowledge, self._term = knowledge, term
+        self.outline = _token_for(knowledge, outline_of(term))
+
+    @cached_property
+    def places(self) -> set[_Place]:
+        term = self._term
+        while isinstance(term, Applied) and isinstance(term.subject, Applied):
+            term = term.subject
+        if isinstance(term, Applied) and isinstance(value := term.subject, Value):
+            return set(_places_of(value, _calls_behind(self._knowledge, value, term)))
+        if isinstance(term, Unknown) and (lost := term.actor) and not lost.node.child_count:
+            feeding = _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK)
+            return set(_places_of(lost, feeding))
+        return set()
+
+    @cached_property
+    def following(self) -> list["_Step"]:
+        return [_step_at(self._knowledge, each) for each in _next(self._knowledge, self._term)]
+
+
+@remembered
+def _step_at(knowledge: Knowledge, term: Term) -> _Step:
+    return _Step(knowledge, term)
+
+
+@remembered
+def _token_for(knowledge: Knowledge, outline: Hashable) -> object:
+    """It stands for the outline, and is quicker to hash."""
+    return object()
+
+
+def _next(knowledge: Knowledge, term: Term) -> Iterable[Term]:
+    if isinstance(term, Applied):
+        return knowledge.forms(term)
+    if isinstance(term, Join):
+        # All that a recursive emitter makes for any caller is no clue to one site.
+        is_call = term.end.node.type == "call_expression"
+        return (e.term for e in term.branches if not (is_call and e.route == Lasting()))
+    if isinstance(term, Guarded) and not term.is_last_resort:
+        return [term.term]
+    return term.parts if isinstance(term, Built) else ()
+
+
+def _places_of(value: Value, found: Iterable[Node]) -> Iterator[_Place]:
     for call in found:
         file, offset = value.body.origin(syntax.last_name(call.children[0]))
         yield file.path, offset
