@@ -111,6 +111,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
     project = workspace_with(options).project_for(str(case))
     rules = tuple(project.rules)
     monkeypatch.setattr(migrate, "_declarations", every_declaration)
+    monkeypatch.setattr(migrate.Migrator, "_recalled", migrate.Migrator._settle)
     monkeypatch.setattr(migrate, "cut_excerpt", search_afresh)
     monkeypatch.setattr(candidates, "matches", lambda regex, text: regex.finditer(text))
     monkeypatch.setattr(candidates, "_is_within", lambda *_: True)

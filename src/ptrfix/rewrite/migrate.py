@@ -30,6 +30,7 @@ from ptrfix.rewrite.passes import Rewriter
 from ptrfix.rewrite.remarks import comment_over
 from ptrfix.rewrite.review import Review
 from ptrfix.rewrite.settings import Overrides, Settings
+from ptrfix.rewrite.settled import Demands, Settled
 from ptrfix.rewrite.suppressions import Suppression, read_suppressions
 from ptrfix.rewrite.text_blocks import once_per_block
 from ptrfix.rewrite.units import open_unit, target_for
@@ -48,26 +49,6 @@ class Migration(NamedTuple):
     holding_back: frozenset[int] = frozenset()  # the comments that refuse some of those
 
 
-class _Demands(NamedTuple):
-    """What one declaration is told by the sites of the whole project."""
-
-    withdrawn: Mapping[int, str]
-    waiting: Mapping[int, str]
-    needs: tuple[Need, ...]
-
-
-class _Settled(NamedTuple):
-    demands: _Demands
-    text: bytes | None  # None if the edits were given up
-    findings: list[Finding]
-    links: list[Link]
-    used: set[Suppression]
-
-    @property
-    def is_given_up(self) -> bool:
-        return self.text is None and bool(self.demands.needs)
-
-
 class Migrator:
     """It may be run again with other overrides, and keeps what it has worked out."""
 
@@ -79,6 +60,7 @@ class Migrator:
         search: Search,
         witness: Witness | None = None,
         style: Callable[[], Style | None] = lambda: None,
+        earlier: Iterable[Settled] = (),
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
         self._file, self._includes, self._settings = includes.main, includes, settings
@@ -92,7 +74,13 @@ class Migrator:
         hits = search.hits_in_file(self._file.source, self._file.masked)
         self._hits = dict(_declarations(self._file, hits))
         self._holding_back: set[Suppression] = set()  # the edits that other sites need
-        self._names: dict[Span, Names] = {}
+        self._known: dict[Span, list[Settled]] = {}
+        for each in earlier:
+            self._known.setdefault(each.span, []).append(each)
+
+    @property
+    def worked_out(self) -> list[Settled]:
+        return [each for known in self._known.values() for each in known]
 
     @cached_property
     def _target(self) -> Target:
@@ -106,7 +94,7 @@ class Migrator:
         """A fix may need edits in another declaration, and an open site may hold one back."""
         path, only = self._file.path, overrides.only
         wanted = [each for each in self._hits if only is None or any(map(each.overlaps, only))]
-        settled: dict[Span, _Settled] = {}
+        settled: dict[Span, Settled] = {}
         refused: dict[tuple[str, int], str] = {}
         # Demands are only added, or refused for good, so the rounds end.
         links = dict.fromkeys(overrides.links)
@@ -118,7 +106,7 @@ class Migrator:
             refused = dict(self._refusals(_standing(links, refused), settled, overrides)) | refused
             withdrawn = {at: why for (of, at), why in refused.items() if of == path}
             demands = self._demands(_standing(links, refused), {**overrides.withdrawn, **withdrawn})
-            nothing = _Demands({}, {}, ())
+            nothing = Demands({}, {}, ())
             due = [
                 span
                 for span in sorted(
@@ -129,7 +117,7 @@ class Migrator:
             if not due:
                 return self._assembled(settled, overrides, refused)
             for span in due:
-                settled[span] = self._settle(span, demands.get(span, nothing), overrides)
+                settled[span] = self._recalled(span, demands.get(span, nothing), overrides)
 
     def survey(self, exits: Collection[Exit]) -> list[Link]:
         """The clues of the search's sites, as if none were fixed. With `exits`, of those behind."""
@@ -163,7 +151,7 @@ class Migrator:
         return links
 
     def _refusals(
-        self, links: Sequence[Link], settled: Mapping[Span, _Settled], overrides: Overrides
+        self, links: Sequence[Link], settled: Mapping[Span, Settled], overrides: Overrides
     ) -> Iterator[tuple[tuple[str, int], str]]:
         """The sites whose needs cannot be met in this file."""
         path = self._file.path
@@ -197,7 +185,7 @@ class Migrator:
                 elif span and span in settled and settled[span].is_given_up:
                     yield link[:2], f"its fix needs an edit in {where}, which cannot be made"
 
-    def _demands(self, links: Sequence[Link], withdrawn: Mapping[int, str]) -> dict[Span, _Demands]:
+    def _demands(self, links: Sequence[Link], withdrawn: Mapping[int, str]) -> dict[Span, Demands]:
         path = self._file.path
         needs = merged(need for link in links for need in link.needs if need.path == path) or []
         found: dict[Span, tuple[dict[int, str], dict[int, str], list[Need]]] = {}
@@ -206,7 +194,7 @@ class Migrator:
                 found.setdefault(self._span_at(offset), ({}, {}, []))[:2][kind][offset] = reason
         for need in needs:
             found.setdefault(self._span_at(need.anchor), ({}, {}, []))[2].append(need)
-        return {span: _Demands(*each[:2], tuple(each[2])) for span, each in found.items()}
+        return {span: Demands(*each[:2], tuple(each[2])) for span, each in found.items()}
 
     def _span_at(self, offset: int) -> Span:
         index = bisect_right(self._spans, offset, key=lambda each: each.start) - 1
@@ -218,9 +206,7 @@ class Migrator:
         return sorted(self._hits)
 
     def _rewriter(self, span: Span, review: Review, *, only_finds: bool = False) -> Rewriter:
-        if span not in self._names:
-            self._names[span] = Names(self._file.masked[slice(*span)])
-        declaration = Declaration(span, History(span.start), self._names[span])
+        declaration = Declaration(span, History(span.start), Names(self._file.masked[slice(*span)]))
         judge = Judge(
             self._settings,
             self._target,
@@ -232,52 +218,53 @@ class Migrator:
         )
         return Rewriter(self._unit.symbols, judge, self._search, review, self._style)
 
-    def _settle(self, span: Span, demands: _Demands, overrides: Overrides) -> _Settled:
+    def _recalled(self, span: Span, demands: Demands, overrides: Overrides) -> Settled:
+        """A link from another file bears on few declarations, and the others stay as they were."""
+        if overrides.tried:
+            return self._settle(span, demands, overrides)
+        known = self._known.setdefault(span, [])
+        found = next((each for each in known if each.demands == demands), None)
+        if found is None:
+            found = self._settle(span, demands, overrides)
+            known.append(found)
+        return found
+
+    def _settle(self, span: Span, demands: Demands, overrides: Overrides) -> Settled:
         file, held = self._file, self._hits.get(span, [])
         excerpt = cut_excerpt(file.source, file.masked, span, held)
         if not (excerpt.hits or demands.needs):
-            return _Settled(demands, excerpt.source, [], [], set())
+            return Settled(span, demands, excerpt.source, [], [], set())
         review = Review(
             self._settings, self._suppressions, overrides, demands.withdrawn, demands.waiting
         )
         rewriter = self._rewriter(span, review)
+        declaration = rewriter.judge.declaration
         try:
-            text, records = rewriter.settle(excerpt, self._edits_of(demands.needs, span))
+            text, records = rewriter.settle(excerpt, _edits_of(demands.needs, declaration))
             fixed = {each.offset: each.verdict for each in records if each.applied}
             links = [
                 self._link(fixed.get(offset, verdict), offset, is_fixed=offset in fixed)
                 for offset, verdict in review.asking.items()
             ]
             findings = [
-                self._commented(self._finding(each, span), each, rewriter.judge.declaration.history)
+                self._commented(self._finding(each, declaration), each, declaration.history)
                 for each in once_per_block(records)
                 if self._is_listed(each)
             ]
         except RecursionError:
             text, links = None, []
-            findings = [self._finding(each, span) for each in _too_deep(file, held, self._settings)]
+            records = _too_deep(file, held, self._settings)
+            findings = [self._finding(each, declaration) for each in records]
         finally:
             self._analyst.forget_edited()
-        return _Settled(
+        return Settled(
+            span,
             demands,
             text,
             findings,
             [each for each in links if each.needs or each.clues],
             review.used,
         )
-
-    def _edits_of(self, needs: Sequence[Need], span: Span) -> list[Edit]:
-        names = self._names[span]
-        ordered = sorted(needs, key=lambda each: (each.anchor, each.slot))
-        return [
-            Edit(
-                start - span.start,
-                end - span.start,
-                names.filled(text).encode(errors="surrogateescape"),
-            )
-            for need in ordered
-            for start, end, text in need.edits
-        ]
 
     def _link(self, verdict: Verdict, offset: int, *, is_fixed: bool) -> Link:
         link = Link(self._file.path, offset, self._lines.position(offset)[0], verdict.rule.id)
@@ -288,14 +275,14 @@ class Migrator:
     def _is_listed(self, record: Record) -> bool:
         return self._settings.report_kept or record.verdict.status is not Status.KEPT
 
-    def _finding(self, record: Record, span: Span) -> Finding:
-        verdict, fix = record.verdict, record.verdict.fix
+    def _finding(self, record: Record, declaration: Declaration) -> Finding:
+        verdict, fix, span = record.verdict, record.verdict.fix, declaration.span
         if fix and fix.needs:
             # A finding's own edits must be the whole fix.
             is_near = all(
                 each.path == self._file.path and span.holds(each.anchor) for each in fix.needs
             )
-            whole = (*self._edits_of(fix.needs, span), *fix.edits) if is_near else ()
+            whole = (*_edits_of(fix.needs, declaration), *fix.edits) if is_near else ()
             record = record._replace(verdict=verdict._replace(fix=fix._replace(edits=whole)))
         cause = None if record.applied else trails.cause_for(verdict)
         finding = site_finding(self._file.path, self._lines, record, span.start, cause)
@@ -317,7 +304,7 @@ class Migrator:
 
     def _assembled(
         self,
-        settled: Mapping[Span, _Settled],
+        settled: Mapping[Span, Settled],
         overrides: Overrides,
         refused: Mapping[tuple[str, int], str],
     ) -> Migration:
@@ -351,6 +338,15 @@ class Migrator:
         declined = {site: why for site, why in refused.items() if site[0] != file.path}
         holding_back = frozenset(each.comment.start for each in self._holding_back)
         return Migration(Patch(edits).apply(file.source), findings, links, declined, holding_back)
+
+
+def _edits_of(needs: Sequence[Need], declaration: Declaration) -> list[Edit]:
+    first, names = declaration.span.start, declaration.names
+    return [
+        Edit(start - first, end - first, names.filled(text).encode(errors="surrogateescape"))
+        for need in sorted(needs, key=lambda each: (each.anchor, each.slot))
+        for start, end, text in need.edits
+    ]
 
 
 def _standing(links: Iterable[Link], refused: Mapping[tuple[str, int], str]) -> list[Link]:

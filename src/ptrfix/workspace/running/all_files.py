@@ -30,6 +30,7 @@ def process_files(
             from ptrfix.workspace.running.linking import linked
 
             outcomes = linked(tasks, outcomes, workspace, lambda due: list(process(due)))
+    outcomes = [each._replace(earlier=()) if each.earlier else each for each in outcomes]
     if any(each.compat for each in outcomes):
         from ptrfix.workspace.running.compat import with_compat_headers
 

@@ -124,5 +124,5 @@ def _changed_tasks(
         refused.setdefault(path, {})[offset] = reason
     for path, task in given.items():
         wanted = task._replace(links=tuple(incoming.get(path, ())), withdrawn=refused.get(path, {}))
-        if wanted != task and not outcomes[path].error:
-            yield wanted._replace(holding_back=outcomes[path].holding_back)
+        if wanted != task and not (last := outcomes[path]).error:
+            yield wanted._replace(holding_back=last.holding_back, earlier=last.earlier)

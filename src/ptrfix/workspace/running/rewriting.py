@@ -33,9 +33,9 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
     includes = workspace.includes_of(file, project)
     planter, testimony = _witnesses(task, file, workspace)
     style = partial(workspace.style_for, folder, task.path.endswith(".c"))
-    migrator = Migrator(
-        includes, workspace.index_for(folder), settings, search, planter or testimony, style
-    )
+    # A planter has to hear every site anew.
+    index, earlier = workspace.index_for(folder), () if planter else task.earlier
+    migrator = Migrator(includes, index, settings, search, planter or testimony, style, earlier)
     if task.survey is not None:
         return Outcome(task.path, links=migrator.survey(task.survey))
     only = None if task.lines is None else _spans(source, task.lines)
@@ -58,6 +58,7 @@ def rewrite_file(task: Task, source: bytes, workspace: Workspace, search: Search
         links=links,
         declined=declined,
         holding_back=holding_back,
+        earlier=migrator.worked_out,
     )
     if planter:
         return outcome._replace(planted=planter.planted(findings))

@@ -8,6 +8,7 @@ from ptrfix.rewrite.findings import Exit, Finding
 if TYPE_CHECKING:
     from ptrfix.probe.planting import Planted
     from ptrfix.rewrite.links import Link
+    from ptrfix.rewrite.settled import Settled
 
 
 class Task(NamedTuple):
@@ -17,6 +18,7 @@ class Task(NamedTuple):
     withdrawn: Mapping[int, str] = {}  # its sites whose needs other files cannot meet, and why
     holding_back: frozenset[int] = frozenset()  # its comments that have refused such a need
     survey: frozenset[Exit] | None = None  # only clues are wanted: of the sites behind these
+    earlier: Sequence["Settled"] = ()  # what its runs so far have worked out
 
 
 class CompatUse(NamedTuple):
@@ -39,6 +41,7 @@ class Outcome(NamedTuple):
     links: Sequence["Link"] = ()  # what its sites demand of other files
     declined: Mapping[tuple[str, int], str] = {}  # the sites whose demands it cannot meet
     holding_back: frozenset[int] = frozenset()  # the comments that refuse some of those
+    earlier: Sequence["Settled"] = ()  # for its next run
     group: frozenset[str] = frozenset()  # the files that change together with it, or not at all
     compat: CompatUse | None = None
     planted: "Planted | None" = None  # for `ptrfix probe`
