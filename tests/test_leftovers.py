@@ -207,3 +207,18 @@ def test_an_if_stays_if_another_build_gives_it_an_else(tree):
     )
     assert "getPointerTo" not in text
     assert "if (R)" in text
+
+
+def test_a_cast_that_is_stored_through_an_alias_waits_for_the_open_site(tree):
+    code, text = applied(
+        tree,
+        "a.cpp",
+        f"""{CPP_HEAD}Value *f(IRBuilder<> &B) {{
+  Value *P = B.CreateAlloca(B.getDoubleTy());
+  Value **Alias = &P;
+  *Alias = B.CreateBitCast(*Alias, B.getInt64Ty()->getPointerTo());
+  return B.CreateLoad(P);
+}}
+""",
+    )
+    assert (code, "B.getInt64Ty()->getPointerTo()" in text) == (1, True)

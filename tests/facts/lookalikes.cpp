@@ -350,3 +350,50 @@ static Type *next(LLVMContext &C) {
 Value *f(IRBuilder<> &B, Value *P) {
   return B.CreateLoad(B.CreateBitCast(P, next(B.getContext())->getPointerTo())); // travels: local
 }
+
+// case: a-helper-that-is-named-like-a-cast
+template <unsigned Bits> Value *word_cast(Value *V) {
+  return builder().CreateBitCast(V, lower(Bits)->getPointerTo());
+}
+void f(IRBuilder<> &B) {
+  Value *Slot = B.CreateAlloca(B.getInt8Ty());
+  B.CreateLoad(word_cast<32>(Slot)); // open:
+  B.CreateLoad(unseen_cast<float>(Slot)); // open:
+  B.CreateLoad(static_cast<Value *>(Slot)); // is: B.getInt8Ty()
+}
+
+// case: a-template-parameter-is-no-member
+struct Gen {
+  IRBuilder<> &B;
+  template <unsigned Bits> Value *reg(Value *R) {
+    return B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo());
+  }
+  template <unsigned Bits> void pair(Value *R) {
+    B.CreateLoad(reg<Bits * 2>(R)); // open: has no name outside it
+  }
+};
+
+// case: a-name-out-of-sight-may-be-no-member
+struct Gen {
+  IRBuilder<> &B;
+  Value *word(Value *R) { return B.CreateBitCast(R, B.getIntNTy(WordBits)->getPointerTo()); }
+  void own(Value *R) {
+    B.CreateLoad(word(R)); // is: B.getIntNTy(WordBits)
+  }
+};
+void f(IRBuilder<> &B, Gen &G, Value *R) {
+  B.CreateLoad(G.word(R)); // open: has no name outside it
+}
+
+// case: a-table-of-objects-that-convert
+struct Var {
+  Var();
+  Var(AllocaInst *Slot);
+  operator Value *() const;
+};
+void f(IRBuilder<> &B) {
+  std::map<int, Var> Vars;
+  Vars[1] = B.CreateAlloca(B.getInt32Ty());
+  Value *P = Vars[1];
+  B.CreateLoad(P); // open: is converted to `Var`
+}

@@ -210,3 +210,16 @@ void f(LLVMBuilderRef b, jmp_buf state) {
   p = LLVMBuildMalloc(b, LLVMInt32Type(), "");
   recover(state);
 }
+
+// case: a-namesake-of-a-macro-with-parameters
+#ifdef SHORT_NAMES
+#define log(text) ({ report(text); return 0; })
+#endif
+#define CHECK_SET(x) if (!(x)) fail(log.stream)
+static LLVMTypeRef word_pointer(void *state) {
+  CHECK_SET(state);
+  return LLVMPointerType(LLVMInt32Type(), 0);
+}
+void f(LLVMBuilderRef b, LLVMValueRef raw) {
+  LLVMBuildLoad(b, LLVMBuildBitCast(b, raw, word_pointer(b), ""), ""); // is: LLVMInt32Type()
+}

@@ -231,3 +231,48 @@ void f(IRBuilder<> &B, Type *T) { fetch(B, B.CreateAlloca(T)); fetch(B, B.Create
 namespace llvm { class Value; class Type; class GlobalVariable; class IRBuilderBase; }
 llvm::Value *fetch(llvm::IRBuilder<> &B, llvm::Value *P);
 inline void g(llvm::IRBuilder<> &B, llvm::GlobalVariable *G) { fetch(B, (llvm::Value *)G); }
+
+// case: the-object-with-the-type-is-replaced-or-freed
+struct Info { Type *Result; };
+struct Node { Type *Kind; };
+struct Target { Type *Word; };
+struct Gen {
+  IRBuilder<> &B;
+  Info *Current;
+  Node *Decl;
+  Target *Machine;
+  Value *Result, *Slot, *Counter;
+  void begin(Value *R) {
+    Result = B.CreateBitCast(R, Current->Result->getPointerTo());
+    Slot = B.CreateBitCast(R, Decl->Kind->getPointerTo());
+    Counter = B.CreateBitCast(R, Machine->Word->getPointerTo());
+  }
+  void enter(Type *T) { *Current = Info{T}; }
+  void forget() { delete Decl; }
+  void end() {
+    B.CreateLoad(Result); // open: has no name elsewhere
+    B.CreateLoad(Slot); // open: has no name elsewhere
+    B.CreateLoad(Counter); // is: Machine->Word
+  }
+  Gen(IRBuilder<> &B, Info *I, Node *N, Target *T) : B(B), Current(I), Decl(N), Machine(T) {}
+};
+
+// case: a-virtual-call-in-a-constructor
+struct Target {
+  IRBuilder<> &B;
+  Value *State;
+  virtual Type *word() { return B.getInt32Ty(); }
+  Target(IRBuilder<> &B, Value *R) : B(B) { State = B.CreateBitCast(R, word()->getPointerTo()); }
+  void flags() {
+    B.CreateLoad(State); // open: has no name elsewhere
+  }
+};
+struct Wide : Target { Type *word() override { return B.getInt64Ty(); } };
+
+// case: the-string-behind-a-view-changes
+void f(IRBuilder<> &B, LLVMContext &C, Value *R, std::string Buffer) {
+  StringRef Name = Buffer;
+  Value *P = B.CreateBitCast(R, StructType::getTypeByName(C, Name)->getPointerTo());
+  Buffer += ".vtable";
+  B.CreateLoad(P); // travels: local
+}

@@ -111,7 +111,7 @@ def is_library_call(view: View, call: Node) -> bool:
     if (made := constructed_type(view, call)) or call.type != "call_expression":
         return made is not None and (made.is_builtin or is_described(view, made))
     name = syntax.callee_name(call)
-    if name in library.debug_macros or (name.endswith("_cast") and syntax.template_arguments(call)):
+    if name in library.debug_macros or is_cast_like(view, call):
         return True
     if name in library.lists["constructs"]:
         owner = type_of(view, call)
@@ -130,6 +130,16 @@ def is_library_call(view: View, call: Node) -> bool:
     if found.declarations:
         return all(each.described for each in found.declarations)
     return name.startswith(habits.function_prefixes) and not (holder or syntax.receiver(call))
+
+
+def is_cast_like(view: View, call: Node) -> bool:
+    """Whether it is named like a cast and is not the project's, whose own may emit code."""
+    if "cast" not in syntax.callee_name(call).split("_") or not syntax.template_arguments(call):
+        return False
+    library, found = view.symbols.library, callee(view, call).declarations
+    return not syntax.receiver(call) and all(
+        each.described or library.owns("::".join(each.scope)) for each in found
+    )
 
 
 def _compares_plainly(view: View, call: Node) -> bool:

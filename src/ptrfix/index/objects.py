@@ -7,12 +7,14 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.cells import cell_of
+from ptrfix.cpp.cells import Cell, cell_of
 from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.classes import members_in_order
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.library import Library
-from ptrfix.cpp.symbols import path_of
+from ptrfix.cpp.outline import Block
+from ptrfix.cpp.symbols import Symbols, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.carriers import Carriers, carriers_of
@@ -75,11 +77,27 @@ def _bound_type(view: View, names: Node) -> CppType | None:
     return held._replace(pointers=0) if held and held.resolved and not is_open else None
 
 
-def overwriting(project: Index, carriers: Carriers) -> Iterator[Place]:
-    """Where a whole object of the class may be replaced or freed."""
+def may_be_replaced(project: Index, symbols: Symbols, member: Cell, stored: Cell) -> bool:
+    """Whether the member's object may be replaced or freed while that of `stored` stays."""
+    defined = symbols.definition(member.owner) if member.owner else None
+    if defined is None:
+        return False
+    outer = stored.owner if stored.owner != member.owner else None
+    return _is_ever_replaced(project, *defined, outer.rpartition("::")[2] if outer else "")
+
+
+@lasting
+def _is_ever_replaced(project: Index, file: SourceFile, block: Block, spared: str) -> bool:
+    carriers = carriers_of(project, file, block, False)
+    return carriers is None or any(True for _ in overwriting(project, carriers, spared))
+
+
+def overwriting(project: Index, carriers: Carriers, spared: str = "") -> Iterator[Place]:
+    """Where a whole object of the class may be replaced or freed, other than within a `spared`."""
+    names = [each for each in carriers.names if each != spared]
     for place in carriers.places:
         found = _objects_replaced(project, place)
-        if found is None or any(holds(view, held, carriers.names) for view, held in found):
+        if found is None or any(holds(view, held, names) for view, held in found):
             yield place
     for place in (part for each in templates_given(project, carriers) for part in parts_of(each)):
         found = _objects_replaced(project, place)

@@ -7,6 +7,7 @@ from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_unseen_constant
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.nullness import is_null
+from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
 from ptrfix.infer import entries, members, summaries, tuples, variables
 from ptrfix.infer.cases import is_reached
@@ -69,10 +70,10 @@ def under_cast(value: Value) -> Value | None:
     operand = None
     if node.type == "cast_expression":
         operand = node.children[-1]
-    elif node.type == "call_expression" and syntax.template_arguments(node):
+    elif node.type == "call_expression" and calls.is_cast_like(view, node):
         arguments = syntax.arguments(node)
-        is_cast = "cast" in syntax.callee_name(node).split("_") and len(arguments) == 1
-        operand = arguments[0] if is_cast and not syntax.receiver(node) else None
+        is_listed = syntax.callee_name(node) in view.symbols.library.lists["keeps-object"]
+        operand = arguments[0] if is_listed and len(arguments) == 1 else None
     elif node.type == "pointer_expression" and syntax.operator(node) == "&":
         inner = syntax.unwrap(node.children[-1])
         is_undone = inner.type == "pointer_expression" and syntax.operator(inner) == "*"
@@ -87,9 +88,18 @@ def unconverted(target: Value, source: Term) -> Term:
         user = syntax.with_parentheses(source.node).parent
         if user is not None and user.type == "assignment_expression":
             return source  # it is left in an out-parameter, whatever the call returns
-    made = type_of(target.body.view, target.node)
+    made = _type_stored_in(target)
     if isinstance(source, Value) and calls.is_project_class(target.body.view, made):
         given = type_of(source.body.view, source.node)
         if made and given and given.pointers:
             return unknown(source, f"`{syntax.brief(source.node)}` is converted to `{made.name}`")
     return source
+
+
+def _type_stored_in(target: Value) -> CppType | None:
+    """Of a table, that of its elements."""
+    view = target.body.view
+    held = type_of(view, target.node)
+    if held is not None and calls.is_container_object(view, held):
+        return held.arguments[: 1 + calls.is_map(view, held)][-1]
+    return held.pointed_at() if held and is_array(view, target.node) else held

@@ -59,7 +59,8 @@ class _Step:
             term = term.subject
         if isinstance(term, Applied) and isinstance(value := term.subject, Value):
             return set(_places_of(value, _calls_behind(self._knowledge, value, term)))
-        if isinstance(term, Unknown) and (lost := term.actor) and not lost.node.child_count:
+        lost = term.actor if isinstance(term, Unknown) else None
+        if lost and (lost.node.type == "assignment_expression" or not lost.node.child_count):
             feeding = _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK)
             return set(_places_of(lost, feeding))
         return set()

@@ -72,6 +72,7 @@ class Dot(NamedTuple):
 
     base: "Code"
     operator: str  # used unless the base's type shows better
+    is_guess: bool = False  # the name may as well be a global's, so it can only stand bare
 
 
 Part: TypeAlias = "str | Code | Dot | Leaf"
@@ -174,7 +175,7 @@ class Code:
             elif (changed := change(child)) is None:
                 return None
             else:
-                parts.append(Dot(changed, part.operator) if isinstance(part, Dot) else changed)
+                parts.append(part._replace(base=changed) if isinstance(part, Dot) else changed)
         asked = change(self.asked) if self.asked else None
         return replace(self, parts=tuple(parts), origin=None, asked=asked)
 

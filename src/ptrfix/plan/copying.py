@@ -58,6 +58,7 @@ _MAX_VARIANTS = 3
 class _Object(NamedTuple):
     receiver: Receiver
     operator: str
+    is_guess: bool = False
 
 
 # A part of an expression, or an operand for which there is a choice of code.
@@ -129,7 +130,8 @@ def _options(piece: _Piece, codes_of: CodesOf) -> Sequence[Part]:
     if isinstance(piece, Value):
         return [each for each in codes_of(piece) if not each.is_once]
     if isinstance(piece, _Object):
-        return [Dot(each, piece.operator) for each in codes_of(piece.receiver) if not each.is_once]
+        objects = (each for each in codes_of(piece.receiver) if not each.is_once)
+        return [Dot(each, piece.operator, piece.is_guess) for each in objects]
     return [piece]
 
 
@@ -198,16 +200,14 @@ def _name(value: Value, name: Node, found: Member) -> list[_Piece] | None:
         is_type = any(each.kind in (Kind.CLASS, Kind.ALIAS) for each in found.declarations)
         if not (is_type or calls.is_described(view, found.owner)):
             return [_Object(Receiver(value), "->"), Named(value.body, name)]
-    is_unknown = not found.declarations and method_at(view, name).this is not None
-    return (
-        [_Object(Receiver(value), "->"), syntax.text(name)]
-        if is_unknown
-        and name.child_count == 0
-        and name.parent
-        and not syntax.is_field(name, "function")
-        and not enumerations_of(view, name)
-        else [Named(value.body, name)]
-    )
+    method, spelled = method_at(view, name), syntax.text(name)
+    is_bare = name.child_count == 0 and not syntax.is_field(name, "function")
+    if found.declarations or method.this is None or not is_bare:
+        return [Named(value.body, name)]
+    if spelled in method.scope.generics or enumerations_of(view, name):
+        return [Named(value.body, name)]
+    is_guess = not view.symbols.has_unseen_base(method.this)
+    return [_Object(Receiver(value), "->", is_guess), spelled]
 
 
 def _operation(value: Value) -> list[_Piece] | None:

@@ -242,6 +242,10 @@ def _is_text(part: Part, *endings: str) -> bool:
 def _prefix(dot: Dot, member: str, place: Place) -> Iterator[str | Span]:
     base, view = dot.base, place.body.view
     only = base.parts[0] if len(base.parts) == 1 else None
+    if dot.is_guess:
+        if not isinstance(only, This) or scopes.find_local(view, member, place.node):
+            raise _UnfitError
+        return
     if isinstance(only, This):
         is_hidden = (
             scopes.find_local(view, member, place.node)

@@ -22,6 +22,7 @@ from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.nullness import is_null
+from ptrfix.index.objects import may_be_replaced
 from ptrfix.index.once import is_set_once
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_name
@@ -213,6 +214,8 @@ class Carrier:
         """In terms of the object that is read, where the code reads the one that is written."""
         if code.is_closed:
             return code
+        if _calls_virtual(code):
+            return None
         known: dict[str, Code] = {}
         reader = next(
             (each for each in self._codes_of(Receiver(self._end)) if not each.is_once), None
@@ -254,6 +257,8 @@ class Carrier:
         changes = [each for each in writers.writes if each.target is not None]
         if writers.doubt or any(each.access.use is not Use.ASSIGN for each in writers.writes):
             return False
+        if not is_sibling and may_be_replaced(project, symbols, cell, stored):
+            return False
         # A type that several objects share may be set anew with the member of only one.
         is_own = stored.storage is Storage.GLOBAL or (is_sibling and cell.storage is Storage.MEMBER)
         is_single = write.access.use is Use.ASSIGN and is_own
@@ -269,6 +274,12 @@ class Carrier:
         if is_reset or read is None:
             return False
         return any(each.is_closed for each in self._codes_of(ever_stored_in(project, read, cell)))
+
+
+def _calls_virtual(code: Code) -> bool:
+    """A store may run while its object is constructed, when such a call reaches no overrider."""
+    names = [each.name for each in code.helpers]
+    return len(set(names)) < len(names) or any(map(_calls_virtual, code.children))
 
 
 def _is_followed_at_once(
@@ -326,11 +337,12 @@ def _is_fixed_object(local: Local) -> bool:
 
 
 def _with_referents(body: Body, cell: Cell) -> list[Cell]:
-    """A const reference lets no local escape, but changes with any that it may be bound to."""
+    """A const reference or a string's view lets no local escape, but changes with its referent."""
     view, found = body.view, [cell]
     for each in found:
         local = scopes.local_named(view, each.declared) if each.declared else None
-        if local is None or local.value is None or not is_alias(body, local):
+        is_text = each.held is not None and each.held.name in view.symbols.library.lists["text"]
+        if local is None or local.value is None or not (is_text or is_alias(body, local)):
             continue
         names = (node for node in syntax.descendants(local.value) if node.type == "identifier")
         for other in filter(None, (scopes.find_local(view, syntax.text(e), e) for e in names)):
