@@ -268,3 +268,16 @@ def test_a_new_local_qualifies_a_type_that_a_later_variable_hides(tree):
 """,
     )
     assert "llvm::Type *PTy = T;" in text
+
+
+@pytest.mark.parametrize(
+    ("made", "signature"),
+    [
+        ("Intrinsic::getDeclaration(M, Intrinsic::trap)", "cast<Function>(F)->getFunctionType()"),
+        ('Function::Create(T, Function::ExternalLinkage, "", M)', "T"),
+    ],
+)
+def test_a_call_asks_a_function_only_if_its_signature_has_no_name(tree, made, signature):
+    body = f"Value *F = {made}; B.CreateCall(F);"
+    function = f"void f(IRBuilder<> &B, Module *M, FunctionType *T) {{ {body} }}"
+    assert f"B.CreateCall({signature}, F)" in migrated(tree, BUILDER + function)

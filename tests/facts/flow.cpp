@@ -337,7 +337,7 @@ struct Gen {
   }
   void next() { Moved = Maybe; }
   void f(IRBuilder<> &B, Value *R) {
-    B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Node, R, 1))); // is: Type::getInt64Ty(B.getContext())
+    B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Node, R, 1))); // is: B.getInt64Ty()
     B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Maybe, R, 0))); // open:
     B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Moved, R, 0))); // open:
   }

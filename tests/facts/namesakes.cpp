@@ -154,7 +154,7 @@ Value *either(IRBuilder<> &B, Value *R, Type *T, Type *U) {
   return B.CreateBitCast(R, ArrayType::get(T, T == U)->getPointerTo());
 }
 void f(IRBuilder<> &B, Value *R, const Array *A, StructType *S) {
-  B.CreateLoad(overloaded(B, R, A)); // is: Type::getInt8Ty(B.getContext())
+  B.CreateLoad(overloaded(B, R, A)); // is: B.getInt8Ty()
   B.CreateLoad(either(B, R, B.getInt8Ty(), S)); // open:
   Value *P;
   {

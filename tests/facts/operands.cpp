@@ -110,7 +110,7 @@ public:
 };
 void f(Env &E, LLVMContext &Other, BasicBlock *Entry, Value *R) {
   IRBuilder<> B(Entry);
-  B.CreateLoad(B.CreateBitCast(R, E.wordRef())); // is: Type::getInt64Ty(B.getContext())
+  B.CreateLoad(B.CreateBitCast(R, E.wordRef())); // is: B.getInt64Ty()
 }
 
 // case: zero-for-a-null-type

@@ -106,7 +106,7 @@ StructType *node(LLVMContext &C) {
 Type *first(Type *T) { static Type *Kept = T->getPointerTo(); return Kept; }
 void f(IRBuilder<> &B, Value *R, Type *T) {
   Value *Name = B.CreateLoad(B.CreateStructGEP(node(B.getContext()), R, 0));
-  B.CreateLoad(Name); // is: Type::getInt8Ty(B.getContext())
+  B.CreateLoad(Name); // is: B.getInt8Ty()
   B.CreateLoad(B.CreateBitCast(R, first(T))); // open: is static
 }
 

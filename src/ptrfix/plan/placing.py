@@ -40,6 +40,7 @@ from ptrfix.rules.qualifiers import in_local_style
 
 _LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
 _MEMBER = re.compile(r"\w+")
+_OF_CONTEXT = re.compile(r"\w+::(\w+)\(<context>\)")
 _KEYWORDS = frozenset(
     {"const", "unsigned", "signed", "int", "long", "short", "char", "bool", "void", "struct"}
     | {"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast", "sizeof"}
@@ -170,6 +171,9 @@ def _whole(code: Code, place: Place) -> Iterator[str | Span]:
             return
     if code.has_effects:
         raise _UnfitError
+    if shorter := _from_builder(code, place):
+        yield shorter
+        return
     text = [each for index in range(len(code.parts)) for each in _part(code, index, place)]
     spelled = "".join(as_text(text, body).split())
     macro = _macros_by_body(body.view.symbols.includes).get(spelled) if code.children else None
@@ -177,6 +181,18 @@ def _whole(code: Code, place: Place) -> Iterator[str | Span]:
         macro and body.expander and body.expander.meanings(macro, body.offset_of(place.node))[1]
     )
     yield from [macro.decode()] if macro and is_certain else text
+
+
+def _from_builder(code: Code, place: Place) -> str | None:
+    """`B.getInt8Ty()` for `Type::getInt8Ty(B.getContext())`."""
+    symbols, getter = place.body.view.symbols, _OF_CONTEXT.fullmatch(code.key)
+    if getter is None or getter[1] not in symbols.library.lists["builder-types"]:
+        return None
+    builder, context = place.reach("builder"), _reached("context", place)
+    if builder is None or not context.value.startswith(builder.prefix):
+        return None
+    is_hidden = symbols.hides_library_member(builder.held, getter[1])
+    return None if is_hidden else f"{builder.prefix}{getter[1]}()"
 
 
 def _is_redefined(span: Span, place: Place) -> bool:
