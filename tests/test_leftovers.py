@@ -167,6 +167,8 @@ def test_a_lookup_that_may_throw_is_not_dropped(tree, pointee, stays):
         ("#define ZERO Constant::getNullValue(Word)", "keep(ZERO);", True),
         ("#define ZERO NULL_WORD\n#define NULL_WORD Constant::getNullValue(Word)", "ZERO;", True),
         ("#define ZERO(end) Constant::getNullValue(Wo##end)", "keep(ZERO(rd));", True),
+        ("#define JOIN(a, b) a##b", "keep(JOIN(Wo, rd));", True),
+        ("#define JOIN(a, b) a##b", "keep(JOIN(By, te));", False),
         ("", '\n#include "cases.def"\n', True),
         ("#define ZERO(Word) Constant::getNullValue(Word)", "keep(ZERO(B.getInt8Ty()));", False),
     ],

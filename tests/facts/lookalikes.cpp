@@ -397,3 +397,15 @@ void f(IRBuilder<> &B) {
   Value *P = Vars[1];
   B.CreateLoad(P); // open: is converted to `Var`
 }
+
+// case: an-operator-that-is-written-with-spaces
+struct Slot {
+  AllocaInst *operator [] (int Index) const;
+  GlobalVariable *operator * () const;
+};
+void f(IRBuilder<> &B, Slot &S) {
+  auto First = S[0];
+  B.CreateLoad(First); // is: First->getAllocatedType()
+  auto Whole = *S;
+  B.CreateLoad(Whole); // is: Whole->getValueType()
+}

@@ -81,9 +81,9 @@ def _read_declarations(file: SourceFile, name: str, within: Block | None) -> Ite
             yield Declaration(name, kind, scope=path[:-1])
     searched = within or outline.root
     earliest = 0  # where the last declaration that was looked at starts, or ends if it was read
-    for found in lexing.word_offsets(_surface(file, searched), name.encode()):
+    for found, length in _spellings(_surface(file, searched), name):
         offset = searched.start + found
-        if offset < earliest or not _may_declare(outline.code, offset, offset + len(name)):
+        if offset < earliest or not _may_declare(outline.code, offset, offset + length):
             continue
         span = outline.declaration_at(offset, earliest)
         before = outline.code[span.start : offset]
@@ -98,6 +98,15 @@ def _read_declarations(file: SourceFile, name: str, within: Block | None) -> Ite
             parsed = _parse_declaration(outline.code[span.start : span.end], block, name)
             unnamed = _unnamed_class_in(block, span)
             yield from (_located(each, offset, unnamed, outline.code) for each in parsed)
+
+
+def _spellings(code: bytes, name: str) -> Iterator[tuple[int, int]]:
+    """The offset and length of each. An operator's name may be written with a space."""
+    symbol = name.removeprefix("operator")
+    if symbol == name or name.isidentifier():
+        return ((at, len(name)) for at in lexing.word_offsets(code, name.encode()))
+    spaced = rf"\boperator\s*{re.escape(symbol)}"
+    return ((each.start(), len(each[0])) for each in re.finditer(spaced.encode(), code))
 
 
 def _unnamed_class_in(block: Block, declaration: Span) -> Block | None:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Collection
 
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span, remarks, word_offsets
+from ptrfix.cpp.lexing import Span, closing_bracket, remarks, word_offsets
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
@@ -29,8 +29,23 @@ def may_be_used_unseen(view: View, scope: Span, name: str) -> bool:
 
 
 def _may_macro_name(view: View, scope: Span, names: Collection[str]) -> bool:
-    behind = (_words_behind(view.symbols.includes, each) for each in macros_in(view, scope))
-    return not all(each.isdisjoint([*names, "##"]) for each in behind)
+    for macro in macros_in(view, scope):
+        words = _words_behind(view.symbols.includes, macro)
+        pieces = _pieces_pasted(view, macro) if "##" in words else ()
+        if any(each in words or each[:-1].startswith(pieces) for each in names):
+            return True
+    return False
+
+
+@remembered
+def _pieces_pasted(view: View, macro: str) -> tuple[str, ...]:
+    """A name that the macro puts together starts with a word of its body or of its arguments."""
+    code, pieces = view.code, set(_words_behind(view.symbols.includes, macro))
+    for at in _macro_uses(view)[macro]:
+        end = closing_bracket(code, opening) if (opening := code.find(b"(", at)) >= 0 else None
+        for word in _WORD.findall(code[at:end].decode("latin-1")):
+            pieces |= _words_behind(view.symbols.includes, word)
+    return tuple(pieces)
 
 
 def macros_in(view: View, span: Span) -> list[str]:
