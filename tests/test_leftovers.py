@@ -169,6 +169,7 @@ def test_a_lookup_that_may_throw_is_not_dropped(tree, pointee, stays):
         ("#define ZERO(end) Constant::getNullValue(Wo##end)", "keep(ZERO(rd));", True),
         ("#define JOIN(a, b) a##b", "keep(JOIN(Wo, rd));", True),
         ("#define JOIN(a, b) a##b", "keep(JOIN(By, te));", False),
+        ("#define ALL(X) X(Wo)\n#define KEEP(a) keep(a##rd);", "ALL(KEEP)", True),
         ("", '\n#include "cases.def"\n', True),
         ("#define ZERO(Word) Constant::getNullValue(Word)", "keep(ZERO(B.getInt8Ty()));", False),
     ],

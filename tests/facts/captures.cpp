@@ -38,3 +38,10 @@ struct Gen {
     return [=](IRBuilder<> &Other) { Other.CreateLoad(P, Volatile); }; // travels: local
   }
 };
+
+// case: a-lambda-that-a-stored-one-calls
+void f(IRBuilder<> &B, Value *R, Type *T, Queue &Later) {
+  Value *P = B.CreateIntToPtr(R, T->getPointerTo());
+  auto Read = [&, P] { B.CreateLoad(P); }; // open:
+  Later.add([Read] { Read(); });
+}

@@ -254,3 +254,32 @@ void f(IRBuilder<> &B, Value *R, Type *T) {
   widen(T);
   B.CreateLoad(P); // travels: local
 }
+
+// case: an-argument-that-would-be-deduced-otherwise
+struct Decl { Type *Declared; };
+struct Var : Decl { Type *Stored; };
+Type *lower(Decl *D) { return D->Declared; }
+Type *lower(Var *V) { return V->Stored; }
+template <class Node> Type *lowerAny(Node *N) { return lower(N); }
+template <class T> Type *typeOf(LLVMContext &C, T) { return Type::getIntNTy(C, 8 * sizeof(T)); }
+Value *slot(IRBuilder<> &B, Decl *D, Value *R) { return B.CreateBitCast(R, lowerAny(D)->getPointerTo()); }
+Value *word(IRBuilder<> &B, int64_t N, Value *R) { return B.CreateBitCast(R, typeOf(B.getContext(), N)->getPointerTo()); }
+template <class T> Value *any(IRBuilder<> &B, T N, Value *R) { return B.CreateBitCast(R, typeOf(B.getContext(), N)->getPointerTo()); }
+void f(IRBuilder<> &B, Var *V, Value *R) {
+  B.CreateLoad(slot(B, V, R)); // open:
+  B.CreateLoad(word(B, 0, R)); // open:
+  B.CreateLoad(any<int64_t>(B, 0, R)); // open:
+}
+
+// case: a-member-of-two-bases
+struct Reader {
+  Type *Item;
+  Value *slot(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, Item->getPointerTo()); }
+};
+struct Writer { Type *Item; };
+struct Copier : Reader, Writer {};
+struct Scanner : Reader {};
+void f(IRBuilder<> &B, Copier &Both, Scanner &One, Value *R) {
+  B.CreateLoad(Both.slot(B, R)); // open:
+  B.CreateLoad(One.slot(B, R)); // is: One.Item
+}

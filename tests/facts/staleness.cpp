@@ -276,3 +276,12 @@ void f(IRBuilder<> &B, LLVMContext &C, Value *R, std::string Buffer) {
   Buffer += ".vtable";
   B.CreateLoad(P); // travels: local
 }
+
+// case: the-string-behind-an-assigned-view-changes
+void f(IRBuilder<> &B, LLVMContext &C, Value *R, std::string Buffer) {
+  std::string_view Name = "plain";
+  if (R) Name = Buffer;
+  Value *P = B.CreateBitCast(R, StructType::getTypeByName(C, Name)->getPointerTo());
+  Buffer += ".vtable";
+  B.CreateLoad(P); // travels: local
+}

@@ -66,6 +66,16 @@ def is_accessible(view: View, qualified: str, at: Node) -> bool:
     return True
 
 
+def has_rival(symbols: Symbols, holder: CppType, member: Selection) -> bool:
+    """Whether another base of the holder has a member of that name, so that it is ambiguous."""
+    owner = CppType(member.owner, resolved=True)
+    others = (symbols.member(each, member.name).owner for each in symbols.lineage(holder))
+    return any(
+        not (symbols.is_a(owner, [each.name]) or symbols.is_a(each, [member.owner]))
+        for each in filter(None, others)
+    )
+
+
 def is_same_member(
     view: View, holder: CppType, other_view: View, other: CppType, name: str
 ) -> bool:

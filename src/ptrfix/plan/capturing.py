@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import lexing, scopes, syntax
+from ptrfix.cpp import flow, lexing, scopes, syntax
 from ptrfix.cpp.cells import Cell
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.selection import uses_this
@@ -50,13 +50,19 @@ def _ends_within(view: View, function: Node, scope: Node) -> bool:
     user = syntax.with_parentheses(function).parent or function
     if user.type == "call_expression":
         return True
-    if user.type == "init_declarator" and is_only_called(view, syntax.declared_name(user)):
+    if user.type == "init_declarator" and _is_only_called_here(view, syntax.declared_name(user)):
         return True
     copies = re.search(r"[\[,](?!this\b)\w", syntax.compact(function.children[0]))
     if copies or user.type in ("return_statement", "assignment_expression"):
         return False
     names = (each for each in syntax.descendants(function) if each.type == "identifier")
     return any(_dies_within(view, each, function, scope) for each in names)
+
+
+def _is_only_called_here(view: View, name: Node) -> bool:
+    """And not by another lambda, which may run later."""
+    is_captured = any(scopes.lambdas_between(view, name, each) for each in flow.uses(view, name))
+    return is_only_called(view, name) and not is_captured
 
 
 def _dies_within(view: View, name: Node, function: Node, scope: Node) -> bool:

@@ -109,10 +109,8 @@ def _takes_any_integer(value: Value, held: CppType, digits: str) -> bool:
         return True
     if digits == "0" and syntax.callee_name(call) in view.symbols.library.lists["number-or-value"]:
         return False
-    own = {
-        each.signature.parameters for each in calls.overloads_of(view, call) if not each.described
-    }
-    return len(own) < 2
+    own = [each for each in calls.overloads_of(view, call) if not each.described]
+    return len({each.signature.parameters for each in own}) < 2 and not any(e.generics for e in own)
 
 
 def best_of(codes: Iterable[Code]) -> list[Code]:

@@ -10,12 +10,13 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.inference import type_of, type_of_local
 from ptrfix.cpp.views import View
 from ptrfix.infer.guards import completions_of
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import (
     Applied,
+    Branch,
     Built,
     Guarded,
     Join,
@@ -24,6 +25,7 @@ from ptrfix.infer.terms import (
     Unknown,
     Value,
     outline_of,
+    root_of,
 )
 from ptrfix.memo import remembered
 
@@ -34,14 +36,22 @@ _ENTRY = re.compile(r"(?:\w+->|\(\*\w+\)\.)second")
 
 def clues_of(knowledge: Knowledge, term: Term) -> set[_Place]:
     """The path and offset of each called name that tells something about the term."""
-    first, found = _step_at(knowledge, term), set[_Place]()
-    pending, seen = [first], {first.outline}
-    for step in pending:
-        found |= step.places
-        for each in step.following:
-            if each.outline not in seen:
-                seen.add(each.outline)
-                pending.append(each)
+    seen: set[object] = set()
+    near = _reached([_step_at(knowledge, term)], seen, goes_far=False)
+    far = _reached([each for step in near for each in step.far], seen, goes_far=True)
+    # A recursive emitter's types are no clue to one site. But without one of its casts, a later run
+    # would take the operand's pointee for the result's.
+    return set[_Place]().union(*(e.places for e in near), *(e.places_of_values for e in far))
+
+
+def _reached(starts: list["_Step"], seen: set[object], *, goes_far: bool) -> list["_Step"]:
+    found, pending = [], starts[::-1]
+    while pending:
+        step = pending.pop()
+        if step.outline not in seen:
+            seen.add(step.outline)
+            found.append(step)
+            pending += step.near + step.far if goes_far else step.near
     return found
 
 
@@ -50,24 +60,41 @@ class _Step:
 
     def __init__(self, knowledge: Knowledge, term: Term) -> None:
         self._knowledge, self._term = knowledge, term
-        self.outline = _token_for(knowledge, outline_of(term))
+        root = root_of(term)
+        # Each call of a helper leads back to its own arguments.
+        frame = root.frame if isinstance(root, Value) else None
+        self.outline = _token_for(knowledge, (outline_of(term), frame))
 
     @cached_property
     def places(self) -> set[_Place]:
+        return {_place_of(each) for each in self._calls}
+
+    @cached_property
+    def places_of_values(self) -> set[_Place]:
+        return {_place_of(each) for each in self._calls if not _gives_type(each)}
+
+    @cached_property
+    def _calls(self) -> list[Value]:
         term = self._term
         while isinstance(term, Applied) and isinstance(term.subject, Applied):
             term = term.subject
         if isinstance(term, Applied) and isinstance(value := term.subject, Value):
-            return set(_places_of(value, _calls_behind(self._knowledge, value, term)))
+            return list(map(value.at, _calls_behind(self._knowledge, value, term)))
         lost = term.actor if isinstance(term, Unknown) else None
         if lost and (lost.node.type == "assignment_expression" or not lost.node.child_count):
-            feeding = _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK)
-            return set(_places_of(lost, feeding))
-        return set()
+            return list(map(lost.at, _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK)))
+        return []
 
     @cached_property
-    def following(self) -> list["_Step"]:
+    def near(self) -> list["_Step"]:
         return [_step_at(self._knowledge, each) for each in _next(self._knowledge, self._term)]
+
+    @cached_property
+    def far(self) -> list["_Step"]:
+        """What a helper gives to any caller."""
+        if not isinstance(join := self._term, Join):
+            return []
+        return [_step_at(self._knowledge, e.term) for e in join.branches if _is_frameless(join, e)]
 
 
 @remembered
@@ -85,18 +112,24 @@ def _next(knowledge: Knowledge, term: Term) -> Iterable[Term]:
     if isinstance(term, Applied):
         return knowledge.forms(term)
     if isinstance(term, Join):
-        # All that a recursive emitter makes for any caller is no clue to one site.
-        is_call = term.end.node.type == "call_expression"
-        return (e.term for e in term.branches if not (is_call and e.route == Lasting()))
+        return (each.term for each in term.branches if not _is_frameless(term, each))
     if isinstance(term, Guarded) and not term.is_last_resort:
         return [term.term]
     return term.parts if isinstance(term, Built) else ()
 
 
-def _places_of(value: Value, found: Iterable[Node]) -> Iterator[_Place]:
-    for call in found:
-        file, offset = value.body.origin(syntax.last_name(call.children[0]))
-        yield file.path, offset
+def _is_frameless(join: Join, branch: Branch) -> bool:
+    return join.end.node.type == "call_expression" and branch.route == Lasting()
+
+
+def _place_of(call: Value) -> _Place:
+    file, offset = call.body.origin(syntax.last_name(call.node.children[0]))
+    return file.path, offset
+
+
+def _gives_type(call: Value) -> bool:
+    symbols = call.body.view.symbols
+    return bool(symbols.is_a(type_of(call.body.view, call.node), symbols.library.habits.types))
 
 
 def _calls_behind(knowledge: Knowledge, value: Value, asked: Applied) -> Iterator[Node]:

@@ -64,7 +64,9 @@ def _may_test_operands(value: Value) -> bool:
 def _keeps_meaning(whole: Value, operand: Term, code: Code) -> bool:
     """Whether an expression does the same if the code for its operand is of another class."""
     view, node, new = whole.body.view, syntax.unwrap(whole.node), code.held
-    if new is None or new.is_builtin:
+    old = type_of(view, operand.node) if isinstance(operand, Value) else None
+    is_deduced = old is None and bool(method_at(view, node).scope.generics)
+    if new is None or (new.is_builtin and not is_deduced):
         return True
     if isinstance(operand, Receiver):
         access = operand.access
@@ -76,8 +78,7 @@ def _keeps_meaning(whole: Value, operand: Term, code: Code) -> bool:
         other = behind_arrow(other_view, new) or new
         name = syntax.text(syntax.last_name(named))
         return other.name == old.name or is_same_member(view, old, other_view, other, name)
-    old = type_of(view, operand.node) if isinstance(operand, Value) else None
-    if old is None or old.name == new.name:
+    if (old is None and not is_deduced) or (old and old.name == new.name):
         return True
     if node.type != "call_expression":
         return node.type not in ("conditional_expression", "binary_expression")

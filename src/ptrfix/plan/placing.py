@@ -16,7 +16,7 @@ from ptrfix.cpp.inference import behind_arrow, resolve_at
 from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import Selection, is_accessible
+from ptrfix.cpp.selection import Selection, has_rival, is_accessible
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Reached as InReach
@@ -99,9 +99,9 @@ def _may_select(code: Code, member: Selection, place: Place) -> bool:
     held = first.base.held if isinstance(first, Dot) else None
     holder = behind_arrow(body.view, held) or held or CppType(member.owner, resolved=True)
     reached = open_lineage(symbols, holder, holder.name == own_class)
-    return any(each.name == member.owner for each in reached) and is_member_declared(
-        body, place.node, holder, member.name
-    )
+    if all(each.name != member.owner for each in reached) or has_rival(symbols, holder, member):
+        return False
+    return is_member_declared(body, place.node, holder, member.name)
 
 
 def _is_usable(leaf: Leaf, place: Place) -> bool:

@@ -342,9 +342,13 @@ def _with_referents(body: Body, cell: Cell) -> list[Cell]:
     for each in found:
         local = scopes.local_named(view, each.declared) if each.declared else None
         is_text = each.held is not None and each.held.name in view.symbols.library.lists["text"]
-        if local is None or local.value is None or not (is_text or is_alias(body, local)):
+        if local is None or local.node is None or not (is_text or is_alias(body, local)):
             continue
-        names = (node for node in syntax.descendants(local.value) if node.type == "identifier")
+        assigned = map(flow.assigned_value, flow.uses(view, local.node)) if is_text else ()
+        parts = (
+            e for one in filter(None, (local.value, *assigned)) for e in syntax.descendants(one)
+        )
+        names = (node for node in parts if node.type == "identifier")
         for other in filter(None, (scopes.find_local(view, syntax.text(e), e) for e in names)):
             found += {local_cell(other, type_of_local(view, other))}.difference(found)
     return found

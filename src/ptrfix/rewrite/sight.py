@@ -10,6 +10,7 @@ from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 
+_OPENS_ARGUMENTS = re.compile(rb"\s*\(")
 _WORD = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -42,7 +43,9 @@ def _pieces_pasted(view: View, macro: str) -> tuple[str, ...]:
     """A name that the macro puts together starts with a word of its body or of its arguments."""
     code, pieces = view.code, set(_words_behind(view.symbols.includes, macro))
     for at in _macro_uses(view)[macro]:
-        end = closing_bracket(code, opening) if (opening := code.find(b"(", at)) >= 0 else None
+        if (opening := _OPENS_ARGUMENTS.match(code, at + len(macro))) is None:
+            return ("",)  # another macro gives it its arguments
+        end = closing_bracket(code, opening.end() - 1)
         for word in _WORD.findall(code[at:end].decode("latin-1")):
             pieces |= _words_behind(view.symbols.includes, word)
     return tuple(pieces)

@@ -19,6 +19,7 @@ from ptrfix.rules.templates import Term
 _PASSING_ON = frozenset(
     {"argument_list", "field_expression", "conditional_expression", "initializer_list"}
     | {"cast_expression", "initializer_pair", "subscript_expression", "comma_expression"}
+    | {"compound_literal_expression"}
 )
 
 
@@ -80,7 +81,14 @@ def _next_users(view: View, node: Node) -> tuple[list[Exit], list[Node]]:
         following = [local.node] if local and local.node else []
         if name.type == "field_identifier" or local is None or local.node is None:
             return [Exit(syntax.text(name))], following
-        return [_to_callers(view, user)] if scopes.is_parameter(local) else [], following
+        if scopes.is_parameter(local):
+            return [_to_callers(view, user)], following
+        # A reference, a pointer or an iterator leads to whatever it was made from.
+        is_direct = name == user.children[0] and not (local.type and local.type.reference)
+        if is_direct or user.type == "init_declarator" or local.value is None:
+            return [], following
+        named = (e for e in syntax.descendants(local.value) if e.type.endswith("identifier"))
+        return [_to_callers(view, user), *(Exit(syntax.text(e)) for e in named)], following
     if user.type == "return_statement":
         return [_to_callers(view, user)], []
     if user.type in ("call_expression", "new_expression"):
@@ -96,6 +104,8 @@ def _to_callers(view: View, site: Node) -> Exit:
 
 
 def _name_written(target: Node) -> Node:
-    while target.type in ("subscript_expression", "pointer_expression"):
-        target = syntax.unwrap(target.named_children[0])
+    """For an element, its table."""
+    while target.type in ("subscript_expression", "pointer_expression", "call_expression"):
+        receiver = syntax.receiver(target) if target.type == "call_expression" else None
+        target = syntax.unwrap(receiver or target.named_children[0])
     return syntax.last_name(syntax.declared_name(target))
