@@ -10,7 +10,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.inference import type_of, type_of_local
+from ptrfix.cpp.inference import class_of, type_of, type_of_local
 from ptrfix.cpp.views import View
 from ptrfix.infer.guards import completions_of
 from ptrfix.infer.knowledge import Knowledge
@@ -25,11 +25,11 @@ from ptrfix.infer.terms import (
     Unknown,
     Value,
     outline_of,
-    root_of,
 )
 from ptrfix.memo import remembered
 
 _MAX_LOCALS_BACK = 2
+_MAX_FAR_STEPS = 1000  # a recursive emitter leads to the whole project
 _Place = tuple[str, int]
 _ENTRY = re.compile(r"(?:\w+->|\(\*\w+\)\.)second")
 
@@ -37,22 +37,20 @@ _ENTRY = re.compile(r"(?:\w+->|\(\*\w+\)\.)second")
 def clues_of(knowledge: Knowledge, term: Term) -> set[_Place]:
     """The path and offset of each called name that tells something about the term."""
     seen: set[object] = set()
-    near = _reached([_step_at(knowledge, term)], seen, goes_far=False)
-    far = _reached([each for step in near for each in step.far], seen, goes_far=True)
-    # A recursive emitter's types are no clue to one site. But without one of its casts, a later run
+    near = list(_reached([_step_at(knowledge, term)], seen, goes_far=False))
+    beyond = [each for step in near for each in step.far]
+    far = islice(_reached(beyond, seen, goes_far=True), _MAX_FAR_STEPS)
+    # The types out there tell nothing about one site. But without one of the casts, a later run
     # would take the operand's pointee for the result's.
     return set[_Place]().union(*(e.places for e in near), *(e.places_of_values for e in far))
 
 
-def _reached(starts: list["_Step"], seen: set[object], *, goes_far: bool) -> list["_Step"]:
-    found, pending = [], starts[::-1]
-    while pending:
-        step = pending.pop()
+def _reached(pending: list["_Step"], seen: set[object], *, goes_far: bool) -> Iterator["_Step"]:
+    for step in pending:
         if step.outline not in seen:
             seen.add(step.outline)
-            found.append(step)
+            yield step
             pending += step.near + step.far if goes_far else step.near
-    return found
 
 
 class _Step:
@@ -60,10 +58,7 @@ class _Step:
 
     def __init__(self, knowledge: Knowledge, term: Term) -> None:
         self._knowledge, self._term = knowledge, term
-        root = root_of(term)
-        # Each call of a helper leads back to its own arguments.
-        frame = root.frame if isinstance(root, Value) else None
-        self.outline = _token_for(knowledge, (outline_of(term), frame))
+        self.outline = _token_for(knowledge, outline_of(term))
 
     @cached_property
     def places(self) -> set[_Place]:
@@ -91,10 +86,17 @@ class _Step:
 
     @cached_property
     def far(self) -> list["_Step"]:
-        """What a helper gives to any caller."""
-        if not isinstance(join := self._term, Join):
+        """What a helper gives to any caller, and the values that it is given in this call.
+
+        A helper is gone through only once, which leads back to the arguments of only one call.
+        """
+        join = self._term
+        if not isinstance(join, Join) or join.end.node.type != "call_expression":
             return []
-        return [_step_at(self._knowledge, e.term) for e in join.branches if _is_frameless(join, e)]
+        given = (join.end.at(each) for each in syntax.arguments(join.end.node))
+        terms: list[Term] = [Applied("pointee", each) for each in given if _may_be_value(each)]
+        terms += (each.term for each in join.branches if _is_frameless(join, each))
+        return [_step_at(self._knowledge, each) for each in terms]
 
 
 @remembered
@@ -125,6 +127,12 @@ def _is_frameless(join: Join, branch: Branch) -> bool:
 def _place_of(call: Value) -> _Place:
     file, offset = call.body.origin(syntax.last_name(call.node.children[0]))
     return file.path, offset
+
+
+def _may_be_value(argument: Value) -> bool:
+    view = argument.body.view
+    held = class_of(view, argument.node)
+    return view.symbols.is_a(held, view.symbols.library.habits.erasable) is not False
 
 
 def _gives_type(call: Value) -> bool:
