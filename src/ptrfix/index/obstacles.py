@@ -42,9 +42,12 @@ def obstacle_among(
 
 def _has_same_parameters(one: Function, other: Function) -> bool:
     """A type that is out of sight may be any, so only its spelling can show it the same."""
-    is_pack = ([b"..." in (e.text or b"") for e in each.parameters] for each in (one, other))
-    types = (signature_of(each).parameters for each in (one, other))
-    return next(is_pack) == next(is_pack) and all(map(_is_same_type, *types))
+    ours, theirs = signature_of(one).parameters, signature_of(other).parameters
+    return _packs(one) == _packs(other) and all(map(_is_same_type, ours, theirs))
+
+
+def _packs(function: Function) -> list[bool]:
+    return [b"..." in (each.text or b"") for each in function.parameters]
 
 
 def _is_same_type(one: CppType | None, other: CppType | None) -> bool:

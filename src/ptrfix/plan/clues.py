@@ -121,7 +121,7 @@ def _next(knowledge: Knowledge, term: Term) -> Iterable[Term]:
 
 
 def _is_frameless(join: Join, branch: Branch) -> bool:
-    return join.end.node.type == "call_expression" and branch.route == Lasting()
+    return join.end.node.type == "call_expression" and isinstance(branch.route, Lasting)
 
 
 def _place_of(call: Value) -> _Place:

@@ -186,7 +186,7 @@ def _whole(code: Code, place: Place) -> Iterator[str | Span]:
 def _from_builder(code: Code, place: Place) -> str | None:
     """`B.getInt8Ty()` for `Type::getInt8Ty(B.getContext())`."""
     symbols, getter = place.body.view.symbols, _OF_CONTEXT.fullmatch(code.key)
-    if getter is None or getter[1] not in symbols.library.lists["builder-types"]:
+    if getter is None or code.helpers or getter[1] not in symbols.library.lists["builder-types"]:
         return None
     builder, context = place.reach("builder"), _reached("context", place)
     if builder is None or not context.value.startswith(builder.prefix):

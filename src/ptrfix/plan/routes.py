@@ -345,10 +345,8 @@ def _with_referents(body: Body, cell: Cell) -> list[Cell]:
         if local is None or local.node is None or not (is_text or is_alias(body, local)):
             continue
         assigned = map(flow.assigned_value, flow.uses(view, local.node)) if is_text else ()
-        parts = (
-            e for one in filter(None, (local.value, *assigned)) for e in syntax.descendants(one)
-        )
-        names = (node for node in parts if node.type == "identifier")
+        values = filter(None, (local.value, *assigned))
+        names = (e for one in values for e in syntax.descendants(one) if e.type == "identifier")
         for other in filter(None, (scopes.find_local(view, syntax.text(e), e) for e in names)):
             found += {local_cell(other, type_of_local(view, other))}.difference(found)
     return found
