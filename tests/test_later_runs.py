@@ -34,6 +34,9 @@ def after_runs(tree, files, first):
         (f"for (Value *&Slot : Slots) Slot = {REAL}; return {{}};", "Slots[0]"),
         (f"Slots.at(0) = {REAL}; return {{}};", "Slots[0]"),
         (f"Slots.back() = {REAL}; return {{}};", "Slots[0]"),
+        (f"Value *P; Slots[0] = P = {REAL}; return {{}};", "Slots[0]"),
+        (f"if (Value *P = {REAL}) Slots[0] = P; return {{}};", "Slots[0]"),
+        (f"Value *Q = {REAL}; for (Value *P : {{Q}}) Slots[0] = P; return {{}};", "Slots[0]"),
     ],
 )
 def test_a_cast_waits_for_a_site_outside_the_run(tree, making, pointer):
@@ -63,3 +66,37 @@ def test_a_recursive_helper_keeps_its_casts(tree):
 }}
 void f(IRBuilder<> &B, int Depth) {{ B.CreateLoad(address(B, Depth, false)); }}"""
     assert "CreateLoad(address(" in after_runs(tree, {"gen.cpp": source}, [])
+
+
+def test_a_cast_stays_if_a_load_is_given_its_type(tree):
+    source = f"""Value *lookup();
+Value *f(IRBuilder<> &B, Value *Step) {{
+  Value *Word = {WORD};
+  Value *End = B.CreateBitCast(Word, B.getDoubleTy()->getPointerTo());
+  Value *Cursor = B.CreateLoad(lookup());
+  B.CreateICmpULT(Cursor, End);
+  return B.CreateGEP(Cursor, Step);
+}}"""
+    text = after_runs(tree, {"gen.cpp": source}, [])
+    assert "CreateLoad(End->getType(), lookup())" in text
+    assert "CreateGEP(Cursor, Step)" in text
+
+
+@pytest.mark.parametrize(
+    ("parameter", "argument", "result"),
+    [
+        ("Type *T", "{}->getType()", "B.CreateBitCast(R, T)"),
+        ("const std::vector<Value *> &List", "std::vector<Value *>{{{}}}", "List[0]"),
+        ("std::pair<Value *, int> Pair", "std::pair<Value *, int>({}, 0)", "Pair.first"),
+    ],
+)
+def test_each_call_keeps_the_cast_behind_any_argument(tree, parameter, argument, result):
+    first, second = (f"pick(B, R, {argument.format(each)})" for each in ("One", "Other"))
+    source = f"""static Value *pick(IRBuilder<> &B, Value *R, {parameter}) {{ return {result}; }}
+void f(IRBuilder<> &B, Value *R, bool IsFirst) {{
+  Value *One = {REAL};
+  Value *Other = {REAL};
+  Value *P = IsFirst ? {first} : {second};
+  B.CreateLoad(P); // ptrfix: ignore
+}}"""
+    assert after_runs(tree, {"gen.cpp": source}, []).count("B.CreateBitCast(B.CreateAlloca") == 2

@@ -12,6 +12,7 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import class_of, type_of, type_of_local
 from ptrfix.cpp.views import View
+from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.guards import completions_of
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import (
@@ -26,6 +27,7 @@ from ptrfix.infer.terms import (
     Value,
     outline_of,
 )
+from ptrfix.infer.tuples import part
 from ptrfix.memo import remembered
 
 _MAX_LOCALS_BACK = 2
@@ -86,17 +88,7 @@ class _Step:
 
     @cached_property
     def far(self) -> list["_Step"]:
-        """What a helper gives to any caller, and the values that it is given in this call.
-
-        A helper is gone through only once, which leads back to the arguments of only one call.
-        """
-        join = self._term
-        if not isinstance(join, Join) or join.end.node.type != "call_expression":
-            return []
-        given = (join.end.at(each) for each in syntax.arguments(join.end.node))
-        terms: list[Term] = [Applied("pointee", each) for each in given if _may_be_value(each)]
-        terms += (each.term for each in join.branches if _is_frameless(join, each))
-        return [_step_at(self._knowledge, each) for each in terms]
+        return [_step_at(self._knowledge, each) for each in _beyond(self._knowledge, self._term)]
 
 
 @remembered
@@ -120,6 +112,35 @@ def _next(knowledge: Knowledge, term: Term) -> Iterable[Term]:
     return term.parts if isinstance(term, Built) else ()
 
 
+def _beyond(knowledge: Knowledge, term: Term) -> Iterator[Term]:
+    """What is off the trail, and may be on that of a later run."""
+    if isinstance(term, Join) and term.end.node.type == "call_expression":
+        # A helper is gone through only once, which leads back to the arguments of only one call.
+        yield from _pointees_given(term.end)
+        yield from (each.term for each in term.branches if _is_frameless(term, each))
+    elif isinstance(term, Applied) and isinstance(value := term.subject, Value):
+        # A load may be given the type of an operand that its result is used with.
+        is_asking = syntax.callee_name(value.node) in knowledge.facts.asking_names
+        used = next_argument(value) if is_asking else None
+        if used and (user := syntax.call_taking(used.node)):
+            yield from _pointees_given(used.at(user))
+
+
+def _pointees_given(call: Value) -> Iterator[Term]:
+    view = call.body.view
+    habits = view.symbols.library.habits
+    for given in map(call.at, syntax.arguments(call.node)):
+        held = class_of(view, given.node)
+        if calls.is_container(view, held):
+            yield Applied("pointee", Applied("item", given))
+        elif held and calls.is_tuple(held):
+            yield from (Applied("pointee", part(given, at)) for at in range(len(held.arguments)))
+        elif view.symbols.is_a(held, habits.types):
+            yield Applied("pointee_type", given)
+        elif view.symbols.is_a(held, habits.erasable) is not False:
+            yield Applied("pointee", given)
+
+
 def _is_frameless(join: Join, branch: Branch) -> bool:
     return join.end.node.type == "call_expression" and isinstance(branch.route, Lasting)
 
@@ -127,12 +148,6 @@ def _is_frameless(join: Join, branch: Branch) -> bool:
 def _place_of(call: Value) -> _Place:
     file, offset = call.body.origin(syntax.last_name(call.node.children[0]))
     return file.path, offset
-
-
-def _may_be_value(argument: Value) -> bool:
-    view = argument.body.view
-    held = class_of(view, argument.node)
-    return view.symbols.is_a(held, view.symbols.library.habits.erasable) is not False
 
 
 def _gives_type(call: Value) -> bool:

@@ -288,7 +288,7 @@ class Migrator:
         finding = site_finding(self._file.path, self._lines, record, span.start, cause)
         if record.applied and fix and fix.erases and verdict.view:
             site = verdict.view.node_at(*verdict.site)
-            return finding._replace(exits=trails.exits_of(verdict.view, site))
+            return finding._replace(exits=trails.exits_of(verdict.view, site, is_cast=fix.unwraps))
         return finding
 
     def _commented(self, finding: Finding, record: Record, history: History) -> Finding:

@@ -3,6 +3,8 @@
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp.declarations import Declaration
+from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import DEFINED_NAME
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.views import View
@@ -16,6 +18,7 @@ from ptrfix.rewrite.findings import Exit
 from ptrfix.rewrite.verdicts import Verdict
 from ptrfix.rules.templates import Term
 
+_GIVING = ("init_declarator", "declaration", "assignment_expression", "field_initializer")
 _PASSING_ON = frozenset(
     {"argument_list", "field_expression", "conditional_expression", "initializer_list"}
     | {"cast_expression", "initializer_pair", "subscript_expression", "comma_expression"}
@@ -55,8 +58,11 @@ def _asked(verdict: Verdict) -> list[Term]:
     return list(dict.fromkeys(filter(question.asks, verdict.rule.holes))) if question else []
 
 
-def exits_of(view: View, site: Node) -> frozenset[Exit]:
-    """The ways by which the site's value, or one made from it, may get to another function."""
+def exits_of(view: View, site: Node, *, is_cast: bool) -> frozenset[Exit]:
+    """The ways by which the site's value, or one made from it, may get to another function.
+
+    Not every way is known. A cast always gets one, so that a small project is searched for others.
+    """
     if view.in_macro:
         return frozenset(Exit(name.decode()) for name in DEFINED_NAME.findall(view.source))
     exits: set[Exit] = set()
@@ -66,7 +72,8 @@ def exits_of(view: View, site: Node) -> frozenset[Exit]:
         exits.update(left)
         pending += (each for each in following if each not in seen)
         seen.update(following)
-    return frozenset(each for each in exits if each.name.isidentifier())
+    named = frozenset(each for each in exits if each.name.isidentifier())
+    return named or frozenset([_to_callers(view, site)] * is_cast)
 
 
 @remembered
@@ -75,20 +82,15 @@ def _next_users(view: View, node: Node) -> tuple[list[Exit], list[Node]]:
     if node.child_count == 0 and scopes.local_named(view, node):
         return [], [each for each in flow.uses(view, node) if not flow.assigned_value(each)]
     user = syntax.with_parentheses(node).parent or node
-    if user.type in ("init_declarator", "assignment_expression", "field_initializer"):
-        name = _name_written(user.children[0])
+    if user.type in _GIVING:
+        target = user.child_by_field_name("declarator") or user.children[0]
+        name = _name_written(target)
         local = scopes.local_named(view, name) or scopes.find_local(view, syntax.text(name), name)
         following = [local.node] if local and local.node else []
+        following += [user] * (user.type == "assignment_expression")
         if name.type == "field_identifier" or local is None or local.node is None:
             return [Exit(syntax.text(name))], following
-        if scopes.is_parameter(local):
-            return [_to_callers(view, user)], following
-        # A reference, a pointer or an iterator leads to whatever it was made from.
-        is_direct = name == user.children[0] and not (local.type and local.type.reference)
-        if is_direct or user.type == "init_declarator" or local.value is None:
-            return [], following
-        named = (e for e in syntax.descendants(local.value) if e.type.endswith("identifier"))
-        return [_to_callers(view, user), *(Exit(syntax.text(e)) for e in named)], following
+        return _exits_by(view, local, target), following
     if user.type == "return_statement":
         return [_to_callers(view, user)], []
     if user.type in ("call_expression", "new_expression"):
@@ -97,6 +99,22 @@ def _next_users(view: View, node: Node) -> tuple[list[Exit], list[Node]]:
             return [Exit(syntax.text(_name_written(receiver)))], [user]
         return [] if calls.is_library_call(view, user) else [Exit(called, is_callee=True)], [user]
     return [], [user] if user.type in _PASSING_ON else []
+
+
+def _exits_by(view: View, local: Declaration, target: Node) -> list[Exit]:
+    """Where a value is gone to once a local, or what that leads to, is given it."""
+    written = local.type
+    if scopes.is_parameter(local):
+        return [_to_callers(view, target)]
+    if local.node and syntax.holds(target, local.node):
+        made = type_of_local(view, local)
+        is_constructed = made is not None and calls.is_project_class(view, made)
+        return [Exit(made.name.rpartition("::")[2])] if made and is_constructed else []
+    if local.value is None or (target.child_count == 0 and not (written and written.reference)):
+        return []
+    # A reference, a pointer or an iterator leads to whatever it was made from.
+    named = (each for each in syntax.descendants(local.value) if each.type.endswith("identifier"))
+    return [_to_callers(view, target), *(Exit(syntax.text(each)) for each in named)]
 
 
 def _to_callers(view: View, site: Node) -> Exit:
