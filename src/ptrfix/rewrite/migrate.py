@@ -79,8 +79,8 @@ class Migrator:
             self._known.setdefault(each.span, []).append(each)
 
     @property
-    def worked_out(self) -> list[Settled]:
-        return [each for known in self._known.values() for each in known]
+    def worked_out(self) -> tuple[Settled, ...]:
+        return tuple(each for known in self._known.values() for each in known)
 
     @cached_property
     def _target(self) -> Target:
