@@ -225,3 +225,21 @@ def test_a_cast_that_is_stored_through_an_alias_waits_for_the_open_site(tree):
 """,
     )
     assert (code, "B.getInt64Ty()->getPointerTo()" in text) == (1, True)
+
+
+def test_a_new_use_in_only_some_builds_does_not_replace_the_last_one(tree):
+    _, text = applied(
+        tree,
+        "a.cpp",
+        f"""{CPP_HEAD}Value *f(IRBuilder<> &B, Value *N, Type *Word) {{
+  Type *Pointer = Word->getPointerTo();
+  Type *Byte = B.getInt8Ty();
+  Type *Bytes = PointerType::getUnqual(Byte);
+#ifdef NARROW
+  Pointer = Bytes;
+#endif
+  return B.CreateLoad(B.CreateIntToPtr(N, Pointer));
+}}
+""",
+    )
+    assert "getUnqual(Byte->getContext())" in text

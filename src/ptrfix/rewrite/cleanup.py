@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -76,8 +77,9 @@ class _Remains:
     def has(self, node: Node) -> bool:
         return self.patch.new_offset(node.start_byte) is not None and self._stays(node.start_byte)
 
-    def gains(self, name: str, span: Span) -> bool:
-        return any(span.holds(at) and self._stays(at) for at in self._added.get(name, ()))
+    def gains(self, name: str, span: Span) -> list[int]:
+        """Where the edits add a mention."""
+        return [at for at in self._added.get(name, ()) if span.holds(at) and self._stays(at)]
 
     def _stays(self, offset: int) -> bool:
         index = bisect_right(self.deletions, offset, key=lambda edit: edit.start)
@@ -122,8 +124,11 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
         if is_captured_by_name and not any(map(remains.has, reads)):
             return False
     scope = syntax.span(scopes.enclosing_scopes(view, local.node)[0])
-    if remains.gains(name, Span(local.node.end_byte, scope.end)):
-        return True
+    is_read = partial(_is_always_read, view, declared=local.node)
+    if added := remains.gains(name, Span(local.node.end_byte, scope.end)):
+        branch = view.branch_at(local.node.start_byte)
+        is_always = any(view.branch_at(at) is branch for at in added)
+        return is_always or any(map(is_read, filter(remains.has, uses)))
     if statement := _removable_statement(view, local, scope):
         feeders = feeding_statements(view, list(filter(remains.has, uses)))
         if feeders is not None and _deletes(view, remains, [statement, *feeders], api_names):
@@ -131,7 +136,7 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
     if not any(map(remains.has, uses)) and (edit := _as_plain_test(view, local, scope)):
         insort(remains.deletions, edit)
         return True
-    return any(_is_always_read(view, use, local.node) for use in filter(remains.has, uses))
+    return any(map(is_read, filter(remains.has, uses)))
 
 
 def _deletes(
