@@ -223,3 +223,10 @@ static LLVMTypeRef word_pointer(void *state) {
 void f(LLVMBuilderRef b, LLVMValueRef raw) {
   LLVMBuildLoad(b, LLVMBuildBitCast(b, raw, word_pointer(b), ""), ""); // is: LLVMInt32Type()
 }
+
+// case: a-comparison-that-does-not-parse
+void f(LLVMBuilderRef b, int kind) {
+  LLVMValueRef p = LLVMBuildMalloc(b, LLVMInt8Type(), "");
+  LLVMBuildLoad(b, p, ""); // is: LLVMInt8Type()
+  if (kind == @ 1) note();
+}

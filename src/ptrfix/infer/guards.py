@@ -74,7 +74,7 @@ def _types_found_equal(read: Value, name: Node) -> Iterator[tuple[int, Node]]:
         if (syntax.operator(tested), outcome) not in (("==", True), ("!=", False)):
             continue
         sides = tested.named_children
-        for own, other in (sides, sides[::-1]):
+        for own, other in () if tested.has_error else (sides, sides[::-1]):
             local = syntax.compact(own) in spellings and scopes.find_local(view, word, own)
             yield from [(step, other)] if local and local.node == name else []
 
