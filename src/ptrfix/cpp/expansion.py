@@ -140,7 +140,7 @@ class Expander:
         for word in NAME.finditer(code):
             if word.start() < position or word[0] not in known:
                 continue
-            end = _after_arguments(code, word.end())
+            end = after_arguments(code, word.end())
             if end == word.end() and all(each.parameters is not None for each in known[word[0]]):
                 continue
             while True:
@@ -150,7 +150,7 @@ class Expander:
                 ]
                 tokens = self._expanded(written, offset + word.start(), word.start() > body)
                 # `PICK(a)(b)` may end in the name of a macro, which then takes `(b)`.
-                further = _after_arguments(code, end)
+                further = after_arguments(code, end)
                 if further == end or not tokens or tokens[-1].text not in known:
                     break
                 end = further
@@ -271,7 +271,7 @@ def _uses_left(tokens: list[Token], macros: Mapping[bytes, list[Definition]]) ->
     }
 
 
-def _after_arguments(code: bytes, end: int) -> int:
+def after_arguments(code: bytes, end: int) -> int:
     opening = _OPENS_CALL.match(code, end)
     return (closing_bracket(code, opening.end() - 1) or end - 1) + 1 if opening else end
 

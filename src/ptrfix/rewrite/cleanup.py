@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -124,19 +123,32 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
         if is_captured_by_name and not any(map(remains.has, reads)):
             return False
     scope = syntax.span(scopes.enclosing_scopes(view, local.node)[0])
-    is_read = partial(_is_always_read, view, declared=local.node)
-    if added := remains.gains(name, Span(local.node.end_byte, scope.end)):
-        branch = view.branch_at(local.node.start_byte)
-        is_always = any(view.branch_at(at) is branch for at in added)
-        return is_always or any(map(is_read, filter(remains.has, uses)))
+    added = remains.gains(name, Span(local.node.end_byte, scope.end))
+    if any(view.branch_at(at) is view.branch_at(local.node.start_byte) for at in added):
+        return True
+    left = list(filter(remains.has, uses))
+    if not added and _removes_local(view, remains, local, scope, left, api_names):
+        return True
+    return any(_is_always_read(view, use, local.node) for use in left)
+
+
+def _removes_local(
+    view: View,
+    remains: _Remains,
+    local: Declaration,
+    scope: Span,
+    uses: list[Node],
+    api_names: frozenset[bytes],
+) -> bool:
+    """Add its deletion to `remains`, if it can go with the uses that are left."""
     if statement := _removable_statement(view, local, scope):
-        feeders = feeding_statements(view, list(filter(remains.has, uses)))
+        feeders = feeding_statements(view, uses)
         if feeders is not None and _deletes(view, remains, [statement, *feeders], api_names):
             return True
-    if not any(map(remains.has, uses)) and (edit := _as_plain_test(view, local, scope)):
+    if not uses and (edit := _as_plain_test(view, local, scope)):
         insort(remains.deletions, edit)
         return True
-    return any(map(is_read, filter(remains.has, uses)))
+    return False
 
 
 def _deletes(

@@ -135,9 +135,10 @@ def _build(
             return Refusal(reason, lacks_pointee=question.is_asking)
     edits = tuple(edit for layout in layouts for edit in layout.edits)
     replacement = _replacement(view, site, edits)
-    if _is_assigned_to(view, site, spelled(replacement)):
+    compared = spelled(replacement)
+    if _is_assigned_to(view, site, compared):
         return Refusal(f"`{replacement}` would be assigned to itself")
-    if comparison := _comparison_with(view, site, replacement):
+    if comparison := _comparison_with(view, site, compared):
         assertion = positions.assertion_of(view, comparison)
         if assertion and syntax.operator(comparison) == "==" and not needs:
             return _delete(view, assertion, assertion)
@@ -215,7 +216,7 @@ def _comparison_with(view: View, site: Node, replacement: str) -> Node | None:
     if side.parent is None or syntax.operator(side.parent) not in ("==", "!="):
         return None
     others = (view.spelled(each) for each in side.parent.named_children if each != side)
-    return side.parent if spelled(replacement) in others else None
+    return side.parent if replacement in others else None
 
 
 def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:

@@ -4,13 +4,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection
 
+from ptrfix.cpp.expansion import after_arguments
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span, closing_bracket, remarks, word_offsets
+from ptrfix.cpp.lexing import Span, remarks, word_offsets
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 
-_OPENS_ARGUMENTS = re.compile(rb"\s*\(")
 _WORD = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -43,9 +43,8 @@ def _pieces_pasted(view: View, macro: str) -> tuple[str, ...]:
     """A name that the macro puts together starts with a word of its body or of its arguments."""
     code, pieces = view.code, set(_words_behind(view.symbols.includes, macro))
     for at in _macro_uses(view)[macro]:
-        if (opening := _OPENS_ARGUMENTS.match(code, at + len(macro))) is None:
+        if (end := after_arguments(code, at + len(macro))) == at + len(macro):
             return ("",)  # another macro gives it its arguments
-        end = closing_bracket(code, opening.end() - 1)
         for word in _WORD.findall(code[at:end].decode("latin-1")):
             pieces |= _words_behind(view.symbols.includes, word)
     return tuple(pieces)
