@@ -47,6 +47,16 @@ def test_a_cast_waits_for_a_site_outside_the_run(tree, making, pointer):
     assert f"CreateLoad(B.getDoubleTy(), {pointer})" in after_runs(tree, files, ["make.cpp"])
 
 
+def test_a_cast_waits_for_a_far_site_of_a_large_project(tree):
+    slot, place = "Value *slot(IRBuilder<> &B)", "Value *place(IRBuilder<> &B)"
+    files = {f"other{number}.cpp": "" for number in range(40)} | {
+        "make.cpp": f"{slot} {{ return {REAL}; }}",
+        "pass.cpp": f"{slot};\n{place} {{ return slot(B); }}",
+        "read.cpp": f"{place};\nvoid f(IRBuilder<> &B) {{ B.CreateLoad(place(B)); }}",
+    }
+    assert "CreateLoad(B.getDoubleTy(), place(B))" in after_runs(tree, files, ["make.cpp"])
+
+
 def test_each_call_of_a_helper_keeps_its_own_cast(tree):
     source = f"""static Value *named(Value *V) {{ V->setName("slot"); return V; }}
 Place Gen::make() {{

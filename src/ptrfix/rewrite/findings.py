@@ -45,6 +45,9 @@ class Exit(NamedTuple):
         )
 
 
+ANYWHERE = Exit("")
+
+
 class Finding(NamedTuple):
     rule: str
     path: str

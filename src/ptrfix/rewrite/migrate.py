@@ -18,7 +18,7 @@ from ptrfix.rewrite import trails
 from ptrfix.rewrite.candidates import Hit, Search, cut_excerpt
 from ptrfix.rewrite.edits import Edit, History, Patch
 from ptrfix.rewrite.filling import Declaration
-from ptrfix.rewrite.findings import Exit, Finding, Status
+from ptrfix.rewrite.findings import ANYWHERE, Exit, Finding, Status
 from ptrfix.rewrite.inclusion import include_edits
 from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.lines.style import Style
@@ -286,10 +286,13 @@ class Migrator:
             record = record._replace(verdict=verdict._replace(fix=fix._replace(edits=whole)))
         cause = None if record.applied else trails.cause_for(verdict)
         finding = site_finding(self._file.path, self._lines, record, span.start, cause)
-        if record.applied and fix and fix.erases and verdict.view:
-            site = verdict.view.node_at(*verdict.site)
-            return finding._replace(exits=trails.exits_of(verdict.view, site, is_cast=fix.unwraps))
-        return finding
+        if not (record.applied and fix and fix.erases and verdict.view):
+            return finding
+        if fix.unwraps:
+            # Without the cast, a later run takes the operand's pointee, however far it has gone.
+            return finding._replace(exits=frozenset([ANYWHERE]))
+        site = verdict.view.node_at(*verdict.site)
+        return finding._replace(exits=trails.exits_of(verdict.view, site))
 
     def _commented(self, finding: Finding, record: Record, history: History) -> Finding:
         verdict = record.verdict

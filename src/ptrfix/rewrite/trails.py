@@ -58,11 +58,8 @@ def _asked(verdict: Verdict) -> list[Term]:
     return list(dict.fromkeys(filter(question.asks, verdict.rule.holes))) if question else []
 
 
-def exits_of(view: View, site: Node, *, is_cast: bool) -> frozenset[Exit]:
-    """The ways by which the site's value, or one made from it, may get to another function.
-
-    Not every way is known. A cast always gets one, so that a small project is searched for others.
-    """
+def exits_of(view: View, site: Node) -> frozenset[Exit]:
+    """The usual ways by which the site's value, or one made from it, gets to another function."""
     if view.in_macro:
         return frozenset(Exit(name.decode()) for name in DEFINED_NAME.findall(view.source))
     exits: set[Exit] = set()
@@ -72,8 +69,7 @@ def exits_of(view: View, site: Node, *, is_cast: bool) -> frozenset[Exit]:
         exits.update(left)
         pending += (each for each in following if each not in seen)
         seen.update(following)
-    named = frozenset(each for each in exits if each.name.isidentifier())
-    return named or frozenset([_to_callers(view, site)] * is_cast)
+    return frozenset(each for each in exits if each.name.isidentifier())
 
 
 @remembered

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from ptrfix.rewrite.findings import Exit
+from ptrfix.rewrite.findings import ANYWHERE, Exit
 from ptrfix.rewrite.links import Link, groups_of
 from ptrfix.scanning import Scanner
 from ptrfix.workspace.disk.paths import shown
@@ -13,8 +13,8 @@ from ptrfix.workspace.running.tasks import Outcome, Task
 
 Process = Callable[[Sequence[Task]], list[Outcome]]
 _Site = tuple[str, int]
-# In a larger project, a hook would pay for the analysis of every file. There, only the functions
-# that a value reaches directly are surveyed.
+# In a larger project, a hook would pay for the analysis of every file. There, a pointer type, whose
+# loss misleads no later run, waits only for the functions that it reaches directly.
 _FILES_SURVEYED_WHOLE = 30
 
 
@@ -62,7 +62,7 @@ def _surveyed(
         paths = [
             each for each in around.files if each not in given or given[each].lines is not None
         ]
-        if len(around.files) <= _FILES_SURVEYED_WHOLE:
+        if ANYWHERE in exits or len(around.files) <= _FILES_SURVEYED_WHOLE:
             outside += (Task(path, survey=frozenset()) for path in paths)
         else:
             outside += _behind(exits, paths, workspace)
