@@ -4,8 +4,8 @@ import sys
 
 import pytest
 from conftest import PTRFIX, require
-from differential.generate import PROFILES, generate
-from differential.judge import judge, toolchains
+from differential.generate import PROFILES, generate, numbered
+from differential.judge import in_steps, judge, toolchains
 from differential.toolchain import NEW_RELEASE, OLD_RELEASE
 
 PROGRAMS = range(160)
@@ -35,6 +35,13 @@ def test_no_program_is_migrated_wrongly(releases, target, tmp_path):
     # Declining everything is no way to pass.
     for profile in PROFILES:
         assert sum(each.is_judged for each in verdicts if each.profile == profile) >= 15
+
+
+def test_no_program_is_migrated_wrongly_in_steps(releases, tmp_path):
+    verdicts = list(judge(PTRFIX, numbered(0, 30, "project"), releases, tmp_path, in_steps))
+
+    assert [each.fault for each in verdicts if each.fault] == [], f"both texts are in {tmp_path}"
+    assert sum(each.is_judged for each in verdicts) >= 10
 
 
 def test_a_guessed_type_and_a_missed_site_are_both_caught(releases, tmp_path):

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from .generate import PROFILES, numbered
-from .judge import judge, toolchains, write_project
+from .judge import at_once, in_steps, judge, toolchains, write_project
 from .toolchain import NEW_RELEASE, OLD_RELEASE
 
 REASONS_SHOWN = 12
@@ -52,6 +52,7 @@ def parse_options():
         default=NEW_RELEASE,
         help="the target; on the old release, programs with findings left are judged too",
     )
+    parser.add_argument("--in-steps", action="store_true", help=in_steps.__doc__)
     parser.add_argument(
         "--command",
         type=shlex.split,
@@ -77,7 +78,8 @@ def main():
     verdicts = []
     with tempfile.TemporaryDirectory() as work:
         releases = toolchains(Path(work), options.llvm)
-        for verdict in judge(options.command, numbers, releases, options.keep):
+        runs = in_steps if options.in_steps else at_once
+        for verdict in judge(options.command, numbers, releases, options.keep, runs):
             verdicts.append(verdict)
             if verdict.fault:
                 print(f"wrong: {verdict.name}: {verdict.fault}", flush=True)

@@ -1,11 +1,10 @@
 """Migrates batches of programs, and compares what each does before and after."""
 
 import json
-import re
 import shutil
 import subprocess
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -15,7 +14,7 @@ from .program import TAG
 from .toolchain import HERE, NEW_RELEASE, OLD_RELEASE, Toolchain
 
 BATCH_SIZE = 250
-LEFT_IN = re.compile(rf"^\s*({TAG.pattern})/\S+:\d+:\d+", re.MULTILINE)
+POINTEE_RULES = ("pointee", "c-api/untyped-access", "c-api/element-type")
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,26 @@ def fault(before, after):
     return next((f"new warning: {each}" for each in added), None)
 
 
-def judge_batch(command, programs, old, new, folder):
+def findings_by_program(command, folder, release):
+    report = run_ptrfix(command, folder, release, "check", "--output-format", "json")
+    findings = defaultdict(list)
+    for finding in json.loads(report.stdout)["findings"]:
+        findings[TAG.search(finding["path"])[0]].append(finding)
+    return findings
+
+
+def at_once(folder):
+    """The arguments of each `apply`."""
+    return [[]]
+
+
+def in_steps(folder):
+    """Some files, then some rules, then all twice. A run must not mislead the later ones."""
+    some_files = [str(path.relative_to(folder)) for path in sorted(folder.glob("*/*"))[::2]]
+    return [some_files, ["--ignore", ",".join(POINTEE_RULES)], [], []]
+
+
+def judge_batch(command, runs, programs, old, new, folder):
     original, migrated = folder / "original", folder / "migrated"
     profiles = write_project(original, programs)
     before = old.outcomes([original / name for name in profiles])
@@ -73,13 +91,10 @@ def judge_batch(command, programs, old, new, folder):
             raise RuntimeError(f"{name} is not valid as generated: {outcome.error or 'it crashes'}")
 
     shutil.copytree(original, migrated)
-    report = run_ptrfix(command, migrated, new.release, "check", "--output-format", "json")
-    findings = {name: [] for name in profiles}
-    for finding in json.loads(report.stdout)["findings"]:
-        findings[TAG.search(finding["path"])[0]].append(finding)
-    applied = run_ptrfix(command, migrated, new.release, "apply")
-    left = set(LEFT_IN.findall(applied.stdout + applied.stderr))
-    left |= {name for name in profiles if any(f["status"] != "fixable" for f in findings[name])}
+    findings = findings_by_program(command, migrated, new.release)
+    for arguments in runs(migrated):
+        run_ptrfix(command, migrated, new.release, "apply", *arguments)
+    left = findings_by_program(command, migrated, new.release)
     # On the old release the sites that are left still work, so every program can be judged.
     after = new.outcomes([migrated / name for name in profiles if new is old or name not in left])
     for name, profile in profiles.items():
@@ -92,12 +107,12 @@ def toolchains(folder, target=NEW_RELEASE):
     return built[OLD_RELEASE], built[target]
 
 
-def judge(command, programs, releases, keep):
+def judge(command, programs, releases, keep, runs=at_once):
     """A verdict on each program number. Both texts of a wrong program are copied to `keep`."""
     for start in range(0, len(programs), BATCH_SIZE):
         with tempfile.TemporaryDirectory() as folder:
             batch = programs[start : start + BATCH_SIZE]
-            for verdict in judge_batch(command, batch, *releases, Path(folder)):
+            for verdict in judge_batch(command, runs, batch, *releases, Path(folder)):
                 if verdict.fault:
                     keep_program(verdict.name, Path(folder), keep)
                 yield verdict
