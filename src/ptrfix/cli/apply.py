@@ -32,9 +32,9 @@ from ptrfix.workspace.signals import raise_if_stopped
 def apply(**flags: Any) -> None:
     """Rewrite the files in place, or print the patch."""
     _check_prerequisites(flags)
-    run = collect_results(flags)
+    is_preview = flags["dry_run"] or flags["patch_dir"] is not None
+    run = collect_results(flags | {"writes": not is_preview})
     changed = [each for each in run.outcomes if each.is_changed]
-    is_preview = run.options.dry_run or run.options.patch_dir is not None
     if patch_dir := run.options.patch_dir:
         _write_series(run, patch_dir)
     if run.options.dry_run:

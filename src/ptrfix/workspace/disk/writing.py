@@ -41,6 +41,15 @@ def replace_files(group: Sequence[Replacement]) -> None:
                 raise PtrfixError(f"{failure(each.path, 'write', error)}{stuck}") from None
 
 
+def is_replaceable(path: str) -> bool:
+    """As far as can be told beforehand."""
+    try:
+        _writable_status(path)
+    except (PtrfixError, OSError):
+        return False
+    return os.access(os.path.dirname(path), os.W_OK)
+
+
 def _put(staged: Path | None, path: str) -> None:
     if staged is None:
         Path(path).unlink(missing_ok=True)

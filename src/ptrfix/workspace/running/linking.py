@@ -57,19 +57,32 @@ def _surveyed(
         if exits := {each for finding in outcome.findings for each in finding.exits}:
             around = workspace.sources.neighbourhood(os.path.dirname(path))
             wanted.setdefault(around, set()).update(exits)
+    stuck = _stuck(outcomes) if wanted and workspace.options.writes else set()
+    whole = {path for path, task in given.items() if task.lines is None} - stuck
     outside: list[Task] = []
     for around, exits in wanted.items():
-        paths = [
-            each for each in around.files if each not in given or given[each].lines is not None
-        ]
+        paths = [each for each in around.files if each not in whole]
         if ANYWHERE in exits or len(around.files) <= _FILES_SURVEYED_WHOLE:
             outside += (Task(path, survey=frozenset()) for path in paths)
         else:
             outside += _behind(exits, paths, workspace)
-    fixed = {
-        (path, f.offset) for path, each in outcomes.items() for f in each.findings if f.applied
-    }
+    fixed = {site for site in _fixed_sites(outcomes) if site[0] not in stuck}
     return [link for each in process(outside) for link in each.links if link[:2] not in fixed]
+
+
+def _stuck(outcomes: Mapping[str, Outcome]) -> set[str]:
+    """The files whose edits will not be written."""
+    from ptrfix.workspace.disk.writing import is_replaceable
+
+    groups = groups_of(link for each in outcomes.values() for link in each.links)
+    changed = {path for path, each in outcomes.items() if each.is_changed}.union(groups)
+    return {
+        each for path in changed if not is_replaceable(path) for each in groups.get(path, [path])
+    }
+
+
+def _fixed_sites(outcomes: Mapping[str, Outcome]) -> set[_Site]:
+    return {(path, f.offset) for path, each in outcomes.items() for f in each.findings if f.applied}
 
 
 def _behind(exits: set[Exit], paths: Sequence[str], workspace: Workspace) -> Iterator[Task]:
@@ -108,9 +121,7 @@ def _changed_tasks(
     withdrawn: Mapping[_Site, str],
 ) -> Iterator[Task]:
     incoming: dict[str, list[Link]] = {}
-    erased = {
-        (path, f.offset) for path, each in outcomes.items() for f in each.findings if f.applied
-    }
+    erased = _fixed_sites(outcomes)
     erased |= {clue for task in given.values() for link in task.links for clue in link.clues}
     for link in sorted(links, key=lambda each: each[:2]):
         clues = link.clues & erased

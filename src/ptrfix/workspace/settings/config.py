@@ -44,6 +44,7 @@ class Options(NamedTuple):
     lays_out: bool = True  # a report has no use for the layout of the edited text
     verify: bool = False
     dry_run: bool = False
+    writes: bool = False  # the files themselves are to be replaced
     patch_dir: Path | None = None
     jobs: int | None = None
     evidence: tuple[Path, ...] = ()
