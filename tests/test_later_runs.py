@@ -14,10 +14,11 @@ struct Gen {
 """
 WORD = "B.CreateAlloca(B.getInt64Ty())"
 REAL = f"B.CreateBitCast({WORD}, B.getDoubleTy()->getPointerTo())"
+ONE_SPACE = "address-spaces = false\n"
 
 
-def after_runs(tree, files, first):
-    tree.write("ptrfix.toml", "")
+def after_runs(tree, files, first, config=""):
+    tree.write("ptrfix.toml", config)
     tree.write("gen.h", HEADER)
     for name, text in files.items():
         tree.write(name, f'#include "gen.h"\n{text}\n')
@@ -55,6 +56,44 @@ def test_a_cast_waits_for_a_far_site_of_a_large_project(tree):
         "read.cpp": f"{place};\nvoid f(IRBuilder<> &B) {{ B.CreateLoad(place(B)); }}",
     }
     assert "CreateLoad(B.getDoubleTy(), place(B))" in after_runs(tree, files, ["make.cpp"])
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda path: path.chmod(0o444), lambda path: path.with_suffix(".old").hardlink_to(path)],
+)
+def test_a_cast_waits_for_a_file_that_cannot_be_written(tree, spoil):
+    tree.write("ptrfix.toml", "")
+    tree.write("gen.h", f"{HEADER}Value *slot(IRBuilder<> &B);\n")
+    tree.write("make.cpp", f'#include "gen.h"\nValue *slot(IRBuilder<> &B) {{ return {REAL}; }}\n')
+    spoil(
+        tree.write(
+            "read.cpp", '#include "gen.h"\nValue *Gen::read() { return B.CreateLoad(slot(B)); }\n'
+        )
+    )
+    assert b"-Value *slot" in tree.ptrfix("apply", "--dry-run").stdout
+    assert tree.ptrfix("apply").returncode == 2
+    assert REAL in tree.read("make.cpp").decode()
+
+
+@pytest.mark.parametrize(
+    ("alias", "target"),
+    [
+        ("Value *&Slot = Slots[0]", "Slot"),
+        ("Value **Slot = &Slots[0]", "*Slot"),
+        ("auto Slot = Slots.begin()", "*Slot"),
+        ("auto &All = Slots", "All[0]"),
+    ],
+)
+def test_a_cast_in_place_stays_with_the_alias_that_hides_it(tree, alias, target):
+    source = f"""Place Gen::make() {{
+  Slots.push_back({WORD});
+  {alias};
+  {target} = B.CreateBitCast({target}, B.getDoubleTy()->getPointerTo());
+  return {{}};
+}}
+Value *Gen::read() {{ return B.CreateLoad(Slots[0]); }}"""
+    assert "CreateLoad(Slots[0])" in after_runs(tree, {"gen.cpp": source}, [], ONE_SPACE)
 
 
 def test_each_call_of_a_helper_keeps_its_own_cast(tree):

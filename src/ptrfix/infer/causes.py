@@ -8,4 +8,4 @@ def cause_at(value: Value, text: str, fact: str = "") -> Cause:
 
 
 def unknown(value: Value, text: str, fact: str = "") -> Unknown:
-    return Unknown(cause_at(value, text, fact))
+    return Unknown(cause_at(value, text, fact), value.body)

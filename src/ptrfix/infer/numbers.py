@@ -68,7 +68,7 @@ class Numbers:
                 return _of_text(text) if is_writable or self._reads_enumerators else _ANY
             case Join():
                 return self._joined(term)
-            case Unknown(_, actor) if actor and syntax.operator(actor.node) == "++":
+            case Unknown(actor=actor) if actor and syntax.operator(actor.node) == "++":
                 return self._sum(actor.at(actor.node.named_children[0]), Literal("1"))
             case Value(_, node) if node.type == "number_literal":
                 return _of_text(syntax.text(node))

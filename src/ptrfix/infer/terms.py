@@ -104,6 +104,7 @@ class Cause(NamedTuple):
 
 class Unknown(NamedTuple):
     cause: Cause
+    body: Body | None = None  # in which the trail ends
     actor: Value | None = None  # what may have changed a variable
 
 

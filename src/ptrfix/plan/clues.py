@@ -9,6 +9,8 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import class_of, type_of, type_of_local
 from ptrfix.cpp.views import View
@@ -77,10 +79,7 @@ class _Step:
             term = term.subject
         if isinstance(term, Applied) and isinstance(value := term.subject, Value):
             return list(map(value.at, _calls_behind(self._knowledge, value, term)))
-        lost = term.actor if isinstance(term, Unknown) else None
-        if lost and (lost.node.type == "assignment_expression" or not lost.node.child_count):
-            return list(map(lost.at, _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK)))
-        return []
+        return list(_calls_past(term)) if isinstance(term, Unknown) else []
 
     @cached_property
     def near(self) -> list["_Step"]:
@@ -166,6 +165,27 @@ def _calls_behind(knowledge: Knowledge, value: Value, asked: Applied) -> Iterato
         yield node
     elif local := scopes.find_local(view, syntax.text(node), node):
         yield from _calls_completing(view, local)
+
+
+def _calls_past(end: Unknown) -> Iterator[Value]:
+    lost = end.actor
+    if lost and (lost.node.type == "assignment_expression" or not lost.node.child_count):
+        yield from map(lost.at, _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK))
+    if end.body:
+        # The trail may end at an alias. That would go with `alias = cast(alias)`, and so the doubt.
+        yield from (Value(end.body, each) for each in _calls_stored_through_aliases(end.body))
+
+
+@remembered
+def _calls_stored_through_aliases(body: Body) -> set[Node]:
+    view, acts = body.view, filter(None, (body.graph.nodes[each] for each in body.graph.acts))
+    stores = (each for each in acts if each.type == "assignment_expression")
+    return {
+        call
+        for store in stores
+        if (cell := cell_of(view, store.children[0])) is None or cell.storage is Storage.MEMORY
+        for call in _calls_feeding(view, store.children[-1], _MAX_LOCALS_BACK)
+    }
 
 
 def _is_lost(knowledge: Knowledge, term: Term) -> bool:
