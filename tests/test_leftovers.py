@@ -243,3 +243,34 @@ def test_a_new_use_in_only_some_builds_does_not_replace_the_last_one(tree):
 """,
     )
     assert "getUnqual(Byte->getContext())" in text
+
+
+def test_a_store_to_a_global_that_the_function_declares_stays(tree):
+    _, text = applied(
+        tree,
+        "a.cpp",
+        f"""{CPP_HEAD}Value *f(IRBuilder<> &B, Value *N) {{
+  extern Type *Cached;
+  Cached = B.getInt32Ty();
+  return B.CreateIntToPtr(N, PointerType::get(Cached, 0));
+}}
+""",
+    )
+    assert ("PointerType::get(" in text, "Cached = B.getInt32Ty();" in text) == (False, True)
+
+
+@pytest.mark.parametrize("viewing", ["makeArrayRef", "ArrayRef<Value *>"])
+def test_a_copy_stays_if_a_view_of_it_outlasts_a_change_of_the_original(tree, viewing):
+    _, text = applied(
+        tree,
+        "a.cpp",
+        f"""{CPP_HEAD}void f(IRBuilder<> &B) {{
+  Value *Raw = B.CreateAlloca(B.getInt64Ty());
+  Value *P = B.CreateBitCast(Raw, B.getInt8PtrTy());
+  auto View = {viewing}(P);
+  Raw = nullptr;
+  use(View, Raw);
+}}
+""",
+    )
+    assert "Value *P = Raw;" in text

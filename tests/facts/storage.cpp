@@ -127,3 +127,29 @@ void f(IRBuilder<> &B, Value *R, Type *T) {
   static Type *Kept = T->getPointerTo();
   B.CreateLoad(B.CreateBitCast(R, Kept)); // open: is static
 }
+
+// case: a-global-that-a-function-declares-is-no-local
+Value *Top;
+void other(IRBuilder<> &B, Value *N) { Top = B.CreateIntToPtr(N, B.getDoubleTy()->getPointerTo()); }
+void f(IRBuilder<> &B, Value *N) {
+  extern Value *Top;
+  Top = B.CreateIntToPtr(N, B.getInt64Ty()->getPointerTo());
+  other(B, N);
+  B.CreateLoad(Top); // open: `Top`
+}
+
+// case: a-method-writes-a-global-that-only-it-declares
+Value *Top;
+void set(IRBuilder<> &B, Value *N) { Top = B.CreateIntToPtr(N, B.getDoubleTy()->getPointerTo()); }
+void f(IRBuilder<> &B) {
+  B.CreateLoad(Top); // open: `Top`
+}
+// file: other.cpp
+#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+struct Gen {
+  void reset(IRBuilder<> &B, Value *N) {
+    extern Value *Top;
+    Top = B.CreateIntToPtr(N, B.getInt64Ty()->getPointerTo());
+  }
+};

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, syntax
 from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.declarations import Declaration, Kind, specifiers
+from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.enums import enumerations_of, is_enum
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
@@ -93,8 +93,6 @@ def _named_cell(view: View, node: Node) -> Cell | None:
     if local := find_local(view, name, node):
         if local.kind is not Kind.VARIABLE:
             return None
-        if local.node and b"extern" in specifiers(syntax.statement_of(local.node)):
-            return Cell(Storage.GLOBAL, name, held=held)
         is_reference = (local.type and local.type.reference) or (held and held.reference)
         return Cell(Storage.MEMORY, held=held) if is_reference else local_cell(local, held)
     method = method_at(view, node)

@@ -51,6 +51,7 @@ class Declaration(NamedTuple):
     signature: Signature = Signature()
     generics: tuple[str, ...] = ()
     static: bool = False
+    is_extern: bool = False  # a variable that is a global, even if a function declares it
     described: bool = False  # stated by the library description, and not read from source
     node: Node | None = None  # the declared name
     value: Node | None = None  # the initializer, or the range of a range-for
@@ -120,7 +121,8 @@ def _declarator(node: Node, inner: Node, scope: ScopePath, local: bool) -> Itera
         inner = deeper or inner.named_children[0]
 
     written = parse_type(spelling)
-    declared = partial(Declaration, scope=scope, static=b"static" in words)
+    is_extern = b"extern" in words and function is None
+    declared = partial(Declaration, scope=scope, static=b"static" in words, is_extern=is_extern)
     name = syntax.compact(inner)
     if kind == "structured_binding_declarator":
         for part in inner.named_children:

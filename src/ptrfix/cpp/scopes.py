@@ -149,7 +149,8 @@ def find_local(view: View, name: str, at: Node) -> Declaration | None:
             declared.value.parent if declared.value and syntax.holds(declared.value, at) else None
         )
         if offset < end and (holder is None or holder.type == "init_declarator"):
-            return None if _is_hidden_by_member(view, declared, at) else declared
+            is_own = not (declared.is_extern or _is_hidden_by_member(view, declared, at))
+            return declared if is_own else None
     return None
 
 

@@ -175,9 +175,18 @@ def _keeps_its_value(body: Body, copy: _Copy, uses: Sequence[Node]) -> bool:
     # It changes later on, so a macro's loop, or a reference that outlives its call, would matter.
     return not macros_in(view, copy.scope) and all(
         (call := syntax.call_taking(each))
-        and call.type == "call_expression"
+        and _gives_no_reference(view, call)
         and each in graph.before
         and not graph.passes(start, graph.before[each], marks, [start])
         and not is_disturbed(body, each, marks)
         for each in uses
     )
+
+
+def _gives_no_reference(view: View, call: Node) -> bool:
+    """Unlike `makeArrayRef(x)` and `std::ref(x)`."""
+    if call.type != "call_expression":
+        return False
+    result = type_of(view, call)
+    is_plain = result is not None and (result.pointers or result.is_builtin)
+    return bool(is_plain or positions.whole_statement(view, call))
