@@ -157,8 +157,9 @@ def _is_bound_for_good(body: Body, local: Declaration) -> bool:
     symbols = body.view.symbols
     if held is None or held.pointers or held.is_builtin or not held.resolved:
         return False
-    is_steady = symbols.is_a(held, symbols.library.habits.steady)
-    return bool(is_steady) or held.name not in symbols.library.bases
+    habits = symbols.library.habits
+    is_unassignable = symbols.is_a(held, habits.steady | habits.erasable | habits.types)
+    return bool(is_unassignable) or held.name not in symbols.library.bases
 
 
 def _holds_result(body: Body, local: Declaration) -> bool:
