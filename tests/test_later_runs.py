@@ -149,3 +149,39 @@ void f(IRBuilder<> &B, Value *R, bool IsFirst) {{
   B.CreateLoad(P); // ptrfix: ignore
 }}"""
     assert after_runs(tree, {"gen.cpp": source}, []).count("B.CreateBitCast(B.CreateAlloca") == 2
+
+
+def test_a_cast_waits_though_it_moves_into_a_new_local(tree):
+    source = """#include <llvm-c/Core.h>
+LLVMValueRef spill(LLVMValueRef);
+LLVMValueRef f(LLVMBuilderRef b) {
+  LLVMValueRef word = LLVMBuildAlloca(b, LLVMInt64Type(), "");
+  LLVMValueRef slot = spill(LLVMBuildBitCast(b, word, LLVMPointerType(LLVMDoubleType(), 0), ""));
+  LLVMValueRef spilled = LLVMBuildLoad(b, slot, "");
+  return LLVMBuildLoad(b, spilled, "");
+}"""
+    config = "[pointees]\n'spill()' = 'LLVMTypeOf({1})'\n"
+    assert "LLVMDoubleType(), spilled" in after_runs(tree, {"gen.cpp": source}, [], config)
+
+
+def test_a_cast_waits_for_a_fact_that_may_name_its_parameter(tree):
+    source = f"""Value *lookup();
+static Value *swap(IRBuilder<> &B, Value *Slot, Value *New) {{
+  Value *Old = B.CreateLoad(Slot);
+  B.CreateStore(New, Slot);
+  return B.CreateLoad(Old);
+}}
+void f(IRBuilder<> &B) {{ swap(B, lookup(), {REAL}); }}"""
+    assert "CreateBitCast" in after_runs(tree, {"gen.cpp": source}, [])
+
+
+@pytest.mark.parametrize(("fact", "is_threaded"), [("{3}", False), ("{1}.getInt8Ty()", True)])
+def test_no_new_parameter_moves_the_one_that_a_fact_names(tree, fact, is_threaded):
+    source = """Value *field(Value *, Type *);
+static Value *part(IRBuilder<> &B, Value *P, Type *T) { return field(B.CreateLoad(P), T); }
+void f(IRBuilder<> &B, Value *N, Type *T) {
+  part(B, B.CreateIntToPtr(N, B.getInt8PtrTy()), T);
+  part(B, B.CreateIntToPtr(N, B.getInt64Ty()->getPointerTo()), T);
+}"""
+    text = after_runs(tree, {"gen.cpp": source}, [], f"[pointees]\n'part()' = '{fact}'\n")
+    assert ("Type *PTy, Value *P" in text) == is_threaded

@@ -456,3 +456,44 @@ void f(LLVMBuilderRef b, LLVMValueRef any) {
   LLVMValueRef global = LLVMIsAGlobalVariable(any);
   if (global) LLVMBuildLoad(b, global, ""); // is: LLVMGlobalGetValueType(global)
 }
+
+// case: a-pointer-into-a-stack-shares-its-elements
+struct machine { LLVMValueRef *top; };
+static void to_real(LLVMBuilderRef b, struct machine *m) {
+  m->top[0] = LLVMBuildAlloca(b, LLVMDoubleType(), "");
+}
+void f(LLVMBuilderRef b, struct machine *m, LLVMValueRef *given) {
+  LLVMValueRef *top = m->top;
+  top[0] = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  to_real(b, m);
+  LLVMBuildLoad(b, top[0], ""); // open: `top` is shared
+  given[0] = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  to_real(b, m);
+  LLVMBuildLoad(b, given[0], ""); // open: `given` is shared
+}
+
+// case: a-pointer-to-a-local-array-shares-its-elements
+void f(LLVMBuilderRef b) {
+  LLVMValueRef slots[2], *first;
+  first = slots;
+  first[0] = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  slots[0] = LLVMBuildAlloca(b, LLVMDoubleType(), "");
+  LLVMBuildLoad(b, first[0], ""); // open: `first` is shared
+}
+
+// case: the-members-of-a-local-union-overlap
+void f(LLVMBuilderRef b) {
+  union { LLVMValueRef byte, real; } slot;
+  slot.byte = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  slot.real = LLVMBuildAlloca(b, LLVMDoubleType(), "");
+  LLVMBuildLoad(b, slot.byte, ""); // open: `byte`
+}
+
+// case: an-old-style-parameter-is-no-global
+void read(b, p, is_new)
+  LLVMBuilderRef b;
+  LLVMValueRef p;
+{
+  if (is_new) p = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  LLVMBuildLoad(b, p, ""); // open: `p` may be a parameter
+}

@@ -45,3 +45,10 @@ void f(IRBuilder<> &B, Value *R, Type *T, Queue &Later) {
   auto Read = [&, P] { B.CreateLoad(P); }; // open:
   Later.add([Read] { Read(); });
 }
+
+// case: a-capture-with-a-value-gets-no-local-after-its-lambda
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  auto Read = [P = B.CreateBitCast(R, T->getPointerTo()), &B] {
+    return B.CreateLoad(P); // open: cannot be kept
+  };
+}

@@ -188,7 +188,7 @@ void f(IRBuilder<> &B, Value *R, Type *T, ArrayRef<Value *> Given) {
   Copied[1] = B.CreateAlloca(T);
   B.CreateLoad(Copied[1]); // is: T
   more();
-  B.CreateLoad(Copied[1]); // open: handed to code
+  B.CreateLoad(Copied[1]); // open: shared with code
 }
 
 // case: indices-given-by-address-and-count

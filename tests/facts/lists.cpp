@@ -403,7 +403,7 @@ void fill(Value **Slots, int Count, int Kind);
 void f(IRBuilder<> &B, Type *T) {
   Value *Filled[1] = {B.CreateAlloca(T)}, *Cleared[1] = {B.CreateAlloca(T)};
   fill(Filled, 1, 0);
-  B.CreateLoad(Filled[0]); // open: handed to code that may fill it
+  B.CreateLoad(Filled[0]); // open: shared with code that may fill it
   if (T->isVoidTy())
     std::fill_n(Cleared, 1, nullptr);
   B.CreateLoad(Cleared[0]); // is: T
@@ -502,5 +502,5 @@ void f(IRBuilder<> &B, Value *R) {
   Value *&Last = All.emplace_back();
   All[0] = B.CreateBitCast(R, B.getInt8PtrTy());
   Last = R;
-  B.CreateLoad(All[0]); // open: is handed to code that may fill it
+  B.CreateLoad(All[0]); // open: is shared with code that may fill it
 }

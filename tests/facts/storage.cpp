@@ -47,7 +47,7 @@ void f(IRBuilder<> &B, Value *R, int K) {
   Value *Filled[2];
   Filled[1] = B.CreateBitCast(R, B.getInt8PtrTy());
   collect_free_vars(Filled);
-  B.CreateLoad(Filled[K]); // open: `Filled` is handed to code that may fill it
+  B.CreateLoad(Filled[K]); // open: `Filled` is shared with code that may fill it
 }
 
 // case: two-items-for-a-set
@@ -153,3 +153,28 @@ struct Gen {
     Top = B.CreateIntToPtr(N, B.getInt64Ty()->getPointerTo());
   }
 };
+
+// case: a-thread-local-keeps-its-first-value
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  thread_local Value *P = B.CreateBitCast(R, T->getPointerTo());
+  B.CreateLoad(P); // open: `P` is static
+}
+
+// case: a-global-that-using-brings-in-may-change
+namespace runtime { Type *Current; }
+void f(IRBuilder<> &B, Value *R, Type *Next) {
+  using runtime::Current;
+  Value *P = B.CreateBitCast(R, Current->getPointerTo());
+  Current = Next;
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-anonymous-union-hides-a-local
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateAlloca(B.getInt8Ty());
+  {
+    union { Value *P; Value *Q; };
+    Q = R;
+    B.CreateLoad(P); // open: `P`
+  }
+}

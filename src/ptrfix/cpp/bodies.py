@@ -62,6 +62,11 @@ class Body:
             node = node.named_children[-1] if is_wrapper and node.named_children else None
         return node
 
+    @property
+    def lacks_head(self) -> bool:
+        """As after the parameter declarations of old C, so that any name may be a parameter."""
+        return not self.view.in_macro and self.view.code.lstrip().startswith(b"{")
+
     @cached_property
     def graph(self) -> Graph:
         if self.function is None:

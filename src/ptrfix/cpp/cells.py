@@ -92,7 +92,7 @@ def _named_cell(view: View, node: Node) -> Cell | None:
     name, held = syntax.compact(node), type_of(view, node)
     if local := find_local(view, name, node):
         if local.kind is not Kind.VARIABLE:
-            return None
+            return Cell(Storage.GLOBAL, name, held=held) if local.kind is Kind.IMPORT else None
         is_reference = (local.type and local.type.reference) or (held and held.reference)
         return Cell(Storage.MEMORY, held=held) if is_reference else local_cell(local, held)
     method = method_at(view, node)
@@ -142,7 +142,7 @@ def may_overlap(view: View, written: Cell, read: Cell) -> bool:
 
 def is_in_union(view: View, member: Cell) -> bool:
     defined = view.symbols.definition(member.owner) if member.owner else None
-    return defined is not None and _has_union(*defined)
+    return _has_union(*defined) if defined else view.words.has("union")
 
 
 @remembered

@@ -122,7 +122,8 @@ def _declarator(node: Node, inner: Node, scope: ScopePath, local: bool) -> Itera
 
     written = parse_type(spelling)
     is_extern = b"extern" in words and function is None
-    declared = partial(Declaration, scope=scope, static=b"static" in words, is_extern=is_extern)
+    is_static = b"static" in words or (local and b"thread_local" in words)
+    declared = partial(Declaration, scope=scope, static=is_static, is_extern=is_extern)
     name = syntax.compact(inner)
     if kind == "structured_binding_declarator":
         for part in inner.named_children:

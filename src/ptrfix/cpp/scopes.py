@@ -132,12 +132,21 @@ def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
     if specifier and name and specifier.child_by_field_name("body"):
         defined = class_type(local_class(view, specifier))
         yield Declaration(syntax.text(name), Kind.ALIAS, defined, node=name)
+    if specifier and is_class and not (name or node.child_by_field_name("declarator")):
+        yield from _anonymous_members(specifier)
     if node.type == "lambda_capture_initializer":
         name, value = node.named_children[0], node.named_children[-1]
         written = parse_type("auto &" if node.children[0].type == "&" else "auto")
         yield Declaration(syntax.text(name), Kind.VARIABLE, written, node=name, value=value)
     else:
         yield from declared_by(node, local=True)
+
+
+def _anonymous_members(union: Node) -> Iterator[Declaration]:
+    """They share their storage, so each counts as a reference."""
+    for field in union.children[-1].named_children:
+        for each in declared_by(field, local=True):
+            yield each._replace(type=each.type and each.type._replace(reference=True))
 
 
 def find_local(view: View, name: str, at: Node) -> Declaration | None:

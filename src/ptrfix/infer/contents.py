@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, is_array
+from ptrfix.cpp.changes import Life
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import class_of, type_of
 from ptrfix.cpp.sharing import type_made
@@ -11,7 +12,7 @@ from ptrfix.cpp.views import View
 from ptrfix.infer import tuples
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.lists import has_plain_items, is_range, may_be_padded, may_be_range
-from ptrfix.infer.numbers import Bounds
+from ptrfix.infer.numbers import ANY_INDEX, Bounds
 from ptrfix.infer.terms import (
     NOTHING,
     Applied,
@@ -64,6 +65,16 @@ def initial_item(owner: Value, local: Declaration, wanted: Bounds) -> Term:
         if copies
         else _replaced(owner.at(value), local.name)
     )
+
+
+def is_borrowed(owner: Value, local: Declaration, life: Life) -> bool:
+    """Whether the local may point at elements that have other names too."""
+    name = owner.at(local.node or owner.node)
+    if is_array(owner.body.view, name.node) or owns_elements(name):
+        return False
+    given = (each.value for each in life.writes.values() if each.use is Use.ASSIGN)
+    sources = (_replaced(owner.at(each), local.name) for each in given if each)
+    return any(each is not NOTHING for each in (initial_item(owner, local, ANY_INDEX), *sources))
 
 
 def copied_item(source: Term, name: str, wanted: Bounds) -> Term:

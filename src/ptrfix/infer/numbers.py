@@ -43,6 +43,7 @@ class Bounds(NamedTuple):
         return Bounds(self.low + other.low, high)
 
 
+ANY_INDEX = Bounds(0, None)
 _ANY = Bounds(-(2**63), None)
 
 

@@ -49,6 +49,8 @@ def origins_of(project: Index | None, value: Value) -> Iterator[Term]:
         yield from [] if is_array(view, node) else [variables.read_of_local(project, value, local)]
         if (cell := cell_of(view, node)) and _is_pointer_in_memory(cell):
             yield members.read_of_member(project, value, cell)
+    elif node.type == "identifier" and value.body.lacks_head:
+        yield unknown(value, f"`{syntax.text(node)}` may be a parameter that cannot be parsed")
     elif referred := variables.address_of_referent(value):
         yield referred
     elif not (

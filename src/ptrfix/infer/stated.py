@@ -74,3 +74,14 @@ def _qualified(home: str, name: str) -> list[str]:
     """The name under its whole class or namespace, and under each shorter end of that."""
     parts = home.split("::") if home else []
     return ["::".join([*parts[first:], name]) for first in range(len(parts))]
+
+
+def counts_parameter(facts: Facts, name: Value) -> bool:
+    """Whether a fact names this parameter, or a later one, by a number that would then be wrong."""
+    position = summaries.parameter_position(name)
+    return position is not None and any(
+        isinstance(each, Hole) and each.term.name.isdigit() and int(each.term.name) > position[1]
+        for key, template in facts.stated.items()
+        if "(" in key and key.partition("(")[0].rpartition("::")[2] == position[0].name
+        for each in template
+    )

@@ -17,13 +17,14 @@ from ptrfix.infer.causes import unknown
 from ptrfix.infer.contents import (
     copied_item,
     initial_item,
+    is_borrowed,
     listed_item,
     owns_elements,
     stored_item,
 )
 from ptrfix.infer.lists import array_literal, elements_of, leading_elements
 from ptrfix.infer.members import cause_of_member, member_name, written_by
-from ptrfix.infer.numbers import Bounds
+from ptrfix.infer.numbers import ANY_INDEX, Bounds
 from ptrfix.infer.summaries import result_of
 from ptrfix.infer.terms import (
     NOTHING,
@@ -39,7 +40,6 @@ from ptrfix.infer.terms import (
 )
 from ptrfix.infer.variables import in_own_frame, is_alias
 
-ANY_INDEX = Bounds(0, None)
 BoundsOf = Callable[[Term | None], Bounds]
 
 
@@ -58,7 +58,8 @@ def item_of(
         yield _of_local(table.at(node), local, wanted, bounds_of)
     elif (cell := cell_of(view, node)) and cell.storage in (Storage.MEMBER, Storage.GLOBAL):
         is_whole = node.type != "subscript_expression" and node.type != "call_expression"
-        yield from [_of_member(project, table.at(node), cell)] if is_whole else []
+        is_known = is_whole and not table.body.lacks_head
+        yield from [_of_member(project, table.at(node), cell)] if is_known else []
     elif node.type == "call_expression" and owns_elements(table):
         yield from _of_result(project, table.at(node), wanted)
 
@@ -91,10 +92,12 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
         return Join(table, tuple(leading[wanted.as_slice]))
     owner, point = in_own_frame(table, local), graph.after[table.node]
     life = life_of(body, name, True)
+    if life.writes and is_borrowed(owner, local, life):
+        life = life._replace(escaped=ENTRY)
     if (latest := _latest_stores(owner, life, wanted, bounds_of)) is not None:
         return latest
     if life.has_escaped_by(point):
-        return unknown(owner.at(name), f"`{local.name}` is handed to code that may fill it")
+        return unknown(owner.at(name), f"`{local.name}` is shared with code that may fill it")
     is_moved = any(
         each.use in (Use.KEEP, Use.STORE)
         and each.actor.type == "call_expression"

@@ -12,6 +12,7 @@ from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.forks import fork_before, may_flip
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.members import cause_of_member, member_name
+from ptrfix.infer.stated import counts_parameter
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
     Across,
@@ -30,7 +31,7 @@ from ptrfix.infer.terms import (
     Value,
 )
 from ptrfix.plan.spelling import Speller
-from ptrfix.rules.schema import POINTEE_PROPERTIES
+from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
 
 _MAX_LINES_NAMED = 4
 _MAX_TERMS = 10_000  # a cycle through members piles up properties, each with terms of its own
@@ -106,7 +107,11 @@ class _Search:
         if not isinstance(form, Join):
             return self.cause(form)
         failing = [each.term for each in form.branches if not self._has_code(each.term)]
-        return self._first(failing) if failing else self._of_fork(form) or _of_join(form)
+        return (
+            self._first(failing)
+            if failing
+            else self._of_fork(form) or _of_join(self._speller.knowledge.facts, form)
+        )
 
     def _of_applied(self, term: Applied) -> Cause | None:
         forms = self._speller.knowledge.forms(term)
@@ -143,7 +148,7 @@ def _of_fact(value: Value | None) -> Cause | None:
     return cause_at(value, f"{fact} names something that is out of reach at the site, or changes")
 
 
-def _of_join(join: Join) -> Cause:
+def _of_join(facts: Facts, join: Join) -> Cause:
     """Each branch has code, and no one code reaches the join."""
     end, route = join.end, join.branches[0].route if join.branches else None
     starts = [each for branch in join.branches if (each := _start_of(branch.route))]
@@ -174,11 +179,11 @@ def _of_join(join: Join) -> Cause:
         if calls.is_container_object(end.body.view, type_of(end.body.view, end.node)):
             text = f"the callers of `{called}` ({where}) do not agree on the list `{name}`"
             return cause_at(end, f"{text}, and a list gets no type parameter")
-        why = (
-            f"it {join.callers.obstacle}"
-            if join.callers.obstacle
-            else "a macro or a caller stands in the way"
-        )
+        why = "a macro or a caller stands in the way"
+        if join.callers.obstacle:
+            why = f"it {join.callers.obstacle}"
+        elif counts_parameter(facts, end):
+            why = "a stated fact counts its parameters"
         lack = f"`{called}` needs a type parameter beside `{name}` for its callers ({where})"
         text = f"{lack}, but {why}"
         return cause_at(end, text, f"{called}({name})")

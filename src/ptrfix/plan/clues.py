@@ -14,6 +14,7 @@ from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import class_of, type_of, type_of_local
 from ptrfix.cpp.views import View
+from ptrfix.index.functions import Function
 from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.guards import completions_of
 from ptrfix.infer.knowledge import Knowledge
@@ -123,12 +124,21 @@ def _beyond(knowledge: Knowledge, term: Term) -> Iterator[Term]:
         used = next_argument(value) if is_asking else None
         if used and (user := syntax.call_taking(used.node)):
             yield from _pointees_given(used.at(user))
+        # A stated fact may give it the type of any parameter.
+        function = syntax.function_of(value.node) if is_asking else None
+        names = Function(value.body, function).parameters if function else ()
+        declarators = filter(None, (each.child_by_field_name("declarator") for each in names))
+        yield from _pointees_of(value.at(syntax.declared_name(each)) for each in declarators)
 
 
 def _pointees_given(call: Value) -> Iterator[Term]:
-    view = call.body.view
-    habits = view.symbols.library.habits
-    for given in map(call.at, syntax.arguments(call.node)):
+    return _pointees_of(map(call.at, syntax.arguments(call.node)))
+
+
+def _pointees_of(values: Iterable[Value]) -> Iterator[Term]:
+    for given in values:
+        view = given.body.view
+        habits = view.symbols.library.habits
         held = class_of(view, given.node)
         if calls.is_container(view, held):
             yield Applied("pointee", Applied("item", given))

@@ -76,6 +76,8 @@ def _declaration(
         return _at_entry(adder, body, name, branch, code, declared)
     if statement.type != "declaration" or statement.parent is None:
         return None
+    if _declarator_of(name).parent != statement:
+        return None  # it is a lambda's capture
     is_listed = statement.parent.type in ("compound_statement", "case_statement")
     outer = statement if is_listed else syntax.statement_of(statement)
     outer = syntax.statement_of(outer) if outer.type == "init_statement" else outer

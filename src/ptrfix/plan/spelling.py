@@ -18,6 +18,7 @@ from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.forks import fork_before, may_flip
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.origins import under_cast
+from ptrfix.infer.stated import counts_parameter
 from ptrfix.infer.terms import (
     NOTHING,
     Applied,
@@ -325,7 +326,8 @@ class Speller:
             if fork_before(self.knowledge, join) is None:
                 found += filter(None, [companion(adder, join)])
         elif adder and join.callers is not None and self._effort >= Effort.THREADED:
-            found += filter(None, [parameter(adder, join)])
+            is_fixed = counts_parameter(self.knowledge.facts, join.end)
+            found += [] if is_fixed else filter(None, [parameter(adder, join)])
         return best_of(found)
 
     def _chosen(self, join: Join, condition: Value) -> Iterator[Code]:

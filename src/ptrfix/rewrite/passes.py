@@ -147,8 +147,7 @@ class Rewriter:
             for hit in hits:
                 verdicts.pop(hit, None)
                 if verdict := self._verdict(reading, hit, pinned[hit]):
-                    offset = history.origin(verdict.name.start).offset
-                    reviewed = self.review.reviewed(verdict, offset)
+                    reviewed = self.review.reviewed(verdict, *history.origin(verdict.name.start))
                     verdicts |= {hit: reviewed} if reviewed else {}
             chosen = _compatible(filter(self._applies, verdicts.values()), imposed)
             if not chosen:

@@ -28,7 +28,7 @@ class Review:
             return True
         return any(map(around().overlaps, only))
 
-    def reviewed(self, verdict: Verdict, offset: int) -> Verdict | None:
+    def reviewed(self, verdict: Verdict, offset: int, is_copy: bool = False) -> Verdict | None:
         """`offset` is that of the site's name in the file. None leaves the site out of the run."""
         if verdict.question and verdict.question.offset and verdict.status is not Status.KEPT:
             self.asking.setdefault(offset, verdict)
@@ -45,10 +45,11 @@ class Review:
             return verdict.refused("suppressed by a comment", Status.KEPT)
         if offset in self.withdrawn:
             return verdict.refused(self.withdrawn[offset])
-        if offset in self.waiting and verdict.fix and verdict.fix.erases:
-            return verdict.refused(
-                self.waiting[offset], Status.MANUAL if verdict.breaks else Status.KEPT
-            )
+        if verdict.fix and verdict.fix.erases:
+            # A cast that an edit has moved may be any of the clues.
+            moved = next(iter(self.waiting.values()), None) if is_copy else None
+            if reason := self.waiting.get(offset, moved if verdict.fix.unwraps else None):
+                return verdict.refused(reason, Status.MANUAL if verdict.breaks else Status.KEPT)
         if offset in self.overrides.tried:
             return verdict._replace(status=Status.FIXABLE, reason="")
         return verdict
