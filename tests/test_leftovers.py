@@ -114,14 +114,14 @@ llvm::Type *f(llvm::GlobalVariable *G) {{
 
 
 def test_a_declaration_is_not_taken_from_the_macro_before_it(tree):
-    source = """LLVMValueRef f(LLVMBuilderRef b, LLVMTypeRef t, LLVMValueRef raw) {
-  MAYBE_CONST LLVMTypeRef pointer = LLVMPointerType(t, 0);
+    source = """LLVMValueRef f(LLVMBuilderRef b, LLVMValueRef raw) {
+  MAYBE_CONST LLVMTypeRef pointer = LLVMPointerType(LLVMInt8Type(), 0);
   int count = 0;
   return LLVMBuildLoad(b, LLVMBuildBitCast(b, raw, pointer, ""), count++ ? "a" : "b");
 }
 """
     _, text = applied(tree, "a.c", C_HEAD + source)
-    assert "LLVMBuildLoad2(b, t, " in text
+    assert "LLVMBuildLoad2(b, LLVMInt8Type(), " in text
     assert "MAYBE_CONST LLVMTypeRef pointer" in text
 
 

@@ -497,3 +497,55 @@ void read(b, p, is_new)
   if (is_new) p = LLVMBuildAlloca(b, LLVMInt8Type(), "");
   LLVMBuildLoad(b, p, ""); // open: `p` may be a parameter
 }
+
+// case: a-struct-is-replaced-behind-a-pointer-into-it
+typedef struct { LLVMTypeRef kind; } slot;
+typedef struct { slot sum; LLVMValueRef registers[2]; } frame;
+void by_element(LLVMBuilderRef b, LLVMValueRef n, slot one, slot other) {
+  slot stack[2] = {one, other};
+  slot *top = &stack[0];
+  LLVMValueRef p = LLVMBuildIntToPtr(b, n, LLVMPointerType(top->kind, 0), "");
+  stack[0] = stack[1];
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+void by_member(LLVMBuilderRef b, LLVMValueRef n, frame *now, frame *saved) {
+  frame own = *now;
+  slot *sum = &own.sum;
+  LLVMValueRef p = LLVMBuildIntToPtr(b, n, LLVMPointerType(sum->kind, 0), "");
+  own = *saved;
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+void by_array(LLVMBuilderRef b, frame *saved) {
+  frame own;
+  LLVMValueRef *registers = own.registers;
+  registers[0] = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  own = *saved;
+  LLVMBuildLoad(b, registers[0], ""); // open: `registers` is shared
+}
+
+// case: an-array-gets-another-name
+void by_result(LLVMBuilderRef b) {
+  LLVMValueRef slots[2], *same = memset(slots, 0, sizeof slots);
+  slots[0] = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  same[0] = LLVMBuildAlloca(b, LLVMDoubleType(), "");
+  LLVMBuildLoad(b, slots[0], ""); // open: `slots` is shared
+}
+void by_statement(LLVMBuilderRef b) {
+  LLVMValueRef slots[2], *same = ({ slots; });
+  slots[0] = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  same[0] = LLVMBuildAlloca(b, LLVMDoubleType(), "");
+  LLVMBuildLoad(b, slots[0], ""); // open: `slots` is shared
+}
+void as_index(LLVMBuilderRef b) {
+  LLVMValueRef slots[2];
+  slots[0] = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  0[slots] = LLVMBuildAlloca(b, LLVMDoubleType(), "");
+  LLVMBuildLoad(b, slots[0], ""); // open: `slots` is shared
+}
+
+// case: an-unseen-macro-may-stand-for-static
+void f(LLVMBuilderRef b, LLVMValueRef n, LLVMTypeRef kind) {
+  JIT_STATIC LLVMValueRef cached = 0;
+  if (!cached) cached = LLVMBuildIntToPtr(b, n, LLVMPointerType(kind, 0), "");
+  LLVMBuildLoad(b, cached, ""); // open: `cached` may outlast a call
+}

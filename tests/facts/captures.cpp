@@ -52,3 +52,14 @@ void f(IRBuilder<> &B, Value *R, Type *T) {
     return B.CreateLoad(P); // open: cannot be kept
   };
 }
+
+// case: a-mutable-capture-keeps-its-value-between-calls
+void f(IRBuilder<> &B, Value *N, Type *First, Type *Next) {
+  auto Get = [&B, N, Cached = (Value *)nullptr](Type *T) mutable {
+    if (!Cached) Cached = B.CreateIntToPtr(N, T->getPointerTo());
+    return Cached;
+  };
+  Get(First);
+  Value *P = Get(Next);
+  B.CreateLoad(P); // open: `Cached` may outlast a call
+}

@@ -79,3 +79,11 @@ void f(IRBuilder<> &B, Value *R) {
 void emit(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // is: B.getInt8Ty()
 void other(int &emit);
 void f(IRBuilder<> &B) { emit(B, B.CreateAlloca(B.getInt8Ty())); }
+
+// case: braces-make-a-writable-view-of-one-local
+void set(MutableArrayRef<Value *> Slots, Value *V) { Slots[0] = V; }
+void f(IRBuilder<> &B, Value *Other) {
+  Value *P = B.CreateAlloca(B.getInt8Ty());
+  set({P}, Other);
+  B.CreateLoad(P); // open: `P` may be changed
+}

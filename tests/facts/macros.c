@@ -93,7 +93,7 @@ void f(LLVMBuilderRef b) {
 void f(LLVMBuilderRef b, LLVMTypeRef t) {
   CACHED LLVMValueRef p = NULL;
   if (!p) p = LLVMBuildMalloc(b, t, "");
-  LLVMBuildLoad(b, p, ""); // open: is static
+  LLVMBuildLoad(b, p, ""); // open: call
 }
 
 // case: a-storage-class-inside-another-macro

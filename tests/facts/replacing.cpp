@@ -265,3 +265,22 @@ Value *f(IRBuilder<> &B, State &S, Value *R) {
   go();
   return B.CreateLoad(P); // travels: local
 }
+
+// case: an-element-is-replaced-behind-a-reference
+struct Slot { Type *Kind; };
+struct Gen { std::vector<Slot> Stack; };
+void f(IRBuilder<> &B, Value *N, Gen *G, Slot Next) {
+  Slot &Top = G->Stack.back();
+  Value *P = B.CreateIntToPtr(N, Top.Kind->getPointerTo());
+  G->Stack.back() = Next;
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-element-is-replaced-through-a-view
+void f(IRBuilder<> &B, Value *N, Type *First, Type *Next) {
+  SmallVector<Type *, 4> Kinds(2, First);
+  MutableArrayRef<Type *> View(Kinds);
+  Value *P = B.CreateIntToPtr(N, Kinds[0]->getPointerTo());
+  View[0] = Next;
+  B.CreateLoad(P); // travels: local
+}

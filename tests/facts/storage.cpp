@@ -107,7 +107,7 @@ Type *first(Type *T) { static Type *Kept = T->getPointerTo(); return Kept; }
 void f(IRBuilder<> &B, Value *R, Type *T) {
   Value *Name = B.CreateLoad(B.CreateStructGEP(node(B.getContext()), R, 0));
   B.CreateLoad(Name); // is: B.getInt8Ty()
-  B.CreateLoad(B.CreateBitCast(R, first(T))); // open: is static
+  B.CreateLoad(B.CreateBitCast(R, first(T))); // open: call
 }
 
 // case: a-static-local-that-another-build-sets
@@ -120,12 +120,12 @@ Type *word(LLVMContext &C) {
 #endif
   return Made;
 }
-void f(IRBuilder<> &B, Value *R) { B.CreateLoad(B.CreateBitCast(R, word(B.getContext()))); } // open: is static
+void f(IRBuilder<> &B, Value *R) { B.CreateLoad(B.CreateBitCast(R, word(B.getContext()))); } // open: call
 
 // case: a-static-local-of-this-function
 void f(IRBuilder<> &B, Value *R, Type *T) {
   static Type *Kept = T->getPointerTo();
-  B.CreateLoad(B.CreateBitCast(R, Kept)); // open: is static
+  B.CreateLoad(B.CreateBitCast(R, Kept)); // open: call
 }
 
 // case: a-global-that-a-function-declares-is-no-local
@@ -157,7 +157,7 @@ struct Gen {
 // case: a-thread-local-keeps-its-first-value
 void f(IRBuilder<> &B, Value *R, Type *T) {
   thread_local Value *P = B.CreateBitCast(R, T->getPointerTo());
-  B.CreateLoad(P); // open: `P` is static
+  B.CreateLoad(P); // open: `P` may outlast a call
 }
 
 // case: a-global-that-using-brings-in-may-change

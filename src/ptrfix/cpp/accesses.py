@@ -37,7 +37,7 @@ _MENTIONS = frozenset(
 _TIES = ("tie", "std::tie")
 _READING = frozenset(
     {"expression_statement", "condition_clause", "unary_expression", "sizeof_expression"}
-    | {"subscript_argument_list", "decltype", "case_statement", "for_statement", "if_statement"}
+    | {"decltype", "case_statement", "for_statement", "if_statement"}
     | {"array_declarator", "new_declarator", "do_statement", "while_statement", "throw_statement"}
     | {"switch_statement", "lambda_capture_specifier", "template_argument_list", "call_expression"}
     | {"type_descriptor", "offsetof_expression", "subscript_designator", "compound_statement"}
@@ -121,6 +121,10 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
             return Access(Use.ESCAPE, parent) if held and held.pointers else read
         case "expression_statement" if whole := uncertain.use_around(view.code, parent):
             return _vague(_of_value(view, whole, decays))
+        case "expression_statement" if syntax.gives_value(parent):
+            return copied
+        case "subscript_argument_list":
+            return copied  # `0[a]` is `a[0]`
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)
@@ -313,6 +317,9 @@ def _of_address(view: View, address: Node) -> Access:
     habits = view.symbols.library.habits
     name = syntax.callee_name(call)
     is_allocator = habits.allocators.match(name) and sharing.takes_raw_memory(view, call)
+    is_writer = name in habits.overwriters or habits.fillers.match(name)
+    if is_writer and not (syntax.is_discarded(call) or name.startswith(habits.function_prefixes)):
+        return Access(Use.ESCAPE, call)  # its result may lead to the same memory
     if is_allocator or sharing.clears(call):
         return Access(Use.KEEP, call)
     if syntax.compact(call.children[0]) in ("std::begin", "std::end"):

@@ -265,9 +265,9 @@ def _takes_reference(view: View, overload: Declaration, index: int, is_braced: b
     if (parameter := parameters[min(index, len(parameters) - 1)]) is None:
         return True
     meant = view.symbols.resolve_in(parameter, overload, None)
-    if is_braced:
-        return not is_described(view, meant)
     if (meant or parameter).name in view.symbols.library.habits.writable_views:
         return True
+    if is_braced:
+        return not is_described(view, meant)
     parameter = meant if meant and meant.reference else parameter
     return parameter.reference and bool(parameter.pointers or not parameter.const)

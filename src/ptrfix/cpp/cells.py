@@ -137,7 +137,8 @@ def may_overlap(view: View, written: Cell, read: Cell) -> bool:
     held = written.held
     if held is not None and calls.is_steady(view, held):
         held = held._replace(arguments=())  # those of `IRBuilder<>` are not what it holds
-    return (_is_alias(written) or _is_alias(read)) and _may_share_type(held, read.held)
+    is_view = calls.is_view(view, written.held)
+    return (is_view or _is_alias(written) or _is_alias(read)) and _may_share_type(held, read.held)
 
 
 def is_in_union(view: View, member: Cell) -> bool:

@@ -206,7 +206,8 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
 
     A container can be reached by a view, which does not count as an escape.
     """
-    found = (cell_of(body.view, each) or _any_memory(body, each) for each in _targets(body, node))
+    targets = list(_targets(body, node))
+    found = (cell_of(body.view, each) or _any_memory(body, each) for each in targets)
     cells = [
         each
         for each in found
@@ -214,6 +215,7 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
         or calls.is_container(body.view, each.held)
         or life_of(body, each.declared).escaped is not None
     ]
+    cells += (_any_memory(body, each) for each in targets if _may_be_pointed_into(body.view, each))
     cells += (Cell(Storage.MEMORY, held=each) for each in objects_overwritten(body.view, node))
     if body.view.symbols.library.habits.fillers.match(syntax.callee_name(node)):
         buffers = (type_of(body.view, each) for each in syntax.arguments(node))
@@ -227,6 +229,37 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
         if is_indirect and is_holder and has_own_effect(body.view, node):
             cells.append(Cell(Storage.MEMORY, held=held))
     return cells
+
+
+def _may_be_pointed_into(view: View, target: Node) -> bool:
+    """Whether it is an object that other names may lead into, which its cell does not show."""
+    target = syntax.unwrap(target)
+    if not calls.is_project_class(view, type_of(view, target)):
+        return False
+    local = scopes.find_local(view, syntax.text(target), target)
+    if local is None or local.node is None:
+        return target.type in ("subscript_expression", "call_expression")
+    return any(_lends_part(view, each) for each in flow.uses(view, local.node))
+
+
+def _lends_part(view: View, whole: Node) -> bool:
+    part = syntax.with_parentheses(whole).parent
+    if part is None or part.type not in ("field_expression", "subscript_expression"):
+        return False
+    held = type_of(view, part)
+    if syntax.is_field(part, "function"):
+        return syntax.operator(part) == "." and _may_lead_inside(
+            view, type_of(view, part.parent or part)
+        )
+    may_be_array = held is not None and held.pointers > 0 and _may_lead_inside(view, held)
+    return access_of(view, part, may_be_array).use is Use.ESCAPE or _lends_part(view, part)
+
+
+def _may_lead_inside(view: View, held: CppType | None) -> bool:
+    """Unlike a number, or a pointer to an object of a library."""
+    if held is None or held.reference or held.pointers > 1:
+        return True
+    return not (held.is_builtin or calls.is_described(view, held))
 
 
 def objects_overwritten(view: View, node: Node) -> list[CppType | None]:

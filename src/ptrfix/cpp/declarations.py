@@ -50,7 +50,7 @@ class Declaration(NamedTuple):
     scope: ScopePath = ()
     signature: Signature = Signature()
     generics: tuple[str, ...] = ()
-    static: bool = False
+    static: bool = False  # of a local, that it may keep its value from an earlier call
     is_extern: bool = False  # a variable that is a global, even if a function declares it
     described: bool = False  # stated by the library description, and not read from source
     node: Node | None = None  # the declared name

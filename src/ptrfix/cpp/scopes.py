@@ -9,8 +9,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import syntax
-from ptrfix.cpp.declarations import Declaration, Kind, declared_by, function_declarator
+from ptrfix.cpp.declarations import Declaration, Kind, declared_by, function_declarator, specifiers
 from ptrfix.cpp.methods import local_class, may_declare_types, method_at, sole_function
+from ptrfix.cpp.repair import is_prefixed
 from ptrfix.cpp.symbols import class_type
 from ptrfix.cpp.types import parse_type
 from ptrfix.cpp.views import View
@@ -137,7 +138,13 @@ def _declared_locally(view: View, node: Node) -> Iterator[Declaration]:
     if node.type == "lambda_capture_initializer":
         name, value = node.named_children[0], node.named_children[-1]
         written = parse_type("auto &" if node.children[0].type == "&" else "auto")
-        yield Declaration(syntax.text(name), Kind.VARIABLE, written, node=name, value=value)
+        captured = Declaration(syntax.text(name), Kind.VARIABLE, written, node=name, value=value)
+        head = next((e for e in syntax.ancestors(node) if e.type == "lambda_expression"), node)
+        signature = head.child_by_field_name("declarator")
+        yield captured._replace(static=bool(signature and b"mutable" in specifiers(signature)))
+    elif node.type == "declaration" and is_prefixed(view.code, node):
+        # The macro before it may stand for `static`.
+        yield from (each._replace(static=True) for each in declared_by(node, local=True))
     else:
         yield from declared_by(node, local=True)
 

@@ -133,7 +133,7 @@ def _latest_writes(project: Index | None, value: Value, local: Declaration, name
 def _read_of_static(value: Value, local: Declaration, name: Node) -> Term:
     """Any of its assignments may have been the last, and in any call."""
     if (targets := _targets_of(value.body, local)) is None:
-        text = f"`{local.name}` is static, so an earlier call may have set it"
+        text = f"an earlier call may have set `{local.name}`"
         return unknown(in_own_frame(value, local).at(name), text)
     return Join(value, tuple(Branch(Value(value.body, each), Lasting()) for each in targets))
 

@@ -169,7 +169,7 @@ def _of_join(facts: Facts, join: Join) -> Cause:
         text = f"`{called}` is given types for `{name}` that differ, or that have no name in it"
         return cause_at(end, text, f"{called}({name})")
     if isinstance(route, Lasting):
-        return cause_at(end, f"`{syntax.text(end.node)}` is static, and its type varies by call")
+        return cause_at(end, f"`{syntax.text(end.node)}` may outlast a call, and its type varies")
     if isinstance(route, Return):
         function = route.frame.function
         text = f"the type behind the result of `{function.name}` has no name outside it"

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import flow, lexing, scopes, syntax
 from ptrfix.cpp.cells import Cell
+from ptrfix.cpp.declarations import specifiers
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.selection import uses_this
 from ptrfix.cpp.views import View
@@ -68,7 +69,9 @@ def _is_only_called_here(view: View, name: Node) -> bool:
 def _dies_within(view: View, name: Node, function: Node, scope: Node) -> bool:
     """Whether it is a captured variable that ends with the scope, or sooner."""
     local = scopes.find_local(view, syntax.text(name), name)
-    if local is None or local.node is None or local.static or syntax.holds(function, local.node):
+    if local is None or local.node is None or syntax.holds(function, local.node):
+        return False
+    if b"static" in specifiers(syntax.statement_of(local.node)):
         return False
     held = type_of_local(view, local)
     is_reference = any(each and each.reference for each in (local.type, held))
