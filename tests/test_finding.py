@@ -117,3 +117,51 @@ def test_a_site_in_the_head_of_an_unseen_loop_macro_is_reported(tree):
     source = "void f(llvm::Type *T) { with_type(llvm::PointerType::getUnqual(T)){ g(T); } }\n"
     tree.write("a.cpp", '#include "llvm/IR/DerivedTypes.h"\n' + source)
     assert tree.ptrfix("check", "a.cpp").returncode == 1
+
+
+def test_a_copy_of_llvms_header_is_known_by_any_path(tree):
+    tree.write("ptrfix.toml", "")
+    tree.write(
+        "vendor/llvm-c/Core.h",
+        """#ifndef LLVM_C_CORE_H
+#define LLVM_C_CORE_H
+LLVMValueRef LLVMBuildAlloca(LLVMBuilderRef, LLVMTypeRef, const char *);
+LLVMValueRef LLVMBuildLoad(LLVMBuilderRef, LLVMValueRef, const char *);
+#endif
+""",
+    )
+    tree.write(
+        "src/a.c",
+        """#include "../vendor/llvm-c/Core.h"
+void f(LLVMBuilderRef b, LLVMTypeRef t) { LLVMBuildLoad(b, LLVMBuildAlloca(b, t, ""), ""); }
+""",
+    )
+    assert [each["status"] for each in tree.findings()] == ["fixable"]
+
+
+UNITY_START = """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+struct State { IRBuilder<> &B; };
+static Value *slot(State &S) { return S.B.CreateAlloca(S.B.getInt16Ty()); }
+"""
+PART = '#include "part.cpp"\n'
+
+
+@pytest.mark.parametrize(
+    ("files", "is_fixed"),
+    [
+        ({"all.cpp": UNITY_START + PART}, True),
+        ({"all.cpp": UNITY_START + '#include "sub/some.inc"\n', "sub/some.inc": PART}, True),
+        ({"all.cpp": PART + UNITY_START}, False),
+        ({"all.cpp": UNITY_START + PART, "other.cpp": PART}, False),
+        ({"all.cpp": f"{UNITY_START}namespace inner {{\n{PART}}}\n"}, False),
+        ({"sub/all.cpp": UNITY_START + PART, "sub/part.cpp": ""}, False),
+        ({"all.cpp": PART, "part.cpp": '#include "all.cpp"\n'}, False),
+    ],
+)
+def test_an_included_source_sees_what_comes_before_it(tree, files, is_fixed):
+    load = "Value *read(State &S) { Value *P = slot(S); return S.B.CreateLoad(P); }\n"
+    for name, text in {"ptrfix.toml": "", **files}.items():
+        tree.write(name, text)
+    tree.write("part.cpp", files.get("part.cpp", "") + load)
+    assert [each["status"] == "fixable" for each in tree.findings("--show-kept")] == [is_fixed]

@@ -75,11 +75,30 @@ void f(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef t, int i) {
 }
 
 // case: unity-build
-static void load(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); } // open: included
+static void load(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); } // open: `r`
 void f(LLVMBuilderRef b) { load(b, LLVMBuildAlloca(b, LLVMInt8Type(), "")); }
 #include "more.c"
 // file: more.c
 void g(LLVMBuilderRef b, LLVMValueRef r) { load(b, r); }
+
+// case: unity-build-whose-parts-do-not-see-each-other
+static void load(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); } // open: `r`
+void f(LLVMBuilderRef b) { load(b, LLVMBuildAlloca(b, LLVMInt8Type(), "")); }
+// file: more.c
+static void load(LLVMBuilderRef b, LLVMValueRef p);
+void g(LLVMBuilderRef b, LLVMValueRef r) { load(b, r); }
+// file: all.c
+#include "main.c"
+#include "more.c"
+
+// case: unity-build-whose-callers-agree
+static void load(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); } // is: LLVMInt8Type()
+#include "more.c"
+// file: more.c
+void g(LLVMBuilderRef b) { load(b, LLVMBuildAlloca(b, LLVMInt8Type(), "")); }
+// file: apart.c
+static void load(LLVMBuilderRef b, LLVMValueRef p) {}
+void h(LLVMBuilderRef b, LLVMValueRef r) { load(b, r); }
 
 // case: a-caller-without-a-prototype
 void fetch(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); } // open: `any`

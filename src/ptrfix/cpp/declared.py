@@ -92,7 +92,7 @@ def is_class_declared(body: Body, at: Node, qualified: str) -> bool:
     """Of a library's class: a header may declare only those that it names."""
     includes, library = body.view.symbols.includes, body.view.symbols.library
     *scope, name = qualified.split("::")
-    files, is_any_missing = [includes.main], False
+    files, is_any_missing = list(includes.roots), False
     for file in files:
         sources: dict[int, str | None] = dict(file.includes_by_offset)
         if any(each.scope == tuple(scope) for each in search.declarations(file, name)):

@@ -37,7 +37,8 @@ from ptrfix.index.functions import (
     whole_name,
 )
 from ptrfix.index.obstacles import obstacle_among
-from ptrfix.index.project import Index, Mention, at_most, is_included, mentions_in, places_using
+from ptrfix.index.project import Index, Mention, at_most, mentions_in, places_using
+from ptrfix.index.visibility import files_compiled_with
 from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
@@ -60,7 +61,7 @@ def callers_of(project: Index, function: Function) -> Callers:
     qualified = "::".join(filter(None, (signature.owner or signature.scope, name)))
     if not name.isidentifier() or is_constructor(function):
         return Callers((), doubt="is a constructor or an operator, whose calls are not followed")
-    seeing = (each for each in places_using(project, name) if _sees(each.file.path, function))
+    seeing = (e for e in places_using(project, name) if _sees(project, e.file.path, function))
     places = at_most(seeing, MAX_CALLING_PLACES)
     mentions = None if places is None else mentions_in(project, places, name)
     if mentions is None:
@@ -96,8 +97,6 @@ def callers_of(project: Index, function: Function) -> Callers:
         doubt = exposure
     elif signature.owner and any(map(is_hook, (function, *declarations))):
         doubt = "may be called by its base class"
-    elif is_static(function) and _is_shared_by_inclusion(project, function):
-        doubt = "may be called from a source file that is included with its own"
     elif _has_alias(project, name):
         doubt = "may be called by an alias"
     elif _overrides_several(function):
@@ -122,15 +121,11 @@ def _overrides_several(function: Function) -> bool:
     return sum(bool(view.symbols.member(each, function.name).declarations) for each in bases) > 1
 
 
-def _is_shared_by_inclusion(project: Index, function: Function) -> bool:
-    file = function.body.unit.file
-    if all(each.path == file.path for each in project.mentioning(function.name)):
-        return False
-    return any(map(SOURCE_FILE.search, file.includes)) or is_included(project, file)
-
-
-def _sees(path: str, function: Function) -> bool:
-    return path == function.body.path or not (is_static(function) and SOURCE_FILE.search(path))
+def _sees(project: Index, path: str, function: Function) -> bool:
+    home = function.body.path
+    if path == home or not (is_static(function) and SOURCE_FILE.search(path)):
+        return True
+    return path in files_compiled_with(project, home)
 
 
 def _is_same_entity(one: Function, other: Function) -> bool:
@@ -156,7 +151,8 @@ def _calls(body: Body, call: Node, function: Function, signature: Signature) -> 
         holder = called_class(view, call)
         return False if holder and _is_unrelated(view, holder, signature.owner) else None
     if not is_linked(function, body) or _has_own(body, call, function, signature):
-        return False
+        # Another source file gets this far only if it may be compiled with the function's.
+        return None if is_static(function) and SOURCE_FILE.search(body.path) else False
     fits = [signature.may_be(each) for each in meant]
     if not any(fits):
         return None if any(_may_be_misread(view, signature, each) for each in meant) else False

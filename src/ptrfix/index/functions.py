@@ -194,9 +194,14 @@ def is_linked(function: Function, caller: Body) -> bool:
         return True
     owner = signature_of(function).owner
     if owner is None:
-        return not is_static(function)
+        pairs = ((function.body, caller), (caller, function.body))
+        return not is_static(function) or any(_has_in_sight(*each) for each in pairs)
     homes = (each.view.symbols.definition(owner) for each in (function.body, caller))
     return len({each[0].path for each in homes if each}) == 1
+
+
+def _has_in_sight(body: Body, other: Body) -> bool:
+    return any(each.path == other.path for each in body.view.symbols.includes.project)
 
 
 def is_only_called(view: View, name: Node) -> bool:

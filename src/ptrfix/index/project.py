@@ -5,7 +5,6 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
-from pathlib import PurePath
 from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
@@ -193,12 +192,6 @@ def may_be_made_by_macro(project: Index, place: Place, word: str) -> bool:
     called = re.findall(rb"(\w+)\s*\(", heading)
     is_plain = called and macros.names.isdisjoint(called) and heading.rstrip().endswith(b")")
     return not is_plain or has_word(heading, word) or macros.may_bring(words, word)
-
-
-def is_included(project: Index, file: SourceFile) -> bool:
-    path = PurePath(file.path)
-    includers = project.mentioning(path.stem)
-    return any(spelling.endswith(path.name) for each in includers for spelling in each.includes)
 
 
 def may_mention(project: Index, place: Place, words: Iterable[str]) -> bool:

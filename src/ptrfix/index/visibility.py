@@ -1,4 +1,4 @@
-"""The files in which a class is whole, so that they can name its members or fill it."""
+"""The files that can see a class whole, or a function that is static."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -45,6 +45,15 @@ def files_seeing(project: Index, home: str, scope: ScopePath) -> set[str] | None
     above = _closure([*homes, *graph.computing], graph.includers)
     # A file may rely on what its includer has included before it.
     return _closure([*above, *(each.path for each in naming), *graph.orphans], graph.included)
+
+
+@lasting
+def files_compiled_with(project: Index, path: str) -> set[str]:
+    """The paths of all files that may be in one translation unit with it."""
+    graph = _include_graph(project)
+    if path not in graph.included:
+        return {path}
+    return _closure(_closure([path], graph.includers), graph.included)
 
 
 def _may_be_seen_anywhere(project: Index, graph: _Graph, path: str) -> bool:

@@ -3,7 +3,7 @@
 import gc
 import os
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from ptrfix.memo import Memo, remembered
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ptrfix.rewrite.lines.style import Style
     from ptrfix.workspace.compiler.database import Databases
     from ptrfix.workspace.finding.headers import Headers
+    from ptrfix.workspace.finding.includers import Includers
 
 _MAX_PARSED_BYTES = 2_000_000  # each takes about a hundred bytes of memory
 _MAX_NEW_OBJECTS = 200_000  # more than start-up makes, so that a short run collects nothing
@@ -66,9 +67,21 @@ class Workspace:
         folders = project.options.include + project.config.include
         folders += self.databases.include_folders_for(file.path)
         prefixes = project.settings.api.library.include_prefixes
-        return Includes(
-            file, self.headers.finder(os.path.dirname(file.path), folders, prefixes), prefixes
-        )
+        find = self.headers.finder(os.path.dirname(file.path), folders, prefixes)
+        return Includes(file, find, prefixes, partial(self._text_before, file.path))
+
+    def _text_before(self, path: str) -> list["SourceFile"]:
+        from ptrfix.workspace.finding.includers import may_be_fragment
+
+        if not may_be_fragment(path):
+            return []
+        return self._includers(self.sources.neighbourhood(os.path.dirname(path))).text_before(path)
+
+    @remembered
+    def _includers(self, around: Neighbourhood) -> "Includers":
+        from ptrfix.workspace.finding.includers import Includers
+
+        return Includers(around, self.headers.read)
 
     def index_for(self, folder: str) -> Callable[[], "Index"]:
         """The files around the folder are listed only if the function is called."""
