@@ -34,6 +34,22 @@ def reassignments(count):
     return one_function("  P = B.CreateAlloca(T);\n  B.CreateLoad(P);\n", count)
 
 
+def cases_in_a_loop(count):
+    case = """\
+    case @: {
+      llvm::Value *V = B.CreateGEP(Slots, operand(Step));
+      if (wide(Step))
+        V = B.CreateBitCast(V, B.getInt64Ty()->getPointerTo());
+      B.CreateLoad(V);
+      break;
+    }
+"""
+    opening = (
+        "  auto *Slots = B.CreateAlloca(T);\n  for (int Step : steps())\n    switch (Step) {\n"
+    )
+    return {"a.cpp": f"void f{HEAD} {{\n{opening}{numbered(case, count)}    }}\n}}\n"}
+
+
 def conditionals(count):
     block = """\
 #if FEATURE_@
@@ -82,6 +98,7 @@ SHAPES = {
     "sites on one line": (sites_on_a_line, 300),
     "casts in one function": (casts, 100),
     "reassignments in one function": (reassignments, 200),
+    "cases in a loop": (cases_in_a_loop, 50),
     "#ifs in one function": (conditionals, 50),
     "macros in one file": (macros, 150),
     "headers included": (headers, 200),

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _TOKEN = re.compile(_NUMBER + rb'|"[^"]*"|\'[^\']*\'|\w+|##|\[\[|\]\]|[-+*/%&|^<
 _OPTIONAL = re.compile(rb"\b__VA_OPT__\s*\(")
 _OPENS_CALL = re.compile(rb"\s*\(")
 _MAX_TOKENS = 200_000
+_PAGE = 256  # bytes
 # The length of an array, without spaces and parentheses.
 COUNT = re.compile(rb"sizeof(\w+)/sizeof(?:\1\[0\]|\*\1)")
 UNKNOWN_STRING = b"__unknown_string"
@@ -73,9 +74,19 @@ class Expansion:
         """Where a byte of a file went. A macro may drop or repeat its argument."""
         return [
             each.start + offset - each.offset
-            for each in self.stretches
-            if 0 <= offset - each.offset < each.length and each.file and each.file.path == path
+            for each in self._by_page.get((path, offset // _PAGE), ())
+            if 0 <= offset - each.offset < each.length
         ]
+
+    @cached_property
+    def _by_page(self) -> dict[tuple[str, int], list[Stretch]]:
+        """The stretches that come from each part of each file."""
+        found: dict[tuple[str, int], list[Stretch]] = {}
+        for each in self.stretches:
+            if each.file is not None:
+                for page in range(each.offset // _PAGE, (each.offset + each.length) // _PAGE + 1):
+                    found.setdefault((each.file.path, page), []).append(each)
+        return found
 
     def invocation_at(self, offset: int) -> Invocation | None:
         index = bisect_right(self.invocations, offset, key=lambda each: each.expanded.start) - 1

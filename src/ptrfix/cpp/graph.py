@@ -5,15 +5,18 @@ join. A point is the state after the step with that number.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
 ENTRY = 0
+_LONG = 200  # steps, from which on a result is worth keeping
+# The first and last of some steps that a walk has passed, and the stop that ends them, if any.
+_Run: TypeAlias = tuple[int, int, int | None]
 
 
 class Guard(NamedTuple):
@@ -23,11 +26,15 @@ class Guard(NamedTuple):
     outcome: bool | Node
 
 
+def _always(_: int) -> bool:
+    return True
+
+
 class Marks(NamedTuple):
     """Some steps. `test` is costly, so it is asked only about those that matter."""
 
     steps: Sequence[int]  # sorted
-    test: Callable[[int], bool] = lambda _: True
+    test: Callable[[int], bool] = _always  # any other is made for these steps
 
     def within(self, first: int, last: int) -> Iterator[int]:
         """From the last to the first."""
@@ -55,6 +62,8 @@ class Graph:
     returns: list[Node] = field(default_factory=list)  # the values that it returns
     # Code whose jumps are not understood. With any, every step may follow every other.
     tangles: list[Node] = field(default_factory=list)
+    _runs: dict[Hashable, list[_Run]] = field(default_factory=dict)
+    _marked: dict[Hashable, list[int]] = field(default_factory=dict)
 
     def nearest(self, points: Iterable[int], marks: Marks) -> list[int]:
         """The last mark on each path to one of `points`, with ENTRY for a path that has none."""
@@ -70,8 +79,8 @@ class Graph:
         if self.tangles:
             return marks.has_any(first, last)
         stops = Marks(barriers)
-        ranges = [(max(low, first), high) for low, high, _ in self._walk([end], stops, first)]
-        steps = (step for low, high in ranges for step in marks.within(low, min(high, last)))
+        ranges = ((max(low, first), high) for low, high, _ in self._walk([end], stops, first))
+        steps = (step for low, high in ranges for step in self._among(marks, low, min(high, last)))
         met = (point for step in steps for point in self.sources.get(step, [step - 1]))
         # The first mark mostly settles it, which spares the costly test of the others.
         return any(self.leads(start, ends, barriers) for ends in (islice(met, 1), met))
@@ -106,10 +115,23 @@ class Graph:
         """The lowest step that can run after `step`."""
         return self._window(step, step)[0]
 
+    def _among(self, marks: Marks, first: int, last: int) -> Iterator[int]:
+        """Those of a long stretch are kept, once all have been asked for."""
+        if last - first < _LONG or marks.test is _always:
+            yield from marks.within(first, last)
+        elif (key := (marks.test, first, last)) in self._marked:
+            yield from self._marked[key]
+        else:
+            found = []
+            for step in marks.within(first, last):
+                found.append(step)
+                yield step
+            self._marked[key] = found
+
     def _walk(
-        self, points: Iterable[int], stops: Marks, first: int = ENTRY
-    ) -> Iterator[tuple[int, int, int | None]]:
-        """Go backwards: each run of steps that is passed, and the stop that ends it, if any."""
+        self, points: Iterable[int], stops: Marks, first: int = ENTRY, *, recalls: bool = True
+    ) -> Iterator[_Run]:
+        """Go backwards."""
         pending = list(points)
         entered: set[int] = set()
         while pending:
@@ -122,9 +144,21 @@ class Graph:
                 yield stop + 1, point, stop
                 continue
             yield join, point, ENTRY if join == ENTRY else None
-            if join not in entered:
-                entered.add(join)
+            if join in entered:
+                continue
+            entered.add(join)
+            if recalls and join in self._long_loops:
+                yield from self._runs_before(join, stops, first)
+            else:
                 pending += self.sources[join]
+
+    def _runs_before(self, head: int, stops: Marks, first: int) -> list[_Run]:
+        """Each case of a `switch` in a loop comes after all the others, so this is kept."""
+        key = head, first, tuple(stops.steps) if stops.test is _always else stops.test
+        if key not in self._runs:
+            runs = self._walk(self.sources[head], stops, first, recalls=False)
+            self._runs[key] = _merged(runs)
+        return self._runs[key]
 
     def _window(self, start: int, end: int) -> tuple[int, int]:
         """The steps that can run between two points: those in between, and in loops around them."""
@@ -137,6 +171,11 @@ class Graph:
         if (index := bisect_right(starts, last) - 1) >= 0:
             last = max(last, ends[index])
         return first, last
+
+    @cached_property
+    def _long_loops(self) -> set[int]:
+        """Their first steps."""
+        return {start for start, end in zip(*self._loops, strict=True) if end - start > _LONG}
 
     @cached_property
     def _loops(self) -> tuple[list[int], list[int]]:
@@ -152,3 +191,13 @@ class Graph:
                 starts.append(join)
                 ends.append(latest)
         return starts, ends
+
+
+def _merged(runs: Iterable[_Run]) -> list[_Run]:
+    found: list[_Run] = []
+    for low, high, stop in sorted(runs, key=lambda run: (run[0], run[2] is None)):
+        if found and stop is None and low <= found[-1][1] + 1:
+            low, earlier_high, stop = found.pop()
+            high = max(high, earlier_high)
+        found.append((low, high, stop))
+    return found

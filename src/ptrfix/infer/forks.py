@@ -6,6 +6,7 @@ Types and values that differed only in a pointee are then equal, and a cast is i
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -31,24 +32,31 @@ def fork_before(knowledge: Knowledge, definitions: Join) -> Value | None:
     routes = (each.route for each in definitions.branches)
     assigned = [e.start for e in routes if isinstance(e, Flow) and e.start != definitions.variable]
     read = [step_of(body, definitions.end.node) or ENTRY]
-    for tested, outcomes in _outcomes(body).items() if assigned else ():
-        statement = syntax.statement_of(tested)
-        has_say = _JUMP.search(statement.text or b"") or any(
-            syntax.holds(statement, each) for each in assigned
-        )
-        has_say = has_say and sum(graph.leads(e, read) for e in outcomes) >= min(len(outcomes), 2)
-        if has_say and may_flip(knowledge, Value(body, tested)):
-            return Value(body, tested)
+    if not assigned:
+        return None
+    conditions = _conditions(body)
+    around = {e for each in assigned for e in (each, *syntax.ancestors(each)) if e in conditions}
+    for statement in sorted(around | _jumping(body), key=syntax.span):
+        for tested, outcomes in conditions[statement].items():
+            leading = list(islice((e for e in outcomes if graph.leads(e, read)), 2))
+            if len(leading) == min(len(outcomes), 2) and may_flip(knowledge, Value(body, tested)):
+                return Value(body, tested)
     return None
 
 
 @remembered
-def _outcomes(body: Body) -> dict[Node, list[int]]:
-    """Each condition with the steps that follow it."""
-    found: dict[Node, list[int]] = {}
-    for step, guard in body.graph.guards.items():
-        found.setdefault(guard.tested, []).append(step)
+def _conditions(body: Body) -> dict[Node, dict[Node, list[int]]]:
+    """By statement, each condition with the steps that follow it."""
+    found: dict[Node, dict[Node, list[int]]] = {}
+    for step, (tested, _) in body.graph.guards.items():
+        found.setdefault(syntax.statement_of(tested), {}).setdefault(tested, []).append(step)
     return found
+
+
+@remembered
+def _jumping(body: Body) -> set[Node]:
+    """The statements whose conditions have a say beyond their own end."""
+    return {each for each in _conditions(body) if _JUMP.search(each.text or b"")}
 
 
 @remembered
