@@ -185,3 +185,12 @@ void f(IRBuilder<> &B, Value *N, Type *T) {
 }"""
     text = after_runs(tree, {"gen.cpp": source}, [], f"[pointees]\n'part()' = '{fact}'\n")
     assert ("Type *PTy, Value *P" in text) == is_threaded
+
+
+def test_a_cast_waits_for_a_load_through_a_reference_parameter(tree):
+    tree.write("ptrfix.toml", ONE_SPACE)
+    reading = "Value *take(IRBuilder<> &B, Value *&P) { return B.CreateLoad(P); }"
+    calling = f"void f(IRBuilder<> &B) {{ Value *Real = {REAL}; take(B, Real); }}"
+    tree.write("a.cpp", f"{HEADER}{reading}\n{calling}\n")
+    tree.ptrfix("apply")
+    assert REAL in tree.read("a.cpp").decode()

@@ -512,3 +512,64 @@ struct Base {
 };
 struct Narrow : Base { private: using Base::Word; using Base::word; };
 void f(Narrow &N, IRBuilder<> &B, Value *R) { B.CreateLoad(N.view(B, R)); } // open:
+
+// case: a-helper-that-has-a-default-for-an-unset-type
+struct Var {
+  Value *P = nullptr;
+  Type *Hint = nullptr;
+  Type *kind(IRBuilder<> &B) const { return Hint ? Hint : B.getInt8Ty(); }
+  void bind(IRBuilder<> &B, Value *R) { P = B.CreateBitCast(R, kind(B)->getPointerTo()); }
+  void infer(IRBuilder<> &B) { Hint = B.getInt32Ty(); }
+};
+void f(IRBuilder<> &B, Var &V) { B.CreateLoad(V.P); } // open: `Var::P`
+
+// case: a-flag-that-main-sets-after-the-store
+bool Wide;
+Value *Slot;
+void bind(IRBuilder<> &B, Value *R) {
+  Slot = B.CreateBitCast(R, (Wide ? B.getInt64Ty() : B.getInt32Ty())->getPointerTo());
+}
+void f(IRBuilder<> &B) { B.CreateLoad(Slot); } // open: `Slot`
+extern IRBuilder<> TheBuilder;
+int main() {
+  bind(TheBuilder, TheBuilder.CreateAlloca(TheBuilder.getInt8Ty()));
+  Wide = true;
+  f(TheBuilder);
+}
+
+// case: a-flag-that-main-sets-before-the-store
+bool Wide;
+Value *Slot;
+void bind(IRBuilder<> &B, Value *R) {
+  Slot = B.CreateBitCast(R, (Wide ? B.getInt64Ty() : B.getInt32Ty())->getPointerTo());
+}
+void f(IRBuilder<> &B) { B.CreateLoad(Slot); } // is: Wide ? B.getInt64Ty() : B.getInt32Ty()
+extern IRBuilder<> TheBuilder;
+int main() {
+  Wide = true;
+  bind(TheBuilder, TheBuilder.CreateAlloca(TheBuilder.getInt8Ty()));
+  f(TheBuilder);
+}
+
+// case: a-constructor-that-copies-the-pointer-and-sets-another-type
+struct Var {
+  Value *P = nullptr;
+  Type *T = nullptr;
+  Var(const Var &Other, Type *New) { *this = Other; T = New; }
+  void bind(IRBuilder<> &B, Value *R) { P = B.CreateBitCast(R, T->getPointerTo()); }
+};
+void f(IRBuilder<> &B, Var &V) { B.CreateLoad(V.P); } // open: `Var::P`
+
+// case: a-handle-may-move-to-another-object
+struct Frame { Value *Slot; Frame *Up; };
+struct Cursor {
+  Frame *At;
+  Frame *operator->() const { return At; }
+  void leave() { At = At->Up; }
+};
+void outer(IRBuilder<> &B, Frame &F) { F.Slot = B.CreateAlloca(B.getInt8Ty()); }
+void f(IRBuilder<> &B, Cursor &Top, Value *R) {
+  Top->Slot = B.CreateBitCast(R, B.getInt32Ty()->getPointerTo());
+  Top.leave();
+  B.CreateLoad(Top->Slot); // open: `Frame::Slot`
+}

@@ -284,3 +284,45 @@ void f(IRBuilder<> &B, Value *N, Type *First, Type *Next) {
   View[0] = Next;
   B.CreateLoad(P); // travels: local
 }
+
+// case: an-assignment-to-the-base-replaces-only-the-pointer
+struct Node { Value *Slot; };
+struct Typed : Node {
+  Type *T;
+  Typed(Type *T) : T(T) {}
+  void bind(IRBuilder<> &B, Value *R) { Slot = B.CreateBitCast(R, T->getPointerTo()); }
+  void f(IRBuilder<> &B) { B.CreateLoad(Slot); } // open: `Node::Slot`
+};
+void share(Node &To, const Node &From) { To = From; }
+
+// case: an-assignment-to-the-base-replaces-only-the-type
+struct Info { Type *T; };
+struct Var : Info {
+  Value *P = nullptr;
+  void bind(IRBuilder<> &B, Value *R) { P = B.CreateBitCast(R, T->getPointerTo()); }
+};
+void retype(Info &To, const Info &From) { To = From; }
+void f(IRBuilder<> &B, Var &V) { B.CreateLoad(V.P); } // open: `Var::P`
+
+// case: a-helper-frees-the-object-as-one-of-its-base
+struct Node { virtual ~Node() {} };
+struct Scope : Node { Type *Result; };
+void leave(Node *Done) { delete Done; }
+void look(Node *Seen) { errs() << Seen; }
+void f(IRBuilder<> &B, Value *R, Scope *S) {
+  Value *P = B.CreateBitCast(R, S->Result->getPointerTo());
+  look(S);
+  B.CreateLoad(P); // is: S->Result
+  leave(S);
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-helper-makes-room-in-the-vector
+struct Scope { Type *Result; };
+struct Stack { std::vector<Scope> All; void grow() { All.reserve(100); } };
+void f(IRBuilder<> &B, Value *R, Stack &S) {
+  Scope &Top = S.All[0];
+  Value *P = B.CreateBitCast(R, Top.Result->getPointerTo());
+  S.grow();
+  B.CreateLoad(P); // travels: local
+}

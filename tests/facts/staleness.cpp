@@ -285,3 +285,59 @@ void f(IRBuilder<> &B, LLVMContext &C, Value *R, std::string Buffer) {
   Buffer += ".vtable";
   B.CreateLoad(P); // travels: local
 }
+
+// case: a-helper-erases-the-instruction-that-names-the-type
+void discard(Instruction *I) { I->eraseFromParent(); }
+void replace(Instruction *I) { discard(I); }
+void name(Instruction *I) { I->setName("old"); }
+void f(IRBuilder<> &B, LoadInst *Old, Value *R) {
+  Value *P = B.CreateBitCast(R, Old->getType()->getPointerTo());
+  name(Old);
+  B.CreateLoad(P); // is: Old->getType()
+  replace(Old);
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-test-of-an-object-reads-its-members
+struct Width { bool IsWide; explicit operator bool() const { return IsWide; } };
+void f(IRBuilder<> &B, Width W, Value *R) {
+  Value *P = B.CreateBitCast(R, (W ? B.getInt64Ty() : B.getInt8Ty())->getPointerTo());
+  Value *Q = W ? B.CreateAlloca(B.getInt64Ty()) : B.CreateBitCast(R, B.getInt8PtrTy());
+  W.IsWide = true;
+  B.CreateLoad(P); // travels: local
+  B.CreateLoad(Q); // travels: local
+}
+
+// case: a-key-is-compared-by-its-members
+struct Key { int Id; bool operator<(const Key &Other) const { return Id < Other.Id; } };
+void f(IRBuilder<> &B, const std::map<Key, Type *> &Types, Key K, Value *R) {
+  Value *P = B.CreateBitCast(R, Types.at(K)->getPointerTo());
+  K.Id++;
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-helper-changes-the-text-of-a-name
+struct Lexer {
+  std::string Word;
+  char Buffer[8];
+  void next() { Word = "b"; Buffer[0] = 'b'; }
+};
+void f(IRBuilder<> &B, StringMap<Type *> Types, Lexer &L, Value *R) {
+  StringRef Name = L.Word;
+  Value *P = B.CreateBitCast(R, Types.lookup(Name)->getPointerTo());
+  Value *Q = B.CreateBitCast(R, Types.lookup(L.Buffer)->getPointerTo());
+  L.next();
+  B.CreateLoad(P); // travels: local
+  B.CreateLoad(Q); // travels: local
+}
+
+// case: a-const-reference-is-no-constant
+struct Options { unsigned Bits; };
+struct Gen {
+  const unsigned &Bits;
+  void f(IRBuilder<> &B, Options &O, Value *R) {
+    Value *P = B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo());
+    O.Bits = 64;
+    B.CreateLoad(P); // travels: local
+  }
+};

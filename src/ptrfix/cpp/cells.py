@@ -130,8 +130,9 @@ def may_overlap(view: View, written: Cell, read: Cell) -> bool:
         return False
     if written.storage is read.storage is Storage.MEMBER and is_in_union(view, read):
         return written.owner in (None, read.owner)
-    if written.name and (written.name, written.declared) == (read.name, read.declared):
-        return None in (written.owner, read.owner) or written.owner == read.owner
+    is_namesake = written.name and (written.name, written.declared) == (read.name, read.declared)
+    if is_namesake and (None in (written.owner, read.owner) or written.owner == read.owner):
+        return True
     if read.storage is not Storage.LOCAL and calls.is_project_class(view, written.held):
         return read.storage is not Storage.GLOBAL or written.storage is Storage.MEMORY
     held = written.held

@@ -167,9 +167,18 @@ def may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
     written = (each for each in written_cells(body, node) if may_overlap(view, each, cell))
     if any(cell.declared or not _is_lent(body, node, each) for each in written):
         return True
-    if cell != EXISTENCE and runs_project_code(body, node):
+    if cell == EXISTENCE:
+        is_handed_on = _is_given_instruction(view, node) and runs_project_code(body, node)
+        return _changes_state(view, node, cell) or (is_handed_on and may_write(body, node, cell))
+    if runs_project_code(body, node):
         return may_write(body, node, cell)
     return cell.storage is Storage.STATE and _changes_state(view, node, cell)
+
+
+def _is_given_instruction(view: View, node: Node) -> bool:
+    given = syntax.arguments(node) if node.type == "call_expression" else ()
+    classes = view.symbols.library.lists["instructions"]
+    return any(view.symbols.is_a(class_of(view, each), classes) for each in given)
 
 
 def _changes_state(view: View, node: Node, cell: Cell) -> bool:
@@ -307,7 +316,10 @@ def _elements(view: View, operand: Node) -> list[CppType | None]:
 def _objects_displaced(view: View, node: Node) -> list[CppType | None]:
     """Those that a container may move as it grows, or that end with their owner's value."""
     name = syntax.callee_name(node)
-    if name in view.symbols.library.habits.stores:
+    if (
+        name in view.symbols.library.habits.stores
+        or name in view.symbols.library.lists["reallocates"]
+    ):
         return _owned_by(view, called_class(view, node))
     owners = syntax.arguments(node) if name == "move" else []
     owners += node.children[:1] if node.type == "assignment_expression" else []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -14,15 +15,21 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.library import Library
 from ptrfix.cpp.outline import Block
-from ptrfix.cpp.symbols import Symbols, path_of
+from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.carriers import Carriers, carriers_of
-from ptrfix.index.project import Index, Place, bodies_matching, places_matching
+from ptrfix.index.project import Index, Place, bodies_matching, places_matching, places_using
 from ptrfix.index.templates import parts_of, templates_given
 from ptrfix.memo import lasting, remembered
 
 _BINDING = re.compile(rb"auto\s*&+\s*\[")
+
+
+class _Replaced(NamedTuple):
+    view: View
+    held: CppType | None
+    is_freed: bool  # or it may be, by its owner
 
 
 def is_taken_apart(project: Index, owner: str, home: str) -> bool:
@@ -86,6 +93,26 @@ def may_be_replaced(project: Index, symbols: Symbols, member: Cell, stored: Cell
     return _is_ever_replaced(project, *defined, outer.rpartition("::")[2] if outer else "")
 
 
+def may_be_split(project: Index, symbols: Symbols, one: Cell, other: Cell) -> bool:
+    """Whether an assignment to a base may replace only one of an object's two members."""
+    if one.owner is None or other.owner is None or one.owner == other.owner:
+        return False
+    owners = (one.owner, other.owner)
+    bases = {each for name in owners for each in symbols.lineage(class_type(path_of(name)))}
+    halves = (e for e in bases if sum(bool(symbols.is_a(e, [name])) for name in owners) == 1)
+    defined = filter(None, (symbols.definition(each.name) for each in halves))
+    return any(any(replacing_as(project, *each, frees=False)) for each in defined)
+
+
+def replacing_as(project: Index, file: SourceFile, block: Block, *, frees: bool) -> Iterator[Place]:
+    """Where an object is freed, or else assigned, as one of just this class."""
+    name, carriers = "::".join(block.path), carriers_of(project, file, block, False)
+    for place in carriers.places if carriers else places_using(project, block.path[-1]):
+        found = (e.held for e in _objects_replaced(project, place) or () if e.is_freed == frees)
+        if any(each and each.name == name and not each.pointers for each in found):
+            yield place
+
+
 @lasting
 def _is_ever_replaced(project: Index, file: SourceFile, block: Block, spared: str) -> bool:
     carriers = carriers_of(project, file, block, False)
@@ -97,31 +124,38 @@ def overwriting(project: Index, carriers: Carriers, spared: str = "") -> Iterato
     names = [each for each in carriers.names if each != spared]
     for place in carriers.places:
         found = _objects_replaced(project, place)
-        if found is None or any(holds(view, held, names) for view, held in found):
+        if found is None or any(holds(each.view, each.held, names) for each in found):
             yield place
     for place in (part for each in templates_given(project, carriers) for part in parts_of(each)):
         found = _objects_replaced(project, place)
-        if found is None or any(held is None for _, held in found):
+        if found is None or any(each.held is None for each in found):
             yield place
 
 
 @remembered
-def _objects_replaced(project: Index, place: Place) -> list[tuple[View, CppType | None]] | None:
-    replaces = _replacing(project.unit(place.file).symbols.library)
+def _objects_replaced(project: Index, place: Place) -> list[_Replaced] | None:
+    library = project.unit(place.file).symbols.library
+    replaces = _replacing(library)
     if (bodies := bodies_matching(project, place, replaces)) is None:
         return None
     return [
-        (view, held)
+        _Replaced(view, held, _frees(library, match[0].decode().rstrip("( \t\r\n")))
         for view in (each.view for each in bodies)
         for match in replaces.finditer(view.code)
         for held in dict.fromkeys(_replaced_at(view, view.node_at(match.end() - 1, match.end())))
     ]
 
 
+def _frees(library: Library, word: str) -> bool:
+    is_release = word in library.lists["releases"] and word not in library.habits.overwriters
+    return is_release or word == "delete"
+
+
 def _replacing(library: Library) -> re.Pattern[bytes]:
     """It ends in the `=`, the `(` or the keyword of what may replace an object."""
     habits, lists = library.habits, library.lists
-    names = sorted({*habits.overwriters, *habits.stores, *lists["releases"], *lists["rearrangers"]})
+    listed = (each for key in ("releases", "rearrangers", "reallocates") for each in lists[key])
+    names = sorted({*habits.overwriters, *habits.stores, *listed})
     called = rf"(?:\b(?:{'|'.join(map(re.escape, names))})|free\w*|realloc)\s*\("
     return re.compile(rf"(?<![=!<>])=(?!=)|\bdelete\b|\bnew(?=\s*\()|{called}".encode())
 

@@ -1,28 +1,41 @@
 """Whether a member is given a value only once for each object, or a global once in a run."""
 
+import re
 from collections.abc import Sequence
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.cells import Cell, Storage
+from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.symbols import Symbols
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function
 from ptrfix.index.project import Index, Mention
-from ptrfix.index.writers import Write
+from ptrfix.index.reaching import may_name
+from ptrfix.index.writers import Write, writers_of
+from ptrfix.memo import remembered
 
 _MAX_CALLS_UP = 3
+_ASSIGNS_OWN_OBJECT = re.compile(rb"\*\s*this\s*=(?!=)")
 _BLANKS = ("nullptr", "NULL", "0", "")
 
 
-def is_set_once(project: Index, cell: Cell, writes: Sequence[Write]) -> bool:
-    """By a constructor or by `main`, or by a helper that only those call. `writes` are all."""
-    is_member = cell.storage is Storage.MEMBER
+@remembered
+def is_set_once(project: Index, symbols: Symbols, cell: Cell, before: str | None) -> bool:
+    """By a constructor or by `main`, or by a helper that only those call.
+
+    No code that has the word `before` in it may run first.
+    """
+    is_member, writes = cell.storage is Storage.MEMBER, writers_of(project, symbols, cell).writes
     if not all(_is_plain(each, cell) for each in writes):
         return False
     acts = [Mention(each.body, each.access.actor) for each in writes if each.target]
     for _ in range(_MAX_CALLS_UP):
         if any(_may_repeat(each, acts) for each in acts):
+            return False
+        if before and any(_may_follow(project, each, before) for each in acts):
             return False
         roots = [each for each in acts if _starts(each, cell)]
         helpers = {(e.body.path, e.body.span): e for e in acts if e not in roots}
@@ -56,9 +69,25 @@ def _may_repeat(act: Mention, acts: Sequence[Mention]) -> bool:
     graph = body.graph
     if body.unseen or node not in graph.after or syntax.function_of(node) != body.function:
         return True
+    if _ASSIGNS_OWN_OBJECT.search(body.view.code):
+        return True
     # An act ends after its operands, so the point just before it lies behind those.
     again = [graph.after.get(each.node, 1) - 1 for each in acts if each.body is body]
     return graph.leads(graph.after[node], again)
+
+
+def _may_follow(project: Index, act: Mention, word: str) -> bool:
+    body, graph = act.body, act.body.graph
+
+    def has_word_in_it(step: int) -> bool:
+        node = graph.nodes[step]
+        if node is None or node.type == "field_initializer":
+            return False
+        is_own = node.type == "assignment_expression" and has_word(node.text or b"", word)
+        return is_own or may_name(project, body, node, word)
+
+    point = graph.after[act.node] - 1
+    return graph.nearest([point], Marks(graph.acts, has_word_in_it)) != [ENTRY]
 
 
 def _starts(act: Mention, cell: Cell) -> bool:

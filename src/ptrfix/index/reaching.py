@@ -1,23 +1,25 @@
 """Which calls may get to code that writes a member or a global."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage, cell_of, is_in_union
+from ptrfix.cpp.cells import EXISTENCE, Cell, Storage, cell_of, is_in_union
 from ptrfix.cpp.changes import may_change, runs_project_code, written_cells
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.headings import declared_names, heading_of, is_function
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
+from ptrfix.cpp.symbols import Symbols, class_type, path_of
+from ptrfix.index.callees import functions_called
 from ptrfix.index.carriers import carriers_of
 from ptrfix.index.functions import Function, functions_declared, is_hook
-from ptrfix.index.objects import overwriting
+from ptrfix.index.objects import overwriting, replacing_as
 from ptrfix.index.project import (
     Index,
     Place,
@@ -32,6 +34,7 @@ _MAX_REACHING_NAMES = 400
 _MAX_FUNCTIONS_READ = 6
 _MAX_NAMING = 30
 _OWN_OBJECT = re.compile(rb"\*\s*this\b(?!\s*->)")
+_VIRTUAL_DESTRUCTOR = re.compile(rb"\bvirtual\s*~")
 _CODE = re.compile(rb"\{|=[^;]*\(")
 _CALLED = re.compile(rb"\s*(?:<[^;{}]*?>\s*)?\(")
 # Or a local class. A subscript follows an operand, and a designator is followed by `=`.
@@ -42,7 +45,24 @@ _LAMBDA = re.compile(
 
 def may_write(project: Index, body: Body, node: Node, cell: Cell) -> bool:
     """Whether the project's code that the node runs may write the cell."""
+    if cell == EXISTENCE:
+        return _may_erase(project, body, node)
     return _is_suspect(project, body, node, cell) and not _is_cleared(project, body, node, cell)
+
+
+def _may_erase(project: Index, body: Body, call: Node) -> bool:
+    """Whether a function that gets the instruction, or one that it passes one on to, erases any."""
+    functions = list(functions_called(project, body, call))
+
+    def passes_on(inner: Body, node: Node, _: Cell) -> bool:
+        functions.extend(e for e in functions_called(project, inner, node) if e not in functions)
+        return len(functions) > _MAX_NAMING
+
+    return any(
+        may_change(inner, step, EXISTENCE, passes_on)
+        for inner, _ in functions
+        for step in inner.graph.acts
+    )
 
 
 def may_name(project: Index, body: Body, node: Node, word: str) -> bool:
@@ -113,11 +133,22 @@ def _may_reach_writer(project: Index, body: Body, node: Node, cell: Cell) -> boo
     if not is_known or any(each.access.use is Use.ESCAPE for each in writers.writes):
         return True
     writing = frozenset((each.body.path, each.body.span.start) for each in changes)
-    defined = body.view.symbols.definition(cell.owner) if cell.owner else None
     # Finding where whole objects are overwritten is costly, so it comes last.
-    return _may_run(body, node, _names_writing(project, writing)) or (
-        defined is not None and _may_run(body, node, _names_overwriting(project, *defined))
+    return _may_run(body, node, _names_writing(project, writing)) or any(
+        _may_run(body, node, each) for each in _names_replacing(project, body.view.symbols, cell)
     )
+
+
+def _names_replacing(
+    project: Index, symbols: Symbols, member: Cell
+) -> Iterator[frozenset[str] | None]:
+    """Those that may overwrite or free its object, and those that may free it as one of a base."""
+    own, *bases = symbols.lineage(class_type(path_of(member.owner or "")))
+    if defined := symbols.definition(own.name):
+        yield _names_overwriting(project, *defined)
+    for file, block in filter(None, (symbols.definition(each.name) for each in bases)):
+        if _VIRTUAL_DESTRUCTOR.search(file.outline.surface(block)) or block.bases:
+            yield _names_freeing(project, file, block)
 
 
 def _changes_old_object(write: Write) -> bool:
@@ -163,6 +194,11 @@ def _names_writing(project: Index, writing: frozenset[tuple[str, int]]) -> froze
 def _names_overwriting(project: Index, file: SourceFile, block: Block) -> frozenset[str] | None:
     carriers = carriers_of(project, file, block, False)
     return _names_reaching(project, overwriting(project, carriers)) if carriers else None
+
+
+@lasting
+def _names_freeing(project: Index, file: SourceFile, block: Block) -> frozenset[str] | None:
+    return _names_reaching(project, replacing_as(project, file, block, frees=True))
 
 
 def _names_reaching(project: Index, places: Iterable[Place]) -> frozenset[str] | None:

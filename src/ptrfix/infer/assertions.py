@@ -108,5 +108,5 @@ def _asked_about(view: View, question: Node) -> Iterator[tuple[Node, bool]]:
             if match := re.fullmatch(re.escape(form).replace(r"\{\}", r"([\w.>-]+)"), written):
                 parts = syntax.descendants(question)
                 pointer = next((e for e in parts if syntax.compact(e) == match[1]), None)
-                held = type_of(view, pointer) if pointer and is_plain_path(pointer) else None
+                held = type_of(view, pointer) if pointer and is_plain_path(view, pointer) else None
                 yield from [(pointer, is_of_pointee)] if pointer and held and held.pointers else []

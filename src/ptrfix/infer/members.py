@@ -19,7 +19,8 @@ from ptrfix.cpp.changes import (
     step_of,
 )
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import class_of
+from ptrfix.cpp.inference import class_of, type_of
+from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_write
 from ptrfix.index.writers import CHANGING_NUMBER, Write, writers_of
@@ -195,7 +196,7 @@ def _assignments(body: Body, name: str) -> dict[str, dict[int, Node]]:
         parent = node.parent or node
         is_followed = parent.type == "pointer_expression" and syntax.operator(parent) == "*"
         node = parent if node.type == "field_identifier" or is_followed else node
-        if flow.assigned_value(syntax.with_parentheses(node)) and is_plain_path(node):
+        if flow.assigned_value(syntax.with_parentheses(node)) and is_plain_path(view, node):
             access, cell = access_of(view, node), cell_of(view, node)
             is_shared = cell is not None and cell.storage is not Storage.LOCAL
             if access.use is Use.ASSIGN and is_shared and access.actor in body.graph.after:
@@ -204,11 +205,20 @@ def _assignments(body: Body, name: str) -> dict[str, dict[int, Node]]:
     return found
 
 
-def is_plain_path(node: Node) -> bool:
-    return all(
-        each.type not in ("call_expression", "update_expression")
+def is_plain_path(view: View, node: Node) -> bool:
+    """Whether no code has a say in which object it leads to."""
+    return not any(
+        each.type in ("call_expression", "update_expression")
+        or any(calls.is_project_class(view, type_of(view, one)) for one in _operated_on(each))
         for each in syntax.descendants(node)
     )
+
+
+def _operated_on(node: Node) -> list[Node]:
+    if node.type == "subscript_argument_list":
+        return node.named_children
+    is_followed = node.type == "subscript_expression" or syntax.operator(node) in ("->", "*")
+    return node.named_children[:1] if is_followed else []
 
 
 def _cells_in(body: Body, member: Node) -> list[Cell]:

@@ -18,6 +18,7 @@ from ptrfix.index.functions import Function
 from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.guards import completions_of
 from ptrfix.infer.knowledge import Knowledge
+from ptrfix.infer.summaries import given_to
 from ptrfix.infer.terms import (
     Applied,
     Branch,
@@ -31,6 +32,7 @@ from ptrfix.infer.terms import (
     outline_of,
 )
 from ptrfix.infer.tuples import part
+from ptrfix.infer.variables import in_own_frame, is_alias
 from ptrfix.memo import remembered
 
 _MAX_LOCALS_BACK = 2
@@ -104,7 +106,7 @@ def _token_for(knowledge: Knowledge, outline: Hashable) -> object:
 
 def _next(knowledge: Knowledge, term: Term) -> Iterable[Term]:
     if isinstance(term, Applied):
-        return knowledge.forms(term)
+        return [*knowledge.forms(term), *_passed_by_reference(knowledge, term)]
     if isinstance(term, Join):
         return (each.term for each in term.branches if not _is_frameless(term, each))
     if isinstance(term, Guarded) and not term.is_last_resort:
@@ -129,6 +131,16 @@ def _beyond(knowledge: Knowledge, term: Term) -> Iterator[Term]:
         names = Function(value.body, function).parameters if function else ()
         declarators = filter(None, (each.child_by_field_name("declarator") for each in names))
         yield from _pointees_of(value.at(syntax.declared_name(each)) for each in declarators)
+
+
+def _passed_by_reference(knowledge: Knowledge, asked: Applied) -> Iterator[Term]:
+    """The trail ends at a reference parameter. It would go on if a person made that a copy."""
+    if not isinstance(value := asked.subject, Value) or value.node.child_count:
+        return
+    local = scopes.find_local(value.body.view, syntax.text(value.node), value.node)
+    if local and local.node and scopes.is_parameter(local) and is_alias(value.body, local):
+        given = given_to(knowledge.project, in_own_frame(value, local).at(local.node))
+        yield Applied(asked.name, given, asked.position)
 
 
 def _pointees_given(call: Value) -> Iterator[Term]:

@@ -49,6 +49,7 @@ _OPERATIONS = frozenset(
     | {"initializer_list", "pointer_expression", "subscript_expression", "argument_list"}
     | {"subscript_argument_list", "compound_literal_expression"}
 )
+_TESTS = ("condition_clause", "conditional_expression", "unary_expression", "binary_expression")
 _LISTS = ("argument_list", "subscript_argument_list")
 _TYPES = ("type_descriptor", "template_argument_list", "type_identifier", "template_type")
 _NUMBER = re.compile(rb"\s*(?:\d\w*|\((?:\d\w*+|[\s()<|+*-])+\))\s*")
@@ -242,6 +243,7 @@ def _is_outdated(view: View, node: Node) -> bool:
 def _cells(view: View, node: Node) -> Iterator[Cell]:
     """What the expression reads, beyond what its operands do."""
     habits = view.symbols.library.habits
+    yield from (cell for each in _used_whole(view, node) for cell in contents_of(view, each))
     if node.type == "call_expression":
         holder, name = called_class(view, node), syntax.callee_name(node)
         receiver = syntax.receiver(node)
@@ -272,6 +274,22 @@ def _cells(view: View, node: Node) -> Iterator[Cell]:
         is_fixed = is_object or cell.owner in habits.constants or _is_constant(view, node)
         yield from [] if is_fixed else [cell]
         yield from [Cell(Storage.MEMORY, held=cell.held)] if calls.is_view(view, cell.held) else []
+
+
+def _used_whole(view: View, node: Node) -> Sequence[Node]:
+    """The operands that a library's function compares, or that are tested."""
+    if node.type == "call_expression":
+        return syntax.arguments(node) if calls.is_library_call(view, node) else ()
+    return node.named_children if node.type in _TESTS else ()
+
+
+def contents_of(view: View, operand: Node) -> list[Cell]:
+    """What an operator of the project's may read in the object, or a library in a buffer."""
+    held = type_of(view, operand)
+    if calls.is_project_class(view, held) and not calls.is_steady(view, held):
+        return [Cell(Storage.MEMORY)]
+    is_buffer = held is not None and held.name == "char" and held.pointers and not held.const
+    return [Cell(Storage.MEMORY, held=held)] if is_buffer else []
 
 
 def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
@@ -321,5 +339,9 @@ def _is_constant(view: View, node: Node) -> bool:
         return is_unseen_constant(view, node)
     types = [each.type for each in found if each.kind is Kind.VARIABLE]
     return all(
-        each is not None and each.const and not each.pointers and each.is_builtin for each in types
+        each is not None
+        and each.const
+        and each.is_builtin
+        and not (each.pointers or each.reference)
+        for each in types
     )

@@ -1,19 +1,17 @@
 """Carry code along one route of a join, if it means the same at the other end."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, STATE, Cell, Storage, cell_of, local_cell
 from ptrfix.cpp.changes import (
     changes_of,
     is_disturbed,
     life_of,
-    may_write_anything,
     runs_project_code,
     step_of,
 )
@@ -21,13 +19,10 @@ from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.nullness import is_null
-from ptrfix.index.objects import may_be_replaced
-from ptrfix.index.once import is_set_once
+from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
-from ptrfix.index.reaching import may_name
-from ptrfix.index.writers import Write, writers_of
-from ptrfix.infer.members import ever_stored_in, spelling_of, test_for
+from ptrfix.index.writers import Write
+from ptrfix.infer.members import test_for
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
     Across,
@@ -52,6 +47,7 @@ from ptrfix.plan.choosing import may_crash
 from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.copying import CodesOf, copies_of
 from ptrfix.plan.rebasing import Rebasing, equations
+from ptrfix.plan.settling import Settling
 
 
 def is_steady_at(project: Index | None, code: Code, value: Value) -> bool:
@@ -229,105 +225,17 @@ class Carrier:
             for outside in self._codes_of(Receiver(Value(write.body, target))):
                 known |= equations(outside, reader) if not outside.is_once else {}
         moved = Rebasing(known, lambda _: False, write.body.view, self._end.body.view).of(code)
-        if moved is None or cell is None or not self._are_settled(code, known, write, cell):
+        if moved is None or cell is None or self._project is None:
+            return None
+        if not Settling(self._project, self._codes_of, write, cell).holds_for(code, known):
             return None
         return moved if is_steady_at(self._project, moved, self._end) else None
-
-    def _are_settled(
-        self, code: Code, known: Mapping[str, Code], write: Write, stored: Cell
-    ) -> bool:
-        """Whether what the code reads keeps its value for as long as the stored member does."""
-        if code.key in known:
-            return True
-        is_direct = bool(code.children) and not code.helpers  # a getter may ask another object
-        is_sibling = is_direct and all(each.key in known for each in code.children)
-        return all(
-            self._is_settled(each, code.origin, write, stored, is_sibling)
-            for each in code.own_cells
-        ) and all(self._are_settled(each, known, write, stored) for each in code.children)
-
-    def _is_settled(
-        self, cell: Cell, read: Value | None, write: Write, stored: Cell, is_sibling: bool
-    ) -> bool:
-        """`is_sibling` says that the cell is of the stored member's own object."""
-        project, symbols = self._project, write.body.view.symbols
-        if project is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
-            return False
-        writers = writers_of(project, symbols, cell)
-        changes = [each for each in writers.writes if each.target is not None]
-        if writers.doubt or any(each.access.use is not Use.ASSIGN for each in writers.writes):
-            return False
-        if not is_sibling and may_be_replaced(project, symbols, cell, stored):
-            return False
-        # A type that several objects share may be set anew with the member of only one.
-        is_own = stored.storage is Storage.GLOBAL or (is_sibling and cell.storage is Storage.MEMBER)
-        is_single = write.access.use is Use.ASSIGN and is_own
-        partners = writers_of(project, symbols, stored).writes if is_single else []
-        if all(_is_followed_at_once(project, each, partners, stored) for each in changes):
-            return True
-        if is_set_once(project, cell, writers.writes):
-            return True
-        is_reset = any(e.access.value and is_null(e.body.view, e.access.value) for e in changes)
-        read = read or next(
-            (Value(each.body, each.target) for each in changes if each.target), None
-        )
-        if is_reset or read is None:
-            return False
-        return any(each.is_closed for each in self._codes_of(ever_stored_in(project, read, cell)))
 
 
 def _calls_virtual(code: Code) -> bool:
     """A store may run while its object is constructed, when such a call reaches no overrider."""
     names = [each.name for each in code.helpers]
     return len(set(names)) < len(names) or any(map(_calls_virtual, code.children))
-
-
-def _is_followed_at_once(
-    project: Index, change: Write, partners: Sequence[Write], stored: Cell
-) -> bool:
-    """Whether `stored` is set anew, in the same object, before any code can read it."""
-    body, graph = change.body, change.body.graph
-    target = change.target or change.access.actor
-    own = [
-        each
-        for each in partners
-        if each.body is body
-        and each.target
-        and _object_of(body, each.target) == _object_of(body, target)
-    ]
-    stops = sorted(filter(None, (step_of(body, each.access.actor) for each in own)))
-    start = step_of(body, change.access.actor)
-    if start is None or not stops or body.unseen:
-        return False
-    named = (body.view.node_at(at, at + 1) for at in body.view.words.offsets(stored.name))
-    reads = (each.parent if each.type == "field_identifier" else each for each in named)
-    ends = [
-        step_of(body, each) or ENTRY for each in reads if each and not flow.assigned_value(each)
-    ]
-    if graph.leads(start, [*graph.exits, *ends], stops):
-        return False
-
-    def may_read(step: int) -> bool:
-        node = graph.nodes[step]
-        return node is not None and may_name(project, body, node, stored.name)
-
-    threats = [*_moves_of(body, target), Marks(graph.acts, may_read)]
-    return not any(graph.passes(start, stop - 1, each, stops) for stop in stops for each in threats)
-
-
-def _object_of(body: Body, member: Node) -> str:
-    return spelling_of(body, member.children[0]) if member.type == "field_expression" else "this"
-
-
-def _moves_of(body: Body, member: Node) -> Iterator[Marks]:
-    """The changes after which the same text names the member of another object."""
-    for node in syntax.descendants(member.children[0]) if member.child_count else ():
-        cell = cell_of(body.view, node) if node.is_named else None
-        if cell and (cell.held is None or cell.held.pointers or cell.held.is_builtin):
-            yield changes_of(body, cell, may_write_anything)
-        local = scopes.find_local(body.view, syntax.text(node), node) if cell else None
-        if local and local.node and (declaration := life_of(body, local.node).declaration):
-            yield Marks([declaration])  # a loop binds a reference anew
 
 
 def _is_fixed_object(local: Local) -> bool:
@@ -341,15 +249,23 @@ def _with_referents(body: Body, cell: Cell) -> list[Cell]:
     view, found = body.view, [cell]
     for each in found:
         local = scopes.local_named(view, each.declared) if each.declared else None
-        is_text = each.held is not None and each.held.name in view.symbols.library.lists["text"]
+        is_text = _is_text(view, each)
         if local is None or local.node is None or not (is_text or is_alias(body, local)):
             continue
         assigned = map(flow.assigned_value, flow.uses(view, local.node)) if is_text else ()
         values = filter(None, (local.value, *assigned))
-        names = (e for one in values for e in syntax.descendants(one) if e.type == "identifier")
-        for other in filter(None, (scopes.find_local(view, syntax.text(e), e) for e in names)):
-            found += {local_cell(other, type_of_local(view, other))}.difference(found)
+        for part in (each for one in values for each in syntax.descendants(one)):
+            if other := part.type == "identifier" and scopes.find_local(
+                view, syntax.text(part), part
+            ):
+                found += {local_cell(other, type_of_local(view, other))}.difference(found)
+            elif is_text and (shared := cell_of(view, part)) and _is_text(view, shared):
+                found += {shared}.difference(found)
     return found
+
+
+def _is_text(view: View, cell: Cell) -> bool:
+    return cell.held is not None and cell.held.name in view.symbols.library.lists["text"]
 
 
 def _changes(project: Index | None, code: Code, body: Body, exempt: str = "") -> Iterator[Marks]:

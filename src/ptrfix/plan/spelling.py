@@ -49,7 +49,7 @@ from ptrfix.plan.choosing import (
 )
 from ptrfix.plan.code import Code, Dot, Part, Reached, prefixed
 from ptrfix.plan.companions import companion
-from ptrfix.plan.copying import copies_of, may_be_erased, this_of
+from ptrfix.plan.copying import contents_of, copies_of, may_be_erased, this_of
 from ptrfix.plan.hoisting import hoisted
 from ptrfix.plan.operands import operand_codes, tested_codes
 from ptrfix.plan.parameters import parameter
@@ -331,7 +331,11 @@ class Speller:
         return best_of(found)
 
     def _chosen(self, join: Join, condition: Value) -> Iterator[Code]:
-        tests = tested_codes(self.knowledge, self._codes, condition)
+        contents = contents_of(condition.body.view, condition.node)
+        tests = [
+            replace(each, own_cells=each.own_cells.union(contents))
+            for each in tested_codes(self.knowledge, self._codes, condition)
+        ]
         options = (tests, *(self._codes(each.term) for each in join.branches))
         test, *arms = (
             next((each for each in codes if not each.is_once), None) for codes in options
