@@ -3,7 +3,10 @@
 import resource
 
 import pytest
-from conftest import NEW, OLD
+from conftest import NEW, OLD, process
+
+from ptrfix.cpp import configurations
+from ptrfix.workspace.settings.config import Options
 
 SITE = "T->getPointerTo()"
 HEAD = "llvm::Type *f(llvm::Type *T, int n) { "
@@ -58,6 +61,20 @@ def test_a_very_long_comment_or_string_hides_nothing(tree, name):
     tree.write("long.cpp", LONG_TOKENS[name]() + OLD)
     tree.ptrfix("apply", preexec_fn=under_two_gigabytes)
     assert tree.read("long.cpp").endswith(NEW)
+
+
+def test_a_long_function_is_not_read_in_each_of_its_configurations(tree, monkeypatch):
+    bodies, make = [], configurations._body
+    monkeypatch.setattr(configurations, "_body", lambda *a: bodies.append(make(*a)) or bodies[-1])
+    branches = "".join(f"#if FEATURE_{each}\nn++;\n#endif\n" for each in range(6))
+    path = tree.write(
+        "a.cpp",
+        f"#define WORK n = {'1' * 50_000};\n"
+        f"void f(llvm::IRBuilder<> &B, int n) {{\n{branches}WORK;\n"
+        "B.CreateLoad(B.CreateAlloca(B.getInt8Ty()));\n}\n",
+    )
+    assert b"CreateLoad(B.getInt8Ty(), " in process(path, Options()).after
+    assert len(bodies) < 10
 
 
 def test_a_broken_function_does_not_spoil_its_neighbour(tree):

@@ -568,3 +568,26 @@ void f(LLVMBuilderRef b, LLVMValueRef n, LLVMTypeRef kind) {
   if (!cached) cached = LLVMBuildIntToPtr(b, n, LLVMPointerType(kind, 0), "");
   LLVMBuildLoad(b, cached, ""); // open: `cached` may outlast a call
 }
+
+// case: a-container-of-anything-leads-only-to-values
+typedef struct { void *item; } box;
+typedef struct { int line; } position;
+static void put(box *to, void *item) { to->item = item; }
+void fill(LLVMBuilderRef b, box *values, box *positions, position *at) {
+  put(values, LLVMBuildAlloca(b, LLVMInt8Type(), ""));
+  put(positions, at);
+}
+void f(LLVMBuilderRef b, box *values) {
+  LLVMBuildLoad(b, (LLVMValueRef)values->item, ""); // open: `at` is no value or type of LLVM's
+}
+
+// case: a-statement-expression-hides-no-list
+typedef struct { LLVMValueRef at; } slot;
+void set(LLVMBuilderRef b, slot *s) { s->at = LLVMBuildAlloca(b, LLVMInt8Type(), ""); }
+void fill(LLVMBuilderRef b, slot *s) {
+  do {} while (0);
+  ({ if (s) { slot made = {LLVMConstNull(LLVMPointerType(LLVMDoubleType(), 0))}; *s = made; } });
+}
+void f(LLVMBuilderRef b, slot *s) {
+  LLVMBuildLoad(b, s->at, ""); // open: `slot::at` is written with types that differ
+}

@@ -21,6 +21,7 @@ from ptrfix.memo import remembered
 MAX_CONFIGURATIONS = 64
 # Trying to repair a parse is slow, and what stays damaged proves little in any configuration.
 _MAX_DAMAGED_BYTES = 6000
+_MAX_EXPANDED_BYTES = 2_000_000  # in all the bodies of a declaration that has several
 _INCLUDE = re.compile(rb'\n[ \t]*#\s*include\s*(["<][^">\n]+)')
 _SOME_CASES = b"case _:if(_)break;"
 _SWITCHING = re.compile(rb"\bcase\b[^;{}]*:(?!:)|\bdefault\s*:|\bbreak\b|#\s*else\b")
@@ -55,8 +56,18 @@ def bodies_with(unit: Unit, span: Span, wants: Callable[[bytes], object]) -> lis
         for owner, (start, end) in stretches
         if wants(expander.expand(b"{" + code[start:end], span.start + start - 1).code[1:])
     )
-    found = [_bodies(unit, span, each) for each in owners]
-    return None if None in found else [body for each in found for body in each or ()]
+    found: list[Body] = []
+    for done, owner in enumerate(owners):
+        if _are_too_long(found, len(owners) - done) or (more := _bodies(unit, span, owner)) is None:
+            return None
+        found += more
+    return found
+
+
+def _are_too_long(bodies: Sequence[Body], more: int) -> bool:
+    """Once some more have joined them. Those of one declaration are of much the same length."""
+    length = len(bodies[0].view.code) if bodies else 0
+    return length * (len(bodies) + more) > _MAX_EXPANDED_BYTES
 
 
 def expanded_code(unit: Unit, span: Span) -> bytes:
@@ -128,12 +139,13 @@ def _bodies(unit: Unit, span: Span, focus: Branch | None) -> list[Body] | None:
         lexing.blank(code, [part for owner, part in stretches if owner not in chosen]): chosen
         for chosen in listed
     }
-    bodies, damaged = [], 0
+    bodies: list[Body] = []
+    damaged = 0
     for text, chosen in shown.items():
+        if damaged > _MAX_DAMAGED_BYTES or _are_too_long(bodies, len(shown) - len(bodies)):
+            return None
         bodies.append(_body(unit, span, text, chosen, unseen))
         damaged += repair.damage(bodies[-1].view.root)
-        if len(bodies) < len(shown) and damaged > _MAX_DAMAGED_BYTES:
-            return None
     return bodies
 
 

@@ -22,7 +22,8 @@ ENUMERATION = re.compile(
 )
 _OPENS_ENUMERATION = re.compile(rb"\benum\b[^;{}()]*\{")
 _ENTRY = re.compile(r"\s*(\w+)\s*(?:=\s*(?:(0|[1-9]\d*)[uU]?|([^()<]+?))\s*)?")
-_TYPE_KEYWORD = rb"\b(enum(?:\s+class|\s+struct)?|class|struct|union|namespace|using)\s+"
+_NAMED_TYPE = rb"\b(enum(?:\s+class|\s+struct)?|class|struct|union|namespace|using)\s+%s\b"
+_TYPE_NAMED_LAST = rb"typedef\s+(\w+)[^;{}]*\{[^{}]*\}\s*%s\s*;"
 
 
 class Enumeration(NamedTuple):
@@ -36,9 +37,11 @@ class Enumeration(NamedTuple):
 @remembered
 def is_enum(includes: Includes, name: str) -> bool:
     """Whether the name is that of an enumeration, and of no other scope."""
-    declares = re.compile(_TYPE_KEYWORD + re.escape(name.encode()) + rb"\b")
-    files = includes.mentioning(name)
-    keywords = {keyword[:4] for file in files for keyword in declares.findall(file.masked)}
+    word, files = re.escape(name.encode()), includes.mentioning(name)
+    forms = [re.compile(each % word) for each in (_NAMED_TYPE, _TYPE_NAMED_LAST)]
+    keywords = {
+        found[:4] for file in files for each in forms for found in each.findall(file.masked)
+    }
     return keywords == {b"enum"}
 
 

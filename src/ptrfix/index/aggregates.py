@@ -21,7 +21,11 @@ from ptrfix.index.templates import parts_of, templates_given
 from ptrfix.memo import lasting, remembered
 
 # A list ends in a value or a list, or holds a lambda. A block ends in `;`.
-_BRACED_VALUE = re.compile(rb"[^\s;{}]\s*\}|(?:[=(,[]|\breturn)\s*\{|[\w>]\s*\{\s*\}|[,{]\s*\[")
+_NO_STATEMENT = rb"(?!\s*(?:if|do|for|while|switch)\b|[^{}]*;)"
+_BRACED_VALUE = re.compile(
+    rb"[^\s;{}]\s*\}|(?:[=(,[]|\breturn)\s*\{%s|[\w>](?<!\bdo)(?<!\belse)\s*\{\s*\}|[,{]\s*\["
+    % _NO_STATEMENT
+)
 _SKIPS = re.compile(r"\.\.\.|[{,]\s*\.\w")  # a pack, or a designator
 
 

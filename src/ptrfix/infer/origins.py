@@ -95,7 +95,18 @@ def unconverted(target: Value, source: Term) -> Term:
         given = type_of(source.body.view, source.node)
         if made and given and given.pointers:
             return unknown(source, f"`{syntax.brief(source.node)}` is converted to `{made.name}`")
+    # A container of `void *` would lead on to all the data of the project.
+    if isinstance(source, Value) and made and made.name == "void" and _is_own_object(source):
+        return unknown(source, f"`{syntax.brief(source.node)}` is no value or type of LLVM's")
     return source
+
+
+def _is_own_object(pointer: Value) -> bool:
+    view = pointer.body.view
+    habits, held = view.symbols.library.habits, type_of(view, pointer.node)
+    if held is None or not calls.is_project_class(view, held := held._replace(pointers=0)):
+        return False
+    return view.symbols.is_a(held, [*habits.erasable, *habits.types]) is False
 
 
 def _type_stored_in(target: Value) -> CppType | None:
