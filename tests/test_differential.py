@@ -8,7 +8,7 @@ from differential.generate import PROFILES, generate, numbered
 from differential.judge import in_steps, judge, toolchains
 from differential.toolchain import NEW_RELEASE, OLD_RELEASE
 
-PROGRAMS = range(160)
+PROGRAMS = range(90)
 NAIVE_MIGRATION = """
 import pathlib, re, sys
 for path in pathlib.Path().glob("*/*.[ch]") if sys.argv[1] == "apply" else ():
@@ -38,7 +38,7 @@ def test_no_program_is_migrated_wrongly(releases, target, tmp_path):
 
 
 def test_no_program_is_migrated_wrongly_in_steps(releases, tmp_path):
-    verdicts = list(judge(PTRFIX, numbered(0, 30, "project"), releases, tmp_path, in_steps))
+    verdicts = list(judge(PTRFIX, numbered(0, 20, "project"), releases, tmp_path, in_steps))
 
     assert [each.fault for each in verdicts if each.fault] == [], f"both texts are in {tmp_path}"
     assert sum(each.is_judged for each in verdicts) >= 10

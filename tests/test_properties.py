@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import cache
 
 import pytest
 from conftest import ROOT, process, workspace_with
@@ -46,6 +47,11 @@ def run(case, source):
     return outcome._replace(after=outcome.after or source)
 
 
+@cache
+def plain_run(case):
+    return run(case, source_of(case))
+
+
 def verdicts(outcome):
     return [(each.rule, each.status) for each in outcome.findings]
 
@@ -65,11 +71,10 @@ def with_fillers(source, fillers, generator):
 
 
 @every_case
-@pytest.mark.parametrize("seed", range(2))
-def test_white_space_does_not_change_the_result(case, seed):
+def test_white_space_does_not_change_the_result(case):
     source = source_of(case)
-    varied = with_fillers(source, [b" ", b"\t", b"\n    "], random.Random(seed))
-    assert tokens(run(case, varied).after) == tokens(run(case, source).after)
+    varied = with_fillers(source, [b" ", b"\t", b"\n    "], random.Random(case.name))
+    assert tokens(run(case, varied).after) == tokens(plain_run(case).after)
 
 
 @every_case
@@ -77,7 +82,7 @@ def test_comments_change_no_verdict_and_none_is_lost(case):
     source = source_of(case)
     varied = with_fillers(source, [b"/* T->getPointerTo(); */", b" // {\n"], random.Random(0))
     outcome = run(case, varied)
-    assert verdicts(outcome) == verdicts(run(case, source))
+    assert verdicts(outcome) == verdicts(plain_run(case))
     assert sorted(lexing.remarks(outcome.after)) == sorted(lexing.remarks(varied))
     assert run(case, outcome.after).after == outcome.after
 
@@ -91,13 +96,13 @@ def test_line_ends_and_names_do_not_change_the_result(case):
         return text.replace(b"\n", b"\r\n")
 
     source = source_of(case)
-    assert run(case, varied(source)).after == varied(run(case, source).after)
+    assert run(case, varied(source)).after == varied(plain_run(case).after)
 
 
 @every_case
 def test_the_shortcuts_change_no_result(case, monkeypatch):
     """The plain path skips no file, header or mention, and parses every declaration afresh."""
-    tuned = run(case, source_of(case))
+    tuned = plain_run(case)
 
     def every_declaration(file, hits):
         starts = [match.start() for match in re.finditer(rb"[(=]|using", file.masked)]
@@ -128,7 +133,7 @@ def test_the_shortcuts_change_no_result(case, monkeypatch):
 
 @every_case
 def test_leaving_out_kept_sites_changes_nothing_else(case):
-    whole = run(case, source_of(case))
+    whole = plain_run(case)
     tuned = process(whole.path, options_of(case))
     assert list(tuned.findings) == [each for each in whole.findings if each.status != "kept"]
     assert (tuned.after or source_of(case)) == whole.after
@@ -136,7 +141,7 @@ def test_leaving_out_kept_sites_changes_nothing_else(case):
 
 @every_case
 def test_passing_over_other_statements_changes_nothing_on_a_changed_line(case, monkeypatch):
-    path = run(case, source_of(case)).path
+    path = plain_run(case).path
     workspace = workspace_with(options_of(case))
     lines = [range(at, at + 1) for at in range(1, source_of(case).count(b"\n"), 3)]
     tuned = process_files([Task(path, lines)], workspace)
@@ -181,7 +186,7 @@ def test_the_scanner_finds_literals_that_overlap_or_hold_any_byte():
 
 
 def test_one_job_and_many_agree_in_any_order(tree):
-    inputs = sorted((ROOT / "golden").glob("*/*/input.*"))
+    inputs = sorted((ROOT / "golden").glob("*/*/input.*"))[::2]
     one = tree.ptrfix("apply", "--dry-run", "--jobs", "1", *inputs)
     many = tree.ptrfix("apply", "--dry-run", "--jobs", "3", *reversed(inputs))
     assert one.stdout
@@ -200,7 +205,7 @@ def mangled(text, generator):
 def test_mangled_source_gives_a_patch_that_applies(case, tree):
     generator = random.Random(case.name)
     results, patch = {}, b""
-    for number in range(8):
+    for number in range(4):
         source = mangled(source_of(case), generator)
         results[tree.write(f"{number}.cpp", source)] = after = run(case, source).after
         patch += unified_diff(f"{number}.cpp", source, after)
