@@ -409,3 +409,42 @@ void f(IRBuilder<> &B, Slot &S) {
   auto Whole = *S;
   B.CreateLoad(Whole); // is: Whole->getValueType()
 }
+
+// case: a-qualified-name-is-no-use-of-a-local
+void f(IRBuilder<> &B, llvm::Value *Raw) {
+  auto Value = B.CreateBitCast(Raw, B.getInt8Ty()->getPointerTo());
+  llvm::Value *Loaded;
+  Loaded = B.CreateLoad(Value); // is: B.getInt8Ty()
+}
+
+// case: a-default-argument-copies-a-global
+Value *Copied, *Lent;
+void set(IRBuilder<> &B) {
+  Copied = B.CreateAlloca(B.getInt8Ty());
+  Lent = B.CreateAlloca(B.getInt8Ty());
+}
+void use(Value *P = Copied);
+void change(Value *&P = Lent);
+void f(IRBuilder<> &B) {
+  B.CreateLoad(Copied); // is: B.getInt8Ty()
+  B.CreateLoad(Lent); // open: `Lent` may be changed
+}
+
+// case: a-dependent-type-is-no-member
+struct Frame { Value *type; };
+void set(IRBuilder<> &B, Frame &F) { F.type = B.CreateAlloca(B.getInt8Ty()); }
+template <class T> void g(T *P) { take(static_cast<typename Plain<T>::type *>(P)); }
+void f(IRBuilder<> &B, Frame &F) {
+  B.CreateLoad(F.type); // is: B.getInt8Ty()
+}
+
+// case: the-length-of-an-array-changes-nothing
+struct Frame { Value *Counted[4], *Passed[4]; };
+void set(IRBuilder<> &B, Frame &F) {
+  for (size_t I = 0; I < _countof(F.Counted); ++I) F.Counted[I] = B.CreateAlloca(B.getInt8Ty());
+  for (size_t I = 0; I < visit(F.Passed); ++I) F.Passed[I] = B.CreateAlloca(B.getInt8Ty());
+}
+void f(IRBuilder<> &B, Frame &F, int I) {
+  B.CreateLoad(F.Counted[I]); // is: B.getInt8Ty()
+  B.CreateLoad(F.Passed[I]); // open: `Frame::Passed` may be changed
+}

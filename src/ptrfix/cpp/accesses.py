@@ -112,6 +112,8 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
             return (
                 Access(Use.ESCAPE, parent) if sharing.declares_reference(view, parent) else copied
             )
+        case "optional_parameter_declaration" if not sharing.declares_reference(view, parent):
+            return copied
         case "for_range_loop":
             return _of_range(view, node, parent, decays)
         case "return_statement":
@@ -316,6 +318,8 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.ESCAPE, address)
     habits = view.symbols.library.habits
     name = syntax.callee_name(call)
+    if name in view.symbols.library.lists["measures"] and syntax.receiver(call) is None:
+        return Access(Use.READ, call)
     is_allocator = habits.allocators.match(name) and sharing.takes_raw_memory(view, call)
     is_writer = name in habits.overwriters or habits.fillers.match(name)
     if is_writer and not (syntax.is_discarded(call) or name.startswith(habits.function_prefixes)):

@@ -31,7 +31,8 @@ def uses(view: View, declared_name: Node) -> list[Node]:
     return [
         node
         for node in mentions(view, name, declared_name.end_byte, end)
-        if (local := find_local(view, name, node)) is None or local.node == declared_name
+        if syntax.with_qualifiers(node) == node
+        and ((local := find_local(view, name, node)) is None or local.node == declared_name)
     ]
 
 

@@ -36,6 +36,7 @@ from ptrfix.memo import lasting, remembered
 MAX_WRITING_PLACES = 300
 UNDECLARED = "is declared out of sight"
 CHANGING_NUMBER = "is a number that changes"
+_HOLD_NO_OBJECT = ("enumerator", "offsetof_expression", "dependent_type")
 _OF_PACK = (
     "variadic_declarator",
     "parameter_pack_expansion",
@@ -184,7 +185,7 @@ def _is_no_object(view: View, name: Node) -> bool:
         return True
     call = syntax.call_taking(name)
     holder = name.parent.type if name.parent else ""
-    if holder in ("enumerator", "offsetof_expression") or _is_declared_type(view, name):
+    if holder in _HOLD_NO_OBJECT or _is_declared_type(view, name):
         return True
     if call and syntax.callee_name(call) in ("offsetof", "__builtin_offsetof"):
         return True
