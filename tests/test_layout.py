@@ -95,6 +95,12 @@ def test_layout_changes_nothing_but_white_space(tree, argument):
     assert remarks(result) == remarks(expected)
 
 
+def test_a_macro_keeps_its_own_line(tree):
+    body = "  TRACE_POINT\n  auto *V = B.CreateLoad(Slot);\n"
+    expected = body.replace("(Slot", "(Slot->getAllocatedType(), Slot")
+    assert migrated(tree, body, "ColumnLimit: 80") == expected
+
+
 @pytest.mark.parametrize(
     ("style", "cause"),
     [("ColumnLimit: wide", "must be a number"), ("a: [", "not valid YAML"), ("80", "expected")],

@@ -1,4 +1,4 @@
-"""The variables that a macro may declare or assign, where the parser reads something else."""
+"""The variables that a macro may declare, where the parser reads something else."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,6 @@ from ptrfix.cpp.declarations import declared_by
 from ptrfix.cpp.expansion import bodies_behind
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import NAME
-from ptrfix.cpp.repair import MACRO_NAME
 from ptrfix.cpp.uncertain import statements_in_bodies
 
 # As in `FOR_EACH(Value *v, list)`.
@@ -17,14 +16,11 @@ _DECLARED_IN_ARGUMENT = re.compile(
     rb"[;{})]\s*(?:[A-Z][A-Z\d_]{2,}|\w*for_?each\w*)\s*\(\s*(?:const\s+|struct\s+)*"
     rb"[\w:]+(?:<[^;(){}]*>)?(?:\s*[*&][\s*&]*|\s+)([A-Za-z_]\w*)\s*,"
 )
-# A macro on a line of its own reads as the type of the variable that the next line assigns.
-_ASSIGNED_AFTER_MACRO = re.compile(rb"[;{}]\s*%s[ \t\r]*\n\s*([A-Za-z_]\w*)\s*=" % MACRO_NAME)
 
 
 def hidden_names(code: bytes, root: Node) -> frozenset[str]:
     """Of the expanded code of a function."""
-    patterns = (_DECLARED_IN_ARGUMENT, _ASSIGNED_AFTER_MACRO)
-    written = (name for each in patterns for name in each.findall(code, max(code.find(b"{"), 0)))
+    written = _DECLARED_IN_ARGUMENT.findall(code, max(code.find(b"{"), 0))
     return frozenset([*map(bytes.decode, written), *_declared_in_some_builds(code, root)])
 
 

@@ -20,6 +20,12 @@ _CALL_OF_NAMES = re.compile(rb"[(,]\s*+(?:\w++::)*(\w++)\s*+\([\w\s,:*&()]{2,200
 _MACRO_BEFORE_CALL = re.compile(
     rb"[;{}]\s*+(?=\w{5})(%s)\s++(\w++)\s*+\((?![^;]*\)\s*\{)" % MACRO_NAME
 )
+# What follows would else be a declarator, with the macro for its type.
+_MACRO_ON_OWN_LINE = re.compile(
+    rb"\b(%s)(?=[ \t\r]*+\n(?:\s*+%s[ \t\r]*+\n)*+[\s(*]*+(?:::)?[A-Za-z_][\w:]*+[\s)]*+[-+|.[=])"
+    % (MACRO_NAME, MACRO_NAME)
+)
+_STARTS_STATEMENT = re.compile(rb"(?:[;{})]|[^:]:|\b(?:else|do))\s*\Z")
 _ENDS_HEAD = re.compile(rb"\);?\s*\{")
 _HEAD_OF_DEFINITION = ["parameter_list", "function_declarator", "function_definition"]
 _LISTING = ("compound_statement", "case_statement")
@@ -39,6 +45,8 @@ def parse_repaired(
     `is_type` tells a class whose name is in capitals from a macro.
     """
     root = parse(code)
+    if (ended := _with_macros_ended(code, root, is_type)) != code:
+        code, root = ended, syntax.parse(ended)
     if root.has_error:
         code, root = _without_macros(*_without_gaps(code, root))
     # With a `;`, what a loop macro's arguments call stays in sight. Not every head reads well so.
@@ -60,6 +68,18 @@ def parse_repaired(
             braced[start], braced[end - 1] = b"{}"
         return min(syntax.parse(bytes(braced)), root, key=damage)
     return root
+
+
+def _with_macros_ended(code: bytes, root: Node, is_type: Callable[[str], bool]) -> bytes:
+    """A macro on a line of its own is a statement that brings its `;`."""
+    for match in _MACRO_ON_OWN_LINE.finditer(code):
+        start, end = match.span()
+        if _STARTS_STATEMENT.search(code, max(0, start - _REACH), start):
+            name = root.descendant_for_byte_range(start, end)
+            is_misread = name and (name.type == "type_identifier" or is_damaged(name))
+            if name and is_misread and syntax.function_of(name) and not is_type(match[0].decode()):
+                code = code[:end] + b";" + code[end + 1 :]
+    return code
 
 
 def _as_loop(length: int) -> bytes:
@@ -196,7 +216,7 @@ def follows_macro(code: bytes, statement: Node) -> bool:
     if not (before and statement.parent and statement.parent.type in _LISTING):
         return False
     gap = code[max(before.start_byte, before.end_byte - 2) : statement.start_byte].rstrip()
-    is_governed = gap.endswith(b")") or is_prefixed(code, statement)
+    is_governed = bool(re.search(rb"[\w)]\Z", gap)) or is_prefixed(code, statement)
     return statement.type != "compound_statement" and is_governed
 
 

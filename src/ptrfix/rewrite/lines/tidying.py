@@ -9,6 +9,7 @@ from tree_sitter import Node
 from ptrfix.cpp import syntax
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import line_end, line_start
+from ptrfix.cpp.repair import MACRO_NAME
 from ptrfix.cpp.views import View
 from ptrfix.rewrite.edits import Edit, History, Origin, Patch
 from ptrfix.rewrite.lines.aligning import (
@@ -32,6 +33,7 @@ _HOLDERS = frozenset(
 )
 _OPENING, _CLOSING = (b"(", b"[", b"{"), (b")", b"]", b"}", b",", b";", b".", b"->")
 _TOKEN = re.compile(rb"\S")
+_MACRO_ALONE = re.compile(MACRO_NAME + rb"[ \t\r]*\n")
 _SWITCH = re.compile(rb"clang-format (on|off)\b")
 
 
@@ -139,6 +141,8 @@ def _breakable_part(page: Page, statement: Node, offset: int) -> Node | None:
 def _is_breakable(page: Page, node: Node) -> bool:
     text = page.view.source[node.start_byte : node.end_byte]
     if page.view.directives_in(syntax.span(node)) or b"\\\n" in text or b"\\\r" in text:
+        return False
+    if _MACRO_ALONE.match(text):
         return False
     return not any(e.type in _HOLDERS or _is_table(page, e) for e in syntax.descendants(node))
 
