@@ -442,6 +442,7 @@ void f(IRBuilder<> &B, Frame &F) {
 struct Frame { Value *Counted[4], *Passed[4]; };
 void set(IRBuilder<> &B, Frame &F) {
   for (size_t I = 0; I < _countof(F.Counted); ++I) F.Counted[I] = B.CreateAlloca(B.getInt8Ty());
+  use(sizeof(F.Counted) / sizeof(__typeof__(F.Counted[0])));
   for (size_t I = 0; I < visit(F.Passed); ++I) F.Passed[I] = B.CreateAlloca(B.getInt8Ty());
 }
 void f(IRBuilder<> &B, Frame &F, int I) {

@@ -105,6 +105,8 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
             return _of_address(view, parent) if decays else read
         case "binary_expression":
             return _of_operand(view, node, parent, decays)
+        case "argument_list" if _is_unevaluated(view, parent.parent or parent):
+            return read
         case "argument_list" | "parameter_declaration" | "initializer_list" | "initializer_pair":
             is_address = decays and not sharing.is_passed_whole(view, node)
             return _of_address(view, node) if is_address else _of_argument(view, node)
@@ -130,6 +132,10 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)
+
+
+def _is_unevaluated(view: View, call: Node) -> bool:
+    return syntax.text(call.children[0]) in view.symbols.library.lists["unevaluated"]
 
 
 def _of_range(view: View, ranged: Node, loop: Node, decays: bool) -> Access:
@@ -318,8 +324,6 @@ def _of_address(view: View, address: Node) -> Access:
         return Access(Use.ESCAPE, address)
     habits = view.symbols.library.habits
     name = syntax.callee_name(call)
-    if name in view.symbols.library.lists["measures"] and syntax.receiver(call) is None:
-        return Access(Use.READ, call)
     is_allocator = habits.allocators.match(name) and sharing.takes_raw_memory(view, call)
     is_writer = name in habits.overwriters or habits.fillers.match(name)
     if is_writer and not (syntax.is_discarded(call) or name.startswith(habits.function_prefixes)):
