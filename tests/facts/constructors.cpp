@@ -237,3 +237,16 @@ struct Gen {
 };
 Gen *Saved;
 void Gen::save() { Saved = new Gen(*this); }
+
+// case: a-constructor-delegates-through-an-alias
+struct Gen {
+  using Self = Gen;
+  Type *Word;
+  Value *Slot = nullptr;
+  Gen(Type *T) { Word = T; }
+  Gen(const Gen &Other, Type *T) : Self(Other) { Word = T; }
+  void bind(IRBuilder<> &B, Value *Raw) { Slot = B.CreateBitCast(Raw, Word->getPointerTo()); }
+  void read(IRBuilder<> &B) {
+    B.CreateLoad(Slot); // open: `Gen::Slot`
+  }
+};

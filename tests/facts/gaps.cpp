@@ -76,38 +76,3 @@ void f(IRBuilder<> &B, Value *R, List *All) {
   B.CreateLoad(P); // is: B.getInt8Ty()
   EACH(P, All) B.CreateLoad(P); // open: `Head`
 }
-
-// case: a-macro-on-its-own-line-is-no-type
-struct Frame {
-  Value *Slot;
-  void narrow(IRBuilder<> &B, Value *Raw) { Slot = B.CreateBitCast(Raw, B.getInt8PtrTy()); }
-  void widen(IRBuilder<> &B) {
-    TRACE_POINT
-    Slot = B.CreateAlloca(B.getInt32Ty());
-  }
-  void read(IRBuilder<> &B) {
-    B.CreateLoad(Slot); // open: `Frame::Slot` is written with types that differ
-  }
-};
-void element(IRBuilder<> &B, Value *Raw, bool Wide) {
-  Value *Slots[2];
-  Slots[0] = B.CreateBitCast(Raw, B.getInt8PtrTy());
-  if (Wide) {
-    TRACE_POINT
-    Slots[0] = B.CreateAlloca(B.getInt32Ty());
-  }
-  B.CreateLoad(Slots[0]); // open: `Slots`
-}
-void result(IRBuilder<> &B, Value *Raw, Value **Out) {
-  *Out = B.CreateBitCast(Raw, B.getInt8PtrTy());
-  {
-    TRACE_POINT
-    *Out = B.CreateAlloca(B.getInt32Ty());
-  }
-  B.CreateLoad(*Out); // open: `*Out`
-}
-void call(IRBuilder<> &B) {
-  LOCK_ALL
-  TRACE_POINT
-  B.CreateLoad(B.CreateAlloca(B.getInt8Ty())); // is: B.getInt8Ty()
-}

@@ -87,3 +87,29 @@ void f(IRBuilder<> &B, Value *Other) {
   set({P}, Other);
   B.CreateLoad(P); // open: `P` may be changed
 }
+
+// case: an-alias-or-a-constructor-hides-a-reference
+using Lent = Value *&;
+struct Handle { Value *&Held; Handle(Value *&V) : Held(V) {} };
+void set(Handle);
+void pick(Value *&);
+Value *Current;
+Handle current() { return Current; }
+void start(IRBuilder<> &B, Value *Raw) { Current = B.CreateBitCast(Raw, B.getInt8PtrTy()); }
+void returned(IRBuilder<> &B) {
+  B.CreateLoad(Current); // open: `Current` may be changed
+}
+void local(IRBuilder<> &B, Value *Raw) {
+  Value *Passed = B.CreateBitCast(Raw, B.getInt8PtrTy());
+  Value *Kept = Passed, *Cast = Passed, *Given = Passed;
+  set(Passed);
+  Handle Keeper = Kept;
+  Keeper.Held = Raw;
+  pick((Lent)Cast);
+  auto Replace = [Raw](Lent V) { V = Raw; };
+  Replace(Given);
+  B.CreateLoad(Passed); // open: `Passed`
+  B.CreateLoad(Kept); // open: `Kept`
+  B.CreateLoad(Cast); // open: `Cast`
+  B.CreateLoad(Given); // open: `Given`
+}

@@ -283,3 +283,17 @@ void f(IRBuilder<> &B, Copier &Both, Scanner &One, Value *R) {
   B.CreateLoad(Both.slot(B, R)); // open:
   B.CreateLoad(One.slot(B, R)); // is: One.Item
 }
+
+// case: a-static-function-is-declared-in-another-part-of-a-unity-build
+#include "declares.cpp"
+#include "defines.cpp"
+// file: declares.cpp
+static void read(IRBuilder<> &B, Value *P);
+// file: defines.cpp
+static void read(IRBuilder<> &B, Value *P) {
+  B.CreateLoad(P); // open: may be declared in a source file
+}
+void f(IRBuilder<> &B, Value *Raw) {
+  read(B, B.CreateBitCast(Raw, B.getInt8PtrTy()));
+  read(B, B.CreateBitCast(Raw, B.getInt64Ty()->getPointerTo()));
+}

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, repair, sharing, syntax, uncertain
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.enums import enumerations_of
+from ptrfix.cpp.inference import resolve_at, type_of
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.scopes import find_local, is_parameter, lambdas_between
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
@@ -100,7 +101,8 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
         case "comma_expression":
             return _of_value(view, parent, decays) if syntax.is_field(node, "right") else read
         case "cast_expression":
-            if "&" in syntax.text(parent.children[1]):
+            written = syntax.text(parent.children[1])
+            if "&" in written or calls.binds(view, resolve_at(view, parse_type(written), parent)):
                 return Access(Use.ESCAPE, parent)
             return _of_address(view, parent) if decays else read
         case "binary_expression":
@@ -322,6 +324,14 @@ def _of_address(view: View, address: Node) -> Access:
     call = syntax.call_taking(address)
     if call is None or call.type not in ("call_expression", "new_expression"):
         return Access(Use.ESCAPE, address)
+    if call.type == "new_expression" and address.parent == call.child_by_field_name("placement"):
+        return Access(Use.CHANGE if syntax.is_discarded(call) else Use.ESCAPE, call)
+    made = calls.constructed_type(view, call) if call.type == "call_expression" else None
+    is_cast = made is not None and made.pointers
+    return _of_address(view, call) if is_cast else _of_address_given(view, address, call)
+
+
+def _of_address_given(view: View, address: Node, call: Node) -> Access:
     habits = view.symbols.library.habits
     name = syntax.callee_name(call)
     is_allocator = habits.allocators.match(name) and sharing.takes_raw_memory(view, call)
@@ -357,6 +367,8 @@ def _of_operand(view: View, node: Node, operation: Node, decays: bool) -> Access
     operator = syntax.operator(operation)
     if decays and operator in ("+", "-"):
         return _of_address(view, operation)
+    if operator == "&" and syntax.is_field(node, "right") and _may_be_cast(view, node, operation):
+        return _of_address(view, operation)
     if calls.is_c(view) or operator in ("&&", "||", "and", "or"):
         return Access(Use.READ, operation)
     types = [type_of(view, each) for each in operation.named_children]
@@ -364,6 +376,18 @@ def _of_operand(view: View, node: Node, operation: Node, decays: bool) -> Access
     is_extraction = operator == ">>" and not (types[0] and types[0].is_builtin)
     is_target = is_extraction and syntax.is_field(node, "right")
     return Access(Use.ESCAPE if is_overloaded or is_target else Use.READ, operation)
+
+
+def _may_be_cast(view: View, operand: Node, operation: Node) -> bool:
+    """The grammar reads `(T)&x` and `OUT &x` as a bitwise and."""
+    if (held := type_of(view, operand)) and held.pointers:
+        return True
+    left = operation.children[0]
+    while left.type not in ("parenthesized_expression", "call_expression") and left.child_count:
+        left = left.children[-1]
+    name = left.named_children[0] if left.type == "parenthesized_expression" else left
+    is_named = name != left and name.type in syntax.NAMES
+    return is_named and type_of(view, name) is None and not enumerations_of(view, name)
 
 
 def _of_argument(view: View, argument: Node) -> Access:

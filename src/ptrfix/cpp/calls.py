@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import repair, search, syntax
 from ptrfix.cpp.classes import constructors
-from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.declarations import Declaration, Kind, parameter_type
 from ptrfix.cpp.inference import (
     called_class,
     callee,
@@ -204,7 +204,9 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
         declarator = local.value.child_by_field_name("declarator") if local.value else None
         listed = declarator.child_by_field_name("parameters") if declarator else None
         taking = listed.named_children[index : index + 1] if listed else []
-        return is_braced or not taking or "&" in syntax.text(taking[0])
+        if is_braced or not taking or "&" in syntax.text(taking[0]):
+            return True
+        return binds(view, resolve_at(view, parameter_type(taking[0]), call))
     overloads = overloads_of(view, call) or _namesakes(view, call)
     if not overloads:
         is_generic = method_at(view, call).scope.generics
@@ -232,6 +234,25 @@ def may_construct_from_reference(
     declared = constructors(*defined) if defined and not defined[1].generics else []
     overloads = [each for each in declared if each.signature.accepts(listed.named_child_count)]
     return not overloads or any(_takes_reference(view, e, index, is_braced) for e in overloads)
+
+
+def binds(view: View, target: CppType | None) -> bool:
+    """Whether what is converted to this type can be changed through the result."""
+    return target is not None and (target.reference or _converts_by_reference(view, target))
+
+
+@remembered
+def _converts_by_reference(view: View, target: CppType) -> bool:
+    """A writable view does, and so does a class with a constructor such as `Ref(Value *&)`."""
+    if target.name in view.symbols.library.habits.writable_views:
+        return True
+    defined = view.symbols.definition(target.name) if is_project_class(view, target) else None
+    for each in constructors(*defined) if defined else ():
+        first = next(iter(each.signature.parameters), None) if each.signature.accepts(1) else None
+        meant = first and (view.symbols.resolve_in(first, each, None) or first)
+        if meant and meant.reference and (meant.pointers or (meant.is_builtin and not meant.const)):
+            return True
+    return False
 
 
 def _is_builder_method(view: View, name: str) -> bool:
@@ -265,7 +286,7 @@ def _takes_reference(view: View, overload: Declaration, index: int, is_braced: b
     if (parameter := parameters[min(index, len(parameters) - 1)]) is None:
         return True
     meant = view.symbols.resolve_in(parameter, overload, None)
-    if (meant or parameter).name in view.symbols.library.habits.writable_views:
+    if _converts_by_reference(view, meant or parameter):
         return True
     if is_braced:
         return not is_described(view, meant)

@@ -14,7 +14,7 @@ from ptrfix.cpp.expansion import Expander
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.hidden_names import hidden_names, words_behind
 from ptrfix.cpp.lexing import Directive, Span
-from ptrfix.cpp.search import may_name_type
+from ptrfix.cpp.search import names_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
@@ -209,7 +209,7 @@ def _body(
     expansion = expander.expand(code, span.start)
     lexing.check_nesting(expansion.code)
     called = [each.start(1) for each in _INNER_CALL.finditer(expansion.code)]
-    is_type = partial(may_name_type, unit.symbols.includes)
+    is_type = partial(names_type, unit.symbols.includes)
     root = repair.parse_repaired(expansion.code, called, is_type=is_type)
     file = unit.file
     view = View(

@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.graph import Graph, Guard
-from ptrfix.cpp.repair import MACRO_NAME, follows_macro, lacks_semicolon
+from ptrfix.cpp.lexing import MACRO_NAME
+from ptrfix.cpp.repair import follows_macro, lacks_semicolon
 
 _AND, _OR, _NOT = ("&&", "and"), ("||", "or"), ("!", "not")
 _ACTS = frozenset(

@@ -2,32 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import misreads, syntax
 from ptrfix.cpp.gaps import gaps_in
-from ptrfix.cpp.lexing import Span, closing_bracket
+from ptrfix.cpp.lexing import MACRO_NAME, Span, closing_bracket
 
-MACRO_NAME = rb"(?:[A-Z][A-Z\d_]{2,}+|[A-Z][a-z]++_[A-Z\d_]{3,}+)\b"
 _MACRO = re.compile(rb"\b(?:%s|__\w+|PRI[a-zX]\w+)(\s*\()?" % MACRO_NAME)
 _STARTS_DECLARATION = re.compile(rb"\s*(?!const\b)[A-Za-z_][\w:]*\s*[\w*&<(:{]")
 _STARTS_NEXT_LINE = re.compile(rb"[ \t\r]*\n\s*[\w}]")
 _ENDS_DECLARATOR = re.compile(rb"\s*(?:[;={]|const\b|override\b)")
 _STATEMENT_KEYWORD = re.compile(rb";|^\s*(?:for|if|while)\b")
-_CALL_OF_NAMES = re.compile(rb"[(,]\s*+(?:\w++::)*(\w++)\s*+\([\w\s,:*&()]{2,200}+;")
-_MACRO_BEFORE_CALL = re.compile(
-    rb"[;{}]\s*+(?=\w{5})(%s)\s++(\w++)\s*+\((?![^;]*\)\s*\{)" % MACRO_NAME
-)
-# What follows would else be a declarator, with the macro for its type.
-_MACRO_ON_OWN_LINE = re.compile(
-    rb"\b(%s)(?=[ \t\r]*+\n(?:\s*+%s[ \t\r]*+\n)*+[\s(*]*+(?:::)?[A-Za-z_][\w:]*+[\s)]*+[-+|.[=])"
-    % (MACRO_NAME, MACRO_NAME)
-)
-_STARTS_STATEMENT = re.compile(rb"(?:[;{})]|[^:]:|\b(?:else|do))\s*\Z")
-_ENDS_HEAD = re.compile(rb"\);?\s*\{")
-_HEAD_OF_DEFINITION = ["parameter_list", "function_declarator", "function_definition"]
 _LISTING = ("compound_statement", "case_statement")
 _MAX_ATTEMPTS = 24
 _MAX_WASTED_BYTES = 200_000  # parsed for repairs that did not help
@@ -38,30 +24,31 @@ def parse_repaired(
     code: bytes,
     called: Iterable[int] = (),
     parse: Callable[[bytes], Node] = syntax.parse,
-    is_type: Callable[[str], bool] = lambda _: False,
+    is_type: misreads.IsType = lambda _: False,
 ) -> Node:
     """Parse `code`. The names at the offsets `called` are those of functions, not of types.
 
     `is_type` tells a class whose name is in capitals from a macro.
     """
     root = parse(code)
-    if (ended := _with_macros_ended(code, root, is_type)) != code:
-        code, root = ended, syntax.parse(ended)
+    if places := list(misreads.stand_ins(code, root, is_type)):
+        code = _replaced(code, places)
+        root = syntax.parse(code)
     if root.has_error:
         code, root = _without_macros(*_without_gaps(code, root))
     # With a `;`, what a loop macro's arguments call stays in sight. Not every head reads well so.
     for may_keep in (True, False):
-        if heads := list(_loops_misread(code, root)):
+        if heads := list(misreads.loop_heads(code, root)):
             code = _with_loops(code, heads, may_keep)
             root = syntax.parse(code)
         else:
             break
-    macros = _macros_before_calls(code, root)
+    macros = misreads.macros_before_calls(code, root)
     if prefixes := [e for e in macros if not is_type(code[slice(*e)].decode("latin-1"))]:
         code = _with_loops(code, prefixes, may_keep=False)
         root = syntax.parse(code)
-    called = (*called, *_called_in_blocks(code, root))
-    if misread := {each for offset in called if (each := _arguments_misread(root, offset))}:
+    called = (*called, *misreads.called_in_blocks(code, root))
+    if misread := {each for offset in called if (each := misreads.arguments_of(root, offset))}:
         # The grammar takes `T x(A::f(y));` for a function's declaration, but not with braces.
         braced = bytearray(code)
         for start, end in misread:
@@ -70,45 +57,9 @@ def parse_repaired(
     return root
 
 
-def _with_macros_ended(code: bytes, root: Node, is_type: Callable[[str], bool]) -> bytes:
-    """A macro on a line of its own is a statement that brings its `;`."""
-    for match in _MACRO_ON_OWN_LINE.finditer(code):
-        start, end = match.span()
-        if _STARTS_STATEMENT.search(code, max(0, start - _REACH), start):
-            name = root.descendant_for_byte_range(start, end)
-            is_misread = name and (name.type == "type_identifier" or is_damaged(name))
-            if name and is_misread and syntax.function_of(name) and not is_type(match[0].decode()):
-                code = code[:end] + b";" + code[end + 1 :]
-    return code
-
-
 def _as_loop(length: int) -> bytes:
     """A loop macro reads well as an `if`. What it names lies in the condition, and so escapes."""
     return b"if(1".ljust(length - 1) + b")"
-
-
-def _loops_misread(code: bytes, root: Node) -> Iterator[Span]:
-    """In a block, the grammar takes the macro in `each(a, b) {...}` for a function's heading."""
-    for at in (each.start() for each in _ENDS_HEAD.finditer(code)):
-        closing = root.descendant_for_byte_range(at, at + 1)
-        around = list(islice(syntax.ancestors(closing), 4)) if closing else []
-        if [each.type for each in around[:3]] != _HEAD_OF_DEFINITION or len(around) < 4:
-            continue
-        _, head, function, holder = around
-        is_local = syntax.function_of(function) and holder.type != "field_declaration_list"
-        has_room = head.end_byte - head.start_byte >= len(_as_loop(0))
-        if is_local and has_room and head.children[0].child_count == 0:
-            yield syntax.span(head)
-
-
-def _macros_before_calls(code: bytes, root: Node) -> Iterator[Span]:
-    """`IF_TRACED f(x);` reads as a declaration, but of a variable that nothing uses."""
-    for match in _MACRO_BEFORE_CALL.finditer(code):
-        macro = root.descendant_for_byte_range(*match.span(1))
-        is_misread = macro is not None and macro.type == "type_identifier"
-        is_used = re.search(rb"\b%s\b(?!\s*\()" % match[2], code[match.end() :])
-        if macro and is_misread and not is_used and syntax.function_of(macro):
-            yield syntax.span(macro)
 
 
 def _with_loops(code: bytes, heads: list[Span], may_keep: bool) -> bytes:
@@ -122,39 +73,19 @@ def _with_loops(code: bytes, heads: list[Span], may_keep: bool) -> bytes:
     return bytes(repaired)
 
 
-def _called_in_blocks(code: bytes, root: Node) -> Iterator[int]:
-    """No block declares a function that takes a function, so `f` in `T x(f(y));` is called."""
-    for at in (each.start(1) for each in _CALL_OF_NAMES.finditer(code)):
-        name = root.descendant_for_byte_range(at, at + 1)
-        if name and name.type == "type_identifier" and syntax.function_of(name):
-            yield at
-
-
-def _arguments_misread(root: Node, offset: int) -> Span | None:
-    name = root.descendant_for_byte_range(offset, offset + 1)
-    if name is None or name.type != "type_identifier":
-        return None
-    outer = syntax.with_qualifiers(name).parent
-    if outer is None or outer.type != "parameter_declaration" or outer.parent is None:
-        return None
-    is_called = syntax.text(outer.children[-1]).startswith("(")
-    return syntax.span(outer.parent) if is_called and _may_initialise(outer.parent) else None
-
-
-def _may_initialise(listed: Node) -> bool:
-    """The parameters of a definition, a lambda or a member are what they seem."""
-    holder = next((e for e in syntax.ancestors(listed) if "declarator" not in e.type), None)
-    return holder is not None and holder.type == "declaration"
-
-
 def _without_gaps(code: bytes, root: Node) -> tuple[bytes, Node]:
     for places in gaps_in(code):
-        repaired = bytearray(code)
-        for start, end, stand_in in places:
-            repaired[start:end] = stand_in
-        if damage(candidate := syntax.parse(bytes(repaired))) < damage(root):
-            code, root = bytes(repaired), candidate
+        repaired = _replaced(code, places)
+        if damage(candidate := syntax.parse(repaired)) < damage(root):
+            code, root = repaired, candidate
     return code, root
+
+
+def _replaced(code: bytes, places: Iterable[misreads.StandIn]) -> bytes:
+    repaired = bytearray(code)
+    for start, end, stand_in in places:
+        repaired[start:end] = stand_in
+    return bytes(repaired)
 
 
 def _without_macros(code: bytes, root: Node) -> tuple[bytes, Node]:

@@ -19,6 +19,10 @@ _BEFORE_DEFINED_TYPE = re.compile(
     rb"\s*(?:\w+::)*$"
 )
 _AFTER_DEFINED_TYPE = re.compile(rb"(?:<[^;{}()]*>)?\s*(?:final\b|[{=;]|:(?!:)|/[/*])")
+_DEFINES_TYPE = (
+    rb"\b(?:class|struct|union|enum|using|typename)\s+(?:\w+\s+)?NAME\b"
+    rb"|(?:\btypedef\b[^;{}]*\b|\}[ \t]*)NAME\s*[;,[)]"
+)
 # The last alternative is an attribute macro.
 _AFTER_DECLARED_NAME = re.compile(rb"\s*(?:[;=,({\[_]|:(?!:)|[A-Z]+_[A-Z_]+\b)")
 _BASE_CLAUSE = re.compile(rb"\b(?:class|struct)\b[^;{}()]*[^:]:(?!:)[^;{}()]*$")
@@ -39,8 +43,12 @@ def may_define(file: SourceFile, name: str) -> bool:
     )
 
 
-def may_name_type(includes: Includes, name: str) -> bool:
-    return any(may_define(each, name) for each in includes.mentioning(name))
+@remembered
+def names_type(includes: Includes, name: str) -> bool:
+    """In any scope, by the text alone."""
+    defines = re.compile(_DEFINES_TYPE.replace(b"NAME", re.escape(name.encode("latin-1"))))
+    files = (each for each in includes.mentioning(name) if may_define(each, name))
+    return any(defines.search(each.masked) for each in files)
 
 
 @remembered

@@ -95,7 +95,7 @@ def declares_reference(view: View, declaration: Node) -> bool:
     if declarator.type != "identifier":
         return False
     declared = resolve_at(view, parse_type(syntax.text(specifier)), specifier)
-    return declared is not None and (declared.reference or calls.is_view(view, declared))
+    return calls.binds(view, declared) or calls.is_view(view, declared)
 
 
 def returns_reference(view: View, statement: Node) -> bool:
@@ -107,8 +107,7 @@ def returns_reference(view: View, statement: Node) -> bool:
     result = text.partition("->")[2] or (syntax.text(leading) if leading else "")
     if "&" in text.partition("(")[0] + result.rpartition(">")[2] or "decltype" in result:
         return True
-    declared = resolve_at(view, parse_type(result), statement)
-    return declared is not None and declared.reference
+    return calls.binds(view, resolve_at(view, parse_type(result), statement))
 
 
 def keeps_address(view: View, call: Node, address: Node) -> bool:

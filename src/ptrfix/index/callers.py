@@ -84,6 +84,8 @@ def callers_of(project: Index, function: Function) -> Callers:
             other = signature_of(declared)
             if signature.may_be(other) and _is_same_entity(declared, function):
                 declarations.append(declared)
+            elif signature.may_be(other) and _may_be_compiled_with(function, body):
+                obstacle = "may be declared in a source file that is compiled with its own"
             elif other.owner == signature.owner:
                 overloads.append(declared)
             elif signature.owner and has_word(head_of(declared), "friend"):
@@ -128,6 +130,11 @@ def _sees(project: Index, path: str, function: Function) -> bool:
     return path in files_compiled_with(project, home)
 
 
+def _may_be_compiled_with(function: Function, mentioning: Body) -> bool:
+    """`_sees` has ruled out all other source files."""
+    return is_static(function) and SOURCE_FILE.search(mentioning.path) is not None
+
+
 def _is_same_entity(one: Function, other: Function) -> bool:
     return is_linked(one, other.body) and is_linked(other, one.body)
 
@@ -151,8 +158,7 @@ def _calls(body: Body, call: Node, function: Function, signature: Signature) -> 
         holder = called_class(view, call)
         return False if holder and _is_unrelated(view, holder, signature.owner) else None
     if not is_linked(function, body) or _has_own(body, call, function, signature):
-        # Another source file gets this far only if it may be compiled with the function's.
-        return None if is_static(function) and SOURCE_FILE.search(body.path) else False
+        return None if _may_be_compiled_with(function, body) else False
     fits = [signature.may_be(each) for each in meant]
     if not any(fits):
         return None if any(_may_be_misread(view, signature, each) for each in meant) else False

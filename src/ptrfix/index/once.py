@@ -3,13 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from tree_sitter import Node
+
 from ptrfix.cpp import syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import Symbols
+from ptrfix.cpp.symbols import Symbols, path_of
+from ptrfix.cpp.types import parse_type
+from ptrfix.cpp.views import View
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function
 from ptrfix.index.project import Index, Mention
@@ -101,5 +106,10 @@ def _starts(act: Mention, cell: Cell) -> bool:
     return (
         is_own
         and name == (cell.owner or "").rpartition("::")[2]
-        and all(syntax.text(syntax.last_name(each.children[0])) != name for each in listed)
+        and not any(_names_class(act.body.view, each.children[0], name) for each in listed)
     )
+
+
+def _names_class(view: View, written: Node, name: str) -> bool:
+    meant = resolve_at(view, parse_type(syntax.text(written)), written)
+    return name in (syntax.text(syntax.last_name(written)), meant and path_of(meant.name)[-1])

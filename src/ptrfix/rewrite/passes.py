@@ -13,7 +13,7 @@ from tree_sitter import Node
 from ptrfix.cpp import repair, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.search import may_name_type
+from ptrfix.cpp.search import names_type
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.views import View, read_views
 from ptrfix.rewrite.candidates import Excerpt, Hit, Search
@@ -127,7 +127,7 @@ class Rewriter:
     def _read(self, excerpt: Excerpt, offset: int, parser: Reparser) -> _Reading:
         source, masked, hits = excerpt
         called = [hit.span.start for hit in hits]
-        is_type = partial(may_name_type, self.symbols.includes)
+        is_type = partial(names_type, self.symbols.includes)
         parse = partial(repair.parse_repaired, called=called, parse=parser.parse, is_type=is_type)
         views = read_views(self.symbols, source, masked, offset, parse, self.judge.guards.releases)
         _check_depth(views, hits)

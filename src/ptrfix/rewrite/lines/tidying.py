@@ -8,8 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import line_end, line_start
-from ptrfix.cpp.repair import MACRO_NAME
+from ptrfix.cpp.lexing import MACRO_NAME, line_end, line_start
 from ptrfix.cpp.views import View
 from ptrfix.rewrite.edits import Edit, History, Origin, Patch
 from ptrfix.rewrite.lines.aligning import (
