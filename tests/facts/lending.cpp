@@ -113,3 +113,31 @@ void local(IRBuilder<> &B, Value *Raw) {
   B.CreateLoad(Cast); // open: `Cast`
   B.CreateLoad(Given); // open: `Given`
 }
+
+// case: a-library-makes-the-object-that-keeps-a-reference
+struct Handle { Handle(); Handle(Value *&V); };
+struct Heir : Handle { using Handle::Handle; };
+template <class T> struct Out { Out(T &V); };
+struct Copy { Copy(Value *V); };
+void inherit(Heir);
+void generic(Out<Value *>);
+void f(IRBuilder<> &B, Value *Raw, std::vector<Handle> &Handles, std::vector<Copy> &Copies) {
+  Value *P = B.CreateBitCast(Raw, B.getInt8PtrTy());
+  Value *Owned = P, *Placed = P, *Pushed = P, *Assigned = P, *Inherited = P, *Generic = P;
+  auto Guard = std::make_unique<SaveAndRestore<Value *>>(Owned, Raw);
+  std::optional<SaveAndRestore<Value *>> Maybe;
+  Maybe.emplace(Placed, Raw);
+  Handles.push_back(Pushed);
+  Handle Later;
+  Later = Assigned;
+  inherit(Inherited);
+  generic(Generic);
+  Copies.emplace_back(P);
+  B.CreateLoad(Owned); // open: `Owned`
+  B.CreateLoad(Placed); // open: `Placed`
+  B.CreateLoad(Pushed); // open: `Pushed`
+  B.CreateLoad(Assigned); // open: `Assigned`
+  B.CreateLoad(Inherited); // open: `Inherited`
+  B.CreateLoad(Generic); // open: `Generic`
+  B.CreateLoad(P); // is: B.getInt8Ty()
+}

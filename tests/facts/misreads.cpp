@@ -141,3 +141,77 @@ void call(IRBuilder<> &B) {
   TRACE_POINT
   B.CreateLoad(B.CreateAlloca(B.getInt8Ty())); // is: B.getInt8Ty()
 }
+
+// case: a-negated-increment-changes-its-variable
+void f(IRBuilder<> &B, Value *Raw, unsigned Bits) {
+  Value *P = B.CreateBitCast(Raw, B.getIntNTy(Bits)->getPointerTo());
+  if (!Bits--)
+    return;
+  B.CreateLoad(P); // travels: local
+}
+
+// case: any-constant-may-be-a-template-argument
+constexpr bool Fast = true, Safe = false;
+struct Gen {
+  IRBuilder<> &B;
+  template <int Steps> void advance(Value *&P);
+  template <bool Volatile> void read(Value *P) {
+    B.CreateLoad(P); // open: has a call that reads as a comparison
+  }
+};
+void f(IRBuilder<> &B, Gen &G, Value *Raw) {
+  Value *Negated = B.CreateBitCast(Raw, B.getInt8PtrTy()), *Sized = Negated, *Named = Negated;
+  G.read<Fast>(Negated);
+  G.read<Fast && !Safe>(Raw);
+  G.advance<!Fast>(Negated);
+  G.advance<sizeof(int)>(Sized);
+  G.Gen::advance<1 << 2>(Named);
+  B.CreateLoad(Negated); // open: `Negated` may be changed
+  B.CreateLoad(Sized); // open: `Sized` may be changed
+  B.CreateLoad(Named); // open: `Named` may be changed
+}
+struct Range { unsigned Low; };
+void compared(IRBuilder<> &B, Value *Raw, Range R, unsigned Bits, unsigned Most) {
+  Value *P = B.CreateBitCast(Raw, B.getIntNTy(Bits)->getPointerTo());
+  if (R.Low < Most and ++Bits > (Most + 1))
+    B.CreateLoad(P); // travels: local
+}
+
+// case: a-jump-or-a-qualified-call-follows-a-macro
+namespace cg {
+void read(IRBuilder<> &B, Value *P) {
+  B.CreateLoad(P); // travels: parameter
+}
+}
+void f(IRBuilder<> &B, Value *Raw, int Count) {
+  Value *Narrow = B.CreateBitCast(Raw, B.getInt8PtrTy()), *P = Narrow;
+  Value *Wide = B.CreateBitCast(Raw, B.getInt64Ty()->getPointerTo());
+  cg::read(B, Narrow);
+  TRACE_POINT
+  cg::read(B, Wide);
+  while (Count--) {
+    P = Wide;
+    if (Count == 3) {
+      TRACE_POINT
+      break;
+    }
+    P = Narrow;
+  }
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-call-that-reads-as-a-declaration-is-made
+Type *Word;
+bool set(Type *New) { return Word = New; }
+template <class Tag> int set_as(Type *New) { return set(New); }
+struct Result { Result(int); };
+void after_a_condition(IRBuilder<> &B, Value *Raw, Type *New, bool Changes) {
+  Value *P = B.CreateBitCast(Raw, Word->getPointerTo());
+  Changes && set(New);
+  B.CreateLoad(P); // travels: local
+}
+void in_an_initialiser(IRBuilder<> &B, Value *Raw, Type *New) {
+  Value *P = B.CreateBitCast(Raw, Word->getPointerTo());
+  Result Done(set_as<long>(New));
+  B.CreateLoad(P); // travels: local
+}

@@ -37,7 +37,7 @@ _MENTIONS = frozenset(
 )
 _TIES = ("tie", "std::tie")
 _READING = frozenset(
-    {"expression_statement", "condition_clause", "unary_expression", "sizeof_expression"}
+    {"expression_statement", "condition_clause", "sizeof_expression"}
     | {"decltype", "case_statement", "for_statement", "if_statement"}
     | {"array_declarator", "new_declarator", "do_statement", "while_statement", "throw_statement"}
     | {"switch_statement", "lambda_capture_specifier", "template_argument_list", "call_expression"}
@@ -85,6 +85,9 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
             return Access(Use.ESCAPE if is_kept else Use.CHANGE, parent)  # `++x` is `x` itself
         case "update_expression" | "delete_expression":
             return Access(Use.CHANGE, parent)
+        case "unary_expression":
+            user = next(each for each in syntax.ancestors(node) if each.type != parent.type)
+            return Access(Use.CHANGE, user) if user.type == "update_expression" else read
         case "pointer_expression" if operator == "&":
             return _of_address(view, parent)
         case "pointer_expression":
@@ -131,6 +134,8 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
             return copied
         case "subscript_argument_list":
             return copied  # `0[a]` is `a[0]`
+        case "assignment_expression" if calls.converts_by_reference(view, type_of(view, parent)):
+            return Access(Use.ESCAPE, parent)
         case "assignment_expression" | "conditional_expression":
             return read if syntax.is_field(node, "condition") else copied
     return read if parent.type in _READING else Access(Use.ESCAPE, parent)
@@ -386,7 +391,7 @@ def _may_be_cast(view: View, operand: Node, operation: Node) -> bool:
     while left.type not in ("parenthesized_expression", "call_expression") and left.child_count:
         left = left.children[-1]
     name = left.named_children[0] if left.type == "parenthesized_expression" else left
-    is_named = name != left and name.type in syntax.NAMES
+    is_named = name != left and name.type in syntax.TYPES_READ_AS_NAMES
     return is_named and type_of(view, name) is None and not enumerations_of(view, name)
 
 
@@ -419,6 +424,7 @@ def _of_argument(view: View, argument: Node) -> Access:
             return Access(Use.CHANGE, taker.parent or taker)
         index = listed.named_children.index(argument)
         is_bound = calls.may_bind_reference(view, taker, index, is_braced=is_braced)
+        is_bound = is_bound or sharing.is_forwarded_by_reference(view, taker, index)
         return Access(Use.ESCAPE if is_bound else Use.READ, taker)
     is_made_here = listed.type in ("argument_list", "parameter_list", "initializer_list")
     made = taker if is_made_here else listed

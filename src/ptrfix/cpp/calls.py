@@ -238,21 +238,31 @@ def may_construct_from_reference(
 
 def binds(view: View, target: CppType | None) -> bool:
     """Whether what is converted to this type can be changed through the result."""
-    return target is not None and (target.reference or _converts_by_reference(view, target))
+    return target is not None and (target.reference or converts_by_reference(view, target))
 
 
 @remembered
-def _converts_by_reference(view: View, target: CppType) -> bool:
-    """A writable view does, and so does a class with a constructor such as `Ref(Value *&)`."""
+def converts_by_reference(view: View, target: CppType | None) -> bool:
+    """As a writable view, a tuple of references or a class with `Ref(Value *&)` does."""
+    if target is None or target.pointers:
+        return False
     if target.name in view.symbols.library.habits.writable_views:
         return True
-    defined = view.symbols.definition(target.name) if is_project_class(view, target) else None
-    for each in constructors(*defined) if defined else ():
-        first = next(iter(each.signature.parameters), None) if each.signature.accepts(1) else None
-        meant = first and (view.symbols.resolve_in(first, each, None) or first)
-        if meant and meant.reference and (meant.pointers or (meant.is_builtin and not meant.const)):
-            return True
-    return False
+    if is_tuple(target):
+        return any(each and each.reference for each in target.arguments)
+    lineage = view.symbols.lineage(target) if is_project_class(view, target) else ()
+    classes = filter(None, (view.symbols.definition(each.name) for each in lineage))
+    return any(_keeps_operand(view, each) for one in classes for each in constructors(*one))
+
+
+def _keeps_operand(view: View, constructor: Declaration) -> bool:
+    """Whether it converts a pointer or a number that it takes by reference."""
+    signature = constructor.signature
+    first = next(iter(signature.parameters), None) if signature.accepts(1) else None
+    meant = first and (view.symbols.resolve_in(first, constructor, None) or first)
+    if meant is None or not meant.reference:
+        return False
+    return bool(meant.pointers) or not (meant.const or (meant.resolved and not meant.is_builtin))
 
 
 def _is_builder_method(view: View, name: str) -> bool:
@@ -286,7 +296,7 @@ def _takes_reference(view: View, overload: Declaration, index: int, is_braced: b
     if (parameter := parameters[min(index, len(parameters) - 1)]) is None:
         return True
     meant = view.symbols.resolve_in(parameter, overload, None)
-    if _converts_by_reference(view, meant or parameter):
+    if converts_by_reference(view, meant or parameter):
         return True
     if is_braced:
         return not is_described(view, meant)

@@ -349,8 +349,10 @@ def _any_memory(body: Body, target: Node) -> Cell:
 
 
 def _targets(body: Body, node: Node) -> Iterator[Node]:
-    if node.type in ("assignment_expression", "update_expression", "delete_expression"):
+    if node.type in ("assignment_expression", "delete_expression"):
         yield node.named_children[0]
+    elif node.type == "update_expression":
+        yield syntax.updated_by(node)
     elif node.type == "call_expression":
         receiver = syntax.receiver(node)
         for operand in filter(None, (receiver, *syntax.arguments(node))):

@@ -178,7 +178,7 @@ def _misread_as_product(statement: Node) -> Iterator[Declaration]:
     symbols = symbol.type
     while right.type == "pointer_expression":
         symbols, right = symbols + syntax.operator(right), right.children[-1]
-    if left.type in syntax.NAMES and right.type == "call_expression":
+    if left.type in syntax.TYPES_READ_AS_NAMES and right.type == "call_expression":
         name, arguments = right.children[0], right.children[-1]
         written = parse_type(syntax.text(left) + symbols)
         yield Declaration(syntax.text(name), Kind.VARIABLE, written, node=name, value=arguments)

@@ -13,7 +13,9 @@ from ptrfix.cpp.lexing import MACRO_NAME, Span, line_start
 IsType: TypeAlias = Callable[[str], bool]
 StandIn: TypeAlias = tuple[int, int, bytes]  # of the same length
 
-_CALL_OF_NAMES = re.compile(rb"[(,]\s*+(?:\w++::)*(\w++)\s*+\([\w\s,:*&()]{2,200}+;")
+_CALL_OF_NAMES = re.compile(
+    rb"[(,]\s*+(?:\w++::)*(\w++)(?:<[\w\s,:*]*+>)?\s*+\([\w\s,:*&()]{2,200}+;"
+)
 _MACRO_BEFORE_CALL = re.compile(
     rb"[;{}]\s*+(?=\w{5})(%s)\s++(\w++)\s*+\((?![^;]*\)\s*\{)" % MACRO_NAME
 )
@@ -22,12 +24,17 @@ _HEAD_OF_DEFINITION = ["parameter_list", "function_declarator", "function_defini
 # At the start of a statement, words that each end a line, and then what reads as a declarator.
 _WORDS_ON_OWN_LINES = re.compile(
     rb"(?:[;{})]|:(?<!::)|else|do)\s*+((?:[A-Za-z_]\w*+[ \t\r]*+\n\s*+)+)"
-    rb"[\s(*]*+(?:::)?[A-Za-z_][\w:]*+[\s)]*+[-+|.[=]"
+    rb"(?:[\s(*]*+(?:::)?[A-Za-z_][\w:]*+[\s)]*+[-+|.[=]|\w*+::[\w:]++\s*+[(<]"
+    rb"|(?:break|continue|return|throw)\b)"
 )
-_MEMBER_TEMPLATE = re.compile(rb"(?:\.|->)\s*+\w++(\s*+)<([\w\s:|+*,-]++)>\s*+\(")
+_MEMBER_TEMPLATE = re.compile(
+    rb"(?:\.|->)\s*+[\w:]++(\s*+)<((?:[^;{}()<>?]|<<|<[\w:\s]*>|\([^;()]*\))+)>\s*+\("
+)
+_JOINS_COMPARISONS = re.compile(rb"&&|\|\||\b(?:and|or)\b|\+\+|--|(?<![=!])=(?!=)")
+_AND_CALL = re.compile(rb"[;{}]\s*+(\w++\s*+&&)\s*+[\w:]++\s*+\(")
 _QUALIFIED_CALLEE = re.compile(rb"\(\s*+\w*+(?:\s*+::\s*+(\w++))+\s*+\)(?=\s*+\()")
 _POINTER_WITH_PARENTHESES = re.compile(rb"[*&]\s*+(\w++)\s*+\(")
-_AS_LETTERS = bytes.maketrans(b"0123456789 \t\r\n:|+*,-", b"OIZEASGTBP____coptlm")
+_AS_LETTERS = bytes(ord("A") + each % 26 for each in range(256))
 
 
 def stand_ins(code: bytes, root: Node, is_type: IsType) -> Iterator[StandIn]:
@@ -35,6 +42,7 @@ def stand_ins(code: bytes, root: Node, is_type: IsType) -> Iterator[StandIn]:
     yield from _templates_read_as_comparisons(code, root)
     yield from _callees_read_as_casts(code, root, is_type)
     yield from _declarations_read_as_products(code, root)
+    yield from _conditions_read_as_types(code, root, is_type)
 
 
 def _macros_on_own_lines(code: bytes, root: Node, is_type: IsType) -> Iterator[StandIn]:
@@ -57,14 +65,13 @@ def _column(code: bytes, offset: int) -> int:
 
 
 def _templates_read_as_comparisons(code: bytes, root: Node) -> Iterator[StandIn]:
-    """`a.f<1>(b)` is a call once its arguments look like a type. Different ones stay different."""
+    """`a.f<1>(b)` is a call once its arguments look like a type."""
     for match in _MEMBER_TEMPLATE.finditer(code):
         opening = root.descendant_for_byte_range(match.end(1), match.end(1) + 1)
         is_compared = opening and opening.parent and opening.parent.type == "binary_expression"
-        may_be_meant = b"||" in match[2] or (b"," in match[2] and match[1])
+        may_be_meant = _JOINS_COMPARISONS.search(match[2]) or (b"," in match[2] and match[1])
         if is_compared and not may_be_meant:
-            letters = match[2].translate(_AS_LETTERS)
-            yield *match.span(2), letters.replace(b"true", b"True").replace(b"false", b"False")
+            yield *match.span(2), match[2].translate(_AS_LETTERS)
 
 
 def _callees_read_as_casts(code: bytes, root: Node, is_type: IsType) -> Iterator[StandIn]:
@@ -76,6 +83,15 @@ def _callees_read_as_casts(code: bytes, root: Node, is_type: IsType) -> Iterator
             continue
         if cast.children[-1].type == "parenthesized_expression":
             yield *match.span(), b"(%s)" % re.sub(rb"\W", b"_", match[0][1:-1])
+
+
+def _conditions_read_as_types(code: bytes, root: Node, is_type: IsType) -> Iterator[StandIn]:
+    """`c && f(x);` declares no reference. Its stand-in has a condition that tells nothing."""
+    for match in _AND_CALL.finditer(code):
+        name = root.descendant_for_byte_range(match.start(1), match.start(1) + 1)
+        is_misread = name is not None and name.type == "type_identifier"
+        if name and is_misread and syntax.function_of(name) and not is_type(syntax.text(name)):
+            yield *match.span(1), b"||".rjust(len(match[1]), b"_")
 
 
 def _declarations_read_as_products(code: bytes, root: Node) -> Iterator[StandIn]:
@@ -101,7 +117,7 @@ def _is_among_declarators(call: Node) -> bool:
         (starts_loop or (is_listed and holder.type == "expression_statement"))
         and (item == first or item.type == "comma_expression")
         and first.type == "binary_expression"
-        and first.children[0].type in syntax.NAMES
+        and first.children[0].type in syntax.TYPES_READ_AS_NAMES
         and syntax.operator(first) in ("*", "&")
     )
 
@@ -142,7 +158,8 @@ def arguments_of(root: Node, offset: int) -> Span | None:
     name = root.descendant_for_byte_range(offset, offset + 1)
     if name is None or name.type != "type_identifier":
         return None
-    outer = syntax.with_qualifiers(name).parent
+    is_template = name.parent is not None and name.parent.type == "template_type"
+    outer = syntax.with_qualifiers(name.parent if name.parent and is_template else name).parent
     if outer is None or outer.type != "parameter_declaration" or outer.parent is None:
         return None
     is_called = syntax.text(outer.children[-1]).startswith("(")

@@ -78,6 +78,25 @@ def holds_no_reference(view: View, target: CppType | None) -> bool:
     return defined is not None and b"&" not in defined[0].outline.surface(defined[1])
 
 
+def is_forwarded_by_reference(view: View, call: Node, index: int) -> bool:
+    """Whether a library makes an object from the argument, and that may keep a reference to it."""
+    name, library = syntax.callee_name(call), view.symbols.library
+    if calls.is_cast_like(view, call):
+        return calls.converts_by_reference(view, type_of(view, call))
+    is_made = name in library.lists["constructs"]
+    if not (is_made or name in library.habits.stores):
+        return False
+    holder = type_of(view, call) if is_made else called_class(view, call)
+    made = filter(None, holder.arguments if holder else ())
+    if not (is_made or "emplace" in name):
+        return any(calls.converts_by_reference(view, each) for each in made)
+    return any(
+        not holds_no_reference(view, each)
+        and calls.may_construct_from_reference(view, each, call.children[-1], index, False)
+        for each in made
+    )
+
+
 def declares_reference(view: View, declaration: Node) -> bool:
     """Whether it binds a reference through which the original can be changed."""
     if declaration.type == "lambda_capture_initializer":

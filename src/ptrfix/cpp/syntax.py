@@ -13,6 +13,7 @@ CLASSES = frozenset({"class_specifier", "struct_specifier", "union_specifier"})
 LOOPS = frozenset({"for_statement", "for_range_loop", "while_statement", "do_statement"})
 STRINGS = frozenset({"string_literal", "raw_string_literal", "concatenated_string"})
 NAMES = frozenset({"identifier", "qualified_identifier"})
+TYPES_READ_AS_NAMES = (*NAMES, "template_function")
 OPERATIONS = frozenset(
     {"binary_expression", "conditional_expression", "assignment_expression", "unary_expression"}
     | {"pointer_expression", "cast_expression", "update_expression"}
@@ -108,6 +109,14 @@ def with_parentheses(node: Node) -> Node:
     while node.parent is not None and node.parent.type == "parenthesized_expression":
         node = node.parent
     return node
+
+
+def updated_by(update: Node) -> Node:
+    """The grammar reads `!n++` as `(!n)++`."""
+    operand = update.named_children[0]
+    while operand.type == "unary_expression":
+        operand = operand.children[-1]
+    return operand
 
 
 def with_qualifiers(name: Node) -> Node:

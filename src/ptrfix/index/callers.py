@@ -42,6 +42,7 @@ from ptrfix.index.visibility import files_compiled_with
 from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
+_OPENS_ARGUMENTS = re.compile(rb"\s*<[^;{}]*>\s*\(")
 # As in `f PARAMS((int))`, where the macro is out of sight or uncertain.
 _LIST_IN_MACRO = re.compile(rb"\s+\w+\s*\(\s*\(|\s*" + re.escape(uncertain.OPENS_USE))
 
@@ -70,6 +71,7 @@ def callers_of(project: Index, function: Function) -> Callers:
     declarations: list[Function] = []
     overloads: list[Function] = []
     doubt = obstacle = None
+    is_template = any(e.type == "template_declaration" for e in syntax.ancestors(function.node))
     for body, node in mentions:
         whole = whole_name(node)
         parent = whole.parent or whole
@@ -94,6 +96,8 @@ def callers_of(project: Index, function: Function) -> Callers:
                 doubt = "may be overridden through a template or a second base"
         elif _may_name(body.view, whole, signature):
             doubt = "has its address taken"
+        elif is_template and _OPENS_ARGUMENTS.match(body.view.code, node.end_byte):
+            doubt = "has a call that reads as a comparison"
     homes = {each.body.path for each in (function, *declarations)}
     if exposure := project.first_exposure(qualified, homes):
         doubt = exposure
