@@ -112,7 +112,7 @@ def with_parentheses(node: Node) -> Node:
 
 
 def updated_by(update: Node) -> Node:
-    """The grammar reads `!n++` as `(!n)++`."""
+    """The grammar reads `!n--` as `(!n)--`."""
     operand = update.named_children[0]
     while operand.type == "unary_expression":
         operand = operand.children[-1]
