@@ -281,3 +281,90 @@ def test_a_call_asks_a_function_only_if_its_signature_has_no_name(tree, made, si
     body = f"Value *F = {made}; B.CreateCall(F);"
     function = f"void f(IRBuilder<> &B, Module *M, FunctionType *T) {{ {body} }}"
     assert f"B.CreateCall({signature}, F)" in migrated(tree, BUILDER + function)
+
+
+def test_an_argument_reads_no_type_that_its_pointer_assigns(tree):
+    text = migrated(
+        tree,
+        f"""{BUILDER}Type *make();
+static void read(IRBuilder<> &B, Value *P) {{ B.CreateLoad(P); }}
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {{
+  read(B, B.CreateIntToPtr(R, U->getPointerTo()));
+  read(B, B.CreateIntToPtr(R, (T = make())->getPointerTo()));
+  B.CreateIsNull(UndefValue::get(T));
+}}
+""",
+    )
+    assert "Type *ElemTy = T = make(); read(B, ElemTy, " in text
+
+
+def test_a_companion_is_not_set_from_a_type_that_is_yet_to_be_assigned(tree):
+    text = migrated(
+        tree,
+        f"""{BUILDER}void f(IRBuilder<> &B, Value *R, Type *T, Type *U, bool Wide) {{
+  Value *P = B.CreateIntToPtr(R, T->getPointerTo());
+  if (Wide) {{
+    if ((P = B.CreateIntToPtr(R, (U = B.getInt64Ty())->getPointerTo())))
+      B.CreateIsNull(P);
+    B.CreateIsNull(UndefValue::get(U));
+  }}
+  B.CreateLoad(P);
+}}
+""",
+    )
+    assert "PTy = U; if ((P = " not in text
+    assert "B.CreateLoad(PTy, P); }" in text
+
+
+def test_a_new_argument_stays_outside_the_update_of_a_companion(tree):
+    text = migrated(
+        tree,
+        f"""{BUILDER}static void read(IRBuilder<> &B, Value *P) {{ B.CreateLoad(P); }}
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U, bool Wide) {{
+  Value *P = B.CreateIntToPtr(R, T->getPointerTo());
+  if (Wide) read(B, P = B.CreateIntToPtr(R, U->getPointerTo()));
+  read(B, P);
+}}
+""",
+    )
+    assert "read(B, U, ((P = B.CreateIntToPtr(R, B.getPtrTy())), PTy = U, P));" in text
+
+
+def test_a_comment_that_allows_a_fall_through_stays_before_its_label(tree):
+    text = migrated(
+        tree,
+        f"""{BUILDER}void f(IRBuilder<> &B, Value *R, Type *T, Type *U, int Kind) {{
+  Value *P = B.CreateIntToPtr(R, T->getPointerTo());
+  switch (Kind) {{
+  case 0:
+    P = B.CreateIntToPtr(R, U->getPointerTo()); // falls through
+  case 1:
+    B.CreateLoad(P);
+  }}
+}}
+""",
+    )
+    assert "PTy = U; // falls through case 1:" in text
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "keep(PointerType::get(P->getType()->getPointerElementType(), 1));",
+        "Type *Held = P->getType()->getPointerElementType(); keep(Held->getPointerTo(1));",
+    ],
+)
+def test_nothing_is_added_for_a_type_that_only_makes_a_pointer_type(tree, use):
+    text = migrated(
+        tree,
+        f"""{BUILDER}void keep(Type *);
+static void far(IRBuilder<> &B, Value *P) {{ B.CreateIsNull(P); {use} }}
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {{
+  far(B, B.CreateIntToPtr(R, T->getPointerTo()));
+  far(B, B.CreateIntToPtr(R, U->getPointerTo()));
+}}
+""",
+    )
+    assert "far(IRBuilder<> &B, Value *P) { " in text
+    assert "PTy" not in text
+    assert "getPointerElementType" not in text

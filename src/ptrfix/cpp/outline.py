@@ -31,7 +31,7 @@ _TEMPLATE_HEAD = re.compile(rb"\btemplate\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>")
 _TEMPLATE_PARAMETER = re.compile(rb"(\w+)\s*(?:=(?:[^,<>]|<[^<>]*>)*)?[,>]")
 _CONTINUES = re.compile(rb"\s*(?:[,;){.(>]|catch\b)")
 _LABELS = re.compile(rb"\s*(?:(?:public|protected|private)\s*:(?!:)\s*)*")
-_MACRO_CALL = re.compile(rb"_*[A-Z][A-Z0-9]*_[A-Z0-9_]+\(")
+_MACRO_CALL = re.compile(rb"_*[A-Z][A-Z0-9]*_[A-Z0-9_]+\s*\(")
 _LINE_STANDS_ALONE = re.compile(rb"[ \t\r]*\n\s*[\w~}]|\s*\Z")
 _ACCESS_LABEL = re.compile(rb"\b(public|protected|private)\s*:(?!:)")
 

@@ -11,6 +11,7 @@ from ptrfix.cpp.cells import local_cell
 from ptrfix.cpp.completeness import is_defined, may_define_classes
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.index.project import Index
 from ptrfix.infer.terms import Branch, Term, Value, chain_of
 from ptrfix.plan.code import Added, Code
 from ptrfix.plan.naming import name_for
@@ -35,6 +36,7 @@ class Adder:
     type_name: str
     codes_of: Callable[[Term], Sequence[Code] | None]
     place_at: Callable[[Body, Node], Place]
+    project: Index | None
     asking_names: frozenset[str]  # of the calls whose own fix may read a new local
 
     def beside(self, variable: Value) -> Code:

@@ -17,7 +17,7 @@ from ptrfix.plan.additions import Adder, declaring
 from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.plan.placing import written_at
-from ptrfix.plan.routes import is_steady_between
+from ptrfix.plan.routes import is_steady_at, is_steady_between
 from ptrfix.rules.qualifiers import in_local_style
 
 _TRANSPARENT = ("parenthesized_expression", "unary_expression", "condition_clause")
@@ -169,7 +169,8 @@ def _assignment(
 
     def is_early(each: Code) -> bool:
         named = (leaf for leaf in each.leaves if isinstance(leaf, Local | Added))
-        return all(
+        assigned = Value(body, assignment.children[-1])
+        return is_steady_at(adder.project, each, assigned) and all(
             (leaf.cell != own.beside)
             if isinstance(leaf, Local)
             else leaf.statement is None and leaf.beside != own.beside
@@ -207,7 +208,8 @@ def _assignment(
     closing = (Insertion(span.end, span.end, f", {target}" + ")" * (not is_enclosed)),)
     return [
         *needs,
-        Need(body.path, span.start, "", (*opening, Insertion(span.end, span.end, ")"))),
+        Need(body.path, span.start, "~opening", opening),
+        Need(body.path, span.start, "", (Insertion(span.end, span.end, ")"),)),
         Need(body.path, span.start, name, tuple(edits)),
         Need(body.path, span.start, "~value", closing),
     ]

@@ -7,7 +7,6 @@ from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.index.project import Index
 from ptrfix.infer.terms import Value
 from ptrfix.infer.variables import is_never_written
 from ptrfix.plan import statements
@@ -21,24 +20,24 @@ from ptrfix.plan.placing import one_line
 from ptrfix.rules.qualifiers import in_local_style
 
 
-def hoisted(adder: Adder, code: Code, project: Index | None) -> Code | None:
+def hoisted(adder: Adder, code: Code) -> Code | None:
     """The code with a local in place of each part that cannot be repeated."""
     if code.has_effects:
-        return _in_local(adder, code, project)
-    return code.mapped(partial(_hoisted_operand, adder, project)) if code.is_once else code
+        return _in_local(adder, code)
+    return code.mapped(partial(_hoisted_operand, adder)) if code.is_once else code
 
 
-def _hoisted_operand(adder: Adder, project: Index | None, code: Code) -> Code | None:
+def _hoisted_operand(adder: Adder, code: Code) -> Code | None:
     """An index, say, would not fit a local that is declared for a type."""
     if code.has_effects and code.origin is not None:
         symbols = code.origin.body.view.symbols
         habits = symbols.library.habits
         if not symbols.is_a(code.held, habits.types | habits.erasable):
             return None
-    return hoisted(adder, code, project)
+    return hoisted(adder, code)
 
 
-def _in_local(adder: Adder, code: Code, project: Index | None) -> Code | None:
+def _in_local(adder: Adder, code: Code) -> Code | None:
     if code.origin is None or code.origin.frame is not None or points_at_const(code):
         return None
     body, node, _ = code.origin
@@ -64,7 +63,7 @@ def _in_local(adder: Adder, code: Code, project: Index | None) -> Code | None:
     slot, text = f"hoisted {span.start}", one_line(body, span, keeps_comments=True)
     if "//" in text:
         text = body.unit.file.source[slice(*span)].decode(errors="surrogateescape")
-    is_moved = can_move(adder, Value(body, node), statement, project)
+    is_moved = can_move(adder, Value(body, node), statement)
     if is_moved:
         written = "auto *" if held is None and declared.endswith("*") else declared
         declaration = f"{declaring(written, name)} = {text};"
@@ -83,7 +82,7 @@ def _in_local(adder: Adder, code: Code, project: Index | None) -> Code | None:
         return None
     whole = None if is_moved else _full_expression(body, node, statement)
     added = Code((Added(name, body, None, statement, whole),), held, is_indirect=True)
-    return added.needing([*needs, Need(body.path, span.start, "in place", edits)])
+    return added.needing([*needs, Need(body.path, span.start, "~in place", edits)])
 
 
 def _full_expression(body: Body, node: Node, statement: Node) -> Node:

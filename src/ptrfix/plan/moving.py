@@ -10,7 +10,6 @@ from ptrfix.cpp.declarations import specifiers
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import class_of, type_of
 from ptrfix.cpp.views import View
-from ptrfix.index.project import Index
 from ptrfix.infer.terms import Value
 from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder
@@ -23,7 +22,7 @@ _LEFT_FIRST = ("call_expression", "initializer_list", "subscript_expression")
 _HOLDING = ("expression_statement", "declaration", "return_statement", "if_statement")
 
 
-def can_move(adder: Adder, moved: Value, statement: Node, project: Index | None) -> bool:
+def can_move(adder: Adder, moved: Value, statement: Node) -> bool:
     node, view = moved.node, moved.body.view
     if (
         statement.type not in _HOLDING
@@ -48,7 +47,7 @@ def can_move(adder: Adder, moved: Value, statement: Node, project: Index | None)
         if is_lazy and child != outer.named_children[0]:
             return False
         operands = ((moved.at(each), _comes_first(each, child)) for each in others)
-        if not is_lazy and not all(_is_inert(adder, *each, project) for each in operands):
+        if not is_lazy and not all(_is_inert(adder, *each) for each in operands):
             return False
         if outer == statement:
             return len(statement.children_by_field_name("declarator")) < 2
@@ -105,7 +104,7 @@ def _is_fixed(view: View, argument: Node) -> bool:
     return is_size or is_array(view, argument) or calls.is_steady(view, class_of(view, argument))
 
 
-def _is_inert(adder: Adder, operand: Value, comes_first: bool, project: Index | None) -> bool:
+def _is_inert(adder: Adder, operand: Value, comes_first: bool) -> bool:
     """Whether an operand neither has effects nor could see those of a call that is moved."""
     view, node = operand.body.view, operand.node
     if node.type == "init_statement":
@@ -118,5 +117,5 @@ def _is_inert(adder: Adder, operand: Value, comes_first: bool, project: Index | 
     if (is_function or not (comes_first or is_argument)) and (is_name or is_pure(view, node)):
         return True
     read = operand.at(node.children[0]) if is_method else operand
-    copies = copies_of(read, lambda term: adder.codes_of(term) or (), project)
-    return any(not each.is_once and is_steady_at(project, each, read) for each in copies)
+    copies = copies_of(read, lambda term: adder.codes_of(term) or (), adder.project)
+    return any(not each.is_once and is_steady_at(adder.project, each, read) for each in copies)

@@ -18,7 +18,9 @@ class Insertion(NamedTuple):
 class Need(NamedTuple):
     path: str
     anchor: int  # an offset in the declaration that is edited
-    slot: str  # two needs with one slot are rivals. Slots also order the insertions at one offset
+    # Two needs with one slot are rivals. Slots also order the insertions at one offset: a `~` puts
+    # an opening bracket after a new argument, and a closing one after a new statement.
+    slot: str
     edits: tuple[Insertion, ...]
     is_default: bool = False  # gives way to a rival
 

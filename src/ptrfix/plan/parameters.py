@@ -1,6 +1,7 @@
 """Give a function a type parameter, and each of its calls an argument."""
 
 import re
+from functools import partial
 
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body
@@ -15,6 +16,7 @@ from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder, companion_name, declaring
 from ptrfix.plan.code import Code
 from ptrfix.plan.needs import Insertion, Need
+from ptrfix.plan.routes import is_steady_at
 from ptrfix.rules.qualifiers import in_local_style
 
 _FIRST_LINE = re.compile(rb"\r?\n[ \t]*")
@@ -130,7 +132,9 @@ def _in_call(
         statements.own_text(body, call.node.children[-1]),
     )
     pointer = arguments[index]
-    value = adder.value_of(branch, body, pointer, non_null=pointer if is_needed else None)
+    # The two arguments may be evaluated in either order.
+    is_steady = partial(is_steady_at, adder.project, value=call.at(pointer))
+    value = adder.value_of(branch, body, pointer, is_steady, pointer if is_needed else None)
     if span is None or listed is None or value is None or not listed.covers(span):
         return None
     text, needs = value

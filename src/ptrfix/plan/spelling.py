@@ -154,7 +154,7 @@ class Speller:
     def _hoisted(self, adder: Adder | None, codes: Sequence[Code]) -> list[Code]:
         """The first code that cannot be repeated, with a local for its part that has effects."""
         once = next((each for each in codes if each.is_once), None)
-        made = hoisted(adder, once, self.knowledge.project) if adder and once else None
+        made = hoisted(adder, once) if adder and once else None
         return [made] if made else []
 
     def _asking(self, term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Code]:
@@ -370,7 +370,8 @@ class Speller:
 
     def _adder_for(self, term: Term, root: Term) -> Adder | None:
         name, asking = self._type_name(root), self.knowledge.facts.asking_names
-        return Adder(term, name, self.solve, self.place_at, asking) if name else None
+        project = self.knowledge.project
+        return Adder(term, name, self.solve, self.place_at, project, asking) if name else None
 
     def _type_name(self, term: Term) -> str | None:
         """How the API of the pointer spells the class of types."""

@@ -11,6 +11,7 @@ from ptrfix.plan.needs import Insertion, Need
 
 _LISTING = ("compound_statement", "case_statement", "labeled_statement")
 _ENDS_IN_MACRO = re.compile(rb"(?:\w|[A-Z]\(\s*\))\s*$")
+_FALLS_THROUGH = re.compile(rb"(?i)falls?[ -]?thr")
 _ELSE = re.compile(rb"\s*else\b")
 
 
@@ -106,6 +107,8 @@ def after(body: Body, statement: Node, slot: str, text: str) -> list[Need] | Non
     if span is None or syntax.gives_value(statement):
         return None
     end = _rest_of_line(body, span.end) if _starts_line(body, span.start) else None
+    if end and _FALLS_THROUGH.search(body.unit.file.source, span.end, end):
+        end = None  # GCC heeds that comment only if it is the last thing before the label
     at, gap = (span.end, " ") if end is None else (end, _newline(body, span.start))
     added = Need(body.path, span.start, slot, (Insertion(at, at, gap + text),))
     outer = statement

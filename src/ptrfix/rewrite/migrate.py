@@ -245,6 +245,7 @@ class Migrator:
             links = [
                 self._link(fixed.get(offset, verdict), offset, is_fixed=offset in fixed)
                 for offset, verdict in review.asking.items()
+                if not _is_undone(fixed.get(offset), declaration, text)
             ]
             findings = [
                 self._commented(self._finding(each, declaration), each, declaration.history)
@@ -350,6 +351,12 @@ def _edits_of(needs: Sequence[Need], declaration: Declaration) -> list[Edit]:
         for need in sorted(needs, key=lambda each: (each.anchor, each.slot))
         for start, end, text in need.edits
     ]
+
+
+def _is_undone(verdict: Verdict | None, declaration: Declaration, text: bytes | None) -> bool:
+    """What such a fix needs would be left unused."""
+    fix = verdict.fix if verdict else None
+    return bool(fix and fix.needs and text and declaration.names.are_gone(fix.replacement, text))
 
 
 def _standing(links: Iterable[Link], refused: Mapping[tuple[str, int], str]) -> list[Link]:

@@ -15,6 +15,11 @@ class Names:
     def filled(self, text: str) -> str:
         return PLACEHOLDER.sub(self._name, text)
 
+    def are_gone(self, replacement: str, rewritten: bytes) -> bool:
+        """Whether the replacement reads new names, and later edits have removed them all."""
+        read = set(re.findall(r"\w+", replacement)).intersection(self._given.values())
+        return bool(read) and not any(has_word(rewritten, each) for each in read)
+
     def _name(self, placeholder: re.Match[str]) -> str:
         stem, identity = placeholder.groups()
         if identity not in self._given:

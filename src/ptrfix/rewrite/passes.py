@@ -255,7 +255,7 @@ def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Ve
     names: list[Edit] = []
     ordered = sorted(verdicts, key=lambda each: (-each.rule.priority, *_outermost_first(each)))
     waiting = {
-        (outer if inner.rule.priority > outer.rule.priority else inner).name
+        (outer if _goes_first(inner, outer) else inner).name
         for outer, inner in _cut_into(each for each in ordered if each.fix and each.fix.edits)
     }
     for verdict in (each for each in ordered if each.name not in waiting):
@@ -283,6 +283,13 @@ def _compatible(verdicts: Iterable[Verdict], imposed: Sequence[Edit]) -> list[Ve
         insort(names, name)
         chosen.append(verdict)
     return chosen
+
+
+def _goes_first(inner: Verdict, outer: Verdict) -> bool:
+    """By its priority, unless it would bring in a local or a parameter for text that goes."""
+    name, edits = Edit(*inner.name), outer.fix.edits if outer.fix else ()
+    is_wasted = inner.fix and inner.fix.needs and any(map(name.collides_with, edits))
+    return inner.rule.priority > outer.rule.priority and not is_wasted
 
 
 def _outermost_first(verdict: Verdict) -> tuple[int, int]:
