@@ -1,5 +1,7 @@
 """New locals and parameters hold the right type, and compile wherever they are written."""
 
+import re
+
 import pytest
 
 BUILDER = '#include "llvm/IR/IRBuilder.h"\nusing namespace llvm;\n'
@@ -368,3 +370,83 @@ void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {{
     assert "far(IRBuilder<> &B, Value *P) { " in text
     assert "PTy" not in text
     assert "getPointerElementType" not in text
+
+
+def applied_to(tree, statements):
+    """`P` and `Q` start as pointers to `T`, and are loaded from at the end."""
+    cast = "B.CreateIntToPtr(R, {}->getPointerTo())".format
+    tree.write(
+        "a.cpp",
+        f"""{BUILDER}Type *make();
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U, int N) {{
+  Value *P = {cast("T")};
+  Value *Q = {cast("T")};
+{statements.replace("TO_U", cast("U")).replace("TO_NEW", cast("make()"))}
+  B.CreateLoad(P);
+  B.CreateLoad(Q);
+}}
+""",
+    )
+    tree.ptrfix("apply")
+    text = " ".join(tree.read("a.cpp").decode().split())
+    return text.replace("B.CreateIntToPtr(R, B.getPtrTy())", "CAST")
+
+
+@pytest.mark.parametrize(
+    ("statements", "expected"),
+    [
+        (
+            "  if (N) {\n    if (!(P = TO_U))\n      Q = TO_U;\n  }",
+            "{ Q = CAST; QTy = U; } PTy = U; }",
+        ),
+        (
+            "  if (N) { if (!(P = TO_U))\n      Q = TO_U; // both\n  }",
+            "{ Q = CAST; // both QTy = U; } PTy = U; }",
+        ),
+        (
+            "  if (N) B.CreateIsNull(P = Q = TO_U);",
+            "((P = ((Q = CAST), QTy = U, Q)), PTy = U, P)",
+        ),
+        ("  N && (P = TO_U);", "N && ((P = CAST), PTy = U);"),
+    ],
+)
+def test_additions_that_end_at_one_place_nest(tree, statements, expected):
+    assert expected in applied_to(tree, statements)
+
+
+@pytest.mark.parametrize(
+    ("statements", "wrong"),
+    [
+        (
+            "#pragma unroll 2\n  for (Value *V = P; N--; V = TO_U)\n    B.CreateLoad(V);",
+            "unroll 2 Type",
+        ),
+        (
+            "  B.CreateIsNull(\n#ifdef FAST\n    R\n#else\n    B.CreateLoad(TO_NEW)\n#endif\n  );",
+            "= make(); B.CreateIsNull(",
+        ),
+        (
+            "  if (N) {\n    if (\n#ifdef WIDE\n      !(P = TO_U)\n#else\n      !R\n#endif\n"
+            "    )\n      return;\n  }",
+            "PTy = U;",
+        ),
+    ],
+)
+def test_an_addition_does_not_cross_a_directive(tree, statements, wrong):
+    text = applied_to(tree, statements)
+    assert "B.CreateLoad(T, Q);" in text
+    assert wrong not in text
+
+
+def test_no_name_from_a_cycle_is_left_undeclared(tree):
+    text = applied_to(
+        tree,
+        """  Value *Prev = nullptr;
+  while (N--) {
+    Value *Cur = N & 1 ? TO_NEW : Prev;
+    if (Prev) B.CreateLoad(Prev);
+    Prev = Cur;
+  }""",
+    )
+    assert "B.CreateLoad(T, Q);" in text
+    assert all(f"Type *{each} " in text for each in re.findall(r"\b(?:Cur|Prev)Ty\d*", text))

@@ -141,3 +141,32 @@ void f(IRBuilder<> &B, Value *Raw, std::vector<Handle> &Handles, std::vector<Cop
   B.CreateLoad(Generic); // open: `Generic`
   B.CreateLoad(P); // is: B.getInt8Ty()
 }
+
+// case: a-const-elsewhere-does-not-make-a-reference-read-only
+typedef unsigned constant_index;
+struct Slot { Type *&Ty; Slot(Type *&T) : Ty(T) {} };
+void in_an_argument(IRBuilder<> &B, Value *Raw) {
+  std::map<std::string, Value *> Named;
+  Named["a"] = B.CreateBitCast(Raw, B.getInt8PtrTy());
+  for (std::pair<const std::string, Value *> &Entry : Named)
+    Entry.second = Raw;
+  B.CreateLoad(Named["a"]); // open: `Raw` is a parameter
+}
+void in_a_name(IRBuilder<> &B, Value *Raw, unsigned Bits) {
+  constant_index &Alias = Bits;
+  Value *P = B.CreateBitCast(Raw, B.getIntNTy(Bits)->getPointerTo());
+  ++Alias;
+  B.CreateLoad(P); // travels: local
+}
+void on_a_wrapper(IRBuilder<> &B, Value *Raw, Type *T, Type *U) {
+  const Slot &Wrapper = T;
+  Value *P = B.CreateBitCast(Raw, T->getPointerTo());
+  Wrapper.Ty = U;
+  B.CreateLoad(P); // travels: local
+}
+void on_the_referent(IRBuilder<> &B, Value *Raw, Type *T, void (*Note)(Type *)) {
+  auto const &Seen = T;
+  Value *P = B.CreateBitCast(Raw, T->getPointerTo());
+  Note(Seen);
+  B.CreateLoad(P); // is: T
+}

@@ -504,3 +504,10 @@ void f(IRBuilder<> &B, Value *R) {
   Last = R;
   B.CreateLoad(All[0]); // open: is shared with code that may fill it
 }
+
+// case: only-a-number-is-a-single-index
+void f(IRBuilder<> &B, Value *R, Type *T, bool Deep, std::array<unsigned, 2> Path) {
+  Value *Grid = B.CreateLoad(ArrayType::get(ArrayType::get(T->getPointerTo(), 2), 2), R);
+  Value *P = Deep ? B.CreateExtractValue(Grid, Path) : B.CreateBitCast(R, B.getInt8PtrTy());
+  B.CreateLoad(P); // open: CreateExtractValue
+}

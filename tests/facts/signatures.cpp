@@ -65,3 +65,14 @@ void f(Gen &G, IRBuilder<> &B, Value *R, Type *T, Type *U) {
 }
 // file: methods.inc
 llvm::Value *read(llvm::IRBuilder<> &B, llvm::Value *P);
+
+// case: an-attribute-macro-on-its-own-line
+#define NON_NULL(...) __attribute__((nonnull(__VA_ARGS__)))
+NON_NULL(2, 3)
+static void read(IRBuilder<> &B, Value *P, const char *Name) {
+  B.CreateLoad(P, Name); // open: attribute
+}
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {
+  read(B, B.CreateBitCast(R, T->getPointerTo()), "t");
+  read(B, B.CreateBitCast(R, U->getPointerTo()), "u");
+}

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.declarations import Kind, declared_by
+from ptrfix.cpp.declarations import Kind, declared_by, specifiers
 from ptrfix.cpp.inference import called_class, resolve_at, type_of, type_of_local
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local
@@ -109,9 +109,9 @@ def declares_reference(view: View, declaration: Node) -> bool:
     if holder is None or specifier is None or "decltype" in syntax.text(specifier):
         return True
     if "&" in syntax.text(declarator):
-        head = view.code[holder.start_byte : declarator.start_byte]
-        return b"const" not in head or "*" in syntax.text(declarator)
-    if declarator.type != "identifier":
+        if b"const" not in specifiers(holder) or "*" in syntax.text(declarator):
+            return True
+    elif declarator.type != "identifier":
         return False
     declared = resolve_at(view, parse_type(syntax.text(specifier)), specifier)
     return calls.binds(view, declared) or calls.is_view(view, declared)

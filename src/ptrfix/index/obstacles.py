@@ -14,13 +14,14 @@ _NUMBERS_PARAMETERS = re.compile(
     rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d|"
     rb"(?:^|[\w)]\s)\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one
 )
+_ATTRIBUTE_REACH = 1000  # bytes
 
 
 def obstacle_among(
     function: Function, declarations: Sequence[Function], overloads: Sequence[Function]
 ) -> str | None:
-    written = (heading_of(each.body.unit.file, each.body.span) for each in declarations)
-    if any(map(_NUMBERS_PARAMETERS.search, (*map(head_of, declarations), *written))):
+    heads = (*map(head_of, declarations), *map(_written_head, declarations))
+    if any(map(_NUMBERS_PARAMETERS.search, heads)):
         return "has an attribute that counts its parameters"
     gains = range(1, _pointers_among(function.body.view, signature_of(function)) + 1)
     counts = {
@@ -38,6 +39,13 @@ def obstacle_among(
     if signature_of(function).owner and _lacks_member_declaration(declarations):
         return "is declared in its class in a way that is not followed"
     return None
+
+
+def _written_head(function: Function) -> bytes:
+    """With the macros on the lines above, which the outline takes for declarations."""
+    file, span = function.body.unit.file, function.body.span
+    above = file.outline.code[max(0, span.start - _ATTRIBUTE_REACH) : span.start]
+    return re.split(rb"[;{}]", above)[-1] + heading_of(file, span)
 
 
 def _has_same_parameters(one: Function, other: Function) -> bool:

@@ -1,5 +1,6 @@
 """What new locals and new parameters have in common: a name, a type and a value."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -15,9 +16,11 @@ from ptrfix.index.project import Index
 from ptrfix.infer.terms import Branch, Term, Value, chain_of
 from ptrfix.plan.code import Added, Code
 from ptrfix.plan.naming import name_for
-from ptrfix.plan.needs import Need
+from ptrfix.plan.needs import PLACEHOLDER, Need
 from ptrfix.plan.placing import Place, as_text, written_at
 from ptrfix.rules.schema import POINTEE_PROPERTIES
+
+_ENDS_IN_TYPE = re.compile(r"(?:\*|\w )$")  # as `declaring` writes one
 
 
 def companion_name(term: Term, variable: Value) -> str:
@@ -97,6 +100,14 @@ def type_named(type_name: str) -> CppType | None:
     """None for the C API's handle."""
     held = parse_type(type_name) if "*" in type_name else None
     return held and held._replace(resolved=True)
+
+
+def declares_all(code: Code) -> bool:
+    """Whether each new name gets a declaration. A cycle assumes one without its needs."""
+    texts = [code.key, *(edit.text for need in code.needs for edit in need.edits)]
+    mentions = [each for text in texts for each in PLACEHOLDER.finditer(text)]
+    declared = {e[2] for e in mentions if _ENDS_IN_TYPE.search(e.string, 0, e.start())}
+    return all(each[2] in declared for each in mentions)
 
 
 def declaring(type_name: str, name: str) -> str:

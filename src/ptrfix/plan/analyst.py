@@ -22,6 +22,7 @@ from ptrfix.llvm.api import Api
 from ptrfix.llvm.reach import Reached
 from ptrfix.memo import Memo, remembered
 from ptrfix.plan import blame, macro_uses
+from ptrfix.plan.additions import declares_all
 from ptrfix.plan.clues import clues_of
 from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.macro_uses import Macro
@@ -209,7 +210,7 @@ class Analyst:
                 speller.knowledge.project, code, pointer
             ):
                 continue
-            if _leaves_addition_unread(code, site.value):
+            if _leaves_addition_unread(code, site.value) or not declares_all(code):
                 continue
             if not _stays_in_place(code, site.value) or (text := written_at(code, place)) is None:
                 continue

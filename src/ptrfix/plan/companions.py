@@ -180,6 +180,7 @@ def _assignment(
     statement, parent = syntax.statement_of(assignment), assignment.parent or assignment
     if (
         _opens(adder, body, assignment, statement)
+        and statements.is_unconditional(body, statement, assignment)
         and (early := adder.value_of(branch, body, assignment, is_early))
         and (placed := statements.before(body, statement, name, f"{name} = {early[0]};"))
     ):
@@ -201,11 +202,11 @@ def _assignment(
     is_argument = body.expansion and body.expansion.invocation_at(assignment.start_byte)
     if syntax.is_discarded(assignment):
         return None if is_argument else [*needs, Need(body.path, span.start, name, tuple(edits))]
-    target = syntax.compact(assignment.children[0])
+    result = "" if _ends_statement(assignment) else f", {syntax.compact(assignment.children[0])}"
     is_enclosed = parent.type == "parenthesized_expression" and not is_argument
     # The grammar cannot read `(a = b, c)`, so the assignment gets parentheses of its own.
     opening = (Insertion(span.start, span.start, "(" * (2 - is_enclosed)),)
-    closing = (Insertion(span.end, span.end, f", {target}" + ")" * (not is_enclosed)),)
+    closing = (Insertion(span.end, span.end, result + ")" * (not is_enclosed)),)
     return [
         *needs,
         Need(body.path, span.start, "~opening", opening),
@@ -213,6 +214,14 @@ def _assignment(
         Need(body.path, span.start, name, tuple(edits)),
         Need(body.path, span.start, "~value", closing),
     ]
+
+
+def _ends_statement(assignment: Node) -> bool:
+    """As in `c && (p = q);`, where a bare `p` would draw a warning."""
+    operand = syntax.with_parentheses(assignment)
+    whole = operand.parent or operand
+    is_last = syntax.operator(whole) in ("&&", "||") and whole.children[-1] == operand
+    return is_last and syntax.is_discarded(whole)
 
 
 def _from_old_value(assignment: Value, branch: Branch, name: str) -> Branch:
@@ -251,6 +260,7 @@ def _by_guarding_statement(
         start = branch.route.start if isinstance(branch.route, Flow) else name
         statement = syntax.statement_of(start)
         is_guard = statement.type == "if_statement" and statements.is_in_block(statement)
+        is_guard = is_guard and statements.is_unconditional(body, statement, start)
         if start != name and is_guard and start in graph.after:
             found.setdefault(statement, {})[graph.after[start]] = branch
     return {

@@ -29,6 +29,18 @@ def placeholder(stem: str, identity: str) -> str:
     return f"\x01{stem}\x02{zlib.crc32(identity.encode(errors='replace'))}\x03"
 
 
+def insertions_of(needs: Iterable[Need]) -> list[Insertion]:
+    """In the order of the text. At one offset, what they put around nodes must nest."""
+
+    def rank(pair: tuple[Need, Insertion]) -> tuple[int, bool, int, str]:
+        need, edit = pair
+        is_opening = edit.start <= need.anchor
+        return edit.start, is_opening, need.anchor if is_opening else -need.anchor, need.slot
+
+    pairs = ((need, edit) for need in needs for edit in need.edits)
+    return [edit for _, edit in sorted(pairs, key=rank)]
+
+
 def merged(needs: Iterable[Need]) -> list[Need] | None:
     """One for each slot. None if two rivals differ."""
     chosen: dict[tuple[str, int, str], Need] = {}

@@ -41,6 +41,12 @@ def _has_prefix(body: Body, node: Node, span: Span) -> bool:
     return node.type.endswith("declaration") and _ENDS_IN_MACRO.search(before) is not None
 
 
+def is_unconditional(body: Body, statement: Node, part: Node) -> bool:
+    """Whether every build that has the start of the statement has that part of it."""
+    branches = body.unit.file.branches
+    return branches.at(body.offset_of(statement)) is branches.at(body.offset_of(part))
+
+
 def is_in_block(statement: Node) -> bool:
     """Whether a declaration may stand beside the statement."""
     block = statement.parent
@@ -68,14 +74,25 @@ def _rest_of_line(body: Body, offset: int) -> int | None:
     end = line_end(file.source, offset)
     rest = file.source[offset:end]
     is_open = rest.count(b"/*") > rest.count(b"*/") or rest.rstrip().endswith(b"\\")
-    return (
-        None if file.masked[offset:end].strip() or is_open else offset + len(rest.rstrip(b"\r\n"))
+    # GCC heeds a comment that allows a fall-through only if it is the last thing before the label.
+    if file.masked[offset:end].strip() or is_open or _FALLS_THROUGH.search(rest):
+        return None
+    return offset + len(rest.rstrip(b"\r\n"))
+
+
+def _follows_pragma(body: Body, offset: int) -> bool:
+    file = body.unit.file
+    directive = file.directive_at(len(file.masked[:offset].rstrip()) - 1)
+    return directive is not None and (
+        directive.keyword == "pragma" or _follows_pragma(body, directive.start)
     )
 
 
 def before(body: Body, statement: Node, slot: str, text: str) -> list[Need] | None:
     span = own_text(body, statement)
     if span is None or statement.parent is None or statement.parent.type not in _LISTING[:2]:
+        return None
+    if statement.type in syntax.LOOPS and _follows_pragma(body, span.start):
         return None
     gap = _newline(body, span.start) if _starts_line(body, span.start) else " "
     return [Need(body.path, span.start, slot, (Insertion(span.start, span.start, text + gap),))]
@@ -106,9 +123,11 @@ def after(body: Body, statement: Node, slot: str, text: str) -> list[Need] | Non
     span = own_text(body, statement)
     if span is None or syntax.gives_value(statement):
         return None
-    end = _rest_of_line(body, span.end) if _starts_line(body, span.start) else None
-    if end and _FALLS_THROUGH.search(body.unit.file.source, span.end, end):
-        end = None  # GCC heeds that comment only if it is the last thing before the label
+    if not is_unconditional(body, statement, statement.children[-1]):
+        return None
+    # The last branch of an `if` may get a closing brace at the end of its line.
+    is_apart = _starts_line(body, span.start) or statement.type == "if_statement"
+    end = _rest_of_line(body, span.end) if is_apart else None
     at, gap = (span.end, " ") if end is None else (end, _newline(body, span.start))
     added = Need(body.path, span.start, slot, (Insertion(at, at, gap + text),))
     outer = statement

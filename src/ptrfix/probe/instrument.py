@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ptrfix.cpp import lexing
-from ptrfix.plan.needs import PLACEHOLDER, Need
+from ptrfix.plan.needs import PLACEHOLDER, Need, insertions_of
 from ptrfix.probe.marks import marked, marked_lines
 from ptrfix.probe.planting import Probe
 from ptrfix.rewrite.edits import Edit, Patch
@@ -58,9 +58,8 @@ def _changes(
         yield (_CLOSING, -start), (end, end, probe.closing)
         if probe.operator:
             yield (_REPLACEMENT, 0), (*probe.operator, ",")
-    for need in sorted(needs, key=lambda each: (each.anchor, each.slot)):
-        for each in need.edits:
-            yield (_REPLACEMENT if each.start < each.end else _ADDITION, 0), each
+    for each in insertions_of(needs):
+        yield (_REPLACEMENT if each.start < each.end else _ADDITION, 0), each
 
 
 def _marked_edit(source: bytes, masked: bytes, start: int, end: int, text: str) -> Edit:

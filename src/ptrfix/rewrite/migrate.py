@@ -13,7 +13,7 @@ from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.index.project import Index
 from ptrfix.llvm.releases import Target
 from ptrfix.plan.analyst import Analyst
-from ptrfix.plan.needs import Need, merged
+from ptrfix.plan.needs import Need, insertions_of, merged
 from ptrfix.rewrite import trails
 from ptrfix.rewrite.candidates import Hit, Search, cut_excerpt
 from ptrfix.rewrite.edits import Edit, History, Patch
@@ -348,8 +348,7 @@ def _edits_of(needs: Sequence[Need], declaration: Declaration) -> list[Edit]:
     first, names = declaration.span.start, declaration.names
     return [
         Edit(start - first, end - first, names.filled(text).encode(errors="surrogateescape"))
-        for need in sorted(needs, key=lambda each: (each.anchor, each.slot))
-        for start, end, text in need.edits
+        for start, end, text in insertions_of(needs)
     ]
 
 
