@@ -126,10 +126,10 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
     added = remains.gains(name, Span(local.node.end_byte, scope.end))
     if any(view.branch_at(at) is view.branch_at(local.node.start_byte) for at in added):
         return True
-    left = list(filter(remains.has, uses))
-    if not added and _removes_local(view, remains, local, scope, left, api_names):
+    if not added and _removes_local(view, remains, local, scope, uses, api_names):
         return True
-    return any(_is_always_read(view, use, local.node) for use in left)
+    # This runs for each deletion that names the variable, so it must not list every use.
+    return any(_is_always_read(view, use, local.node) for use in filter(remains.has, uses))
 
 
 def _removes_local(
@@ -137,15 +137,15 @@ def _removes_local(
     remains: _Remains,
     local: Declaration,
     scope: Span,
-    uses: list[Node],
+    uses: Sequence[Node],
     api_names: frozenset[bytes],
 ) -> bool:
     """Add its deletion to `remains`, if it can go with the uses that are left."""
     if statement := _removable_statement(view, local, scope):
-        feeders = feeding_statements(view, uses)
+        feeders = feeding_statements(view, uses, remains.has)
         if feeders is not None and _deletes(view, remains, [statement, *feeders], api_names):
             return True
-    if not uses and (edit := _as_plain_test(view, local, scope)):
+    if not any(map(remains.has, uses)) and (edit := _as_plain_test(view, local, scope)):
         insort(remains.deletions, edit)
         return True
     return False

@@ -1,6 +1,6 @@
 """Find the statements that do nothing but give one local its value."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
@@ -13,16 +13,22 @@ from ptrfix.cpp.repair import follows_macro
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 
+_Test = Callable[[Node], bool]
 
-def feeding_statements(view: View, uses: Sequence[Node]) -> list[Node] | None:
-    """Those that hold `uses`, if they can all go once nothing reads the variable."""
+
+def feeding_statements(view: View, uses: Sequence[Node], is_left: _Test) -> list[Node] | None:
+    """Those that hold the uses that are left, if they can all go once nothing reads them."""
+
+    def is_use(node: Node) -> bool:
+        return is_left(node) and node in uses
+
     found: list[Node] = []
-    for use in uses:
+    for use in filter(is_left, uses):
         if found and syntax.holds(found[-1], use):
             continue
         outermost = None
         for outer in filter(syntax.is_statement, syntax.ancestors(use)):
-            if not _only_feeds(view, outer, uses):
+            if not _only_feeds(view, outer, is_use):
                 break
             outermost = outer
         block = outermost.parent if outermost else None
@@ -37,24 +43,24 @@ def feeding_statements(view: View, uses: Sequence[Node]) -> list[Node] | None:
     return found
 
 
-def _only_feeds(view: View, statement: Node, uses: Sequence[Node]) -> bool:
+def _only_feeds(view: View, statement: Node, is_use: _Test) -> bool:
     parts = statement.named_children
     match statement.type:
         case "expression_statement":
-            return len(parts) == 1 and _is_store(view, parts[0], uses)
+            return len(parts) == 1 and _is_store(view, parts[0], is_use)
         case "compound_statement" | "else_clause":
-            return bool(parts) and all(_only_feeds(view, each, uses) for each in parts)
+            return bool(parts) and all(_only_feeds(view, each, is_use) for each in parts)
         case "if_statement":
             is_plain = [each.type == "declaration" for each in parts[0].named_children] == [False]
-            branches = (_only_feeds(view, each, uses) for each in parts[1:])
+            branches = (_only_feeds(view, each, is_use) for each in parts[1:])
             return is_plain and can_go(view, parts[0]) and all(branches)
         case "for_range_loop" if ranged := statement.child_by_field_name("right"):
             is_plain = calls.is_container(view, type_of(view, ranged)) and can_go(view, ranged)
-            return is_plain and _only_feeds(view, parts[-1], uses)
+            return is_plain and _only_feeds(view, parts[-1], is_use)
     return False
 
 
-def _is_store(view: View, node: Node, uses: Sequence[Node]) -> bool:
+def _is_store(view: View, node: Node, is_use: _Test) -> bool:
     """`x = v`, `x[i] = v` or `x.push_back(v)`, with operands that have no effects."""
     if node.type == "call_expression":
         target, operands = syntax.receiver(node), syntax.arguments(node)
@@ -70,7 +76,7 @@ def _is_store(view: View, node: Node, uses: Sequence[Node]) -> bool:
             return False
     else:
         return False
-    return target in uses and all(can_go(view, each) for each in operands)
+    return is_use(target) and all(can_go(view, each) for each in operands)
 
 
 def is_plain_container(view: View, held: CppType | None) -> bool:
