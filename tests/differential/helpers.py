@@ -134,17 +134,29 @@ def through_load_macro(block):
     load_each(block, lambda pointer: f"{name}({pointer})")
 
 
+def shim(block, stem, parameters, emitted):
+    """The name of a C++ function that lets C call a method of the builder."""
+    name = f"shim_{stem}_{block.program.tag}"
+    signature = f"LLVMValueRef {name}({', '.join(['LLVMBuilderRef builder', *parameters])})"
+    block.program.shims[signature] = f"return wrap(unwrap(builder)->{emitted});"
+    return name
+
+
 def through_shim(block):
     if not block.program.is_c:
         return False
-    name = f"shim_load_{block.program.tag}"
-    block.program.shims = [
-        (
-            f"LLVMValueRef {name}(LLVMBuilderRef builder, LLVMValueRef pointer)",
-            "return wrap(unwrap(builder)->CreateLoad(unwrap(pointer)));",
-        )
-    ]
+    name = shim(block, "load", ["LLVMValueRef pointer"], "CreateLoad(unwrap(pointer))")
     return load_each(block, lambda pointer: f"{name}({block.reach['B']}, {pointer})")
+
+
+def from_shim(block, shape):
+    if not (block.program.is_c and is_plain_data(shape)):
+        return False
+    if shape.inner == SCALAR and block.program.chance(0.5):
+        name = shim(block, "word", [], "CreateAlloca(unwrap(builder)->getInt32Ty())")
+        return f"{name}({block.reach['B']})"
+    name = shim(block, "slot", ["LLVMTypeRef type"], "CreateAlloca(unwrap(type))")
+    return f"{name}({block.reach['B']}, {block.type(shape.inner)})"
 
 
 def consumer(program, shape, is_method):
@@ -283,7 +295,7 @@ def state_changed_by_call(block):
 
 
 TYPES = {from_type_helper: 8}
-POINTERS = {from_alloca_helper: 30, from_emitter: 14, from_cast_helper: 7}
+POINTERS = {from_alloca_helper: 30, from_emitter: 14, from_cast_helper: 7, from_shim: 8}
 STATEMENTS = {
     use_of_state: 35,
     through_load_wrapper: 14,

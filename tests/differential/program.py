@@ -27,7 +27,7 @@ class Program:
         self.members = []
         self.declarations = []
         self.definitions = []
-        self.shims = []
+        self.shims = {}  # the body for each signature
         # What has been initialised so far, and so may be used by any function written from now on.
         self.globals = []
         self.fields = []
@@ -77,8 +77,8 @@ class Program:
 
 
 def shim_files(tag, shims):
-    prototypes = "".join(f"{signature};\n" for signature, _ in shims)
-    bodies = "".join(f"\n{signature} {{\n  {body}\n}}\n" for signature, body in shims)
+    prototypes = "".join(f"{signature};\n" for signature in shims)
+    bodies = "".join(f"\n{signature} {{\n  {body}\n}}\n" for signature, body in shims.items())
     return {
         f"shim_{tag}.h": f'{C_INCLUDES}#ifdef __cplusplus\nextern "C" {{\n#endif\n'
         f"{prototypes}#ifdef __cplusplus\n}}\n#endif\n",

@@ -35,6 +35,7 @@ from ptrfix.plan.code import (
     Stated,
     This,
 )
+from ptrfix.plan.languages import can_compile
 from ptrfix.plan.statements import is_in_block
 from ptrfix.rules.qualifiers import in_local_style
 
@@ -61,9 +62,11 @@ class _UnfitError(Exception):
 def written_at(code: Code, place: Place) -> Text | None:
     try:
         _check(code, place)
-        return list(_whole(code, place))
+        text = list(_whole(code, place))
     except _UnfitError:
         return None
+    added = "".join(each if isinstance(each, str) else "_" for each in text)
+    return text if can_compile(added, place.body) else None
 
 
 def as_text(text: Text, body: Body) -> str:
@@ -310,6 +313,9 @@ def _named(leaf: Named, place: Place) -> str:
         )
         if head in generics and leaf.body is not place.body:
             raise _UnfitError
+        is_conversion = name.rpartition("::")[2] in here.symbols.library.lists["conversions"]
+        if is_conversion and leaf.body.path != place.body.path:
+            raise _UnfitError  # each overload has a header of its own
         is_plain = (
             head in _KEYWORDS or CppType(head).is_builtin or head in here.symbols.library.namespaces
         )
