@@ -527,3 +527,11 @@ void f(IRBuilder<> &B, Value *R, Kind K, Width W, Counted C) {
   Value *Q = B.CreateBitCast(R, ofCount(B, C)->getPointerTo());
   B.CreateLoad(Q); // travels: local
 }
+
+// case: an-operator-that-is-a-word
+Value *either(IRBuilder<> &B, Value *R, Type *T, bool Wide) {
+  return B.CreateBitCast(R, ArrayType::get(T, not Wide)->getPointerTo());
+}
+void f(IRBuilder<> &B, Value *R, Type *T, bool W) {
+  B.CreateLoad(either(B, R, T, W)); // is: ArrayType::get(T, not W)
+}

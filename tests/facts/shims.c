@@ -90,3 +90,64 @@ extern "C" {
 void f(LLVMBuilderRef b, LLVMValueRef raw, LLVMContextRef c, LLVMTypeRef t) {
   LLVMBuildLoad(b, pair(b, raw, c, t), ""); // open:
 }
+
+// case: c-takes-no-word-that-it-has-not-included
+#include "shim.h"
+void f(LLVMBuilderRef b, LLVMValueRef v, LLVMTypeRef t, int n) {
+  LLVMBuildLoad(b, packed(b, v), "if.false"); // open:
+  LLVMBuildLoad(b, empty(b, v), ""); // open:
+  LLVMBuildLoad(b, braced(b, v), ""); // open:
+  LLVMBuildLoad(b, negated(b, v, t, n), ""); // open:
+  LLVMBuildLoad(b, large(b, v, t), ""); // open:
+  LLVMBuildLoad(b, plain(b, v), ""); // is: LLVMStructType(0, 0, 0)
+}
+// file: shim.h
+LLVMValueRef packed(LLVMBuilderRef b, LLVMValueRef v);
+LLVMValueRef empty(LLVMBuilderRef b, LLVMValueRef v);
+LLVMValueRef braced(LLVMBuilderRef b, LLVMValueRef v);
+LLVMValueRef negated(LLVMBuilderRef b, LLVMValueRef v, LLVMTypeRef t, int n);
+LLVMValueRef large(LLVMBuilderRef b, LLVMValueRef v, LLVMTypeRef t);
+LLVMValueRef plain(LLVMBuilderRef b, LLVMValueRef v);
+// file: shim.cpp
+#define AS(type) LLVMBuildBitCast(b, v, LLVMPointerType(type, 0), "")
+extern "C" {
+LLVMValueRef packed(LLVMBuilderRef b, LLVMValueRef v) { return AS(LLVMStructType(0, 0, false)); }
+LLVMValueRef empty(LLVMBuilderRef b, LLVMValueRef v) { return AS(LLVMStructType(NULL, 0, 0)); }
+LLVMValueRef braced(LLVMBuilderRef b, LLVMValueRef v) { return AS(LLVMStructType({}, 0, 0)); }
+LLVMValueRef negated(LLVMBuilderRef b, LLVMValueRef v, LLVMTypeRef t, int n) { return AS(LLVMArrayType(t, not n)); }
+LLVMValueRef large(LLVMBuilderRef b, LLVMValueRef v, LLVMTypeRef t) { return AS(LLVMArrayType(t, 65'536)); }
+LLVMValueRef plain(LLVMBuilderRef b, LLVMValueRef v) { return AS(LLVMStructType(0, 0, 0)); }
+}
+
+// case: c-takes-no-tag-without-its-keyword
+#include "shim.h"
+void f(LLVMBuilderRef b, LLVMValueRef v, void *state) {
+  LLVMBuildLoad(b, by_tag(b, v, state), ""); // open:
+  LLVMBuildLoad(b, with_keyword(b, v, state), ""); // is: ((struct codegen *)state)->word
+}
+// file: shim.h
+struct codegen { LLVMTypeRef word; };
+LLVMValueRef by_tag(LLVMBuilderRef b, LLVMValueRef v, void *state);
+LLVMValueRef with_keyword(LLVMBuilderRef b, LLVMValueRef v, void *state);
+// file: shim.cpp
+extern "C" {
+#include "shim.h"
+}
+LLVMValueRef by_tag(LLVMBuilderRef b, LLVMValueRef v, void *state) {
+  return LLVMBuildBitCast(b, v, LLVMPointerType(((codegen *)state)->word, 0), "");
+}
+LLVMValueRef with_keyword(LLVMBuilderRef b, LLVMValueRef v, void *state) {
+  return LLVMBuildBitCast(b, v, LLVMPointerType(((struct codegen *)state)->word, 0), "");
+}
+
+// case: a-cast-between-the-apis-converts-no-type
+// file: shim.cpp
+#include "llvm-c/Core.h"
+void f(IRBuilder<> &B, LLVMBuilderRef b, Type *T, LLVMTypeRef t) {
+  Value *Slot = B.CreateAlloca(T);
+  LLVMValueRef slot = LLVMBuildAlloca(b, t, "");
+  void *erased = slot;
+  LLVMBuildLoad(b, (LLVMValueRef)Slot, ""); // open:
+  B.CreateLoad(reinterpret_cast<Value *>(slot)); // open:
+  B.CreateLoad(static_cast<Value *>(erased)); // open:
+}

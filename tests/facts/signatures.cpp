@@ -76,3 +76,16 @@ void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {
   read(B, B.CreateBitCast(R, T->getPointerTo()), "t");
   read(B, B.CreateBitCast(R, U->getPointerTo()), "u");
 }
+
+// case: a-default-argument-behind-a-macro
+#include "read.h"
+void read(IRBuilder<> &B, Value *P, const char *Name) {
+  B.CreateLoad(P, Name); // open:
+}
+void f(IRBuilder<> &B, Value *R) {
+  read(B, B.CreateBitCast(R, B.getInt8PtrTy()));
+  read(B, B.CreateBitCast(R, B.getInt32Ty()->getPointerTo()), "word");
+}
+// file: read.h
+#define OR_ELSE(value) = value
+void read(llvm::IRBuilder<> &B, llvm::Value *P, const char *Name OR_ELSE(""));

@@ -92,7 +92,8 @@ def signatures_called(view: View, call: Node) -> list[Signature] | None:
         )
         for each in chosen_overloads(view, call)
     )
-    return list(dict.fromkeys(signatures))
+    # If none takes that many arguments, a macro or an `#if` hides a default.
+    return list(dict.fromkeys(signatures)) or None
 
 
 def _has_rival_by_argument(view: View, call: Node) -> bool:

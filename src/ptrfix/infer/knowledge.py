@@ -275,6 +275,8 @@ class Knowledge:
         subject, is_part = term.subject, term.name in _PARTS
         sources = [subject] if isinstance(subject, Join) else self.forms(subject)
         cast = under_cast(subject) if isinstance(subject, Value) else None
+        if cast and term.name != "type_name" and self._are_of_two_apis(subject, cast):
+            return
         value = subject if is_part and self.follows and isinstance(subject, Value) else None
         if value and is_definition(value) and (later := completion_after(self.project, value)):
             yield _field_given_by(later.end, later.branches[0], term.position)
@@ -289,6 +291,11 @@ class Knowledge:
                     yield _field_given_by(source.end, call, term.position)
             elif not (has_other_form and isinstance(source, Unknown)):
                 yield term._replace(subject=source)
+
+    def _are_of_two_apis(self, *values: Term) -> bool:
+        """A cast can do the work of `wrap`, but what is found behind it would not be converted."""
+        names = (self.first_found(Applied("type_name", each)) for each in values)
+        return len({each.text for each in names if isinstance(each, Literal)}) > 1
 
     def _of_list(self, term: Applied, table: Value) -> Iterator[Term]:
         # A varying index may be any in the caller's list.

@@ -227,7 +227,8 @@ def _operation(value: Value) -> list[_Piece] | None:
         elif child.is_named:
             pieces.append(value.at(child))
         else:
-            pieces.append(f" {child.type} " if is_infix else child.type + " " * (child.type == ","))
+            gap = " " * (child.type == "," or child.type.isalpha())
+            pieces.append(f" {child.type} " if is_infix else child.type + gap)
     return pieces
 
 

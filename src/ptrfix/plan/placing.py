@@ -35,7 +35,7 @@ from ptrfix.plan.code import (
     Stated,
     This,
 )
-from ptrfix.plan.languages import can_compile
+from ptrfix.plan.languages import can_compile, may_need_keyword
 from ptrfix.plan.statements import is_in_block
 from ptrfix.rules.qualifiers import in_local_style
 
@@ -336,6 +336,9 @@ def _named(leaf: Named, place: Place) -> str:
         if separator and not found and may_be_hidden_enumerator(there, name, place.node):
             raise _UnfitError
         if _may_vary_by_instance(here, name, leaf.node):
+            raise _UnfitError
+        is_bare = not text[: match.start()].endswith(("struct ", "union ", "enum "))
+        if is_bare and may_need_keyword(name, leaf.body, place.body, place.node):
             raise _UnfitError
         is_declared = is_name_declared(place.body, place.node, name)
         if not (is_declared and is_accessible(there, name, place.node)):
