@@ -151,3 +151,24 @@ void f(IRBuilder<> &B, LLVMBuilderRef b, Type *T, LLVMTypeRef t) {
   B.CreateLoad(reinterpret_cast<Value *>(slot)); // open:
   B.CreateLoad(static_cast<Value *>(erased)); // open:
 }
+
+// case: a-default-argument-that-only-cpp-sees
+#include "shim.h"
+void read(LLVMBuilderRef b, LLVMValueRef p, const char *name) {
+  LLVMBuildLoad(b, p, name); // open:
+}
+void words(LLVMBuilderRef b, LLVMValueRef v) {
+  read(b, LLVMBuildBitCast(b, v, LLVMPointerType(LLVMInt32Type(), 0), ""), "word");
+}
+// file: shim.h
+#ifdef __cplusplus
+extern "C" void read(LLVMBuilderRef b, LLVMValueRef p, const char *name = "");
+void read(LLVMBuilderRef b, unsigned slot);
+#else
+void read(LLVMBuilderRef b, LLVMValueRef p, const char *name);
+#endif
+// file: user.cpp
+#include "shim.h"
+void bytes(LLVMBuilderRef b, LLVMValueRef v) {
+  read(b, LLVMBuildBitCast(b, v, LLVMPointerType(LLVMInt8Type(), 0), ""));
+}

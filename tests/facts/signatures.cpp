@@ -89,3 +89,26 @@ void f(IRBuilder<> &B, Value *R) {
 // file: read.h
 #define OR_ELSE(value) = value
 void read(llvm::IRBuilder<> &B, llvm::Value *P, const char *Name OR_ELSE(""));
+
+// case: a-default-argument-behind-a-macro-beside-an-overload
+#include "read.h"
+void read(IRBuilder<> &B, Value *P, const char *Name) {
+  B.CreateLoad(P, Name); // open:
+}
+void Reader::fetch(IRBuilder<> &B, Value *P, const char *Name) {
+  B.CreateLoad(P, Name); // open:
+}
+void f(IRBuilder<> &B, Value *R, Reader &Own) {
+  read(B, B.CreateBitCast(R, B.getInt8PtrTy()));
+  read(B, B.CreateBitCast(R, B.getInt32Ty()->getPointerTo()), "word");
+  Own.fetch(B, B.CreateBitCast(R, B.getInt8PtrTy()));
+  Own.fetch(B, B.CreateBitCast(R, B.getInt32Ty()->getPointerTo()), "word");
+}
+// file: read.h
+#define OR_ELSE(value) = value
+void read(llvm::IRBuilder<> &B, llvm::Value *P, const char *Name OR_ELSE(""));
+void read(llvm::IRBuilder<> &B, unsigned Slot);
+struct Reader {
+  void fetch(llvm::IRBuilder<> &B, llvm::Value *P, const char *Name OR_ELSE(""));
+  void fetch(llvm::IRBuilder<> &B, unsigned Slot);
+};

@@ -65,6 +65,8 @@ def declared_by(node: Node, scope: ScopePath = (), *, local: bool = False) -> It
         generics = template_parameters(b"template" + (node.children[1].text or b""))
         for declared in declared_by(node.named_children[-1], scope):
             yield declared._replace(generics=generics + declared.generics)
+    elif node.type == "linkage_specification":
+        yield from declared_by(node.named_children[-1], scope)
     elif node.type in _TYPED:
         for declarator in node.children_by_field_name("declarator"):
             yield from _declarator(node, declarator, scope, local)
@@ -150,7 +152,8 @@ def _signature(function: Node) -> Signature:
     parameters = [p for p in (listed.named_children if listed else []) if p.text != b"void"]
     return Signature(
         tuple(map(parameter_type, parameters)),
-        required=sum(p.type == "parameter_declaration" for p in parameters),
+        # One that does not parse may end in a macro that stands for `= value`.
+        required=sum(p.type == "parameter_declaration" and not p.has_error for p in parameters),
         variadic=listed is not None and b"..." in (listed.text or b""),
         defaults=tuple(map(_default_of, parameters)),
         is_const=b"const" in specifiers(function),

@@ -92,7 +92,7 @@ def signatures_called(view: View, call: Node) -> list[Signature] | None:
         )
         for each in chosen_overloads(view, call)
     )
-    # If none takes that many arguments, a macro or an `#if` hides a default.
+    # If none takes that many arguments, a declaration with a default was missed.
     return list(dict.fromkeys(signatures)) or None
 
 
