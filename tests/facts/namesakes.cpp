@@ -297,3 +297,57 @@ void f(IRBuilder<> &B, Value *Raw) {
   read(B, B.CreateBitCast(Raw, B.getInt8PtrTy()));
   read(B, B.CreateBitCast(Raw, B.getInt64Ty()->getPointerTo()));
 }
+
+// case: a-global-in-a-namespace-is-named-after-a-type
+#include "types.h"
+Value *emitCell(IRBuilder<> &B);
+void f(IRBuilder<> &B, Value *Raw, Shape S) {
+  B.CreateLoad(B.CreateBitCast(emitCell(B), types::Cell->getPointerTo())); // is: types::Cell
+  B.CreateLoad(B.CreateBitCast(emitCell(B), types::Handle->getPointerTo())); // is: types::Handle
+  Value *P = B.CreateBitCast(Raw, types::Handle->getPointerTo());
+  if (S == types::Handle)
+    emitCell(B);
+  B.CreateLoad(P); // is: types::Handle
+}
+Value *emitCell(IRBuilder<> &B) { return B.CreateCall(runtime(B)); }
+// file: types.h
+namespace types { extern llvm::Type *Cell, *Handle; }
+struct Shape { bool operator==(llvm::Type *Other) const; };
+// file: heap.cpp
+struct Cell { Cell(int); Cell &operator=(const Cell &) = delete; };
+struct Pair : Cell { Pair() : Cell(2) {} };
+void retain(Handle, int);
+// file: types.cpp
+#include "types.h"
+namespace types { Type *Cell, *Handle; }
+void setUp(LLVMContext &C) { types::Cell = StructType::create(C); types::Handle = StructType::create(C); }
+
+// case: a-namespace-that-is-in-use-hides-no-global
+#include "types.h"
+void f(IRBuilder<> &B, Value *Raw) {
+  Value *P = B.CreateBitCast(Raw, types::Cell->getPointerTo());
+  widen();
+  B.CreateLoad(P); // travels: local
+}
+// file: types.h
+namespace types { extern llvm::Type *Cell; }
+void widen();
+// file: widen.h
+void replace(llvm::Type *&Slot);
+void widen() { replace(Cell); }
+// file: types.cpp
+#include "types.h"
+using namespace types;
+#include "widen.h"
+
+// case: an-enumerator-is-named-after-a-method
+enum class Op { load, store };
+struct Gen {
+  IRBuilder<> B;
+  void note(Op Done);
+  void load(Value *P) {
+    note(Op::load);
+    B.CreateLoad(P); // is: B.getInt8Ty()
+  }
+  void run(Value *Raw) { load(B.CreateBitCast(Raw, B.getInt8PtrTy())); }
+};

@@ -374,7 +374,7 @@ def _of_operand(view: View, node: Node, operation: Node, decays: bool) -> Access
         return _of_address(view, operation)
     if operator == "&" and syntax.is_field(node, "right") and _may_be_cast(view, node, operation):
         return _of_address(view, operation)
-    if calls.is_c(view) or operator in ("&&", "||", "and", "or"):
+    if calls.is_c(view) or operator in ("&&", "||", "and", "or", "==", "!="):
         return Access(Use.READ, operation)
     types = [type_of(view, each) for each in operation.named_children]
     is_overloaded = any(calls.is_project_class(view, each) for each in types)

@@ -97,6 +97,19 @@ def enumerations_of(view: View, node: Node) -> list[Enumeration]:
     return [each for each in found if not each.is_scoped and each.block.path in around]
 
 
+def is_enumerator(view: View, name: Node) -> bool:
+    """Whether its place or its qualifier shows that the name is one."""
+    if name.parent is not None and name.parent.type == "enumerator":
+        return syntax.is_field(name, "name")
+    if name.type != "qualified_identifier":
+        return False
+    spelled, scope = syntax.compact(name), method_at(view, name).scope
+    qualifier = spelled.split("::")[-2]
+    is_plain = qualifier.isidentifier() and qualifier not in scope.generics
+    is_undeclared = is_plain and not view.symbols.lookup(spelled, scope).declarations
+    return is_undeclared and is_enum(view.symbols.includes, qualifier)
+
+
 @remembered
 def _defines_enumeration(view: View) -> bool:
     return view.words.has("enum") and _OPENS_ENUMERATION.search(view.code) is not None

@@ -13,6 +13,7 @@ from ptrfix.cpp.declarations import (
     Kind,
 )
 from ptrfix.cpp.declared import is_compiled_with
+from ptrfix.cpp.enums import is_enumerator
 from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.inference import called_class
 from ptrfix.cpp.lexing import has_word
@@ -209,6 +210,8 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
     if name.type in ("field_expression", "field_identifier", "statement_identifier"):
         return syntax.is_field(syntax.with_parentheses(name), "function")
     if scopes.find_local(view, syntax.text(name), name) or scopes.local_named(view, name):
+        return False
+    if is_enumerator(view, name):
         return False
     if name.parent is not None and (
         name.parent.type in ("using_declaration", "reference_declarator")

@@ -20,7 +20,7 @@ from ptrfix.scanning import contains, matches
 
 Matters: TypeAlias = Callable[[SourceFile, int, int], bool]  # given the bounds of a word
 _CLOSES_OPERAND = re.compile(rb"[\s}]*\}\s*[,)]")
-_FRAGMENTS = (".def", ".inc", ".inl")
+FRAGMENTS = (".def", ".inc", ".inl")
 
 
 class Place(NamedTuple):
@@ -227,7 +227,7 @@ def mentions_in(project: Index, places: Iterable[Place], word: str) -> list[Ment
 
 
 def _is_defined_for(project: Index, file: SourceFile, macro: str) -> bool:
-    return not file.path.endswith(_FRAGMENTS) or bool(
+    return not file.path.endswith(FRAGMENTS) or bool(
         project.unit(file).symbols.includes.macros(macro)
     )
 

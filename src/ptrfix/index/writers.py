@@ -12,7 +12,7 @@ from ptrfix.cpp.accesses import Access, Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.enums import is_enum
+from ptrfix.cpp.enums import is_enum, is_enumerator
 from ptrfix.cpp.inference import callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import template_parameters
@@ -20,6 +20,7 @@ from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.aggregates import initialisers_of
+from ptrfix.index.namesakes import closed_namespaces, is_outside
 from ptrfix.index.objects import is_taken_apart
 from ptrfix.index.project import (
     Index,
@@ -36,7 +37,7 @@ from ptrfix.memo import lasting, remembered
 MAX_WRITING_PLACES = 300
 UNDECLARED = "is declared out of sight"
 CHANGING_NUMBER = "is a number that changes"
-_HOLD_NO_OBJECT = ("enumerator", "offsetof_expression", "dependent_type")
+_HOLD_NO_OBJECT = ("offsetof_expression", "dependent_type")
 _OF_PACK = (
     "variadic_declarator",
     "parameter_pack_expansion",
@@ -100,6 +101,8 @@ def _named_writers(project: Index, cell: Cell, home: str | None, is_table: bool)
     if mentions is None:
         return Writers((), "is used in too many places, or in code that cannot be analysed")
     writes = [each for mention in mentions for each in _writes_at(mention, cell, home, is_table)]
+    if home is None and not all(each.access.use is Use.ASSIGN for each in writes):
+        writes = _without_namesakes(project, mentions, writes)
     homes = {home} if home else {each.body.path for each in mentions if _is_declared(each)}
     qualified = "::".join(filter(None, (cell.owner, cell.name)))
     if exposure := project.first_exposure(qualified, homes):
@@ -109,6 +112,19 @@ def _named_writers(project: Index, cell: Cell, home: str | None, is_table: bool)
     if is_taken_apart(project, cell.owner or "", home):
         return Writers(writes, "may be written through a structured binding")
     return Writers(writes)
+
+
+def _without_namesakes(
+    project: Index, mentions: Sequence[Mention], writes: list[Write]
+) -> list[Write]:
+    """A global in a closed namespace is often named after a type, as `types::Node` is."""
+    spaces = closed_namespaces(project, mentions)
+    return [
+        each
+        for each in writes
+        if not (spaces and each.target and is_outside(each.body, each.target, spaces))
+        or each.access.use is Use.ASSIGN
+    ]
 
 
 @lasting
@@ -149,6 +165,8 @@ def _is_declared(mention: Mention) -> bool:
 def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -> Iterator[Write]:
     body, name = mention
     view, parent = body.view, name.parent or name
+    if parent.type == "field_initializer" and cell.storage is not Storage.MEMBER:
+        return  # it names a member or a base
     if _is_declared(mention) or parent.type == "field_initializer":
         yield from _initial_writes(mention, cell, home)
         return
@@ -185,15 +203,9 @@ def _is_no_object(view: View, name: Node) -> bool:
         return True
     call = syntax.call_taking(name)
     holder = name.parent.type if name.parent else ""
-    if holder in _HOLD_NO_OBJECT or _is_declared_type(view, name):
+    if holder in _HOLD_NO_OBJECT or is_enumerator(view, name) or _is_declared_type(view, name):
         return True
-    if call and syntax.callee_name(call) in ("offsetof", "__builtin_offsetof"):
-        return True
-    if name.type != "qualified_identifier" or not _has_unknown_qualifier(view, name):
-        return False
-    scope = syntax.compact(name).split("::")[-2]
-    is_generic = scope in method_at(view, name).scope.generics
-    return scope.isidentifier() and not is_generic and is_enum(view.symbols.includes, scope)
+    return call is not None and syntax.callee_name(call) in ("offsetof", "__builtin_offsetof")
 
 
 def _is_declared_type(view: View, name: Node) -> bool:
