@@ -38,7 +38,8 @@ def test_a_generator_emits_the_same_loads_on_every_release(tree, name):
 @pytest.mark.parametrize("release", [13, 16, 22])
 def test_every_helper_compiles_in_both_languages(tree, release):
     tree.write("compat.h", header_text("compat.h", load_catalog().helpers))
-    tree.write("a.c", '#include "compat.h"\n')
+    in_c_header = '#ifdef __cplusplus\nextern "C" {\n#include "compat.h"\n}\n#endif\n'
+    tree.write("a.c", in_c_header + '#include "compat.h"\n')
     headers = ["-isystem", *llvm_config(release, "--includedir")]
     for language in (["-std=c99"], ["-x", "c++", "-std=c++17"]):
         built = tree.run(require("clang-22"), "-fsyntax-only", *STRICT, *headers, *language, "a.c")
@@ -124,22 +125,82 @@ def test_a_lost_header_is_written_again(tree):
     [
         (b"\xef\xbb\xbf", b""),
         (b"// Licence.\n\n", b"// About refer.\n"),
-        (b"#ifndef A_H\n#define A_H\n", b"#if 1\n"),
+        (b"#ifndef A_H\n#define A_H\n", b""),
         (b"#pragma once\n", b"#if A\n#include <a>\n#endif\n"),
-        (b'#include "z.h"\n#include "a.h"\n', b'#include "t.h"\n#include <map>\n'),
+        (b'#include "z.h"\n#include "a.h"\n', b'#include "t.h"\n#include <llvm/IR/Type.h>\n'),
+        (b'#include "z.h"\n#include "wraps_llvm.h"\n', b""),
+        (b'#include "config.h"\n#ifdef JIT\n', b""),
+        (b'#include "config.h"\n#ifdef JIT\n', b"#include <llvm/IR/Type.h>\n#endif\n#ifdef JIT\n"),
+        (b'#include "x11.h"\n#undef None\n', b"#include <llvm/IR/Type.h>\n"),
     ],
 )
 def test_where_the_include_goes(tree, before, after):
     ending = b"#endif\n" * ((before + after).count(b"#if") - after.count(b"#endif"))
-    tree.write("a.h", before + after + OLD + ending)
+    tree.write("a.cpp", before + after + OLD + ending)
     tree.ptrfix("apply", *WIDE)
-    assert tree.read("a.h").startswith(before + b'#include "support/compat.h"\n' + after)
+    assert tree.read("a.cpp").startswith(before + b'#include "support/compat.h"\n' + after)
 
 
-def test_a_fragment_gets_no_include(tree):
-    tree.write("cases.inc", OLD)
+@pytest.mark.parametrize("name", ["cases.inc", "cases.h"])
+def test_a_fragment_gets_no_include(tree, name):
+    tree.write(name, OLD)
     assert b"no place to include" in tree.ptrfix("apply", *WIDE).stderr
-    assert [each.name for each in tree.path.iterdir()] == ["cases.inc"]
+    assert [each.name for each in tree.path.iterdir()] == [name]
+
+
+AWKWARD_CALLS = """
+#include "llvm/IR/IRBuilder.h"
+namespace jit {
+namespace llvm {}
+namespace llvm_compat {}
+void texts(::llvm::IRBuilder<> &B, const char *Start, size_t Length) {
+  B.CreateGlobalStringPtr({Start, Length});
+  B.CreateGlobalStringPtr("a", {}, 1, NULL);
+}
+::llvm::Type *text(::llvm::LLVMContext &C) { return ::llvm::Type::getInt8PtrTy(C); }
+}
+"""
+
+
+def test_awkward_calls_build_with_the_helpers_and_after_them(tree):
+    tree.write("a.cpp", AWKWARD_CALLS)
+    for options, releases in ((WIDE, (14, 22)), (("--llvm", "22"), (22,))):
+        assert tree.ptrfix("apply", *options).returncode == 0
+        for release in releases:
+            flags = ["-std=c++17", "-isystem", *llvm_config(release, "--includedir"), *STRICT]
+            built = tree.run(require("clang-22"), "-fsyntax-only", *flags, "a.cpp")
+            assert built.returncode == 0, built.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ('struct Own : private IRBuilder<> { void f() { CreateGlobalStringPtr("a"); } };', "base"),
+        ("Type *f(LLVMContext &C) { return Type::getX86_MMXPtrTy(C); }", "LLVM 20"),
+    ],
+)
+def test_a_helper_that_would_not_build_is_not_used(tree, code, reason):
+    tree.write("a.cpp", f'#include "llvm/IR/IRBuilder.h"\nusing namespace llvm;\n{code}\n')
+    (finding,) = tree.findings(*WIDE)
+    assert finding["status"] == "manual"
+    assert reason in json.dumps(finding)
+
+
+def test_a_caller_behind_a_test_of_the_patch_level_counts(tree):
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+static void read(llvm::IRBuilder<> &B, llvm::Value *P) { B.CreateLoad(P); }
+void f(llvm::IRBuilder<> &B, llvm::Value *Raw) {
+  read(B, B.CreateIntToPtr(Raw, B.getInt32Ty()->getPointerTo()));
+#if LLVM_VERSION_MAJOR == 14 && LLVM_VERSION_PATCH == 4
+  read(B, B.CreateIntToPtr(Raw, B.getInt64Ty()->getPointerTo()));
+#endif
+}
+""",
+    )
+    tree.ptrfix("apply", *WIDE)
+    assert b"B.CreateLoad(PTy, P)" in tree.read("a.cpp")
 
 
 def test_a_later_run_reads_a_pointee_from_a_helper(tree):

@@ -172,3 +172,14 @@ void read(LLVMBuilderRef b, LLVMValueRef p, const char *name);
 void bytes(LLVMBuilderRef b, LLVMValueRef v) {
   read(b, LLVMBuildBitCast(b, v, LLVMPointerType(LLVMInt8Type(), 0), ""));
 }
+
+// case: a-prototype-with-other-types-links-all-the-same
+struct gen { LLVMBuilderRef b; };
+LLVMValueRef fetch(struct gen *g, LLVMValueRef p) {
+  return LLVMBuildLoad(g->b, p, ""); // open: C's linkage
+}
+void f(struct gen *g, LLVMContextRef c) { fetch(g, LLVMBuildAlloca(g->b, LLVMInt32TypeInContext(c), "")); }
+// file: user.cpp
+#include "llvm-c/Core.h"
+extern "C" LLVMValueRef fetch(void *g, LLVMValueRef p);
+void h(void *g, LLVMBuilderRef b, LLVMTypeRef t) { fetch(g, LLVMBuildAlloca(b, t, "")); }

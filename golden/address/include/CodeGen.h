@@ -7,13 +7,16 @@ namespace clang {
 class Expr;
 class PointerType;
 struct QualType {};
-struct CharUnits {};
+struct CharUnits {
+  static CharUnits One();
+};
 
 namespace CodeGen {
 class CodeGenFunction;
 enum KnownNonNull_t { NotKnownNonNull, KnownNonNull };
 
 struct RawAddress {
+  RawAddress withElementType(llvm::Type *) const;
   llvm::Value *getPointer() const;
 };
 struct ConstantAddress : RawAddress {
@@ -24,6 +27,7 @@ struct Address {
   Address(llvm::Value *, llvm::Type *, CharUnits);
   llvm::Value *emitRawPointer(CodeGenFunction &) const;
   llvm::Value *getBasePointer() const;
+  llvm::PointerType *getType() const;
   llvm::Type *getElementType() const;
   unsigned getAddressSpace() const;
   Address withElementType(llvm::Type *) const;
@@ -64,6 +68,7 @@ public:
   llvm::Type *ConvertTypeForMem(QualType);
   RawAddress CreateMemTemp(QualType);
   Address EmitPointerWithAlignment(const Expr *);
+  llvm::Value *EmitScalarExpr(const Expr *);
   LValue EmitLValue(const Expr *);
   void keep(llvm::Value *);
   void outline(Address, const Expr *);

@@ -29,11 +29,23 @@ def is_converted(view: View, node: Node) -> bool:
             return syntax.is_field(node, "right")
         case "return_statement":
             return _has_written_result(syntax.function_of(parent))
+        case "expression_statement":
+            return not (view.in_macro or syntax.gives_value(parent))
         case "initializer_list":
             return is_converted(view, parent) and not _is_array_ref_argument(parent)
         case "argument_list":
             return _is_passed_to_one_type(view, node, parent)
     return False
+
+
+def is_taken_as_it_is(node: Node) -> bool:
+    """Whether an object's own class counts, since nothing around it names one to convert to."""
+    parent = syntax.with_parentheses(node).parent or node
+    if parent.type == "init_declarator":
+        return "auto" in syntax.text((parent.parent or parent).child_by_field_name("type") or node)
+    if parent.type == "return_statement":
+        return not _has_written_result(syntax.function_of(parent))
+    return parent.type in ("field_expression", "conditional_expression")
 
 
 def _has_written_type(declarator: Node) -> bool:

@@ -106,6 +106,8 @@ def callers_of(project: Index, function: Function) -> Callers:
         doubt = "may be called by its base class"
     elif _has_alias(project, name):
         doubt = "may be called by an alias"
+    elif _has_loose_prototype((function, *declarations), overloads):
+        doubt = "is also declared with other parameter types, which C's linkage ignores"
     elif _overrides_several(function):
         doubt = "overrides the methods of several bases"
     elif not found:
@@ -119,6 +121,19 @@ def _has_alias(project: Index, name: str) -> bool:
     return any(
         e.mentions(f'"{name}"') and names_it.search(e.source) for e in project.mentioning(name)
     )
+
+
+def _has_loose_prototype(own: Sequence[Function], overloads: Sequence[Function]) -> bool:
+    """An overload that nothing defines may be the same function, if both have C's linkage."""
+    defined = [signature_of(each) for each in overloads if each.node.type == "function_definition"]
+    undefined = (e for e in overloads if not any(map(signature_of(e).may_be, defined)))
+    return any(map(_may_link_as_c, own)) and any(map(_may_link_as_c, undefined))
+
+
+def _may_link_as_c(function: Function) -> bool:
+    file = function.body.unit.file
+    is_free = signature_of(function).owner is None and not is_static(function)
+    return is_free and (file.is_c or file.mentions('extern "C"'))
 
 
 def _overrides_several(function: Function) -> bool:

@@ -358,6 +358,8 @@ class Knowledge:
     def _result(self, derivation: Derivation, term: Applied, captured: Captures) -> Term:
         captures = {"self": term.subject, "index": term.position or Literal(""), **captured}
         result = instantiate(derivation.result, captures)
+        if derivation.is_partial and isinstance(result, Built):
+            result = result._replace(is_partial=True)
         if self.follows and term.name in POINTEE_PROPERTIES and not derivation.is_last_resort:
             result = unless_retyped(result)
         tests = tuple((each, operands_of(each, captures)) for each in derivation.conditions)

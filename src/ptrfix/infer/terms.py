@@ -75,6 +75,7 @@ class Built(NamedTuple):
     template: Template
     parts: tuple["Term", ...]  # one for each hole
     stated_for: Value | None = None  # if it is a user's fact about this value
+    is_partial: bool = False  # it may crash if the value is no pointer
 
 
 class Guarded(NamedTuple):

@@ -50,7 +50,8 @@ def header_text(file_name: str, helpers: Sequence[Helper], earlier: bytes = b"")
     for_cpp = [each for each in helpers if each.namespace]
     blocks = [f"#ifndef {guard}\n#define {guard}", *_section(for_c)]
     if for_c and for_cpp:
-        blocks += ["#ifdef __cplusplus", *_section(for_cpp), "#endif"]
+        # A C header that includes this one may itself stand inside `extern "C"`.
+        blocks += ['#ifdef __cplusplus\nextern "C++" {', *_section(for_cpp), "}\n#endif"]
     else:
         blocks += _section(for_cpp)
     title = "/* One spelling for calls that differ between LLVM's releases. */\n"

@@ -15,6 +15,7 @@ from ptrfix.memo import Memo, remembered
 
 # A major release has been shipped as both N.0 and N.1, and a guard can tell them apart.
 _MINORS = (0, 1)
+_LAST_PATCH = 9
 _MAX_DEPTH = 12
 _RELEASE = r"(?:[2-9]|\d\d)\w*"  # a flag is compared with 0 or 1
 _LOOKS_LIKE_VERSION = re.compile(
@@ -28,6 +29,7 @@ _MAY_BE_VERSION = re.compile(r"[<>]|[=!]=|\(\s*\d|LLVM|CLANG|VER|^\W*0\W*$|^\W*f
 class _Version(NamedTuple):
     major: int
     minor: int
+    patch: int = 0
 
 
 class Guards:
@@ -62,7 +64,10 @@ class Guards:
         return None
 
     def _may_compile(self, branch: Branch, major: int) -> bool:
-        return any(self._is_taken(branch, _Version(major, each)) is not False for each in _MINORS)
+        is_named = any("PATCH" in each for each in _conditions(branch))
+        patches = range(_LAST_PATCH + 1) if is_named else (0, _LAST_PATCH)  # a macro may hold it
+        versions = (_Version(major, minor, patch) for patch in patches for minor in _MINORS)
+        return any(self._is_taken(branch, each) is not False for each in versions)
 
     @remembered
     def _is_taken(self, branch: Branch, version: _Version) -> bool | None:
@@ -94,7 +99,7 @@ class Guards:
         if name in ("LLVM_VERSION_MINOR", "CLANG_VERSION_MINOR"):
             return Macro(name, None, str(version.minor))
         if name in ("LLVM_VERSION_PATCH", "CLANG_VERSION_PATCHLEVEL"):
-            return Macro(name, None, "0")
+            return Macro(name, None, str(version.patch))
         if name in self._configured:
             return self._configured[name]
         definitions = self._includes.definitions(name)

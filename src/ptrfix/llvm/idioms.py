@@ -117,7 +117,10 @@ def is_harmless(view: View, comparison: Node) -> bool:
 def _only_casts(view: View, arm: Node) -> bool:
     """Whether nothing but a cast is lost if the arm no longer runs."""
     is_cast = view.symbols.library.pattern("makes-cast").fullmatch
-    if is_cast(syntax.callee_name(arm)) or arm.type in ("new_expression", "declaration"):
+    if is_cast(syntax.callee_name(arm)):
+        made = type_of(view, arm)  # an object, such as an `Address`, gets its element type by it
+        return made is None or not made.resolved or made.pointers > 0
+    if arm.type in ("new_expression", "declaration"):
         return True
     if arm.type == "assignment_expression":
         value = arm.children[-1]

@@ -416,7 +416,8 @@ def _filled(term: Built, codes: list[Code]) -> Code:
     outside, count = "".join(each for each in parts if isinstance(each, str)), 1
     while count:
         outside, count = _INNERMOST.subn("", outside)
-    return Code(tuple(filter(None, parts)), is_postfix=not _OPERATOR.search(outside))
+    is_postfix = not _OPERATOR.search(outside)
+    return Code(tuple(filter(None, parts)), is_postfix=is_postfix, assumes_use=term.is_partial)
 
 
 def _narrow(assumed: Codes, found: Codes) -> tuple[Codes] | None:

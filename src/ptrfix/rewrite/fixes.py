@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -10,7 +10,8 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, positions, syntax
 from ptrfix.cpp.destinations import may_alias
 from ptrfix.cpp.effects import can_go, is_pure, is_repeatable
-from ptrfix.cpp.inference import called_class, type_of
+from ptrfix.cpp.inference import called_class, callee, class_of, member_of, type_of
+from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import is_usable_name
@@ -94,6 +95,10 @@ def _build(
         new_name = spelling(view, snippets[0])
         if view.symbols.hides_library_member(called_class(view, site), new_name):
             return HIDDEN_MEMBER
+    if rewrite.compat and _is_inherited_privately(view, site):
+        return Refusal("a helper cannot call a method of a base that is not public")
+    if rewrite.to is not None and _shows_another_class(view, site, snippets[0]):
+        return Refusal("the result would be of another class, which matters here")
     operand = snippets[0].node if rewrite.to is not None else None
     if operand is not None:
         if _is_assigned_to(view, site, view.spelled(operand)):
@@ -154,6 +159,30 @@ def _build(
         tuple(needs),
         operand is not None and not snippets[0].is_derived,
     )
+
+
+def _is_inherited_privately(view: View, site: Node) -> bool:
+    if site.type != "call_expression":
+        return False
+    holder, owner = called_class(view, site), callee(view, site).owner
+    if holder is None or owner is None or not view.symbols.is_a(holder, [owner.name]):
+        return False
+    return all(each.name != owner.name for each in open_lineage(view.symbols, holder, False))
+
+
+def _shows_another_class(view: View, site: Node, replacement: Snippet) -> bool:
+    """Whether it calls an operand's method whose result only converts to the site's class."""
+    old = type_of(view, site)
+    if old is None or old.pointers or not positions.is_taken_as_it_is(site):
+        return False
+    pieces = [each for each in replacement.pieces if each != "("]
+    texts = takewhile(lambda each: isinstance(each, str), pieces[1:])
+    called = _CALL.match("".join(map(str, texts)).lstrip(")"))
+    if called is None or not isinstance(pieces[0], Node):
+        return False
+    owner, methods = member_of(view, class_of(view, pieces[0]), called[2])
+    results = (view.symbols.type_of(each, owner) for each in methods)
+    return any(each and each.name != old.name for each in results)
 
 
 def _needs_parentheses(view: View, site: Node, replacement: Snippet) -> bool:

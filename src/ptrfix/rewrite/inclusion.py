@@ -3,12 +3,14 @@
 import codecs
 import os
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.completeness import has_header, needs_header
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Directive, line_end, line_start, mask
 from ptrfix.cpp.symbols import Symbols
@@ -17,7 +19,6 @@ from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.settings import Settings
 
 _SPELLING = re.compile(rb'#\s*include\s*(["<])([^">\n]+)')
-_FRAGMENTS = (".inc", ".inl", ".ipp", ".tpp", ".tcc", ".txx", ".def")
 
 
 class _Include(NamedTuple):
@@ -39,8 +40,10 @@ def include_edits(symbols: Symbols, settings: Settings, edits: Sequence[Edit]) -
 
 
 def takes_includes(file: SourceFile) -> bool:
-    """Text without includes of its own may be included in the middle of a function."""
-    return not file.path.lower().endswith(_FRAGMENTS) or bool(_in_force(file, [len(file.source)]))
+    """Text without includes or a guard of its own may be included in the middle of a function."""
+    is_guarded = file.include_guard or any(each.argument == "once" for each in file.directives)
+    is_whole = SOURCE_FILE.search(file.path) or is_guarded
+    return bool(is_whole or _in_force(file, [len(file.source)]))
 
 
 def compat_header_of(includes: Includes, settings: Settings) -> str | None:
@@ -82,33 +85,55 @@ def _library_include(file: SourceFile, name: bytes, needing: list[int]) -> Edit:
     """Beside the includes from the same library, and spelled like them."""
     present = _in_force(file, needing)
     kin = [each for each in present if each.name.partition(b"/")[0] == name.partition(b"/")[0]]
-    spelling = b"<%s>" % name if kin and kin[0].bracket == b"<" else b'"%s"' % name
-    return _inserted(file, spelling, [each for each in kin if each.name > name], kin or present)
+    if not kin:
+        return _inserted(file, b'"%s"' % name, _after_all(file, present, needing))
+    kin = _run_of(file, kin, kin[-1])
+    spelling = b"<%s>" % name if kin[0].bracket == b"<" else b'"%s"' % name
+    return _inserted(file, spelling, _among(file, [e for e in kin if e.name > name], kin))
 
 
 def _own_include(
     file: SourceFile, name: bytes, needing: list[int], library_prefixes: tuple[str, ...]
 ) -> Edit:
-    """Among the project's includes, whose first may be precompiled, or before the library's."""
+    """Beside the library's includes: among the project's, whose first may be precompiled."""
     present = _in_force(file, needing)
     library = [each for each in present if os.fsdecode(each.name).startswith(library_prefixes)]
-    kin = [each for each in present if each.bracket == b'"' and each not in library]
-    later = [each for each in kin[1:] if each.name > name] if kin else library
-    return _inserted(file, b'"%s"' % name, later, kin or present)
+    if not library:
+        return _inserted(file, b'"%s"' % name, _after_all(file, present, needing))
+    run = _run_of(file, present, library[-1])
+    kin = [each for each in run if each.bracket == b'"' and each not in library]
+    later = [e for e in kin[1:] if e.name > name] if kin else [e for e in run if e in library]
+    return _inserted(file, b'"%s"' % name, _among(file, later, kin))
 
 
-def _inserted(
-    file: SourceFile, spelling: bytes, later: list[_Include], earlier: list[_Include]
-) -> Edit:
+def _run_of(file: SourceFile, includes: list[_Include], member: _Include) -> list[_Include]:
+    """Those that no other directive parts from `member`.
+
+    An `#if`, `#undef` or `#pragma` may be what makes the library's headers usable.
+    """
+    others = [each.start for each in file.directives if each.keyword != "include"]
+    run = bisect(others, member.directive.start)
+    return [each for each in includes if bisect(others, each.directive.start) == run]
+
+
+def _among(file: SourceFile, later: list[_Include], earlier: list[_Include]) -> int:
     """Before the first of `later`, or else after the last of `earlier`."""
-    source = file.source
     if later:
-        at = _line_start(source, later[0].directive.start)
-    elif earlier:
-        at = line_end(source, earlier[-1].directive.end - 1)
-    else:
-        at = _after_preamble(file)
-    line_break = b"\r\n" if source[: line_end(source, at)].endswith(b"\r\n") else b"\n"
+        return _line_start(file.source, later[0].directive.start)
+    return line_end(file.source, earlier[-1].directive.end - 1)
+
+
+def _after_all(file: SourceFile, present: list[_Include], needing: list[int]) -> int:
+    """Any of the includes may bring the library, and any `#if` may be for builds that have it."""
+    at = _among(file, [], present) if present else _after_preamble(file)
+    around = set.intersection(*(set(file.branches.at(each).lineage()) for each in needing))
+    starts = (file.branches.starts[file.branches.owners.index(each)] for each in around)
+    opened = [each for each in starts if each > at and _is_at_file_scope(file, each)]
+    return line_end(file.source, max(opened) - 1) if opened else at
+
+
+def _inserted(file: SourceFile, spelling: bytes, at: int) -> Edit:
+    line_break = b"\r\n" if file.source[: line_end(file.source, at)].endswith(b"\r\n") else b"\n"
     return Edit(at, at, b"#include " + spelling + line_break)
 
 
@@ -120,15 +145,25 @@ def _includes(file: SourceFile) -> Iterator[_Include]:
 
 def _in_force(file: SourceFile, offsets: list[int]) -> list[_Include]:
     """The includes at file scope that every build has read by each of `offsets`."""
-    branches = set.intersection(*(set(file.branches.at(at).lineage()) for at in offsets))
-    first, code = min(offsets), file.outline.code
+    holding = set.intersection(*(_conditions(file, file.branches.at(at)) for at in offsets))
+    first = min(offsets)
     return [
         each
         for each in _includes(file)
         if each.directive.end <= first
-        and file.branches.at(at := each.directive.start) in {*branches, file.include_guard}
-        and code.count(b"{", 0, at) == code.count(b"}", 0, at)
+        and _conditions(file, file.branches.at(each.directive.start)) <= holding
+        and _is_at_file_scope(file, each.directive.start)
     ]
+
+
+def _conditions(file: SourceFile, branch: Branch) -> set[tuple[str, ...]]:
+    """A file often has one `#if` around its includes, and the same again around its code."""
+    return {(e.condition, *e.skipped) for e in branch.lineage() if e is not file.include_guard}
+
+
+def _is_at_file_scope(file: SourceFile, offset: int) -> bool:
+    code = file.outline.code
+    return code.count(b"{", 0, offset) == code.count(b"}", 0, offset)
 
 
 def _after_preamble(file: SourceFile) -> int:

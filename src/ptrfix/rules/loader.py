@@ -125,7 +125,8 @@ def read_derivations(
 
 
 def _derivation(table: Table, vocabulary: Vocabulary) -> Derivation:
-    table.allow(*("class", "is", "names", "when", "llvm", "typed", "of"), *_NARROWING_KEYS, *SIGNS)
+    own_keys = ("class", "is", "names", "when", "llvm", "typed", "partial", "of")
+    table.allow(*own_keys, *_NARROWING_KEYS, *SIGNS)
     pattern = _pattern(table, vocabulary) if table.has("names") else None
     keys = [each for each in (*_NARROWING_KEYS, *SIGNS) if table.has(each)]
     if keys and pattern is None and not table.has("class"):
@@ -138,7 +139,8 @@ def _derivation(table: Table, vocabulary: Vocabulary) -> Derivation:
     conditions = _conditions(table, holes, vocabulary)
     result = _template(table, "is", holes, vocabulary)
     classes = tuple(table.words("class"))
-    return Derivation(classes, pattern, conditions, result, table.flag("typed"), arguments)
+    is_typed, is_partial = table.flag("typed"), table.flag("partial")
+    return Derivation(classes, pattern, conditions, result, is_typed, arguments, is_partial)
 
 
 def _pattern(table: Table, vocabulary: Vocabulary) -> Pattern:

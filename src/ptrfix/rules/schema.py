@@ -178,6 +178,7 @@ class Derivation(NamedTuple):
     result: Template
     is_last_resort: bool = False  # it asks a typed pointer
     arguments: tuple[str, ...] = ()  # it is about one of these, and not the call's result
+    is_partial: bool = False  # its code may crash if the value is no pointer
 
     @property
     def synonym(self) -> str | None:
