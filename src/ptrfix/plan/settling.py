@@ -114,7 +114,7 @@ def _is_followed_at_once(
     if start is None or not stops or body.unseen:
         return False
     named = (body.view.node_at(at, at + 1) for at in body.view.words.offsets(stored.name))
-    reads = (each.parent if each.type == "field_identifier" else each for each in named)
+    reads = (e.parent if e.type == "field_identifier" else syntax.with_qualifiers(e) for e in named)
     ends = [
         step_of(body, each) or ENTRY for each in reads if each and not flow.assigned_value(each)
     ]
