@@ -172,7 +172,7 @@ namespace rt { Type *word(LLVMContext &C); }
 Type *sized(LLVMContext &C, int Bits);
 int twice(int Lanes) { return 2 * Lanes; }
 void f(IRBuilder<> &B, Value *R) {
-  B.CreateLoad(byNamespace(B, R)); // open:
+  B.CreateLoad(byNamespace(B, R)); // is: rt::word(B.getContext())
   B.CreateLoad(byDefault(B, R)); // open:
   B.CreateLoad(byEnumerator(B, R)); // open:
 }

@@ -6,24 +6,22 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, lexing, scopes, syntax
+from ptrfix.cpp import lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declared import is_member_declared, is_name_declared
+from ptrfix.cpp.declared import is_member_declared
 from ptrfix.cpp.expansion import visible_definitions
-from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
+from ptrfix.cpp.homes import home_of
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.inference import behind_arrow, resolve_at
+from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import Selection, has_rival, is_accessible
+from ptrfix.cpp.selection import Selection, has_rival
 from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Reached as InReach
 from ptrfix.memo import remembered
 from ptrfix.plan.capturing import is_read_by, may_capture, may_use_this, scope_of, takes_new_local
 from ptrfix.plan.code import (
-    QUALIFIED_NAME,
     Added,
     Code,
     Dot,
@@ -35,17 +33,14 @@ from ptrfix.plan.code import (
     Stated,
     This,
 )
-from ptrfix.plan.languages import can_compile, may_need_keyword
+from ptrfix.plan.languages import can_compile
+from ptrfix.plan.porting import ported
 from ptrfix.plan.statements import is_in_block
 from ptrfix.rules.qualifiers import in_local_style
 
 _LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
 _MEMBER = re.compile(r"\w+")
 _OF_CONTEXT = re.compile(r"\w+::(\w+)\(<context>\)")
-_KEYWORDS = frozenset(
-    {"const", "unsigned", "signed", "int", "long", "short", "char", "bool", "void", "struct"}
-    | {"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast", "sizeof"}
-)
 Text = list[str | Span]  # a span is one of the place's own file
 
 
@@ -296,98 +291,9 @@ def _reached(role: str, place: Place) -> InReach:
 
 
 def _named(leaf: Named, place: Place) -> str:
-    """A library's names are qualified. Any other must lead to the same declaration."""
-    here, there = leaf.body.view, place.body.view
-    text = re.sub(r"\s*(::|[<>])\s*", r"\1", " ".join(syntax.text(leaf.node).split()))
-
-    def portable(match: re.Match[str]) -> str:
-        name = match[0]
-        head, separator, rest = name.partition("::")
-        if scopes.find_local(here, head, leaf.node) != scopes.find_local(there, head, place.node):
-            raise _UnfitError
-        if not _sees_enumerator(here, head, place):
-            raise _UnfitError
-        generics = (
-            *method_at(here, leaf.node).scope.generics,
-            *method_at(there, place.node).scope.generics,
-        )
-        if head in generics and leaf.body is not place.body:
-            raise _UnfitError
-        is_conversion = name.rpartition("::")[2] in here.symbols.library.lists["conversions"]
-        if is_conversion and leaf.body.path != place.body.path:
-            raise _UnfitError  # each overload has a header of its own
-        is_plain = (
-            head in _KEYWORDS or CppType(head).is_builtin or head in here.symbols.library.namespaces
-        )
-        if (
-            leaf.body is place.body
-            or is_plain
-            or head.startswith(here.symbols.library.habits.function_prefixes)
-        ):
-            return name
-        if qualified := _library_name(here, head, leaf.node):
-            return qualified + separator + rest
-        if home_of(here, name, leaf.node) != home_of(there, name, place.node):
-            raise _UnfitError
-        meant, found = _meaning(here, name, leaf.node), _meaning(there, name, place.node)
-        is_same_file = leaf.body.path == place.body.path
-        if meant != found or (not is_same_file and (not meant or any(each[1] for each in meant))):
-            raise _UnfitError
-        if separator and not found and may_be_hidden_enumerator(there, name, place.node):
-            raise _UnfitError
-        if _may_vary_by_instance(here, name, leaf.node):
-            raise _UnfitError
-        is_bare = not text[: match.start()].endswith(("struct ", "union ", "enum "))
-        if is_bare and may_need_keyword(name, leaf.body, place.body, place.node):
-            raise _UnfitError
-        is_declared = is_name_declared(place.body, place.node, name)
-        if not (is_declared and is_accessible(there, name, place.node)):
-            raise _UnfitError
-        return name
-
-    return QUALIFIED_NAME.sub(portable, text)
-
-
-def _may_vary_by_instance(view: View, name: str, at: Node) -> bool:
-    """Each instance of a class template has its own members and enumerators."""
-    scope = method_at(view, at).scope
-    found = view.symbols.lookup(name, scope)
-    return bool(scope.generics) and (found.owner is not None or not found.declarations)
-
-
-def _sees_enumerator(view: View, name: str, place: Place) -> bool:
-    """False if the function declares such an enumerator, out of the place's sight."""
-    mentions = flow.mentions(view, name) if view.words.has("enum") else ()
-    declared = (e for e in mentions if e.parent and e.parent.type == "enumerator")
-    return all(
-        view is place.body.view
-        and each.start_byte < place.node.start_byte
-        and all(syntax.holds(scope, place.node) for scope in scopes.enclosing_scopes(view, each))
-        for each in declared
-    )
-
-
-def _library_name(view: View, name: str, at: Node) -> str | None:
-    library = view.symbols.library
-    meant = resolve_at(view, CppType(name), at)
-    if meant is not None and meant.resolved and not meant.pointers and library.owns(meant.name):
-        return meant.name
-    found = view.symbols.lookup(name, method_at(view, at).scope).declarations
-    if all(each.described for each in found):
-        return next(
-            (
-                f"{each}::{name}"
-                for each in library.namespaces[::-1]
-                if name in library.members.get(each, ())
-            ),
-            None,
-        )
-    return None
-
-
-def _meaning(view: View, name: str, at: Node) -> set[tuple[tuple[str, ...], bool, int]]:
-    found = view.symbols.lookup(name, method_at(view, at).scope).declarations
-    return {(each.scope, each.static, each.offset) for each in found}
+    if (text := ported(leaf, place.body, place.node)) is None:
+        raise _UnfitError
+    return text
 
 
 @remembered

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from ptrfix.cpp.calls import is_described
+from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.selection import ignores_const, is_same_member
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -21,6 +24,13 @@ def equations(outside: Code, inside: Code) -> dict[str, Code]:
     return found
 
 
+def _as_pointer(view: View, code: Code) -> Code:
+    """A library's smart pointer, with the type of the plain one that its `->` gives."""
+    is_holder = code.held and not code.held.pointers and is_described(view, code.held)
+    held = behind_arrow(view, code.held) if is_holder else None
+    return replace(code, held=held._replace(pointers=1)) if held else code
+
+
 class Rebasing(NamedTuple):
     known: Mapping[str, Code]  # the new code for each old key
     keeps: Callable[[Code], bool]  # whether a local or `this` is valid in both
@@ -32,17 +42,21 @@ class Rebasing(NamedTuple):
         other = self._equal(code)
         return other if other and self._is_unconverted(other.held, code.held) else self.of(code)
 
-    def of(self, code: Code, member: str | None = None) -> Code | None:
-        """`member` is the one that the code around it reads."""
+    def of(self, code: Code, member: str | None = None, *, is_object: bool = False) -> Code | None:
+        """`member` is the one that the code around it reads, with `.` if the code `is_object`."""
         other = self._equal(code)
-        if other is not None and self._may_stand_for(other, code, member):
-            return other
+        if other is not None:
+            new, old = other, code
+            if member and not is_object:
+                new, old = _as_pointer(self.new_view, new), _as_pointer(self.old_view, old)
+            if self._may_stand_for(new, old, member):
+                return other
         if any(isinstance(each, Local | This | Added) for each in code.parts):
             return code if self.keeps(code) else None
         if code.is_closed:
             return code
         if code.operand_of("&"):
-            return code.mapped(lambda child: self.of(child, member))
+            return code.mapped(lambda child: self.of(child, member, is_object=True))
         members = {
             dot.base: named[0]
             for dot, text in pairwise(code.parts)

@@ -1,0 +1,152 @@
+"""Spell a function, type or global so that it means the same at another place."""
+
+import re
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.declared import is_name_declared
+from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
+from ptrfix.cpp.inference import resolve_at
+from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.overloads import parameters_of
+from ptrfix.cpp.selection import is_accessible
+from ptrfix.cpp.symbols import Member, path_of
+from ptrfix.cpp.types import CppType
+from ptrfix.plan.code import QUALIFIED_NAME, Named
+from ptrfix.plan.languages import may_need_keyword
+
+_KEYWORDS = frozenset(
+    {"const", "unsigned", "signed", "int", "long", "short", "char", "bool", "void", "struct"}
+    | {"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast", "sizeof"}
+)
+_LINKED = (Kind.VARIABLE, Kind.FUNCTION)
+_TAGS = ("struct ", "union ", "enum ")
+_SELECTORS = ("::", ".", "->")
+
+
+class _Spot(NamedTuple):
+    body: Body
+    node: Node
+
+    @property
+    def generics(self) -> tuple[str, ...]:
+        return method_at(self.body.view, self.node).scope.generics
+
+    def lookup(self, name: str) -> Member:
+        view = self.body.view
+        return view.symbols.lookup(name, method_at(view, self.node).scope)
+
+
+def ported(leaf: Named, body: Body, node: Node) -> str | None:
+    """A library's names are qualified. Any other must lead to the same declaration."""
+    text = re.sub(r"\s*(::|[<>])\s*", r"\1", " ".join(syntax.text(leaf.node).split()))
+    old, new = _Spot(*leaf), _Spot(body, node)
+    for match in reversed(list(QUALIFIED_NAME.finditer(text))):
+        before = text[: match.start()]
+        if (name := _ported_name(match[0], before, old, new)) is None:
+            return None
+        text = before + name + text[match.end() :]
+    return text
+
+
+def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:
+    head, separator, rest = name.partition("::")
+    library = old.body.view.symbols.library
+    if _is_tied_to_function(head, old, new):
+        return None
+    is_conversion = name.rpartition("::")[2] in library.lists["conversions"]
+    if is_conversion and old.body.path != new.body.path:
+        return None  # each overload has a header of its own
+    is_plain = head in _KEYWORDS or CppType(head).is_builtin or head in library.namespaces
+    if old.body is new.body or is_plain or head.startswith(library.habits.function_prefixes):
+        return name
+    if qualified := _library_name(old, head):
+        return qualified + separator + rest
+    if _may_vary_by_instance(old, name):
+        return None
+    if not before.endswith(_TAGS) and may_need_keyword(name, old.body, new.body, new.node):
+        return None
+    spellings = [name, *(() if before.endswith(_SELECTORS) else _with_scopes(old, name))]
+    return next((each for each in spellings if _means_the_same(name, old, each, new)), None)
+
+
+def _is_tied_to_function(name: str, old: _Spot, new: _Spot) -> bool:
+    """Whether a local, a local enumerator or a template's parameter has the name at one place."""
+    here, there = old.body.view, new.body.view
+    if scopes.find_local(here, name, old.node) != scopes.find_local(there, name, new.node):
+        return True
+    if old.body is not new.body and name in (*old.generics, *new.generics):
+        return True
+    mentions = flow.mentions(here, name) if here.words.has("enum") else ()
+    declared = (e for e in mentions if e.parent and e.parent.type == "enumerator")
+    return not all(
+        here is there
+        and each.start_byte < new.node.start_byte
+        and all(syntax.holds(scope, new.node) for scope in scopes.enclosing_scopes(here, each))
+        for each in declared
+    )
+
+
+def _library_name(spot: _Spot, name: str) -> str | None:
+    library = spot.body.view.symbols.library
+    meant = resolve_at(spot.body.view, CppType(name), spot.node)
+    if meant is not None and meant.resolved and not meant.pointers and library.owns(meant.name):
+        return meant.name
+    if not all(each.described for each in spot.lookup(name).declarations):
+        return None
+    owners = (each for each in library.namespaces[::-1] if name in library.members.get(each, ()))
+    return next((f"{each}::{name}" for each in owners), None)
+
+
+def _may_vary_by_instance(spot: _Spot, name: str) -> bool:
+    """Each instance of a class template has its own members and enumerators."""
+    found = spot.lookup(name)
+    return bool(spot.generics) and (found.owner is not None or not found.declarations)
+
+
+def _with_scopes(spot: _Spot, name: str) -> Iterator[str]:
+    """A global, a static member or a function under more and more of its qualifiers."""
+    owner, found = spot.lookup(name)
+    if not found or any(each.kind not in _LINKED for each in found):
+        return
+    if owner and (owner.arguments or not all(each.static for each in found)):
+        return
+    spelled = name.rpartition("::")[2]
+    for scope in reversed(path_of(owner.name) if owner else found[0].scope):
+        if not scope.isidentifier():
+            return
+        yield (spelled := f"{scope}::{spelled}")
+
+
+def _means_the_same(name: str, old: _Spot, spelled: str, new: _Spot) -> bool:
+    there = new.body.view
+    if _is_tied_to_function(spelled.partition("::")[0], old, new):
+        return False
+    if home_of(old.body.view, name, old.node) != home_of(there, spelled, new.node):
+        return False
+    owner, found = new.lookup(spelled)
+    if _entities(old, name) != _entities(new, spelled):
+        return False
+    is_shared = found and (owner is not None or not any(each.static for each in found))
+    if old.body.path != new.body.path and not is_shared:
+        return False
+    if "::" in spelled and not found and may_be_hidden_enumerator(there, spelled, new.node):
+        return False
+    return is_name_declared(new.body, new.node, spelled) and is_accessible(there, spelled, new.node)
+
+
+def _entities(spot: _Spot, name: str) -> set[Hashable]:
+    """A definition counts as its declaration, which is all that other files see."""
+    (owner, found), symbols = spot.lookup(name), spot.body.view.symbols
+    entities: set[Hashable] = set()
+    for each in found:
+        is_linked = owner is None and not each.static and each.kind in _LINKED
+        identity = parameters_of(symbols, each, None) if is_linked else each.offset
+        entities.add((each.scope, each.static, identity))
+        entities.update([(identity, each.signature.defaults)] * any(each.signature.defaults))
+    return entities
