@@ -129,7 +129,7 @@ def test_a_lost_header_is_written_again(tree):
         (b"#pragma once\n", b"#if A\n#include <a>\n#endif\n"),
         (b'#include "z.h"\n#include "a.h"\n', b'#include "t.h"\n#include <llvm/IR/Type.h>\n'),
         (b'#include "z.h"\n#include "wraps_llvm.h"\n', b""),
-        (b'#include "config.h"\n#ifdef JIT\n', b""),
+        (b"", b'auto Text =\n#include "text.h"\n;\n'),
         (b'#include "config.h"\n#ifdef JIT\n', b"#include <llvm/IR/Type.h>\n#endif\n#ifdef JIT\n"),
         (b'#include "x11.h"\n#undef None\n', b"#include <llvm/IR/Type.h>\n"),
     ],
@@ -139,6 +139,15 @@ def test_where_the_include_goes(tree, before, after):
     tree.write("a.cpp", before + after + OLD + ending)
     tree.ptrfix("apply", *WIDE)
     assert tree.read("a.cpp").startswith(before + b'#include "support/compat.h"\n' + after)
+
+
+def test_the_include_is_only_for_the_builds_that_have_a_call(tree):
+    sites = "#ifdef JIT\n  llvm::Type::getInt8PtrTy(C)->dump();\n#endif\n"
+    tree.write("a.cpp", f'#include "config.h"\nvoid f() {{\n{sites}}}\nvoid g() {{\n{sites}}}\n')
+    tree.write("config.h", '#ifdef JIT\n#include "llvm/IR/Type.h"\nllvm::LLVMContext C;\n#endif\n')
+    tree.ptrfix("apply", *WIDE)
+    guarded = b'#include "config.h"\n#if defined(JIT)\n#include "support/compat.h"\n#endif\nvoid'
+    assert tree.read("a.cpp").startswith(guarded)
 
 
 @pytest.mark.parametrize("name", ["cases.inc", "cases.h"])

@@ -351,3 +351,11 @@ struct Gen {
   }
   void run(Value *Raw) { load(B.CreateBitCast(Raw, B.getInt8PtrTy())); }
 };
+
+// case: an-initialiser-is-inside-the-namespace-of-its-variable
+namespace frame { extern Value *Slot, **Roots[]; }
+Value **frame::Roots[] = {&Slot};
+void make(IRBuilder<> &B, Value *Raw) { frame::Slot = B.CreateBitCast(Raw, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B) {
+  B.CreateLoad(frame::Slot); // open: may be changed
+}

@@ -181,5 +181,7 @@ LLVMValueRef fetch(struct gen *g, LLVMValueRef p) {
 void f(struct gen *g, LLVMContextRef c) { fetch(g, LLVMBuildAlloca(g->b, LLVMInt32TypeInContext(c), "")); }
 // file: user.cpp
 #include "llvm-c/Core.h"
-extern "C" LLVMValueRef fetch(void *g, LLVMValueRef p);
+LLVM_C_EXTERN_C_BEGIN
+LLVMValueRef fetch(void *g, LLVMValueRef p);
+LLVM_C_EXTERN_C_END
 void h(void *g, LLVMBuilderRef b, LLVMTypeRef t) { fetch(g, LLVMBuildAlloca(b, t, "")); }

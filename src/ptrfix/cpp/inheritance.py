@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ptrfix.cpp.outline import Block
+from ptrfix.cpp.outline import Block, ScopePath
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.types import CppType
 from ptrfix.memo import remembered
@@ -25,6 +25,21 @@ def open_lineage(symbols: Symbols, derived: CppType, is_this: bool) -> list[CppT
             elif is_visible and not (is_own and is_dependent):
                 found.append(base)
     return [each for each in found if each not in ambiguous]
+
+
+def hides_library_member(
+    symbols: Symbols, holder: CppType | None, name: str, user: ScopePath | None = None
+) -> bool:
+    """Whether a project's class has its own `name`, or keeps its described base from the `user`."""
+    if holder is None or not holder.resolved:
+        return False
+    described = symbols.library.members
+    if not any(name in described.get(each.name, ()) for each in symbols.lineage(holder)):
+        return False
+    owner, found = symbols.member(holder, name)
+    reached = open_lineage(symbols, holder, user is not None and "::".join(user) == holder.name)
+    is_open = any(owner and each.name == owner.name for each in reached)
+    return not (is_open and all(each.described for each in found))
 
 
 def _bases(symbols: Symbols, derived: CppType) -> Iterator[tuple[CppType, str, bool]]:

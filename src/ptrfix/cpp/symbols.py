@@ -123,15 +123,6 @@ class Symbols:
                 return Member(owner, found)
         return NOT_FOUND
 
-    def hides_library_member(self, holder: CppType | None, name: str) -> bool:
-        """Whether a project's class declares its own `name` over that of a described base."""
-        if holder is None or not holder.resolved:
-            return False
-        lineage = self.lineage(holder)
-        if not any(name in self.library.members.get(each.name, ()) for each in lineage):
-            return False
-        return not all(each.described for each in self.member(holder, name).declarations)
-
     def lineage(self, derived: CppType) -> list[CppType]:
         """The class, then its bases. A base that cannot be found is listed unresolved."""
         if derived not in self._lineages:

@@ -124,16 +124,16 @@ def _has_alias(project: Index, name: str) -> bool:
 
 
 def _has_loose_prototype(own: Sequence[Function], overloads: Sequence[Function]) -> bool:
-    """An overload that nothing defines may be the same function, if both have C's linkage."""
+    """An overload that nothing defines may be the same function, if that has C's linkage."""
     defined = [signature_of(each) for each in overloads if each.node.type == "function_definition"]
     undefined = (e for e in overloads if not any(map(signature_of(e).may_be, defined)))
-    return any(map(_may_link_as_c, own)) and any(map(_may_link_as_c, undefined))
+    return any(map(_may_link_as_c, own)) and not all(map(is_static, undefined))
 
 
 def _may_link_as_c(function: Function) -> bool:
     file = function.body.unit.file
     is_free = signature_of(function).owner is None and not is_static(function)
-    return is_free and (file.is_c or file.mentions('extern "C"'))
+    return is_free and (file.is_c or file.mentions('extern "C"') or file.mentions("EXTERN_C"))
 
 
 def _overrides_several(function: Function) -> bool:

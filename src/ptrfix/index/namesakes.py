@@ -8,6 +8,7 @@ from tree_sitter import Node
 from ptrfix.cpp import syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Member
 from ptrfix.index.project import FRAGMENTS, Index, Mention
@@ -16,8 +17,9 @@ from ptrfix.memo import lasting
 # A `using`, an alias, an inline namespace, or a macro that may open it.
 _OPENING = (
     rb"\b(?:using|inline|namespace\s+\w+\s*=)[\w\s:]*\b%s\b"
-    rb"|#\s*define\b(?:\\\r?\n|.)*\bnamespace\b"
+    rb"|#\s*define\b(?:\\\r?\n|.)*\b(?:namespace|%s(?!\s*::))\b"
 )
+_BEFORE_VALUE = re.compile(rb"[={]")
 
 
 def closed_namespaces(project: Index, mentions: Sequence[Mention]) -> set[str]:
@@ -37,6 +39,9 @@ def is_outside(body: Body, name: Node, spaces: Collection[str]) -> bool:
     """Whether the name has no qualifier, and stands in none of the namespaces."""
     if name.child_count or body.path.endswith(FRAGMENTS):
         return False
+    # The initialiser of `T space::name = ...` is inside that namespace too.
+    if any(has_word(_BEFORE_VALUE.split(body.view.code, 1)[0], each) for each in spaces):
+        return False
     return set(method_at(body.view, name).scope.path).isdisjoint(spaces)
 
 
@@ -46,5 +51,5 @@ def _lookup(body: Body, name: Node) -> Member:
 
 @lasting
 def _is_opened(project: Index, namespace: str) -> bool:
-    opening = re.compile(_OPENING % namespace.encode())
+    opening = re.compile(_OPENING % (namespace.encode(), namespace.encode()))
     return any(opening.search(file.masked) for file in project.mentioning(namespace))

@@ -10,7 +10,8 @@ from ptrfix.cpp.completeness import is_defined
 from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import called_class, callee
-from ptrfix.cpp.inheritance import open_lineage
+from ptrfix.cpp.inheritance import hides_library_member, open_lineage
+from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.api import Api, Role
@@ -78,7 +79,10 @@ def _route(view: View, role: Role, held: CppType | None, *, is_this: bool = Fals
         return None
     routes = role.via_const if held.const else {role.class_name: "", **role.via, **role.via_const}
     lineage = open_lineage(view.symbols, held, is_this)
-    return next((routes[each.name] for each in lineage if each.name in routes), None)
+    route = next((routes[each.name] for each in lineage if each.name in routes), None)
+    user = path_of(held.name) if is_this else None
+    is_hidden = route and hides_library_member(view.symbols, held, route.removesuffix("()"), user)
+    return None if is_hidden else route
 
 
 def _through(view: View, holder: Holder, route: str, site: Node) -> Reached:

@@ -13,7 +13,7 @@ from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.homes import home_of
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import behind_arrow
-from ptrfix.cpp.inheritance import open_lineage
+from ptrfix.cpp.inheritance import hides_library_member, open_lineage
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.selection import Selection, has_rival
@@ -189,8 +189,14 @@ def _from_builder(code: Code, place: Place) -> str | None:
     builder, context = place.reach("builder"), _reached("context", place)
     if builder is None or not context.value.startswith(builder.prefix):
         return None
-    is_hidden = symbols.hides_library_member(builder.held, getter[1])
-    return None if is_hidden else f"{builder.prefix}{getter[1]}()"
+    return None if _is_hidden(builder.held, getter[1], place) else f"{builder.prefix}{getter[1]}()"
+
+
+def _is_hidden(holder: CppType | None, member: str, place: Place) -> bool:
+    view = place.body.view
+    return hides_library_member(
+        view.symbols, holder, member, method_at(view, place.node).scope.path
+    )
 
 
 def _is_redefined(span: Span, place: Place) -> bool:
@@ -234,6 +240,9 @@ def _part(code: Code, index: int, place: Place) -> Iterator[str | Span]:
             )
         case Dot():
             member = _MEMBER.match(after) if isinstance(after, str) else None
+            # A project's own member has a selection, so this one is meant to be the library's.
+            if member and not code.selection and _is_hidden(part.base.held, member[0], place):
+                raise _UnfitError
             yield from _prefix(part, member[0] if member else "", place)
         case Local(_, cell):
             yield cell.name

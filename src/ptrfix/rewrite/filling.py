@@ -10,7 +10,9 @@ from tree_sitter import Node
 
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.inference import behind_arrow, type_of
+from ptrfix.cpp.inheritance import hides_library_member
 from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.views import View
 from ptrfix.llvm.api import Api
 from ptrfix.llvm.reach import Reached, reach
@@ -114,7 +116,8 @@ def fill(template: Template, question: Question, effort: Effort) -> Iterator[Sni
     if leaves_gap(template, question):
         return
     options = []
-    hides = question.view.symbols.hides_library_member
+    user = method_at(question.view, question.site).scope.path
+    hides = partial(hides_library_member, question.view.symbols, user=user)
     for part, following in zip(template, (*template[1:], ""), strict=False):
         if isinstance(part, Hole):
             member = _MEMBER.match(following) if isinstance(following, str) else None

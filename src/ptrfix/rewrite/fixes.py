@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import product, takewhile
+from itertools import product
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -10,12 +10,11 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, positions, syntax
 from ptrfix.cpp.destinations import may_alias
 from ptrfix.cpp.effects import can_go, is_pure, is_repeatable
-from ptrfix.cpp.inference import called_class, callee, class_of, member_of, type_of
-from ptrfix.cpp.inheritance import open_lineage
+from ptrfix.cpp.inference import called_class, type_of
+from ptrfix.cpp.inheritance import hides_library_member
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import is_usable_name
-from ptrfix.cpp.subclasses import takes_subclass
 from ptrfix.cpp.views import View, spelled
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.spelling import Effort
@@ -23,6 +22,7 @@ from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.filling import Question, failed_condition, fill
 from ptrfix.rewrite.layout import delete_statement, lay_out, rehoused
 from ptrfix.rewrite.refusals import HIDDEN_MEMBER, Refusal, missing_hole
+from ptrfix.rewrite.static_types import may_replace_site, shows_another_class
 from ptrfix.rules.qualifiers import in_local_style
 from ptrfix.rules.schema import Rewrite
 from ptrfix.rules.snippets import Piece, Snippet, spelling
@@ -92,25 +92,29 @@ def _build(
     if needs is None:
         return Refusal("the edits that the types need contradict each other")
     if rewrite.name and site.type == "call_expression":
-        new_name = spelling(view, snippets[0])
-        if view.symbols.hides_library_member(called_class(view, site), new_name):
+        new_name, user = spelling(view, snippets[0]), method_at(view, site).scope.path
+        if hides_library_member(view.symbols, called_class(view, site), new_name, user):
             return HIDDEN_MEMBER
-    if rewrite.compat and _is_inherited_privately(view, site):
+    holder = called_class(view, site) if site.type == "call_expression" else None
+    if rewrite.compat and hides_library_member(view.symbols, holder, syntax.callee_name(site)):
         return Refusal("a helper cannot call a method of a base that is not public")
-    if rewrite.to is not None and _shows_another_class(view, site, snippets[0]):
+    is_bare = rewrite.to is not None and (snippets[0].node is not None or snippets[0].is_derived)
+    if is_bare and syntax.is_discarded(syntax.with_parentheses(site)):
+        return Refusal("the result is not used")
+    if rewrite.to is not None and shows_another_class(view, site, snippets[0]):
         return Refusal("the result would be of another class, which matters here")
     operand = snippets[0].node if rewrite.to is not None else None
     if operand is not None:
         if _is_assigned_to(view, site, view.spelled(operand)):
             deletion = _delete(view, site.parent or site, site)
             return deletion._replace(unwraps=True) if isinstance(deletion, Fix) else deletion
-        is_derived = snippets[0].is_derived and _may_replace_site(view, site, snippets[0])
+        is_derived = snippets[0].is_derived and may_replace_site(view, site, snippets[0])
         if not is_derived and (refusal := _refuse_operand(view, site, operand)):
             return refusal
         if not syntax.is_postfix(operand) and not positions.binds_loosely(site):
             snippets = (Snippet(("(", operand, ")")),)
     elif rewrite.to is not None and snippets[0].is_derived:
-        if not _may_replace_site(view, site, snippets[0]):
+        if not may_replace_site(view, site, snippets[0]):
             return Refusal("the type's expression has another static type, which matters here")
         if snippets[0].prefix and not positions.binds_loosely(site):
             snippets = (Snippet(("(", *snippets[0].pieces, ")")),)
@@ -161,30 +165,6 @@ def _build(
     )
 
 
-def _is_inherited_privately(view: View, site: Node) -> bool:
-    if site.type != "call_expression":
-        return False
-    holder, owner = called_class(view, site), callee(view, site).owner
-    if holder is None or owner is None or not view.symbols.is_a(holder, [owner.name]):
-        return False
-    return all(each.name != owner.name for each in open_lineage(view.symbols, holder, False))
-
-
-def _shows_another_class(view: View, site: Node, replacement: Snippet) -> bool:
-    """Whether it calls an operand's method whose result only converts to the site's class."""
-    old = type_of(view, site)
-    if old is None or old.pointers or not positions.is_taken_as_it_is(site):
-        return False
-    pieces = [each for each in replacement.pieces if each != "("]
-    texts = takewhile(lambda each: isinstance(each, str), pieces[1:])
-    called = _CALL.match("".join(map(str, texts)).lstrip(")"))
-    if called is None or not isinstance(pieces[0], Node):
-        return False
-    owner, methods = member_of(view, class_of(view, pieces[0]), called[2])
-    results = (view.symbols.type_of(each, owner) for each in methods)
-    return any(each and each.name != old.name for each in results)
-
-
 def _needs_parentheses(view: View, site: Node, replacement: Snippet) -> bool:
     """Whether a call gives way to an operation, where the code around could take a part of it."""
     if positions.binds_loosely(site) or not syntax.is_postfix(site):
@@ -218,11 +198,6 @@ def _styled(question: Question, piece: Piece) -> Piece:
     return question.declaration.names.filled(in_local_style(question.view, piece, question.site))
 
 
-def _may_replace_site(view: View, site: Node, derived: Snippet) -> bool:
-    old, new = type_of(view, site), derived.held
-    return old is None or new is None or old[:3] == new[:3] or takes_subclass(view, site, new)
-
-
 def _operands(question: Question, regions: list[Span]) -> Iterator[Node]:
     """The receiver and the arguments, as far as they lie in the regions."""
     site, listed = question.site, question.match.listed
@@ -249,8 +224,6 @@ def _comparison_with(view: View, site: Node, replacement: str) -> Node | None:
 
 
 def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:
-    if site.parent is not None and site.parent.type == "expression_statement":
-        return Refusal("the result is not used")
     if may_alias(view, site, operand):
         return Refusal(f"a reference would be bound to `{syntax.brief(operand)}` and not to a copy")
     if positions.has_same_static_type(view, site, operand):

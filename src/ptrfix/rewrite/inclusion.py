@@ -5,20 +5,24 @@ import os
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.completeness import has_header, needs_header
 from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Directive, line_end, line_start, mask
+from ptrfix.cpp.lexing import DEFINED_NAME, Directive, has_word, line_end, line_start, mask
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.llvm.compat import called_in, is_compat_header
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.settings import Settings
 
 _SPELLING = re.compile(rb'#\s*include\s*(["<])([^">\n]+)')
+_CONDITIONAL = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:if|el|endif)\w*")
+_GOES_ON = re.compile(rb"\s*[;,)]")
+_Test: TypeAlias = tuple[str, ...]  # the conditions that a branch skips, then its own
 
 
 class _Include(NamedTuple):
@@ -33,7 +37,7 @@ def include_edits(symbols: Symbols, settings: Settings, edits: Sequence[Edit]) -
     for header in symbols.library.headers if edits else ():
         if has_header(symbols, header):
             continue
-        if needing := [each.start for each in edits if needs_header(mask(each.text), header)]:
+        if needing := [at for at, code in _stretches(file, edits) if needs_header(code, header)]:
             yield _library_include(file, header.name.encode(), needing)
     if edits:
         yield from _compat_edits(symbols, settings, edits)
@@ -54,7 +58,7 @@ def compat_header_of(includes: Includes, settings: Settings) -> str | None:
 def _compat_edits(symbols: Symbols, settings: Settings, edits: Sequence[Edit]) -> Iterator[Edit]:
     includes, helpers = symbols.includes, settings.helpers
     file = includes.main
-    calling = [each.start for each in edits if called_in(mask(each.text), helpers)]
+    calling = [at for at, code in _stretches(file, edits) if called_in(code, helpers)]
     if not (calling or called_in(file.masked, helpers)):
         return
     present = [each for each, _ in _compat_includes(includes, settings)]
@@ -66,6 +70,15 @@ def _compat_edits(symbols: Symbols, settings: Settings, edits: Sequence[Edit]) -
         for start, end, _, _ in (each.directive for each in present):
             if not any(each.start <= start < each.end for each in edits):
                 yield Edit(_line_start(file.source, start), line_end(file.source, end - 1))
+
+
+def _stretches(file: SourceFile, edits: Sequence[Edit]) -> Iterator[tuple[int, bytes]]:
+    """The new code between conditional directives, each part with an offset in its branch."""
+    for edit in edits:
+        starts = file.branches.starts
+        inner = starts[bisect(starts, edit.start) : bisect(starts, edit.end)]
+        parts = _CONDITIONAL.split(mask(edit.text))
+        yield from zip(chain([edit.start], inner, repeat(edit.start)), parts, strict=False)
 
 
 def _compat_includes(includes: Includes, settings: Settings) -> Iterator[tuple[_Include, str]]:
@@ -86,7 +99,7 @@ def _library_include(file: SourceFile, name: bytes, needing: list[int]) -> Edit:
     present = _in_force(file, needing)
     kin = [each for each in present if each.name.partition(b"/")[0] == name.partition(b"/")[0]]
     if not kin:
-        return _inserted(file, b'"%s"' % name, _after_all(file, present, needing))
+        return _after_all(file, b'"%s"' % name, present, needing)
     kin = _run_of(file, kin, kin[-1])
     spelling = b"<%s>" % name if kin[0].bracket == b"<" else b'"%s"' % name
     return _inserted(file, spelling, _among(file, [e for e in kin if e.name > name], kin))
@@ -99,7 +112,7 @@ def _own_include(
     present = _in_force(file, needing)
     library = [each for each in present if os.fsdecode(each.name).startswith(library_prefixes)]
     if not library:
-        return _inserted(file, b'"%s"' % name, _after_all(file, present, needing))
+        return _after_all(file, b'"%s"' % name, present, needing)
     run = _run_of(file, present, library[-1])
     kin = [each for each in run if each.bracket == b'"' and each not in library]
     later = [e for e in kin[1:] if e.name > name] if kin else [e for e in run if e in library]
@@ -123,18 +136,35 @@ def _among(file: SourceFile, later: list[_Include], earlier: list[_Include]) -> 
     return line_end(file.source, earlier[-1].directive.end - 1)
 
 
-def _after_all(file: SourceFile, present: list[_Include], needing: list[int]) -> int:
+def _after_all(
+    file: SourceFile, spelling: bytes, present: list[_Include], needing: list[int]
+) -> Edit:
     """Any of the includes may bring the library, and any `#if` may be for builds that have it."""
     at = _among(file, [], present) if present else _after_preamble(file)
-    around = set.intersection(*(set(file.branches.at(each).lineage()) for each in needing))
-    starts = (file.branches.starts[file.branches.owners.index(each)] for each in around)
-    opened = [each for each in starts if each > at and _is_at_file_scope(file, each)]
-    return line_end(file.source, max(opened) - 1) if opened else at
+    lacking = _holding_at(file, needing) - _conditions(file, file.branches.at(at))
+    defined = b" ".join(DEFINED_NAME.findall(file.masked, at))
+    openings = [
+        _opening(each)
+        for each in reversed(list(file.branches.at(needing[0]).lineage()))
+        if _test_of(each) in lacking
+        and not any(has_word(defined, word) for word in re.findall(r"\w+", str(_test_of(each))))
+    ]
+    lines = [*chain.from_iterable(openings), b"#include " + spelling, *[b"#endif"] * len(openings)]
+    return _lines_at(file, lines, at)
+
+
+def _opening(branch: Branch) -> list[bytes]:
+    first, *others = (each.encode("latin-1") for each in (*branch.skipped, branch.condition))
+    return [b"#if " + first, *(b"#else" if each == b"1" else b"#elif " + each for each in others)]
 
 
 def _inserted(file: SourceFile, spelling: bytes, at: int) -> Edit:
+    return _lines_at(file, [b"#include " + spelling], at)
+
+
+def _lines_at(file: SourceFile, lines: list[bytes], at: int) -> Edit:
     line_break = b"\r\n" if file.source[: line_end(file.source, at)].endswith(b"\r\n") else b"\n"
-    return Edit(at, at, b"#include " + spelling + line_break)
+    return Edit(at, at, b"".join(each + line_break for each in lines))
 
 
 def _includes(file: SourceFile) -> Iterator[_Include]:
@@ -145,25 +175,33 @@ def _includes(file: SourceFile) -> Iterator[_Include]:
 
 def _in_force(file: SourceFile, offsets: list[int]) -> list[_Include]:
     """The includes at file scope that every build has read by each of `offsets`."""
-    holding = set.intersection(*(_conditions(file, file.branches.at(at)) for at in offsets))
-    first = min(offsets)
+    holding, first = _holding_at(file, offsets), min(offsets)
     return [
         each
         for each in _includes(file)
         if each.directive.end <= first
         and _conditions(file, file.branches.at(each.directive.start)) <= holding
-        and _is_at_file_scope(file, each.directive.start)
+        and _is_between_declarations(file, each.directive.start)
     ]
 
 
-def _conditions(file: SourceFile, branch: Branch) -> set[tuple[str, ...]]:
+def _holding_at(file: SourceFile, offsets: list[int]) -> set[_Test]:
+    return set.intersection(*(_conditions(file, file.branches.at(at)) for at in offsets))
+
+
+def _conditions(file: SourceFile, branch: Branch) -> set[_Test]:
     """A file often has one `#if` around its includes, and the same again around its code."""
-    return {(e.condition, *e.skipped) for e in branch.lineage() if e is not file.include_guard}
+    return {_test_of(each) for each in branch.lineage() if each is not file.include_guard}
 
 
-def _is_at_file_scope(file: SourceFile, offset: int) -> bool:
+def _test_of(branch: Branch) -> _Test:
+    return *branch.skipped, branch.condition
+
+
+def _is_between_declarations(file: SourceFile, offset: int) -> bool:
     code = file.outline.code
-    return code.count(b"{", 0, offset) == code.count(b"}", 0, offset)
+    is_enclosed = code.count(b"{", 0, offset) != code.count(b"}", 0, offset)
+    return not (is_enclosed or _GOES_ON.match(code, offset))
 
 
 def _after_preamble(file: SourceFile) -> int:

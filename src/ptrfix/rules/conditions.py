@@ -63,6 +63,7 @@ NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "asserted": lambda view, node: positions.assertion_of(view, node) is not None,
     "braced": lambda _, node: node.type == "initializer_list",
     "compared": idioms.is_compared,
+    "const": lambda view, node: bool((held := type_of(view, node)) and held.const),
     "converted": positions.is_converted,
     "described": _is_described,
     "folds_constants": idioms.folds_only_constants,

@@ -15,6 +15,7 @@ CONDITIONS = {
     "asserted": 1,
     "braced": 1,
     "compared": 1,
+    "const": 1,
     "converted": 1,
     "described": 1,
     "either": 2,
