@@ -250,3 +250,14 @@ struct Gen {
     B.CreateLoad(Slot); // open: `Gen::Slot`
   }
 };
+
+// case: smart-pointers-construct-nothing
+struct Symbol {
+  Symbol(Value *Where) : Slot(Where) {}
+  Value *Slot;
+};
+std::map<int, std::shared_ptr<Symbol>> Symbols;
+void declare(IRBuilder<> &B, int Id) { Symbols[Id] = std::make_shared<Symbol>(B.CreateAlloca(B.getInt8Ty())); }
+void f(IRBuilder<> &B, std::shared_ptr<Symbol> S) {
+  B.CreateLoad(S->Slot); // is: B.getInt8Ty()
+}

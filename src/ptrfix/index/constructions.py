@@ -33,6 +33,7 @@ _HOLDS_POINTER = re.compile(
     rb"(?:\w+\s*::\s*)*|~\s*)$"
 )
 _ASSIGNS_OR_DEDUCES = re.compile(rb"(?<![=!<>])=(?!=)|\bdecltype\b")
+_SMART_POINTERS = ("std::unique_ptr", "std::shared_ptr", "std::weak_ptr")
 _LISTS = ("argument_list", "initializer_list", "parameter_list")
 
 
@@ -98,9 +99,16 @@ def _may_be_made_unnamed(project: Index, file: SourceFile, block: Block) -> bool
                 node = view.node_at(*match.span()).parent or view.root
                 is_assignment = node.type == "assignment_expression"
                 target = type_of(view, node.children[0]) if is_assignment else None
-                if match[0] != b"=" or holds(view, target, [block.path[-1]]):
+                if match[0] != b"=" or holds(view, _by_value(target), [block.path[-1]]):
                     return True
     return False
+
+
+def _by_value(held: CppType | None) -> CppType | None:
+    """Without what its smart pointers lead to, which no assignment to them constructs."""
+    if held is None or held.name in _SMART_POINTERS:
+        return None
+    return held._replace(arguments=tuple(map(_by_value, held.arguments)))
 
 
 def _may_make(code: bytes, start: int, end: int) -> bool:
