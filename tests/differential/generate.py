@@ -2,7 +2,7 @@
 
 from itertools import count, islice
 
-from . import expressions, functions, helpers, statements, traps
+from . import caches, expressions, functions, helpers, statements, traps
 from .block import Grammar, Variable
 from .functions import common_parameters, generator_class, reach_of
 from .program import Program
@@ -12,7 +12,7 @@ LOCAL = Grammar(expressions.TYPES, expressions.POINTERS, statements.STATEMENTS |
 PROJECT = Grammar(
     LOCAL.types | helpers.TYPES,
     LOCAL.pointers | helpers.POINTERS,
-    LOCAL.statements | helpers.STATEMENTS,
+    LOCAL.statements | helpers.STATEMENTS | caches.STATEMENTS,
     spans_project=True,
 )
 PROFILES = {"local": LOCAL, "project": PROJECT}

@@ -65,3 +65,11 @@ struct Gen : UnseenBase {
     B.CreateLoad(read(B, R, Shadowed)); // open:
   }
 };
+
+// case: a-number-that-passes-through-a-bool
+static Value *field(IRBuilder<> &B, StructType *Record, Value *P, bool IsSecond) {
+  return B.CreateStructGEP(Record, P, IsSecond);
+}
+void f(IRBuilder<> &B, StructType *Record, Value *P) {
+  B.CreateLoad(field(B, Record, P, 2)); // open:
+}

@@ -85,6 +85,8 @@ class Numbers:
                 return self._solve(Applied("length", table))
             case Value(body, node) if (number := enumerator_value(body.view, node)) is not None:
                 return Bounds(number, number) if self._reads_enumerators else _ANY
+            case Value(body, node) if (held := type_of(body.view, node)) and held.name == "bool":
+                return _ANY  # whatever number it was made from
             case Value() if operand := _converted(term):
                 found_one = self._solve(operand)
                 return found_one if found_one is None or _fits_any_integer(found_one) else _ANY
