@@ -89,3 +89,14 @@ void f(IRBuilder<> &B, Value *Raw, std::unique_ptr<Types> T, std::unique_ptr<Typ
   T = std::move(Other);
   B.CreateLoad(P); // open:
 }
+
+// case: default-values-of-members
+struct Types {
+  LLVMContext &C;
+  StructType *Cell = StructType::create(C);
+  PointerType *CellPtr = Cell->getPointerTo();
+  Types(LLVMContext &Given) : C(Given) {}
+};
+void f(IRBuilder<> &B, Value *Raw, Types &T) {
+  B.CreateLoad(B.CreateBitCast(Raw, T.CellPtr)); // is: T.Cell
+}

@@ -359,3 +359,40 @@ void make(IRBuilder<> &B, Value *Raw) { frame::Slot = B.CreateBitCast(Raw, B.get
 void f(IRBuilder<> &B) {
   B.CreateLoad(frame::Slot); // open: may be changed
 }
+
+// case: globals-of-one-name
+struct Narrow { static Type *PtrTy; };
+struct Wide { static Type *PtrTy; };
+static Type *Cached;
+namespace { Value *Current; }
+void setUp(IRBuilder<> &B, Value *Raw) {
+  Narrow::PtrTy = B.getInt8PtrTy();
+  Wide::PtrTy = B.getInt64Ty()->getPointerTo();
+  Cached = B.getInt8PtrTy();
+  Current = B.CreateBitCast(Raw, B.getInt8PtrTy());
+}
+void f(IRBuilder<> &B, Value *Raw, Wide Any) {
+  B.CreateLoad(B.CreateBitCast(Raw, Narrow::PtrTy)); // is: B.getInt8Ty()
+  B.CreateLoad(B.CreateBitCast(Raw, Any.PtrTy)); // is: B.getInt64Ty()
+  B.CreateLoad(B.CreateBitCast(Raw, Cached)); // is: B.getInt8Ty()
+  B.CreateLoad(Current); // is: B.getInt8Ty()
+}
+// file: other.cpp
+static Type *Cached;
+namespace { Value *Current; }
+void setUpOther(IRBuilder<> &B, Value *Raw) {
+  Cached = B.getInt64Ty()->getPointerTo();
+  Current = B.CreateBitCast(Raw, Cached);
+}
+
+// case: the-parts-of-a-unity-build-share-a-static
+#include "first.cpp"
+#include "second.cpp"
+// file: first.cpp
+static Type *Cached;
+void narrow(IRBuilder<> &B) { Cached = B.getInt8PtrTy(); }
+// file: second.cpp
+void widen(IRBuilder<> &B) { Cached = B.getInt64Ty()->getPointerTo(); }
+void f(IRBuilder<> &B, Value *Raw) {
+  B.CreateLoad(B.CreateBitCast(Raw, Cached)); // open:
+}

@@ -193,3 +193,29 @@ void f(IRBuilder<> &B, Value *R) {
   bytes(B, R, &P);
   B.CreateLoad(P); // is: B.getInt8Ty()
 }
+
+// case: a-result-that-may-be-missing
+std::optional<Value *> maybe(IRBuilder<> &B, Value *Raw, int Index) {
+  if (Index < 0)
+    return std::nullopt;
+  return B.CreateBitCast(Raw, B.getInt8PtrTy());
+}
+Expected<Value *> checked(IRBuilder<> &B, Value *Raw, int Index) {
+  if (Index < 0)
+    return createStringError(inconvertibleErrorCode(), "negative");
+  return B.CreateBitCast(Raw, B.getInt64Ty()->getPointerTo());
+}
+void replace(Value *&Slot);
+Error f(IRBuilder<> &B, Value *Raw, int Index) {
+  auto First = maybe(B, Raw, Index);
+  B.CreateLoad(First.value()); // is: B.getInt8Ty()
+  auto Second = checked(B, Raw, Index);
+  if (!Second)
+    return Second.takeError();
+  B.CreateLoad(*Second); // is: B.getInt64Ty()
+  *Second = Raw;
+  B.CreateLoad(*Second); // open:
+  replace(*First);
+  B.CreateLoad(*First); // open:
+  return Error::success();
+}

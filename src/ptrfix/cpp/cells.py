@@ -1,22 +1,26 @@
 """The pieces of state that an expression reads or an assignment writes, and which may be one."""
 
+import re
 from enum import Enum, auto
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, syntax
+from ptrfix.cpp import calls, flow, search, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.enums import enumerations_of, is_enum
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.outline import Block
+from ptrfix.cpp.outline import Block, ScopePath
 from ptrfix.cpp.scopes import find_local
+from ptrfix.cpp.symbols import Member, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
+
+_OPENS_UNNAMED = re.compile(rb"\bnamespace\s*\{$")
 
 
 class Storage(Enum):
@@ -27,6 +31,14 @@ class Storage(Enum):
     STATE = auto()  # what a library's getter reports
 
 
+class Home(NamedTuple):
+    """What tells a global from others of its name."""
+
+    scope: ScopePath  # its namespace or class
+    is_in_class: bool = False
+    file: str | None = None  # the source that keeps it to itself
+
+
 class Cell(NamedTuple):
     """An array or container is one cell with its elements."""
 
@@ -35,6 +47,7 @@ class Cell(NamedTuple):
     declared: Node | None = None  # a local's name
     owner: str | None = None  # a member's class, if that is known
     held: CppType | None = None
+    home: Home | None = None  # a global's, if its declaration is in sight
 
 
 STATE = Cell(Storage.STATE)
@@ -57,9 +70,9 @@ def cell_of(view: View, node: Node) -> Cell | None:
             return _named_cell(view, node)
         case "field_expression":
             name = syntax.text(syntax.last_name(node))
-            owner, declarations = member_of(view, accessed_class(view, node), name)
+            owner, declarations = found = member_of(view, accessed_class(view, node), name)
             if declarations and all(each.static for each in declarations):
-                return Cell(Storage.GLOBAL, name, held=type_of(view, node))
+                return Cell(Storage.GLOBAL, name, held=type_of(view, node), home=_home(view, found))
             if name in ("first", "second") and not calls.is_project_class(view, owner):
                 return Cell(Storage.MEMORY, held=type_of(view, node))  # it may be a map's entry
             return Cell(Storage.MEMBER, name, None, owner and owner.name, type_of(view, node))
@@ -103,7 +116,31 @@ def _named_cell(view: View, node: Node) -> Cell | None:
     is_unknown = not found.declarations and method.this is not None and name == short
     if is_unknown and not enumerations_of(view, node):
         return Cell(Storage.MEMBER, short, held=held)
-    return Cell(Storage.GLOBAL, short, held=held)
+    return Cell(Storage.GLOBAL, short, held=held, home=_home(view, found))
+
+
+def _home(view: View, found: Member) -> Home | None:
+    owner, declarations = found
+    if not declarations or any(each.kind is not Kind.VARIABLE for each in declarations):
+        return None
+    if owner is not None:
+        return Home(path_of(owner.name), is_in_class=True)
+    if len({each.scope for each in declarations}) > 1:
+        return None
+    name, scope = declarations[0].name, declarations[0].scope
+    sources = (e for e in view.symbols.includes.mentioning(name) if SOURCE_FILE.search(e.path))
+    keeping = (
+        file.path
+        for file in sources
+        for each in search.declarations(file, name)
+        if each.scope == scope and (each.static or _is_in_unnamed_namespace(file, each.offset))
+    )
+    return Home(scope, file=next(keeping, None))
+
+
+def _is_in_unnamed_namespace(file: SourceFile, offset: int) -> bool:
+    start = file.outline.block_at(offset)[0].start
+    return _OPENS_UNNAMED.search(file.outline.code, max(0, start - 80), start) is not None
 
 
 def is_unseen_constant(view: View, node: Node) -> bool:

@@ -1,17 +1,15 @@
-"""Where a name cannot mean a global, since it lacks the global's namespace."""
+"""Where the name of a global means something else."""
 
 import re
-from collections.abc import Collection, Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.cells import Home
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import Member
-from ptrfix.index.project import FRAGMENTS, Index, Mention
+from ptrfix.index.project import FRAGMENTS, Index
+from ptrfix.index.visibility import files_compiled_with
 from ptrfix.memo import lasting
 
 # A `using`, an alias, an inline namespace, or a macro that may open it.
@@ -22,31 +20,27 @@ _OPENING = (
 _BEFORE_VALUE = re.compile(rb"[={]")
 
 
-def closed_namespaces(project: Index, mentions: Sequence[Mention]) -> set[str]:
-    """The innermost ones of the variables of that name. Empty if one can be named from outside."""
-    spaces = set()
-    for body, name in mentions:
-        found = _lookup(body, syntax.with_qualifiers(name))
-        for each in (each for each in found.declarations if each.kind is Kind.VARIABLE):
-            space = each.scope[-1] if each.scope and found.owner is None else ""
-            if not space.isidentifier() or _is_opened(project, space):
-                return set()
-            spaces.add(space)
-    return spaces
+def is_another_global(project: Index, home: Home | None, other: Home | None) -> bool:
+    if home is None or other is None:
+        return False
+    # A macro may open the namespace that one of the two lacks.
+    if any(one != two for one, two in zip(home.scope, other.scope, strict=False)):
+        return True
+    if home.file and other.file:
+        return other.file not in files_compiled_with(project, home.file)
+    return bool(other.file)
 
 
-def is_outside(body: Body, name: Node, spaces: Collection[str]) -> bool:
-    """Whether the name has no qualifier, and stands in none of the namespaces."""
-    if name.child_count or body.path.endswith(FRAGMENTS):
+def is_out_of_reach(project: Index, home: Home | None, body: Body, name: Node) -> bool:
+    """Whether the name lacks the global's namespace, as the type `Node` does `types::Node`'s."""
+    if home is None or home.is_in_class or not home.scope or name.child_count:
+        return False
+    space = home.scope[-1]
+    if space in method_at(body.view, name).scope.path or body.path.endswith(FRAGMENTS):
         return False
     # The initialiser of `T space::name = ...` is inside that namespace too.
-    if any(has_word(_BEFORE_VALUE.split(body.view.code, 1)[0], each) for each in spaces):
-        return False
-    return set(method_at(body.view, name).scope.path).isdisjoint(spaces)
-
-
-def _lookup(body: Body, name: Node) -> Member:
-    return body.view.symbols.lookup(syntax.compact(name), method_at(body.view, name).scope)
+    is_defining = has_word(_BEFORE_VALUE.split(body.view.code, 1)[0], space)
+    return not (is_defining or _is_opened(project, space))
 
 
 @lasting

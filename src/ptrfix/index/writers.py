@@ -20,7 +20,7 @@ from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.aggregates import initialisers_of
-from ptrfix.index.namesakes import closed_namespaces, is_outside
+from ptrfix.index.namesakes import is_another_global, is_out_of_reach
 from ptrfix.index.objects import is_taken_apart
 from ptrfix.index.project import (
     Index,
@@ -30,7 +30,7 @@ from ptrfix.index.project import (
     mentions_in,
     places_using,
 )
-from ptrfix.index.visibility import files_seeing
+from ptrfix.index.visibility import files_compiled_with, files_seeing
 from ptrfix.index.write_signs import is_often_assigned, may_be_write
 from ptrfix.memo import lasting, remembered
 
@@ -100,9 +100,12 @@ def _named_writers(project: Index, cell: Cell, home: str | None, is_table: bool)
     mentions = None if places is None else mentions_in(project, places, cell.name)
     if mentions is None:
         return Writers((), "is used in too many places, or in code that cannot be analysed")
-    writes = [each for mention in mentions for each in _writes_at(mention, cell, home, is_table)]
-    if home is None and not all(each.access.use is Use.ASSIGN for each in writes):
-        writes = _without_namesakes(project, mentions, writes)
+    writes = [
+        each
+        for mention in mentions
+        for each in _writes_at(mention, cell, home, is_table)
+        if not (cell.home and _is_namesake(project, cell, mention, each))
+    ]
     homes = {home} if home else {each.body.path for each in mentions if _is_declared(each)}
     qualified = "::".join(filter(None, (cell.owner, cell.name)))
     if exposure := project.first_exposure(qualified, homes):
@@ -114,17 +117,13 @@ def _named_writers(project: Index, cell: Cell, home: str | None, is_table: bool)
     return Writers(writes)
 
 
-def _without_namesakes(
-    project: Index, mentions: Sequence[Mention], writes: list[Write]
-) -> list[Write]:
-    """A global in a closed namespace is often named after a type, as `types::Node` is."""
-    spaces = closed_namespaces(project, mentions)
-    return [
-        each
-        for each in writes
-        if not (spaces and each.target and is_outside(each.body, each.target, spaces))
-        or each.access.use is Use.ASSIGN
-    ]
+def _is_namesake(project: Index, cell: Cell, mention: Mention, write: Write) -> bool:
+    """For a global. An assignment counts wherever it stands, unless it surely goes to another."""
+    body, name = mention.body, write.target or syntax.with_qualifiers(mention.node)
+    named = cell_of(body.view, name)
+    if named is not None and is_another_global(project, cell.home, named.home):
+        return True
+    return write.access.use is not Use.ASSIGN and is_out_of_reach(project, cell.home, body, name)
 
 
 @lasting
@@ -133,6 +132,8 @@ def _places_writing(
 ) -> list[Place] | None:
     """Or declaring it. None if the places that name it are too many, or one cannot be read."""
     seeing = files_seeing(project, home, path_of(cell.owner or "")) if home else None
+    if cell.home and cell.home.file:
+        seeing = files_compiled_with(project, cell.home.file)
     matters = None if is_table else partial(may_be_write, cell.storage is Storage.MEMBER)
     using = places_using(project, cell.name, matters, seeing)
     if (places := at_most(using, MAX_WRITING_PLACES)) is None:

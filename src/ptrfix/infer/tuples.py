@@ -1,4 +1,4 @@
-"""The parts of a pair or tuple: where one is read, and what gave it its value."""
+"""The parts of a pair, tuple or optional: where one is read, and what gave it its value."""
 
 import re
 
@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import callee, type_of
-from ptrfix.infer.terms import Applied, Literal, Term, Value
+from ptrfix.infer.terms import NOTHING, Applied, Literal, Term, Value
 
 PART = "tuple_part"
 _NAMES = ("first", "second")
@@ -22,11 +22,41 @@ def part(whole: Value, index: int) -> Applied:
 def part_read(value: Value) -> Applied | None:
     """By `x.first`, `x.second` or `std::get<2>(x)`."""
     node = value.node
+    if held := _optional_read(value):
+        return part(held, 0)
     if node.type == "call_expression" and (got := _GET.fullmatch(syntax.compact(node.children[0]))):
         return _of_pointer(value.at(node.children[-1].children[1]), int(got[1]))
     is_direct = node.type == "field_expression" and syntax.operator(node) == "."
     name = syntax.text(node.children[-1]) if is_direct else ""
     return _of_pointer(value.at(node.children[0]), _NAMES.index(name)) if name in _NAMES else None
+
+
+def _optional_read(value: Value) -> Value | None:
+    """The `x` of `*x` or `x.value()`, if that may hold a pointer."""
+    view, node = value.body.view, value.node
+    holder = node.children[-1] if syntax.operator(node) == "*" and node.child_count == 2 else None
+    if syntax.callee_name(node) in view.symbols.library.lists["unwraps-optional"]:
+        holder = syntax.receiver(node) if syntax.operator(node.children[0]) == "." else None
+    is_own = holder and (holder.type == "call_expression" or not holder.child_count)
+    return value.at(holder) if holder and is_own and _is_optional(value.at(holder)) else None
+
+
+def _is_optional(whole: Value) -> bool:
+    view = whole.body.view
+    held = type_of(view, whole.node)
+    if held is None or held.pointers or held.name not in view.symbols.library.lists["optionals"]:
+        return False
+    inner = held.arguments[0] if held.arguments else None
+    return inner is not None and inner.pointers == 1 and not (inner.reference or held.reference)
+
+
+def _content_given(source: Value) -> Term | None:
+    """By what converts to an optional: a pointer, or what stands for none."""
+    view, node = source.body.view, source.node
+    held, spelled = type_of(view, node), syntax.compact(node)
+    if held is not None and held.pointers == 1:
+        return source
+    return NOTHING if view.symbols.library.pattern("makes-empty").fullmatch(spelled) else None
 
 
 def part_bound(name: Value, local: Declaration) -> Applied | None:
@@ -57,9 +87,11 @@ def _of_pointer(whole: Value, index: int) -> Applied | None:
     return part(whole, index) if wanted and wanted.pointers == 1 and not wanted.reference else None
 
 
-def part_given(whole: Value, position: Term | None) -> Value | None:
+def part_given(whole: Value, position: Term | None) -> Term | None:
     """By the braces or the call that make the tuple."""
     items, index = _items(whole), int(position.text) if isinstance(position, Literal) else 0
+    if index == 0 and (content := _content_given(whole)):
+        return content
     is_plain = all(each.type not in (*_LISTS, "parameter_pack_expansion") for each in items)
     if len(items) <= max(index, 1) or not is_plain:
         return None  # one item may be a tuple that is copied

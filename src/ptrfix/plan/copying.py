@@ -19,7 +19,7 @@ from ptrfix.cpp.cells import (
     is_unseen_constant,
     local_cell,
 )
-from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.declarations import Declaration, Kind, specifiers
 from ptrfix.cpp.effects import has_own_effect, is_pure
 from ptrfix.cpp.enums import enumerations_of
 from ptrfix.cpp.expansion import UNKNOWN_STRING, bodies_behind
@@ -33,7 +33,8 @@ from ptrfix.cpp.inference import (
 )
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.selection import selection_of
-from ptrfix.cpp.symbols import Member
+from ptrfix.cpp.symbols import Member, class_type
+from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.functions import Function
 from ptrfix.index.project import Index
@@ -137,10 +138,17 @@ def _options(piece: _Piece, codes_of: CodesOf) -> Sequence[Part]:
 
 
 def this_of(value: Value) -> Code | None:
-    this = method_at(value.body.view, value.node).this
+    this = method_at(value.body.view, value.node).this or _initialised_class(value)
     if this is None:
         return None
     return Code((This(value.body, this.name),), this._replace(pointers=1), is_indirect=True)
+
+
+def _initialised_class(value: Value) -> CppType | None:
+    """The one whose member gets its default value here."""
+    block, statement = value.body.view.block, syntax.statement_of(value.node)
+    is_default = block.is_class and value.body.function is None
+    return class_type(block.path) if is_default and b"static" not in specifiers(statement) else None
 
 
 def _of_local(value: Value, local: Declaration, shell: Code) -> Code:
