@@ -274,3 +274,18 @@ def test_a_copy_stays_if_a_view_of_it_outlasts_a_change_of_the_original(tree, vi
 """,
     )
     assert "Value *P = Raw;" in text
+
+
+def test_a_store_stays_that_a_const_reference_sees(tree):
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+llvm::Type *pick(llvm::IRBuilder<> &B, llvm::Type *One, llvm::Type *Two, bool First) {
+  const auto &Chosen = First ? One : Two;
+  One = One->getPointerTo();
+  return Chosen;
+}
+""",
+    )
+    tree.ptrfix("apply")
+    assert b"  One = B.getPtrTy();\n" in tree.read("a.cpp")

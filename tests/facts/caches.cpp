@@ -100,3 +100,101 @@ struct Types {
 void f(IRBuilder<> &B, Value *Raw, Types &T) {
   B.CreateLoad(B.CreateBitCast(Raw, T.CellPtr)); // is: T.Cell
 }
+
+// case: a-name-that-looks-like-the-librarys
+Value *slot(IRBuilder<> &B, Value *Raw);
+static Type *LLVMWordTy;
+void f(IRBuilder<> &B, Value *Raw) {
+  LLVMWordTy = B.getInt8Ty();
+  B.CreateLoad(slot(B, Raw)); // open:
+}
+// file: slot.cpp
+static Type *LLVMWordTy;
+void setUp(Type *Word) { LLVMWordTy = Word; }
+Value *slot(IRBuilder<> &B, Value *Raw) { return B.CreateBitCast(Raw, LLVMWordTy->getPointerTo()); }
+
+// case: a-project-inside-the-librarys-namespace
+namespace llvm {
+namespace host { Type *Word; Value *slot(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, Word->getPointerTo()); } }
+namespace gpu { Type *Word; Value *slot(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, Word->getPointerTo()); } }
+void f(IRBuilder<> &B, Value *Raw, bool OnHost) {
+  B.CreateLoad(OnHost ? host::slot(B, Raw) : gpu::slot(B, Raw)); // is: OnHost ? host::Word : gpu::Word
+}
+}
+
+// case: something-else-has-the-name-where-it-is-needed
+#include "types.h"
+#define Half B.getInt16Ty()
+struct Gen {
+  enum { Word };
+  void f(IRBuilder<> &B, Value *Raw) {
+    B.CreateLoad(word(B, Raw)); // open:
+    B.CreateLoad(half(B, Raw)); // open:
+    B.CreateLoad(own(B, Raw)); // open:
+    B.CreateLoad(hidden(B, Raw)); // open:
+    B.CreateLoad(wide(B, Raw)); // open:
+    B.CreateLoad(file(B, Raw)); // is: ::sys::File
+  }
+};
+// file: types.h
+namespace llvm { class Module; }
+extern llvm::Type *Word, *Half;
+extern llvm::Module *Program;
+namespace { llvm::Type *Own; }
+namespace sys { extern llvm::Type *File; }
+struct Outer {
+  static llvm::Value *slot(llvm::IRBuilder<> &B, llvm::Value *R);
+private:
+  struct Inner { static llvm::Type *Word; };
+};
+llvm::Value *word(llvm::IRBuilder<> &B, llvm::Value *R);
+llvm::Value *half(llvm::IRBuilder<> &B, llvm::Value *R);
+llvm::Value *own(llvm::IRBuilder<> &B, llvm::Value *R);
+llvm::Value *hidden(llvm::IRBuilder<> &B, llvm::Value *R);
+llvm::Value *wide(llvm::IRBuilder<> &B, llvm::Value *R);
+llvm::Value *file(llvm::IRBuilder<> &B, llvm::Value *R);
+// file: types.cpp
+#include "llvm/IR/Module.h"
+#include "types.h"
+Type *Word, *Half, *Outer::Inner::Word;
+Value *word(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, Word->getPointerTo()); }
+Value *half(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, Half->getPointerTo()); }
+Value *own(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, Own->getPointerTo()); }
+namespace sys { Value *slot(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, File->getPointerTo()); } }
+Value *file(IRBuilder<> &B, Value *R) { return ::sys::slot(B, R); }
+Value *Outer::slot(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, Inner::Word->getPointerTo()); }
+Value *hidden(IRBuilder<> &B, Value *R) { return Outer::slot(B, R); }
+Value *wide(IRBuilder<> &B, Value *R) {
+  return B.CreateBitCast(R, Program->getDataLayout().getIntPtrType(B.getContext())->getPointerTo());
+}
+void setUp(Type **Given) { Word = Given[0]; Half = Given[1]; Own = Given[2]; ::sys::File = Given[3]; }
+
+// case: a-namesake-is-no-partner
+Type *Kind;
+namespace first { Value *Slot; }
+namespace second { Value *Slot; }
+void one(IRBuilder<> &B, Value *Raw, Type *T) { Kind = T; first::Slot = B.CreateBitCast(Raw, Kind->getPointerTo()); }
+void two(IRBuilder<> &B, Value *Raw, Type *T) { Kind = T; second::Slot = B.CreateBitCast(Raw, Kind->getPointerTo()); }
+void f(IRBuilder<> &B) {
+  B.CreateLoad(first::Slot); // open:
+}
+
+// case: a-smart-pointer-moves-between-the-two-writes
+struct Scope { Type *Kind; Value *Slot; std::shared_ptr<Scope> Parent; };
+void enter(IRBuilder<> &B, Value *Raw, Type *T, std::shared_ptr<Scope> S) {
+  S->Kind = T;
+  S = S->Parent;
+  S->Slot = B.CreateBitCast(Raw, S->Kind->getPointerTo());
+}
+void f(IRBuilder<> &B, Scope &S) {
+  B.CreateLoad(S.Slot); // open:
+}
+
+// case: a-public-namespace-has-unknown-writers
+namespace jit { Value *Top; }
+void make(IRBuilder<> &B, Value *Raw) { jit::Top = B.CreateBitCast(Raw, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B) {
+  B.CreateLoad(jit::Top); // open: public
+}
+// file: ptrfix.toml
+public = ["jit"]

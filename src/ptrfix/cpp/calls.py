@@ -23,6 +23,7 @@ from ptrfix.memo import remembered
 
 _PLAIN_LITERAL = re.compile(r"true|false|nullptr|NULL|0|[1-9]\d?")
 _ENDS_IN_CAPITALS = re.compile(r"_[A-Z]{3,}$")
+_SMART_POINTERS = ("std::unique_ptr", "std::shared_ptr", "std::weak_ptr")
 _TUPLES = ("std::pair", "std::tuple")
 
 
@@ -82,6 +83,10 @@ def is_map(view: View, checked: CppType | None) -> bool:
 
 def is_tuple(checked: CppType | None) -> bool:
     return checked is not None and not checked.pointers and checked.name in _TUPLES
+
+
+def is_smart_pointer(checked: CppType | None) -> bool:
+    return checked is not None and not checked.pointers and checked.name in _SMART_POINTERS
 
 
 def is_view(view: View, checked: CppType | None) -> bool:

@@ -1,6 +1,5 @@
 """The pieces of state that an expression reads or an assignment writes, and which may be one."""
 
-import re
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.enums import enumerations_of, is_enum
 from ptrfix.cpp.files import SOURCE_FILE, SourceFile
+from ptrfix.cpp.homes import is_internal
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block, ScopePath
@@ -19,8 +19,6 @@ from ptrfix.cpp.symbols import Member, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
-
-_OPENS_UNNAMED = re.compile(rb"\bnamespace\s*\{$")
 
 
 class Storage(Enum):
@@ -133,14 +131,9 @@ def _home(view: View, found: Member) -> Home | None:
         file.path
         for file in sources
         for each in search.declarations(file, name)
-        if each.scope == scope and (each.static or _is_in_unnamed_namespace(file, each.offset))
+        if each.scope == scope and is_internal(file, each)
     )
     return Home(scope, file=next(keeping, None))
-
-
-def _is_in_unnamed_namespace(file: SourceFile, offset: int) -> bool:
-    start = file.outline.block_at(offset)[0].start
-    return _OPENS_UNNAMED.search(file.outline.code, max(0, start - 80), start) is not None
 
 
 def is_unseen_constant(view: View, node: Node) -> bool:

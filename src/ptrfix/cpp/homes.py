@@ -1,16 +1,20 @@
 """Where a name is declared, which tells it from a namesake in another file, class or namespace."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from ptrfix.cpp import scopes, search
+from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.enums import enumerating, may_be_in_sight
-from ptrfix.cpp.files import SOURCE_FILE
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Scope, Symbols
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
+
+_OPENS_UNNAMED = re.compile(rb"\bnamespace\s*\{$")
 
 
 def home_of(view: View, name: str, at: Node) -> str:
@@ -30,19 +34,40 @@ def _home(symbols: Symbols, name: str, scope: Scope) -> str:
         return " ".join(sorted(_enumerator_homes(symbols, name, scope)))
     first = found.declarations[0]
     within = found.owner.name if found.owner else "::".join(first.scope)
-    if first.described or symbols.library.owns(within or first.name):
+    if first.described or (first.kind is Kind.NAMESPACE and symbols.library.owns(first.name)):
         return ""
     if found.owner:
         defined = symbols.definition(within)
+        is_own = defined is not None and defined[0] in symbols.includes.project
+        if symbols.library.owns(within) and not is_own:
+            return ""
         return f"{defined[0].path if defined else ''}:{within}"
-    declaring = (
-        file.path
+    declaring = [
+        (file, each)
         for file in symbols.includes.mentioning(first.name)
-        if any(each.scope == first.scope for each in search.declarations(file, first.name))
-    )
+        for each in search.declarations(file, first.name)
+        if each.scope == first.scope
+    ]
+    if not declaring and symbols.library.owns(within):
+        return ""
+    if any(is_internal(*each) and _may_vary(each[1]) for each in declaring):
+        return f"{symbols.includes.main.path}:{within}"  # each includer has its own
     # All who share the name see its header, and only one sees its definition.
-    path = min(declaring, key=lambda each: (bool(SOURCE_FILE.search(each)), each), default="")
+    paths = (file.path for file, _ in declaring)
+    path = min(paths, key=lambda each: (bool(SOURCE_FILE.search(each)), each), default="")
     return f"{path}:{within}"
+
+
+def is_internal(file: SourceFile, declared: Declaration) -> bool:
+    """Whether it is static, or in an unnamed namespace, which is no part of its scope's path."""
+    start = file.outline.block_at(declared.offset)[0].start
+    is_unnamed = _OPENS_UNNAMED.search(file.outline.code, max(0, start - 80), start)
+    return declared.static or is_unnamed is not None
+
+
+def _may_vary(declared: Declaration) -> bool:
+    held = declared.type
+    return declared.kind is Kind.VARIABLE and not (held and held.const and not held.pointers)
 
 
 def _enumerator_homes(symbols: Symbols, name: str, scope: Scope) -> Iterator[str]:

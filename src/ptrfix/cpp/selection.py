@@ -32,7 +32,9 @@ def _selection(view: View, member: Member) -> Selection | None:
     if not (owner and defined and declarations):
         return None
     file, block = defined
-    labels = {file.outline.access_at(block, each.offset) for each in declarations}
+    inner = file.outline.blocks.get((*block.path, declarations[0].name), [block])[0]
+    # A nested class has no offset of its own.
+    labels = {file.outline.access_at(block, each.offset or inner.start) for each in declarations}
     return Selection(declarations[0].name, owner.name, labels == {"public"})
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.classes import constructors
 from ptrfix.cpp.declarations import specifiers
 from ptrfix.cpp.files import SourceFile
@@ -33,7 +33,6 @@ _HOLDS_POINTER = re.compile(
     rb"(?:\w+\s*::\s*)*|~\s*)$"
 )
 _ASSIGNS_OR_DEDUCES = re.compile(rb"(?<![=!<>])=(?!=)|\bdecltype\b")
-_SMART_POINTERS = ("std::unique_ptr", "std::shared_ptr", "std::weak_ptr")
 _LISTS = ("argument_list", "initializer_list", "parameter_list")
 
 
@@ -59,15 +58,15 @@ def passed_to(project: Index, constructor: Function, index: int) -> Passed:
         return Passed((), are_all=False)
     own = [e.signature for e in constructors(*defined) if len(e.signature.parameters) == taken]
     uses = [(body, _lists_at(body.view, node, owner)) for body, node in mentions]
-    calls = [(body, syntax.constructor_arguments(e)) for body, lists in uses for e in lists or ()]
+    given = [(body, syntax.constructor_arguments(e)) for body, lists in uses for e in lists or ()]
     arguments = [
         Mention(body, items[index])
-        for body, items in calls
+        for body, items in given
         if index < len(items) and any(each.accepts(len(items)) for each in own)
     ]
     are_all = (
         all(lists is not None for _, lists in uses)
-        and all(_is_plain(items) for _, items in calls)
+        and all(_is_plain(items) for _, items in given)
         and all(each.defaults[index] in ("", "nullptr", "NULL") for each in own)
         and not (defined[1].generics or project.exposure(owner, defined[0].path))
         and not _may_be_made_unnamed(project, *defined)
@@ -106,7 +105,7 @@ def _may_be_made_unnamed(project: Index, file: SourceFile, block: Block) -> bool
 
 def _by_value(held: CppType | None) -> CppType | None:
     """Without what its smart pointers lead to, which no assignment to them constructs."""
-    if held is None or held.name in _SMART_POINTERS:
+    if held is None or calls.is_smart_pointer(held):
         return None
     return held._replace(arguments=tuple(map(_by_value, held.arguments)))
 

@@ -107,7 +107,8 @@ def _named_writers(project: Index, cell: Cell, home: str | None, is_table: bool)
         if not (cell.home and _is_namesake(project, cell, mention, each))
     ]
     homes = {home} if home else {each.body.path for each in mentions if _is_declared(each)}
-    qualified = "::".join(filter(None, (cell.owner, cell.name)))
+    scope = cell.home.scope if cell.home else path_of(cell.owner or "")
+    qualified = "::".join((*scope, cell.name))
     if exposure := project.first_exposure(qualified, homes):
         return Writers(writes, exposure)
     if home is None:

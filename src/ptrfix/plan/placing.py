@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.completeness import is_defined
 from ptrfix.cpp.declared import is_member_declared
 from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.homes import home_of
@@ -84,7 +85,17 @@ def _check(code: Code, place: Place) -> None:
         is_own = each.origin is not None and each.origin.body is place.body
         if each.selection and not is_own and not _may_select(each, each.selection, place):
             raise _UnfitError
+        if not is_own and not all(_is_complete(e, place) for e in each.parts if isinstance(e, Dot)):
+            raise _UnfitError
         pending += each.children
+
+
+def _is_complete(dot: Dot, place: Place) -> bool:
+    """A file may have only the name of the class of a module or builder."""
+    symbols, held = place.body.view.symbols, behind_arrow(place.body.view, dot.base.held)
+    if held is None or not symbols.is_a(held, symbols.library.lists["context-bound"]):
+        return True
+    return symbols.library.header_of(held.name) is None or is_defined(symbols, held.name)
 
 
 def _may_select(code: Code, member: Selection, place: Place) -> bool:

@@ -10,8 +10,10 @@ from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.declared import is_name_declared
+from ptrfix.cpp.enums import enumerating, may_be_in_sight
 from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
 from ptrfix.cpp.inference import resolve_at
+from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.overloads import parameters_of
 from ptrfix.cpp.selection import is_accessible
@@ -62,17 +64,30 @@ def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:
     is_conversion = name.rpartition("::")[2] in library.lists["conversions"]
     if is_conversion and old.body.path != new.body.path:
         return None  # each overload has a header of its own
-    is_plain = head in _KEYWORDS or CppType(head).is_builtin or head in library.namespaces
-    if old.body is new.body or is_plain or head.startswith(library.habits.function_prefixes):
+    if old.body is new.body or head in _KEYWORDS or CppType(head).is_builtin:
         return name
-    if qualified := _library_name(old, head):
+    looks_foreign = head in library.namespaces or head.startswith(library.habits.function_prefixes)
+    if looks_foreign and not home_of(old.body.view, name, old.node):
+        return name
+    if not looks_foreign and (qualified := _library_name(old, head)):
         return qualified + separator + rest
     if _may_vary_by_instance(old, name):
         return None
     if not before.endswith(_TAGS) and may_need_keyword(name, old.body, new.body, new.node):
         return None
     spellings = [name, *(() if before.endswith(_SELECTORS) else _with_scopes(old, name))]
-    return next((each for each in spellings if _means_the_same(name, old, each, new)), None)
+    found = next((each for each in spellings if _means_the_same(name, old, each, new)), None)
+    return f"::{found}" if found and not before and _may_be_ambiguous(found, new) else found
+
+
+def _may_be_ambiguous(name: str, spot: _Spot) -> bool:
+    """A library that is in use may have an inner namespace, such as `sys`, named like the first."""
+    symbols, (head, separator, _) = spot.body.view.symbols, name.partition("::")
+    if not separator or not head.islower() or has_word(symbols.includes.main.masked, head):
+        return False
+    around = symbols.namespaces_in(method_at(spot.body.view, spot.node).scope)
+    is_outermost = not any(each.scope for each in spot.lookup(head).declarations)
+    return is_outermost and any(each and symbols.library.owns(each[0]) for each in around)
 
 
 def _is_tied_to_function(name: str, old: _Spot, new: _Spot) -> bool:
@@ -130,6 +145,8 @@ def _means_the_same(name: str, old: _Spot, spelled: str, new: _Spot) -> bool:
     if home_of(old.body.view, name, old.node) != home_of(there, spelled, new.node):
         return False
     owner, found = new.lookup(spelled)
+    if found and _is_hidden_from_lookup(spelled, new):
+        return False
     if _entities(old, name) != _entities(new, spelled):
         return False
     is_shared = found and (owner is not None or not any(each.static for each in found))
@@ -138,6 +155,15 @@ def _means_the_same(name: str, old: _Spot, spelled: str, new: _Spot) -> bool:
     if "::" in spelled and not found and may_be_hidden_enumerator(there, spelled, new.node):
         return False
     return is_name_declared(new.body, new.node, spelled) and is_accessible(there, spelled, new.node)
+
+
+def _is_hidden_from_lookup(name: str, spot: _Spot) -> bool:
+    """By a macro or an enumerator, which no lookup finds."""
+    symbols, scope = spot.body.view.symbols, method_at(spot.body.view, spot.node).scope
+    if any(map(symbols.includes.macros, name.split("::"))):
+        return True
+    rivals = () if "::" in name else enumerating(symbols.includes, name)
+    return any(not each.is_scoped and may_be_in_sight(symbols, each, scope) for each in rivals)
 
 
 def _entities(spot: _Spot, name: str) -> set[Hashable]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ptrfix.cpp.calls import is_described
+from ptrfix.cpp.calls import is_smart_pointer
 from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.selection import ignores_const, is_same_member
 from ptrfix.cpp.types import CppType
@@ -25,9 +25,8 @@ def equations(outside: Code, inside: Code) -> dict[str, Code]:
 
 
 def _as_pointer(view: View, code: Code) -> Code:
-    """A library's smart pointer, with the type of the plain one that its `->` gives."""
-    is_holder = code.held and not code.held.pointers and is_described(view, code.held)
-    held = behind_arrow(view, code.held) if is_holder else None
+    """A smart pointer, with the type of the plain one that its `->` gives."""
+    held = behind_arrow(view, code.held) if is_smart_pointer(code.held) else None
     return replace(code, held=held._replace(pointers=1)) if held else code
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
@@ -107,6 +107,7 @@ def _is_followed_at_once(
         for each in partners
         if each.body is body
         and each.target
+        and (cell_of(body.view, each.target) or stored).home == stored.home
         and _object_of(body, each.target) == _object_of(body, target)
     ]
     stops = sorted(filter(None, (step_of(body, each.access.actor) for each in own)))
@@ -137,7 +138,7 @@ def _moves_of(body: Body, member: Node) -> Iterator[Marks]:
     """The changes after which the same text names the member of another object."""
     for node in syntax.descendants(member.children[0]) if member.child_count else ():
         cell = cell_of(body.view, node) if node.is_named else None
-        if cell and (cell.held is None or cell.held.pointers or cell.held.is_builtin):
+        if cell and not calls.is_project_class(body.view, cell.held):
             yield changes_of(body, cell, may_write_anything)
         local = scopes.find_local(body.view, syntax.text(node), node) if cell else None
         if local and local.node and (declaration := life_of(body, local.node).declaration):

@@ -43,6 +43,8 @@ def _is_dead(body: Body, statement: Node) -> bool:
     if life.escaped is not None or any(scopes.lambdas_between(view, local.node, e) for e in uses):
         return False
     reads = [each for each in uses if not flow.assigned_value(each)]
+    if any(map(_may_be_bound, reads)):
+        return False
     starts = [
         next((graph.before[e] for e in syntax.ancestors(use) if e in graph.before), None)
         for use in reads
@@ -50,3 +52,9 @@ def _is_dead(body: Body, statement: Node) -> bool:
     points = [each for each in starts if each is not None]
     is_lowered = store in graph.after and len(points) == len(reads)
     return is_lowered and not graph.leads(graph.after[store], [*points, *life.reads], life.steps)
+
+
+def _may_be_bound(read: Node) -> bool:
+    """A const reference lets no local escape, but sees its later values."""
+    around = (each for each in syntax.ancestors(read) if each.type == "init_declarator")
+    return any("&" in syntax.text(each.children[0]) for each in around)
