@@ -280,7 +280,8 @@ def test_a_store_stays_that_a_const_reference_sees(tree):
     tree.write(
         "a.cpp",
         """#include "llvm/IR/IRBuilder.h"
-llvm::Type *pick(llvm::IRBuilder<> &B, llvm::Type *One, llvm::Type *Two, bool First) {
+llvm::Type *pick(llvm::IRBuilder<> &B, bool First) {
+  llvm::Type *One = B.getInt8Ty(), *Two = B.getInt16Ty();
   const auto &Chosen = First ? One : Two;
   One = One->getPointerTo();
   return Chosen;
