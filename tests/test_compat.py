@@ -142,12 +142,14 @@ def test_where_the_include_goes(tree, before, after):
 
 
 def test_the_include_is_only_for_the_builds_that_have_a_call(tree):
-    sites = "#ifdef JIT\n  llvm::Type::getInt8PtrTy(C)->dump();\n#endif\n"
+    sites = (
+        "#if defined(JIT) && \\\n  !defined(TINY)\n  llvm::Type::getInt8PtrTy(C)->dump();\n#endif\n"
+    )
     tree.write("a.cpp", f'#include "config.h"\nvoid f() {{\n{sites}}}\nvoid g() {{\n{sites}}}\n')
     tree.write("config.h", '#ifdef JIT\n#include "llvm/IR/Type.h"\nllvm::LLVMContext C;\n#endif\n')
     tree.ptrfix("apply", *WIDE)
-    guarded = b'#include "config.h"\n#if defined(JIT)\n#include "support/compat.h"\n#endif\nvoid'
-    assert tree.read("a.cpp").startswith(guarded)
+    guarded = b'#if defined(JIT) && !defined(TINY)\n#include "support/compat.h"\n#endif\nvoid'
+    assert tree.read("a.cpp").startswith(b'#include "config.h"\n' + guarded)
 
 
 @pytest.mark.parametrize("name", ["cases.inc", "cases.h"])

@@ -198,3 +198,14 @@ void f(IRBuilder<> &B) {
 }
 // file: ptrfix.toml
 public = ["jit"]
+
+// case: an-integer-type-is-asked-of-the-builder
+PointerType *WordPtr, *OddPtr;
+void setUp(LLVMContext &C) {
+  WordPtr = IntegerType::get(C, 32)->getPointerTo();
+  OddPtr = IntegerType::get(C, 24)->getPointerTo();
+}
+void f(IRBuilder<> &B, Value *Raw) {
+  B.CreateLoad(B.CreateBitCast(Raw, WordPtr)); // is: B.getInt32Ty()
+  B.CreateLoad(B.CreateBitCast(Raw, OddPtr)); // is: IntegerType::get(B.getContext(), 24)
+}

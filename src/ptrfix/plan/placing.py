@@ -41,6 +41,7 @@ from ptrfix.rules.qualifiers import in_local_style
 
 _LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
 _MEMBER = re.compile(r"\w+")
+_OF_WIDTH = re.compile(r"^(?:IntegerType::get|Type::getIntNTy)\(<context>,(\d+)\)$")
 _OF_CONTEXT = re.compile(r"\w+::(\w+)\(<context>\)")
 Text = list[str | Span]  # a span is one of the place's own file
 
@@ -193,8 +194,9 @@ def _whole(code: Code, place: Place) -> Iterator[str | Span]:
 
 
 def _from_builder(code: Code, place: Place) -> str | None:
-    """`B.getInt8Ty()` for `Type::getInt8Ty(B.getContext())`."""
-    symbols, getter = place.body.view.symbols, _OF_CONTEXT.fullmatch(code.key)
+    """`B.getInt8Ty()` for `Type::getInt8Ty(B.getContext())`, or `IntegerType::get` of 8 bits."""
+    key = _OF_WIDTH.sub(r"Type::getInt\1Ty(<context>)", code.key)
+    symbols, getter = place.body.view.symbols, _OF_CONTEXT.fullmatch(key)
     if getter is None or code.helpers or getter[1] not in symbols.library.lists["builder-types"]:
         return None
     builder, context = place.reach("builder"), _reached("context", place)

@@ -143,18 +143,21 @@ def _after_all(
     at = _among(file, [], present) if present else _after_preamble(file)
     lacking = _holding_at(file, needing) - _conditions(file, file.branches.at(at))
     defined = b" ".join(DEFINED_NAME.findall(file.masked, at))
-    openings = [
-        _opening(each)
-        for each in reversed(list(file.branches.at(needing[0]).lineage()))
-        if _test_of(each) in lacking
-        and not any(has_word(defined, word) for word in re.findall(r"\w+", str(_test_of(each))))
-    ]
+    tests = map(_test_of, reversed(list(file.branches.at(needing[0]).lineage())))
+    openings = [_opening(e) for e in tests if e in lacking and _can_repeat(e, defined)]
     lines = [*chain.from_iterable(openings), b"#include " + spelling, *[b"#endif"] * len(openings)]
     return _lines_at(file, lines, at)
 
 
-def _opening(branch: Branch) -> list[bytes]:
-    first, *others = (each.encode("latin-1") for each in (*branch.skipped, branch.condition))
+def _can_repeat(test: _Test, defined_later: bytes) -> bool:
+    """The text of a literal is masked in a condition."""
+    text = " ".join(test)
+    has_late_macro = any(has_word(defined_later, each) for each in re.findall(r"\w+", text))
+    return not (has_late_macro or '"' in text or "'" in text)
+
+
+def _opening(test: _Test) -> list[bytes]:
+    first, *others = (each.encode("latin-1") for each in test)
     return [b"#if " + first, *(b"#else" if each == b"1" else b"#elif " + each for each in others)]
 
 
@@ -195,7 +198,7 @@ def _conditions(file: SourceFile, branch: Branch) -> set[_Test]:
 
 
 def _test_of(branch: Branch) -> _Test:
-    return *branch.skipped, branch.condition
+    return tuple(" ".join(each.split()) for each in (*branch.skipped, branch.condition))
 
 
 def _is_between_declarations(file: SourceFile, offset: int) -> bool:
