@@ -209,3 +209,60 @@ void f(IRBuilder<> &B, Value *Raw) {
   B.CreateLoad(B.CreateBitCast(Raw, WordPtr)); // is: B.getInt32Ty()
   B.CreateLoad(B.CreateBitCast(Raw, OddPtr)); // is: IntegerType::get(B.getContext(), 24)
 }
+
+// case: a-type-and-its-pointer-are-stored-from-one-local
+struct Gen {
+  IRBuilder<> B;
+  Type *FrameTy, *LateTy, *MaybeTy, *StaleTy;
+  Value *Frame, *Late, *Maybe, *Stale;
+  void begin(Type *T, Value *Raw) {
+    FrameTy = T;
+    Frame = B.CreateBitCast(Raw, T->getPointerTo());
+  }
+  void beginLate(Type *T, Value *Raw, bool Keep) {
+    Late = B.CreateBitCast(Raw, T->getPointerTo());
+    if (Keep)
+      LateTy = T;
+  }
+  void beginMaybe(Type *T, Value *Raw, bool Keep) {
+    if (Keep)
+      MaybeTy = T;
+    Maybe = B.CreateBitCast(Raw, T->getPointerTo());
+  }
+  void beginStale(Type *T, Value *Raw) {
+    StaleTy = T;
+    Stale = B.CreateBitCast(Raw, T->getPointerTo());
+  }
+  void retype(Type *T) { StaleTy = T; }
+  void f() {
+    B.CreateLoad(Frame); // is: FrameTy
+    B.CreateLoad(Late); // open:
+    B.CreateLoad(Maybe); // open:
+    B.CreateLoad(Stale); // open:
+  }
+};
+
+// case: each-includer-has-its-own-constant
+#include "types.h"
+void f(IRBuilder<> &B, Value *Raw) {
+  B.CreateLoad(box(B, Raw)); // open:
+}
+// file: types.h
+llvm::StructType *const Box = llvm::StructType::create(context());
+llvm::Value *box(llvm::IRBuilder<> &B, llvm::Value *R);
+// file: types.cpp
+#include "types.h"
+Value *box(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, Box->getPointerTo()); }
+
+// case: a-default-value-is-made-before-the-constructor-runs
+struct Gen {
+  IRBuilder<> &B;
+  Value *Raw;
+  Type *Kind = nullptr;
+  Type *kind() { if (!Kind) return B.getInt8Ty(); return Kind; }
+  Value *Slot = B.CreateBitCast(Raw, kind()->getPointerTo());
+  Gen(IRBuilder<> &Builder, Value *R, Type *T) : B(Builder), Raw(R) { Kind = T; }
+  void f() {
+    B.CreateLoad(Slot); // open:
+  }
+};

@@ -396,3 +396,32 @@ void widen(IRBuilder<> &B) { Cached = B.getInt64Ty()->getPointerTo(); }
 void f(IRBuilder<> &B, Value *Raw) {
   B.CreateLoad(B.CreateBitCast(Raw, Cached)); // open:
 }
+
+// case: a-global-is-static-in-one-build-only
+#ifdef TESTING
+Value *Slot;
+#else
+static Value *Slot;
+#endif
+void make(IRBuilder<> &B, Value *Raw) { Slot = B.CreateBitCast(Raw, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B) {
+  B.CreateLoad(Slot); // open:
+}
+// file: test.cpp
+extern Value *Slot;
+void fake(IRBuilder<> &B, Value *Raw) { Slot = B.CreateBitCast(Raw, B.getInt64Ty()->getPointerTo()); }
+
+// case: a-namespace-has-two-spellings
+#define PROJECT gen
+namespace PROJECT {
+Value *Slot;
+void make(IRBuilder<> &B, Value *Raw) { Slot = B.CreateBitCast(Raw, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B) {
+  B.CreateLoad(Slot); // open:
+}
+}
+// file: other.cpp
+namespace gen {
+extern Value *Slot;
+void widen(IRBuilder<> &B, Value *Raw) { Slot = B.CreateBitCast(Raw, B.getInt64Ty()->getPointerTo()); }
+}

@@ -219,3 +219,21 @@ Error f(IRBuilder<> &B, Value *Raw, int Index) {
   B.CreateLoad(*First); // open:
   return Error::success();
 }
+
+// case: an-optional-is-written-in-passing
+Expected<Value *> either(IRBuilder<> &B, Value *Raw, Expected<int> Count) {
+  if (B.GetInsertBlock())
+    return B.CreateBitCast(Raw, B.getInt8PtrTy());
+  return Count ? Expected<Value *>(Raw) : Count.takeError();
+}
+void f(IRBuilder<> &B, Value *Raw, Optional<Value *> Next, Expected<Value *> Given) {
+  Optional<Value *> One = B.CreateBitCast(Raw, B.getInt8PtrTy()), Two = One;
+  Value *Three = *One;
+  Next.swap(One);
+  B.CreateLoad(*One); // open:
+  *Two.getPointer() = Raw;
+  B.CreateLoad(*Two); // open:
+  consumeError(std::move(Given).moveInto(Three));
+  B.CreateLoad(Three); // open:
+  B.CreateLoad(*either(B, Raw, 1)); // open:
+}

@@ -185,3 +185,19 @@ LLVM_C_EXTERN_C_BEGIN
 LLVMValueRef fetch(void *g, LLVMValueRef p);
 LLVM_C_EXTERN_C_END
 void h(void *g, LLVMBuilderRef b, LLVMTypeRef t) { fetch(g, LLVMBuildAlloca(b, t, "")); }
+
+// case: a-function-of-c-may-not-link-from-cpp
+#include "slot.h"
+static int wide;
+LLVMValueRef slot;
+LLVMTypeRef word(void) { if (wide) return LLVMInt64Type(); return LLVMInt8Type(); }
+void make(LLVMBuilderRef b, LLVMValueRef raw) { slot = LLVMBuildBitCast(b, raw, LLVMPointerType(word(), 0), ""); }
+// file: slot.h
+#include "llvm-c/Core.h"
+LLVMTypeRef word(void);
+extern LLVMValueRef slot;
+// file: user.cpp
+#include "slot.h"
+void f(LLVMBuilderRef b) {
+  LLVMBuildLoad(b, slot, ""); // open:
+}

@@ -227,6 +227,8 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
     if decays:
         return _of_contents(view, call)
     if name in library.pure and _holds_scalar(held) and (result := type_of(view, call)):
+        if result.pointers > 1:
+            return _of_address(view, call)
         return _vague(_of_value(view, call, False)) if result.reference else Access(Use.READ, call)
     is_getter = name.startswith(("get", "is")) and view.symbols.is_a(held, library.habits.immutable)
     is_reading = name in library.pure or is_getter or (held is not None and held.const)

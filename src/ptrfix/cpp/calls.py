@@ -192,6 +192,8 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
     library = view.symbols.library
     if name in library.habits.overwriters and not syntax.receiver(call):
         return not is_c(view) or name == "swap"  # which is a macro there
+    if name in library.lists["writes-argument"]:
+        return True
     if is_library_call(view, call):
         made = constructed_type(view, call)
         is_writable = made is not None and made.name in library.habits.writable_views

@@ -14,7 +14,7 @@ from ptrfix.cpp.homes import is_internal
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block, ScopePath
-from ptrfix.cpp.scopes import find_local
+from ptrfix.cpp.scopes import find_local, find_local_type
 from ptrfix.cpp.symbols import Member, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -114,7 +114,9 @@ def _named_cell(view: View, node: Node) -> Cell | None:
     is_unknown = not found.declarations and method.this is not None and name == short
     if is_unknown and not enumerations_of(view, node):
         return Cell(Storage.MEMBER, short, held=held)
-    return Cell(Storage.GLOBAL, short, held=held, home=_home(view, found))
+    has_local_qualifier = name != short and find_local_type(view, name.partition("::")[0], node)
+    home = None if has_local_qualifier else _home(view, found)
+    return Cell(Storage.GLOBAL, short, held=held, home=home)
 
 
 def _home(view: View, found: Member) -> Home | None:
@@ -126,14 +128,21 @@ def _home(view: View, found: Member) -> Home | None:
     if len({each.scope for each in declarations}) > 1:
         return None
     name, scope = declarations[0].name, declarations[0].scope
-    sources = (e for e in view.symbols.includes.mentioning(name) if SOURCE_FILE.search(e.path))
-    keeping = (
-        file.path
-        for file in sources
+    declaring = [
+        (file, each)
+        for file in view.symbols.includes.mentioning(name)
         for each in search.declarations(file, name)
-        if each.scope == scope and is_internal(file, each)
-    )
-    return Home(scope, file=next(keeping, None))
+        if each.scope == scope
+    ]
+    is_kept = declaring and all(_is_kept_by(*each) for each in declaring)
+    return Home(scope, file=declaring[0][0].path if is_kept else None)
+
+
+def _is_kept_by(file: SourceFile, declared: Declaration) -> bool:
+    """Whether it is a source's own in every build."""
+    start, end = file.outline.declaration_at(declared.offset)
+    is_whole = file.branches.index_at(start) == file.branches.index_at(end - 1)
+    return bool(SOURCE_FILE.search(file.path)) and is_whole and is_internal(file, declared)
 
 
 def is_unseen_constant(view: View, node: Node) -> bool:

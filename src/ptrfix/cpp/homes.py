@@ -14,6 +14,8 @@ from ptrfix.cpp.symbols import Scope, Symbols
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
+_ENDS_IN_CONST = re.compile(rb"\*\s*const\s*$")
+_SHARES = re.compile(rb"\b(?:extern|inline)\b")
 _OPENS_UNNAMED = re.compile(rb"\bnamespace\s*\{$")
 
 
@@ -59,10 +61,16 @@ def _home(symbols: Symbols, name: str, scope: Scope) -> str:
 
 
 def is_internal(file: SourceFile, declared: Declaration) -> bool:
-    """Whether it is static, or in an unnamed namespace, which is no part of its scope's path."""
-    start = file.outline.block_at(declared.offset)[0].start
-    is_unnamed = _OPENS_UNNAMED.search(file.outline.code, max(0, start - 80), start)
-    return declared.static or is_unnamed is not None
+    """By `static`, by `const`, or by an unnamed namespace, which is no part of a scope's path."""
+    code, at = file.outline.code, declared.offset
+    head = code[file.outline.declaration_at(at).start : at]
+    if declared.static or (_ENDS_IN_CONST.search(head) and not _SHARES.search(head)):
+        return True
+    while at := file.outline.block_at(at)[0].start:
+        if _OPENS_UNNAMED.search(code, max(0, at - 80), at):
+            return True
+        at -= 2  # before the brace
+    return False
 
 
 def _may_vary(declared: Declaration) -> bool:

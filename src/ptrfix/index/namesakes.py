@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Home
+from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.index.project import FRAGMENTS, Index
@@ -21,14 +22,17 @@ _BEFORE_VALUE = re.compile(rb"[={]")
 
 
 def is_another_global(project: Index, home: Home | None, other: Home | None) -> bool:
+    """Namespaces tell nothing, since a macro may spell one and C's linkage ignores them."""
     if home is None or other is None:
         return False
-    # A macro may open the namespace that one of the two lacks.
-    if any(one != two for one, two in zip(home.scope, other.scope, strict=False)):
-        return True
-    if home.file and other.file:
-        return other.file not in files_compiled_with(project, home.file)
-    return bool(other.file)
+    if home.is_in_class and other.is_in_class:
+        return home.scope[-1] != other.scope[-1]
+    if other.file is None:
+        return False
+    together = files_compiled_with(project, other.file)
+    if home.file is None:
+        return sum(SOURCE_FILE.search(each) is not None for each in together) == 1
+    return home.file not in together
 
 
 def is_out_of_reach(project: Index, home: Home | None, body: Body, name: Node) -> bool:

@@ -30,7 +30,7 @@ from ptrfix.index.project import (
     mentions_in,
     places_using,
 )
-from ptrfix.index.visibility import files_compiled_with, files_seeing
+from ptrfix.index.visibility import files_seeing
 from ptrfix.index.write_signs import is_often_assigned, may_be_write
 from ptrfix.memo import lasting, remembered
 
@@ -133,8 +133,6 @@ def _places_writing(
 ) -> list[Place] | None:
     """Or declaring it. None if the places that name it are too many, or one cannot be read."""
     seeing = files_seeing(project, home, path_of(cell.owner or "")) if home else None
-    if cell.home and cell.home.file:
-        seeing = files_compiled_with(project, cell.home.file)
     matters = None if is_table else partial(may_be_write, cell.storage is Storage.MEMBER)
     using = places_using(project, cell.name, matters, seeing)
     if (places := at_most(using, MAX_WRITING_PLACES)) is None:

@@ -56,7 +56,8 @@ def _content_given(source: Value) -> Term | None:
     held, spelled = type_of(view, node), syntax.compact(node)
     if held is not None and held.pointers == 1:
         return source
-    return NOTHING if view.symbols.library.pattern("makes-empty").fullmatch(spelled) else None
+    is_empty = view.symbols.library.pattern("makes-empty").fullmatch(spelled)
+    return NOTHING if is_empty and syntax.is_postfix(node) else None
 
 
 def part_bound(name: Value, local: Declaration) -> Applied | None:

@@ -41,7 +41,6 @@ from ptrfix.rules.qualifiers import in_local_style
 
 _LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
 _MEMBER = re.compile(r"\w+")
-_OF_WIDTH = re.compile(r"^(?:IntegerType::get|Type::getIntNTy)\(<context>,(\d+)\)$")
 _OF_CONTEXT = re.compile(r"\w+::(\w+)\(<context>\)")
 Text = list[str | Span]  # a span is one of the place's own file
 
@@ -194,15 +193,17 @@ def _whole(code: Code, place: Place) -> Iterator[str | Span]:
 
 
 def _from_builder(code: Code, place: Place) -> str | None:
-    """`B.getInt8Ty()` for `Type::getInt8Ty(B.getContext())`, or `IntegerType::get` of 8 bits."""
-    key = _OF_WIDTH.sub(r"Type::getInt\1Ty(<context>)", code.key)
-    symbols, getter = place.body.view.symbols, _OF_CONTEXT.fullmatch(key)
-    if getter is None or code.helpers or getter[1] not in symbols.library.lists["builder-types"]:
+    """`B.getInt8Ty()` for `Type::getInt8Ty(B.getContext())`, or for the integer of 8 bits."""
+    library = place.body.view.symbols.library
+    sized = library.pattern("makes-integer", r"{}\(<context>,(\d+)\)").fullmatch(code.key)
+    named = _OF_CONTEXT.fullmatch(code.key)
+    getter = f"getInt{sized[1]}Ty" if sized else named[1] if named else ""
+    if code.helpers or getter not in library.lists["builder-types"]:
         return None
     builder, context = place.reach("builder"), _reached("context", place)
     if builder is None or not context.value.startswith(builder.prefix):
         return None
-    return None if _is_hidden(builder.held, getter[1], place) else f"{builder.prefix}{getter[1]}()"
+    return None if _is_hidden(builder.held, getter, place) else f"{builder.prefix}{getter}()"
 
 
 def _is_hidden(holder: CppType | None, member: str, place: Place) -> bool:

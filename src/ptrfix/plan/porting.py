@@ -149,6 +149,10 @@ def _means_the_same(name: str, old: _Spot, spelled: str, new: _Spot) -> bool:
         return False
     if _entities(old, name) != _entities(new, spelled):
         return False
+    old_file, new_file = old.body.unit.file, new.body.unit.file
+    is_foreign = old_file.is_c != new_file.is_c and any(e.kind is Kind.FUNCTION for e in found)
+    if is_foreign and not has_word(new_file.masked, spelled):
+        return False  # only a call that links already shows that its header has `extern "C"`
     is_shared = found and (owner is not None or not any(each.static for each in found))
     if old.body.path != new.body.path and not is_shared:
         return False

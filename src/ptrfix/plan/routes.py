@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from tree_sitter import Node
 
@@ -48,6 +49,7 @@ from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.copying import CodesOf, copies_of
 from ptrfix.plan.rebasing import Rebasing, equations
 from ptrfix.plan.settling import Settling
+from ptrfix.plan.siblings import kept_in_members
 
 
 def is_steady_at(project: Index | None, code: Code, value: Value) -> bool:
@@ -105,7 +107,8 @@ class Carrier:
             case Call(call):
                 return self._received(code, call)
             case Store(write):
-                return self._stored(code, write)
+                codes = chain([code], kept_in_members(self._project, self._codes_of, code, write))
+                return next(filter(None, (self._stored(each, write) for each in codes)), None)
 
     def _assigned(self, code: Code, route: Assign) -> Code | None:
         """Another site may have the target's companion updated here, unless it stays as it is."""

@@ -61,6 +61,8 @@ class Settling:
             return True
         # Otherwise the store cannot have come before the first write, or the old code would crash.
         works_unset = _works_unset(reader, cell)
+        if works_unset and self.write.target is None:
+            return False  # an initialiser runs before any assignment
         if is_set_once(project, symbols, cell, stored.name if works_unset else None):
             return True
         is_reset = any(e.access.value and is_null(e.body.view, e.access.value) for e in changes)
