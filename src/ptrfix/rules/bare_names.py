@@ -89,6 +89,7 @@ def _has_own_function(includes: Includes, namespace: ScopePath, name: str) -> bo
     return any(each.kind is not Kind.IMPORT and each.scope != namespace for each in declared)
 
 
+@remembered
 def _is_written_bare(view: View, name: str) -> bool:
     """By the end of the site's declaration, which shows that nothing makes the name ambiguous."""
     code, end = view.symbols.includes.main.masked, view.offset + len(view.source)

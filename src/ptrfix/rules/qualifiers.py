@@ -44,11 +44,17 @@ def _qualified(view: View, namespace: str, name: str, site: Node) -> str:
 def _is_hidden(view: View, namespace: str, site: Node) -> bool:
     """Whether the project has an inner namespace of that name, which the site finds first."""
     symbols = view.symbols
-    if re.search(rb"(?<![\w>])::%s::" % namespace.encode(), view.code):
+    if _is_written_from_root(view, namespace):
         return True  # the declaration's author saw a need, perhaps where a macro is used
     around = (tuple(filter(None, e)) for e in symbols.namespaces_in(method_at(view, site).scope))
     own = {each for each in around if each and not symbols.library.owns(each[0])}
     return bool(own) and not own.isdisjoint(_scopes_holding(symbols.includes, namespace))
+
+
+@remembered
+def _is_written_from_root(view: View, namespace: str) -> bool:
+    rooted = b"::%s::" % namespace.encode()
+    return rooted in view.code and re.search(rb"(?<![\w>])" + rooted, view.code) is not None
 
 
 @remembered
