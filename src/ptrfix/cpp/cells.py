@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, search, syntax
+from ptrfix.cpp import calls, flow, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.enums import enumerations_of, is_enum
 from ptrfix.cpp.files import SOURCE_FILE, SourceFile
-from ptrfix.cpp.homes import is_internal
+from ptrfix.cpp.homes import is_internal, redeclarations
 from ptrfix.cpp.inference import accessed_class, member_of, type_of
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block, ScopePath
@@ -127,15 +127,9 @@ def _home(view: View, found: Member) -> Home | None:
         return Home(path_of(owner.name), is_in_class=True)
     if len({each.scope for each in declarations}) > 1:
         return None
-    name, scope = declarations[0].name, declarations[0].scope
-    declaring = [
-        (file, each)
-        for file in view.symbols.includes.mentioning(name)
-        for each in search.declarations(file, name)
-        if each.scope == scope
-    ]
+    declaring = redeclarations(view.symbols, declarations[0])
     is_kept = declaring and all(_is_kept_by(*each) for each in declaring)
-    return Home(scope, file=declaring[0][0].path if is_kept else None)
+    return Home(declarations[0].scope, file=declaring[0][0].path if is_kept else None)
 
 
 def _is_kept_by(file: SourceFile, declared: Declaration) -> bool:

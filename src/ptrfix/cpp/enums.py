@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span
@@ -95,6 +95,12 @@ def enumerations_of(view: View, node: Node) -> list[Enumeration]:
         return []
     around = {*symbols.namespaces_in(method.scope), *_classes_of(symbols, method.scope)}
     return [each for each in found if not each.is_scoped and each.block.path in around]
+
+
+def local_enumerators(view: View, name: str) -> list[Node]:
+    """The name, wherever an enumeration inside the declaration has it."""
+    mentions = flow.mentions(view, name) if view.words.has("enum") else ()
+    return [each for each in mentions if each.parent and each.parent.type == "enumerator"]
 
 
 def is_enumerator(view: View, name: Node) -> bool:

@@ -44,12 +44,7 @@ def _home(symbols: Symbols, name: str, scope: Scope) -> str:
         if symbols.library.owns(within) and not is_own:
             return ""
         return f"{defined[0].path if defined else ''}:{within}"
-    declaring = [
-        (file, each)
-        for file in symbols.includes.mentioning(first.name)
-        for each in search.declarations(file, first.name)
-        if each.scope == first.scope
-    ]
+    declaring = redeclarations(symbols, first)
     if not declaring and symbols.library.owns(within):
         return ""
     if any(is_internal(*each) and _may_vary(each[1]) for each in declaring):
@@ -58,6 +53,16 @@ def _home(symbols: Symbols, name: str, scope: Scope) -> str:
     paths = (file.path for file, _ in declaring)
     path = min(paths, key=lambda each: (bool(SOURCE_FILE.search(each)), each), default="")
     return f"{path}:{within}"
+
+
+def redeclarations(symbols: Symbols, declared: Declaration) -> list[tuple[SourceFile, Declaration]]:
+    """All in sight of that name in that namespace, each with its file."""
+    return [
+        (file, each)
+        for file in symbols.includes.mentioning(declared.name)
+        for each in search.declarations(file, declared.name)
+        if each.scope == declared.scope
+    ]
 
 
 def is_internal(file: SourceFile, declared: Declaration) -> bool:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.declared import is_name_declared
-from ptrfix.cpp.enums import enumerating, may_be_in_sight
+from ptrfix.cpp.enums import enumerating, local_enumerators, may_be_in_sight
 from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
 from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import has_word
@@ -97,13 +97,11 @@ def _is_tied_to_function(name: str, old: _Spot, new: _Spot) -> bool:
         return True
     if old.body is not new.body and name in (*old.generics, *new.generics):
         return True
-    mentions = flow.mentions(here, name) if here.words.has("enum") else ()
-    declared = (e for e in mentions if e.parent and e.parent.type == "enumerator")
     return not all(
         here is there
         and each.start_byte < new.node.start_byte
         and all(syntax.holds(scope, new.node) for scope in scopes.enclosing_scopes(here, each))
-        for each in declared
+        for each in local_enumerators(here, name)
     )
 
 

@@ -91,18 +91,8 @@ def _build(
     needs = merged(need for each in snippets for need in each.needs)
     if needs is None:
         return Refusal("the edits that the types need contradict each other")
-    if rewrite.name and site.type == "call_expression":
-        new_name, user = spelling(view, snippets[0]), method_at(view, site).scope.path
-        if hides_library_member(view.symbols, called_class(view, site), new_name, user):
-            return HIDDEN_MEMBER
-    holder = called_class(view, site) if site.type == "call_expression" else None
-    if rewrite.compat and hides_library_member(view.symbols, holder, syntax.callee_name(site)):
-        return Refusal("a helper cannot call a method of a base that is not public")
-    is_bare = rewrite.to is not None and (snippets[0].node is not None or snippets[0].is_derived)
-    if is_bare and syntax.is_discarded(syntax.with_parentheses(site)):
-        return Refusal("the result is not used")
-    if rewrite.to is not None and shows_another_class(view, site, snippets[0]):
-        return Refusal("the result would be of another class, which matters here")
+    if refusal := _refuse_misfit(view, site, rewrite, snippets[0]):
+        return refusal
     operand = snippets[0].node if rewrite.to is not None else None
     if operand is not None:
         if _is_assigned_to(view, site, view.spelled(operand)):
@@ -163,6 +153,24 @@ def _build(
         tuple(needs),
         operand is not None and not snippets[0].is_derived,
     )
+
+
+def _refuse_misfit(view: View, site: Node, rewrite: Rewrite, first: Snippet) -> Refusal | None:
+    """`first` is the site's replacement, or else its new name or arguments."""
+    holder = called_class(view, site) if site.type == "call_expression" else None
+    user = method_at(view, site).scope.path
+    if rewrite.name and hides_library_member(view.symbols, holder, spelling(view, first), user):
+        return HIDDEN_MEMBER
+    if rewrite.compat and hides_library_member(view.symbols, holder, syntax.callee_name(site)):
+        return Refusal("a helper cannot call a method of a base that is not public")
+    if rewrite.to is None:
+        return None
+    is_bare = first.node is not None or first.is_derived
+    if is_bare and syntax.is_discarded(syntax.with_parentheses(site)):
+        return Refusal("the result is not used")
+    if shows_another_class(view, site, first):
+        return Refusal("the result would be of another class, which matters here")
+    return None
 
 
 def _needs_parentheses(view: View, site: Node, replacement: Snippet) -> bool:

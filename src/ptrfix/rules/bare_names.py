@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.enums import enumerating
+from ptrfix.cpp.enums import enumerating, local_enumerators
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import resolve_at
@@ -50,17 +49,14 @@ def _has_rival(view: View, namespace: ScopePath, name: str, site: Node) -> bool:
         return True
     if name.islower():
         return _has_own_function(includes, namespace, name)
-    meant = resolve_at(view, CppType(name), site)
-    is_described = "::".join((*namespace, name)) in view.symbols.library.bases
-    return (is_described or len(namespace) == 1) and (
-        meant is None or meant.name != "::".join((*namespace, name))
-    )
+    meant, whole = resolve_at(view, CppType(name), site), "::".join((*namespace, name))
+    is_class = whole in view.symbols.library.bases or len(namespace) == 1
+    return is_class and (meant is None or meant.name != whole)
 
 
 def _is_enumerator(view: View, name: str) -> bool:
     symbols = view.symbols
-    local = flow.mentions(view, name) if view.words.has("enum") else ()
-    return any(each.parent and each.parent.type == "enumerator" for each in local) or any(
+    return bool(local_enumerators(view, name)) or any(
         not (each.is_scoped or symbols.library.owns("::".join(each.block.path)))
         for each in enumerating(symbols.includes, name)
     )
