@@ -266,3 +266,18 @@ struct Gen {
     B.CreateLoad(Slot); // open:
   }
 };
+
+// case: a-member-that-converts-the-type-is-no-name-for-it
+struct Handle { Handle(Type *Given); };
+struct Gen {
+  IRBuilder<> B;
+  void *Erased;
+  Handle Wrapped;
+  Value *First, *Second;
+  void one(Type *T, Value *Raw) { Erased = T; First = B.CreateBitCast(Raw, T->getPointerTo()); }
+  void two(Type *T, Value *Raw) { Wrapped = T; Second = B.CreateBitCast(Raw, T->getPointerTo()); }
+  void f() {
+    B.CreateLoad(First); // open:
+    B.CreateLoad(Second); // open:
+  }
+};

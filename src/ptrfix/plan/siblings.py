@@ -8,6 +8,8 @@ from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.changes import step_of
+from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write
 from ptrfix.infer.members import any_change, is_plain_path, test_for
@@ -34,7 +36,7 @@ def kept_in_members(
 
 
 def _stores_of(body: Body, name: Node) -> Iterator[tuple[Node, Node]]:
-    """Each member or global that is assigned the local, with the assignment."""
+    """Each member or global that is assigned the local unconverted, with the assignment."""
     view = body.view
     for use in flow.uses(view, name):
         assignment = use.parent or use
@@ -42,5 +44,13 @@ def _stores_of(body: Body, name: Node) -> Iterator[tuple[Node, Node]]:
         cell = cell_of(view, target) if flow.assigned_value(target) == use else None
         is_named = target.type in (*syntax.NAMES, "field_expression")
         is_lasting = cell is not None and cell.storage in (Storage.MEMBER, Storage.GLOBAL)
-        if is_named and is_lasting and is_plain_path(view, target):
+        if is_named and is_lasting and is_plain_path(view, target) and _keeps(view, target, use):
             yield target, assignment
+
+
+def _keeps(view: View, target: Node, value: Node) -> bool:
+    """Unlike a `void *` or a wrapper, which would not convert back."""
+    held, given = type_of(view, target), type_of(view, value)
+    if held is None or given is None or held.pointers != given.pointers:
+        return False
+    return bool(view.symbols.is_a(given, [held.name]))
