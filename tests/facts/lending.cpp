@@ -170,3 +170,10 @@ void on_the_referent(IRBuilder<> &B, Value *Raw, Type *T, void (*Note)(Type *)) 
   Note(Seen);
   B.CreateLoad(P); // is: T
 }
+
+// case: a-builder-that-is-a-template-argument
+struct Types { Type *BytePtr; Types(LLVMContext &C) : BytePtr(Type::getInt8PtrTy(C)) {} };
+template <class Maker> Value *merge(Maker &B, Types &T) { return B.CreatePHI(T.BytePtr, 2); }
+void f(IRBuilder<> &B, Types &T, Value *R) {
+  B.CreateLoad(B.CreateBitCast(R, T.BytePtr)); // is: B.getInt8Ty()
+}

@@ -112,3 +112,19 @@ struct Reader {
   void fetch(llvm::IRBuilder<> &B, llvm::Value *P, const char *Name OR_ELSE(""));
   void fetch(llvm::IRBuilder<> &B, unsigned Slot);
 };
+
+// case: an-iterator-that-strides
+void f(IRBuilder<> &B, Module *M, Type *T, Type *U, int N) {
+  Type *Takes[] = {T->getPointerTo(), U->getPointerTo(), T->getPointerTo(), U->getPointerTo()};
+  Function *F = Function::Create(FunctionType::get(T, Takes, false), Function::ExternalLinkage, "f", M);
+  auto It = F->arg_begin();
+  std::advance(It, 1);
+  B.CreateLoad(It); // is: U
+  It += 1;
+  B.CreateLoad(It); // is: T
+  std::advance(It, -1);
+  B.CreateLoad(It); // open:
+  auto Any = F->arg_begin();
+  Any += N;
+  B.CreateLoad(Any); // open:
+}

@@ -178,3 +178,13 @@ void f(IRBuilder<> &B, Value *R) {
     B.CreateLoad(P); // open: `P`
   }
 }
+
+// case: a-map-that-is-made-with-buckets
+struct Scope {
+  std::unordered_map<int, Value *, Hasher> Slots;
+  Scope() : Slots(16, Hasher()) {}
+  void add(IRBuilder<> &B, int Key, Value *R) { Slots[Key] = B.CreateBitCast(R, B.getInt8PtrTy()); }
+};
+void f(IRBuilder<> &B, Scope &S) {
+  B.CreateLoad(S.Slots.at(1)); // is: B.getInt8Ty()
+}

@@ -49,3 +49,12 @@ void f(IRBuilder<> &B, Value *R) {
   Value *Null = B.CreateGEP((Type *)0, R, B.getInt32(1));
   B.CreateLoad(Null); // open:
 }
+
+// case: a-member-or-global-that-starts-as-zero
+static Value *Top = 0;
+struct Frame { Value *Slot = 0, *Spare = 0; };
+void set(IRBuilder<> &B, Frame &F, Value *R) { Top = F.Slot = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Frame &F) {
+  B.CreateLoad(Top); // is: B.getInt8Ty()
+  B.CreateLoad(F.Slot); // is: B.getInt8Ty()
+}

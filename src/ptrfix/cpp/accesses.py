@@ -418,6 +418,8 @@ def _of_argument(view: View, argument: Node) -> Access:
     if listed.type == "argument_list" and taker.type in ("call_expression", "new_expression"):
         if syntax.callee_name(taker) in ("move", "forward"):
             return Access(Use.CHANGE, taker)
+        if is_advance(taker):
+            return Access(Use.READ if listed.named_children.index(argument) else Use.CHANGE, taker)
         if "&" in syntax.text(syntax.template_arguments(taker) or listed.children[0]):
             return Access(Use.ESCAPE, taker)
         if _gives_part(taker):
@@ -437,6 +439,10 @@ def _of_argument(view: View, argument: Node) -> Access:
         index = listed.named_children.index(argument)
         is_copied = not calls.may_construct_from_reference(view, target, listed, index, is_braced)
     return Access(Use.READ if is_copied else Use.ESCAPE, actor)
+
+
+def is_advance(call: Node) -> bool:
+    return syntax.compact(call.children[0]) == "std::advance"
 
 
 def _gives_part(call: Node) -> bool:

@@ -216,8 +216,7 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
         return binds(view, resolve_at(view, parameter_type(taking[0]), call))
     overloads = overloads_of(view, call) or _namesakes(view, call)
     if not overloads:
-        is_generic = method_at(view, call).scope.generics
-        return bool(is_generic) or not (syntax.receiver(call) and _is_builder_method(view, name))
+        return not (syntax.receiver(call) and _is_builder_method(view, name))
     return any(_takes_reference(view, each, index, is_braced) for each in overloads)
 
 

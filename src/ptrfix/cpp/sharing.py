@@ -27,9 +27,11 @@ def type_made(view: View, made: Node) -> CppType | None:
             return resolve_at(view, parse_type(named), made)
         return agreed(view.symbols.type_of(each, found.owner) for each in found.declarations)
     if made.type.endswith("declarator"):
-        name = syntax.declared_name(made)
-        local = find_local(view, syntax.text(name), syntax.statement_of(made).children[-1])
-        return type_of_local(view, local) if local else None
+        name, statement = syntax.declared_name(made), syntax.statement_of(made)
+        if local := find_local(view, syntax.text(name), statement.children[-1]):
+            return type_of_local(view, local)
+        written = (each.type for each in declared_by(statement) if each.node == name)
+        return resolve_at(view, next(written, None), made)
     return calls.constructed_type(view, made)
 
 

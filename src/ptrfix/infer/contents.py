@@ -124,14 +124,15 @@ def _filling(view: View, made: Node) -> Node | None:
 def _counted(view: View, made: Node) -> list[Node] | None:
     """What follows the size, if a container is constructed with one or with nothing."""
     listed = made.children[-1] if made.type == "call_expression" else made
-    if listed.type not in _LISTS or not calls.is_container(
-        view, type_made(view, listed.parent or listed)
-    ):
+    held = type_made(view, listed.parent or listed) if listed.type in _LISTS else None
+    if not calls.is_container(view, held):
         return None
     given = syntax.constructor_arguments(listed)
     count = type_of(view, given[0]) if given else None
     is_counted = count is not None and count.is_builtin and not count.pointers
-    return given[1:] if is_counted or not given else None
+    if not is_counted:
+        return None if given else []
+    return [] if calls.is_map(view, held) else given[1:]  # a map's number is that of its buckets
 
 
 def stored_item(owner: Value, access: Access, name: str, wanted: Bounds) -> Term:

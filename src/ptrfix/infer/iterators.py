@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.accesses import Access, Use
+from ptrfix.cpp.accesses import Access, Use, is_advance
 from ptrfix.cpp.changes import is_disturbed, life_of
 from ptrfix.cpp.graph import Marks
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Route, Same, Value
 from ptrfix.infer.variables import in_own_frame, is_alias, reference_in
 
 _COUNT = re.compile(r"0|[1-9]\d*")  # a leading zero would make it octal
+_STEPPING = re.compile(rb"\+[+=]|advance")
 
 
 class Advance(NamedTuple):
@@ -20,7 +21,7 @@ class Advance(NamedTuple):
 
 
 def advance_of(value: Value) -> Advance | None:
-    """For `x + 2`, `&x[2]`, `std::next(x)`, and a local that is stepped by `++`."""
+    """For `x + 2`, `&x[2]`, `std::next(x)`, and a local that is only stepped on."""
     node, symbol = value.node, syntax.operator(value.node)
     if node.type == "binary_expression" and symbol == "+":
         return _by_count(value.at(node.children[0]), syntax.text(node.children[-1]))
@@ -54,7 +55,7 @@ def _by_count(start: Value, count: str) -> Advance:
 def _of_local(read: Value, steps: int) -> Advance | None:
     body, graph = read.body, read.body.graph
     local = scopes.find_local(body.view, syntax.text(read.node), read.node)
-    if local is None or local.node is None or b"++" not in body.view.code:
+    if local is None or local.node is None or not _STEPPING.search(body.view.code):
         return None
     if local.static or is_alias(body, local) or body.unseen or read.node not in graph.after:
         return None
@@ -69,12 +70,16 @@ def _of_local(read: Value, steps: int) -> Advance | None:
             return Advance(owner.at(first), steps, Flow(local.node, (), True)) if first else None
         if access.use is Use.ASSIGN and access.value:
             return Advance(owner.at(access.value), steps, Flow(access.actor, (), True))
-        if not _is_step(access):
-            return None
-        steps, point = steps + 1, reaching[0] - 1
-    first = flow.initializer(local) if all(map(_is_step, life.writes.values())) else None
+        if not _COUNT.fullmatch(stride := _stride_of(access)):
+            break
+        steps, point = steps + int(stride), reaching[0] - 1
+    first = flow.initializer(local) if all(map(_stride_of, life.writes.values())) else None
     return Advance(owner.at(first), None, Flow(local.node, (), True)) if first else None
 
 
-def _is_step(write: Access) -> bool:
-    return write.actor.type == "update_expression" and syntax.operator(write.actor) == "++"
+def _stride_of(write: Access) -> str:
+    """As it is written in `it += 2` or `std::advance(it, 2)`. Empty for a write that is no step."""
+    actor = write.actor
+    if actor.type == "call_expression":
+        return syntax.text(syntax.arguments(actor)[-1]) if is_advance(actor) else ""
+    return {"++": "1", "+=": syntax.text(actor.children[-1])}.get(syntax.operator(actor), "")
