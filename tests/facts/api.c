@@ -591,3 +591,40 @@ void fill(LLVMBuilderRef b, slot *s) {
 void f(LLVMBuilderRef b, slot *s) {
   LLVMBuildLoad(b, s->at, ""); // open: `slot::at` is written with types that differ
 }
+
+// case: a-list-that-a-helper-only-reads
+struct gen { LLVMTypeRef word; LLVMTypeRef word_ptr; LLVMModuleRef module; };
+void init(struct gen *g) { g->word = LLVMInt64Type(); g->word_ptr = LLVMPointerType(LLVMInt64Type(), 0); }
+static LLVMTypeRef signature(LLVMTypeRef *takes, unsigned n) { return LLVMFunctionType(LLVMVoidType(), takes, n, 0); }
+static LLVMValueRef define(struct gen *g, LLVMTypeRef *takes, unsigned n) {
+  return LLVMAddFunction(g->module, "f", signature(takes, n));
+}
+static void emit(LLVMBuilderRef b, LLVMValueRef f, LLVMValueRef given[], unsigned n) { LLVMBuildCall(b, f, given, n, ""); }
+void f(LLVMBuilderRef b, struct gen *g, LLVMTypeRef t, LLVMValueRef raw) {
+  LLVMTypeRef takes[] = {g->word, LLVMPointerType(t, 0)}, one = LLVMPointerType(t, 0);
+  LLVMValueRef made = define(g, takes, 2), other = define(g, &one, 1);
+  LLVMBuildLoad(b, LLVMGetParam(made, 1), ""); // is: t
+  LLVMBuildLoad(b, LLVMGetParam(other, 0), ""); // is: t
+  define(g, &g->word_ptr, 1);
+  LLVMValueRef slot = LLVMBuildBitCast(b, raw, g->word_ptr, ""), both[] = {raw, slot};
+  emit(b, other, &slot, 1);
+  emit(b, made, both, 2);
+  LLVMBuildLoad(b, slot, ""); // is: LLVMInt64Type()
+  LLVMBuildLoad(b, both[1], ""); // is: LLVMInt64Type()
+}
+
+// case: a-list-that-a-helper-keeps-or-writes
+static LLVMValueRef *kept;
+static void keep(LLVMValueRef *given) { kept = given; }
+static void hand_on(LLVMValueRef *given) { keep(given + 1); }
+static void second(LLVMValueRef *given, LLVMValueRef v) { given[1] = v; }
+static LLVMValueRef first(LLVMValueRef *given, LLVMValueRef *out, LLVMValueRef v) { *out = v; return given[0]; }
+void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMValueRef raw) {
+  LLVMValueRef slot = LLVMBuildAlloca(b, t, ""), x[] = {raw, slot}, y[] = {raw, slot}, z[] = {slot};
+  hand_on(x);
+  *kept = raw;
+  LLVMBuildLoad(b, x[1], ""); // open: shared
+  second(y, raw);
+  LLVMBuildLoad(b, y[1], ""); // open: shared
+  LLVMBuildLoad(b, first(z, z, raw), ""); // open:
+}

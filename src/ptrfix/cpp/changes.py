@@ -46,14 +46,17 @@ class Life(NamedTuple):
 
 
 @remembered
-def life_of(body: Body, name: Node, is_table: bool = False) -> Life:
+def life_of(
+    body: Body, name: Node, is_table: bool = False, harmless: frozenset[Node] = frozenset()
+) -> Life:
+    """The `harmless` uses are known to be reads, though the function alone does not show it."""
     view, graph = body.view, body.graph
     writes: dict[int, Access] = {}
     reads, escapes = [], []
     for use in flow.uses(view, name):
         access = access_of(view, use, is_table)
         step = step_of(body, access.actor)
-        if access.use is Use.READ:
+        if access.use is Use.READ or use in harmless:
             reads.append(step_of(body, use) or ENTRY)
             continue
         if step is None:

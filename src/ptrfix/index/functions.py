@@ -9,6 +9,7 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, scopes, search, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import (
+    Declaration,
     function_declarator,
     function_name,
     parameter_type,
@@ -43,6 +44,13 @@ class Function(NamedTuple):
     def parameters(self) -> list[Node]:
         listed = self.declarator.child_by_field_name("parameters") if self.declarator else None
         return [each for each in (listed.named_children if listed else []) if each.text != b"void"]
+
+    def local_at(self, index: int) -> Declaration | None:
+        """The parameter as a variable, if there is one and it has a name."""
+        taking = self.parameters[index : index + 1]
+        declarator = taking[0].child_by_field_name("declarator") if taking else None
+        name = syntax.declared_name(declarator) if declarator else None
+        return scopes.local_named(self.body.view, name) if name else None
 
     @property
     def name(self) -> str:

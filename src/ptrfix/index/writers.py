@@ -20,6 +20,7 @@ from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.aggregates import initialisers_of
+from ptrfix.index.lending import is_lent_for_reading
 from ptrfix.index.namesakes import is_another_global, is_out_of_reach
 from ptrfix.index.objects import is_taken_apart
 from ptrfix.index.project import (
@@ -105,6 +106,7 @@ def _named_writers(project: Index, cell: Cell, home: str | None, is_table: bool)
         for mention in mentions
         for each in _writes_at(mention, cell, home, is_table)
         if not (cell.home and _is_namesake(project, cell, mention, each))
+        and not (each.target and is_lent_for_reading(project, each.body, each.target, each.access))
     ]
     homes = {home} if home else {each.body.path for each in mentions if _is_declared(each)}
     scope = cell.home.scope if cell.home else path_of(cell.owner or "")

@@ -3,15 +3,18 @@
 from dataclasses import replace
 
 from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.changes import is_disturbed, life_of
+from ptrfix.cpp.accesses import is_array
+from ptrfix.cpp.changes import is_disturbed
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.nullness import is_null
+from ptrfix.index.lending import life_in
 from ptrfix.index.project import Index
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.lists import length_of
+from ptrfix.infer.lists import array_literal, length_of
 from ptrfix.infer.summaries import given_to
-from ptrfix.infer.terms import Applied, Branch, Flow, Join, Term, Value
-from ptrfix.infer.variables import in_own_frame
+from ptrfix.infer.terms import NOTHING, Applied, Branch, Flow, Join, Term, Unknown, Value
+from ptrfix.infer.variables import in_own_frame, is_alias
 
 
 def viewed_by(value: Value) -> Value | None:
@@ -30,43 +33,69 @@ def viewed_by(value: Value) -> Value | None:
 
 
 def through_parameter(project: Index | None, term: Applied, table: Value) -> Join | None:
-    """A property of a container that is a parameter, as that of each list which is passed."""
+    """A property of a list that is a parameter, as that of each list which is passed."""
     body, node = table.body, syntax.unwrap(table.node)
     local = scopes.find_local(body.view, syntax.text(node), node)
     if local is None or local.node is None or not scopes.is_parameter(local):
         return None
-    life = life_of(body, local.node, True)
+    if not (_is_container(table) or (term.name == "item" and _is_array_pointer(table))):
+        return None
+    life = life_in(project, body, local.node, True)
     is_changed = life.writes or life.escaped is not None or body.may_use_unseen(local.name)
     # A lambda may run when the caller has changed its list.
-    if (
-        is_changed
-        or not _is_container(table)
-        or scopes.lambdas_between(body.view, local.node, node)
-    ):
+    if is_changed or scopes.lambdas_between(body.view, local.node, node):
         return None
     given = given_to(project, in_own_frame(table, local).at(local.node))
     if not isinstance(given, Join):
         return None
-    lists = tuple(each._replace(term=_while_lent(each.term)) for each in given.branches)
+    lent = _lent_list if _is_container(table) else _lent_array
+    lists = tuple(
+        each._replace(term=lent(project, each.term)) if isinstance(each.term, Value) else each
+        for each in given.branches
+    )
     passed = term._replace(subject=replace(given, branches=lists))
     return Join(table, (Branch(passed, Flow(local.node, ())),))
 
 
-def _while_lent(argument: Term) -> Term:
+def _lent_list(project: Index | None, argument: Value) -> Term:
     """The argument, if it is a list that stays as it is until the call returns."""
-    if not isinstance(argument, Value):
-        return argument
     table = viewed_by(argument) or argument
-    body, node = table.body, syntax.unwrap(table.node)
-    if local := scopes.find_local(body.view, syntax.text(node), node):
-        life = life_of(body, local.node or node, True)
-        if life.escaped is not None or is_disturbed(body, node, Marks(life.steps)):
-            text = f"`{local.name}` is handed to code that may fill it"
-            return unknown(table, text)._replace(actor=table)
+    if threat := _threat_to(project, table, is_table=True):
+        return threat
     if _is_container(table) or length_of(table) is not None:
         return table
-    return unknown(table, f"`{syntax.brief(node)}` is no plain list")
+    return unknown(table, f"`{syntax.brief(table.node)}` is no plain list")
+
+
+def _lent_array(project: Index | None, argument: Value) -> Term:
+    """The same for a pointer to the first element. Only the caller's own locals are safe."""
+    view, node = argument.body.view, syntax.unwrap(argument.node)
+    if is_null(view, node):
+        return NOTHING
+    is_single = node.type == "pointer_expression" and syntax.operator(node) == "&"
+    name = node.children[-1] if is_single else node
+    local = scopes.find_local(view, syntax.text(name), name)
+    is_own = local is not None and not (local.static or is_alias(argument.body, local))
+    is_list = is_single or is_array(view, name) or (local and scopes.is_parameter(local))
+    if not (array_literal(node) or (is_own and is_list)):
+        return unknown(argument, f"`{syntax.brief(node)}` is no plain list")
+    return _threat_to(project, argument.at(name), is_table=not is_single) or argument
+
+
+def _threat_to(project: Index | None, lent: Value, *, is_table: bool) -> Unknown | None:
+    body, node = lent.body, syntax.unwrap(lent.node)
+    if (local := scopes.find_local(body.view, syntax.text(node), node)) is None:
+        return None
+    life = life_in(project, body, local.node or node, is_table)
+    if life.escaped is None and not is_disturbed(body, node, Marks(life.steps)):
+        return None
+    return unknown(lent, f"`{local.name}` is handed to code that may fill it")._replace(actor=lent)
 
 
 def _is_container(value: Value) -> bool:
     return calls.is_container_object(value.body.view, type_of(value.body.view, value.node))
+
+
+def _is_array_pointer(value: Value) -> bool:
+    held = type_of(value.body.view, value.node)
+    return held is not None and held.pointers == 2 and not held.reference

@@ -12,6 +12,7 @@ from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.index.callees import functions_called
 from ptrfix.index.functions import Function
+from ptrfix.index.lending import is_lent_for_reading
 from ptrfix.index.project import Index
 from ptrfix.infer.cases import may_run
 from ptrfix.infer.causes import unknown
@@ -40,10 +41,12 @@ def loans_of(project: Index, body: Body, name: Node) -> dict[int, Loan] | None:
     """By step. None unless they are the only ways in which other code gets at the local."""
     view, found = body.view, dict[int, Loan]()
     for use in flow.uses(view, name):
-        kind = access_of(view, use).use
-        if kind is not Use.READ and scopes.lambdas_between(view, name, use):
+        access = access_of(view, use)
+        if access.use is Use.READ or is_lent_for_reading(project, body, use, access):
+            continue
+        if scopes.lambdas_between(view, name, use):
             return None
-        if kind is Use.ESCAPE:
+        if access.use is Use.ESCAPE:
             is_address = use.parent is not None and syntax.operator(use.parent) == "&"
             argument = use.parent if use.parent and is_address else use
             loan = _loan(project, body, argument, is_address, _MAX_DEPTH)
@@ -76,9 +79,7 @@ def _output(
     body, view = function.body, function.body.view
     if function.is_lambda or body.unseen or body.graph.tangles or function.node.has_error:
         return None
-    taking = function.parameters[index : index + 1]
-    declarator = taking[0].child_by_field_name("declarator") if taking else None
-    local = scopes.local_named(view, syntax.declared_name(declarator)) if declarator else None
+    local = function.local_at(index)
     held = type_of_local(view, local) if local else None
     if not (local and local.node and held):
         return None

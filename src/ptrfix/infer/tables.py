@@ -6,11 +6,12 @@ from dataclasses import replace
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Access, Use
 from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.changes import Life, life_of, runs_project_code, written_cells
+from ptrfix.cpp.changes import Life, runs_project_code, written_cells
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.index.accessors import gives_reference, member_given_by, writes_through_accessor
 from ptrfix.index.callees import functions_called
+from ptrfix.index.lending import life_in
 from ptrfix.index.project import Index
 from ptrfix.index.writers import writers_of
 from ptrfix.infer.causes import unknown
@@ -55,7 +56,7 @@ def item_of(
     elif node.type == "pointer_expression" and syntax.operator(node) == "&":
         yield from [table.at(node.children[-1])] if wanted.high == 0 else []
     elif local := scopes.find_local(view, syntax.text(node), node):
-        yield _of_local(table.at(node), local, wanted, bounds_of)
+        yield _of_local(project, table.at(node), local, wanted, bounds_of)
     elif (cell := cell_of(view, node)) and cell.storage in (Storage.MEMBER, Storage.GLOBAL):
         is_whole = node.type != "subscript_expression" and node.type != "call_expression"
         is_known = is_whole and not table.body.lacks_head
@@ -81,7 +82,9 @@ def _of_result(project: Index | None, call: Value, wanted: Bounds) -> Iterator[T
         yield Join(call, tuple(Branch(each, Lasting()) for each in tables))
 
 
-def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: BoundsOf) -> Term:
+def _of_local(
+    project: Index | None, table: Value, local: Declaration, wanted: Bounds, bounds_of: BoundsOf
+) -> Term:
     body, name, graph = table.body, local.node, table.body.graph
     is_shared = local.static or is_alias(body, local) or body.may_use_unseen(local.name)
     if name is None or is_shared or table.node not in graph.after:
@@ -91,7 +94,7 @@ def _of_local(table: Value, local: Declaration, wanted: Bounds, bounds_of: Bound
     if wanted.high is not None and wanted.high < len(leading := leading_elements(table, local)):
         return Join(table, tuple(leading[wanted.as_slice]))
     owner, point = in_own_frame(table, local), graph.after[table.node]
-    life = life_of(body, name, True)
+    life = life_in(project, body, name, True)
     if life.writes and is_borrowed(owner, local, life):
         life = life._replace(escaped=ENTRY)
     if (latest := _latest_stores(owner, life, wanted, bounds_of)) is not None:

@@ -13,6 +13,7 @@ from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import class_of, type_of, type_of_local
+from ptrfix.index.lending import life_in
 from ptrfix.index.project import Index
 from ptrfix.infer import outputs
 from ptrfix.infer.cases import may_run
@@ -89,11 +90,12 @@ def read_of_local(project: Index | None, value: Value, local: Declaration) -> Te
 
 def _latest_writes(project: Index | None, value: Value, local: Declaration, name: Node) -> Term:
     body, graph, declared = value.body, value.body.graph, in_own_frame(value, local).at(name)
-    life, held = life_of(body, name), type_of_local(body.view, local)
+    life, held = life_in(project, body, name), type_of_local(body.view, local)
     is_lent = life.escaped is not None and held and held.pointers == 1 and not body.unseen
     loans = outputs.loans_of(project, body, name) if project and is_lent else None
     cell = local_cell(local, held)
-    marks = Marks(life.steps) if loans else changes_of(body, cell, may_write_anything)
+    is_known = loans or (life.escaped is None and not body.may_change_unseen(local.name))
+    marks = Marks(life.steps) if is_known else changes_of(body, cell, may_write_anything)
     if is_disturbed(body, value.node, marks):
         return unknown(value, f"`{local.name}` is changed in the same expression that reads it")
     skipping = {step for step, loan in (loans or {}).items() if outputs.may_skip(loan)}
