@@ -196,3 +196,17 @@ struct Gen {
     B.CreateStore(Sum, B.CreateLoad(fresh())); // travels: local
   }
 };
+
+// case: a-base-that-is-inherited-privately
+struct Base { static Type *word(LLVMContext &C) { return Type::getInt64Ty(C); } };
+struct Middle : private Base {
+  Value *as(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, Base::word(B.getContext())->getPointerTo()); }
+  void own(IRBuilder<> &B, Value *R) {
+    B.CreateLoad(as(B, R)); // is: Base::word(B.getContext())
+  }
+};
+struct Last : Middle {
+  void f(IRBuilder<> &B, Value *R) {
+    B.CreateLoad(as(B, R)); // is: B.getInt64Ty()
+  }
+};

@@ -7,9 +7,11 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.inference import accessed_class, callee, chosen_overloads, member_of
+from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.outline import ScopePath
 from ptrfix.cpp.scopes import find_local
-from ptrfix.cpp.symbols import NOT_FOUND, Member, Symbols
+from ptrfix.cpp.symbols import NOT_FOUND, Member, Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 
@@ -61,11 +63,22 @@ def uses_this(view: View, node: Node) -> bool:
 def is_accessible(view: View, qualified: str, at: Node) -> bool:
     """Whether each part of the name that a class declares is public, or of the class at hand."""
     scope, parts = method_at(view, at).scope, qualified.split("::")
+    if parts[0] in _shut_bases(view.symbols, scope.path):
+        return False
     for end in range(2, len(parts) + 1):
         chosen = _selection(view, view.symbols.lookup("::".join(parts[:end]), scope))
         if chosen and not chosen.is_public and chosen.owner != "::".join(scope.path):
             return False
     return True
+
+
+def _shut_bases(symbols: Symbols, path: ScopePath) -> set[str]:
+    """In a class, the bare name of a base is a member, and private if the base is."""
+    if not (path and symbols.is_class(path)):
+        return set()
+    own = class_type(path)
+    reached = {each.name for each in open_lineage(symbols, own, True)}
+    return {path_of(each.name)[-1] for each in symbols.lineage(own) if each.name not in reached}
 
 
 def has_rival(symbols: Symbols, holder: CppType, member: Selection) -> bool:
