@@ -535,3 +535,72 @@ Value *either(IRBuilder<> &B, Value *R, Type *T, bool Wide) {
 void f(IRBuilder<> &B, Value *R, Type *T, bool W) {
   B.CreateLoad(either(B, R, T, W)); // is: ArrayType::get(T, not W)
 }
+
+// case: a-variable-that-the-helper-gets-by-its-address
+Value *popped(IRBuilder<> &B, std::vector<Type *> *Stack, Value *P) {
+  Stack->pop_back();
+  return B.CreateLoad(P); // travels: local
+}
+Value *reset(IRBuilder<> &B, Type **Slot, Value *P) {
+  *Slot = B.getInt8Ty();
+  return B.CreateLoad(P); // travels: local
+}
+Value *first(IRBuilder<> &B, Type **Row, Value *P) {
+  Row[0] = B.getInt8Ty();
+  return B.CreateLoad(P); // travels: local
+}
+Value *kept(IRBuilder<> &B, Type **Slot, Value *P) {
+  return B.CreateLoad(P); // is: *Slot
+}
+void f(IRBuilder<> &B, std::vector<Type *> Stack, Type *T, Type *U, Value *R) {
+  Type *Row[] = {pick(), pick()};
+  Value *P = B.CreateBitCast(R, Stack.back()->getPointerTo());
+  popped(B, &Stack, P);
+  P = B.CreateBitCast(R, T->getPointerTo());
+  reset(B, &T, P);
+  P = B.CreateBitCast(R, Row[0]->getPointerTo());
+  first(B, Row, P);
+  kept(B, &U, B.CreateBitCast(R, U->getPointerTo()));
+}
+
+// case: an-argument-that-arrives-as-another-class
+struct Node { Type *Own; Type *type() const { return Own; } };
+struct Ref : Node { Type *Target; Type *type() const { return Target; } };
+struct Scope { Type *Ty; Scope(Type *T) : Ty(T) {} Scope(Scope *Outer) : Ty(Outer->Ty->getPointerTo()) {} };
+Value *by_base(IRBuilder<> &B, Node *N, Value *P) {
+  return B.CreateLoad(P); // travels: parameter
+}
+Value *by_owner(IRBuilder<> &B, std::shared_ptr<Node> N, Value *P) {
+  return B.CreateLoad(P); // travels: parameter
+}
+Value *by_conversion(IRBuilder<> &B, Scope S, Value *P) {
+  return B.CreateLoad(P); // travels: parameter
+}
+Value *by_copy(IRBuilder<> &B, Node N, Value *P) {
+  return B.CreateLoad(P); // travels: parameter
+}
+void f(IRBuilder<> &B, Ref &A, std::shared_ptr<Ref> Owned, Scope *Outer, Node *Row, Value *R) {
+  by_base(B, &A, B.CreateBitCast(R, A.type()->getPointerTo()));
+  by_owner(B, Owned, B.CreateBitCast(R, Owned->Target->getPointerTo()));
+  by_conversion(B, Outer, B.CreateBitCast(R, Outer->Ty->getPointerTo()));
+  by_copy(B, *Row, B.CreateBitCast(R, Row[1].Own->getPointerTo()));
+}
+
+// case: an-overload-for-the-owner-of-a-subclass
+struct Node { Type *Own; };
+struct Ref : Node { Type *Target; };
+Type *lower(const std::shared_ptr<Node> &N) { return N->Own; }
+Type *lower(const std::shared_ptr<Ref> &N) { return N->Target; }
+Value *view(IRBuilder<> &B, std::shared_ptr<Node> N, Value *R) { return B.CreateBitCast(R, lower(N)->getPointerTo()); }
+void f(IRBuilder<> &B, std::shared_ptr<Ref> N, Value *R) {
+  B.CreateLoad(view(B, N, R)); // open:
+}
+
+// case: a-caller-in-a-fragment-with-a-name-of-the-library
+Value *get(IRBuilder<> &B, Value *P) {
+  return B.CreateLoad(P); // open: parameter
+}
+Value *a(IRBuilder<> &B, Value *R) { return get(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
+#include "more.def"
+// file: more.def
+Value *b(IRBuilder<> &B, Value *R) { return get(B, R); }

@@ -524,3 +524,10 @@ void head(IRBuilder<> &B, Value *P, int N) {
   }
   B.CreateLoad(P); // open: `P` is a parameter
 }
+
+// case: assignments-in-a-choice-that-nothing-uses
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R, bool Wide) {
+  Value *P;
+  Wide ? (P = B.CreateBitCast(R, T->getPointerTo())) : (P = B.CreateBitCast(R, U->getPointerTo()));
+  B.CreateLoad(P); // open:
+}

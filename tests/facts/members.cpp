@@ -573,3 +573,29 @@ void f(IRBuilder<> &B, Cursor &Top, Value *R) {
   Top.leave();
   B.CreateLoad(Top->Slot); // open: `Frame::Slot`
 }
+
+// case: a-constructor-that-a-container-runs
+static Value *Current;
+struct Saved {
+  Saved(IRBuilder<> *B) {
+    B->CreateLoad(Current); // open: differ
+  }
+};
+void f(IRBuilder<> &B, std::vector<Saved> &All, Value *R) {
+  Current = B.CreateBitCast(R, B.getDoubleTy()->getPointerTo());
+  All.emplace_back(&B);
+  Current = B.CreateBitCast(R, B.getInt8PtrTy());
+}
+
+// case: an-optional-that-is-read-before-it-is-set
+struct Gen {
+  std::optional<unsigned> Bits;
+  Value *Slot;
+  Gen(IRBuilder<> &B, Value *R, unsigned N) {
+    Slot = B.CreateBitCast(R, B.getIntNTy(Bits.value_or(32))->getPointerTo());
+    Bits = N;
+  }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(Slot); // open:
+  }
+};

@@ -326,3 +326,33 @@ void f(IRBuilder<> &B, Value *R, Stack &S) {
   S.grow();
   B.CreateLoad(P); // travels: local
 }
+
+// case: a-base-that-is-copied-into-a-new-object
+struct Place { Value *Ptr = nullptr; };
+struct Var : Place {
+  Type *Ty;
+  Var(const Place &Other, Type *T) : Place(Other), Ty(T) {}
+  void bind(IRBuilder<> &B, Value *R) { Ptr = B.CreateBitCast(R, Ty->getPointerTo()); }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(Ptr); // open:
+  }
+};
+
+// case: a-local-object-that-a-member-points-at
+struct Info { Type *Ty; Info(Type *T) : Ty(T) {} };
+struct Var {
+  Info *About;
+  Value *Ptr;
+  Var(Info *I) : About(I) {}
+  void bind(IRBuilder<> &B, Value *R) { Ptr = B.CreateBitCast(R, About->Ty->getPointerTo()); }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(Ptr); // open:
+  }
+};
+void g(IRBuilder<> &B, Value *R) {
+  Info Own(B.getInt32Ty());
+  Var V(&Own);
+  V.bind(B, R);
+  Own = Info(B.getDoubleTy());
+  V.f(B);
+}

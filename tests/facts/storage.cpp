@@ -188,3 +188,17 @@ struct Scope {
 void f(IRBuilder<> &B, Scope &S) {
   B.CreateLoad(S.Slots.at(1)); // is: B.getInt8Ty()
 }
+
+// case: the-key-of-an-ordered-map
+void f(IRBuilder<> &B, Value *Key, Value *R) {
+  MapVector<Value *, Value *> Copies;
+  Copies[Key] = B.CreateBitCast(R, B.getInt8PtrTy());
+  for (std::pair<Value *, Value *> Each : Copies)
+    B.CreateLoad(Each.first); // open:
+}
+
+// case: an-index-into-a-small-vector
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  SmallVector<Value *, 2> Both = {B.CreateBitCast(R, T->getPointerTo()), B.CreateBitCast(R, U->getPointerTo())};
+  B.CreateLoad(Both[1]); // is: U
+}

@@ -78,7 +78,7 @@ def is_owning_container(view: View, checked: CppType | None) -> bool:
 
 
 def is_map(view: View, checked: CppType | None) -> bool:
-    return bool(checked and is_container(view, checked) and checked.name.lower().endswith("map"))
+    return bool(checked and is_container(view, checked) and "map" in checked.name.lower())
 
 
 def is_tuple(checked: CppType | None) -> bool:

@@ -374,7 +374,7 @@ def runs_project_code(body: Body, node: Node) -> bool:
     match node.type:
         case "call_expression" | "new_expression" | "compound_literal_expression":
             if calls.is_library_call(view, node):
-                return False
+                return _constructs_element(view, node)
             return node.type != "call_expression" or has_own_effect(view, node)
         case "declaration":
             return _declares_object(body, node)
@@ -400,6 +400,11 @@ def runs_project_code(body: Body, node: Node) -> bool:
                 view, type_of(view, node.named_children[0])
             )
     return True
+
+
+def _constructs_element(view: View, call: Node) -> bool:
+    table = called_class(view, call) if "emplace" in syntax.callee_name(call) else None
+    return table is not None and any(calls.is_project_class(view, e) for e in table.arguments)
 
 
 def _declares_object(body: Body, declaration: Node) -> bool:

@@ -56,6 +56,11 @@ def agreed(types: Iterable[CppType | None]) -> CppType | None:
     return listed[0] if len({each and _shape(each) for each in listed}) == 1 else None
 
 
+def is_same(one: CppType, other: CppType) -> bool:
+    """Apart from `const` and `&`."""
+    return _shape(one) == _shape(other)
+
+
 def _shape(checked: CppType) -> Hashable:
     """`T<>` and a bare `T` both say nothing of the arguments."""
     return checked.name, checked.arguments if any(checked.arguments) else (), checked.pointers

@@ -177,6 +177,8 @@ def _calls(body: Body, call: Node, function: Function, signature: Signature) -> 
     if meant is None:
         holder = called_class(view, call)
         return False if holder and _is_unrelated(view, holder, signature.owner) else None
+    if is_bare and not meant and not SOURCE_FILE.search(body.path):
+        return None  # it reads as a library's, but the includer may have declared the function
     if not is_linked(function, body) or _has_own(body, call, function, signature):
         return None if _may_be_compiled_with(function, body) else False
     fits = [signature.may_be(each) for each in meant]

@@ -11,8 +11,9 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import Cell, cell_of
 from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.classes import members_in_order
+from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.inference import type_of, type_of_local
 from ptrfix.cpp.library import Library
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import Symbols, class_type, path_of
@@ -94,14 +95,38 @@ def may_be_replaced(project: Index, symbols: Symbols, member: Cell, stored: Cell
 
 
 def may_be_split(project: Index, symbols: Symbols, one: Cell, other: Cell) -> bool:
-    """Whether an assignment to a base may replace only one of an object's two members."""
+    """Whether a base that is assigned or copied may bring only one of an object's two members."""
     if one.owner is None or other.owner is None or one.owner == other.owner:
         return False
     owners = (one.owner, other.owner)
     bases = {each for name in owners for each in symbols.lineage(class_type(path_of(name)))}
     halves = (e for e in bases if sum(bool(symbols.is_a(e, [name])) for name in owners) == 1)
     defined = filter(None, (symbols.definition(each.name) for each in halves))
-    return any(any(replacing_as(project, *each, frees=False)) for each in defined)
+    return any(
+        any(replacing_as(project, file, block, frees=False))
+        or _is_copied_as_base(project, block.path[-1])
+        for file, block in defined
+    )
+
+
+@lasting
+def _is_copied_as_base(project: Index, name: str) -> bool:
+    """By a constructor's `: Base(other)`."""
+    listed = re.compile(rb"[:,]\s*(?:\w+::)*%s\s*[({]" % re.escape(name.encode()))
+    for place in places_using(project, name):
+        for body in bodies_matching(project, place, listed) or ():
+            made = (e for e in body.graph.nodes if e and e.type == "field_initializer")
+            if any(_copies(body.view, each, name) for each in made):
+                return True
+    return False
+
+
+def _copies(view: View, initializer: Node, name: str) -> bool:
+    given = initializer.children[-1].named_children
+    if len(given) != 1 or syntax.text(syntax.last_name(initializer.children[0])) != name:
+        return False
+    held = type_of(view, given[0])
+    return held is not None and holds(view, held._replace(arguments=()), [name])
 
 
 def replacing_as(project: Index, file: SourceFile, block: Block, *, frees: bool) -> Iterator[Place]:
@@ -165,12 +190,19 @@ def _replaced_at(view: View, token: Node) -> Iterator[CppType | None]:
     if node.type == "assignment_expression" and token.type == "=":
         named = cell_of(view, node.children[0])
         local = scopes.local_named(view, named.declared) if named and named.declared else None
-        if local is None or local.static:
+        if local is None or local.static or _is_lent_object(view, local):
             yield (held := named.held if named else type_of(view, node.children[0]))
             # A variable of an unnamed class is a carrier under its own name.
             yield from [CppType(named.name)] if named and held is None else []
     elif token.type != "=":
         yield from objects_overwritten(view, node.parent or node if token.type == "(" else node)
+
+
+def _is_lent_object(view: View, local: Declaration) -> bool:
+    """Whether another object may have kept the way to it."""
+    is_object = calls.is_project_class(view, type_of_local(view, local))
+    uses = flow.uses(view, local.node) if local.node and is_object else ()
+    return any(access_of(view, each).use is Use.ESCAPE for each in uses)
 
 
 def holds(view: View, held: CppType | None, carriers: list[str]) -> bool:

@@ -30,8 +30,8 @@ def element_read(value: Value) -> Term | None:
         return None
     table, index = entry.table, None
     if node.type == "subscript_expression" and (held := type_of(body.view, table.node)):
-        is_keyed = len(held.arguments) > 1 or "Map" in held.name
-        index = None if is_keyed else syntax.index_of(node)
+        is_listed = calls.is_container(body.view, held) and not calls.is_map(body.view, held)
+        index = syntax.index_of(node) if is_listed or held.pointers else None
     if entry.start and _is_changed_between(body, table.node, node):
         text = f"`{syntax.brief(table.node)}` may be changed before `{syntax.brief(node)}` is read"
         return unknown(value, text)

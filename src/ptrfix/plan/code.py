@@ -186,7 +186,8 @@ def prefixed(operator: str, operand: Code) -> Code:
         return undone
     held = operand.held
     if held is not None:
-        held = held._replace(pointers=held.pointers + 1) if operator == "&" else None
+        pointers = held.pointers + (1 if operator == "&" else -1)
+        held = held._replace(pointers=pointers) if pointers >= 0 else None
     return Code((operator, operand), held, is_postfix=False, is_indirect=operator == "&" or None)
 
 

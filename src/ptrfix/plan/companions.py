@@ -202,6 +202,8 @@ def _assignment(
     is_argument = body.expansion and body.expansion.invocation_at(assignment.start_byte)
     if syntax.is_discarded(assignment):
         return None if is_argument else [*needs, Need(body.path, span.start, name, tuple(edits))]
+    if _is_discarded_arm(assignment):
+        return None  # both arms need one type, and the bare pointer would draw a warning
     result = "" if _ends_statement(assignment) else f", {syntax.compact(assignment.children[0])}"
     is_enclosed = parent.type == "parenthesized_expression" and not is_argument
     # The grammar cannot read `(a = b, c)`, so the assignment gets parentheses of its own.
@@ -222,6 +224,14 @@ def _ends_statement(assignment: Node) -> bool:
     whole = operand.parent or operand
     is_last = syntax.operator(whole) in ("&&", "||") and whole.children[-1] == operand
     return is_last and syntax.is_discarded(whole)
+
+
+def _is_discarded_arm(node: Node) -> bool:
+    arm = syntax.with_parentheses(node)
+    choice = arm.parent or arm
+    if choice.type != "conditional_expression" or syntax.is_field(arm, "condition"):
+        return False
+    return syntax.is_discarded(syntax.with_parentheses(choice)) or _is_discarded_arm(choice)
 
 
 def _from_old_value(assignment: Value, branch: Branch, name: str) -> Branch:

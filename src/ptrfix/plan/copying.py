@@ -266,7 +266,7 @@ def _cells(view: View, node: Node) -> Iterator[Cell]:
         if holder is not None and holder.arguments and not calls.is_steady(view, holder):
             is_indirect = syntax.operator(node.children[0]) == "->"
             yield from [Cell(Storage.MEMORY, held=holder)] if is_indirect else []
-            yield from [KEYS] if "map" in holder.name.lower() and name not in habits.loads else []
+            yield from [KEYS] if calls.is_map(view, holder) and name not in habits.loads else []
         elif name in view.symbols.library.lists["changing-getters"]:
             yield STATE
         elif calls.constructed_type(view, node) or view.symbols.is_a(holder, habits.immutable):

@@ -8,6 +8,7 @@ from ptrfix.cpp.cells import STATE
 from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, type_of
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.selection import is_same_member
+from ptrfix.cpp.types import is_same
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import Receiver, Term, Value
 from ptrfix.plan.code import Code
@@ -72,13 +73,13 @@ def _keeps_meaning(whole: Value, operand: Term, code: Code) -> bool:
         access = operand.access
         old = accessed_class(view, access) if access else method_at(view, node).this
         if old is None or not calls.is_project_class(view, old):
-            return True
+            return old is None or not calls.is_smart_pointer(old) or old.arguments == new.arguments
         named = node.children[0] if node.type == "call_expression" else node
         other_view = code.view or view
         other = behind_arrow(other_view, new) or new
         name = syntax.text(syntax.last_name(named))
         return other.name == old.name or is_same_member(view, old, other_view, other, name)
-    if (old is None and not is_deduced) or (old and old.name == new.name):
+    if (old is None and not is_deduced) or (old and is_same(old, new)):
         return True
     if node.type != "call_expression":
         return node.type not in ("conditional_expression", "binary_expression")

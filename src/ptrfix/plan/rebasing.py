@@ -6,22 +6,43 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ptrfix.cpp.calls import is_smart_pointer
+from ptrfix.cpp.calls import is_project_class, is_smart_pointer, is_steady
+from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.selection import ignores_const, is_same_member
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.types import CppType, is_same
 from ptrfix.cpp.views import View
 from ptrfix.plan.code import Added, Code, Dot, Local, This, prefixed
 
 _MEMBER = re.compile(r"\w+")
+_FOR_MEMBERS = "."  # ends the key of an equation that holds only where a member is selected
 
 
 def equations(outside: Code, inside: Code) -> dict[str, Code]:
-    found = {outside.key: inside}
-    for operator, inverse in ("&*", "*&"):
-        if operand := outside.operand_of(operator):
-            found[operand.key] = prefixed(inverse, inside)
-    return found
+    """What is known of the outside's names, if its code has the value of the one inside."""
+    if whole := outside.operand_of("&"):
+        inside = _reading_memory(inside)
+        return {outside.key: inside, whole.key: prefixed("*", inside)}
+    if pointer := outside.operand_of("*"):
+        # A copy has the members of the original, but not its address.
+        is_copy = not (inside.held and inside.held.reference)
+        return {outside.key: inside, pointer.key + _FOR_MEMBERS * is_copy: prefixed("&", inside)}
+    return {outside.key: _reading_memory(inside) if _is_local_array(outside) else inside}
+
+
+def _is_local_array(code: Code) -> bool:
+    only = code.parts[0] if len(code.parts) == 1 else None
+    name = only.cell.declared if isinstance(only, Local) else None
+    return name is not None and name.parent is not None and name.parent.type == "array_declarator"
+
+
+def _reading_memory(pointer: Code) -> Code:
+    """What was a variable now lies behind the pointer. An object's members have their own cells."""
+    view, held = pointer.view, prefixed("*", pointer).held
+    is_object = held is not None and not held.pointers
+    if view and is_object and (is_project_class(view, held) or is_steady(view, held)):
+        return pointer
+    return replace(pointer, own_cells=pointer.own_cells | {Cell(Storage.MEMORY, held=held)})
 
 
 def _as_pointer(view: View, code: Code) -> Code:
@@ -43,7 +64,7 @@ class Rebasing(NamedTuple):
 
     def of(self, code: Code, member: str | None = None, *, is_object: bool = False) -> Code | None:
         """`member` is the one that the code around it reads, with `.` if the code `is_object`."""
-        other = self._equal(code)
+        other = self._equal(code) or (self._equal(code, _FOR_MEMBERS) if member else None)
         if other is not None:
             new, old = other, code
             if member and not is_object:
@@ -63,12 +84,12 @@ class Rebasing(NamedTuple):
         }
         return code.mapped(lambda child: self.of(child, members.get(child)))
 
-    def _equal(self, code: Code) -> Code | None:
-        return self.known.get(code.key) if code.leaves and not code.is_closed else None
+    def _equal(self, code: Code, ending: str = "") -> Code | None:
+        return self.known.get(code.key + ending) if code.leaves and not code.is_closed else None
 
     def _is_unconverted(self, new: CppType | None, old: CppType | None) -> bool:
         """A parameter may be a list, a flag or a wrapper that is made from the argument."""
-        if new is None or (old and (new.name, new.pointers) == (old.name, old.pointers)):
+        if new is None or (old and is_same(new, old)):
             return True
         if new.is_builtin:
             return not (new.pointers or new.name == "bool") and (old is None or old.is_builtin)
@@ -79,14 +100,15 @@ class Rebasing(NamedTuple):
     def _may_stand_for(self, new: Code, old: Code, member: str | None) -> bool:
         """A base class may lack the member that is used, and a narrower number loses digits."""
         if new.held is None or old.held is None:
-            return (new.held is None and old.held is None) or not new.is_postfix
+            return new.held is None and old.held is None
         gains_const = new.held.const and not (old.held.const or new.held.is_builtin)
         if gains_const and not (member and ignores_const(self.old_view, old.held, member)):
             return False
-        if new.held.name == old.held.name:
+        if is_same(new.held, old.held):
             return True
-        if not any(isinstance(each, This) for each in (*new.parts, *old.parts)):
-            return False
+        is_this = any(isinstance(each, This) for each in (*new.parts, *old.parts))
+        if not (is_this or new.operand_of("*")):
+            return False  # it may be another object, made by a conversion
         if member is None:
             return bool(self.new_view.symbols.is_a(new.held, [old.held.name]))
         return is_same_member(self.old_view, old.held, self.new_view, new.held, member)

@@ -74,9 +74,9 @@ class Settling:
 
 
 def _works_unset(reader: Code, cell: Cell) -> bool:
-    """Whether it is a number, or a pointer that a helper may test for null."""
-    if cell.held is not None and not cell.held.pointers:
-        return cell.held.is_builtin
+    """Whether it is no pointer, or one that a helper may test for null."""
+    if cell.held is not None and not (cell.held.pointers or calls.is_smart_pointer(cell.held)):
+        return True
     return any(
         syntax.text(node) == cell.name or _is_copy_of(body, node, cell)
         for body, _ in reader.helpers
