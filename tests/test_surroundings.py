@@ -163,3 +163,16 @@ void f(LLVMBuilderRef b, LLVMValueRef p) {
     tree.write("a.c", source)
     (finding,) = tree.findings("--show-kept")
     assert (finding["status"], "new value" in finding["message"]) == ("kept", True)
+
+
+def test_a_choice_in_the_argument_of_a_macro_gets_parentheses(tree):
+    source = """#include "llvm-c/Core.h"
+#define IS(type, wanted) (type == wanted)
+static LLVMValueRef slot;
+void local(LLVMBuilderRef b, LLVMTypeRef t) { slot = LLVMBuildAlloca(b, t, ""); }
+void global(LLVMModuleRef m, LLVMTypeRef t) { slot = LLVMAddGlobal(m, t, ""); }
+int is_word(void) { return IS(LLVMGetElementType(LLVMTypeOf(slot)), LLVMInt64Type()); }
+"""
+    tree.write("a.c", source)
+    tree.ptrfix("apply")
+    assert b"IS((LLVMIsAAllocaInst(slot) ?" in tree.read("a.c")

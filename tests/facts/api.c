@@ -628,3 +628,57 @@ void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMValueRef raw) {
   LLVMBuildLoad(b, y[1], ""); // open: shared
   LLVMBuildLoad(b, first(z, z, raw), ""); // open:
 }
+
+// case: a-helper-that-is-named-like-an-allocator-or-a-copy
+static LLVMValueRef *kept;
+static void emit_alloc(void *node, LLVMValueRef *out) { *out = node; }
+static void ref(LLVMValueRef *given) { kept = given; }
+void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMValueRef raw) {
+  LLVMValueRef x[1], y[1], z[1];
+  x[0] = LLVMBuildMalloc(b, t, "");
+  emit_alloc(raw, x);
+  LLVMBuildLoad(b, x[0], ""); // open: shared
+  z[0] = LLVMBuildMalloc(b, t, "");
+  unseen_alloc(raw, z);
+  LLVMBuildLoad(b, z[0], ""); // open: shared
+  ref(y);
+  y[0] = LLVMBuildMalloc(b, t, "");
+  *kept = raw;
+  LLVMBuildLoad(b, y[0], ""); // open: shared
+}
+
+// case: a-list-that-becomes-constant
+static void fetch(LLVMBuilderRef b, const LLVMTypeRef *fields, LLVMValueRef p) {
+  LLVMBuildLoad(b, p, ""); // travels: parameter
+}
+void f(LLVMBuilderRef b, LLVMTypeRef *fields) {
+  fetch(b, fields, LLVMBuildMalloc(b, LLVMStructType(fields, 2, 0), ""));
+}
+
+// case: an-argument-that-its-parameter-narrows
+enum { HIGH = 2, LARGE = 260 };
+static LLVMValueRef half(LLVMBuilderRef b, LLVMTypeRef s, LLVMValueRef p, _Bool high) {
+  return LLVMBuildStructGEP2(b, s, p, high, "");
+}
+static LLVMValueRef bytes(LLVMBuilderRef b, uint8_t n) { return LLVMBuildMalloc(b, LLVMArrayType(LLVMInt8Type(), n), ""); }
+void f(LLVMBuilderRef b, LLVMTypeRef s, LLVMValueRef p) {
+  LLVMBuildLoad(b, half(b, s, p, HIGH), ""); // open:
+  LLVMBuildLoad(b, bytes(b, LARGE), ""); // open:
+}
+
+// case: the-size-of-a-struct-that-is-opaque-elsewhere
+#include "frame.h"
+void f(LLVMBuilderRef b) {
+  LLVMBuildLoad(b, new_frame(b), ""); // open:
+  LLVMBuildLoad(b, new_pair(b), ""); // is: LLVMArrayType(LLVMInt8Type(), sizeof(struct pair))
+}
+// file: frame.h
+struct frame;
+struct pair { int a, b; };
+LLVMValueRef new_frame(LLVMBuilderRef b);
+LLVMValueRef new_pair(LLVMBuilderRef b);
+// file: frame.c
+#include "frame.h"
+struct frame { long registers[8]; };
+LLVMValueRef new_frame(LLVMBuilderRef b) { return LLVMBuildMalloc(b, LLVMArrayType(LLVMInt8Type(), sizeof(struct frame)), ""); }
+LLVMValueRef new_pair(LLVMBuilderRef b) { return LLVMBuildMalloc(b, LLVMArrayType(LLVMInt8Type(), sizeof(struct pair)), ""); }

@@ -127,4 +127,7 @@ void f(IRBuilder<> &B, Module *M, Type *T, Type *U, int N) {
   auto Any = F->arg_begin();
   Any += N;
   B.CreateLoad(Any); // open:
+  auto Twice = F->arg_begin();
+  ++(Twice += 1);
+  B.CreateLoad(Twice); // open:
 }

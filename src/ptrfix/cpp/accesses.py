@@ -75,10 +75,11 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
     operator = syntax.operator(parent)
     match parent.type:
         case "assignment_expression" if syntax.is_field(node, "left"):
+            further = _of_value(view, parent, decays).use  # its result is the target itself
+            if further is Use.ESCAPE or (operator != "=" and further is not Use.READ):
+                return Access(Use.ESCAPE, parent)
             if operator != "=":
                 return Access(Use.CHANGE, parent)
-            if _of_value(view, parent, decays).use is Use.ESCAPE:
-                return Access(Use.ESCAPE, parent)  # its result is the target itself
             return Access(Use.ASSIGN, parent, parent.child_by_field_name("right"))
         case "update_expression" if parent.children[0] != node and not calls.is_c(view):
             is_kept = _of_value(view, parent, decays=False).use is not Use.READ
@@ -341,7 +342,7 @@ def _of_address(view: View, address: Node) -> Access:
 def _of_address_given(view: View, address: Node, call: Node) -> Access:
     habits = view.symbols.library.habits
     name = syntax.callee_name(call)
-    is_allocator = habits.allocators.match(name) and sharing.takes_raw_memory(view, call)
+    is_allocator = habits.allocators.match(name) and sharing.takes_raw_memory(view, call, address)
     is_writer = name in habits.overwriters or habits.fillers.match(name)
     if is_writer and not (syntax.is_discarded(call) or name.startswith(habits.function_prefixes)):
         return Access(Use.ESCAPE, call)  # its result may lead to the same memory
@@ -350,7 +351,8 @@ def _of_address_given(view: View, address: Node, call: Node) -> Access:
     if syntax.compact(call.children[0]) in ("std::begin", "std::end"):
         return _of_handle(view, call)
     if not calls.is_library_call(view, call):
-        return Access(Use.CHANGE if name in habits.overwriters else Use.ESCAPE, call)
+        is_standard = name in habits.overwriters and not calls.overloads_of(view, call)
+        return Access(Use.CHANGE if is_standard else Use.ESCAPE, call)
     if name.endswith("_cast"):
         return _of_address(view, call)
     if _gives_part(call):

@@ -141,13 +141,14 @@ def keeps_address(view: View, call: Node, address: Node) -> bool:
     return is_element and calls.is_container(view, called_class(view, call))
 
 
-def takes_raw_memory(view: View, call: Node) -> bool:
-    """A helper such as `collect_free_vars` only sounds like an allocator."""
-    own = (each for each in calls.overloads_of(view, call) if not each.described)
-    return all(
-        any(each and each.name == "void" for each in overload.signature.parameters)
-        for overload in own
-    )
+def takes_raw_memory(view: View, call: Node, argument: Node) -> bool:
+    """A helper such as `emit_alloc` only sounds like an allocator."""
+    index = next((at for at, e in enumerate(syntax.arguments(call)) if e == argument), None)
+    own = [each.signature for each in calls.overloads_of(view, call) if not each.described]
+    if index is None or not own:
+        return index == 0
+    taking = (next(iter(each.parameters[index:]), None) for each in own)
+    return all(each is not None and each.name == "void" for each in taking)
 
 
 def bounds_insertion(view: View, iterator: Node) -> bool:

@@ -14,6 +14,7 @@ _INTEGERS = frozenset(
     {"char", "short", "int", "long", "signed", "unsigned", "size_t", "ssize_t", "ptrdiff_t"}
     | {f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64, "ptr")}
 )
+_NARROW = frozenset({"bool", "char", "short", "int8_t", "uint8_t", "int16_t", "uint16_t"})
 _BUILTIN = _INTEGERS | {"void", "bool", "float", "double", "nullptr_t"}
 
 
@@ -32,6 +33,11 @@ class CppType(NamedTuple):
     @property
     def is_integer(self) -> bool:
         return self.name in _INTEGERS and not self.pointers
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether an everyday index or size may change when it is converted to this."""
+        return self.name in _NARROW and not self.pointers
 
     def pointed_at(self) -> "CppType":
         return CppType(self.name, self.arguments, self.pointers - 1, *self[3:])
@@ -116,8 +122,8 @@ def _read_type(tokens: list[str]) -> CppType | None:
             pointers += 1
         elif token == "&":
             reference = True
-        elif token in _BUILTIN:
-            name = token
+        elif token in _BUILTIN or token == "_Bool":
+            name = "bool" if token == "_Bool" else token
         else:
             name += token
     if not plain or not re.fullmatch(r"[A-Za-z_:$][\w:]*", name):

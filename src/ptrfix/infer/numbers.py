@@ -93,7 +93,9 @@ class Numbers:
         if term is NOTHING:
             return _ANY
         forms = (each for each in self._forms_of(term) if not isinstance(each, Guarded))
-        return next((each for each in map(self._solve, forms) if each != _ANY), _ANY)
+        found = next((each for each in map(self._solve, forms) if each != _ANY), _ANY)
+        held = type_of(term.body.view, term.node) if isinstance(term, Value) else None
+        return _ANY if found and held and held.is_narrow and not _fits_any_integer(found) else found
 
     def _joined(self, join: Join) -> Bounds | None:
         found = []

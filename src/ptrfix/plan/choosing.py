@@ -89,7 +89,9 @@ def may_replace(value: Value, code: Code) -> bool:
     """Whether the code converts to the value's type with no change."""
     view = value.body.view
     old, new = type_of(view, value.node), code.held
-    if old is None or new is None or old.pointers != new.pointers:
+    if old is None or new is None:
+        return old is None or not old.is_narrow
+    if old.pointers != new.pointers:
         return False
     if old.is_builtin:
         is_small = code.key.isdigit() and int(code.key) < 128

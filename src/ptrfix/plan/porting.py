@@ -18,7 +18,7 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.overloads import parameters_of
 from ptrfix.cpp.selection import is_accessible
 from ptrfix.cpp.symbols import Member, path_of
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.plan.code import QUALIFIED_NAME, Named
 from ptrfix.plan.languages import may_need_keyword
 
@@ -48,12 +48,30 @@ def ported(leaf: Named, body: Body, node: Node) -> str | None:
     """A library's names are qualified. Any other must lead to the same declaration."""
     text = re.sub(r"\s*(::|[<>])\s*", r"\1", " ".join(syntax.text(leaf.node).split()))
     old, new = _Spot(*leaf), _Spot(body, node)
+    if leaf.node.type == "sizeof_expression" and not _has_size(old, new):
+        return None
     for match in reversed(list(QUALIFIED_NAME.finditer(text))):
         before = text[: match.start()]
         if (name := _ported_name(match[0], before, old, new)) is None:
             return None
         text = before + name + text[match.end() :]
     return text
+
+
+def _has_size(old: _Spot, new: _Spot) -> bool:
+    """Whether the operand of a `sizeof` is complete at the new place."""
+    if old.body.path == new.body.path and old.body.span.start <= new.body.span.start:
+        return True
+    view = new.body.view
+    meant = resolve_at(
+        view, parse_type(syntax.text(old.node).removeprefix("sizeof").strip("( )")), new.node
+    )
+    if meant is None or not meant.resolved or meant.pointers or meant.is_builtin:
+        return meant is not None and meant.resolved
+    defined = view.symbols.definition(meant.name)
+    return defined is not None and (
+        defined[0].path != new.body.path or defined[1].start < new.body.span.start
+    )
 
 
 def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:

@@ -196,6 +196,9 @@ class Carrier:
             if name is None or name.type != "identifier":
                 continue
             inside = next(copies_of(Value(function.body, name), self._codes_of))
+            is_list = inside.held is not None and inside.held.pointers > 1
+            if is_list and has_word(parameter.text or b"", "const"):
+                continue  # LLVM's C API takes no constant list
             for outside in self._codes_of(call.at(argument)):
                 known |= equations(outside, inside) if not outside.is_once else {}
         if not function.is_lambda:

@@ -202,7 +202,7 @@ class Speller:
             for each in self._codes(form):
                 if held is not None and each.key.startswith("{"):
                     continue  # without their parameter's type, braces may pick another overload
-                if held is None or each.held is None or may_replace(value, each):
+                if may_replace(value, each):
                     found.append(each if each.held else replace(each, held=held))
         for name, role in self._api.roles.items() if self._effort > Effort.LOCAL else ():
             is_object = held is not None and held.pointers == role.is_handle

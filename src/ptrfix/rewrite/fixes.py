@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, positions, syntax
+from ptrfix.cpp import calls, flow, positions, syntax
 from ptrfix.cpp.destinations import may_alias
 from ptrfix.cpp.effects import can_go, is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
@@ -106,7 +106,7 @@ def _build(
     elif rewrite.to is not None and snippets[0].is_derived:
         if not may_replace_site(view, site, snippets[0]):
             return Refusal("the type's expression has another static type, which matters here")
-        if snippets[0].prefix and not positions.binds_loosely(site):
+        if snippets[0].prefix and not _stands_apart(view, site):
             snippets = (Snippet(("(", *snippets[0].pieces, ")")),)
     elif rewrite.to is not None and _needs_parentheses(view, site, snippets[0]):
         snippets = (Snippet(("(", *snippets[0].pieces, ")")),)
@@ -175,10 +175,19 @@ def _refuse_misfit(view: View, site: Node, rewrite: Rewrite, first: Snippet) -> 
 
 def _needs_parentheses(view: View, site: Node, replacement: Snippet) -> bool:
     """Whether a call gives way to an operation, where the code around could take a part of it."""
-    if positions.binds_loosely(site) or not syntax.is_postfix(site):
+    if _stands_apart(view, site) or not syntax.is_postfix(site):
         return False
     made = syntax.parse_expression(spelling(view, replacement))
     return made is not None and made.type in syntax.OPERATIONS
+
+
+def _stands_apart(view: View, site: Node) -> bool:
+    """A macro may paste its argument beside an operator."""
+    call = syntax.call_taking(site)
+    is_pasted = call is not None and (
+        view.symbols.includes.macros(syntax.callee_name(call)) or calls.is_unseen_macro(view, call)
+    )
+    return positions.binds_loosely(site) and not is_pasted
 
 
 def _calls_itself(view: View, site: Node, replacement: str, *, is_same_receiver: bool) -> bool:
