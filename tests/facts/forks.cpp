@@ -3,14 +3,16 @@
 // case: types-that-are-compared
 void held(IRBuilder<> &B, Type *T, Type *U) {
   Value *P = B.CreateAlloca(T);
-  Type *Have = P->getType(), *Want = U->getPointerTo();
+  Type *Have, *Want = U->getPointerTo();
+  Have = P->getType();
   if (Have != Want)
     P = B.CreateBitCast(P, Want);
   B.CreateLoad(P); // open: the type depends on `Have != Want`
 }
 void chosen(IRBuilder<> &B, Type *T, Type *U) {
   Value *A = B.CreateAlloca(T);
-  Type *Have = A->getType(), *Want = U->getPointerTo();
+  Type *Have, *Want = U->getPointerTo();
+  Have = A->getType();
   B.CreateLoad(Have == Want ? A : B.CreateBitCast(A, Want)); // open: depends on `Have == Want`
 }
 void skipped(IRBuilder<> &B, Type *T, Type *U, Type *Have, Type *Want) {
@@ -122,4 +124,16 @@ void unchanged(IRBuilder<> &B, Value *A, Type *T, Type *U, std::set<int> &Seen, 
   if (isa<StructType>(T) || Seen.count(N))
     P = B.CreateBitCast(A, U->getPointerTo());
   B.CreateLoad(P); // travels: local
+}
+
+// case: a-comparison-of-a-saved-type
+void f(IRBuilder<> &B, Value *P, Value *Q, Value *R, Type *T) {
+  PointerType *Has = dyn_cast<PointerType>(P->getType());
+  if (Has != T->getPointerTo())
+    P = B.CreatePointerCast(P, T->getPointerTo());
+  B.CreateLoad(P); // is: T
+  Type *Had = Q->getType();
+  Q = R;
+  if (Had == T->getPointerTo())
+    B.CreateLoad(Q); // open:
 }

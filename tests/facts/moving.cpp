@@ -210,3 +210,16 @@ struct Last : Middle {
     B.CreateLoad(as(B, R)); // is: B.getInt64Ty()
   }
 };
+
+// case: a-context-from-a-getter-out-of-sight
+struct State { LLVMContext &context(); unsigned next(); };
+Value *words(State &S, IRBuilder<> &B, Value *R) {
+  return B.CreateBitCast(R, ArrayType::get(Type::getInt32Ty(S.context()), 4)->getPointerTo());
+}
+Value *some(State &S, IRBuilder<> &B, Value *R) {
+  return B.CreateBitCast(R, ArrayType::get(Type::getInt32Ty(S.context()), S.next())->getPointerTo());
+}
+void f(State &S, IRBuilder<> &B, Value *R) {
+  B.CreateLoad(words(S, B, R)); // is: ArrayType::get(B.getInt32Ty(), 4)
+  B.CreateLoad(some(S, B, R)); // open: cannot be repeated
+}

@@ -131,3 +131,9 @@ void f(IRBuilder<> &B, Module *M, Type *T, Type *U, int N) {
   ++(Twice += 1);
   B.CreateLoad(Twice); // open:
 }
+
+// case: a-callee-that-is-put-together
+void f(IRBuilder<> &B, Value *P, Type *T) {
+  auto Callee = FunctionCallee(FunctionType::get(T->getPointerTo(), false), P);
+  B.CreateLoad(B.CreateCall(Callee)); // is: T
+}

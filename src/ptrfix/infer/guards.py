@@ -9,9 +9,9 @@ from ptrfix.cpp.cells import EXISTENCE
 from ptrfix.cpp.changes import changes_of, life_of, may_write_anything, step_of
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of_local
-from ptrfix.cpp.views import View
+from ptrfix.infer.origins import under_cast
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Value
-from ptrfix.infer.variables import is_alias
+from ptrfix.infer.variables import is_alias, is_never_written
 
 
 def is_tested(value: Value, method: str) -> bool:
@@ -75,34 +75,21 @@ def _types_found_equal(read: Value, name: Node) -> Iterator[tuple[int, Node]]:
             continue
         sides = tested.named_children
         for own, other in () if tested.has_error else (sides, sides[::-1]):
-            local = syntax.compact(own) in spellings and scopes.find_local(view, word, own)
+            asked = _unless_saved(read.at(own), name, step)
+            local = syntax.compact(asked) in spellings and scopes.find_local(view, word, asked)
             yield from [(step, other)] if local and local.node == name else []
 
 
-def completion_before(definitions: Join) -> Branch | None:
-    """The one call, such as `setBody`, that has filled in the local's object on every path."""
-    read, name = definitions.end, definitions.variable
-    body, graph = read.body, read.body.graph
-    if name is None or read.node not in graph.after or body.unseen:
-        return None
-    steps = {step_of(body, each) or ENTRY: each for each in completions_of(body.view, name)}
-    if not steps or (life := life_of(body, name)).escaped is not None:
-        return None
-    step, *others = graph.nearest(
-        [graph.after[read.node]], Marks(sorted({*steps, *life.steps}))
-    ) or [ENTRY]
-    if others or step not in steps or step == ENTRY:
-        return None
-    return Branch(read.at(steps[step]), Flow(steps[step], life.steps))
-
-
-def completions_of(view: View, name: Node) -> Iterator[Node]:
-    """The calls that have the local for their receiver or first argument, and fill it in."""
-    for use in flow.uses(view, name):
-        call = use.parent.parent if use.parent else None
-        if call is not None and syntax.callee_name(call) in view.symbols.library.habits.completers:
-            yield from [call] * (use == filled_by(call))
-
-
-def filled_by(completion: Node) -> Node | None:
-    return next(filter(None, (syntax.receiver(completion), *syntax.arguments(completion))), None)
+def _unless_saved(operand: Value, pointer: Node, step: int) -> Node:
+    """For a local that has kept its first value, and the pointer with it: what that was."""
+    body, node = operand.body, operand.node
+    local = scopes.find_local(body.view, syntax.text(node), node) if not node.child_count else None
+    first = flow.initializer(local) if local and not local.static else None
+    if not (local and local.node and first) or not is_never_written(body, local.node):
+        return node
+    start, changes = step_of(body, first), Marks(life_of(body, pointer).steps)
+    if start is None or body.graph.passes(start, step, changes, [start]):
+        return node
+    if scopes.lambdas_between(body.view, local.node, node):
+        return node
+    return (under_cast(operand.at(first)) or operand.at(first)).node

@@ -19,12 +19,12 @@ from ptrfix.infer.captures import (
     name_in,
     operands_of,
 )
+from ptrfix.infer.completions import completion_after, completion_before
 from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.fixpoint import Fixpoint
-from ptrfix.infer.guards import completion_before, is_tested, pointee_by_comparison
+from ptrfix.infer.guards import is_tested, pointee_by_comparison
 from ptrfix.infer.iterators import advance_of, of_any_in_range
 from ptrfix.infer.list_sources import through_parameter, viewed_by
-from ptrfix.infer.members import completion_after
 from ptrfix.infer.numbers import Numbers
 from ptrfix.infer.origins import origins_of, unconverted, under_cast
 from ptrfix.infer.retyping import unless_retyped

@@ -25,10 +25,8 @@ from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_write
 from ptrfix.index.writers import CHANGING_NUMBER, Write, writers_of
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.guards import filled_by
 from ptrfix.infer.terms import (
     NOTHING,
-    Ahead,
     Branch,
     Cause,
     Flow,
@@ -61,7 +59,7 @@ def read_of_member(project: Index | None, value: Value, cell: Cell) -> Term:
     The cell may also be what a pointer or reference leads to, whose other writers are unknown.
     """
     body = value.body
-    own = _own_assignments(body, value.node)
+    own = own_assignments(body, value.node)
     if not own or body.unseen or value.node not in body.graph.after:
         return stored_in(project, value, cell)
     graph = body.graph
@@ -79,33 +77,6 @@ def read_of_member(project: Index | None, value: Value, cell: Cell) -> Term:
     ]
     others = [Branch(stored_in(project, value, cell))] if is_open else []
     return Join(value, (*branches, *others))
-
-
-def completion_after(project: Index | None, target: Value) -> Join | None:
-    """The call, such as `setBody`, that is sure to fill in what a member is being assigned."""
-    body = target.body
-    graph, assignment = body.graph, syntax.with_parentheses(target.node).parent or target.node
-    own = _completions(body).get(spelling_of(body, target.node), [])
-    assigned = _own_assignments(body, target.node) if len(own) == 1 else {}
-    if body.unseen or assignment not in assigned.values():
-        return None
-    start, end = graph.after[assignment], graph.after[own[0]]
-    is_own = all(syntax.function_of(each) == body.function for each in (assignment, *own))
-    if not is_own or end <= start or graph.leads(start, graph.exits, [end]):
-        return None
-    if graph.passes(start, end, any_change(body, target.node, test_for(project)), [start]):
-        return None
-    return Join(target.at(assignment), (Branch(target.at(own[0]), Ahead(own[0])),))
-
-
-@remembered
-def _completions(body: Body) -> dict[str, list[Node]]:
-    """By the spelling of what they fill in."""
-    completers, found = body.view.symbols.library.habits.completers, dict[str, list[Node]]()
-    for call in filter(None, (body.graph.nodes[each] for each in body.graph.acts)):
-        if syntax.callee_name(call) in completers and (filled := filled_by(call)):
-            found.setdefault(spelling_of(body, filled), []).append(call)
-    return found
 
 
 def stored_in(project: Index | None, value: Value, cell: Cell) -> Term:
@@ -181,7 +152,7 @@ def spelling_of(body: Body, node: Node) -> str:
     return " ".join([body.view.spelled(node).removeprefix("this->"), *homes])
 
 
-def _own_assignments(body: Body, node: Node) -> dict[int, Node]:
+def own_assignments(body: Body, node: Node) -> dict[int, Node]:
     """By step, those whose target is spelled the same way."""
     return _assignments(body, syntax.text(syntax.last_name(node)).lstrip("* ")).get(
         spelling_of(body, node), {}
@@ -249,7 +220,7 @@ def _is_seen(write: Write, reader: Value) -> bool:
 
 def _keeps_object(body: Body, target: Node) -> bool:
     """Whether the spelling means one object wherever it is assigned in the function."""
-    steps = sorted(_own_assignments(body, target))
+    steps = sorted(own_assignments(body, target))
     inner = [each for each in syntax.descendants(target) if each != target]
     for cell in filter(
         None, (cell_of(body.view, each) for each in inner if each.type != "field_identifier")
@@ -263,7 +234,7 @@ def _keeps_object(body: Body, target: Node) -> bool:
 @remembered
 def _is_left_behind(body: Body, target: Node, assignment: Node) -> bool:
     graph, spelling = body.graph, spelling_of(body, target)
-    own, step = _own_assignments(body, target), step_of(body, assignment)
+    own, step = own_assignments(body, target), step_of(body, assignment)
     if step is None or step not in own or len(own) < 2 or not _keeps_object(body, target):
         return True
     # Where the member was tested and found null, it holds nothing.

@@ -15,8 +15,8 @@ from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.inference import class_of, type_of, type_of_local
 from ptrfix.cpp.views import View
 from ptrfix.index.functions import Function
+from ptrfix.infer.completions import completions_of
 from ptrfix.infer.consumers import next_argument
-from ptrfix.infer.guards import completions_of
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.summaries import given_to
 from ptrfix.infer.terms import (

@@ -50,6 +50,7 @@ _OPERATIONS = frozenset(
     | {"initializer_list", "pointer_expression", "subscript_expression", "argument_list"}
     | {"subscript_argument_list", "compound_literal_expression"}
 )
+_REBUILT = ("call_expression", "initializer_list")
 _TESTS = ("condition_clause", "conditional_expression", "unary_expression", "binary_expression")
 _LISTS = ("argument_list", "subscript_argument_list")
 _TYPES = ("type_descriptor", "template_argument_list", "type_identifier", "template_type")
@@ -97,8 +98,10 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
     is_plain = is_pure(view, node)
     computed = None if is_plain or project is None else computation_of(project, value.body, node)
     helpers = computed.helpers if computed else None
-    pieces = _pieces(value) if is_plain or helpers else None
-    if pieces is None or helpers:
+    # An operand with effects may have a code without, as the getter of a context does.
+    is_rebuilt = project and node.type in _REBUILT and not has_own_effect(view, node)
+    pieces = _pieces(value) if is_plain or helpers or is_rebuilt else None
+    if pieces is None or not is_plain:
         yield replace(shell, parts=(syntax.text(node),), origin=value, has_effects=True)
     if pieces is None:
         return

@@ -62,16 +62,15 @@ def _has_size(old: _Spot, new: _Spot) -> bool:
     """Whether the operand of a `sizeof` is complete at the new place."""
     if old.body.path == new.body.path and old.body.span.start <= new.body.span.start:
         return True
-    view = new.body.view
-    meant = resolve_at(
-        view, parse_type(syntax.text(old.node).removeprefix("sizeof").strip("( )")), new.node
-    )
-    if meant is None or not meant.resolved or meant.pointers or meant.is_builtin:
-        return meant is not None and meant.resolved
-    defined = view.symbols.definition(meant.name)
-    return defined is not None and (
-        defined[0].path != new.body.path or defined[1].start < new.body.span.start
-    )
+    written = parse_type(syntax.text(old.node).removeprefix("sizeof").strip("( )"))
+    if written is None or any(e.kind is Kind.VARIABLE for e in old.lookup(written.name)[1]):
+        return False
+    meant = resolve_at(old.body.view, written, old.node) or written
+    if meant.pointers or old.body.view.symbols.definition(meant.name) is None:
+        return True  # no class of the project's
+    defined = new.body.view.symbols.definition(meant.name)
+    is_own = defined is not None and defined[0].path == new.body.path
+    return defined is not None and not (is_own and defined[1].start > new.body.span.start)
 
 
 def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:
