@@ -116,7 +116,7 @@ def _takes_any_integer(value: Value, held: CppType, digits: str) -> bool:
 
 
 def best_of(codes: Iterable[Code]) -> list[Code]:
-    """The first few, and those that travel furthest."""
+    """The first few, the plainest of the rest, and those that travel furthest."""
     distinct: dict[tuple[str, bool], Code] = {}
     for each in sorted(codes, key=lambda each: len(each.needs)):
         distinct.setdefault((each.key, each.is_once), each)
@@ -125,6 +125,7 @@ def best_of(codes: Iterable[Code]) -> list[Code]:
     unbound = [each for each in spare if not any(isinstance(leaf, Local) for leaf in each.leaves)]
     kept = {
         *unbound[:1],
+        *sorted(spare, key=lambda each: len(each.parts) + len(each.leaves))[:1],
         *[each for each in spare if each.is_closed][:2],
         *[each for each in spare if each.needs][-2:],
     }
