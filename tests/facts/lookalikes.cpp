@@ -339,7 +339,7 @@ static Type *next(LLVMContext &C) {
   return Type::getIntNTy(C, 8);
 }
 Value *f(IRBuilder<> &B, Value *P) {
-  return B.CreateLoad(B.CreateBitCast(P, next(B.getContext())->getPointerTo())); // is: Type::getIntNTy(B.getContext(), 8)
+  return B.CreateLoad(B.CreateBitCast(P, next(B.getContext())->getPointerTo())); // is: B.getInt8Ty()
 }
 
 // case: thread-local-counter

@@ -303,3 +303,17 @@ void f(IRBuilder<> &B, Value *R, Handle H, std::shared_ptr<Type> Shared) {
   B.CreateLoad(B.CreateIntToPtr(R, H->getPointerTo())); // open:
   B.CreateLoad(B.CreateIntToPtr(R, Shared->getPointerTo())); // open:
 }
+
+// case: what-a-cause-says
+#define AT(p) B.CreateBitCast(p, shape(Count++)->getPointerTo())
+struct Gen {
+  Type *Word;
+  void set(Type *T) { Word = T; }
+  Value *emit();
+  Value *view(IRBuilder<> &B) { return B.CreateBitCast((set(nullptr), emit()), PointerType::getUnqual(Word)); }
+  Value *other(IRBuilder<> &B, Value *R, int Count) { return AT(R); }
+  void f(IRBuilder<> &B, Value *R) {
+    B.CreateLoad(view(B)); // open: `Word` cannot be repeated, since it may be changed by a call in the same
+    B.CreateLoad(other(B, R, 1)); // open: `shape(Count
+  }
+};

@@ -10,18 +10,18 @@ from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, KEYS, Cell, Storage, cell_of, may_overlap
-from ptrfix.cpp.declarations import Kind, declared_by
+from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import called_class, callee, class_of, type_of, type_of_local
-from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.inference import callee, class_of, type_of
+from ptrfix.cpp.overwriting import objects_overwritten
+from ptrfix.cpp.running import runs_project_code
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
 # Whether the project's code, run by this node, may write the cell.
 MayWrite: TypeAlias = Callable[[Body, Node, Cell], bool]
-_RANGE_ENDS = ("begin", "end", "data")
 _UNSEQUENCED = frozenset(
     {"call_expression", "new_expression", "subscript_expression", "assignment_expression"}
     | {"binary_expression", "argument_list", "initializer_list"}
@@ -274,79 +274,6 @@ def _may_lead_inside(view: View, held: CppType | None) -> bool:
     return not (held.is_builtin or calls.is_described(view, held))
 
 
-def objects_overwritten(view: View, node: Node) -> list[CppType | None]:
-    """The types of the objects that a call, `new` or `delete` replaces, moves or ends."""
-    library, name = view.symbols.library, syntax.callee_name(node)
-    if node.type == "compound_statement":
-        return [] if calls.is_c(view) else _ended_with(view, node)
-    found = _objects_displaced(view, node)
-    if node.type == "new_expression" and node.child_by_field_name("placement"):
-        return [calls.constructed_type(view, node)]
-    if node.type == "call_expression" and syntax.receiver(node):
-        is_release = name in library.lists["releases"] or name in library.lists["rearrangers"]
-        return _owned_by(view, called_class(view, node)) if is_release else found
-    operands = node.named_children[-1:] if node.type == "delete_expression" else []
-    if node.type == "call_expression":
-        arguments = syntax.arguments(node)
-        operands = arguments if library.habits.freers.match(name) else []
-        if name in library.habits.overwriters:
-            operands = arguments[:1]
-            types = (type_of(view, each) for each in arguments)
-            found += (each for each in types if calls.is_project_class(view, each))
-        if name in library.lists["rearrangers"] and len(arguments) > (name == "move"):
-            found += (each for one in arguments for each in _elements(view, one))
-    for operand in map(syntax.unwrap, operands):
-        while operand.type == "cast_expression":
-            operand = syntax.unwrap(operand.children[-1])
-        held = type_of(view, operand)
-        found += [held and held.pointed_at()] if held is None or held.pointers else []
-    return found
-
-
-def _elements(view: View, operand: Node) -> list[CppType | None]:
-    """The project's objects in a range that is given as `a`, `a + n`, `a.begin()` or `begin(a)`."""
-    operand = syntax.unwrap(operand)
-    if operand.type == "binary_expression":
-        return _elements(view, operand.children[0])
-    if operand.type == "call_expression" and syntax.callee_name(operand).endswith(_RANGE_ENDS):
-        ranges = [whole] if (whole := syntax.receiver(operand)) else syntax.arguments(operand)
-        return [each for one in ranges for each in _elements(view, one)]
-    held = type_of(view, operand)
-    element = held.pointed_at() if held and held.pointers else None
-    return [element] if calls.is_project_class(view, element) else _owned_by(view, held)
-
-
-def _objects_displaced(view: View, node: Node) -> list[CppType | None]:
-    """Those that a container may move as it grows, or that end with their owner's value."""
-    name = syntax.callee_name(node)
-    if (
-        name in view.symbols.library.habits.stores
-        or name in view.symbols.library.lists["reallocates"]
-    ):
-        return _owned_by(view, called_class(view, node))
-    owners = syntax.arguments(node) if name == "move" else []
-    owners += node.children[:1] if node.type == "assignment_expression" else []
-    types = (type_of(view, each) for each in owners)
-    return [each for held in types if held and not held.pointers for each in _owned_by(view, held)]
-
-
-def _owned_by(view: View, owner: CppType | None) -> list[CppType | None]:
-    """Also through a smart pointer or an inner container."""
-    found: list[CppType | None] = []
-    for each in filter(None, owner.arguments if owner else ()):
-        is_own = calls.is_project_class(view, each)
-        found += [each] if is_own else [] if each.pointers else _owned_by(view, each)
-    return found
-
-
-def _ended_with(view: View, block: Node) -> list[CppType | None]:
-    """The objects that the block's own smart pointers hold."""
-    declarations = (each for each in block.named_children if each.type == "declaration")
-    types = (type_of_local(view, e) for one in declarations for e in declared_by(one, local=True))
-    owners = (each for each in types if each and not (each.pointers or each.reference))
-    return [each for one in owners if one.name.endswith("_ptr") for each in _owned_by(view, one)]
-
-
 def _any_memory(body: Body, target: Node) -> Cell:
     return Cell(Storage.MEMORY, held=type_of(body.view, target))
 
@@ -365,65 +292,3 @@ def _targets(body: Body, node: Node) -> Iterator[Node]:
                 access = access_of(body.view, syntax.unwrap(operand))
                 if access.use is not Use.READ and access.actor == node:
                     yield operand
-
-
-@remembered
-def runs_project_code(body: Body, node: Node) -> bool:
-    """Whether an act may run code that is not in a closed library."""
-    view = body.view
-    match node.type:
-        case "call_expression" | "new_expression" | "compound_literal_expression":
-            if calls.is_library_call(view, node):
-                return _constructs_element(view, node)
-            return node.type != "call_expression" or has_own_effect(view, node)
-        case "declaration":
-            return _declares_object(body, node)
-        case "compound_statement":
-            declarations = (each for each in node.named_children if each.type == "declaration")
-            return any(_declares_object(body, each) for each in declarations)
-        case "for_range_loop":
-            ranged = node.child_by_field_name("right")
-            return ranged is None or calls.is_project_class(view, type_of(view, ranged))
-        case "field_initializer":
-            name, scope = syntax.text(node.children[0]), method_at(view, node).scope
-            found = view.symbols.lookup(name, scope).declarations
-            types = [view.symbols.type_of(each, None) for each in found]
-            return not types or not all(_is_plain(view, each) for each in types)
-        case "delete_expression":
-            return not calls.is_described(view, class_of(view, node.named_children[-1]))
-        case "assignment_expression" | "update_expression" | "binary_expression":
-            operands = () if calls.is_c(view) else node.named_children
-            return any(calls.is_project_class(view, type_of(view, each)) for each in operands)
-        case "subscript_expression" | "pointer_expression":
-            is_overloadable = not calls.is_c(view) and syntax.operator(node) != "&"
-            return is_overloadable and calls.is_project_class(
-                view, type_of(view, node.named_children[0])
-            )
-    return True
-
-
-def _constructs_element(view: View, call: Node) -> bool:
-    table = called_class(view, call) if "emplace" in syntax.callee_name(call) else None
-    return table is not None and any(calls.is_project_class(view, e) for e in table.arguments)
-
-
-def _declares_object(body: Body, declaration: Node) -> bool:
-    """Whether a constructor or destructor that is not the library's may run for it."""
-    view = body.view
-    for local in () if calls.is_c(view) else declared_by(declaration, local=True):
-        written = local.type
-        if written is not None and (written.pointers or written.reference or written.is_builtin):
-            continue
-        if local.value is not None and local.value.type == "lambda_expression":
-            continue
-        if not _is_plain(view, type_of_local(view, local)):
-            return True
-    return False
-
-
-def _is_plain(view: View, held: CppType | None) -> bool:
-    if held is None:
-        return False
-    return bool(held.pointers or held.reference or held.is_builtin) or calls.is_described(
-        view, held
-    )

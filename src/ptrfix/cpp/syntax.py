@@ -1,5 +1,6 @@
 """The tree-sitter parser, and small questions about its nodes."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
@@ -8,6 +9,8 @@ from tree_sitter import Language, Node, Parser
 
 from ptrfix.cpp.lexing import Span
 
+# A line break or a macro's expansion leaves a space where none would be written.
+_GAP = re.compile(r" (?=[,.)\]]|->|::)|(?<=[.(\[]) |(?<=->) |(?<=::) |(?<=\w) (?=[(\[])")
 FUNCTIONS = frozenset({"function_definition", "lambda_expression"})
 CLASSES = frozenset({"class_specifier", "struct_specifier", "union_specifier"})
 LOOPS = frozenset({"for_statement", "for_range_loop", "while_statement", "do_statement"})
@@ -64,6 +67,7 @@ def compact(node: Node) -> str:
 def brief(node: Node) -> str:
     """The node's text, short enough for a message."""
     whole = " ".join(text(node).split()).replace('" "', '"..."')  # strings are masked
+    whole = _GAP.sub("", whole)
     return whole if len(whole) <= 48 else whole[:45] + "..."
 
 

@@ -9,13 +9,13 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import Cell, cell_of
-from ptrfix.cpp.changes import objects_overwritten
 from ptrfix.cpp.classes import members_in_order
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of, type_of_local
 from ptrfix.cpp.library import Library
 from ptrfix.cpp.outline import Block
+from ptrfix.cpp.overwriting import objects_overwritten
 from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View

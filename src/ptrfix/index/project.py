@@ -194,14 +194,6 @@ def may_be_made_by_macro(project: Index, place: Place, word: str) -> bool:
     return not is_plain or has_word(heading, word) or macros.may_bring(words, word)
 
 
-def may_mention(project: Index, place: Place, words: Iterable[str]) -> bool:
-    """Whether the declaration has one of the words, or a macro that may bring one."""
-    present = words_in(project, place)
-    return not (
-        present.isdisjoint(map(str.encode, words)) and present.isdisjoint(project.macros.names)
-    )
-
-
 @remembered
 def words_in(_: Index, place: Place) -> set[bytes]:
     return set(re.findall(rb"\w+", place.file.masked[slice(*place.span)]))

@@ -10,7 +10,6 @@ from ptrfix.cpp import calls, flow, scopes, search, syntax
 from ptrfix.cpp.accesses import is_only_read
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.declarations import Declaration, declared_by, specifiers
 from ptrfix.cpp.effects import has_own_effect, may_throw
 from ptrfix.cpp.failing import fatal_statements, unseen_call
@@ -18,6 +17,7 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.hidden_code import may_convert
 from ptrfix.cpp.inference import callee, type_of_local
 from ptrfix.cpp.lexing import closing_bracket
+from ptrfix.cpp.running import runs_project_code
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.callees import functions_called

@@ -9,12 +9,13 @@ from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, Cell, Storage, cell_of, is_in_union
-from ptrfix.cpp.changes import may_change, runs_project_code, written_cells
+from ptrfix.cpp.changes import may_change, written_cells
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.headings import declared_names, heading_of, is_function
 from ptrfix.cpp.inference import called_class, callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block
+from ptrfix.cpp.running import runs_project_code
 from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.index.callees import functions_called
 from ptrfix.index.carriers import carriers_of

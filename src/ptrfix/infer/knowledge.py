@@ -140,6 +140,8 @@ class Knowledge:
         if name == "same":
             return terms[0] == terms[1]
         term = terms[0]
+        if name == "given":
+            return term != Literal("")
         if name == "tested":
             subject, method = self.written(term), terms[1]
             named = method.text if isinstance(method, Literal) else None

@@ -10,16 +10,10 @@ from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.changes import (
-    MayWrite,
-    changes_of,
-    is_disturbed,
-    may_write_anything,
-    runs_project_code,
-    step_of,
-)
+from ptrfix.cpp.changes import MayWrite, changes_of, is_disturbed, may_write_anything, step_of
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import class_of, type_of
+from ptrfix.cpp.running import runs_project_code
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_write

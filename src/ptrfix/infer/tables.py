@@ -6,9 +6,10 @@ from dataclasses import replace
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.accesses import Access, Use
 from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.changes import Life, runs_project_code, written_cells
+from ptrfix.cpp.changes import Life, written_cells
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.running import runs_project_code
 from ptrfix.index.accessors import gives_reference, member_given_by, writes_through_accessor
 from ptrfix.index.callees import functions_called
 from ptrfix.index.lending import life_in

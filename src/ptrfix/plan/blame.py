@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
+from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import type_of
 from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
@@ -138,6 +139,10 @@ def _of_value(value: Value) -> Cause:
     if call and is_name and access_of(value.body.view, value.node).use is Use.ESCAPE:
         why = "no declaration shows that it takes a copy"
         return cause_at(value, f"`{syntax.brief(call)}` may change `{spelled}`: {why}")
+    view = value.body.view
+    if cell_of(view, value.node) and is_pure(view, value.node) and call:
+        by = "under too many `#if`s" if value.body.unseen else "by a call in the same expression"
+        return cause_at(value, f"`{spelled}` cannot be repeated, since it may be changed {by}")
     return cause_at(value, f"`{spelled}` cannot be repeated")
 
 

@@ -5,10 +5,10 @@ from functools import partial
 
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.changes import runs_project_code
 from ptrfix.cpp.declared import is_class_declared
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.lexing import Span, has_word
+from ptrfix.cpp.running import runs_project_code
 from ptrfix.index.functions import Function
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import Branch, Call, Join, Value, chain_of

@@ -41,7 +41,7 @@ from ptrfix.rules.qualifiers import in_local_style
 
 _LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
 _MEMBER = re.compile(r"\w+")
-_OF_CONTEXT = re.compile(r"\w+::(\w+)\(<context>\)")
+_OF_CONTEXT = re.compile(r"(?:[:\w]*::)?(\w+::(\w+))\((.*)getContext\(\)(?:,(\d+))?\)")
 Text = list[str | Span]  # a span is one of the place's own file
 
 
@@ -180,11 +180,11 @@ def _whole(code: Code, place: Place) -> Iterator[str | Span]:
             return
     if code.has_effects:
         raise _UnfitError
-    if shorter := _from_builder(code, place):
-        yield shorter
-        return
     text = [each for index in range(len(code.parts)) for each in _part(code, index, place)]
     spelled = "".join(as_text(text, body).split())
+    if not code.helpers and (shorter := _from_builder(spelled, place)):
+        yield shorter
+        return
     macro = _macros_by_body(body.view.symbols.includes).get(spelled) if code.children else None
     is_certain = (
         macro and body.expander and body.expander.meanings(macro, body.offset_of(place.node))[1]
@@ -192,16 +192,15 @@ def _whole(code: Code, place: Place) -> Iterator[str | Span]:
     yield from [macro.decode()] if macro and is_certain else text
 
 
-def _from_builder(code: Code, place: Place) -> str | None:
+def _from_builder(spelled: str, place: Place) -> str | None:
     """`B.getInt8Ty()` for `Type::getInt8Ty(B.getContext())`, or for the integer of 8 bits."""
-    library = place.body.view.symbols.library
-    sized = library.pattern("makes-integer", r"{}\(<context>,(\d+)\)").fullmatch(code.key)
-    named = _OF_CONTEXT.fullmatch(code.key)
-    getter = f"getInt{sized[1]}Ty" if sized else named[1] if named else ""
-    if code.helpers or getter not in library.lists["builder-types"]:
+    if (found := _OF_CONTEXT.fullmatch(spelled)) is None:
         return None
-    builder, context = place.reach("builder"), _reached("context", place)
-    if builder is None or not context.value.startswith(builder.prefix):
+    maker, getter, prefix, bits = found.groups()
+    lists = place.body.view.symbols.library.lists
+    getter = f"getInt{bits}Ty" if bits and maker in lists["makes-integer"] else getter
+    builder = place.reach("builder") if getter in lists["builder-types"] else None
+    if builder is None or "".join(builder.prefix.split()) != prefix:
         return None
     return None if _is_hidden(builder.held, getter, place) else f"{builder.prefix}{getter}()"
 

@@ -9,17 +9,12 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, STATE, Cell, Storage, cell_of, local_cell
-from ptrfix.cpp.changes import (
-    changes_of,
-    is_disturbed,
-    life_of,
-    runs_project_code,
-    step_of,
-)
+from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, step_of
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.running import runs_project_code
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write

@@ -10,10 +10,11 @@ from tree_sitter import Node
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell
-from ptrfix.cpp.changes import changes_of, is_disturbed, runs_project_code
+from ptrfix.cpp.changes import changes_of, is_disturbed
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.running import runs_project_code
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index

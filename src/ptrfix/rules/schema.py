@@ -21,6 +21,7 @@ CONDITIONS = {
     "either": 2,
     "false": 1,
     "folds_constants": 1,
+    "given": 1,
     "harmless": 1,
     "inspected": 1,
     "known": 1,
