@@ -290,3 +290,91 @@ llvm::Type *pick(llvm::IRBuilder<> &B, bool First) {
     )
     tree.ptrfix("apply")
     assert b"  One = B.getPtrTy();\n" in tree.read("a.cpp")
+
+
+OPERAND = "struct Operand { Operand(Value *); Operand(Constant *); };\n"
+CAST = "B.CreateBitCast(G, B.getInt8PtrTy())"
+STORE = "B.CreateStore(G, B.CreateBitCast(G, TYPE->getPointerTo()));"
+GIVEN = "IRBuilder<> &B, GlobalVariable *G"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"std::any f({GIVEN}) {{ return {CAST}; }}",
+        f"{OPERAND}std::optional<Operand> f({GIVEN}) {{ return {CAST}; }}",
+        f"{OPERAND}void f({GIVEN}, std::vector<Operand> &All) {{ All.push_back({CAST}); }}",
+        f"struct Box {{ template <class T> Box(T *); }};\nBox f({GIVEN}) {{ return {CAST}; }}",
+        "#define TRACE(...)\n"
+        f"void f({GIVEN}) {{ Type *T = G->getType(); TRACE(T); {STORE.replace('TYPE', 'T')} }}",
+        "namespace sizes { static const unsigned Bits = 8; }\n"
+        f"void f({GIVEN}) {{ {STORE.replace('TYPE', 'B.getIntNTy(sizes::Bits)')} }}",
+        f"Constant *f({GIVEN}) {{"
+        " using E = ConstantExpr; return E::getBitCast(G, G->getType()); }",
+        "#define EACH(i) for (int i = 0; i < 2; ++i)\n"
+        "void f(IRBuilder<> &B, Value **Row) {\n  EACH(I)\n    if (Row[I])\n"
+        "      Row[I] = B.CreateBitCast(Row[I], B.getInt8PtrTy());\n  B.CreateRetVoid();\n}",
+        "struct Info { Type *Item; };\nType *item(Info &I) { return I.Item; }\n"
+        "class Slot { Type *Item; public:\n"
+        f"void f({GIVEN}) {{ {STORE.replace('TYPE', 'Item')} }} }};",
+    ],
+)
+def test_a_cast_stays_if_the_code_around_it_would_notice(tree, code):
+    assert "BitCast(" in applied(tree, "a.cpp", f"{CPP_HEAD}{code}\n")[1]
+
+
+def test_a_private_builder_that_emits_elsewhere_may_lose_a_cast(tree):
+    code = """class Gen {
+  IRBuilder<> &B;
+public:
+  Value *slot() { return B.CreateAlloca(B.getInt8PtrTy()); }
+  Value *bytes(Value *P) { return B.CreateBitCast(P, B.getInt8PtrTy()); }
+};
+"""
+    assert "{ return P; }" in applied(tree, "a.cpp", CPP_HEAD + code)[1]
+
+
+@pytest.mark.parametrize(
+    "statement", ["this->Addr = CAST;", "Addr = (CAST);"], ids=["this", "parentheses"]
+)
+def test_a_member_is_not_assigned_to_itself(tree, statement):
+    statement = statement.replace("CAST", "B.CreateBitCast(Addr, B.getInt8PtrTy())")
+    code = (
+        f"struct S {{ Value *Addr; void f(IRBuilder<> &B) {{ {statement} B.CreateRet(Addr); }} }};"
+    )
+    assert "Addr =" not in applied(tree, "a.cpp", f"{CPP_HEAD}{code}\n")[1]
+
+
+def test_a_declaration_does_not_move_past_a_namesake_of_its_type(tree):
+    code = """void f(IRBuilder<> &B, Value *Raw) {
+  Value *P = B.CreateBitCast(Raw, B.getInt8PtrTy());
+  Value *Value = B.CreateLoad(P);
+  P = B.CreateGEP(P, Value);
+  B.CreateRet(P);
+}
+"""
+    assert "  P = B.CreateGEP(" in applied(tree, "a.cpp", CPP_HEAD + code)[1]
+
+
+def test_no_local_is_added_for_a_load_that_some_build_drops(tree):
+    code = """#ifdef VERBOSE
+#define SHOW(x) show(x)
+#else
+#define SHOW(x)
+#endif
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U, bool Wide) {
+  Value *P = B.CreateIntToPtr(R, T->getPointerTo());
+  if (Wide) P = B.CreateIntToPtr(R, U->getPointerTo());
+  SHOW(B.CreateLoad(P));
+  B.CreateRet(P);
+}
+"""
+    assert "SHOW(B.CreateLoad(P));" in applied(tree, "a.cpp", CPP_HEAD + code)[1]
+
+
+def test_a_parameter_of_a_macro_keeps_its_parentheses(tree):
+    code = """
+#define AT(p, n) B.CreateLoad(B.CreateIntToPtr(p, B.getIntNTy(8 * (n))->getPointerTo()))
+Value *f(IRBuilder<> &B, Value *R, unsigned N) { return AT(R, N); }
+"""
+    assert "CreateLoad(B.getIntNTy(8 * (n))," in applied(tree, "a.cpp", CPP_HEAD + code)[1]

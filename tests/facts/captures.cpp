@@ -63,3 +63,12 @@ void f(IRBuilder<> &B, Value *N, Type *First, Type *Next) {
   Value *P = Get(Next);
   B.CreateLoad(P); // open: `Cached` may outlast a call
 }
+
+// case: a-lambda-whose-capture-has-changed
+void f(IRBuilder<> &B, StructType *S, Value *R, unsigned At) {
+  auto field = [&] { return S->getElementType(At); };
+  Value *P = B.CreateBitCast(R, field()->getPointerTo());
+  B.CreateLoad(P); // is: field()
+  ++At;
+  B.CreateLoad(P); // travels: local
+}

@@ -223,3 +223,40 @@ void f(State &S, IRBuilder<> &B, Value *R) {
   B.CreateLoad(words(S, B, R)); // is: ArrayType::get(B.getInt32Ty(), 4)
   B.CreateLoad(some(S, B, R)); // open: cannot be repeated
 }
+
+// case: a-comparison-of-an-argument-with-itself
+enum class Kind { Int, Float };
+Value *view(IRBuilder<> &B, Kind K, Value *R) {
+  return B.CreateBitCast(R, B.getIntNTy(K == Kind::Float ? 64 : 32)->getPointerTo());
+}
+void f(IRBuilder<> &B, Kind K, Value *R) {
+  B.CreateLoad(view(B, K, R)); // is: B.getIntNTy((K == Kind::Float) ? 64 : 32)
+  B.CreateLoad(view(B, Kind::Float, R)); // open:
+}
+
+// case: a-builder-that-is-asked-for-its-place
+Value *result(Function *F, Value *R) {
+  IRBuilder<> Entry(&F->getEntryBlock());
+  return Entry.CreateBitCast(R, Entry.GetInsertBlock()->getParent()->getReturnType()->getPointerTo());
+}
+void f(IRBuilder<> &B, Function *Outlined, Value *R) {
+  B.CreateLoad(result(Outlined, R)); // open:
+}
+
+// case: a-struct-that-the-helper-completes
+StructType *complete(StructType *S, Type *T) {
+  if (S->isOpaque())
+    S->setBody({T, T});
+  return S;
+}
+void f(IRBuilder<> &B, StructType *S, Type *T, Value *R) {
+  B.CreateLoad(B.CreateStructGEP(complete(S, T), R, 1)); // travels: local
+}
+
+// case: integers-of-several-keywords
+Value *bytes(IRBuilder<> &B, unsigned char N, Value *R) { return B.CreateBitCast(R, B.getIntNTy(N)->getPointerTo()); }
+Value *bits(IRBuilder<> &B, unsigned int N, Value *R) { return B.CreateBitCast(R, B.getIntNTy(N)->getPointerTo()); }
+void f(IRBuilder<> &B, char Small, unsigned Same, Value *R) {
+  B.CreateLoad(bytes(B, Small, R)); // open:
+  B.CreateLoad(bits(B, Same, R)); // is: B.getIntNTy(Same)
+}

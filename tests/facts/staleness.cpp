@@ -341,3 +341,23 @@ struct Gen {
     B.CreateLoad(P); // travels: local
   }
 };
+
+// case: a-number-that-the-library-parses
+Value *view(IRBuilder<> &B, StringRef Name, Value *R) {
+  unsigned Bits = 32;
+  Name.getAsInteger(10, Bits);
+  return B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo());
+}
+void f(IRBuilder<> &B, StringRef Name, Value *R) {
+  B.CreateLoad(view(B, Name, R)); // open:
+}
+
+// case: an-operand-that-is-set-through-its-slot
+void f(IRBuilder<> &B, CallInst *Call, Use &Slot, Value *Wide, Value *R) {
+  Value *P = B.CreateBitCast(R, Call->getArgOperand(1)->getType()->getPointerTo());
+  Slot = Wide;
+  B.CreateLoad(P); // travels: local
+  Value *Q = B.CreateBitCast(R, Call->getFunction()->getReturnType()->getPointerTo());
+  Call->moveBefore(B.GetInsertBlock()->getTerminator());
+  B.CreateLoad(Q); // travels: local
+}

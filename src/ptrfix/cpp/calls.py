@@ -49,6 +49,12 @@ def is_project_class(view: View, checked: CppType | None) -> bool:
     return view.symbols.definition(checked.name) is not None
 
 
+def is_object(view: View, checked: CppType | None) -> bool:
+    """Whether it is no pointer, and its members have cells of their own or do not matter."""
+    is_class = is_steady(view, checked) or is_project_class(view, checked)
+    return is_class and checked is not None and not checked.pointers
+
+
 def has_special_members(view: View, checked: CppType) -> bool:
     """Whether copying or ending the object, or those that it holds, may run the project's code."""
     if not is_project_class(view, checked):

@@ -194,7 +194,8 @@ def _changes_state(view: View, node: Node, cell: Cell) -> bool:
         return True
     if node.type == "assignment_expression":  # as in `I->getOperandUse(0) = V`
         target = syntax.unwrap(node.children[0])
-        return target.type == "call_expression" and cell_of(view, target) is None
+        is_slot = view.symbols.is_a(type_of(view, target), library.lists["operand-slot"])
+        return bool(is_slot) or (target.type == "call_expression" and cell_of(view, target) is None)
     if node.type != "call_expression":
         return node.type == "delete_expression"
     habits, name = library.habits, syntax.callee_name(node)

@@ -6,7 +6,10 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.inference import callee, resolve_at, type_of
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.inference import called_class, callee, resolve_at, type_of
+from ptrfix.cpp.outline import Block
+from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
 
@@ -27,18 +30,41 @@ def may_alias(view: View, node: Node, replacement: Node) -> bool:
 
 
 def chooses_by_pointer(view: View, node: Node) -> bool:
-    """Whether the value goes to a class that takes pointers of several types."""
+    """Whether the value goes to an object that may depend on the pointer's static type."""
     made = _destination(view, node)
-    if made is None or made.pointers:
+    return made is not None and _may_choose(view, made)
+
+
+def _may_choose(view: View, made: CppType) -> bool:
+    """A class that is out of sight may, as `std::any` does."""
+    if made.pointers or made.is_builtin:
         return False
-    defined = view.symbols.definition(made.name) if calls.is_project_class(view, made) else None
-    if defined is None:
-        pointers = [each for each in made.arguments if each and each.pointers]
-        return len(pointers) > 1 and _UNION.search(made.name) is not None
-    file, block = defined
-    taking = rb"(?:%s|operator\s*=)\s*\(([^,()]*\*)" % re.escape(block.path[-1].encode())
-    taken = re.findall(taking, file.outline.surface(block))
-    return len({b"".join(each.split()) for each in taken}) > 1
+    is_of_llvm = view.symbols.library.has_headers_for(path_of(made.name)[0])
+    if calls.is_project_class(view, made):
+        defined = (view.symbols.definition(each.name) for each in view.symbols.lineage(made))
+        if any(_takes_several_pointers(*each) for each in defined if each):
+            return True
+    elif not (is_of_llvm or calls.is_described(view, made)):
+        return True
+    return _UNION.search(made.name) is not None or any(
+        _may_choose(view, each) for each in made.arguments if each
+    )
+
+
+def _takes_several_pointers(file: SourceFile, block: Block) -> bool:
+    """By a constructor or an assignment, for the same argument or through a template."""
+    surface = file.outline.surface(block)
+    name = rb"(?:\b%s|operator\s*=)\s*\(" % re.escape(block.path[-1].encode())
+    if re.search(rb"template\s*<[^;(){}]*%s" % name, surface):
+        return True
+    lists = (each.split(b",") for each in re.findall(name + rb"([^()]*)", surface))
+    taken = {
+        (at, b"".join(each.partition(b"*")[0].split()))
+        for listed in lists
+        for at, each in enumerate(listed)
+        if b"*" in each
+    }
+    return len(taken) > len({at for at, _ in taken})
 
 
 def _destination(view: View, node: Node) -> CppType | None:
@@ -46,6 +72,10 @@ def _destination(view: View, node: Node) -> CppType | None:
     if parent.type == "assignment_expression":
         return type_of(view, parent.children[0])
     if parent.type == "argument_list" and syntax.is_field(parent, "arguments"):
+        call = parent.parent or parent
+        table = called_class(view, call) if syntax.receiver(call) else None
+        if table and calls.is_container(view, table):
+            return table._replace(pointers=0)
         return agreed(_parameters_for(view, node))
     holder = syntax.function_of(node) if parent.type == "return_statement" else None
     holder = parent.parent if parent.type == "init_declarator" else holder
@@ -53,7 +83,10 @@ def _destination(view: View, node: Node) -> CppType | None:
     declarator = holder.child_by_field_name("declarator") if holder else None
     if written is None or declarator is None or syntax.text(declarator).startswith("*"):
         return None
-    return resolve_at(view, parse_type(syntax.text(written)), node)
+    spelled = parse_type(syntax.text(written))
+    if spelled is None or spelled.name == "auto":
+        return None
+    return resolve_at(view, spelled, node) or spelled
 
 
 def _parameters_for(view: View, argument: Node) -> list[CppType | None]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp import syntax, uncertain
 from ptrfix.cpp.declarations import Declaration
+from ptrfix.cpp.macros import Macro
 from ptrfix.cpp.scopes import enclosing_scopes, find_local, is_parameter
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
@@ -46,6 +47,21 @@ def assigned_value(node: Node) -> Node | None:
 
 def is_debug_only(view: View, node: Node) -> bool:
     return syntax.callee_name(node) in view.symbols.library.debug_macros
+
+
+def may_be_left_out(view: View, node: Node) -> bool:
+    """Whether it is a macro that drops an argument in some build, or one body of such a macro."""
+    if node.type == "expression_statement":
+        return uncertain.use_around(view.code, node) is not None
+    name, debug_macros = syntax.callee_name(node), view.symbols.library.debug_macros
+    macros = view.symbols.includes.macros(name) if name else ()
+    return name in debug_macros or any(_drops_argument(each, debug_macros) for each in macros)
+
+
+def _drops_argument(macro: Macro, debug_macros: frozenset[str]) -> bool:
+    words = set(re.findall(r"\w+", macro.body))
+    is_unused = not words.issuperset(macro.parameters or ["__VA_ARGS__"])
+    return macro.parameters is not None and (is_unused or not words.isdisjoint(debug_macros))
 
 
 def has_labels(view: View) -> bool:

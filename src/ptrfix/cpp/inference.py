@@ -361,5 +361,4 @@ def _operator_type(view: View, node: Node) -> CppType | None:
 
 def _rank(number: CppType) -> int:
     """In the usual conversions, roughly: the widths of most integers depend on the platform."""
-    ranks = {"bool": 0, "char": 0, "short": 0, "int": 1, "float": 3, "double": 4}
-    return ranks.get(number.name, 2)
+    return 0 if number.is_narrow else {"int": 1, "float": 3, "double": 4}.get(number.name, 2)

@@ -12,9 +12,11 @@ _IGNORED = frozenset(
 )
 _INTEGERS = frozenset(
     {"char", "short", "int", "long", "signed", "unsigned", "size_t", "ssize_t", "ptrdiff_t"}
+    | {"unsigned long"}
     | {f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64, "ptr")}
 )
 _NARROW = frozenset({"bool", "char", "short", "int8_t", "uint8_t", "int16_t", "uint16_t"})
+_UNSIGNED = {"char": "uint8_t", "short": "uint16_t", "int": "unsigned", "long": "unsigned long"}
 _BUILTIN = _INTEGERS | {"void", "bool", "float", "double", "nullptr_t"}
 
 
@@ -101,12 +103,20 @@ def _read_list(tokens: list[str]) -> tuple[CppType | None, ...]:
     return tuple(types)
 
 
+def _builtin_name(keywords: set[str]) -> str:
+    """One name for all the spellings of a type."""
+    size = next((each for each in ("double", "char", "short", "long") if each in keywords), "int")
+    if "unsigned" in keywords:
+        return _UNSIGNED.get(size, size)
+    return size if len(keywords) > 1 or "signed" in keywords else min(keywords)
+
+
 def _read_type(tokens: list[str]) -> CppType | None:
     name = ""
     arguments: tuple[CppType | None, ...] = ()
     pointers = parentheses = 0
     const = reference = False
-    plain = True
+    plain, keywords = True, set[str]()
     while tokens and (parentheses or tokens[-1] not in ",>"):
         token = tokens.pop()
         if token in "()":
@@ -123,10 +133,11 @@ def _read_type(tokens: list[str]) -> CppType | None:
         elif token == "&":
             reference = True
         elif token in _BUILTIN or token == "_Bool":
-            name = "bool" if token == "_Bool" else token
+            keywords.add("bool" if token == "_Bool" else token)
         else:
             name += token
-    if not plain or not re.fullmatch(r"[A-Za-z_:$][\w:]*", name):
+    name = _builtin_name(keywords) if keywords else name
+    if not plain or not re.fullmatch(r"[A-Za-z_:$][\w: ]*", name):
         return None
     reference |= name.endswith("::reference")  # of a container, whose aliases are not described
     return CppType(name, arguments, pointers, const, reference, resolved=name in _BUILTIN)

@@ -260,7 +260,7 @@ def _leaves_addition_unread(code: Code, site: Value) -> bool:
         for each in code.leaves
         if isinstance(each, Added) and each.body is body and each.beside and each.beside.declared
     ]
-    around = (each for each in syntax.ancestors(site.node) if flow.is_debug_only(body.view, each))
+    around = (each for each in syntax.ancestors(site.node) if flow.may_be_left_out(body.view, each))
     debug = next(around, None) if declared else None
     for name in declared:
         own = set(branches.at(body.offset_of(name)).lineage())

@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.accesses import is_array
+from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import (
     EXISTENCE,
     KEYS,
@@ -33,7 +34,7 @@ from ptrfix.cpp.inference import (
 )
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.selection import selection_of
-from ptrfix.cpp.symbols import Member, class_type
+from ptrfix.cpp.symbols import Member, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.functions import Function
@@ -114,6 +115,8 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
         helpers=helpers if helpers and is_helper else (),
     )
     options = [_options(each, codes_of) for each in pieces]
+    if _may_ask_builder(view, shell):
+        options = [[e for e in each if not _is_any_builder(e)] for each in options]
     if not all(options):
         return
     longest = max(map(len, options), default=1)
@@ -121,6 +124,18 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
         code = replace(shell, parts=tuple(each[min(rank, len(each) - 1)] for each in options))
         is_exact = all(_is_exact(each, value) for each in code.children)
         yield replace(code, origin=value) if is_exact else code
+
+
+def _may_ask_builder(view: View, code: Code) -> bool:
+    """For more than its context: for its insertion point, or a member that a subclass adds."""
+    builders = view.symbols.library.lists["builder"]
+    owners = (class_type(path_of(each.owner)) for each in code.own_cells if each.owner)
+    return STATE in code.own_cells or any(view.symbols.is_a(each, builders) for each in owners)
+
+
+def _is_any_builder(part: Part) -> bool:
+    code = part.base if isinstance(part, Dot) else part
+    return isinstance(code, Code) and code.key.strip("&*()") == "<builder>"
 
 
 def _is_exact(child: Code, value: Value) -> bool:
@@ -158,8 +173,7 @@ def _of_local(value: Value, local: Declaration, shell: Code) -> Code:
     view = value.body.view
     held = type_of_local(view, local)
     leaf = Local(value.body, local_cell(local, held), in_own_frame(value, local).frame)
-    is_object = calls.is_steady(view, held) or calls.is_project_class(view, held)
-    is_shared = is_alias(value.body, local) and not (is_object and held and not held.pointers)
+    is_shared = is_alias(value.body, local) and not calls.is_object(view, held)
     is_shared |= calls.is_view(view, held)
     cells = frozenset([Cell(Storage.MEMORY, held=held)] if is_shared else [])
     is_indirect = None if held is None else behind_arrow(view, held) is not None
@@ -279,9 +293,7 @@ def _cells(view: View, node: Node) -> Iterator[Cell]:
         elif not all(_lasts(view, each) for each in (receiver, *syntax.arguments(node)) if each):
             yield EXISTENCE
     elif (cell := cell_of(view, node)) is not None and cell.storage is not Storage.LOCAL:
-        is_object = (
-            cell.held is not None and not cell.held.pointers and calls.is_steady(view, cell.held)
-        )
+        is_object = calls.is_object(view, cell.held) and calls.is_steady(view, cell.held)
         is_object &= cell.storage is not Storage.MEMORY or syntax.compact(node) == "*this"
         is_fixed = is_object or cell.owner in habits.constants or _is_constant(view, node)
         yield from [] if is_fixed else [cell]
@@ -306,6 +318,7 @@ def contents_of(view: View, operand: Node) -> list[Cell]:
 
 def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
     for body, function in helpers:
+        yield from _captured_by(body, function) if function.type == "lambda_expression" else ()
         for node in syntax.descendants(function.children[-1]):
             is_name = syntax.is_field(node, "function") or syntax.is_field(node, "name")
             is_name |= syntax.is_case_label(node) or _is_given_to_check(body.view, node)
@@ -315,6 +328,19 @@ def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
             is_name |= (syntax.with_parentheses(node).parent or node).type == "sizeof_expression"
             if not (is_name or is_helper or node.type == "type_identifier"):
                 yield from _cells(body.view, node)
+
+
+def _captured_by(body: Body, made: Node) -> Iterator[Cell]:
+    """The outer locals that a lambda names, and the one that holds it, which a loop may renew."""
+    view = body.view
+    names = (each for each in syntax.descendants(made) if each.type == "identifier")
+    outer = [scopes.find_local(view, syntax.text(each), each) for each in names]
+    outer.append(scopes.local_named(view, syntax.declared_name(made.parent or made)))
+    for local in dict.fromkeys(filter(None, outer)):
+        held = type_of_local(view, local)
+        if local.node is None or syntax.holds(made, local.node) or calls.is_object(view, held):
+            continue
+        yield Cell(Storage.MEMORY, held=held) if is_alias(body, local) else local_cell(local, held)
 
 
 def _is_given_to_check(view: View, name: Node) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -130,9 +131,18 @@ def _in_parameters(
             # Only an argument that is one word can be told in a longer text.
             rest = _VARIABLE.sub(lambda word: "" if word[0] in passed else word[0], text)
             if set(_WORD.findall(rest)).isdisjoint(macro.parameters) and '"' not in text:
-                yield _VARIABLE.sub(lambda word: passed.get(word[0], word[0]), text), needs
+                yield _VARIABLE.sub(partial(_as_parameter, passed), text), needs
         if set(_WORD.findall(text)).isdisjoint(macro.parameters):
             yield text, needs
+
+
+def _as_parameter(passed: Mapping[str, str], word: re.Match[str]) -> str:
+    """Beside an operator it gets parentheses, since a later use may pass an operation."""
+    before, after = word.string[: word.start()], word.string[word.end() :]
+    is_operand = after.startswith(" ") or (before.endswith(" ") and not before.endswith(", "))
+    if word[0] not in passed:
+        return word[0]
+    return f"({passed[word[0]]})" if is_operand else passed[word[0]]
 
 
 def _is_hygienic(macro: Macro, site: Value, text: str) -> bool:

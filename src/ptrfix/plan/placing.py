@@ -40,6 +40,7 @@ from ptrfix.plan.statements import is_in_block
 from ptrfix.rules.qualifiers import in_local_style
 
 _LINE_BREAK = re.compile(rb"(\()?\s*\\?\r?\n\s*")
+_COMPARISONS = (" == ", " != ", " < ", " <= ", " > ", " >= ")
 _MEMBER = re.compile(r"\w+")
 _OF_CONTEXT = re.compile(r"(?:[:\w]*::)?(\w+::(\w+))\((.*)getContext\(\)(?:,(\d+))?\)")
 Text = list[str | Span]  # a span is one of the place's own file
@@ -87,7 +88,15 @@ def _check(code: Code, place: Place) -> None:
             raise _UnfitError
         if not is_own and not all(_is_complete(e, place) for e in each.parts if isinstance(e, Dot)):
             raise _UnfitError
+        if not is_own and _compares_with_itself(each):
+            raise _UnfitError
         pending += each.children
+
+
+def _compares_with_itself(code: Code) -> bool:
+    """As it may once a parameter has given way to its argument. A compiler warns of that."""
+    is_comparison = len(code.parts) == 3 and code.parts[1] in _COMPARISONS
+    return is_comparison and len({each.key for each in code.children}) == 1
 
 
 def _is_complete(dot: Dot, place: Place) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ptrfix.cpp.calls import is_project_class, is_smart_pointer, is_steady
+from ptrfix.cpp.calls import is_object, is_smart_pointer
 from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.selection import ignores_const, is_same_member
@@ -39,8 +39,7 @@ def _is_local_array(code: Code) -> bool:
 def _reading_memory(pointer: Code) -> Code:
     """What was a variable now lies behind the pointer. An object's members have their own cells."""
     view, held = pointer.view, prefixed("*", pointer).held
-    is_object = held is not None and not held.pointers
-    if view and is_object and (is_project_class(view, held) or is_steady(view, held)):
+    if view and is_object(view, held):
         return pointer
     return replace(pointer, own_cells=pointer.own_cells | {Cell(Storage.MEMORY, held=held)})
 
@@ -62,12 +61,12 @@ class Rebasing(NamedTuple):
         other = self._equal(code)
         return other if other and self._is_unconverted(other.held, code.held) else self.of(code)
 
-    def of(self, code: Code, member: str | None = None, *, is_object: bool = False) -> Code | None:
-        """`member` is the one that the code around it reads, with `.` if the code `is_object`."""
+    def of(self, code: Code, member: str | None = None, *, by_dot: bool = False) -> Code | None:
+        """`member` is the one that the code around it reads, `by_dot` or else by `->`."""
         other = self._equal(code) or (self._equal(code, _FOR_MEMBERS) if member else None)
         if other is not None:
             new, old = other, code
-            if member and not is_object:
+            if member and not by_dot:
                 new, old = _as_pointer(self.new_view, new), _as_pointer(self.old_view, old)
             if self._may_stand_for(new, old, member):
                 return other
@@ -76,7 +75,7 @@ class Rebasing(NamedTuple):
         if code.is_closed:
             return code
         if code.operand_of("&"):
-            return code.mapped(lambda child: self.of(child, member, is_object=True))
+            return code.mapped(lambda child: self.of(child, member, by_dot=True))
         members = {
             dot.base: named[0]
             for dot, text in pairwise(code.parts)

@@ -117,6 +117,10 @@ class Carrier:
         function = frame.function.node
         if any(isinstance(each, Local) and each.frame == frame for each in code.leaves):
             return None
+        view = frame.function.body.view
+        may_be_struct = code.may_lack_part or "(" not in code.key
+        if may_be_struct and any(map(view.words.has, view.symbols.library.habits.completers)):
+            return None  # another argument might ask it for a part before it has a body
         if has_word(function.text or b"", "throw") and may_crash(code, self._end):
             code = replace(code, assumes_use=True)
         # Another argument may be evaluated before the helper has checked its own.

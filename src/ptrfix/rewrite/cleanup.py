@@ -13,6 +13,7 @@ from ptrfix.cpp.effects import can_go
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.lexing import NAME, Span, has_word, word_offsets
+from ptrfix.cpp.library import Library
 from ptrfix.cpp.repair import is_prefixed
 from ptrfix.cpp.selection import uses_this
 from ptrfix.cpp.views import View
@@ -23,6 +24,7 @@ from ptrfix.rewrite.layout import delete_statement
 from ptrfix.rewrite.sight import may_be_used_unseen
 
 _CONSTRUCTOR_ARGUMENTS = ("argument_list", "parameter_list", "initializer_list")
+_MENTIONS = ("identifier", "type_identifier", "namespace_identifier", "this")
 _DISCARDING = ("expression_statement", "for_statement", "comma_expression")
 _BLOCK_EDGE = re.compile(rb"(?:\)|\b(?:else|do|try|const|override))\s*\{|\}(?!\s*[,)}])")
 _STATEMENT_END = re.compile(rb";|\)\s*\{")
@@ -89,7 +91,7 @@ def _dropped(view: View, edits: Sequence[Edit]) -> Iterator[Node]:
     for edit in edits:
         for word in NAME.finditer(view.code, edit.start, edit.end):
             node = view.node_at(*word.span())
-            if node.type in ("identifier", "type_identifier", "this") or _is_own_field(node):
+            if node.type in _MENTIONS or _is_own_field(node):
                 yield node
 
 
@@ -193,7 +195,7 @@ def _is_always_compiled(view: View, use: Node, declared: Node) -> bool:
     if view.branch_at(use.start_byte) is not view.branch_at(declared.start_byte):
         return False
     return not any(
-        flow.is_debug_only(view, outer) and not syntax.holds(outer, declared)
+        flow.may_be_left_out(view, outer) and not syntax.holds(outer, declared)
         for outer in syntax.ancestors(use)
     )
 
@@ -263,12 +265,13 @@ def _strands_this(view: View, mention: Node, remains: _Remains) -> bool:
 def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> bool:
     """Whether a private field or a file's own global is used only where an edit may reach."""
     symbols, name = view.symbols, syntax.text(mention)
-    is_no_variable = syntax.is_field(mention, "function") or syntax.is_field(mention, "name")
+    whole = syntax.with_qualifiers(mention)
+    is_no_variable = syntax.is_field(whole, "function") or syntax.is_field(whole, "name")
     # A variable that a rule is about is meant to lose its uses.
     is_no_variable |= mention.type not in ("identifier", "field_identifier")
     if is_no_variable or mention.text in api_names:
         return False
-    found = symbols.lookup(name, methods.method_at(view, mention).scope)
+    found = symbols.lookup(syntax.compact(whole), methods.method_at(view, mention).scope)
     if not any(each.kind is Kind.VARIABLE and not each.described for each in found.declarations):
         return False
     main, word = symbols.includes.main, name.encode("latin-1")
@@ -282,27 +285,29 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
         if file.outline.access_at(block, declared_at) != "private":
             return False
         files.add(file)
-    may_go = symbols.library.pattern("statement-may-go")
-    return not any(_is_used_elsewhere(file, word, api_names, may_go) for file in files)
+    return not any(_is_used_elsewhere(file, word, api_names, symbols.library) for file in files)
 
 
 @remembered
 def _is_used_elsewhere(
-    file: SourceFile, word: bytes, api_names: frozenset[bytes], may_go: re.Pattern[str]
+    file: SourceFile, word: bytes, api_names: frozenset[bytes], library: Library
 ) -> bool:
     code = file.masked
     variable = re.compile(rb"[\w>](?<!return)[\s*&]+%s\b|,\s*\*%s\s*[,;=]" % (word, word))
     declares = re.compile(rb"%s|%s\s*[({]" % (variable.pattern, word))
+    may_go, emits = library.pattern("statement-may-go"), library.pattern("emits", r"(?:\.|->){}")
     for at in word_offsets(code, word):
-        statement = _statement_around(code, at)
-        if declares.search(statement) or not api_names.isdisjoint(NAME.findall(statement)):
+        statement, before = _statement_around(code, at), code[max(0, at - 6) : at]
+        is_bare = not before.endswith((b".", b"->"))
+        if declares.search(statement) or not (is_bare or before == b"this->"):
+            continue  # another object's member may be a namesake
+        is_emitting = emits.match(code[at + len(word) : at + len(word) + 60].decode("latin-1"))
+        if not (is_emitting or api_names.isdisjoint(NAME.findall(statement))):
             continue
-        is_in_function = file.outline.block_at(at)[1]
-        if not is_in_function:
-            return True
-        is_bare = not code[max(0, at - 2) : at].endswith((b".", b"->"))
+        if not file.outline.block_at(at)[1]:
+            return True  # outside a function
         is_shadowed = is_bare and variable.search(code, file.outline.declaration_at(at).start, at)
-        if not (is_shadowed or may_go.search(statement.decode("latin-1"))):
+        if not is_shadowed and (is_emitting or not may_go.search(statement.decode("latin-1"))):
             return True
     return False
 

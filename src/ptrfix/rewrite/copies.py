@@ -87,6 +87,9 @@ def _inlined(body: Body, copy: _Copy, going: Collection[str]) -> list[Edit]:
         head = view.source[copy.scope.start : copy.name.start_byte]
         if assignment is None or lexing.has_word(head, "auto") or b"/" in head:
             return []
+        words = map(bytes.decode, lexing.NAME.findall(head))
+        if any(scopes.find_local(view, each, assignment) for each in words):
+            return []  # the type's name is hidden there
         target = assignment.children[0]
         if not _is_read(view, [each for each in uses if each.end_byte > assignment.end_byte]):
             return []
@@ -103,7 +106,7 @@ def _is_read(view: View, uses: Sequence[Node]) -> bool:
     """In a release build too, so that no variable ends up unused."""
     reads = (each for each in uses if access_of(view, each).use is Use.READ)
     return any(
-        not any(flow.is_debug_only(view, e) for e in syntax.ancestors(each)) for each in reads
+        not any(flow.may_be_left_out(view, e) for e in syntax.ancestors(each)) for each in reads
     )
 
 

@@ -14,7 +14,8 @@ from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.inheritance import hides_library_member
 from ptrfix.cpp.lexing import Span, has_word
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.scopes import is_usable_name
+from ptrfix.cpp.repair import follows_macro
+from ptrfix.cpp.scopes import find_local, is_usable_name
 from ptrfix.cpp.views import View, spelled
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.spelling import Effort
@@ -96,7 +97,7 @@ def _build(
     operand = snippets[0].node if rewrite.to is not None else None
     if operand is not None:
         if _is_assigned_to(view, site, view.spelled(operand)):
-            deletion = _delete(view, site.parent or site, site)
+            deletion = _delete(view, syntax.with_parentheses(site).parent or site, site)
             return deletion._replace(unwraps=True) if isinstance(deletion, Fix) else deletion
         is_derived = snippets[0].is_derived and may_replace_site(view, site, snippets[0])
         if not is_derived and (refusal := _refuse_operand(view, site, operand)):
@@ -227,8 +228,13 @@ def _operands(question: Question, regions: list[Span]) -> Iterator[Node]:
 
 
 def _is_assigned_to(view: View, site: Node, variable: str) -> bool:
-    target = site.parent.children[0] if site.parent else site
-    return flow.assigned_value(target) == site and view.spelled(target) == variable
+    value = syntax.with_parentheses(site)
+    target = value.parent.children[0] if value.parent else site
+    if flow.assigned_value(target) != value:
+        return False
+    names = view.spelled(target), variable
+    bare = {each.removeprefix("this->") for each in names}
+    return names[0] == names[1] or (len(bare) == 1 and not find_local(view, min(bare), site))
 
 
 def _comparison_with(view: View, site: Node, replacement: str) -> Node | None:
@@ -287,7 +293,8 @@ def _guard_of(view: View, node: Node) -> Node | None:
     is_plain = test.named_child_count == 1 and test.named_children[0].type != "declaration"
     if not (is_plain and is_pure(view, test)) or view.directives_in(syntax.span(choice)):
         return None
-    return choice if choice.parent and choice.parent.type == "compound_statement" else None
+    is_listed = choice.parent is not None and choice.parent.type == "compound_statement"
+    return choice if is_listed and not follows_macro(view.code, choice) else None
 
 
 def _drops(view: View, fix: Fix, name: str) -> bool:
