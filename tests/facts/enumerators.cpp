@@ -73,3 +73,20 @@ static Value *field(IRBuilder<> &B, StructType *Record, Value *P, bool IsSecond)
 void f(IRBuilder<> &B, StructType *Record, Value *P) {
   B.CreateLoad(field(B, Record, P, 2)); // open:
 }
+
+// case: a-qualified-label-of-another-namespace
+namespace ir {
+struct K { enum { Word, Byte }; };
+Value *view(IRBuilder<> &B, Value *R, int Kind) {
+  switch (Kind) {
+  case K::Byte: return B.CreateBitCast(R, B.getInt8PtrTy());
+  default: return B.CreateBitCast(R, B.getInt64Ty()->getPointerTo());
+  }
+}
+}
+namespace ast {
+struct K { enum { Byte }; };
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(ir::view(B, R, K::Byte)); // open:
+}
+}

@@ -511,3 +511,20 @@ void f(IRBuilder<> &B, Value *R, Type *T, bool Deep, std::array<unsigned, 2> Pat
   Value *P = Deep ? B.CreateExtractValue(Grid, Path) : B.CreateBitCast(R, B.getInt8PtrTy());
   B.CreateLoad(P); // open: CreateExtractValue
 }
+
+// case: a-name-is-no-list
+void f(IRBuilder<> &B, LLVMContext &C, Type *T, Value *R, bool Plain) {
+  StringRef Name;
+  StructType *S = StructType::create(C, Name);
+  S->setBody({T->getPointerTo()});
+  if (Plain)
+    S = StructType::get(B.getInt8PtrTy(), T);
+  B.CreateLoad(B.CreateLoad(S->getElementType(0), R)); // open:
+}
+
+// case: the-length-of-a-string-in-braces
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  Type *Row[] = {T->getPointerTo(), T->getPointerTo(), U->getPointerTo()};
+  char Tag[] = {"a"};
+  B.CreateLoad(B.CreateBitCast(R, Row[sizeof(Tag) / sizeof(Tag[0])])); // open:
+}

@@ -361,3 +361,16 @@ void f(IRBuilder<> &B, CallInst *Call, Use &Slot, Value *Wide, Value *R) {
   Call->moveBefore(B.GetInsertBlock()->getTerminator());
   B.CreateLoad(Q); // travels: local
 }
+
+// case: a-value-that-ends-with-its-owner
+void f(IRBuilder<> &B, std::unique_ptr<Module> Library, Function *F, PHINode *Merge, StoreInst *Last, Value *R) {
+  Value *P = B.CreateIntToPtr(R, F->getReturnType()->getPointerTo());
+  Library.reset();
+  B.CreateLoad(P); // travels: local
+  Value *Q = B.CreateIntToPtr(R, Merge->getType()->getPointerTo());
+  Merge->getParent()->removePredecessor(B.GetInsertBlock());
+  B.CreateLoad(Q); // travels: local
+  Value *At = Last->getPointerOperand();
+  B.GetInsertBlock()->getInstList().pop_back();
+  B.CreateLoad(At); // travels: local
+}

@@ -13,7 +13,7 @@ from ptrfix.cpp.cells import EXISTENCE, KEYS, Cell, Storage, cell_of, may_overla
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import callee, class_of, type_of
+from ptrfix.cpp.inference import behind_arrow, callee, class_of, type_of
 from ptrfix.cpp.overwriting import objects_overwritten
 from ptrfix.cpp.running import runs_project_code
 from ptrfix.cpp.types import CppType
@@ -192,6 +192,8 @@ def _changes_state(view: View, node: Node, cell: Cell) -> bool:
     is_named = is_making and view.symbols.is_a(type_of(view, node), library.lists["found-by-name"])
     if is_named and has_own_effect(view, node):
         return True
+    if _may_end_values(view, node):
+        return True
     if node.type == "assignment_expression":  # as in `I->getOperandUse(0) = V`
         target = syntax.unwrap(node.children[0])
         is_slot = view.symbols.is_a(type_of(view, target), library.lists["operand-slot"])
@@ -200,6 +202,18 @@ def _changes_state(view: View, node: Node, cell: Cell) -> bool:
         return node.type == "delete_expression"
     habits, name = library.habits, syntax.callee_name(node)
     return bool(habits.erasers.match(name) or (cell != EXISTENCE and habits.mutators.match(name)))
+
+
+def _may_end_values(view: View, node: Node) -> bool:
+    """By a release of what owns them, such as the smart pointer to a module."""
+    lists = view.symbols.library.lists
+    operands: list[Node | None] = [node.children[0]] * (node.type == "assignment_expression")
+    if node.type == "call_expression" and syntax.callee_name(node) in lists["releases"]:
+        operands = [syntax.receiver(node), *syntax.arguments(node)]
+    types = (type_of(view, each) for each in operands if each)
+    objects = (each for each in types if each and not each.pointers)
+    owned = (behind_arrow(view, each) or each for each in objects)
+    return any(view.symbols.is_a(each, lists["owns-values"]) for each in owned)
 
 
 def _is_lent(body: Body, call: Node, written: Cell) -> bool:

@@ -46,9 +46,9 @@ def _means_the_same(frame: Frame, subject: Node, constant: str) -> bool:
     """An integer also takes another namespace's enumerator of the same name."""
     caller, view = frame.call, frame.function.body.view
     held = type_of(view, subject)
-    is_bare = constant.isidentifier() and not calls.is_c(view)
+    is_named = constant.partition("::")[0].isidentifier() and not calls.is_c(view)
     here, there = method_at(caller.body.view, caller.node), method_at(view, subject)
-    return not (is_bare and held and held.is_builtin) or here.scope.path == there.scope.path
+    return not (is_named and held and held.is_builtin) or here.scope.path == there.scope.path
 
 
 def _truth_passed(frame: Frame, subject: Node) -> bool | None:

@@ -12,6 +12,7 @@ from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.expansion import COUNT
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.infer.terms import Branch, Flow, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
@@ -175,4 +176,10 @@ def counted_by(value: Value) -> Value | None:
     match = COUNT.fullmatch(re.sub(rb"[\s()]", b"", value.node.text or b""))
     names = (each for each in syntax.descendants(value.node) if each.type == "identifier")
     name = next(names, None) if match else None
-    return value.at(name) if name and is_array(value.body.view, name) else None
+    held = type_of(value.body.view, name) if name and is_array(value.body.view, name) else None
+    return value.at(name) if name and held and _has_whole_items(held) else None
+
+
+def _has_whole_items(array: CppType) -> bool:
+    """One item in braces may be several characters, and several may be one row."""
+    return array.pointers == (1 if array.is_builtin else 2) and array.name != "char"
