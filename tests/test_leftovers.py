@@ -314,6 +314,8 @@ GIVEN = "IRBuilder<> &B, GlobalVariable *G"
         "#define EACH(i) for (int i = 0; i < 2; ++i)\n"
         "void f(IRBuilder<> &B, Value **Row) {\n  EACH(I)\n    if (Row[I])\n"
         "      Row[I] = B.CreateBitCast(Row[I], B.getInt8PtrTy());\n  B.CreateRetVoid();\n}",
+        "class Slot { Type *Item; friend struct Gen; };\nstruct Gen {\n"
+        f"void f({GIVEN}, Slot &S) {{ {STORE.replace('TYPE', 'S.Item')} use(S); }} }};",
         "struct Info { Type *Item; };\nType *item(Info &I) { return I.Item; }\n"
         "class Slot { Type *Item; public:\n"
         f"void f({GIVEN}) {{ {STORE.replace('TYPE', 'Item')} }} }};",
@@ -378,3 +380,13 @@ def test_a_parameter_of_a_macro_keeps_its_parentheses(tree):
 Value *f(IRBuilder<> &B, Value *R, unsigned N) { return AT(R, N); }
 """
     assert "CreateLoad(B.getIntNTy(8 * (n))," in applied(tree, "a.cpp", CPP_HEAD + code)[1]
+
+
+def test_a_respelled_use_of_a_constant_frees_no_cast_for_a_second_run(tree):
+    code = """static const unsigned Heap = 1;
+Value *slot(IRBuilder<> &B) { return B.CreateAlloca(B.getInt8PtrTy(Heap)); }
+Value *bytes(IRBuilder<> &B, Value *P) { return B.CreateBitCast(P, B.getInt8PtrTy(Heap)); }
+"""
+    _, once = applied(tree, "a.cpp", CPP_HEAD + code)
+    assert "getPtrTy(Heap)" in once
+    assert applied(tree, "a.cpp", once)[1] == once

@@ -11,7 +11,7 @@ from ptrfix.cpp import flow, methods, scopes, search, syntax
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import can_go
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.inference import accessed_class, member_of, type_of_local
 from ptrfix.cpp.lexing import NAME, Span, has_word, word_offsets
 from ptrfix.cpp.library import Library
 from ptrfix.cpp.repair import is_prefixed
@@ -91,14 +91,13 @@ def _dropped(view: View, edits: Sequence[Edit]) -> Iterator[Node]:
     for edit in edits:
         for word in NAME.finditer(view.code, edit.start, edit.end):
             node = view.node_at(*word.span())
-            if node.type in _MENTIONS or _is_own_field(node):
+            if node.type in _MENTIONS or _is_field(node):
                 yield node
 
 
-def _is_own_field(name: Node) -> bool:
+def _is_field(name: Node) -> bool:
     access = name.parent if name.type == "field_identifier" else None
-    is_read = access is not None and not syntax.is_field(access, "function")
-    return access is not None and is_read and access.children[0].type == "this"
+    return access is not None and not syntax.is_field(access, "function")
 
 
 def _local_meant(view: View, mention: Node) -> Declaration | None:
@@ -271,7 +270,10 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
     is_no_variable |= mention.type not in ("identifier", "field_identifier")
     if is_no_variable or mention.text in api_names:
         return False
-    found = symbols.lookup(syntax.compact(whole), methods.method_at(view, mention).scope)
+    if mention.parent and mention.parent.type == "field_expression" and _is_field(mention):
+        found = member_of(view, accessed_class(view, mention.parent), name)
+    else:
+        found = symbols.lookup(syntax.compact(whole), methods.method_at(view, mention).scope)
     if not any(each.kind is Kind.VARIABLE and not each.described for each in found.declarations):
         return False
     main, word = symbols.includes.main, name.encode("latin-1")
