@@ -325,15 +325,17 @@ def test_a_cast_stays_if_the_code_around_it_would_notice(tree, code):
     assert "BitCast(" in applied(tree, "a.cpp", f"{CPP_HEAD}{code}\n")[1]
 
 
-def test_a_private_builder_that_emits_elsewhere_may_lose_a_cast(tree):
+@pytest.mark.parametrize("builder", ["B", "Outer->B"])
+def test_a_private_builder_that_emits_elsewhere_may_lose_a_cast(tree, builder):
     code = """class Gen {
   IRBuilder<> &B;
 public:
-  Value *slot() { return B.CreateAlloca(B.getInt8PtrTy()); }
-  Value *bytes(Value *P) { return B.CreateBitCast(P, B.getInt8PtrTy()); }
+  Gen *Outer;
+  Value *slot() { return OWN.CreateAlloca(OWN.getInt8PtrTy()); }
+  Value *bytes(Value *P) { return OWN.CreateBitCast(P, OWN.getInt8PtrTy()); }
 };
 """
-    assert "{ return P; }" in applied(tree, "a.cpp", CPP_HEAD + code)[1]
+    assert "{ return P; }" in applied(tree, "a.cpp", CPP_HEAD + code.replace("OWN", builder))[1]
 
 
 @pytest.mark.parametrize(

@@ -270,8 +270,10 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
     is_no_variable |= mention.type not in ("identifier", "field_identifier")
     if is_no_variable or mention.text in api_names:
         return False
-    if mention.parent and mention.parent.type == "field_expression" and _is_field(mention):
-        found = member_of(view, accessed_class(view, mention.parent), name)
+    holder = b"this->"
+    if (access := mention.parent) and access.type == "field_expression" and _is_field(mention):
+        found = member_of(view, accessed_class(view, access), name)
+        holder = view.code[access.start_byte : mention.start_byte]
     else:
         found = symbols.lookup(syntax.compact(whole), methods.method_at(view, mention).scope)
     if not any(each.kind is Kind.VARIABLE and not each.described for each in found.declarations):
@@ -287,22 +289,24 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
         if file.outline.access_at(block, declared_at) != "private":
             return False
         files.add(file)
-    return not any(_is_used_elsewhere(file, word, api_names, symbols.library) for file in files)
+    return not any(
+        _is_used_elsewhere(file, word, holder, api_names, symbols.library) for file in files
+    )
 
 
 @remembered
 def _is_used_elsewhere(
-    file: SourceFile, word: bytes, api_names: frozenset[bytes], library: Library
+    file: SourceFile, word: bytes, holder: bytes, api_names: frozenset[bytes], library: Library
 ) -> bool:
+    """By its bare name, or after `holder`. Another object's member may be a namesake."""
     code = file.masked
     variable = re.compile(rb"[\w>](?<!return)[\s*&]+%s\b|,\s*\*%s\s*[,;=]" % (word, word))
     declares = re.compile(rb"%s|%s\s*[({]" % (variable.pattern, word))
     may_go, emits = library.pattern("statement-may-go"), library.pattern("emits", r"(?:\.|->){}")
     for at in word_offsets(code, word):
-        statement, before = _statement_around(code, at), code[max(0, at - 6) : at]
-        is_bare = not before.endswith((b".", b"->"))
-        if declares.search(statement) or not (is_bare or before == b"this->"):
-            continue  # another object's member may be a namesake
+        statement, is_bare = _statement_around(code, at), not code.endswith((b".", b"->"), 0, at)
+        if declares.search(statement) or not (is_bare or code.endswith((holder, b"this->"), 0, at)):
+            continue
         is_emitting = emits.match(code[at + len(word) : at + len(word) + 60].decode("latin-1"))
         if not (is_emitting or api_names.isdisjoint(NAME.findall(statement))):
             continue
