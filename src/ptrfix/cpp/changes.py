@@ -207,10 +207,10 @@ def _changes_state(view: View, node: Node, cell: Cell) -> bool:
 def _may_end_values(view: View, node: Node) -> bool:
     """By a release of what owns them, such as the smart pointer to a module."""
     lists = view.symbols.library.lists
-    operands: list[Node | None] = [node.children[0]] * (node.type == "assignment_expression")
+    operands = node.children[:1] if node.type == "assignment_expression" else []
     if node.type == "call_expression" and syntax.callee_name(node) in lists["releases"]:
-        operands = [syntax.receiver(node), *syntax.arguments(node)]
-    types = (type_of(view, each) for each in operands if each)
+        operands = [*filter(None, [syntax.receiver(node)]), *syntax.arguments(node)]
+    types = (type_of(view, each) for each in operands)
     objects = (each for each in types if each and not each.pointers)
     owned = (behind_arrow(view, each) or each for each in objects)
     return any(view.symbols.is_a(each, lists["owns-values"]) for each in owned)
