@@ -392,3 +392,17 @@ Value *bytes(IRBuilder<> &B, Value *P) { return B.CreateBitCast(P, B.getInt8PtrT
     _, once = applied(tree, "a.cpp", CPP_HEAD + code)
     assert "getPtrTy(Heap)" in once
     assert applied(tree, "a.cpp", once)[1] == once
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "struct G { Type *Ty; G(LLVMContext &C) : stray Ty(Type::getInt8PtrTy(C)) {} };\n"
+        "void f(IRBuilder<> &B, G &S, Value *R) { B.CreateLoad(B.CreateBitCast(R, S.Ty)); }",
+        "void f(IRBuilder<> &B, Value *R, Type *T) {\n"
+        "  auto Read = [P = B.CreateBitCast(R, T->getPointerTo()), &B] {\n"
+        "    return B.CreateLoad(P);\n open: cannot be kept\n  };\n}",
+    ],
+)
+def test_stray_words_on_a_trail_are_no_error(tree, code):
+    assert applied(tree, "a.cpp", f"{CPP_HEAD}{code}\n")[0] < 2

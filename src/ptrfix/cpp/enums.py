@@ -110,7 +110,7 @@ def is_enumerator(view: View, name: Node) -> bool:
     if name.type != "qualified_identifier":
         return False
     spelled, scope = syntax.compact(name), method_at(view, name).scope
-    qualifier = spelled.split("::")[-2]
+    qualifier = spelled.rpartition("::")[0].rpartition("::")[2]
     is_plain = qualifier.isidentifier() and qualifier not in scope.generics
     is_undeclared = is_plain and not view.symbols.lookup(spelled, scope).declarations
     return is_undeclared and is_enum(view.symbols.includes, qualifier)

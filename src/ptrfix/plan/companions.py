@@ -65,8 +65,10 @@ def _declaration(
 ) -> list[Need] | None:
     view, slot = body.view, code.key
     local, statement = scopes.local_named(view, name), syntax.statement_of(name)
+    if local is None or statement == name:
+        return None
     # After a `longjmp`, a volatile pointer has its last value, and its companion might not.
-    if local is None or has_word(view.code[statement.start_byte : name.start_byte], "volatile"):
+    if has_word(view.code[statement.start_byte : name.start_byte], "volatile"):
         return None
     # A later variable or parameter may hide the name of the type.
     holder = syntax.function_of(name) if scopes.is_parameter(local) else statement
