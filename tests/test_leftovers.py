@@ -397,7 +397,7 @@ Value *bytes(IRBuilder<> &B, Value *P) { return B.CreateBitCast(P, B.getInt8PtrT
 @pytest.mark.parametrize(
     "code",
     [
-        "struct G { Type *Ty; G(LLVMContext &C) : stray Ty(Type::getInt8PtrTy(C)) {} };\n"
+        "struct G { Type *Ty; G(LLVMContext &C) : LLVMContext Ty(Type::getInt8PtrTy(C)) {} };\n"
         "void f(IRBuilder<> &B, G &S, Value *R) { B.CreateLoad(B.CreateBitCast(R, S.Ty)); }",
         "void f(IRBuilder<> &B, Value *R, Type *T) {\n"
         "  auto Read = [P = B.CreateBitCast(R, T->getPointerTo()), &B] {\n"
