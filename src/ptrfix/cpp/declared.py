@@ -45,7 +45,7 @@ def is_name_declared(body: Body, at: Node, name: str) -> bool:
     # An enumerator or a class has no offset. If no use declares it, any shows as much.
     needed = needed or [[each for each in uses if _may_declare_type(*each)] or uses]
     return all(
-        any(_comes_before(body, *each) and is_compiled_with(body, at, *each) for each in places)
+        any(comes_before(body, *each) and is_compiled_with(body, at, *each) for each in places)
         for places in needed
         if places
     )
@@ -83,7 +83,7 @@ def is_member_declared(body: Body, at: Node, holder: CppType, name: str) -> bool
     return bool(
         whole
         and declaring
-        and _comes_before(body, whole[0], whole[1].start)
+        and comes_before(body, whole[0], whole[1].start)
         and any(is_compiled_with(body, at, declaring[0], each.offset) for each in declarations)
     )
 
@@ -98,7 +98,7 @@ def is_class_declared(body: Body, at: Node, qualified: str) -> bool:
         if any(each.scope == tuple(scope) for each in search.declarations(file, name)):
             sources[next(word_offsets(file.masked, name.encode()))] = None
         for offset, spelling in sources.items():
-            if not (_comes_before(body, file, offset) and is_compiled_with(body, at, file, offset)):
+            if not (comes_before(body, file, offset) and is_compiled_with(body, at, file, offset)):
                 is_any_missing |= file is includes.main
             elif spelling is None:
                 return True
@@ -145,5 +145,5 @@ def _branches_relied_on(body: Body) -> set[Branch]:
     }
 
 
-def _comes_before(body: Body, file: SourceFile, offset: int) -> bool:
+def comes_before(body: Body, file: SourceFile, offset: int) -> bool:
     return file.path != body.path or offset < body.span.end

@@ -17,10 +17,12 @@ _MAX_DEPTH = 3
 
 def life_in(project: Index | None, body: Body, name: Node, is_table: bool = False) -> Life:
     """A local's life, in which a loan to such a helper counts as a read."""
-    life = life_of(body, name, is_table)
+    # Answers are remembered by their arguments, so these are those of the other callers.
+    life = life_of(body, name, True) if is_table else life_of(body, name)
     if project is None or life.escaped is None:
         return life
-    return life_of(body, name, is_table, _harmless_loans(project, body, name, is_table))
+    harmless = _harmless_loans(project, body, name, is_table)
+    return life_of(body, name, is_table, harmless) if harmless else life
 
 
 @remembered

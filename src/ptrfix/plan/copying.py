@@ -293,7 +293,9 @@ def _cells(view: View, node: Node) -> Iterator[Cell]:
         elif not all(_lasts(view, each) for each in (receiver, *syntax.arguments(node)) if each):
             yield EXISTENCE
     elif (cell := cell_of(view, node)) is not None and cell.storage is not Storage.LOCAL:
-        is_object = calls.is_object(view, cell.held) and calls.is_steady(view, cell.held)
+        is_object = (
+            cell.held is not None and not cell.held.pointers and calls.is_steady(view, cell.held)
+        )
         is_object &= cell.storage is not Storage.MEMORY or syntax.compact(node) == "*this"
         is_fixed = is_object or cell.owner in habits.constants or _is_constant(view, node)
         yield from [] if is_fixed else [cell]

@@ -138,10 +138,10 @@ def _in_parameters(
 
 def _as_parameter(passed: Mapping[str, str], word: re.Match[str]) -> str:
     """Beside an operator it gets parentheses, since a later use may pass an operation."""
-    before, after = word.string[: word.start()], word.string[word.end() :]
-    is_operand = after.startswith(" ") or (before.endswith(" ") and not before.endswith(", "))
     if word[0] not in passed:
         return word[0]
+    before, after = word.string[: word.start()], word.string[word.end() :]
+    is_operand = after.startswith(" ") or (before.endswith(" ") and not before.endswith(", "))
     return f"({passed[word[0]]})" if is_operand else passed[word[0]]
 
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.declared import is_name_declared
+from ptrfix.cpp.declared import comes_before, is_name_declared
 from ptrfix.cpp.enums import enumerating, local_enumerators, may_be_in_sight
 from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
 from ptrfix.cpp.inference import resolve_at
@@ -69,8 +69,7 @@ def _has_size(old: _Spot, new: _Spot) -> bool:
     if meant.pointers or old.body.view.symbols.definition(meant.name) is None:
         return True  # no class of the project's
     defined = new.body.view.symbols.definition(meant.name)
-    is_own = defined is not None and defined[0].path == new.body.path
-    return defined is not None and not (is_own and defined[1].start > new.body.span.start)
+    return defined is not None and comes_before(new.body, defined[0], defined[1].start)
 
 
 def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.calls import is_object, is_smart_pointer
 from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.inference import behind_arrow
@@ -32,8 +33,9 @@ def equations(outside: Code, inside: Code) -> dict[str, Code]:
 
 def _is_local_array(code: Code) -> bool:
     only = code.parts[0] if len(code.parts) == 1 else None
-    name = only.cell.declared if isinstance(only, Local) else None
-    return name is not None and name.parent is not None and name.parent.type == "array_declarator"
+    if not isinstance(only, Local) or only.cell.declared is None:
+        return False
+    return is_array(only.body.view, only.cell.declared)
 
 
 def _reading_memory(pointer: Code) -> Code:
