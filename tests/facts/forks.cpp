@@ -137,3 +137,11 @@ void f(IRBuilder<> &B, Value *P, Value *Q, Value *R, Type *T) {
   if (Had == T->getPointerTo())
     B.CreateLoad(Q); // open:
 }
+
+// case: a-saved-type-whose-downcast-fails
+void f(IRBuilder<> &B, Value *P, Value *R, Type *T) {
+  auto *Lanes = dyn_cast<VectorType>(P->getType());
+  if (Lanes != nullptr)
+    P = B.CreateBitCast(R, T->getPointerTo());
+  B.CreateLoad(P); // open:
+}

@@ -114,7 +114,9 @@ def _is_copied_as_base(project: Index, name: str) -> bool:
     """By a constructor's `: Base(other)`."""
     listed = re.compile(rb"[:,]\s*(?:\w+::)*%s\s*[({]" % re.escape(name.encode()))
     for place in places_using(project, name):
-        for body in bodies_matching(project, place, listed) or ():
+        if (bodies := bodies_matching(project, place, listed)) is None:
+            return True
+        for body in bodies:
             made = (e for e in body.graph.nodes if e and e.type == "field_initializer")
             if any(_copies(body.view, each, name) for each in made):
                 return True

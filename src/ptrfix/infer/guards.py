@@ -8,7 +8,7 @@ from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.cells import EXISTENCE
 from ptrfix.cpp.changes import changes_of, life_of, may_write_anything, step_of
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.inference import type_of, type_of_local
 from ptrfix.infer.origins import under_cast
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Value
 from ptrfix.infer.variables import is_alias, is_never_written
@@ -92,4 +92,8 @@ def _unless_saved(operand: Value, pointer: Node, step: int) -> Node:
         return node
     if scopes.lambdas_between(body.view, local.node, node):
         return node
-    return (under_cast(operand.at(first)) or operand.at(first)).node
+    # A downcast to any other class gives null for a pointer's type, and then tells nothing of it.
+    symbols = body.view.symbols
+    is_kept = symbols.is_a(type_of(body.view, first), symbols.library.lists["pointer-type"])
+    uncast = under_cast(operand.at(first)) if is_kept else None
+    return uncast.node if uncast else first
