@@ -190,52 +190,6 @@ def test_the_patch_does_not_depend_on_jobs_or_order(project):
     assert one == other != b""
 
 
-@pytest.mark.parametrize(
-    ("uses", "definition", "use"),
-    [
-        ("GET(Byte); GET(Byte);", "GET(P) B.CreateLoad(B.getInt8Ty(), P, true, Name)", "GET(Byte)"),
-        ("GET(Byte); GET(Word);", "GET(elem_type, P) B.CreateLoad(elem_type, P,", "GET(T, Word)"),
-        ("GET(Byte); GET(other());", "GET(P) B.CreateLoad(P, true, Name)", "GET(Byte)"),
-    ],
-)
-def test_a_site_in_a_macro_is_typed_by_all_its_uses(tree, uses, definition, use):
-    tree.write(
-        "a.cpp",
-        f"""#include "llvm/IR/IRBuilder.h"
-#define GET(P) B.CreateLoad(P, true, Name)
-void f(llvm::IRBuilder<> &B, llvm::Value *R, llvm::Type *T, const char *Name) {{
-  llvm::Value *Byte = B.CreateAlloca(B.getInt8Ty()), *Word = B.CreateBitCast(R, T->getPointerTo());
-  {uses}
-  keep(Word);
-}}
-""",
-    )
-    finished = tree.ptrfix("apply")
-    assert definition in tree.read("a.cpp").decode()
-    assert use in tree.read("a.cpp").decode()
-    assert finished.returncode == ("other" in uses)
-
-
-@pytest.mark.parametrize(
-    "pointer", ["llvm::PointerType::getUnqual(Gen.getDoubleTy())", "Real->getPointerTo()"]
-)
-def test_no_typed_pointer_type_is_copied_into_a_macro(tree, pointer):
-    tree.write(
-        "a.cpp",
-        f"""#include "llvm/IR/IRBuilder.h"
-#define GET(P) Gen.CreateLoad(P, true, "x")
-struct Emitter {{
-  llvm::IRBuilder<> &Gen;
-  llvm::Type *const Real;
-  void emit() {{ GET(Gen.CreateAlloca(llvm::ArrayType::get({pointer}, 2))); }}
-}};
-""",
-    )
-    assert tree.ptrfix("apply").returncode == 0
-    loaded = "llvm::ArrayType::get(llvm::PointerType::get(Gen.getContext(), 0), 2)"
-    assert f'GET(P) Gen.CreateLoad({loaded}, P, true, "x")' in tree.read("a.cpp").decode()
-
-
 def test_the_largest_cause_comes_first_and_its_line_can_be_pasted(tree):
     tree.write("a.cpp", FRAME)
     lines = tree.ptrfix("check").stdout.decode().splitlines()

@@ -130,8 +130,14 @@ def through_load_macro(block):
         block.program.macros.append(f"#define {name}(from) {block.spell('load', '(from)')}")
         return name
 
+    def wrap():
+        outer = f"READ_{block.program.name('m')}"
+        block.program.macros.append(f"#define {outer}(source) ({name}(source))")
+        return outer
+
     name = block.program.once(("load macro", block.is_method), define)
-    load_each(block, lambda pointer: f"{name}({pointer})")
+    used = block.program.once(("macro around", name), wrap) if block.program.chance(0.4) else name
+    load_each(block, lambda pointer: f"{used}({pointer})")
 
 
 def shim(block, stem, parameters, emitted):

@@ -35,12 +35,22 @@ class Definition(NamedTuple):
     is_variadic: bool
     body: Span | None  # None for an `#undef`
 
+    @property
+    def name(self) -> str:
+        return self.file.masked[slice(*self.head)].partition(b"(")[0].decode()
+
 
 class Token(NamedTuple):
     text: bytes  # masked
     file: SourceFile | None = None  # None if expansion made it
     offset: int = 0
     hidden: frozenset[bytes] = frozenset()  # the macros that it came out of
+    use: "Use | None" = None  # if it is written in a macro's body
+
+
+class Use(NamedTuple):
+    macro: Definition
+    name: Token
 
 
 class Stretch(NamedTuple):
@@ -50,6 +60,7 @@ class Stretch(NamedTuple):
     length: int
     file: SourceFile | None
     offset: int
+    use: Use | None
 
 
 class Invocation(NamedTuple):
@@ -67,8 +78,14 @@ class Expansion:
     unexpanded: frozenset[bytes]
 
     def origin(self, offset: int) -> tuple[SourceFile | None, int]:
-        stretch = self.stretches[bisect_right(self.stretches, offset, key=_start) - 1]
+        stretch = self._stretch_at(offset)
         return stretch.file, stretch.offset + offset - stretch.start
+
+    def use_at(self, offset: int) -> Use | None:
+        return self._stretch_at(offset).use
+
+    def _stretch_at(self, offset: int) -> Stretch:
+        return self.stretches[bisect_right(self.stretches, offset, key=_start) - 1]
 
     def copies(self, path: str, offset: int) -> list[int]:
         """Where a byte of a file went. A macro may drop or repeat its argument."""
@@ -230,16 +247,19 @@ class Expander:
         hidden = name.hidden | {name.text}
         bodies = [
             [
-                Token(text, file, offset, inner | hidden if inner else hidden)
-                for text, file, offset, inner in self._substituted(each, arguments, at, in_body)
+                Token(text, file, offset, inner | hidden if inner else hidden, use)
+                for text, file, offset, inner, use in self._substituted(
+                    Use(each, name), arguments, at, in_body
+                )
             ]
             for each in definitions
         ]
         return bodies[0] if is_certain else _any_of(bodies)
 
     def _substituted(
-        self, definition: Definition, arguments: list[list[Token]], at: int, in_body: bool
+        self, use: Use, arguments: list[list[Token]], at: int, in_body: bool
     ) -> list[Token]:
+        definition = use.macro
         names = definition.parameters or ()
         bound = dict(zip(names, [*arguments, *([] for _ in names)], strict=False))
         if definition.is_variadic and names:
@@ -255,7 +275,7 @@ class Expander:
             if before == b"#":
                 tokens = [Token(UNKNOWN_STRING)]
             elif token.text not in bound:
-                tokens = [token]
+                tokens = [Token(*token[:4], use)]
             elif b"##" in (before, after):
                 tokens = bound[token.text]
             else:
@@ -385,7 +405,7 @@ class _Text:
         return Expansion(source, code, self._stretches, self._invocations, left)
 
     def _add(self, token: Token) -> None:
-        text, file, offset, _ = token
-        self._stretches.append(Stretch(len(self._code), len(text), file, offset))
+        text, file, offset, _, use = token
+        self._stretches.append(Stretch(len(self._code), len(text), file, offset, use))
         self._code += text
         self._source += file.source[offset : offset + len(text)] if file else text

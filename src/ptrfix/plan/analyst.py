@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -9,6 +10,7 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body, Unit, macro_body
 from ptrfix.cpp.configurations import bodies_at, is_taken
+from ptrfix.cpp.expansion import Definition
 from ptrfix.cpp.inference import class_of
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType
@@ -25,7 +27,7 @@ from ptrfix.plan import blame, macro_uses
 from ptrfix.plan.additions import declares_all
 from ptrfix.plan.clues import clues_of
 from ptrfix.plan.code import Added, Code, Local
-from ptrfix.plan.macro_uses import Macro
+from ptrfix.plan.macro_texts import Copy, Option, common_texts, new_parameter
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.placing import Place, Text, as_text, written_at
 from ptrfix.plan.roles import role_at
@@ -47,7 +49,7 @@ class Site(NamedTuple):
 class Uses(NamedTuple):
     """What a site in a macro's body becomes where the macro is used."""
 
-    macro: Macro
+    macro: Definition
     sites: list[Site]
     are_all: bool  # in no use is it something else
 
@@ -139,24 +141,34 @@ class Analyst:
         self, written: templates.Term, uses: Uses, effort: Effort
     ) -> Iterator[Answer]:
         """The ways to write a property in the macro's body that are right in every use."""
-        options = [
-            {
-                as_text(each.text, site.value.body): each.needs
-                for each in self._answers(written, site, effort).values()
-                # In the body, no later pass could tell an operand's type and respell an old form.
-                if each.is_postfix and not (each.is_once or each.has_old_form)
-            }
-            for site in uses.sites
-        ]
-        values = [each.value for each in uses.sites]
-        found = list(macro_uses.common_texts(uses.macro, values, options))
+        copies = list(takewhile(lambda each: each.texts, self._copies(written, uses, effort)))
+        if len(copies) < len(uses.sites):
+            return
+        found: list[Option | Cause] = [*common_texts(copies)]
         if effort is Effort.THREADED and not found:
-            found += filter(
-                None, [macro_uses.new_parameter(self._project(), uses.macro, values, options)]
-            )
-        for text, needs in found:
+            found.append(new_parameter(self._project(), uses.macro, copies))
+        for text, needs in (each for each in found if isinstance(each, Option)):
             if (agreed := merged(needs)) is not None:
                 yield Answer([text], None, True, False, frozenset(), tuple(agreed))
+
+    def cause_in_macro(self, written: templates.Term, uses: Uses) -> Cause | None:
+        """That of the first use which has no answer, or else what stops a new parameter."""
+        copies = []
+        for site, copy in zip(
+            uses.sites, self._copies(written, uses, Effort.THREADED), strict=True
+        ):
+            if not copy.texts:
+                return self.cause(written, [site])
+            copies.append(copy)
+        found = new_parameter(self._project(), uses.macro, copies)
+        return found if isinstance(found, Cause) else None
+
+    def _copies(self, written: templates.Term, uses: Uses, effort: Effort) -> Iterator[Copy]:
+        for site in uses.sites:
+            answers = self._answers(written, site, effort).values()
+            # In the body, no later pass could tell an operand's type and respell an old form.
+            plain = (e for e in answers if e.is_postfix and not (e.is_once or e.has_old_form))
+            yield Copy(site.value, [(each.text, each.needs) for each in plain])
 
     def only_computes(self, view: View, node: Node) -> bool:
         return computation_of(self._project(), self._plain_body(view), node) is not None

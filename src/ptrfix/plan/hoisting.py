@@ -60,7 +60,7 @@ def _in_local(adder: Adder, code: Code) -> Code | None:
     else:
         name = name_for(body, node, _sole_variable(body, statement), identity)
     declared = in_local_style(view, exact or adder.type_name, node)
-    slot, text = f"hoisted {span.start}", one_line(body, span, keeps_comments=True)
+    slot, text = f"hoisted {span.start}", one_line(body.unit.file, span, keeps_comments=True)
     if "//" in text:
         text = body.unit.file.source[slice(*span)].decode(errors="surrogateescape")
     is_moved = can_move(adder, Value(body, node), statement)

@@ -11,6 +11,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.completeness import is_defined
 from ptrfix.cpp.declared import is_member_declared
 from ptrfix.cpp.expansion import visible_definitions
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.homes import home_of
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import behind_arrow
@@ -67,11 +68,13 @@ def written_at(code: Code, place: Place) -> Text | None:
 
 
 def as_text(text: Text, body: Body) -> str:
-    return "".join(each if isinstance(each, str) else one_line(body, each) for each in text)
+    return "".join(
+        each if isinstance(each, str) else one_line(body.unit.file, each) for each in text
+    )
 
 
-def one_line(body: Body, span: Span, *, keeps_comments: bool = False) -> str:
-    text = body.unit.file.source[slice(*span)]
+def one_line(file: SourceFile, span: Span, *, keeps_comments: bool = False) -> str:
+    text = file.source[slice(*span)]
     for start, end in () if keeps_comments else reversed(list(lexing.comments(text))):
         text = text[:start] + text[end:]
     joined = _LINE_BREAK.sub(lambda gap: gap[1] or b" ", text)

@@ -53,7 +53,7 @@ def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:
         if defined and span and is_partner and is_pure(view, access):
             declared = rb"\b(?:%s)\s+(\w+)\s*;" % "|".join(role.spelled).encode()
             for member in re.findall(declared, defined[0].outline.surface(defined[1])):
-                yield one_line(body, span) + syntax.operator(access) + member.decode()
+                yield one_line(body.unit.file, span) + syntax.operator(access) + member.decode()
 
 
 def _parameters(role: Role, body: Body, node: Node) -> Iterator[str]:

@@ -176,7 +176,11 @@ def _repeated(scene: Scene, occurrences: list[Node]) -> Thing | None:
     ):
         return None
     span = body.written(node)
-    text = one_line(body, span) if span else _LOOSE.sub("", " ".join(syntax.text(node).split()))
+    text = (
+        one_line(body.unit.file, span)
+        if span
+        else _LOOSE.sub("", " ".join(syntax.text(node).split()))
+    )
     thing = scene.thing(text, declared, is_alive=True)
     read = (each for each in parts if not _is_only_a_name(each))
     changing = (each for each in read if not _names_an_object(scene, type_of(view, each)))

@@ -192,7 +192,7 @@ def _snippet(answer: Answer, question: Question, *, is_current: bool) -> Snippet
         elif answer.is_once:
             return None
         else:
-            pieces.append(one_line(question.originals[0].value.body, each))
+            pieces.append(one_line(question.analyst.unit.file, each))
     only = pieces[0] if len(pieces) == 1 else None
     node = view.node_at(*only) if isinstance(only, Span) else None
     prefix = None if answer.is_postfix else ("(", *pieces, ")->")

@@ -40,13 +40,19 @@ def cause_for(verdict: Verdict) -> Cause | None:
         return None
     text = "its type is known only in ways that cannot be written here"
     try:
-        causes = (question.analyst.cause(each, _sites(question)) for each in _asked(verdict))
+        causes = (_cause_of(each, question) for each in _asked(verdict))
         if cause := next(filter(None, causes), None):
             return cause
     except TooInvolvedError:
         text = "its trail has too many branches to follow"
     site = next(iter(question.originals), None)
     return cause_at(site.value, text) if site else None
+
+
+def _cause_of(term: Term, question: Question) -> Cause | None:
+    if question.uses:
+        return question.analyst.cause_in_macro(term, question.uses)
+    return question.analyst.cause(term, question.originals)
 
 
 def _sites(question: Question) -> list[Site]:

@@ -1,0 +1,197 @@
+"""One text for a macro's body that is right in every use, if need be by a new parameter."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ptrfix.cpp import lexing, scopes
+from ptrfix.cpp.expansion import Definition, Use, definitions_in
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import Span
+from ptrfix.index.project import Index
+from ptrfix.infer.terms import Cause, Value
+from ptrfix.plan.macro_uses import invocation_at, macro_at, uses_behind
+from ptrfix.plan.needs import PLACEHOLDER, Insertion, Need, placeholder
+from ptrfix.plan.placing import Text, as_text, one_line
+
+_WORD = re.compile(r"\w+")
+_VARIABLE = re.compile(r"(?<![\w.>:])[A-Za-z_]\w*")
+_PARENTHESISED = re.compile(r"\([^()]*\)")
+
+
+class Option(NamedTuple):
+    text: str
+    needs: Sequence[Need]
+
+
+class Copy(NamedTuple):
+    """The site in one use of its macro."""
+
+    site: Value
+    texts: Sequence[tuple[Text, Sequence[Need]]]  # each that is right there, in the function
+    depth: int = 0  # of the macro that is looked at: 0 for the site's, 1 for its user's
+
+    @property
+    def uses(self) -> list[Use]:
+        return uses_behind(self.site.body, self.site.node)[self.depth :]
+
+    @property
+    def outer(self) -> "Copy":
+        return self._replace(depth=self.depth + 1)
+
+
+def common_texts(copies: Sequence[Copy]) -> Iterator[Option]:
+    """What expands, at each use, to a text that is right there."""
+    first, *others = (
+        {option.text: option.needs for option in _options(each) if _is_hygienic(each, option.text)}
+        for each in copies
+    )
+    for text in first:
+        if all(text in each for each in others):
+            yield Option(text, [need for each in (first, *others) for need in each[text]])
+
+
+def new_parameter(
+    project: Index, macro: Definition, copies: Sequence[Copy], inner: Sequence[Definition] = ()
+) -> Option | Cause:
+    """A first parameter, and an argument for it in every use. `inner` wait for this one."""
+    if obstacle := _obstacle(project, macro, inner):
+        return _cause(macro, obstacle, macro.file, macro.head.start)
+    by_place: dict[tuple[SourceFile | None, int], list[Copy]] = {}
+    for copy in copies:
+        _, used = copy.uses[0]
+        by_place.setdefault((used.file, used.offset), []).append(copy.outer)
+    arguments: dict[tuple[str, int], Option] = {}
+    for file, offset in _mentions(project, macro):
+        if (invocation := invocation_at(file, offset)) is None:
+            return _cause(macro, "is named here without arguments", file, offset)
+        user, here = macro_at(file, offset), by_place.pop((file, offset), [])
+        argument = _first_argument(here) or (
+            new_parameter(project, user, here, [*inner, macro])
+            if user
+            else _cause(macro, "has a use here that cannot supply one", file, offset)
+        )
+        if isinstance(argument, Cause):
+            return argument
+        arguments[file.path, invocation.opening] = argument
+    if by_place:
+        return _cause(macro, "has a use whose name is pasted", macro.file, macro.head.start)
+    # Sites whose arguments are the same in every use share the parameter.
+    slot = repr([(at, each.text) for at, each in arguments.items()] or [e.name for e in inner])
+    name, comma = placeholder("elem_type", slot), ", " * bool(macro.parameters)
+    arguments[macro.file.path, macro.head.start + len(macro.name) + 1] = Option(name, ())
+    needs = [need for each in arguments.values() for need in each.needs]
+    for (path, at), each in arguments.items():
+        needs.append(Need(path, at, slot, (Insertion(at, at, each.text + comma),)))
+    return Option(name, needs)
+
+
+def _obstacle(project: Index, macro: Definition, inner: Sequence[Definition]) -> str | None:
+    files = project.mentioning(macro.name)
+    namesakes = (each for one in files for each in definitions_in(one).get(macro.name.encode(), ()))
+    if sum(each.body is not None for each in namesakes) > 1:
+        return "is defined more than once"
+    if macro.parameters is None:
+        return "takes no arguments"
+    return "uses itself" if macro in inner else project.exposure(macro.name, macro.file.path)
+
+
+def _cause(macro: Definition, obstacle: str, file: SourceFile, offset: int) -> Cause:
+    return Cause(f"the macro `{macro.name}` needs a type parameter, but {obstacle}", file, offset)
+
+
+def _mentions(project: Index, macro: Definition) -> Iterator[tuple[SourceFile, int]]:
+    """Those that may be expanded, unlike the name after `#undef` or `#ifdef`."""
+    for file in project.mentioning(macro.name):
+        for offset in lexing.word_offsets(file.masked, macro.name.encode()):
+            if file.directive_at(offset) is None or macro_at(file, offset):
+                yield file, offset
+
+
+def _first_argument(copies: Sequence[Copy]) -> Option | None:
+    """For one place, which a build or another macro may expand several times."""
+    texts = common_texts(copies) if copies else ()
+    return next((each for each in texts if "," not in _outside_parentheses(each.text)), None)
+
+
+def _options(copy: Copy) -> Iterator[Option]:
+    """Each text as it must be spelled at the copy's depth."""
+    uses, body = copy.uses, copy.site.body
+    plain = [Option(as_text(text, body), needs) for text, needs in copy.texts]
+    if not uses:
+        yield from plain
+        return
+    own, outer = _parameters(uses[0]), _parameters(uses[1]) if len(uses) > 1 else []
+    given = _given(uses[0])
+    passed = {one_line(uses[0].name.file or body.unit.file, at): given[at] for at in given}
+    if len(uses) > 1:
+        around = list(_options(copy.outer))
+    else:
+        # The text alone would not show that a number came from an argument.
+        marks = {span: f"_argument{span.start}" for span in given}
+        passed |= {marks[span]: name for span, name in given.items()}
+        around = [
+            Option(as_text([marks.get(e, e) if isinstance(e, Span) else e for e in text], body), n)
+            for text, n in copy.texts
+        ]
+    for text, needs in around:
+        if text in passed:
+            yield Option(passed[text], needs)
+        elif _names_none(
+            _VARIABLE.sub(lambda e: "" if e[0] in passed else e[0], text), own + outer
+        ):
+            is_literal = '"' in text or "'" in text
+            yield from [] if is_literal else [Option(_with_parameters(passed, text), needs)]
+    yield from (each for each in plain if _names_none(each.text, own))
+
+
+def _parameters(use: Use) -> list[str]:
+    return [each.decode() for each in use.macro.parameters or ()]
+
+
+def _given(use: Use) -> dict[Span, str]:
+    """The parameter for each argument, if the text shows that."""
+    file, names = use.name.file, _parameters(use)
+    invocation = invocation_at(file, use.name.offset) if file else None
+    is_spread = use.macro.is_variadic or (use.name.use and use.name.use.macro.is_variadic)
+    if invocation is None or is_spread or len(invocation.arguments) != len(names):
+        return {}
+    return dict(zip(invocation.arguments, names, strict=True))
+
+
+def _names_none(text: str, names: Sequence[str]) -> bool:
+    return set(_WORD.findall(text)).isdisjoint(names)
+
+
+def _with_parameters(passed: Mapping[str, str], text: str) -> str:
+    return _VARIABLE.sub(partial(_as_parameter, passed), text)
+
+
+def _as_parameter(passed: Mapping[str, str], word: re.Match[str]) -> str:
+    """Beside an operator it gets parentheses, since a later use may pass an operation."""
+    if word[0] not in passed:
+        return word[0]
+    before, after = word.string[: word.start()], word.string[word.end() :]
+    is_operand = after.startswith(" ") or (before.endswith(" ") and not before.endswith(", "))
+    return f"({passed[word[0]]})" if is_operand else passed[word[0]]
+
+
+def _is_hygienic(copy: Copy, text: str) -> bool:
+    """The function that uses a macro knows nothing of the locals that its body comes to name."""
+    site = copy.site
+    if not copy.uses:
+        return True
+    others = set(_WORD.findall(text))
+    for use in uses_behind(site.body, site.node)[: copy.depth + 1]:
+        file, start, _, _, _, body = use.macro
+        named = set(_WORD.findall(file.masked[start : body.end if body else 0].decode("latin-1")))
+        others -= named if use == copy.uses[0] else named.difference(_parameters(use))
+    is_local = any(scopes.find_local(site.body.view, each, site.node) for each in others)
+    return not (is_local or PLACEHOLDER.search(text))
+
+
+def _outside_parentheses(text: str) -> str:
+    while (shorter := _PARENTHESISED.sub("", text)) != text:
+        text = shorter
+    return text

@@ -1,0 +1,143 @@
+"""A site in a macro's body gets one text that is right in all the macro's uses."""
+
+import pytest
+
+GET = "#define GET(P) B.CreateLoad(P)\n"
+BOTH = "GET(Byte); GET(Word);"
+
+
+def write(tree, macros, uses, after=""):
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+{macros}
+void f(llvm::IRBuilder<> &B, llvm::Value *R, llvm::Type *T) {{
+  llvm::Value *Byte = B.CreateAlloca(B.getInt8Ty()), *Word = B.CreateBitCast(R, T->getPointerTo());
+  {uses}
+}}
+{after}
+""",
+    )
+
+
+def migrated(tree, *parts):
+    write(tree, *parts)
+    assert tree.ptrfix("apply").returncode == 0
+    return " ".join(tree.read("a.cpp").decode().split())
+
+
+@pytest.mark.parametrize(
+    ("uses", "definition", "use"),
+    [
+        ("GET(Byte); GET(Byte);", "GET(P) B.CreateLoad(B.getInt8Ty(), P, true, Name)", "GET(Byte)"),
+        ("GET(Byte); GET(Word);", "GET(elem_type, P) B.CreateLoad(elem_type, P,", "GET(T, Word)"),
+        ("GET(Byte); GET(other());", "GET(P) B.CreateLoad(P, true, Name)", "GET(Byte)"),
+    ],
+)
+def test_a_site_in_a_macro_is_typed_by_all_its_uses(tree, uses, definition, use):
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+#define GET(P) B.CreateLoad(P, true, Name)
+void f(llvm::IRBuilder<> &B, llvm::Value *R, llvm::Type *T, const char *Name) {{
+  llvm::Value *Byte = B.CreateAlloca(B.getInt8Ty()), *Word = B.CreateBitCast(R, T->getPointerTo());
+  {uses}
+  keep(Word);
+}}
+""",
+    )
+    finished = tree.ptrfix("apply")
+    assert definition in tree.read("a.cpp").decode()
+    assert use in tree.read("a.cpp").decode()
+    assert finished.returncode == ("other" in uses)
+
+
+@pytest.mark.parametrize(
+    "pointer", ["llvm::PointerType::getUnqual(Gen.getDoubleTy())", "Real->getPointerTo()"]
+)
+def test_no_typed_pointer_type_is_copied_into_a_macro(tree, pointer):
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+#define GET(P) Gen.CreateLoad(P, true, "x")
+struct Emitter {{
+  llvm::IRBuilder<> &Gen;
+  llvm::Type *const Real;
+  void emit() {{ GET(Gen.CreateAlloca(llvm::ArrayType::get({pointer}, 2))); }}
+}};
+""",
+    )
+    assert tree.ptrfix("apply").returncode == 0
+    loaded = "llvm::ArrayType::get(llvm::PointerType::get(Gen.getContext(), 0), 2)"
+    assert f'GET(P) Gen.CreateLoad({loaded}, P, true, "x")' in tree.read("a.cpp").decode()
+
+
+@pytest.mark.parametrize("after", ["#undef GET", "#ifndef GET\n#error\n#endif"])
+def test_a_directive_that_names_the_macro_is_no_use_of_it(tree, after):
+    assert "GET(B.getInt8Ty(), Byte); GET(T, Word);" in migrated(tree, GET, BOTH, after)
+
+
+def test_a_use_in_the_argument_of_another_macro_gets_its_type(tree):
+    text = migrated(
+        tree, GET + "#define TWICE(X) B.CreateAdd(X, X)", "TWICE(GET(Byte)); GET(Word);"
+    )
+    assert "TWICE(GET(B.getInt8Ty(), Byte)); GET(T, Word);" in text
+
+
+@pytest.mark.parametrize(
+    ("uses", "wrapper", "migrated_uses"),
+    [
+        ("NOT(Byte); GET(Word);", "NOT(Q) B.CreateNot(GET(B.getInt8Ty(), Q))", "NOT(Byte);"),
+        (
+            "NOT(Byte); NOT(Word);",
+            "NOT(elem_type, Q) B.CreateNot(GET(elem_type, Q))",
+            "NOT(T, Word)",
+        ),
+        (BOTH, "NOT(elem_type, Q) B.CreateNot(GET(elem_type, Q))", "GET(T, Word)"),
+    ],
+)
+def test_a_macro_that_uses_it_supplies_the_type_or_passes_it_on(tree, uses, wrapper, migrated_uses):
+    text = migrated(tree, GET + "#define NOT(Q) B.CreateNot(GET(Q))", uses)
+    assert f"GET(elem_type, P) B.CreateLoad(elem_type, P) #define {wrapper}" in text
+    assert migrated_uses in text
+
+
+def test_an_outer_macros_parameter_is_not_named_in_an_inner_one(tree):
+    macros = GET + "#define AS(Ty, Q) GET(B.CreateBitCast(Q, Ty->getPointerTo()))"
+    text = migrated(tree, macros, "AS(T, R); keep(Byte, Word);")
+    assert "GET(elem_type, P) B.CreateLoad(elem_type, P) #define AS(Ty, Q) GET(Ty, " in text
+
+
+@pytest.mark.parametrize("uses", ["GET(8, 8);", "GET(8, 32); GET(32, 32);"])
+def test_a_number_is_named_by_the_parameter_that_it_came_from(tree, uses):
+    cast = "B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo())"
+    macro = f"#define GET(Bits, Wide) B.CreateZExt(B.CreateLoad({cast}), B.getIntNTy(Wide))"
+    assert "B.CreateLoad(B.getIntNTy(Bits), " in migrated(tree, macro, uses)
+
+
+@pytest.mark.parametrize(
+    ("macros", "uses", "cause"),
+    [
+        ("", "GET(Byte); GET(other());", "nothing is known about the result of `other`"),
+        (
+            "#define LAST GET(Word)",
+            "GET(Byte); LAST;",
+            "`LAST` needs a type parameter, but takes no",
+        ),
+        ("#define WITH(F, P) F(P)", "GET(Byte); WITH(GET, Word);", "named here without arguments"),
+        ("#define ANY(F) F##ET(Word)", "GET(Byte); ANY(G);", "has a use whose name is pasted"),
+        ("#define DROP(X)", BOTH + " DROP(GET(R));", "has a use here that cannot supply one"),
+    ],
+)
+def test_a_macro_that_cannot_get_its_type_stays_and_names_the_cause(tree, macros, uses, cause):
+    write(tree, GET + macros, uses)
+    before = tree.read("a.cpp")
+    assert cause in tree.ptrfix("apply").stderr.decode()
+    assert tree.read("a.cpp") == before
+
+
+def test_a_public_macro_hides_the_uses_of_one_that_it_wraps(tree):
+    tree.write("ptrfix.toml", 'public = ["NOT"]')
+    write(tree, GET + "#define NOT(Q) B.CreateNot(GET(Q))", "NOT(Byte);")
+    tree.ptrfix("apply")
+    assert GET in tree.read("a.cpp").decode()
