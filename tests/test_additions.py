@@ -450,3 +450,42 @@ def test_no_name_from_a_cycle_is_left_undeclared(tree):
     )
     assert "B.CreateLoad(T, Q);" in text
     assert all(f"Type *{each} " in text for each in re.findall(r"\b(?:Cur|Prev)Ty\d*", text))
+
+
+@pytest.mark.parametrize(
+    ("test", "pointee"),
+    [("Current", "Current->Ty"), ("Item", "ArrayType::get(Item, 2)")],
+)
+def test_a_global_is_not_relied_on_outside_its_test(tree, test, pointee):
+    text = migrated(
+        tree,
+        f"""{BUILDER}struct Var {{ Type *Ty; }} *Current;
+Type *Item;
+Value *get(IRBuilder<> &B, Value *P) {{ return P ? B.CreateLoad(P) : nullptr; }}
+void f(IRBuilder<> &B, Value *R) {{
+  Value *Q = nullptr;
+  if ({test}) Q = B.CreateBitCast(R, {pointee}->getPointerTo());
+  get(B, Q);
+  get(B, B.CreateBitCast(R, B.getInt8PtrTy()));
+}}
+""",
+    )
+    assert f"QTy = {pointee};" in text
+    assert "get(B, QTy, Q);" in text
+
+
+def test_a_type_that_an_if_declares_is_not_named_after_it(tree):
+    text = migrated(
+        tree,
+        f"""{BUILDER}Type *pick();
+void f(IRBuilder<> &B, Value *R, Type *T) {{
+  Value *P = B.CreateBitCast(R, B.getInt8PtrTy());
+  if (T) {{
+    if (Type *T = pick(); !(P = B.CreateBitCast(R, T->getPointerTo())))
+      return;
+  }}
+  B.CreateLoad(P);
+}}
+""",
+    )
+    assert text.index("PTy = T") < text.index("return;")

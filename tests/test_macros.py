@@ -118,7 +118,7 @@ def test_a_number_is_named_by_the_parameter_that_it_came_from(tree, uses):
 @pytest.mark.parametrize(
     ("macros", "uses", "cause"),
     [
-        ("", "GET(Byte); GET(other());", "nothing is known about the result of `other`"),
+        ("", BOTH + " GET(other());", "nothing is known about the result of `other`"),
         (
             "#define LAST GET(Word)",
             "GET(Byte); LAST;",

@@ -604,3 +604,41 @@ Value *a(IRBuilder<> &B, Value *R) { return get(B, B.CreateBitCast(R, B.getInt8P
 #include "more.def"
 // file: more.def
 Value *b(IRBuilder<> &B, Value *R) { return get(B, R); }
+
+// case: a-function-that-is-a-macro-in-other-builds
+#ifndef NDEBUG
+void trace(IRBuilder<> &B, Value *P) { B.CreateLoad(P); } // open: shares its name with a macro
+void traceByte(IRBuilder<> &B, Value *R) { trace(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
+#else
+#define trace(B, P) ((void)0)
+#endif
+void f(IRBuilder<> &B, Value *R, Type *T) { trace(B, B.CreateBitCast(R, T->getPointerTo())); }
+
+// case: a-global-that-is-a-macro-in-other-builds
+#ifdef ONE_THREAD
+Value *Top;
+void start(IRBuilder<> &B, Value *R) { Top = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void read(IRBuilder<> &B) { B.CreateLoad(Top); } // open:
+#else
+#define Top (state()->top)
+#endif
+void f(IRBuilder<> &B, Value *R, Type *T) { Top = B.CreateBitCast(R, T->getPointerTo()); }
+
+// case: a-lambda-that-differs-between-builds
+void f(IRBuilder<> &B, Value *R, Type *T) {
+#ifdef EAGER
+  auto get = [&](Value *P) { return B.CreateLoad(P); }; // open: may be another lambda in other builds
+#else
+  auto get = [&](Value *P) { return P; };
+#endif
+  get(B.CreateBitCast(R, B.getInt8PtrTy()));
+  get(B.CreateBitCast(R, T->getPointerTo()));
+}
+
+// case: a-variadic-overload
+Value *get(IRBuilder<> &B, Type *T, ...);
+Value *get(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // open: has an overload
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *Byte = B.CreateBitCast(R, B.getInt8PtrTy()), *Word = B.CreateBitCast(R, T->getPointerTo());
+  get(B, Byte), get(B, Word);
+}

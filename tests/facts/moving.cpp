@@ -260,3 +260,10 @@ void f(IRBuilder<> &B, char Small, unsigned Same, Value *R) {
   B.CreateLoad(bytes(B, Small, R)); // open:
   B.CreateLoad(bits(B, Same, R)); // is: B.getIntNTy(Same)
 }
+
+// case: a-condition-that-declares-the-result
+Type *lower(int);
+void f(IRBuilder<> &B, Value *R) {
+  while (Value *V = B.CreateLoad(B.CreateBitCast(R, lower(1)->getPointerTo()))) // open: cannot be repeated
+    R = V;
+}

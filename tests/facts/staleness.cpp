@@ -224,7 +224,7 @@ void f(IRBuilder<> &B, Value *R) {
 // case: a-caller-that-only-names-the-classes
 #include "slots.h"
 Value *fetch(IRBuilder<> &B, Value *P) {
-  return B.CreateLoad(P); // open: a macro or a caller stands in the way
+  return B.CreateLoad(P); // open: this call of `fetch` cannot pass a type
 }
 void f(IRBuilder<> &B, Type *T) { fetch(B, B.CreateAlloca(T)); fetch(B, B.CreateIntToPtr(B.getInt64(0), B.getInt8PtrTy())); }
 // file: slots.h

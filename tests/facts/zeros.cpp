@@ -58,3 +58,13 @@ void f(IRBuilder<> &B, Frame &F) {
   B.CreateLoad(Top); // is: B.getInt8Ty()
   B.CreateLoad(F.Slot); // is: B.getInt8Ty()
 }
+
+// case: a-slot-that-is-read-only-behind-a-test
+struct Var { AllocaInst *Slot; };
+Value *get(IRBuilder<> &B, Value *P) {
+  return P ? B.CreateLoad(P) : nullptr; // open: this call of `get` cannot pass a type beside `P`, since no code
+}
+void f(IRBuilder<> &B, Var *V, Value *R) {
+  get(B, V ? V->Slot : nullptr);
+  get(B, B.CreateBitCast(R, B.getInt8PtrTy()));
+}

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from ptrfix.cpp import uncertain
+from ptrfix.cpp import search, uncertain
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
@@ -241,6 +241,8 @@ class Expander:
             is_code = is_called or uncertain.runs_code(behind)
             if not is_code or uncertain.takes_what_follows(behind):
                 return None
+        # Where it is no macro, the name may be a function's or a variable's.
+        following = pending.copy() if not is_certain and self._is_declared(name.text) else None
         arguments = _take_arguments(pending) if is_called else []
         if arguments is None or not definitions:
             return None
@@ -254,7 +256,12 @@ class Expander:
             ]
             for each in definitions
         ]
+        if following is not None:
+            bodies.append([name._replace(hidden=hidden), *reversed(following[len(pending) :])])
         return bodies[0] if is_certain else _any_of(bodies)
+
+    def _is_declared(self, name: bytes) -> bool:
+        return any(search.declarations(each, name.decode()) for each in self.includes.project)
 
     def _substituted(
         self, use: Use, arguments: list[list[Token]], at: int, in_body: bool

@@ -112,6 +112,7 @@ def callers_of(project: Index, function: Function) -> Callers:
         doubt = "overrides the methods of several bases"
     elif not found:
         doubt = doubt or "has no callers in the project"
+    obstacle = "shares its name with a macro" if name.encode() in project.macros.names else obstacle
     obstacle = obstacle_among(function, declarations, overloads) or obstacle
     return Callers(found, declarations, doubt, obstacle)
 
@@ -254,7 +255,11 @@ def _lambda_callers(function: Function) -> Callers:
         syntax.statement_of(holder).child_by_field_name("type") or holder
     )
     doubt = None if found else "is never called"
-    return Callers(found, [function], doubt, None if is_deduced else "has a declared type")
+    obstacle = None if is_deduced else "has a declared type"
+    file, offset = body.unit.file, body.offset_of(function.node)
+    if not all(is_compiled_with(body, each.node, file, offset) for each in found):
+        obstacle = "may be another lambda in other builds"
+    return Callers(found, [function], doubt, obstacle)
 
 
 def _calls_of_local(view: View, name: Node) -> Iterator[Node]:

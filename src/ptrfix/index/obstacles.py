@@ -15,6 +15,7 @@ _NUMBERS_PARAMETERS = re.compile(
     rb"(?:^|[\w)]\s)\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one
 )
 _ATTRIBUTE_REACH = 1000  # bytes
+_MAX_ARGUMENTS = 256
 
 
 def obstacle_among(
@@ -90,4 +91,5 @@ def _pointers_among(view: View, signature: Signature) -> int:
 
 def _counts_taken(function: Function) -> range:
     required = sum(each.type == "parameter_declaration" for each in function.parameters)
-    return range(required, len(function.parameters) + 1)
+    is_variadic = function.declarator is not None and b"..." in (function.declarator.text or b"")
+    return range(required, (_MAX_ARGUMENTS if is_variadic else len(function.parameters)) + 1)

@@ -31,11 +31,13 @@ from ptrfix.infer.terms import (
     Unknown,
     Value,
 )
+from ptrfix.plan.parameters import arguments_for
 from ptrfix.plan.spelling import Speller
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
 
 _MAX_LINES_NAMED = 4
 _MAX_TERMS = 10_000  # a cycle through members piles up properties, each with terms of its own
+_NO_SAFE_TYPE = "no code for that is both safe and in reach here"
 _NO_TRAIL = "nothing tells what"
 
 
@@ -80,7 +82,7 @@ class _Search:
             case Applied():
                 return self._of_applied(term)
             case Join():
-                return self._of_form(term)
+                return self._of_form(term, term)
             case Receiver():
                 return self._first(self._speller.knowledge.forms(term))
             case Value():
@@ -104,20 +106,32 @@ class _Search:
         tested = syntax.brief(fork.node)
         return cause_at(fork, f"the type depends on `{tested}`, which opaque pointers may change")
 
-    def _of_form(self, form: Term) -> Cause | None:
+    def _of_caller(self, join: Join, term: Term) -> Cause | None:
+        """The call that has a type for a new parameter, and no way to pass it."""
+        adder, position = self._speller.adder(term), parameter_position(join.end)
+        if not (adder and position and join.callers) or join.callers.obstacle:
+            return None
+        call = next((each for each, made in arguments_for(adder, join) if made is None), None)
+        if call is None:
+            return None
+        called, name = qualified_name(position[0]), syntax.text(join.end.node)
+        why = "a macro writes it" if call.body.written(call.node) is None else _NO_SAFE_TYPE
+        text = f"this call of `{called}` cannot pass a type beside `{name}`, since {why}"
+        return cause_at(call, text, f"{called}({name})")
+
+    def _of_form(self, form: Term, term: Term) -> Cause | None:
         if not isinstance(form, Join):
             return self.cause(form)
         failing = [each.term for each in form.branches if not self._has_code(each.term)]
-        return (
-            self._first(failing)
-            if failing
-            else self._of_fork(form) or _of_join(self._speller.knowledge.facts, form)
-        )
+        if failing:
+            return self._first(failing)
+        cause = self._of_fork(form) or self._of_caller(form, term)
+        return cause or _of_join(self._speller.knowledge.facts, form)
 
     def _of_applied(self, term: Applied) -> Cause | None:
         forms = self._speller.knowledge.forms(term)
         vague = None
-        for cause in filter(None, map(self._of_form, forms)):
+        for cause in filter(None, (self._of_form(each, term) for each in forms)):
             if not cause.text.startswith(_NO_TRAIL):
                 return cause
             vague = vague or cause  # another form may get further
@@ -184,7 +198,7 @@ def _of_join(facts: Facts, join: Join) -> Cause:
         if calls.is_container_object(end.body.view, type_of(end.body.view, end.node)):
             text = f"the callers of `{called}` ({where}) do not agree on the list `{name}`"
             return cause_at(end, f"{text}, and a list gets no type parameter")
-        why = "a macro or a caller stands in the way"
+        why = "one of its declarations cannot take one"
         if join.callers.obstacle:
             why = f"it {join.callers.obstacle}"
         elif counts_parameter(facts, end):

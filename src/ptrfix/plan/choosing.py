@@ -53,13 +53,15 @@ def may_crash(code: Code, at: Value) -> bool:
     if isinstance(only, Local) and only.cell.declared:
         local = scopes.local_named(only.body.view, only.cell.declared)
         return local is None or (local.value is None and not scopes.is_parameter(local))
-    if only is not None or code.asked:
+    if only is not None:
         return False
+    if code.asked:  # it is tested for null wherever it is saved
+        return may_crash(code.asked, at)
     asks = "[" in code.key or not code.cells.isdisjoint((STATE, EXISTENCE))
     if asks or code.may_fail or any(isinstance(each, Added) for each in code.leaves):
         return True
     locals_ = (each for each in code.leaves if isinstance(each, Local))
-    return _follows_pointer(at.body.view, code) or not all(_is_sound(e, at) for e in locals_)
+    return _relies_on_stored(at.body.view, code) or not all(_is_sound(e, at) for e in locals_)
 
 
 def _is_sound(local: Local, at: Value) -> bool:
@@ -71,13 +73,20 @@ def _is_sound(local: Local, at: Value) -> bool:
     return is_own and is_known_non_null(view, local.cell.name, at.node)
 
 
-def _follows_pointer(view: View, code: Code) -> bool:
-    """Whether it goes through a pointer in a member, other than to a builder or the like."""
-    for base in (each.base for each in code.parts if isinstance(each, Dot)):
-        is_steady = calls.is_steady(view, behind_arrow(view, base.held))
-        if len(base.parts) > 1 and not (base.operand_of("&") or is_steady):
+def _relies_on_stored(view: View, code: Code) -> bool:
+    """Whether it uses a member or global that may be null, or goes through a call's result."""
+    bases = [each.base for each in code.parts if isinstance(each, Dot)]
+    for child in code.children:
+        is_followed = child in bases and len(child.parts) > 1 and not child.operand_of("&")
+        if (is_followed or child.own_cells) and not _is_object(view, child.held):
             return True
-    return any(_follows_pointer(view, each) for each in code.children)
+    return any(_relies_on_stored(view, each) for each in code.children)
+
+
+def _is_object(view: View, held: CppType | None) -> bool:
+    """Or a pointer to a builder or the like."""
+    is_steady = calls.is_steady(view, behind_arrow(view, held) or held)
+    return is_steady or (calls.is_project_class(view, held) and not behind_arrow(view, held))
 
 
 def repeats_work(code: Code) -> bool:

@@ -271,8 +271,7 @@ def _by_guarding_statement(
     for branch in branches:
         start = branch.route.start if isinstance(branch.route, Flow) else name
         statement = syntax.statement_of(start)
-        is_guard = statement.type == "if_statement" and statements.is_in_block(statement)
-        is_guard = is_guard and statements.is_unconditional(body, statement, start)
+        is_guard = _is_plain_if(statement) and statements.is_unconditional(body, statement, start)
         if start != name and is_guard and start in graph.after:
             found.setdefault(statement, {})[graph.after[start]] = branch
     return {
@@ -281,6 +280,15 @@ def _by_guarding_statement(
         if set(graph.nearest([end := graph.after[statement]], Marks(life.steps))) == set(held)
         and not any(graph.leads(step, life.reads, sorted({end, *life.steps})) for step in held)
     }
+
+
+def _is_plain_if(statement: Node) -> bool:
+    """The names in it mean the same just after it."""
+    condition = statement.child_by_field_name("condition")
+    if statement.type != "if_statement" or condition is None:
+        return False
+    declares = any(e.type in ("init_statement", "declaration") for e in condition.named_children)
+    return not declares and statements.is_in_block(statement)
 
 
 def _has_added(code: Code) -> bool:

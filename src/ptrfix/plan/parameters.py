@@ -1,6 +1,7 @@
 """Give a function a type parameter, and each of its calls an argument."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 
 from ptrfix.cpp import flow, syntax
@@ -29,17 +30,13 @@ def parameter(adder: Adder, join: Join) -> Code | None:
         return None
     function, index = position
     code = adder.beside(join.end)
-    slot = f"type {chain_of(adder.term)}"
     needs: list[Need] = []
     for declared in callers.declarations:
-        if (made := _in_signature(adder, declared, index, slot, function, code)) is None:
+        if (made := _in_signature(adder, declared, index, function, code)) is None:
             return None
         needs += made
-    is_needed = all(_uses_at_once(adder, each, index) for each in callers.declarations)
-    for branch in join.branches:
-        if not isinstance(branch.route, Call):
-            return None
-        if (made := _in_call(adder, branch.route.call, index, slot, branch, is_needed)) is None:
+    for _, made in arguments_for(adder, join):
+        if made is None:
             return None
         needs += made
     # Another site may ask for a local of this name, which the parameter then stands for.
@@ -48,8 +45,25 @@ def parameter(adder: Adder, join: Join) -> Code | None:
     return code.needing(needs)
 
 
+def arguments_for(adder: Adder, join: Join) -> Iterator[tuple[Value, list[Need] | None]]:
+    """Each call with its new argument, or with None if it cannot supply one."""
+    if join.callers is None or (position := parameter_position(join.end)) is None:
+        return
+    index = position[1]
+    is_needed = all(_uses_at_once(adder, each, index) for each in join.callers.declarations)
+    for branch in join.branches:
+        if isinstance(route := branch.route, Call):
+            yield route.call, _in_call(adder, route.call, index, branch, is_needed)
+        else:
+            yield join.end, None
+
+
+def _slot(adder: Adder) -> str:
+    return f"type {chain_of(adder.term)}"
+
+
 def _in_signature(
-    adder: Adder, declared: Function, index: int, slot: str, function: Function, code: Code
+    adder: Adder, declared: Function, index: int, function: Function, code: Code
 ) -> list[Need] | None:
     body, parameter = declared.body, declared.parameters[index]
     span = statements.own_text(body, parameter)
@@ -81,7 +95,7 @@ def _in_signature(
         if (block := statements.own_text(body, declared.node.children[-1])) is None:
             return None
         edits.append(_marked_unused(body, block, name))
-    return [Need(body.path, span.start, slot, tuple(edits), not is_own)]
+    return [Need(body.path, span.start, _slot(adder), tuple(edits), not is_own)]
 
 
 def _type_name_in(adder: Adder, declared: Function, function: Function, index: int) -> str:
@@ -122,7 +136,7 @@ def _uses_at_once(adder: Adder, declared: Function, index: int) -> bool:
 
 
 def _in_call(
-    adder: Adder, call: Value, index: int, slot: str, branch: Branch, is_needed: bool
+    adder: Adder, call: Value, index: int, branch: Branch, is_needed: bool
 ) -> list[Need] | None:
     body, arguments = call.body, syntax.arguments(call.node)
     if index >= len(arguments):
@@ -139,7 +153,7 @@ def _in_call(
         return None
     text, needs = value
     at = _before_comments(body, span.start)
-    return [*needs, Need(body.path, at, slot, (Insertion(at, at, f"{text}, "),))]
+    return [*needs, Need(body.path, at, _slot(adder), (Insertion(at, at, f"{text}, "),))]
 
 
 def _before_comments(body: Body, offset: int) -> int:

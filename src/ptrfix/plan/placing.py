@@ -167,7 +167,8 @@ def _has_its_value(hoisted: Added, place: Place) -> bool:
     is_moved = hoisted.assigned_in is None
     scope = block if is_moved else syntax.function_of(statement)
     # An assignment within a statement is not ordered before another operand's read.
-    is_within = syntax.statement_of(node) == statement and node != statement.children[-1]
+    is_end = node == statement.children[-1] and (node.type == ";" or syntax.is_statement(node))
+    is_within = syntax.statement_of(node) == statement and not is_end
     crossed = scopes.lambdas_between(place.body.view, statement, node)
     return (
         scope is not None

@@ -149,7 +149,7 @@ class Speller:
             ]
         if is_unreached and (not found or root_of(term) is NOTHING):
             return None
-        return best_of(found + self._hoisted(self._adder(term), found))
+        return best_of(found + self._hoisted(self.adder(term), found))
 
     def _hoisted(self, adder: Adder | None, codes: Sequence[Code]) -> list[Code]:
         """The first code that cannot be repeated, with a local for its part that has effects."""
@@ -288,7 +288,7 @@ class Speller:
     def _joined(self, join: Join, term: Term) -> Codes:
         if join.is_open and self._effort is not Effort.GUESSED:
             return []
-        adder = self._adder(term)
+        adder = self.adder(term)
         assigned = join.end if any(isinstance(b.route, Assign) for b in join.branches) else None
         own = _declared(assigned) if adder and assigned else None
         carrier = Carrier(
@@ -361,7 +361,7 @@ class Speller:
         asked = yes.asked or no.asked
         yield from [] if asked else [Code((test, " ? ", yes, " : ", no), held, is_postfix=False)]
 
-    def _adder(self, term: Term) -> Adder | None:
+    def adder(self, term: Term) -> Adder | None:
         facts = self.knowledge.facts
         if not (self._adds and isinstance(term, Applied) and term.name in facts.type_properties):
             return None
