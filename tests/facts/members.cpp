@@ -599,3 +599,28 @@ struct Gen {
     B.CreateLoad(Slot); // open:
   }
 };
+
+// case: braces-that-are-too-short-to-reach-a-member
+struct Frame { Value *First; int Depth; Value *Last; };
+void set(IRBuilder<> &B, Frame &F, Value *R) {
+  F.First = F.Last = B.CreateBitCast(R, B.getInt8PtrTy());
+  unseen(F, {R, {1}});
+}
+void f(IRBuilder<> &B, Frame &F) {
+  B.CreateLoad(F.First); // open: such as by nested braces (main.cpp:6)
+  B.CreateLoad(F.Last); // is: B.getInt8Ty()
+}
+
+// case: braces-that-may-be-longer-than-they-look
+struct Inner { int A, B; Value *Slot; };
+struct Named { int A, B; Value *Slot; };
+struct Listed { int A, B; Value *Slot; };
+struct Shifted { int A, B; Value *Slot; };
+void inner(IRBuilder<> &B, Inner &I, Value *R) { I.Slot = B.CreateAlloca(B.getInt8Ty()); unseen(I, {{1, 2, R}}); }
+void named(IRBuilder<> &B, Value *R) { Named N = {Slot : R}; N.Slot = B.CreateAlloca(B.getInt8Ty()); }
+void listed(IRBuilder<> &B, Listed &L, Value *R) { L.Slot = B.CreateAlloca(B.getInt8Ty()); unseen(L, {TWO_ZEROS, R}); }
+void shifted(IRBuilder<> &B, Value *R) { Shifted S = {TWO_ZEROS, R}; S.Slot = B.CreateAlloca(B.getInt8Ty()); }
+void f(IRBuilder<> &B, Inner &I) { B.CreateLoad(I.Slot); } // open: nested braces
+void g(IRBuilder<> &B, Named &N) { B.CreateLoad(N.Slot); } // open: nested braces
+void h(IRBuilder<> &B, Listed &L) { B.CreateLoad(L.Slot); } // open: nested braces
+void i(IRBuilder<> &B, Shifted &S) { B.CreateLoad(S.Slot); } // open: nested braces

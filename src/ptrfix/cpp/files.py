@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 from typing import NamedTuple, TypeAlias
 
 from ptrfix.cpp import lexing
@@ -121,6 +122,12 @@ class SourceFile:
             if not in_function:
                 found.append((block.path, match[1].decode()))
         return found
+
+    def line_at(self, offset: int) -> int:
+        return self.source.count(b"\n", 0, offset) + 1
+
+    def name_and_line(self, offset: int) -> str:
+        return f"{PurePath(self.path).name}:{self.line_at(offset)}"
 
     def directive_at(self, offset: int) -> Directive | None:
         index = bisect_right(self.directives, offset, key=lambda each: each.start) - 1

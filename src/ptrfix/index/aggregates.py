@@ -2,13 +2,16 @@
 
 import math
 import re
+from collections.abc import Iterator
 from itertools import filterfalse
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.classes import has_constructor, has_virtual_method, members_in_order
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import CppType, agreed
@@ -26,42 +29,62 @@ _BRACED_VALUE = re.compile(
     rb"[^\s;{}]\s*\}|(?:[=(,[]|\breturn)\s*\{%s|[\w>](?<!\bdo)(?<!\belse)\s*\{\s*\}|[,{]\s*\["
     % _NO_STATEMENT
 )
-_SKIPS = re.compile(r"\.\.\.|[{,]\s*\.\w")  # a pack, or a designator
+_SKIPPING = ("initializer_pair", "parameter_pack_expansion")
+
+
+class Unread(NamedTuple):
+    """Code that may fill an object in a way that is not understood."""
+
+    file: SourceFile
+    offset: int
+    reach: float = math.inf  # how many of its first members that may set
 
 
 def initialisers_of(
-    project: Index, owner: str, home: str, member: str, may_search: bool
-) -> list[Mention] | None:
-    """None if some braces may set the member in a way that is not understood."""
-    file = project.file_at(home)
-    blocks = file.outline.blocks.get(path_of(owner)) if file else None
-    if file is None or not blocks or blocks[0].keyword == "union":
-        return None
+    project: Index, owner: str, file: SourceFile, member: str, may_search: bool
+) -> list[Mention] | Unread:
+    """`file` defines the class."""
+    if not (blocks := file.outline.blocks.get(path_of(owner))):
+        return Unread(file, 0)
     block = blocks[0]
-    if re.search(rb"\bunion\b", file.outline.code[block.start : file.outline.ends[block]]):
-        return None
+    inside = file.outline.code[block.start : file.outline.ends[block]]
+    if block.keyword == "union" or re.search(rb"\bunion\b", inside):
+        return Unread(file, block.start)
     if has_constructor(file, block) or has_virtual_method(file, block):
         return []
-    carriers = carriers_of(project, file, block, True) if may_search else None
-    lists = _lists_for(project, carriers, owner) if carriers else None
+    if not (carriers := carriers_of(project, file, block, True) if may_search else None):
+        return Unread(file, block.start)
     names = members_in_order(file, block)
-    if not carriers or lists is None or _may_be_set_by_template(project, carriers, names, member):
-        return None
+    # Each member before it takes an item at least, however braces are nested or left out.
+    position = list(filter(None, names)).index(member) if member in names else 0
+    unread = (each for each in _unread(project, carriers, owner) if each.reach > position)
+    if first := next(unread, None):
+        return first
     found = []
-    for body, listed in lists:
+    for body, listed in _lists_for(project, carriers, owner):
         items = listed.named_children
-        if any(each.type == "initializer_pair" for each in items):
-            if not all(syntax.text(each).startswith(".") for each in items):
-                return None
+        if all(each.type == "initializer_pair" and syntax.text(each)[0] == "." for each in items):
             items = [
                 each.children[-1] for each in items if syntax.text(each.children[0]) == f".{member}"
             ]
+        elif _reach_of(body, listed) <= position:
+            continue
         elif block.bases or not _is_one_item_each(body, items, owner, names, member):
-            return None
+            return Unread(body.unit.file, body.offset_of(listed))
         else:
             items = items[names.index(member) :][:1]
         found += [Mention(body, each) for each in items]
     return found
+
+
+def _reach_of(body: Body, listed: Node) -> float:
+    """The most items that it, or a list inside it, may have."""
+    lists = [each for each in syntax.descendants(listed) if each.type == "initializer_list"]
+    items = (item for each in lists for item in each.named_children)
+    is_open = any(e.type in _SKIPPING or calls.is_unseen_macro(body.view, e) for e in items)
+    if is_open or body.unseen or listed.has_error:
+        return math.inf
+    return max(each.named_child_count for each in lists)
 
 
 def _is_one_item_each(
@@ -71,8 +94,12 @@ def _is_one_item_each(
     view = body.view
     if member not in members or len(items) > len(members):
         return False
+    if any(each.type == "initializer_pair" for each in items):
+        return False
     for name, item in zip(members[: members.index(member) + 1], items, strict=False):
         if not name or item.type == "parameter_pack_expansion":
+            return False
+        if name != member and calls.is_unseen_macro(view, item):
             return False
         found = view.symbols.member(class_type(path_of(owner)), name)
         held = agreed(view.symbols.type_of(each, found.owner) for each in found.declarations)
@@ -89,54 +116,51 @@ def _is_aggregate(view: View, held: CppType) -> bool:
 
 
 @remembered
-def _lists_for(project: Index, carriers: Carriers, owner: str) -> list[Mention] | None:
+def _lists_for(project: Index, carriers: Carriers, owner: str) -> list[Mention]:
     """The braced lists that make an object of the class."""
-    if (places := _places_making(project, carriers, owner)) is None:
-        return None
-    return [each for place in places for each in _lists_in(project, place, carriers, owner) or ()]
+    places = (each for each in _places(carriers) if _survey(project, each, carriers, owner)[0])
+    return [
+        each for place in places for each in _lists_in(project, place, owner, carriers.names)[0]
+    ]
+
+
+def _places(carriers: Carriers) -> Iterator[Place]:
+    return filterfalse(only_defines_class, carriers.places)
+
+
+def _unread(project: Index, carriers: Carriers, owner: str) -> Iterator[Unread]:
+    for place in _places(carriers):
+        yield from _survey(project, place, carriers, owner)[1]
+    for template in templates_given(project, carriers):
+        yield from _unread_in_template(project, template)
 
 
 @lasting
-def _places_making(project: Index, carriers: Carriers, owner: str) -> list[Place] | None:
-    found = []
-    for place in filterfalse(only_defines_class, carriers.places):
-        if (lists := _lists_in(project, place, carriers, owner)) is None:
-            return None
-        found += [place] if lists else []
-    return found
-
-
-def _lists_in(project: Index, place: Place, carriers: Carriers, owner: str) -> list[Mention] | None:
+def _survey(
+    project: Index, place: Place, carriers: Carriers, owner: str
+) -> tuple[bool, list[Unread]]:
+    """Whether some list there makes such an object, and what else may."""
     if is_made_with_parentheses(project, place, owner, carriers.names):
-        return None
-    if (bodies := bodies_matching(project, place, _BRACED_VALUE)) is None:
-        return None
-    found: list[Mention] = []
-    for body, listed in ((one, each) for one in bodies for each in outermost_lists(one)):
-        if (made := made_by(body, listed, owner, carriers.names)) is None:
-            return None
-        found += [Mention(body.around(each), each) for each in made]
-    return found
-
-
-def _may_be_set_by_template(
-    project: Index, carriers: Carriers, members: list[str], member: str
-) -> bool:
-    """A list that is too short for the members before this one cannot set it."""
-    position = list(filter(None, members)).index(member) if member in members else 0
-    templates = templates_given(project, carriers)
-    return any(_longest_open_list(project, each) > position for each in templates)
+        return False, [Unread(place.file, place.span.start)]
+    lists, unread = _lists_in(project, place, owner, carriers.names)
+    return bool(lists), unread
 
 
 @lasting
-def _longest_open_list(project: Index, template: Place) -> float:
-    """Among the braces whose type may be any that the template is given."""
-    longest = 0.0
-    for place in parts_of(template):
-        if (bodies := bodies_matching(project, place, _BRACED_VALUE)) is None:
-            return math.inf
-        for body, listed in ((one, each) for one in bodies for each in outermost_lists(one)):
-            if made_by(body, listed, "", []) is None:
-                text = syntax.text(listed)
-                longest = max(longest, math.inf if _SKIPS.search(text) else text.count(",") + 1)
-    return longest
+def _unread_in_template(project: Index, template: Place) -> list[Unread]:
+    """The braces whose type may be any that the template is given."""
+    return [each for place in parts_of(template) for each in _lists_in(project, place, "", [])[1]]
+
+
+def _lists_in(
+    project: Index, place: Place, owner: str, carriers: list[str]
+) -> tuple[list[Mention], list[Unread]]:
+    if (bodies := bodies_matching(project, place, _BRACED_VALUE)) is None:
+        return [], [Unread(place.file, place.span.start)]
+    found: list[Mention] = []
+    unread = []
+    for body, listed in ((one, each) for one in bodies for each in outermost_lists(one)):
+        if (made := made_by(body, listed, owner, carriers)) is None:
+            unread.append(Unread(place.file, body.offset_of(listed), _reach_of(body, listed)))
+        found += [Mention(body.around(each), each) for each in made or ()]
+    return found, unread

@@ -13,13 +13,14 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.enums import is_enum, is_enumerator
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import callee
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import template_parameters
 from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.index.aggregates import initialisers_of
+from ptrfix.index.aggregates import Unread, initialisers_of
 from ptrfix.index.lending import is_lent_for_reading
 from ptrfix.index.namesakes import is_another_global, is_out_of_reach
 from ptrfix.index.objects import is_taken_apart
@@ -81,9 +82,12 @@ def writers_of(
     if named.doubt or not with_braces:
         return named
     # Numbers that braces give hardly ever agree.
-    braced = _braced_writes(project, plain, home, not is_number)
-    if braced is None:
-        doubt = "may be set in a way that is not followed, such as by nested braces"
+    if (file := project.file_at(home)) is None:
+        return Writers(named.writes, "belongs to a class from outside the project")
+    braced = _braced_writes(project, plain, file, not is_number)
+    if isinstance(braced, Unread):
+        where = braced.file.name_and_line(braced.offset)
+        doubt = f"may be set in a way that is not followed, such as by nested braces ({where})"
         return Writers(named.writes, doubt)
     return Writers([*named.writes, *braced])
 
@@ -149,10 +153,12 @@ def _places_writing(
 
 
 @remembered
-def _braced_writes(project: Index, cell: Cell, home: str, may_search: bool) -> list[Write] | None:
+def _braced_writes(
+    project: Index, cell: Cell, home: SourceFile, may_search: bool
+) -> list[Write] | Unread:
     made = initialisers_of(project, cell.owner or "", home, cell.name, may_search)
-    if made is None:
-        return None
+    if isinstance(made, Unread):
+        return made
     return [Write(body, None, Access(Use.ASSIGN, node, node)) for body, node in made]
 
 

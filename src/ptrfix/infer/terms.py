@@ -100,7 +100,7 @@ class Cause(NamedTuple):
 
     @property
     def line(self) -> int:
-        return self.file.source.count(b"\n", 0, self.offset) + 1
+        return self.file.line_at(self.offset)
 
 
 class Unknown(NamedTuple):

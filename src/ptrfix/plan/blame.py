@@ -220,12 +220,8 @@ def _start_of(route: object) -> Value | None:
 
 
 def _lines(values: list[Value]) -> str:
-    places = dict.fromkeys(
-        (
-            body.path.replace("\\", "/").rpartition("/")[2],
-            body.unit.file.source.count(b"\n", 0, body.offset_of(node)) + 1,
-        )
-        for body, node, _ in values[: _MAX_LINES_NAMED * 2]
+    first = values[: _MAX_LINES_NAMED * 2]
+    named = list(
+        dict.fromkeys(e.body.unit.file.name_and_line(e.body.offset_of(e.node)) for e in first)
     )
-    named = [f"{name}:{line}" for name, line in places]
     return ", ".join(named[:_MAX_LINES_NAMED]) + " and more" * (len(named) > _MAX_LINES_NAMED)

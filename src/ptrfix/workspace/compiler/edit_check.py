@@ -85,7 +85,7 @@ class EditCheck:
         if path in self._failures:
             return self._failures[path]
         if unreached := sorted(self._unreached[path].intersection(edited)):
-            lines = (file.source.count(b"\n", 0, at) + 1 for at in unreached)
+            lines = map(file.line_at, unreached)
             return f"no command in the compilation database compiles {_named(lines)}"
         if hidden := _lines_in_statements_with(self._lasting_errors, file, edited):
             return f"an older error may hide a new one on {_named(hidden)}"

@@ -22,9 +22,7 @@ def check_one_space(project: Project, paths: Sequence[str], workspace: Workspace
     files = list(filter(None, map(workspace.headers.read, sorted(own))))
     signs = read_signs(project.catalog.api_files)
     found = other_spaces(files, signs, lambda file: workspace.includes_of(file, project))
-    lines = [
-        (file.path, file.source.count(b"\n", 0, at) + 1) for file, at in islice(found, _MAX_NAMED)
-    ]
+    lines = [(file.path, file.line_at(at)) for file, at in islice(found, _MAX_NAMED)]
     if lines:
         places = ", ".join(f"{shown(path)}:{line}" for path, line in dict.fromkeys(lines))
         raise PtrfixError(
