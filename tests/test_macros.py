@@ -141,3 +141,37 @@ def test_a_public_macro_hides_the_uses_of_one_that_it_wraps(tree):
     write(tree, GET + "#define NOT(Q) B.CreateNot(GET(Q))", "NOT(Byte);")
     tree.ptrfix("apply")
     assert GET in tree.read("a.cpp").decode()
+
+
+FETCH = "llvm::Value *fetch(llvm::IRBuilder<> &B, llvm::Value *P) { return B.CreateLoad(P); }\n"
+
+
+@pytest.mark.parametrize(
+    ("uses", "definition", "use"),
+    [
+        ("GET(Byte); fetch(B, Word);", "GET(P) fetch(B, B.getInt8Ty(), P)", "GET(Byte);"),
+        (BOTH, "GET(elem_type, P) fetch(B, elem_type, P)", "GET(T, Word);"),
+    ],
+)
+def test_a_call_in_a_macro_gets_the_argument_for_a_new_parameter(tree, uses, definition, use):
+    text = migrated(tree, FETCH + "#define GET(P) fetch(B, P)", uses)
+    assert definition in text
+    assert use in text
+
+
+@pytest.mark.parametrize(
+    ("macro", "uses"),
+    [
+        (
+            "#define GET(P) fetch(B, P)\nint fetch(llvm::IRBuilder<> &, int);",
+            BOTH + " GET(1);",
+        ),
+        ("#define CALL(F, P) F(B, P)", "CALL(fetch, Byte); CALL(fetch, Word); CALL(keep, R);"),
+        ("#define GET(...) fetch(B, ##__VA_ARGS__)", BOTH),
+        ("#define GET(P) fetch(B, P)", BOTH + " { auto fetch = keep; GET(R); }"),
+    ],
+)
+def test_a_call_that_a_macro_makes_in_other_ways_too_gets_no_argument(tree, macro, uses):
+    write(tree, FETCH + macro, uses)
+    assert b"Cause" in tree.ptrfix("apply").stderr
+    assert FETCH + macro in tree.read("a.cpp").decode()

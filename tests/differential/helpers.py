@@ -140,6 +140,13 @@ def through_load_macro(block):
     load_each(block, lambda pointer: f"{used}({pointer})")
 
 
+def through_calling_macro(block):
+    name = f"FETCH_{block.program.name('m')}"
+    call = load_wrapper(block).call(block, "(from)")
+    block.program.macros.append(f"#define {name}(from) {call}")
+    load_each(block, lambda pointer: f"{name}({pointer})")
+
+
 def shim(block, stem, parameters, emitted):
     """The name of a C++ function that lets C call a method of the builder."""
     name = f"shim_{stem}_{block.program.tag}"
@@ -308,6 +315,7 @@ STATEMENTS = {
     through_two_wrappers: 4,
     through_default_argument: 4,
     through_load_macro: 4,
+    through_calling_macro: 3,
     through_shim: 5,
     through_consumer: 12,
     beside_its_type: 2,

@@ -1,7 +1,7 @@
 """What new locals and new parameters have in common: a name, a type and a value."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from tree_sitter import Node
@@ -16,8 +16,8 @@ from ptrfix.index.project import Index
 from ptrfix.infer.terms import Branch, Term, Value, chain_of
 from ptrfix.plan.code import Added, Code
 from ptrfix.plan.naming import name_for
-from ptrfix.plan.needs import PLACEHOLDER, Need
-from ptrfix.plan.placing import Place, as_text, written_at
+from ptrfix.plan.needs import OF_MACRO, PLACEHOLDER, Need
+from ptrfix.plan.placing import Place, Text, as_text, written_at
 from ptrfix.rules.schema import POINTEE_PROPERTIES
 
 _ENDS_IN_TYPE = re.compile(r"(?:\*|\w )$")  # as `declaring` writes one
@@ -49,21 +49,32 @@ class Adder:
         leaf = Added(companion_name(self.term, variable), body, cell)
         return Code((leaf,), type_named(self.type_name), is_indirect=True)
 
+    @property
+    def slot(self) -> str:
+        """That of its parameter, and of the arguments for it."""
+        return f"type {chain_of(self.term)}"
+
     def value_of(
+        self, branch: Branch, body: Body, at: Node, fits: Callable[[Code], bool] = bool
+    ) -> tuple[str, list[Need]] | None:
+        found = self.values_of(branch, body, at, fits)
+        return next(((as_text(text, body), needs) for text, needs in found), None)
+
+    def values_of(
         self,
         branch: Branch,
         body: Body,
         at: Node,
-        fits: Callable[[Code], bool] = bool,
+        fits: Callable[[Code], bool],
         non_null: Node | None = None,
-    ) -> tuple[str, list[Need]] | None:
-        """Text for the branch's type that is safe to evaluate even if the pointer is null.
+    ) -> Iterator[tuple[Text, list[Need]]]:
+        """Texts for the branch's type that are safe to evaluate even if the pointer is null.
 
         `non_null` is an expression there which is known not to be.
         """
-        codes = self.codes_of(branch.term)
-        if codes is None:
-            return self.null_in(body), []
+        if (codes := self.codes_of(branch.term)) is None:
+            yield [self.null_in(body)], []
+            return
         place = self.place_at(body, at)
         # Only the site shows that the type has the part which it asks for.
         is_of_part = any(name not in POINTEE_PROPERTIES for name, _ in chain_of(self.term))
@@ -76,8 +87,7 @@ class Adder:
             if code.asked is not None and not (origin and origin[:2] == (body, non_null)):
                 code = Code((code.asked, " ? ", code, f" : {self.null_in(body)}"), is_postfix=False)
             if (text := written_at(code, place)) is not None:
-                return as_text(text, body), list(code.needs)
-        return None
+                yield text, list(code.needs)
 
     def may_be_c(self, body: Body) -> bool:
         """Then what is added to the body must suit both languages."""
@@ -107,7 +117,7 @@ def declares_all(code: Code) -> bool:
     texts = [code.key, *(edit.text for need in code.needs for edit in need.edits)]
     mentions = [each for text in texts for each in PLACEHOLDER.finditer(text)]
     declared = {e[2] for e in mentions if _ENDS_IN_TYPE.search(e.string, 0, e.start())}
-    return all(each[2] in declared for each in mentions)
+    return all(each[2] in declared or each[2].startswith(OF_MACRO) for each in mentions)
 
 
 def declaring(type_name: str, name: str) -> str:

@@ -31,13 +31,12 @@ from ptrfix.infer.terms import (
     Unknown,
     Value,
 )
-from ptrfix.plan.parameters import arguments_for
+from ptrfix.plan.arguments import arguments_for
 from ptrfix.plan.spelling import Speller
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
 
 _MAX_LINES_NAMED = 4
 _MAX_TERMS = 10_000  # a cycle through members piles up properties, each with terms of its own
-_NO_SAFE_TYPE = "no code for that is both safe and in reach here"
 _NO_TRAIL = "nothing tells what"
 
 
@@ -108,16 +107,9 @@ class _Search:
 
     def _of_caller(self, join: Join, term: Term) -> Cause | None:
         """The call that has a type for a new parameter, and no way to pass it."""
-        adder, position = self._speller.adder(term), parameter_position(join.end)
-        if not (adder and position and join.callers) or join.callers.obstacle:
-            return None
-        call = next((each for each, made in arguments_for(adder, join) if made is None), None)
-        if call is None:
-            return None
-        called, name = qualified_name(position[0]), syntax.text(join.end.node)
-        why = "a macro writes it" if call.body.written(call.node) is None else _NO_SAFE_TYPE
-        text = f"this call of `{called}` cannot pass a type beside `{name}`, since {why}"
-        return cause_at(call, text, f"{called}({name})")
+        adder = self._speller.adder(term) if join.callers and not join.callers.obstacle else None
+        found = arguments_for(adder, join) if adder else None
+        return found if isinstance(found, Cause) else None
 
     def _of_form(self, form: Term, term: Term) -> Cause | None:
         if not isinstance(form, Join):

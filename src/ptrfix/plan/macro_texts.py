@@ -12,7 +12,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Cause, Value
 from ptrfix.plan.macro_uses import invocation_at, macro_at, uses_behind
-from ptrfix.plan.needs import PLACEHOLDER, Insertion, Need, placeholder
+from ptrfix.plan.needs import OF_MACRO, PLACEHOLDER, Insertion, Need, placeholder
 from ptrfix.plan.placing import Text, as_text, one_line
 
 _WORD = re.compile(r"\w+")
@@ -52,6 +52,12 @@ def common_texts(copies: Sequence[Copy]) -> Iterator[Option]:
             yield Option(text, [need for each in (first, *others) for need in each[text]])
 
 
+def argument_in_body(
+    project: Index, macro: Definition, copies: Sequence[Copy], inner: Sequence[Definition] = ()
+) -> Option | Cause:
+    return _first_argument(copies) or new_parameter(project, macro, copies, inner)
+
+
 def new_parameter(
     project: Index, macro: Definition, copies: Sequence[Copy], inner: Sequence[Definition] = ()
 ) -> Option | Cause:
@@ -67,11 +73,11 @@ def new_parameter(
         if (invocation := invocation_at(file, offset)) is None:
             return _cause(macro, "is named here without arguments", file, offset)
         user, here = macro_at(file, offset), by_place.pop((file, offset), [])
-        argument = _first_argument(here) or (
-            new_parameter(project, user, here, [*inner, macro])
-            if user
-            else _cause(macro, "has a use here that cannot supply one", file, offset)
-        )
+        if user is not None:
+            argument = argument_in_body(project, user, here, [*inner, macro])
+        else:
+            lack = _cause(macro, "has a use here that cannot supply one", file, offset)
+            argument = _first_argument(here) or lack
         if isinstance(argument, Cause):
             return argument
         arguments[file.path, invocation.opening] = argument
@@ -79,7 +85,7 @@ def new_parameter(
         return _cause(macro, "has a use whose name is pasted", macro.file, macro.head.start)
     # Sites whose arguments are the same in every use share the parameter.
     slot = repr([(at, each.text) for at, each in arguments.items()] or [e.name for e in inner])
-    name, comma = placeholder("elem_type", slot), ", " * bool(macro.parameters)
+    name, comma = placeholder("elem_type", slot, OF_MACRO), ", " * bool(macro.parameters)
     arguments[macro.file.path, macro.head.start + len(macro.name) + 1] = Option(name, ())
     needs = [need for each in arguments.values() for need in each.needs]
     for (path, at), each in arguments.items():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 # A new name stands between these marks until the declaration that gets it chooses a free one.
 PLACEHOLDER = re.compile("\x01(\\w+)\x02(\\w+)\x03")
+OF_MACRO = "m"  # marks a macro's parameter, which is declared without a type
 
 
 class Insertion(NamedTuple):
@@ -25,8 +26,8 @@ class Need(NamedTuple):
     is_default: bool = False  # gives way to a rival
 
 
-def placeholder(stem: str, identity: str) -> str:
-    return f"\x01{stem}\x02{zlib.crc32(identity.encode(errors='replace'))}\x03"
+def placeholder(stem: str, identity: str, kind: str = "") -> str:
+    return f"\x01{stem}\x02{kind}{zlib.crc32(identity.encode(errors='replace'))}\x03"
 
 
 def insertions_of(needs: Iterable[Need]) -> list[Insertion]:

@@ -1,0 +1,168 @@
+"""Give each call of a function the argument for its new type parameter."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ptrfix.cpp import flow, syntax
+from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.graph import ENTRY
+from ptrfix.cpp.running import runs_project_code
+from ptrfix.index.functions import Function, qualified_name
+from ptrfix.infer.causes import cause_at
+from ptrfix.infer.summaries import parameter_position
+from ptrfix.infer.terms import Branch, Call, Cause, Join, Value
+from ptrfix.plan import statements
+from ptrfix.plan.additions import Adder
+from ptrfix.plan.macro_texts import Copy, argument_in_body
+from ptrfix.plan.macro_uses import copies_of_token, uses_behind
+from ptrfix.plan.needs import Insertion, Need
+from ptrfix.plan.placing import Text, as_text
+from ptrfix.plan.routes import is_steady_at
+
+_NO_CODE = "no code for that is both safe and in reach here"
+_BY_MACRO = "macros put it together"
+
+
+class _Passing(NamedTuple):
+    """One call, and the pointer that it is given."""
+
+    call: Value
+    pointer: Node
+    branch: Branch
+
+    @property
+    def name(self) -> Node:
+        return syntax.last_name(self.call.node.children[0])
+
+    @property
+    def separator(self) -> Node:
+        return self.pointer.prev_sibling or self.pointer
+
+
+def arguments_for(adder: Adder, join: Join) -> list[Need] | Cause:
+    """The cause is the first call that cannot supply one."""
+    if join.callers is None or (position := parameter_position(join.end)) is None:
+        return cause_at(join.end, f"`{syntax.text(join.end.node)}` is no parameter")
+    function, index = position
+    called, name = qualified_name(function), syntax.text(join.end.node)
+
+    def refusal(call: Value, why: str) -> Cause:
+        text = f"this call of `{called}` cannot pass a type beside `{name}`, since {why}"
+        return cause_at(call, text, f"{called}({name})")
+
+    is_needed = all(_uses_at_once(adder, each, index) for each in join.callers.declarations)
+    in_macros: dict[tuple[SourceFile, int], list[_Passing]] = {}
+    needs: list[Need] = []
+    for branch in join.branches:
+        call = branch.route.call if isinstance(branch.route, Call) else None
+        if call is None or index >= len(arguments := syntax.arguments(call.node)):
+            if call and adder.codes_of(branch.term) is None:
+                continue
+            return refusal(call or join.end, "it leaves that argument out")
+        passing = _Passing(call, arguments[index], branch)
+        if uses_behind(call.body, passing.separator):
+            in_macros.setdefault(call.body.origin(passing.separator), []).append(passing)
+        elif isinstance(made := _in_function(adder, passing, is_needed), str):
+            return refusal(call, made)
+        else:
+            needs += made
+    for copies in in_macros.values():
+        if not isinstance(shared := _in_macro(adder, copies, is_needed), list):
+            return refusal(copies[0].call, shared) if isinstance(shared, str) else shared
+        needs += shared
+    return needs
+
+
+def _in_function(adder: Adder, passing: _Passing, is_needed: bool) -> list[Need] | str:
+    body = passing.call.body
+    span = body.written(passing.pointer)
+    listed = statements.own_text(body, passing.call.node.children[-1])
+    if span is None or listed is None or not listed.covers(span):
+        return _BY_MACRO
+    for text, needs in _texts(adder, passing, is_needed):
+        at = _before_comments(body, span.start)
+        return [*needs, _inserting(adder, body.path, at, as_text(text, body))]
+    return _NO_CODE
+
+
+def _in_macro(
+    adder: Adder, passings: Sequence[_Passing], is_needed: bool
+) -> list[Need] | Cause | str:
+    """For the copies of one call in a macro's body, if every use of the macro makes such a call."""
+    first, project = passings[0], adder.project
+    body = first.call.body
+    use, *_ = uses_behind(body, first.separator)
+    if project is None or use.macro.is_variadic or uses_behind(body, first.name)[:1] != [use]:
+        return _BY_MACRO
+    every = copies_of_token(project, use.macro, body.origin(first.name)[1])
+    known = {(each.call.body.view, each.name) for each in passings}
+    if every is None or known != {(inner.view, name) for inner, name in every}:
+        return "its macro has other uses"
+    copies = [
+        Copy(each.call.at(each.separator), list(_texts(adder, each, is_needed, in_macro=True)))
+        for each in passings
+    ]
+    if not all(each.texts for each in copies):
+        return _NO_CODE
+    if isinstance(found := argument_in_body(project, use.macro, copies), Cause):
+        return found
+    file, after = body.origin(first.separator)
+    at = after + 1 + _gap(file.source[after + 1 : use.macro.body.end if use.macro.body else 0])
+    return [*found.needs, _inserting(adder, file.path, at, found.text)]
+
+
+def _gap(text: bytes) -> int:
+    return len(text) - len(text.lstrip(b" \t\r\n\\"))
+
+
+def _texts(
+    adder: Adder, passing: _Passing, is_needed: bool, *, in_macro: bool = False
+) -> Iterator[tuple[Text, list[Need]]]:
+    call, pointer, branch = passing
+    # The two arguments may be evaluated in either order.
+    is_steady = partial(is_steady_at, adder.project, value=call.at(pointer))
+    return adder.values_of(
+        branch,
+        call.body,
+        pointer,
+        lambda code: is_steady(code) and not (in_macro and code.has_old_form),
+        pointer if is_needed else None,
+    )
+
+
+def _inserting(adder: Adder, path: str, at: int, text: str) -> Need:
+    return Need(path, at, adder.slot, (Insertion(at, at, f"{text}, "),))
+
+
+def _uses_at_once(adder: Adder, declared: Function, index: int) -> bool:
+    """Whether a null argument would crash the function before it can do anything else."""
+    body, graph = declared.body, declared.body.graph
+    if declared.node.type == "function_declarator":
+        return True  # its definition tells
+    declarator = declared.parameters[index].child_by_field_name("declarator")
+    uses = flow.uses(body.view, syntax.declared_name(declarator)) if declarator else []
+    if not uses or body.unseen or declared.is_lambda:
+        return False
+    first, call = uses[0], syntax.call_taking(uses[0])
+    is_asked = call is not None and syntax.callee_name(call) in adder.asking_names
+    step = graph.after.get(call or first)
+    if step is None or not (is_asked or syntax.operator(first.parent or first) == "->"):
+        return False
+    earlier = filter(None, (graph.nodes[each] for each in graph.acts if each <= step))
+    return graph.is_straight(ENTRY, step) and not any(runs_project_code(body, e) for e in earlier)
+
+
+def _before_comments(body: Body, offset: int) -> int:
+    """A comment such as `/*Ptr=*/` stays with its argument."""
+    file = body.unit.file
+    start = len(file.masked[:offset].rstrip())
+    gap = file.source[start:offset]
+    return (
+        start + gap.index(b"/*")
+        if b"/*" in gap and b"\n" not in gap[gap.index(b"/*") :]
+        else offset
+    )
