@@ -68,3 +68,9 @@ void f(IRBuilder<> &B, Var *V, Value *R) {
   get(B, V ? V->Slot : nullptr);
   get(B, B.CreateBitCast(R, B.getInt8PtrTy()));
 }
+
+// case: a-zero-that-is-stored-in-an-object-of-unknown-class
+struct Frame { Value *Slot; };
+void set(IRBuilder<> &B, Frame &F, Value *R) { F.Slot = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void clear() { unseen()->Slot = 0; }
+void f(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.Slot); } // is: B.getInt8Ty()

@@ -133,7 +133,8 @@ class _Search:
         is_fed = any(isinstance(each, Join | Applied) for each in forms)
         if not isinstance(value, Value):
             return None
-        cause = cause_at(value, f"{_NO_TRAIL} `{syntax.brief(value.node)}` points at")
+        lack = "points at" if term.name in POINTEE_PROPERTIES else "has inside it"
+        cause = cause_at(value, f"{_NO_TRAIL} `{syntax.brief(value.node)}` {lack}")
         if term.name in POINTEE_PROPERTIES and self._speller.knowledge.is_hopeless(term):
             self.dead_end = self.dead_end or cause
         return None if is_fed else cause
