@@ -136,6 +136,47 @@ def test_a_macro_that_cannot_get_its_type_stays_and_names_the_cause(tree, macros
     assert tree.read("a.cpp") == before
 
 
+@pytest.mark.parametrize(
+    ("macros", "uses", "other"),
+    [
+        ("", 'GET(Byte);\n#include "more.def"', {"more.def": "GET(Word);\n"}),
+        ("", "GET(Byte);", {"more.h": "inline void g(IRBuilder<> &B, Value *P) { GET(P); }\n"}),
+        ("#ifdef A\n#define ANY GET\n#else\n#define ANY keep\n#endif", "GET(Byte); ANY(Word);", {}),
+    ],
+)
+def test_a_use_that_cannot_be_expanded_is_not_passed_over(tree, macros, uses, other):
+    write(tree, GET + macros, uses)
+    for name, text in other.items():
+        tree.write(name, text)
+    assert b"the macro `GET` needs a type parameter" in tree.ptrfix("apply").stderr
+    assert GET in tree.read("a.cpp").decode()
+
+
+def test_a_macro_of_the_same_name_in_another_file_is_no_use(tree):
+    tree.write("b.cpp", "#define GET(P) (P)\nint g() { return GET(1); }\n")
+    assert "GET(P) B.CreateLoad(B.getInt8Ty(), P)" in migrated(tree, GET, "GET(Byte);")
+
+
+def test_a_macro_that_nothing_uses_can_still_be_given_any_types(tree):
+    macros = "#define ADD(P, Q) B.CreateAdd(B.CreateLoad(P), B.CreateLoad(Q))\n"
+    text = migrated(tree, macros + "#define SUM(P, Q) ADD(P, Q)", "ADD(Byte, Word);")
+    assert "SUM(elem_type, elem_type2, P, Q) ADD(elem_type, elem_type2, P, Q)" in text
+
+
+def test_two_parameters_go_into_an_empty_list(tree):
+    macro = "#define ADD() B.CreateAdd(B.CreateLoad(Word), B.CreateLoad(Next))"
+    uses = "llvm::Type *U = pick(); auto *Next = B.CreateBitCast(R, U->getPointerTo()); ADD();"
+    text = migrated(tree, macro, uses)
+    assert "#define ADD(elem_type, elem_type2) " in text
+    assert "ADD(T, U);" in text
+
+
+def test_a_site_in_a_macro_that_no_target_defines_is_kept(tree):
+    old = '#define GET(T, P) LLVMBuildLoad(B, P, "")'
+    new = '#define GET(T, P) LLVMBuildLoad2(B, T, P, "")'
+    assert old in migrated(tree, f"#if LLVM_VERSION_MAJOR >= 14\n{new}\n#else\n{old}\n#endif", "")
+
+
 def test_a_public_macro_hides_the_uses_of_one_that_it_wraps(tree):
     tree.write("ptrfix.toml", 'public = ["NOT"]')
     write(tree, GET + "#define NOT(Q) B.CreateNot(GET(Q))", "NOT(Byte);")

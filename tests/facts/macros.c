@@ -230,3 +230,52 @@ void f(LLVMBuilderRef b, int kind) {
   LLVMBuildLoad(b, p, ""); // is: LLVMInt8Type()
   if (kind == @ 1) note();
 }
+
+// case: members-that-take-more-items-than-they-show
+#define HEAD LLVMValueRef tag
+#define COUNT(name) LLVMValueRef name;
+typedef LLVMValueRef Pair[2];
+struct Headed { HEAD; LLVMValueRef slot, rest; };
+struct Counted { COUNT(uses) LLVMValueRef slot, rest; };
+struct Paired { Pair both; LLVMValueRef slot, rest; };
+void make(LLVMBuilderRef b, LLVMValueRef r) {
+  struct Headed h = {LLVMBuildAlloca(b, LLVMInt8Type(), ""), r};
+  struct Counted c = {LLVMBuildAlloca(b, LLVMInt8Type(), ""), r};
+  struct Paired p = {NULL, LLVMBuildAlloca(b, LLVMInt8Type(), ""), r};
+}
+void f(LLVMBuilderRef b, struct Headed *h) { LLVMBuildLoad(b, h->slot, ""); } // open: nested braces
+void g(LLVMBuilderRef b, struct Counted *c) { LLVMBuildLoad(b, c->slot, ""); } // open: nested braces
+void h(LLVMBuilderRef b, struct Paired *p) { LLVMBuildLoad(b, p->slot, ""); } // open: nested braces
+
+// case: braces-that-differ-between-builds-or-are-included
+struct Traced { int line; LLVMValueRef slot; };
+struct Listed { int line; LLVMValueRef slot; };
+#ifdef TRACE
+#define INIT(v) {__LINE__, v}
+#else
+#define INIT(v) {0, v}
+#endif
+void traced(LLVMBuilderRef b, LLVMValueRef r) {
+  struct Traced t = INIT(r);
+  t.slot = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+}
+void listed(LLVMBuilderRef b, LLVMValueRef r) {
+  struct Listed all[] = {
+#include "all.def"
+  };
+  all[0].slot = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+}
+void f(LLVMBuilderRef b, struct Traced *t) { LLVMBuildLoad(b, t->slot, ""); } // open: nested braces
+void g(LLVMBuilderRef b, struct Listed *l) { LLVMBuildLoad(b, l->slot, ""); } // open: nested braces
+// file: all.def
+{1, r}, {2, r},
+
+// case: a-caller-whose-macro-comes-from-its-includer
+#include "read.h"
+LLVMValueRef fetch(LLVMBuilderRef b, LLVMValueRef p) { return LLVMBuildLoad(b, p, ""); } // open: cannot be analysed
+void f(LLVMBuilderRef b) { READ(LLVMBuildAlloca(b, LLVMInt8Type(), "")); }
+// file: read.h
+LLVMValueRef fetch(LLVMBuilderRef b, LLVMValueRef p);
+#define READ(p) fetch(b, p)
+// file: more.h
+static void g(LLVMBuilderRef b, LLVMValueRef r) { READ(r); }

@@ -1,6 +1,7 @@
 """What decides how braces and structured bindings treat a class."""
 
 import re
+from itertools import pairwise
 
 from ptrfix.cpp import repair, syntax
 from ptrfix.cpp.declarations import Declaration, Kind, declared_by
@@ -13,6 +14,10 @@ _INSIDE_MEMBER = re.compile(rb"(?:[<(,=?]|\boperator|\bnew|\btypedef)\s*(?:const
 _INHERITS_CONSTRUCTORS = re.compile(rb"\busing\b[^;=]*::")
 _VIRTUAL = re.compile(rb"\bvirtual\b[^;(]*\(|\)\s*(?:const\s+)?(?:override|final)\b")
 _DELEGATES = re.compile(rb"\)\s*(?:noexcept\s*)?:$")
+# An anonymous struct or union, or a macro.
+_HIDES_MEMBERS = re.compile(
+    r"(?s)(?:(?:struct|union)\s*\{.*\}|(?!static_assert)\w+\s*(?:\(.*\))?)\s*;"
+)
 
 
 @remembered
@@ -61,18 +66,17 @@ def constructors(file: SourceFile, block: Block) -> list[Declaration]:
 @remembered
 def members_in_order(file: SourceFile, block: Block) -> list[str]:
     """With "" for a member that may take several values of a list."""
-    code = file.outline.code[block.start : file.outline.ends[block]]
-    if any(block.start <= each.start < block.start + len(code) for each in file.directives):
+    code = b"struct _ {%s};" % file.outline.code[block.start : file.outline.ends[block]]
+    if any(block.start <= each.start < file.outline.ends[block] for each in file.directives):
         return []
-    parent = (
-        repair.parse_repaired(b"struct _ {" + code + b"};").children[0].child_by_field_name("body")
-    )
+    parent = repair.parse_repaired(code).children[0].child_by_field_name("body")
     if parent is None or parent.has_error:
         return []
     names: list[str] = []
-    for node in parent.named_children:
+    for before, node in pairwise(parent.children):
+        # The parser is shown spaces for a macro that has no `;`.
+        is_skipped = code[before.end_byte : node.start_byte].strip()
+        names += [""] * bool(is_skipped or _HIDES_MEMBERS.fullmatch(syntax.text(node)))
         declared = [each for each in declared_by(node) if each.kind is Kind.VARIABLE]
         names += ("" if "[" in syntax.text(node) else e.name for e in declared if not e.static)
-        is_anonymous = re.fullmatch(r"(?:struct|union)\s*\{.*\}\s*;", syntax.text(node), re.DOTALL)
-        names += [""] * bool(is_anonymous)
     return names

@@ -49,7 +49,7 @@ def bodies_with(unit: Unit, span: Span, wants: Callable[[bytes], object]) -> lis
     if (every := _bodies(unit, span, None)) is not None:
         return every
     code, stretches, around, *_ = _text(unit, span)
-    expander = _expander(unit, around)
+    expander = expander_for(unit, around)
     # The brace tells the expander that the stretch is inside a function.
     owners = dict.fromkeys(
         owner
@@ -72,7 +72,7 @@ def _are_too_long(bodies: Sequence[Body], more: int) -> bool:
 
 def expanded_code(unit: Unit, span: Span) -> bytes:
     text = _text(unit, span)
-    return _expander(unit, text.around).expand(text.code, span.start).code
+    return expander_for(unit, text.around).expand(text.code, span.start).code
 
 
 @remembered
@@ -87,7 +87,7 @@ def _text(unit: Unit, span: Span) -> _Text:
     code = lexing.blank(masked, [(each.start, each.end) for each in directives])
     around = frozenset.intersection(*(frozenset(each.lineage()) for each in owners))
     included = _included(unit, span, directives)
-    included = included and _expander(unit, around).expand(b"{" + included, span.start).code
+    included = included and expander_for(unit, around).expand(b"{" + included, span.start).code
     # The graph can hold the cases that an `#include` adds to a `switch`, if they stand in for it.
     lines = [each for each in directives if each.keyword == "include"]
     if re.search(rb"\bcase\b", included) and all(
@@ -192,7 +192,7 @@ def _configurations(
                 yield from _configurations(unit, groups[1:], chosen | {branch}, common, agreed)
 
 
-def _expander(unit: Unit, chosen: frozenset[Branch]) -> Expander:
+def expander_for(unit: Unit, chosen: frozenset[Branch]) -> Expander:
     def is_compiled(file: SourceFile, branch: Branch) -> bool | None:
         if not unit.builds_of(branch):
             return False
@@ -205,7 +205,7 @@ def _expander(unit: Unit, chosen: frozenset[Branch]) -> Expander:
 def _body(
     unit: Unit, span: Span, code: bytes, chosen: frozenset[Branch], unseen: bytes = b""
 ) -> Body:
-    expander = _expander(unit, chosen)
+    expander = expander_for(unit, chosen)
     expansion = expander.expand(code, span.start)
     lexing.check_nesting(expansion.code)
     called = [each.start(1) for each in _INNER_CALL.finditer(expansion.code)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls, syntax, uncertain
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.classes import has_constructor, has_virtual_method, members_in_order
 from ptrfix.cpp.files import SourceFile
@@ -29,6 +29,8 @@ _BRACED_VALUE = re.compile(
     rb"[^\s;{}]\s*\}|(?:[=(,[]|\breturn)\s*\{%s|[\w>](?<!\bdo)(?<!\belse)\s*\{\s*\}|[,{]\s*\["
     % _NO_STATEMENT
 )
+_UNCERTAIN_LIST = re.compile(re.escape(uncertain.OPENS_BODY) + rb"\s*\{[^;]*[^\s;{}]\s*\}")
+_INCLUDE = re.compile(rb"\n[ \t]*#\s*include\b")
 _SKIPPING = ("initializer_pair", "parameter_pack_expansion")
 
 
@@ -69,7 +71,7 @@ def initialisers_of(
             ]
         elif _reach_of(body, listed) <= position:
             continue
-        elif block.bases or not _is_one_item_each(body, items, owner, names, member):
+        elif block.bases or not _is_one_item_each(body, listed, owner, names, member):
             return Unread(body.unit.file, body.offset_of(listed))
         else:
             items = items[names.index(member) :][:1]
@@ -81,33 +83,44 @@ def _reach_of(body: Body, listed: Node) -> float:
     """The most items that it, or a list inside it, may have."""
     lists = [each for each in syntax.descendants(listed) if each.type == "initializer_list"]
     items = (item for each in lists for item in each.named_children)
-    is_open = any(e.type in _SKIPPING or calls.is_unseen_macro(body.view, e) for e in items)
-    if is_open or body.unseen or listed.has_error:
+    if body.unseen or listed.has_error or any(_is_irregular(body.view, each) for each in items):
         return math.inf
     return max(each.named_child_count for each in lists)
 
 
+def _is_irregular(view: View, item: Node) -> bool:
+    """Whether it may stand for several items, or for none, or skip some members."""
+    is_macro = item.type == "identifier" and view.symbols.includes.macros(syntax.text(item))
+    is_uncertain = is_macro or view.code.startswith(uncertain.OPENS_USE, item.start_byte)
+    return item.type in _SKIPPING or bool(is_uncertain) or calls.is_unseen_macro(view, item)
+
+
 def _is_one_item_each(
-    body: Body, items: list[Node], owner: str, members: list[str], member: str
+    body: Body, listed: Node, owner: str, members: list[str], member: str
 ) -> bool:
-    """Up to the member. A pack gives several, and an aggregate without braces takes several."""
-    view = body.view
-    if member not in members or len(items) > len(members):
+    """Up to the member. An aggregate without braces takes several."""
+    view, items = body.view, listed.named_children
+    if member not in members or len(items) > len(members) or listed.has_error:
         return False
-    if any(each.type == "initializer_pair" for each in items):
+    *before, _ = own = members[: members.index(member) + 1]
+    if "" in own or any(each.type in _SKIPPING for each in items):
         return False
-    for name, item in zip(members[: members.index(member) + 1], items, strict=False):
-        if not name or item.type == "parameter_pack_expansion":
-            return False
-        if name != member and calls.is_unseen_macro(view, item):
-            return False
-        found = view.symbols.member(class_type(path_of(owner)), name)
-        held = agreed(view.symbols.type_of(each, found.owner) for each in found.declarations)
-        is_bare = name != member and item.type != "initializer_list"
-        is_whole = held and view.symbols.is_a(type_of(view, item), [held.name])
-        if is_bare and held and _is_aggregate(view, held) and not is_whole:
-            return False
-    return True
+    return not any(
+        _is_irregular(view, item) or _may_take_more(view, owner, name, item)
+        for name, item in zip(before, items, strict=False)
+    )
+
+
+def _may_take_more(view: View, owner: str, member: str, item: Node) -> bool:
+    found = view.symbols.member(class_type(path_of(owner)), member)
+    held = agreed(view.symbols.type_of(each, found.owner) for each in found.declarations)
+    if held is None or item.type == "initializer_list":
+        return False
+    given, written = type_of(view, item), found.declarations[0].type
+    # An alias of an array reads as a pointer, as a library's handle does.
+    if written and held.pointers - written.pointers > calls.is_described(view, held):
+        return given is None or given.pointers != held.pointers
+    return _is_aggregate(view, held) and not view.symbols.is_a(given, [held.name])
 
 
 def _is_aggregate(view: View, held: CppType) -> bool:
@@ -155,7 +168,9 @@ def _unread_in_template(project: Index, template: Place) -> list[Unread]:
 def _lists_in(
     project: Index, place: Place, owner: str, carriers: list[str]
 ) -> tuple[list[Mention], list[Unread]]:
-    if (bodies := bodies_matching(project, place, _BRACED_VALUE)) is None:
+    bodies = bodies_matching(project, place, _BRACED_VALUE)
+    is_hidden = bodies is None or any(_UNCERTAIN_LIST.search(each.view.code) for each in bodies)
+    if bodies is None or is_hidden or _INCLUDE.search(place.file.masked, *place.span):
         return [], [Unread(place.file, place.span.start)]
     found: list[Mention] = []
     unread = []

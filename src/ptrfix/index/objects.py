@@ -42,7 +42,7 @@ def is_taken_apart(project: Index, owner: str, home: str) -> bool:
         for view, held, count in _objects_taken_apart(project, place):
             if holds(view, held, [owner.rpartition("::")[2]]):
                 return True
-            if held is None and len(members_in_order(file, blocks[0])) in (0, count):
+            if held is None and _may_have(members_in_order(file, blocks[0]), count):
                 carriers = carriers_of(project, file, blocks[0], False)
                 if carriers is None or _may_see(project, carriers, place):
                     return True
@@ -215,3 +215,7 @@ def holds(view: View, held: CppType | None, carriers: list[str]) -> bool:
     return any(each in carriers or "<" in each for each in names) or any(
         holds(view, each, carriers) for each in held.arguments
     )
+
+
+def _may_have(members: list[str], count: int) -> bool:
+    return "" in members or len(members) in (0, count)

@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp.bodies import Body, Unit, declaration_around
 from ptrfix.cpp.configurations import bodies_with, expanded_code
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.headings import heading_of
 from ptrfix.cpp.lexing import DEFINED_NAME, Span, TooDeepError, has_word, word_offsets
 from ptrfix.index.macros import Macros, pieces_of
@@ -156,7 +156,7 @@ def _places_reaching(
                 or matters(file, offset, offset + len(word))
                 or _is_macro_argument(project, file, offset)
             ):
-                is_blind = each != word and not _is_defined_for(project, file, each)
+                is_blind = each != word and _may_be_defined_unseen(project, file, each)
                 yield Place(file, declaration_around(file, offset), is_blind)
 
 
@@ -218,10 +218,12 @@ def mentions_in(project: Index, places: Iterable[Place], word: str) -> list[Ment
     return found
 
 
-def _is_defined_for(project: Index, file: SourceFile, macro: str) -> bool:
-    return not file.path.endswith(FRAGMENTS) or bool(
-        project.unit(file).symbols.includes.macros(macro)
-    )
+def _may_be_defined_unseen(project: Index, file: SourceFile, macro: str) -> bool:
+    """By the file's includer, or in a header that the build forces on it."""
+    homes = project.macros.homes.get(macro.encode(), ())
+    is_shared = macro.isupper() and not all(SOURCE_FILE.search(e.path) for e in (file, *homes))
+    is_possible = is_shared or file.path.endswith(FRAGMENTS)
+    return is_possible and not project.unit(file).symbols.includes.macros(macro)
 
 
 def _occurrences(

@@ -144,7 +144,7 @@ class Analyst:
         copies = list(takewhile(lambda each: each.texts, self._copies(written, uses, effort)))
         if len(copies) < len(uses.sites):
             return
-        found: list[Option | Cause] = [*common_texts(copies)]
+        found: list[Option | Cause] = [*common_texts(self._project(), uses.macro, copies)]
         if effort is Effort.THREADED and not found:
             found.append(new_parameter(self._project(), uses.macro, copies))
         for text, needs in (each for each in found if isinstance(each, Option)):

@@ -1,23 +1,25 @@
 """One text for a macro's body that is right in every use, if need be by a new parameter."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ptrfix.cpp import lexing, scopes
+from ptrfix.cpp import scopes
 from ptrfix.cpp.expansion import Definition, Use, definitions_in
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Cause, Value
-from ptrfix.plan.macro_uses import invocation_at, macro_at, uses_behind
-from ptrfix.plan.needs import OF_MACRO, PLACEHOLDER, Insertion, Need, placeholder
+from ptrfix.plan.macro_uses import invocation_at, macro_at, may_mean, mentions_of, uses_behind
+from ptrfix.plan.needs import COMMA_IF_FOLLOWED, OF_MACRO, PLACEHOLDER, Insertion, Need, placeholder
 from ptrfix.plan.placing import Text, as_text, one_line
 
 _WORD = re.compile(r"\w+")
 _VARIABLE = re.compile(r"(?<![\w.>:])[A-Za-z_]\w*")
 _PARENTHESISED = re.compile(r"\([^()]*\)")
+# The inner macros that wait for a parameter, each with the offset of its use and its own arguments.
+Purpose = tuple[tuple[str, int, list[str]], ...]
 
 
 class Option(NamedTuple):
@@ -41,8 +43,55 @@ class Copy(NamedTuple):
         return self._replace(depth=self.depth + 1)
 
 
-def common_texts(copies: Sequence[Copy]) -> Iterator[Option]:
-    """What expands, at each use, to a text that is right there."""
+def common_texts(project: Index, macro: Definition, copies: Sequence[Copy]) -> Iterator[Option]:
+    """What expands, at each use of the macro, to a text that is right there."""
+    return _agreed(copies) if copies and _are_all_uses(project, macro, copies) else iter(())
+
+
+def argument_in_body(
+    project: Index, macro: Definition, copies: Sequence[Copy], purpose: Purpose = ()
+) -> Option | Cause:
+    found = _first_argument(common_texts(project, macro, copies))
+    return found or new_parameter(project, macro, copies, purpose)
+
+
+def new_parameter(
+    project: Index, macro: Definition, copies: Sequence[Copy], purpose: Purpose = ()
+) -> Option | Cause:
+    """A first parameter, and an argument for it in every use."""
+    if obstacle := _obstacle(project, macro, purpose):
+        return _cause(macro, obstacle, macro.file, macro.head.start)
+    by_place = _by_place(copies)
+    texts = [as_text(each.texts[0][0], each.site.body) for each in copies]
+    arguments: dict[tuple[str, int], Option] = {}
+    for file, offset in mentions_of(project, macro):
+        if (invocation := invocation_at(file, offset)) is None:
+            return _cause(macro, "is named here without arguments", file, offset)
+        user, here = macro_at(file, offset), by_place.pop((file.path, offset), [])
+        if user is not None:
+            argument = argument_in_body(
+                project, user, here, (*purpose, (macro.name, offset, texts))
+            )
+        else:
+            lack = _cause(macro, "has a use here that cannot supply one", file, offset)
+            argument = _first_argument(_agreed(here) if here else ()) or lack
+        if isinstance(argument, Cause):
+            return argument
+        arguments[file.path, invocation.opening] = argument
+    if by_place:
+        return _cause(macro, "has a use whose name is pasted", macro.file, macro.head.start)
+    # Sites whose arguments are the same in every use share the parameter.
+    slot = repr([(at, each.text) for at, each in arguments.items()] or purpose)
+    name = placeholder("elem_type", slot, OF_MACRO)
+    arguments[macro.file.path, macro.head.start + len(macro.name) + 1] = Option(name, ())
+    needs = [need for each in arguments.values() for need in each.needs]
+    comma = ", " if macro.parameters else COMMA_IF_FOLLOWED
+    for (path, at), each in arguments.items():
+        needs.append(Need(path, at, slot, (Insertion(at, at, each.text + comma),)))
+    return Option(name, needs)
+
+
+def _agreed(copies: Sequence[Copy]) -> Iterator[Option]:
     first, *others = (
         {option.text: option.needs for option in _options(each) if _is_hygienic(each, option.text)}
         for each in copies
@@ -52,73 +101,44 @@ def common_texts(copies: Sequence[Copy]) -> Iterator[Option]:
             yield Option(text, [need for each in (first, *others) for need in each[text]])
 
 
-def argument_in_body(
-    project: Index, macro: Definition, copies: Sequence[Copy], inner: Sequence[Definition] = ()
-) -> Option | Cause:
-    return _first_argument(copies) or new_parameter(project, macro, copies, inner)
-
-
-def new_parameter(
-    project: Index, macro: Definition, copies: Sequence[Copy], inner: Sequence[Definition] = ()
-) -> Option | Cause:
-    """A first parameter, and an argument for it in every use. `inner` wait for this one."""
-    if obstacle := _obstacle(project, macro, inner):
-        return _cause(macro, obstacle, macro.file, macro.head.start)
-    by_place: dict[tuple[SourceFile | None, int], list[Copy]] = {}
+def _by_place(copies: Sequence[Copy]) -> dict[tuple[str, int], list[Copy]]:
+    """By where the macro's name is written, and as seen from there."""
+    found: dict[tuple[str, int], list[Copy]] = {}
     for copy in copies:
-        _, used = copy.uses[0]
-        by_place.setdefault((used.file, used.offset), []).append(copy.outer)
-    arguments: dict[tuple[str, int], Option] = {}
-    for file, offset in _mentions(project, macro):
-        if (invocation := invocation_at(file, offset)) is None:
-            return _cause(macro, "is named here without arguments", file, offset)
-        user, here = macro_at(file, offset), by_place.pop((file, offset), [])
-        if user is not None:
-            argument = argument_in_body(project, user, here, [*inner, macro])
-        else:
-            lack = _cause(macro, "has a use here that cannot supply one", file, offset)
-            argument = _first_argument(here) or lack
-        if isinstance(argument, Cause):
-            return argument
-        arguments[file.path, invocation.opening] = argument
-    if by_place:
-        return _cause(macro, "has a use whose name is pasted", macro.file, macro.head.start)
-    # Sites whose arguments are the same in every use share the parameter.
-    slot = repr([(at, each.text) for at, each in arguments.items()] or [e.name for e in inner])
-    name, comma = placeholder("elem_type", slot, OF_MACRO), ", " * bool(macro.parameters)
-    arguments[macro.file.path, macro.head.start + len(macro.name) + 1] = Option(name, ())
-    needs = [need for each in arguments.values() for need in each.needs]
-    for (path, at), each in arguments.items():
-        needs.append(Need(path, at, slot, (Insertion(at, at, each.text + comma),)))
-    return Option(name, needs)
+        _, name = copy.uses[0]
+        found.setdefault((name.file.path if name.file else "", name.offset), []).append(copy.outer)
+    return found
 
 
-def _obstacle(project: Index, macro: Definition, inner: Sequence[Definition]) -> str | None:
+def _are_all_uses(project: Index, macro: Definition, copies: Sequence[Copy]) -> bool:
+    """One gives no copy if it cannot see the definition, or stands in a macro that is not used."""
+    by_place = _by_place(copies)
+    for file, offset in mentions_of(project, macro):
+        user, here = macro_at(file, offset), by_place.get((file.path, offset))
+        if here and user and not _are_all_uses(project, user, here):
+            return False
+        if not here and may_mean(project, macro, file, offset):
+            return False
+    return True
+
+
+def _obstacle(project: Index, macro: Definition, purpose: Purpose) -> str | None:
     files = project.mentioning(macro.name)
     namesakes = (each for one in files for each in definitions_in(one).get(macro.name.encode(), ()))
     if sum(each.body is not None for each in namesakes) > 1:
         return "is defined more than once"
     if macro.parameters is None:
         return "takes no arguments"
-    return "uses itself" if macro in inner else project.exposure(macro.name, macro.file.path)
+    is_cycle = any(name == macro.name for name, *_ in purpose)
+    return "uses itself" if is_cycle else project.exposure(macro.name, macro.file.path)
 
 
 def _cause(macro: Definition, obstacle: str, file: SourceFile, offset: int) -> Cause:
     return Cause(f"the macro `{macro.name}` needs a type parameter, but {obstacle}", file, offset)
 
 
-def _mentions(project: Index, macro: Definition) -> Iterator[tuple[SourceFile, int]]:
-    """Those that may be expanded, unlike the name after `#undef` or `#ifdef`."""
-    for file in project.mentioning(macro.name):
-        for offset in lexing.word_offsets(file.masked, macro.name.encode()):
-            if file.directive_at(offset) is None or macro_at(file, offset):
-                yield file, offset
-
-
-def _first_argument(copies: Sequence[Copy]) -> Option | None:
-    """For one place, which a build or another macro may expand several times."""
-    texts = common_texts(copies) if copies else ()
-    return next((each for each in texts if "," not in _outside_parentheses(each.text)), None)
+def _first_argument(options: Iterable[Option]) -> Option | None:
+    return next((each for each in options if "," not in _outside_parentheses(each.text)), None)
 
 
 def _options(copy: Copy) -> Iterator[Option]:

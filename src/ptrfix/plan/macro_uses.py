@@ -1,6 +1,7 @@
 """A site in a macro's body is as many sites as the macro has uses. Find those, as written."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import lexing
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.configurations import expander_for
 from ptrfix.cpp.expansion import Definition, Use, definitions_in
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
@@ -47,6 +49,24 @@ def copies_of_token(
         found += [(body, node) for body in bodies for node in body.nodes_at(file.path, offset)]
     outer = {use.macro for each in found for use in uses_behind(*each)}
     return None if any(project.exposure(each.name, each.file.path) for each in outer) else found
+
+
+def mentions_of(project: Index, macro: Definition) -> Iterator[tuple[SourceFile, int]]:
+    """Those that may be expanded, unlike the name after `#undef` or `#ifdef`."""
+    for file in project.mentioning(macro.name):
+        for offset in lexing.word_offsets(file.masked, macro.name.encode()):
+            if file.directive_at(offset) is None or macro_at(file, offset):
+                yield file, offset
+
+
+def may_mean(project: Index, macro: Definition, file: SourceFile, offset: int) -> bool:
+    """Unless no build has the mention, or another definition is sure to be in force there."""
+    unit, branch = project.unit(file), file.branches.at(offset)
+    expander = expander_for(unit, frozenset(branch.lineage()))
+    meant, is_certain = expander.meanings(macro.name.encode(), offset)
+    starts = [(each.file.path, each.start) for each in meant]
+    is_other = is_certain and bool(meant) and (macro.file.path, macro.start) not in starts
+    return bool(unit.builds_of(branch)) and not is_other
 
 
 def uses_behind(body: Body, node: Node) -> list[Use]:

@@ -3,11 +3,13 @@
 import re
 import zlib
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple
 
 # A new name stands between these marks until the declaration that gets it chooses a free one.
 PLACEHOLDER = re.compile("\x01(\\w+)\x02(\\w+)\x03")
 OF_MACRO = "m"  # marks a macro's parameter, which is declared without a type
+COMMA_IF_FOLLOWED = "\x04"  # ends an item for a list that was empty
 
 
 class Insertion(NamedTuple):
@@ -39,7 +41,12 @@ def insertions_of(needs: Iterable[Need]) -> list[Insertion]:
         return edit.start, is_opening, need.anchor if is_opening else -need.anchor, need.slot
 
     pairs = ((need, edit) for need in needs for edit in need.edits)
-    return [edit for _, edit in sorted(pairs, key=rank)]
+    edits = [edit for _, edit in sorted(pairs, key=rank)]
+    commas = (", " * bool(b and a.start == b.start) for a, b in zip_longest(edits, edits[1:]))
+    return [
+        edit._replace(text=edit.text.replace(COMMA_IF_FOLLOWED, comma))
+        for edit, comma in zip(edits, commas, strict=True)
+    ]
 
 
 def merged(needs: Iterable[Need]) -> list[Need] | None:

@@ -28,7 +28,7 @@ from ptrfix.rewrite.mentions import likeliest_rule
 from ptrfix.rewrite.reparsing import Reparser
 from ptrfix.rewrite.review import Review
 from ptrfix.rewrite.stores import dead_store_edits
-from ptrfix.rewrite.verdicts import Judge, Verdict
+from ptrfix.rewrite.verdicts import NEVER_COMPILED, Judge, Verdict
 
 MAX_PASSES = 20
 MAX_DEPTH = 400
@@ -217,10 +217,9 @@ def _statement_around(hit: Hit, views: Sequence[View], history: History) -> Span
 
 def _unseen(source: bytes, hit: Hit) -> Verdict | None:
     rule = likeliest_rule(source, hit.rules, hit.span)
-    reason = "no targeted release compiles this as code"
     if rule.pattern.regexes:
         return None
-    return Verdict(rule, None, hit.span, hit.span, Status.KEPT, reason)
+    return Verdict(rule, None, hit.span, hit.span, Status.KEPT, NEVER_COMPILED)
 
 
 def _dropped_names(verdict: Verdict, mentions: Sequence[Node]) -> set[str]:

@@ -29,6 +29,7 @@ from ptrfix.rewrite.settings import Settings
 from ptrfix.rules.matching import Fit, Match, match_at
 from ptrfix.rules.schema import Rewrite, Rule
 
+NEVER_COMPILED = "no targeted release compiles this as code"
 _GUESS = "the type is only likely"
 _URGENCY = (Status.KEPT, Status.MANUAL, Status.UNSAFE, Status.FIXABLE)
 
@@ -133,12 +134,13 @@ class Judge(NamedTuple):
         ):
             return verdict._replace(reason="this declares the name")
 
-        releases = self._releases_at(view, site)
+        if not (releases := self._releases_at(view, site)):
+            return verdict._replace(reason=NEVER_COMPILED)
         breaks = self._breaks(rule, releases)
         verdict = verdict._replace(breaks=breaks)
         left = Status.MANUAL if breaks else Status.KEPT
         if obstacle := self._obstacle(view, site):
-            return verdict.refused(obstacle, left) if releases else None
+            return verdict.refused(obstacle, left)
         if self.only_finds or rule.id not in settings.selected_rule_ids:
             return verdict.refused("", left)
         outcome, unsafe = self._first_fix(rule, question, releases, pinned)
