@@ -279,3 +279,12 @@ LLVMValueRef fetch(LLVMBuilderRef b, LLVMValueRef p);
 #define READ(p) fetch(b, p)
 // file: more.h
 static void g(LLVMBuilderRef b, LLVMValueRef r) { READ(r); }
+
+// case: a-caller-in-a-list-whose-macro-is-defined-around-it
+LLVMValueRef fetch(LLVMBuilderRef b, LLVMValueRef p) { return LLVMBuildLoad(b, p, ""); } // open: cannot be analysed
+void f(LLVMBuilderRef b) { fetch(b, LLVMBuildAlloca(b, LLVMInt8Type(), "")); }
+#define OP(name) void name(LLVMBuilderRef b, LLVMValueRef r) { fetch(b, r); }
+#include "ops.h"
+#undef OP
+// file: ops.h
+OP(add)

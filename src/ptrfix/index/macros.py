@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ptrfix.cpp.expansion import definitions_in
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.lexing import DEFINED_NAME
 from ptrfix.memo import Memo, remembered
 
@@ -44,6 +45,17 @@ class Macros:
     @cached_property
     def names(self) -> frozenset[bytes]:
         return frozenset(self.homes)
+
+    @remembered
+    def may_reach(self, name: str, file: SourceFile) -> bool:
+        """Whether a definition may hold in a file that does not include it."""
+        word, own = name.encode(), PurePath(file.path).name
+        for home in self.homes.get(word, ()) if name.isupper() else ():
+            last = definitions_in(home).get(word, [])[-1:]
+            is_exported = any(each.body for each in last) and not SOURCE_FILE.search(home.path)
+            if is_exported or any(each.endswith(own) for each in home.includes):
+                return True
+        return False
 
     def pasting(self, words: Sequence[str]) -> list[str]:
         """The macros that could make one of the words, given any arguments."""

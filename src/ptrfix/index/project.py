@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp.bodies import Body, Unit, declaration_around
 from ptrfix.cpp.configurations import bodies_with, expanded_code
-from ptrfix.cpp.files import SOURCE_FILE, SourceFile
+from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.headings import heading_of
 from ptrfix.cpp.lexing import DEFINED_NAME, Span, TooDeepError, has_word, word_offsets
 from ptrfix.index.macros import Macros, pieces_of
@@ -220,9 +220,7 @@ def mentions_in(project: Index, places: Iterable[Place], word: str) -> list[Ment
 
 def _may_be_defined_unseen(project: Index, file: SourceFile, macro: str) -> bool:
     """By the file's includer, or in a header that the build forces on it."""
-    homes = project.macros.homes.get(macro.encode(), ())
-    is_shared = macro.isupper() and not all(SOURCE_FILE.search(e.path) for e in (file, *homes))
-    is_possible = is_shared or file.path.endswith(FRAGMENTS)
+    is_possible = file.path.endswith(FRAGMENTS) or project.macros.may_reach(macro, file)
     return is_possible and not project.unit(file).symbols.includes.macros(macro)
 
 
