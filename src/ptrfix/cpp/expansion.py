@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from ptrfix.cpp import search, uncertain
 from ptrfix.cpp.branches import Branch
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.files import Definition, SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import NAME, Span, closing_bracket
 from ptrfix.memo import remembered
 
-_HEAD = re.compile(rb"#\s*(define|undef)\s+(\w+)(?:\(([^)]*)\))?")
 _NUMBER = rb"\.?\d(?:[eEpP][-+]|[\w.'])*"
 _TOKEN = re.compile(_NUMBER + rb'|"[^"]*"|\'[^\']*\'|\w+|##|\[\[|\]\]|[-+*/%&|^<>=!:.]+|[^\s\\]')
 _OPTIONAL = re.compile(rb"\b__VA_OPT__\s*\(")
@@ -25,19 +24,6 @@ _PAGE = 256  # bytes
 # The length of an array, without spaces and parentheses.
 COUNT = re.compile(rb"sizeof(\w+)/sizeof(?:\1\[0\]|\*\1)")
 UNKNOWN_STRING = b"__unknown_string"
-
-
-class Definition(NamedTuple):
-    file: SourceFile
-    start: int  # of the directive
-    head: Span  # the name, with the parameters
-    parameters: tuple[bytes, ...] | None
-    is_variadic: bool
-    body: Span | None  # None for an `#undef`
-
-    @property
-    def name(self) -> str:
-        return self.file.masked[slice(*self.head)].partition(b"(")[0].decode()
 
 
 class Token(NamedTuple):
@@ -116,27 +102,11 @@ def _start(stretch: Stretch) -> int:
 
 
 @remembered
-def definitions_in(file: SourceFile) -> dict[bytes, list[Definition]]:
-    found: dict[bytes, list[Definition]] = {}
-    for directive in file.directives:
-        if head := _HEAD.match(file.masked, directive.start, directive.end):
-            parameters = None if head[3] is None else tuple(NAME.findall(head[3]))
-            is_variadic = b"..." in (head[3] or b"")
-            if parameters is not None and re.search(rb"(^|,)\s*\.\.\.", head[3]):
-                parameters += (b"__VA_ARGS__",)
-            body = Span(head.end(), directive.end) if head[1] == b"define" else None
-            named = Span(head.start(2), head.end())
-            definition = Definition(file, directive.start, named, parameters, is_variadic, body)
-            found.setdefault(head[2], []).append(definition)
-    return found
-
-
-@remembered
 def visible_definitions(includes: Includes) -> dict[bytes, list[Definition]]:
     """Those of the headers, then the file's own."""
     found: dict[bytes, list[Definition]] = {}
     for file in reversed(includes.project):
-        for name, definitions in definitions_in(file).items():
+        for name, definitions in file.definitions.items():
             found.setdefault(name, []).extend(definitions)
     return found
 
@@ -146,7 +116,7 @@ def bodies_behind(includes: Includes, name: bytes) -> list[bytes]:
     """The text of each definition of the macro, and of the macros that those name."""
     known, names, texts = visible_definitions(includes), [name], []
     for definition in (one for each in names for one in known[each]):
-        texts.append(definition.file.masked[slice(*definition.body)] if definition.body else b"")
+        texts.append(definition.text)
         names += (known.keys() & NAME.findall(texts[-1])).difference(names)
     return texts
 
@@ -234,7 +204,7 @@ class Expander:
         if not is_certain:
             if not (in_body and definitions):
                 return None
-            own = (each.file.masked[slice(*each.body)] for each in definitions if each.body)
+            own = (each.text for each in definitions)
             if not is_called and uncertain.may_be_static(own):
                 return _made(b"static")
             behind = bodies_behind(self.includes, name.text)
@@ -342,8 +312,7 @@ def _made(code: bytes) -> list[Token]:
 
 def _counts_elements(definition: Definition) -> bool:
     """Such a macro is often defined only if no other header has done so, to the same effect."""
-    body = definition.file.masked[slice(*definition.body)] if definition.body else b""
-    return COUNT.fullmatch(re.sub(rb"[\s()\\]", b"", body)) is not None
+    return COUNT.fullmatch(re.sub(rb"[\s()\\]", b"", definition.text)) is not None
 
 
 @remembered

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeAlias
 
 from ptrfix.cpp import lexing
 from ptrfix.cpp.branches import Branch, Branches, read_branches
-from ptrfix.cpp.lexing import Directive
-from ptrfix.cpp.macros import Macro, parse_macro
+from ptrfix.cpp.lexing import Directive, Span
+from ptrfix.cpp.macros import Macro
 from ptrfix.cpp.namespace_macros import with_braces
 from ptrfix.cpp.outline import Outline, ScopePath, read_outline
 from ptrfix.memo import Memo, remembered
@@ -21,19 +21,37 @@ SOURCE_FILE = re.compile(r"\.(c|cc|cpp|cxx|cu|mm?)$", re.IGNORECASE)
 _BYTES_WORTH_REMEMBERING = 8192  # a shorter file is searched as fast as an answer is looked up
 _QUALIFIED = re.compile(rb"\w::\w")
 _SHARED_SUFFIXES = (".h", ".inc", ".inl", ".def")
+_MACRO_HEAD = re.compile(rb"#\s*(define|undef)\s+(\w+)(?:\(([^)]*)\))?")
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(["<][^">\n]+)')
 
 
 class Definition(NamedTuple):
-    """A `#define`, and where it stands."""
+    """A `#define` or an `#undef`, and where its parts stand."""
 
-    macro: Macro
     file: "SourceFile"
-    offset: int
+    start: int  # of the directive
+    head: Span  # the name, with the parameters
+    parameters: tuple[bytes, ...] | None
+    is_variadic: bool
+    body: Span | None  # None for an `#undef`
+
+    @property
+    def name(self) -> str:
+        return self.file.masked[slice(*self.head)].partition(b"(")[0].decode()
+
+    @property
+    def text(self) -> bytes:
+        """Its body, masked."""
+        return self.file.masked[slice(*self.body)] if self.body else b""
+
+    @property
+    def macro(self) -> Macro:
+        parameters = None if self.parameters is None else tuple(map(bytes.decode, self.parameters))
+        return Macro(self.name, parameters, lexing.joined_lines(self.text))
 
     @property
     def branch(self) -> Branch:
-        return self.file.branches.at(self.offset)
+        return self.file.branches.at(self.start)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,16 +100,24 @@ class SourceFile:
         }
 
     @cached_property
-    def definitions(self) -> dict[str, list[Definition]]:
-        found: dict[str, list[Definition]] = {}
-        for directive in self.directives:
-            if directive.keyword == "define" and (macro := parse_macro(directive.argument)):
-                found.setdefault(macro.name, []).append(Definition(macro, self, directive.start))
+    def definitions(self) -> dict[bytes, list[Definition]]:
+        found: dict[bytes, list[Definition]] = {}
+        for start, end, _, _ in self.directives:
+            if head := _MACRO_HEAD.match(self.masked, start, end):
+                parameters = None if head[3] is None else tuple(lexing.NAME.findall(head[3]))
+                is_variadic = b"..." in (head[3] or b"")
+                if parameters is not None and re.search(rb"(^|,)\s*\.\.\.", head[3]):
+                    parameters += (b"__VA_ARGS__",)
+                body = Span(head.end(), end) if head[1] == b"define" else None
+                named = Span(head.start(2), head.end())
+                definition = Definition(self, start, named, parameters, is_variadic, body)
+                found.setdefault(head[2], []).append(definition)
         return found
 
     @cached_property
     def macros(self) -> dict[str, list[Macro]]:
-        return {name: [each.macro for each in found] for name, found in self.definitions.items()}
+        found = ([each.macro for each in named if each.body] for named in self.definitions.values())
+        return {each[0].name: each for each in found if each}
 
     @cached_property
     def include_guard(self) -> Branch | None:

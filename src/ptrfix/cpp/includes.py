@@ -80,7 +80,9 @@ class Includes:
         return [macro for file in self.mentioning(name) for macro in file.macros.get(name, ())]
 
     def definitions(self, name: str) -> list[Definition]:
-        return [each for file in self.mentioning(name) for each in file.definitions.get(name, ())]
+        """Without its `#undef`s."""
+        found = (file.definitions.get(name.encode(), ()) for file in self.mentioning(name))
+        return [each for listed in found for each in listed if each.body]
 
     @cached_property
     def _library(self) -> list[SourceFile]:

@@ -111,13 +111,13 @@ def remarks(source: bytes) -> list[bytes]:
 
 def directives(masked: bytes) -> list[Directive]:
     return [
-        Directive(*match.span(), match[1].decode(), _joined_lines(match[2]))
+        Directive(*match.span(), match[1].decode(), joined_lines(match[2]))
         for match in _DIRECTIVE.finditer(masked)
         if not masked[line_start(masked, match.start()) : match.start()].strip()
     ]
 
 
-def _joined_lines(text: bytes) -> str:
+def joined_lines(text: bytes) -> str:
     return text.replace(b"\\", b" ").decode("latin-1").strip()
 
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ptrfix.cpp.expansion import definitions_in
 from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.lexing import DEFINED_NAME
 from ptrfix.memo import Memo, remembered
@@ -51,7 +50,7 @@ class Macros:
         """Whether a definition may hold in a file that does not include it."""
         word, own = name.encode(), PurePath(file.path).name
         for home in self.homes.get(word, ()) if name.isupper() else ():
-            last = definitions_in(home).get(word, [])[-1:]
+            last = home.definitions.get(word, [])[-1:]
             is_exported = any(each.body for each in last) and not SOURCE_FILE.search(home.path)
             if is_exported or any(each.endswith(own) for each in home.includes):
                 return True
@@ -94,7 +93,7 @@ class Macros:
         """Each macro that pastes words together, with the words that it can make."""
         found = []
         for file in (each for each in self.files if each.mentions("##")):
-            for name, parameters, body in _bodies(file, *definitions_in(file)):
+            for name, parameters, body in _bodies(file, *file.definitions):
                 for chain in _PASTED.findall(body) if b"##" in body else ():
                     parts = re.findall(rb"\w+", chain)
                     made = b"".join(rb"\w*" if each in parameters else each for each in parts)
@@ -105,6 +104,6 @@ class Macros:
 def _bodies(file: SourceFile, *names: bytes) -> Iterator[tuple[bytes, set[bytes], bytes]]:
     """The name, the parameters and the text of each definition."""
     for name in names:
-        for each in definitions_in(file).get(name, ()):
+        for each in file.definitions.get(name, ()):
             if each.body is not None:
-                yield name, set(each.parameters or ()), file.masked[slice(*each.body)]
+                yield name, set(each.parameters or ()), each.text

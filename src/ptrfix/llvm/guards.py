@@ -145,4 +145,4 @@ def _conditions(branch: Branch) -> tuple[str, ...]:
 def _follows(definition: Definition, branch: Branch) -> bool:
     """Whether the macro is defined only after the `#if` of `branch`, in the same file."""
     is_same_file = branch in definition.file.branches.groups.get(branch.group, ())
-    return is_same_file and definition.offset > branch.group
+    return is_same_file and definition.start > branch.group

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body, Unit, macro_body
 from ptrfix.cpp.configurations import bodies_at, is_taken
-from ptrfix.cpp.expansion import Definition
+from ptrfix.cpp.files import Definition
 from ptrfix.cpp.inference import class_of
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.types import CppType

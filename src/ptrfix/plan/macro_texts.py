@@ -6,12 +6,20 @@ from functools import partial
 from typing import NamedTuple
 
 from ptrfix.cpp import scopes
-from ptrfix.cpp.expansion import Definition, Use, definitions_in
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.expansion import Use
+from ptrfix.cpp.files import Definition, SourceFile
 from ptrfix.cpp.lexing import Span
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Cause, Value
-from ptrfix.plan.macro_uses import invocation_at, macro_at, may_mean, mentions_of, uses_behind
+from ptrfix.plan.macro_uses import (
+    are_all_uses,
+    arguments_of,
+    invocation_at,
+    macro_at,
+    mentions_of,
+    place_of,
+    uses_behind,
+)
 from ptrfix.plan.needs import COMMA_IF_FOLLOWED, OF_MACRO, PLACEHOLDER, Insertion, Need, placeholder
 from ptrfix.plan.placing import Text, as_text, one_line
 
@@ -45,7 +53,8 @@ class Copy(NamedTuple):
 
 def common_texts(project: Index, macro: Definition, copies: Sequence[Copy]) -> Iterator[Option]:
     """What expands, at each use of the macro, to a text that is right there."""
-    return _agreed(copies) if copies and _are_all_uses(project, macro, copies) else iter(())
+    are_all = copies and are_all_uses(project, macro, [each.uses for each in copies])
+    return _agreed(copies) if are_all else iter(())
 
 
 def argument_in_body(
@@ -61,7 +70,9 @@ def new_parameter(
     """A first parameter, and an argument for it in every use."""
     if obstacle := _obstacle(project, macro, purpose):
         return _cause(macro, obstacle, macro.file, macro.head.start)
-    by_place = _by_place(copies)
+    by_place: dict[tuple[str, int], list[Copy]] = {}
+    for copy in copies:
+        by_place.setdefault(place_of(copy.uses[0]), []).append(copy.outer)
     texts = [as_text(each.texts[0][0], each.site.body) for each in copies]
     arguments: dict[tuple[str, int], Option] = {}
     for file, offset in mentions_of(project, macro):
@@ -101,30 +112,9 @@ def _agreed(copies: Sequence[Copy]) -> Iterator[Option]:
             yield Option(text, [need for each in (first, *others) for need in each[text]])
 
 
-def _by_place(copies: Sequence[Copy]) -> dict[tuple[str, int], list[Copy]]:
-    """By where the macro's name is written, and as seen from there."""
-    found: dict[tuple[str, int], list[Copy]] = {}
-    for copy in copies:
-        _, name = copy.uses[0]
-        found.setdefault((name.file.path if name.file else "", name.offset), []).append(copy.outer)
-    return found
-
-
-def _are_all_uses(project: Index, macro: Definition, copies: Sequence[Copy]) -> bool:
-    """One gives no copy if it cannot see the definition, or stands in a macro that is not used."""
-    by_place = _by_place(copies)
-    for file, offset in mentions_of(project, macro):
-        user, here = macro_at(file, offset), by_place.get((file.path, offset))
-        if here and user and not _are_all_uses(project, user, here):
-            return False
-        if not here and may_mean(project, macro, file, offset):
-            return False
-    return True
-
-
 def _obstacle(project: Index, macro: Definition, purpose: Purpose) -> str | None:
     files = project.mentioning(macro.name)
-    namesakes = (each for one in files for each in definitions_in(one).get(macro.name.encode(), ()))
+    namesakes = (each for one in files for each in one.definitions.get(macro.name.encode(), ()))
     if sum(each.body is not None for each in namesakes) > 1:
         return "is defined more than once"
     if macro.parameters is None:
@@ -149,7 +139,7 @@ def _options(copy: Copy) -> Iterator[Option]:
         yield from plain
         return
     own, outer = _parameters(uses[0]), _parameters(uses[1]) if len(uses) > 1 else []
-    given = _given(uses[0])
+    given = arguments_of(uses[0])
     passed = {one_line(uses[0].name.file or body.unit.file, at): given[at] for at in given}
     if len(uses) > 1:
         around = list(_options(copy.outer))
@@ -173,17 +163,7 @@ def _options(copy: Copy) -> Iterator[Option]:
 
 
 def _parameters(use: Use) -> list[str]:
-    return [each.decode() for each in use.macro.parameters or ()]
-
-
-def _given(use: Use) -> dict[Span, str]:
-    """The parameter for each argument, if the text shows that."""
-    file, names = use.name.file, _parameters(use)
-    invocation = invocation_at(file, use.name.offset) if file else None
-    is_spread = use.macro.is_variadic or (use.name.use and use.name.use.macro.is_variadic)
-    if invocation is None or is_spread or len(invocation.arguments) != len(names):
-        return {}
-    return dict(zip(invocation.arguments, names, strict=True))
+    return list(use.macro.macro.parameters or ())
 
 
 def _names_none(text: str, names: Sequence[str]) -> bool:
@@ -210,9 +190,9 @@ def _is_hygienic(copy: Copy, text: str) -> bool:
         return True
     others = set(_WORD.findall(text))
     for use in uses_behind(site.body, site.node)[: copy.depth + 1]:
-        file, start, _, _, _, body = use.macro
-        named = set(_WORD.findall(file.masked[start : body.end if body else 0].decode("latin-1")))
-        others -= named if use == copy.uses[0] else named.difference(_parameters(use))
+        _, parameters, body = use.macro.macro
+        others -= set(_WORD.findall(body)).difference(parameters or ())
+    others -= set(_parameters(copy.uses[0]))
     is_local = any(scopes.find_local(site.body.view, each, site.node) for each in others)
     return not (is_local or PLACEHOLDER.search(text))
 

@@ -1,7 +1,7 @@
 """A site in a macro's body is as many sites as the macro has uses. Find those, as written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from tree_sitter import Node
 from ptrfix.cpp import lexing
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.configurations import expander_for
-from ptrfix.cpp.expansion import Definition, Use, definitions_in
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.expansion import Use
+from ptrfix.cpp.files import Definition, SourceFile
 from ptrfix.cpp.lexing import Span
 from ptrfix.index.project import Index, places_using
 from ptrfix.memo import remembered
@@ -30,7 +30,7 @@ def macro_at(file: SourceFile, offset: int) -> Definition | None:
     """The one whose body holds the offset."""
     directive = file.directive_at(offset)
     name = lexing.DEFINED_NAME.match(file.masked, directive.start) if directive else None
-    namesakes = definitions_in(file).get(name[1], ()) if name else ()
+    namesakes = file.definitions.get(name[1], ()) if name else ()
     return next((each for each in namesakes if each.body and each.body.holds(offset)), None)
 
 
@@ -59,7 +59,26 @@ def mentions_of(project: Index, macro: Definition) -> Iterator[tuple[SourceFile,
                 yield file, offset
 
 
-def may_mean(project: Index, macro: Definition, file: SourceFile, offset: int) -> bool:
+def are_all_uses(project: Index, macro: Definition, copies: Sequence[Sequence[Use]]) -> bool:
+    """One gives no copy if it cannot see the definition, or stands in a macro that is not used."""
+    by_place: dict[tuple[str, int], list[Sequence[Use]]] = {}
+    for first, *outer in copies:
+        by_place.setdefault(place_of(first), []).append(outer)
+    for file, offset in mentions_of(project, macro):
+        user, here = macro_at(file, offset), by_place.get((file.path, offset))
+        if here and user and not are_all_uses(project, user, here):
+            return False
+        if not here and _may_mean(project, macro, file, offset):
+            return False
+    return True
+
+
+def place_of(use: Use) -> tuple[str, int]:
+    """Where the macro's name is written. The path is empty if it is pasted."""
+    return use.name.file.path if use.name.file else "", use.name.offset
+
+
+def _may_mean(project: Index, macro: Definition, file: SourceFile, offset: int) -> bool:
     """Unless no build has the mention, or another definition is sure to be in force there."""
     unit, branch = project.unit(file), file.branches.at(offset)
     expander = expander_for(unit, frozenset(branch.lineage()))
@@ -77,6 +96,16 @@ def uses_behind(body: Body, node: Node) -> list[Use]:
         found.append(use)
         use = use.name.use
     return found
+
+
+def arguments_of(use: Use) -> dict[Span, str]:
+    """The parameter for each argument, if the text shows that."""
+    file, names = use.name.file, use.macro.macro.parameters or ()
+    invocation = invocation_at(file, use.name.offset) if file else None
+    is_spread = use.macro.is_variadic or (use.name.use and use.name.use.macro.is_variadic)
+    if invocation is None or is_spread or len(invocation.arguments) != len(names):
+        return {}
+    return dict(zip(invocation.arguments, names, strict=True))
 
 
 @remembered

@@ -338,9 +338,7 @@ def _macros_by_body(includes: Includes) -> dict[str, bytes]:
     for name, definitions in visible_definitions(includes).items():
         only = definitions[0]
         if len(definitions) == 1 and only.body and only.parameters is None:
-            body = "".join(
-                only.file.masked[slice(*only.body)].decode("latin-1").replace("\\", "").split()
-            )
+            body = "".join(only.macro.body.split())
             plain = body[1:-1] if body.startswith("(") else body
             found |= {plain: name} if re.fullmatch(r"\w+(?:(?:->|\.)\w+)+", plain) else {}
     return found

@@ -15,11 +15,12 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Receiver, Value
 from ptrfix.plan.analyst import Answer, Site
+from ptrfix.plan.macro_uses import macro_at
 from ptrfix.plan.needs import PLACEHOLDER
 from ptrfix.plan.placing import as_text
 from ptrfix.plan.spelling import Effort
 from ptrfix.probe.candidates import Candidate, candidates_at
-from ptrfix.probe.macros import expansions, in_terms_of, macro_around
+from ptrfix.probe.macros import Passed, expansions, in_terms_of
 from ptrfix.probe.records import Position, id_of
 from ptrfix.probe.scene import Scene
 from ptrfix.probe.schema import Asked, Probing
@@ -104,14 +105,15 @@ class Prober:
     def candidates(self, hearing: Hearing, asking: Asking) -> list[Candidate]:
         """Those that every configuration and every use of a macro has, the likeliest first."""
         question = hearing.question
-        macro = macro_around(self.file, question.offset or 0)
-        sites = expansions(self.project(), macro, question) if macro else question.originals
+        macro = macro_at(self.file, question.offset or 0)
+        plain: list[tuple[Site, Passed]] = [(each, {}) for each in question.originals]
+        sites = expansions(self.project(), macro, question) if macro else plain
         common: list[Candidate] | None = None
-        for site in sites:
+        for site, passed in sites:
             scene = Scene(site.value.body, site.value.node, self.project(), self.probing)
             subject = _operand(site, asking.term.arguments[0].name)
             found = candidates_at(scene, subject, is_c=asking.is_c) if subject else []
-            found = list(in_terms_of(macro, site, found)) if macro else found
+            found = list(in_terms_of(macro, passed, found)) if macro else found
             own = {each.probed for each in found}
             common = [each for each in (found if common is None else common) if each.probed in own]
             if not common:
