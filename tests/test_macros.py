@@ -177,6 +177,25 @@ def test_a_site_in_a_macro_that_no_target_defines_is_kept(tree):
     assert old in migrated(tree, f"#if LLVM_VERSION_MAJOR >= 14\n{new}\n#else\n{old}\n#endif", "")
 
 
+@pytest.mark.parametrize(
+    ("macros", "uses", "definition"),
+    [
+        (
+            "#define GET(G, P) G.CreateLoad(P)",
+            "GET(B, Word);",
+            "GET(elem_type, G, P) G.CreateLoad(",
+        ),
+        (
+            "#define GET(G, P) G.CreateLoad(P)\n#define OWN(P) GET(B, P)",
+            "OWN(Word);",
+            "OWN(elem_type, P)",
+        ),
+    ],
+)
+def test_a_site_may_start_with_a_parameter(tree, macros, uses, definition):
+    assert definition in migrated(tree, macros, uses)
+
+
 def test_a_public_macro_hides_the_uses_of_one_that_it_wraps(tree):
     tree.write("ptrfix.toml", 'public = ["NOT"]')
     write(tree, GET + "#define NOT(Q) B.CreateNot(GET(Q))", "NOT(Byte);")

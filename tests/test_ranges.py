@@ -109,3 +109,18 @@ def test_a_call_that_no_release_compiles_is_listed_under_its_own_rule(tree):
         "pointer-type/builder-getter",
         "cast/bit-cast",
     ]
+
+
+def test_a_type_is_not_copied_out_of_the_guard_that_it_needs(tree):
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+llvm::Value *get(llvm::IRBuilder<> &B, llvm::Value *P) { return B.CreateLoad(P); }
+#if LLVM_VERSION_MAJOR >= 15
+void f(llvm::IRBuilder<> &B) { get(B, B.CreateAlloca(B.getPtrTy())); }
+#endif
+""",
+    )
+    assert b"CreateLoad(B.getPtrTy(), P)" in tree.ptrfix("apply", "--dry-run").stdout
+    patch = tree.ptrfix("apply", "--dry-run", "--llvm", "14-22").stdout
+    assert b"CreateLoad(llvm::cast<llvm::AllocaInst>(P)->getAllocatedType(), P)" in patch

@@ -145,3 +145,51 @@ void f(IRBuilder<> &B, Value *P, Value *R, Type *T) {
     P = B.CreateBitCast(R, T->getPointerTo());
   B.CreateLoad(P); // open:
 }
+
+// case: a-cast-that-only-old-releases-make
+Value *view(IRBuilder<> &B, Value *P, Type *T) {
+#if LLVM_VERSION_MAJOR >= 15
+  return P;
+#else
+  return B.CreateBitCast(P, T->getPointerTo());
+#endif
+}
+#if LLVM_VERSION_MAJOR >= 15
+#define VIEW(P, T) P
+#else
+#define VIEW(P, T) B.CreatePointerCast(P, T->getPointerTo())
+#endif
+#define BYTES(P) VIEW(P, B.getInt8Ty())
+void f(IRBuilder<> &B, Type *T) {
+  Value *Wide = B.CreateAlloca(T), *Narrow = B.CreateAlloca(T);
+#if LLVM_VERSION_MAJOR < 15
+  Narrow = B.CreateBitCast(Narrow, B.getInt8PtrTy());
+#endif
+  B.CreateLoad(Wide); // is: T
+  B.CreateLoad(Narrow); // open: a version guard skips a cast
+  B.CreateLoad(view(B, Wide, B.getInt8Ty())); // open: a version guard skips a cast
+  B.CreateLoad(BYTES(Wide)); // open: a version guard skips a cast
+}
+
+// case: a-guarded-cast-that-changes-nothing-for-the-last-typed-releases
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *Old = B.CreateAlloca(T), *Both;
+#if LLVM_VERSION_MAJOR < 9
+  Old = B.CreateBitCast(Old, B.getInt8PtrTy());
+#endif
+#if LLVM_VERSION_MAJOR < 15
+  Both = B.CreateBitCast(R, T->getPointerTo());
+#else
+  Both = B.CreateBitCast(R, PointerType::getUnqual(T));
+#endif
+  B.CreateLoad(Old); // is: T
+  B.CreateLoad(Both); // is: T
+}
+
+// case: a-macro-that-differs-between-builds-is-named-so
+#ifdef WIDE
+#define SLOT() B.CreateAlloca(B.getInt64Ty())
+#else
+#define SLOT() unseen(B)
+#endif
+void f(IRBuilder<> &B) { B.CreateLoad(SLOT()); } // open: a macro that differs between builds

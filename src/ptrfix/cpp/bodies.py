@@ -29,6 +29,7 @@ class Unit:
 
     symbols: Symbols
     builds_of: Callable[[Branch], frozenset[int]]  # numbers the builds that may compile a branch
+    is_retired: Callable[[Branch], bool]  # the program had the branch, and some new build lacks it
     memo: Memo = field(default_factory=dict)
 
     @property
@@ -118,6 +119,9 @@ class Body:
         invocation = self.expansion.invocation_at(node.start_byte)
         is_own = file is self.unit.file and invocation and invocation.written.holds(offset)
         return invocation.written.start if invocation and not is_own else offset
+
+    def builds_at(self, node: Node) -> frozenset[int]:
+        return self.unit.builds_of(self.unit.file.branches.at(self.offset_of(node)))
 
     def nodes_at(self, path: str, offset: int) -> list[Node]:
         """The tokens that came from an offset of a file."""

@@ -28,6 +28,7 @@ from ptrfix.infer.list_sources import through_parameter, viewed_by
 from ptrfix.infer.numbers import Numbers
 from ptrfix.infer.origins import origins_of, unconverted, under_cast
 from ptrfix.infer.retyping import unless_retyped
+from ptrfix.infer.skipped_casts import skipped_cast_of
 from ptrfix.infer.terms import (
     NOTHING,
     Ahead,
@@ -221,7 +222,7 @@ class Knowledge:
             yield from in_braces(subject)
             return
         if isinstance(subject, Value):
-            if (told := stated.fact_about(self.facts, term, subject)) is not None:
+            if (told := self._settled(term, subject)) is not None:
                 yield told
                 return
             if term.name == tuples.PART and (given := tuples.part_given(subject, term.position)):
@@ -265,6 +266,11 @@ class Knowledge:
                 yield self._result(each, term, {})
         if self.follows and isinstance(subject, Value) and term.name == "pointee":
             yield from filter(None, [pointee_by_assertion(self.project, subject)])
+
+    def _settled(self, term: Applied, subject: Value) -> Term | None:
+        """What the user states, or why nothing that the code shows can be trusted."""
+        told = stated.fact_about(self.facts, term, subject)
+        return skipped_cast_of(subject) if told is None and self.follows else told
 
     def _fixed(self, position: Term | None) -> Literal | None:
         constant = self.numbers.constant(position)

@@ -10,7 +10,7 @@ from ptrfix.cpp.evaluation import evaluate
 from ptrfix.cpp.files import Definition
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.macros import UNDEFINED, Macro, parse_macro
-from ptrfix.llvm.releases import NEWEST, Releases
+from ptrfix.llvm.releases import FIRST_OPAQUE, NEWEST, OLDEST, Releases
 from ptrfix.memo import Memo, remembered
 
 # A major release has been shipped as both N.0 and N.1, and a guard can tell them apart.
@@ -47,6 +47,12 @@ class Guards:
     def releases(self, branch: Branch) -> Releases:
         outer = self._target if branch.parent is None else self.releases(branch.parent)
         return frozenset(each for each in outer if self._may_compile(branch, each))
+
+    def is_retired(self, branch: Branch) -> bool:
+        """Whether one of the last releases with typed pointers has it, and a later target not."""
+        later = self.releases(branch.parent or branch) - self.releases(branch)
+        typed = range(OLDEST, min(FIRST_OPAQUE, max(later, default=0)))
+        return any(self._may_compile(branch, each) for each in typed)
 
     @remembered
     def unknown_version_macro(self, branch: Branch) -> str | None:

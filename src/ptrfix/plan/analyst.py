@@ -51,6 +51,7 @@ class Uses(NamedTuple):
 
     macro: Definition
     sites: list[Site]
+    names: list[Node]  # of each site. Unlike its operands, that is sure to come from the macro
     are_all: bool  # in no use is it something else
 
 
@@ -129,13 +130,15 @@ class Analyst:
         """None unless the name at `offset` is in a macro, and some use makes it a site."""
         macro = macro_uses.macro_at(self.unit.file, offset)
         copies = macro_uses.copies_of_token(self._project(), macro, offset) if macro else None
-        sites = []
+        sites, names = [], []
         for body, name in copies or ():
             match = match_at(body.view, pattern, name.start_byte)
             if match is not None and match.fit is Fit.PROVED:
                 value = Value(body.around(match.site), match.site)
                 sites.append(Site(value, captures_of(value, match)))
-        return Uses(macro, sites, len(sites) == len(copies)) if macro and copies and sites else None
+                names.append(name)
+        are_all = len(sites) == len(copies or ())
+        return Uses(macro, sites, names, are_all) if macro and sites else None
 
     def answers_in_macro(
         self, written: templates.Term, uses: Uses, effort: Effort
@@ -164,11 +167,11 @@ class Analyst:
         return found if isinstance(found, Cause) else None
 
     def _copies(self, written: templates.Term, uses: Uses, effort: Effort) -> Iterator[Copy]:
-        for site in uses.sites:
+        for site, name in zip(uses.sites, uses.names, strict=True):
             answers = self._answers(written, site, effort).values()
             # In the body, no later pass could tell an operand's type and respell an old form.
             plain = (e for e in answers if e.is_postfix and not (e.is_once or e.has_old_form))
-            yield Copy(site.value, [(each.text, each.needs) for each in plain])
+            yield Copy(site.value.at(name), [(each.text, each.needs) for each in plain])
 
     def only_computes(self, view: View, node: Node) -> bool:
         return computation_of(self._project(), self._plain_body(view), node) is not None

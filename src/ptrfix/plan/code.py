@@ -93,6 +93,7 @@ class Code:
     asked: "Code | None" = None  # a pointer that it dereferences, and that may be null
     selects_part: bool = False  # such as a struct's field, which it may lack
     assumes_use: bool = False  # it may crash on a path that gives no pointer
+    builds: frozenset[int] | None = None  # that are known to have the function which it calls
     is_old_form: bool = False  # a typed pointer type, which a later pass must respell
 
     @cached_property

@@ -113,6 +113,7 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
         own_cells=frozenset(cells),
         selection=selection_of(view, node),
         helpers=helpers if helpers and is_helper else (),
+        builds=value.body.builds_at(node) if node.type == "call_expression" else None,
     )
     options = [_options(each, codes_of) for each in pieces]
     if _may_ask_builder(view, shell):

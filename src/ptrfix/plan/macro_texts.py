@@ -38,7 +38,7 @@ class Option(NamedTuple):
 class Copy(NamedTuple):
     """The site in one use of its macro."""
 
-    site: Value
+    site: Value  # one of its tokens that the macro's body has
     texts: Sequence[tuple[Text, Sequence[Need]]]  # each that is right there, in the function
     depth: int = 0  # of the macro that is looked at: 0 for the site's, 1 for its user's
 

@@ -91,9 +91,13 @@ def _check(code: Code, place: Place) -> None:
             raise _UnfitError
         if not is_own and not all(_is_complete(e, place) for e in each.parts if isinstance(e, Dot)):
             raise _UnfitError
-        if not is_own and _compares_with_itself(each):
+        if not is_own and (_compares_with_itself(each) or _lacks_build(each, place)):
             raise _UnfitError
         pending += each.children
+
+
+def _lacks_build(code: Code, place: Place) -> bool:
+    return code.builds is not None and not code.builds >= place.body.builds_at(place.node)
 
 
 def _compares_with_itself(code: Code) -> bool:

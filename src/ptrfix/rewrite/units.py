@@ -19,7 +19,8 @@ class Opened(NamedTuple):
 
 def open_unit(includes: Includes, settings: Settings) -> Opened:
     guards = Guards(includes, settings.target.releases, settings.version_macros)
-    return Opened(Unit(Symbols(includes, settings.api.library), guards.releases), guards)
+    symbols = Symbols(includes, settings.api.library)
+    return Opened(Unit(symbols, guards.releases, guards.is_retired), guards)
 
 
 def target_for(includes: Includes, settings: Settings) -> Target:
