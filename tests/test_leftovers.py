@@ -406,3 +406,23 @@ Value *bytes(IRBuilder<> &B, Value *P) { return B.CreateBitCast(P, B.getInt8PtrT
 )
 def test_stray_words_on_a_trail_are_no_error(tree, code):
     assert applied(tree, "a.cpp", f"{CPP_HEAD}{code}\n")[0] < 2
+
+
+@pytest.mark.parametrize(("other", "is_fixed"), [("keep(P);", True), ("", False)])
+def test_a_use_under_the_same_if_keeps_a_parameter_in_use(tree, other, is_fixed):
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+void keep(void *);
+void read(llvm::IRBuilder<> &B, llvm::Value *P) {{
+#ifdef EAGER
+  keep(P->getType()->getPointerElementType()); keep(P);
+#else
+  keep(P->getType()->getPointerElementType()); {other}
+#endif
+}}
+void f(llvm::IRBuilder<> &B, llvm::Value *R) {{ read(B, B.CreateBitCast(R, B.getInt8PtrTy())); }}
+""",
+    )
+    tree.ptrfix("apply")
+    assert tree.read("a.cpp").count(b"getPointerElementType") == (not is_fixed)

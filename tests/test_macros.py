@@ -196,6 +196,25 @@ def test_a_site_may_start_with_a_parameter(tree, macros, uses, definition):
     assert definition in migrated(tree, macros, uses)
 
 
+@pytest.mark.parametrize(
+    ("body", "uses", "is_fixed"),
+    [
+        ("B.CreateLoad(P->getType()->getPointerElementType(), P)", BOTH, True),
+        ("B.CreateLoad((P)->getType()->getPointerElementType(), (P))", BOTH, True),
+        (
+            "B.CreateLoad(P->getType()->getPointerElementType(), P)",
+            "GET(B.CreateAlloca(T));",
+            False,
+        ),
+        ("keep((P)->getType()->getPointerElementType(), (P)->getType())", BOTH, False),
+    ],
+)
+def test_a_question_to_a_parameter_goes_if_no_use_could_tell(tree, body, uses, is_fixed):
+    write(tree, f"#define GET(P) {body}", uses)
+    tree.ptrfix("apply")
+    assert (b"getPointerElementType" not in tree.read("a.cpp")) == is_fixed
+
+
 def test_a_public_macro_hides_the_uses_of_one_that_it_wraps(tree):
     tree.write("ptrfix.toml", 'public = ["NOT"]')
     write(tree, GET + "#define NOT(Q) B.CreateNot(GET(Q))", "NOT(Byte);")

@@ -10,6 +10,7 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body, Unit, macro_body
 from ptrfix.cpp.configurations import bodies_at, is_taken
+from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.files import Definition
 from ptrfix.cpp.inference import class_of
 from ptrfix.cpp.lexing import Span
@@ -172,6 +173,14 @@ class Analyst:
             # In the body, no later pass could tell an operand's type and respell an old form.
             plain = (e for e in answers if e.is_postfix and not (e.is_once or e.has_old_form))
             yield Copy(site.value.at(name), [(each.text, each.needs) for each in plain])
+
+    def is_pure_in(self, uses: Uses) -> bool:
+        """Whether the site has no effects in any use of its macro."""
+        values = [each.value for each in uses.sites]
+        if not (uses.are_all and all(is_pure(each.body.view, each.node) for each in values)):
+            return False
+        chains = list(map(macro_uses.uses_behind, (each.body for each in values), uses.names))
+        return macro_uses.are_all_uses(self._project(), uses.macro, chains)
 
     def only_computes(self, view: View, node: Node) -> bool:
         return computation_of(self._project(), self._plain_body(view), node) is not None

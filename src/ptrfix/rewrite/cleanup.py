@@ -46,21 +46,18 @@ def clean_up(view: View, edits: Sequence[Edit], api_names: frozenset[bytes]) -> 
     for mention in reversed(list(_dropped(view, remains.patch.edits))):
         local = _local_meant(view, mention)
         declared = local.node if local else None
-        variable = declared or syntax.text(mention)
+        variable, branch = declared or syntax.text(mention), view.branch_at(mention.start_byte)
         if variable in is_saved:
             is_needed = not is_saved[variable]
-        elif variable in settled and not scopes.lambdas_between(view, declared, mention):
+        elif (variable, branch) in settled and not scopes.lambdas_between(view, declared, mention):
             continue
         else:
-            settled.add(variable)
+            settled.add((variable, branch))
             is_needed = not _can_lose(view, remains, mention, api_names)
         if is_needed:
             needed.append(mention)
             # A mention under an `#if` does not count for the other builds.
-            branch_at = view.branch_at
-            is_saved[variable] = not declared or branch_at(mention.start_byte) is branch_at(
-                declared.start_byte
-            )
+            is_saved[variable] = not declared or branch is view.branch_at(declared.start_byte)
     return Cleanup(remains.deletions, needed)
 
 
@@ -130,7 +127,7 @@ def _can_lose(view: View, remains: _Remains, mention: Node, api_names: frozenset
     if not added and _removes_local(view, remains, local, scope, uses, api_names):
         return True
     # This runs for each deletion that names the variable, so it must not list every use.
-    return any(_is_always_read(view, use, local.node) for use in filter(remains.has, uses))
+    return any(_is_read_with(view, use, mention, local.node) for use in filter(remains.has, uses))
 
 
 def _removes_local(
@@ -166,10 +163,12 @@ def _deletes(
     return False
 
 
-def _is_always_read(view: View, use: Node, declared: Node) -> bool:
-    """Whether the use counts in every build in which the variable exists."""
+def _is_read_with(view: View, use: Node, dropped: Node, declared: Node) -> bool:
+    """Whether the use counts in every build that has the dropped mention."""
     is_capture = use.parent is not None and use.parent.type == "lambda_capture_specifier"
-    return not (is_capture or _is_only_written(use)) and _is_always_compiled(view, use, declared)
+    if is_capture or _is_only_written(use) or _may_be_left_out(view, use, declared):
+        return False
+    return view.branch_at(use.start_byte) in view.branch_at(dropped.start_byte).lineage()
 
 
 def _is_only_written(use: Node) -> bool:
@@ -191,9 +190,12 @@ def _is_part(node: Node) -> bool:
 
 
 def _is_always_compiled(view: View, use: Node, declared: Node) -> bool:
-    if view.branch_at(use.start_byte) is not view.branch_at(declared.start_byte):
-        return False
-    return not any(
+    is_same_branch = view.branch_at(use.start_byte) is view.branch_at(declared.start_byte)
+    return is_same_branch and not _may_be_left_out(view, use, declared)
+
+
+def _may_be_left_out(view: View, use: Node, declared: Node) -> bool:
+    return any(
         flow.may_be_left_out(view, outer) and not syntax.holds(outer, declared)
         for outer in syntax.ancestors(use)
     )

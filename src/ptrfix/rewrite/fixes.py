@@ -30,6 +30,7 @@ from ptrfix.rules.snippets import Piece, Snippet, spelling
 from ptrfix.rules.templates import Template
 from ptrfix.rules.zero_space import may_omit_space
 
+_PASSED_ON = rb"(?:\w\s*\(|,)[\s\\(]*%s[\s\\]*(?:,|\)(?![\s)]*(?:->|\.)))"
 _CALL = re.compile(r"(\.|->|::|)\b(\w+)\s*\(")
 
 
@@ -121,7 +122,7 @@ def _build(
     operands = (
         each
         for each in _operands(question, regions)
-        if is_pure(view, each, ignoring=kept) or not question.analyst.is_droppable(view, each)
+        if is_pure(view, each, ignoring=kept) or not _is_droppable(question, each)
     )
     if refusal := _refuse_to_drop(view, operands, kept):
         return refusal
@@ -154,6 +155,16 @@ def _build(
         tuple(needs),
         operand is not None and not snippets[0].is_derived,
     )
+
+
+def _is_droppable(question: Question, operand: Node) -> bool:
+    """In a macro, the names must stay in use, since no clean-up reaches the functions."""
+    view, uses = question.view, question.uses
+    if uses is None or not question.analyst.is_pure_in(uses):
+        return question.analyst.is_droppable(view, operand)
+    rest = view.code[: operand.start_byte] + view.code[operand.end_byte :]
+    names = (each.text for each in syntax.descendants(operand) if each.type == "identifier")
+    return all(re.search(_PASSED_ON % each, rest) for each in names if each)
 
 
 def _refuse_misfit(view: View, site: Node, rewrite: Rewrite, first: Snippet) -> Refusal | None:
