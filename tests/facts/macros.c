@@ -288,3 +288,18 @@ void f(LLVMBuilderRef b) { fetch(b, LLVMBuildAlloca(b, LLVMInt8Type(), "")); }
 #undef OP
 // file: ops.h
 OP(add)
+
+// case: a-long-chain-of-a-macro-that-differs-between-builds
+#ifdef PORTABLE
+#define PICK(c, a, b) ((c) ? (a) : (b))
+#else
+#define PICK(c, a, b) __builtin_choose_expr(c, a, b)
+#endif
+#define CLASS(n) PICK(n < 1, 0, PICK(n < 2, 1, PICK(n < 3, 2, PICK(n < 4, 3, PICK(n < 5, 4, PICK(n < 6, 5, \
+  PICK(n < 7, 6, PICK(n < 8, 7, PICK(n < 9, 8, PICK(n < 10, 9, PICK(n < 11, 10, PICK(n < 12, 11, \
+  PICK(n < 13, 12, PICK(n < 14, 13, PICK(n < 15, 14, PICK(n < 16, 15, 16))))))))))))))))
+void f(LLVMBuilderRef b, LLVMTypeRef t) {
+  int size = CLASS(sizeof(int));
+  LLVMValueRef p = LLVMBuildMalloc(b, t, "");
+  LLVMBuildLoad(b, p, ""); // is: t
+}

@@ -20,6 +20,7 @@ _TOKEN = re.compile(_NUMBER + rb'|"[^"]*"|\'[^\']*\'|\w+|##|\[\[|\]\]|[-+*/%&|^<
 _OPTIONAL = re.compile(rb"\b__VA_OPT__\s*\(")
 _OPENS_CALL = re.compile(rb"\s*\(")
 _MAX_TOKENS = 200_000
+_MAX_NESTED = 3
 _PAGE = 256  # bytes
 # The length of an array, without spaces and parentheses.
 COUNT = re.compile(rb"sizeof(\w+)/sizeof(?:\1\[0\]|\*\1)")
@@ -200,35 +201,42 @@ class Expander:
         """What the macro stands for. Its arguments are taken off the end of `pending`."""
         definitions, is_certain = self.meanings(name.text, at)
         is_certain |= bool(definitions) and all(map(_counts_elements, definitions))
-        is_called = any(each.parameters is not None for each in definitions)
         if not is_certain:
-            if not (in_body and definitions):
-                return None
-            own = (each.text for each in definitions)
-            if not is_called and uncertain.may_be_static(own):
-                return _made(b"static")
-            behind = bodies_behind(self.includes, name.text)
-            is_code = is_called or uncertain.runs_code(behind)
-            if not is_code or uncertain.takes_what_follows(behind):
-                return None
-        # Where it is no macro, the name may be a function's or a variable's.
-        following = pending.copy() if not is_certain and self._is_declared(name.text) else None
+            return self._of_uncertain(name, definitions, pending, at) if in_body else None
+        is_called = any(each.parameters is not None for each in definitions)
         arguments = _take_arguments(pending) if is_called else []
         if arguments is None or not definitions:
             return None
-        hidden = name.hidden | {name.text}
-        bodies = [
-            [
-                Token(text, file, offset, inner | hidden if inner else hidden, use)
-                for text, file, offset, inner, use in self._substituted(
-                    Use(each, name), arguments, at, in_body
-                )
-            ]
-            for each in definitions
+        return self._body(Use(definitions[0], name), arguments, at, in_body)
+
+    def _of_uncertain(
+        self, name: Token, definitions: list[Definition], pending: list[Token], at: int
+    ) -> list[Token] | None:
+        is_called = any(each.parameters is not None for each in definitions)
+        if not is_called and uncertain.may_be_static(each.text for each in definitions):
+            return _made(b"static")
+        behind = bodies_behind(self.includes, name.text)
+        is_code = definitions and (is_called or uncertain.runs_code(behind))
+        if not is_code or uncertain.takes_what_follows(behind):
+            return None
+        rest = pending.copy()
+        arguments = _take_arguments(rest) if is_called else []
+        written = pending[len(rest) :][::-1]
+        # Each use in the arguments of another doubles the text.
+        if arguments is None or sum(each.text == name.text for each in written) > _MAX_NESTED:
+            return None
+        del pending[len(rest) :]
+        bodies = [self._body(Use(each, name), arguments, at, True) for each in definitions]
+        if self._is_declared(name.text):  # as a function or variable, where it is no macro
+            bodies.append([name._replace(hidden=name.hidden | {name.text}), *written])
+        return _any_of(bodies)
+
+    def _body(self, use: Use, arguments: list[list[Token]], at: int, in_body: bool) -> list[Token]:
+        hidden = use.name.hidden | {use.name.text}
+        return [
+            Token(text, file, offset, inner | hidden if inner else hidden, own)
+            for text, file, offset, inner, own in self._substituted(use, arguments, at, in_body)
         ]
-        if following is not None:
-            bodies.append([name._replace(hidden=hidden), *reversed(following[len(pending) :])])
-        return bodies[0] if is_certain else _any_of(bodies)
 
     def _is_declared(self, name: bytes) -> bool:
         return any(search.declarations(each, name.decode()) for each in self.includes.project)
