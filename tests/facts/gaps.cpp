@@ -76,3 +76,13 @@ void f(IRBuilder<> &B, Value *R, List *All) {
   B.CreateLoad(P); // is: B.getInt8Ty()
   EACH(P, All) B.CreateLoad(P); // open: `Head`
 }
+
+// case: includes-between-two-macros-before-a-function
+PUSH_WARNINGS
+#include "llvm/IR/Module.h"
+POP_WARNINGS
+
+inline void f(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T);
+  B.CreateLoad(P); // is: T
+}

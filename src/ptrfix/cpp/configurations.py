@@ -23,6 +23,7 @@ MAX_CONFIGURATIONS = 64
 _MAX_DAMAGED_BYTES = 6000
 _MAX_EXPANDED_BYTES = 2_000_000  # in all the bodies of a declaration that has several
 _INCLUDE = re.compile(rb'\n[ \t]*#\s*include\s*(["<][^">\n]+)')
+_OPENS_LIST = re.compile(rb"[({]")
 _SOME_CASES = b"case _:if(_)break;"
 _SWITCHING = re.compile(rb"\bcase\b[^;{}]*:(?!:)|\bdefault\s*:|\bbreak\b|#\s*else\b")
 _INNER_CALL = re.compile(rb"[:(,]\s*(\w+)\s*\(")
@@ -108,7 +109,9 @@ def _text(unit: Unit, span: Span) -> _Text:
 def _included(unit: Unit, span: Span, directives: Sequence[Directive]) -> bytes:
     """The files, with the macros that are defined for them. For a lost file, the whole text."""
     file, masked = unit.file, unit.file.masked[slice(*span)]
-    spellings = _INCLUDE.findall(file.source, *span) if b"{" in masked else []
+    # One that comes earlier follows a macro which has no `;`, and is no part of the declaration.
+    opening = _OPENS_LIST.search(file.outline.code, *span) if b"{" in masked else None
+    spellings = _INCLUDE.findall(file.source, opening.start(), span.end) if opening else []
     if not spellings:
         return b""
     found = [unit.symbols.includes.find(os.fsdecode(each), file.path) for each in spellings]
