@@ -215,6 +215,20 @@ def test_a_question_to_a_parameter_goes_if_no_use_could_tell(tree, body, uses, i
     assert (b"getPointerElementType" not in tree.read("a.cpp")) == is_fixed
 
 
+@pytest.mark.parametrize(
+    ("uses", "body", "status"),
+    [
+        ("TO(R ? T : T);", "getUnqual((X)->getContext())", 0),
+        ("TO(B.getContext());", "getUnqual(X)", 0),
+        ("TO(T); TO(B.getContext());", "getUnqual(X)", 1),
+    ],
+)
+def test_the_uses_of_a_macro_tell_a_type_from_a_context(tree, uses, body, status):
+    write(tree, "#define TO(X) llvm::PointerType::getUnqual(X)", uses)
+    assert tree.ptrfix("apply").returncode == status
+    assert f"TO(X) llvm::PointerType::{body}\n" in tree.read("a.cpp").decode()
+
+
 def test_a_public_macro_hides_the_uses_of_one_that_it_wraps(tree):
     tree.write("ptrfix.toml", 'public = ["NOT"]')
     write(tree, GET + "#define NOT(Q) B.CreateNot(GET(Q))", "NOT(Byte);")

@@ -4,6 +4,7 @@ import random
 import re
 from collections import Counter
 
+from .extracting import with_macros
 from .spellings import CPP, C
 
 TAG = re.compile(r"(?<![a-z0-9])p\d{6}")
@@ -56,6 +57,8 @@ class Program:
         return self.known[key]
 
     def files(self):
+        if self.grammar.spans_project and self.chance(0.15):
+            self.definitions = [with_macros(self, each) for each in self.definitions]
         suffix = ".c" if self.is_c else ".cpp"
         head = (C_INCLUDES if self.is_c else CPP_INCLUDES) + SUPPORT
         is_qualified = self.is_c or self.chance(0.5)

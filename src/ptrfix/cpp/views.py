@@ -12,6 +12,7 @@ from ptrfix.cpp import lexing, syntax
 from ptrfix.cpp.branches import CONDITIONAL_KEYWORDS, Branch, Branches
 from ptrfix.cpp.expansion import UNKNOWN_STRING
 from ptrfix.cpp.lexing import Directive, Span
+from ptrfix.cpp.macros import parse_macro
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.memo import Memo
@@ -67,6 +68,13 @@ class View:
     def directives_in(self, span: Span) -> Sequence[Directive]:
         first, last = (bisect_left(self.directives, at, key=lambda e: e.start) for at in span)
         return self.directives[first:last]
+
+    def is_macro_parameter(self, node: Node) -> bool:
+        around = (
+            e for e in self.directives if self.in_macro and e.start <= node.start_byte < e.end
+        )
+        macro = next((parse_macro(each.argument) for each in around), None)
+        return macro is not None and syntax.text(node) in (macro.parameters or ())
 
     def spelled(self, node: Node) -> str:
         """The text to compare expressions by. Unlike `compact`, it keeps what literals hold."""

@@ -174,13 +174,17 @@ class Analyst:
             plain = (e for e in answers if e.is_postfix and not (e.is_once or e.has_old_form))
             yield Copy(site.value.at(name), [(each.text, each.needs) for each in plain])
 
+    def are_complete(self, uses: Uses) -> bool:
+        """Whether every use of the macro is seen, and makes such a site."""
+        bodies = (each.value.body for each in uses.sites)
+        chains = list(map(macro_uses.uses_behind, bodies, uses.names))
+        return uses.are_all and macro_uses.are_all_uses(self._project(), uses.macro, chains)
+
     def is_pure_in(self, uses: Uses) -> bool:
-        """Whether the site has no effects in any use of its macro."""
-        values = [each.value for each in uses.sites]
-        if not (uses.are_all and all(is_pure(each.body.view, each.node) for each in values)):
-            return False
-        chains = list(map(macro_uses.uses_behind, (each.body for each in values), uses.names))
-        return macro_uses.are_all_uses(self._project(), uses.macro, chains)
+        values = (each.value for each in uses.sites)
+        return all(is_pure(each.body.view, each.node) for each in values) and self.are_complete(
+            uses
+        )
 
     def only_computes(self, view: View, node: Node) -> bool:
         return computation_of(self._project(), self._plain_body(view), node) is not None

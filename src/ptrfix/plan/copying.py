@@ -79,6 +79,8 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
         syntax.is_postfix(node) or node.type in _LITERALS or node.type == "initializer_list",
         None if held is None else behind_arrow(view, held) is not None,
     )
+    if view.in_macro and syntax.call_taking(value.node) and view.is_macro_parameter(value.node):
+        shell = replace(shell, is_postfix=False)  # a use may pass an operation
     if view.in_macro and node != value.node and node.child_count == 0:
         # The parentheses around a macro's parameter matter.
         inner = copies_of(value.at(node), codes_of)

@@ -76,7 +76,7 @@ class Question:
 
     @cached_property
     def uses(self) -> Uses | None:
-        if self.offset is None or not (self.is_asking and self.view.in_macro):
+        if self.offset is None or not self.view.in_macro:
             return None
         return self.analyst.uses(self.offset, self.pattern)
 
@@ -89,6 +89,18 @@ def failed_condition(
 ) -> Condition | None:
     """A condition must hold in every configuration, or with `anywhere` in one."""
     return next((each for each in conditions if not _holds(each, question, anywhere)), None)
+
+
+def holds_in_uses(conditions: Sequence[Condition], question: Question) -> list[bool]:
+    """For each use of the site's macro, with one more False if there may be others."""
+    analyst, uses = question.analyst, question.uses
+    if uses is None:
+        return []
+    found = [
+        all(analyst.holds(each, site, Effort.LOCAL) != each.negated for each in conditions)
+        for site in uses.sites
+    ]
+    return found if analyst.are_complete(uses) else [*found, False]
 
 
 def _holds(condition: Condition, question: Question, anywhere: bool) -> bool:

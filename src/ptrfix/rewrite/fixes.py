@@ -159,7 +159,7 @@ def _build(
 
 def _is_droppable(question: Question, operand: Node) -> bool:
     """In a macro, the names must stay in use, since no clean-up reaches the functions."""
-    view, uses = question.view, question.uses
+    view, uses = question.view, question.uses if question.is_asking else None
     if uses is None or not question.analyst.is_pure_in(uses):
         return question.analyst.is_droppable(view, operand)
     rest = view.code[: operand.start_byte] + view.code[operand.end_byte :]

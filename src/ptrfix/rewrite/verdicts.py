@@ -20,7 +20,7 @@ from ptrfix.memo import remembered
 from ptrfix.plan.analyst import Analyst
 from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite import mentions
-from ptrfix.rewrite.filling import Declaration, Question, failed_condition
+from ptrfix.rewrite.filling import Declaration, Question, failed_condition, holds_in_uses
 from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.fixes import Fix, build_fixes
 from ptrfix.rewrite.ranges import rewrites_for
@@ -30,6 +30,7 @@ from ptrfix.rules.matching import Fit, Match, match_at
 from ptrfix.rules.schema import Rewrite, Rule
 
 NEVER_COMPILED = "no targeted release compiles this as code"
+_USES_DIFFER = "the uses of the macro differ in their types"
 _GUESS = "the type is only likely"
 _URGENCY = (Status.KEPT, Status.MANUAL, Status.UNSAFE, Status.FIXABLE)
 
@@ -117,9 +118,8 @@ class Judge(NamedTuple):
         if match.fit is Fit.LOOKALIKE:
             return verdict._replace(reason=match.reason)
         question = self._question(view, rule, match)
-        with suppress(TooInvolvedError):  # then it may be a site
-            if failed_condition(rule.conditions, question, anywhere=True):
-                return None
+        if not any(held := _conditions_held(rule, question)):
+            return None
         verdict = verdict._replace(question=question if question.is_asking else None)
         if match.fit is Fit.UNPROVED and not (rule.rewrites and self._is_plausible(view, rule)):
             return verdict._replace(reason=match.reason) if rule.rewrites else None
@@ -139,7 +139,7 @@ class Judge(NamedTuple):
         breaks = self._breaks(rule, releases)
         verdict = verdict._replace(breaks=breaks)
         left = Status.MANUAL if breaks else Status.KEPT
-        if obstacle := self._obstacle(view, site):
+        if obstacle := self._obstacle(view, site) if all(held) else _USES_DIFFER:
             return verdict.refused(obstacle, left)
         if self.only_finds or rule.id not in settings.selected_rule_ids:
             return verdict.refused("", left)
@@ -212,14 +212,23 @@ def may_apply(includes: Includes, rule: Rule) -> bool:
     return not rule.pattern.requires or any(map(includes.mention, rule.pattern.requires))
 
 
+def _conditions_held(rule: Rule, question: Question) -> list[bool]:
+    """At the site. Where a macro's body alone does not show an outdated form, in each use."""
+    with suppress(TooInvolvedError):  # then it may be a site
+        if failed_condition(rule.conditions, question, anywhere=True):
+            is_outdated = rule.rewrites and (rule.deprecated or rule.removed)
+            return holds_in_uses(rule.conditions, question) if is_outdated else []
+    return [True]
+
+
 def _as_it_is_used(question: Question) -> Match:
     """The uses of a macro have the types that its body lacks."""
-    match, uses = question.match, question.uses
+    match, uses = question.match, question.uses if question.is_asking else None
     if uses is None:
         return match
     if uses.are_all:
         return match._replace(fit=Fit.PROVED, reason="")
-    return match._replace(fit=Fit.UNPROVED, reason="the uses of the macro differ in their types")
+    return match._replace(fit=Fit.UNPROVED, reason=_USES_DIFFER)
 
 
 def _concluded(
