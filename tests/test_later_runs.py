@@ -194,3 +194,17 @@ def test_a_cast_waits_for_a_load_through_a_reference_parameter(tree):
     tree.write("a.cpp", f"{HEADER}{reading}\n{calling}\n")
     tree.ptrfix("apply")
     assert REAL in tree.read("a.cpp").decode()
+
+
+def test_a_test_for_typed_pointers_waits_for_the_site_that_depends_on_it(tree):
+    source = """#include "llvm/IR/IRBuilder.h"
+void f(llvm::IRBuilder<> &B, llvm::Type *T) {
+  llvm::Value *P = B.CreateAlloca(T);
+  if (B.getContext().supportsTypedPointers())
+    P = B.CreateBitCast(P, B.getInt8PtrTy());
+  B.CreateLoad(P);
+}
+"""
+    tree.write("a.cpp", source)
+    assert tree.ptrfix("apply").returncode == 1
+    assert tree.read("a.cpp").decode() == source

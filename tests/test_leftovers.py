@@ -426,3 +426,21 @@ void f(llvm::IRBuilder<> &B, llvm::Value *R) {{ read(B, B.CreateBitCast(R, B.get
     )
     tree.ptrfix("apply")
     assert tree.read("a.cpp").count(b"getPointerElementType") == (not is_fixed)
+
+
+def test_a_use_in_a_debug_build_does_not_keep_a_private_field_in_use(tree):
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+class Gen {
+  llvm::Type *Item;
+public:
+  llvm::Value *slot(llvm::IRBuilder<> &B) { return B.CreateAlloca(Item->getPointerTo()); }
+#ifndef NDEBUG
+  void dump() { Item->dump(); }
+#endif
+};
+""",
+    )
+    tree.ptrfix("apply")
+    assert b"getUnqual(Item->getContext())" in tree.read("a.cpp")

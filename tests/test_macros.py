@@ -206,6 +206,7 @@ def test_a_site_may_start_with_a_parameter(tree, macros, uses, definition):
             "GET(B.CreateAlloca(T));",
             False,
         ),
+        ("assert(P), B.CreateAlloca(P->getType()->getPointerElementType())", BOTH, False),
         ("keep((P)->getType()->getPointerElementType(), (P)->getType())", BOTH, False),
     ],
 )
@@ -227,6 +228,15 @@ def test_the_uses_of_a_macro_tell_a_type_from_a_context(tree, uses, body, status
     write(tree, "#define TO(X) llvm::PointerType::getUnqual(X)", uses)
     assert tree.ptrfix("apply").returncode == status
     assert f"TO(X) llvm::PointerType::{body}\n" in tree.read("a.cpp").decode()
+
+
+@pytest.mark.parametrize(
+    "head", ["TO(...) T->getPointerTo(__VA_ARGS__)", "TO(A...) T->getPointerTo(A)"]
+)
+def test_the_rest_of_the_arguments_is_not_taken_for_one(tree, head):
+    write(tree, f"#define {head}", "TO();")
+    assert b"any number of the macro's arguments" in tree.ptrfix("apply").stderr
+    assert head in tree.read("a.cpp").decode()
 
 
 def test_a_public_macro_hides_the_uses_of_one_that_it_wraps(tree):

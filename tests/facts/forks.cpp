@@ -166,9 +166,9 @@ void f(IRBuilder<> &B, Type *T) {
   Narrow = B.CreateBitCast(Narrow, B.getInt8PtrTy());
 #endif
   B.CreateLoad(Wide); // is: T
-  B.CreateLoad(Narrow); // open: a version guard skips a cast
-  B.CreateLoad(view(B, Wide, B.getInt8Ty())); // open: a version guard skips a cast
-  B.CreateLoad(BYTES(Wide)); // open: a version guard skips a cast
+  B.CreateLoad(Narrow); // open: a version guard here
+  B.CreateLoad(view(B, Wide, B.getInt8Ty())); // open: a version guard here
+  B.CreateLoad(BYTES(Wide)); // open: a version guard here
 }
 
 // case: a-guarded-cast-that-changes-nothing-for-the-last-typed-releases
@@ -178,9 +178,9 @@ void f(IRBuilder<> &B, Value *R, Type *T) {
   Old = B.CreateBitCast(Old, B.getInt8PtrTy());
 #endif
 #if LLVM_VERSION_MAJOR < 15
-  Both = B.CreateBitCast(R, T->getPointerTo());
+  Both = B.CreateGEP(Old, R);
 #else
-  Both = B.CreateBitCast(R, PointerType::getUnqual(T));
+  Both = B.CreateGEP(T, Old, R);
 #endif
   B.CreateLoad(Old); // is: T
   B.CreateLoad(Both); // is: T
@@ -193,3 +193,50 @@ void f(IRBuilder<> &B, Value *R, Type *T) {
 #define SLOT() unseen(B)
 #endif
 void f(IRBuilder<> &B) { B.CreateLoad(SLOT()); } // open: a macro that differs between builds
+
+// case: other-code-that-only-old-releases-run
+// file: flags.h
+#if LLVM_VERSION_MAJOR >= 15
+#define OPAQUE 1
+#else
+#define OPAQUE 0
+#endif
+// file: gen.cpp
+#include "flags.h"
+Value *bytes(IRBuilder<> &B, Value *P);
+struct Gen { Value *Slot; };
+void start(IRBuilder<> &B, Gen &G) { G.Slot = B.CreateAlloca(B.getInt64Ty()); }
+void narrow(IRBuilder<> &B, Gen &G, Value *&Out) {
+#if !OPAQUE
+  G.Slot = bytes(B, G.Slot);
+  Out = bytes(B, Out);
+#endif
+}
+void member(IRBuilder<> &B, Gen &G) { B.CreateLoad(G.Slot); } // open: a version guard here
+void output(IRBuilder<> &B, Gen &G, Type *T) {
+  Value *P = B.CreateAlloca(T);
+  narrow(B, G, P);
+  B.CreateLoad(P); // open: may be changed by `narrow(B, G, P)`
+}
+void stride(IRBuilder<> &B, Value *R, Value *I) {
+#if OPAQUE
+  Value *P = B.CreateGEP(B.getInt8Ty(), R, B.CreateShl(I, 2));
+#else
+  Value *P = B.CreateGEP(B.getInt32Ty(), R, I);
+#endif
+  B.CreateLoad(P); // open: a version guard here
+}
+void flag(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T);
+  if (!OPAQUE) P = B.CreateBitCast(P, B.getInt8PtrTy());
+  B.CreateLoad(P); // open: which opaque pointers may change
+}
+
+// case: a-test-of-the-release-at-run-time
+constexpr bool IsTyped = LLVM_VERSION_MAJOR < 15;
+void f(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T), *Q = P;
+  B.CreateLoad(IsTyped ? B.CreateBitCast(P, B.getInt8PtrTy()) : P); // open: `IsTyped`
+  if (B.getContext().supportsTypedPointers()) Q = B.CreateBitCast(Q, B.getInt8PtrTy());
+  B.CreateLoad(Q); // open: supportsTypedPointers
+}

@@ -70,11 +70,18 @@ class View:
         return self.directives[first:last]
 
     def is_macro_parameter(self, node: Node) -> bool:
-        around = (
-            e for e in self.directives if self.in_macro and e.start <= node.start_byte < e.end
-        )
-        macro = next((parse_macro(each.argument) for each in around), None)
+        macro = parse_macro(self._definition_around(node))
         return macro is not None and syntax.text(node) in (macro.parameters or ())
+
+    def is_macro_rest(self, node: Node) -> bool:
+        """Whether it stands for any number of a macro's arguments."""
+        head, name = self._definition_around(node).partition(")")[0], syntax.text(node)
+        rest = re.search(r"(\w*)\s*\.\.\.", head)
+        return rest is not None and name.strip("_ ") == (rest[1] or "VA_ARGS")
+
+    def _definition_around(self, node: Node) -> str:
+        around = (each for each in self.directives if each.start <= node.start_byte < each.end)
+        return next((each.argument for each in around), "") if self.in_macro else ""
 
     def spelled(self, node: Node) -> str:
         """The text to compare expressions by. Unlike `compact`, it keeps what literals hold."""

@@ -15,6 +15,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import step_of
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.inference import class_of, type_of
+from ptrfix.infer import retired
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import Applied, Flow, Join, Return, Term, Unknown, Value, outline_of
 from ptrfix.memo import remembered
@@ -71,6 +72,8 @@ def may_flip(knowledge: Knowledge, condition: Value) -> bool:
         if isinstance(term, Join):
             pending += (each.term for each in term.branches)
             pending += _choices(term) if len(term.branches) > 1 else ()
+        elif isinstance(term, Unknown) and knowledge.project is None:
+            return True  # the project may show where a flag comes from
         elif isinstance(term, Unknown) and term.actor:
             pending += (term.actor, *_conditions_around(term.actor))  # as in `Differs |= ...`
         elif isinstance(term, Value) and term.node.type in _LOGIC:
@@ -88,6 +91,9 @@ def _is_changed(knowledge: Knowledge, question: Value) -> bool:
     view, node = question.body.view, question.node
     if syntax.operator(node) in ("==", "!="):
         return _may_merge(knowledge, [*map(question.at, node.named_children)])
+    if node.child_count == 0:
+        is_version = view.symbols.library.pattern("names-version").fullmatch(syntax.text(node))
+        return bool(is_version or (node.type != "identifier" and retired.behind_macro(question)))
     is_call = node.type == "call_expression"
     if not (is_call or node.type == "subscript_expression"):
         return False

@@ -7,7 +7,7 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.inference import called_class, class_of
 from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
-from ptrfix.infer import lists, stated, tables, tuples
+from ptrfix.infer import lists, retired, stated, tables, tuples
 from ptrfix.infer.assertions import pointee_by_assertion
 from ptrfix.infer.captures import (
     Captures,
@@ -28,7 +28,6 @@ from ptrfix.infer.list_sources import through_parameter, viewed_by
 from ptrfix.infer.numbers import Numbers
 from ptrfix.infer.origins import origins_of, unconverted, under_cast
 from ptrfix.infer.retyping import unless_retyped
-from ptrfix.infer.skipped_casts import skipped_cast_of
 from ptrfix.infer.terms import (
     NOTHING,
     Ahead,
@@ -270,7 +269,10 @@ class Knowledge:
     def _settled(self, term: Applied, subject: Value) -> Term | None:
         """What the user states, or why nothing that the code shows can be trusted."""
         told = stated.fact_about(self.facts, term, subject)
-        return skipped_cast_of(subject) if told is None and self.follows else told
+        if told is not None or not self.follows:
+            return told
+        is_pointer = term.name in POINTEE_PROPERTIES
+        return retired.doubt_about(self.project, subject, is_pointer=is_pointer)
 
     def _fixed(self, position: Term | None) -> Literal | None:
         constant = self.numbers.constant(position)

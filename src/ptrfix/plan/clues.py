@@ -82,6 +82,8 @@ class _Step:
             term = term.subject
         if isinstance(term, Applied) and isinstance(value := term.subject, Value):
             return list(map(value.at, _calls_behind(self._knowledge, value, term)))
+        if isinstance(term, Join) and len(term.branches) > 1:
+            return _questions_of_mode(term.end.body)
         return list(_calls_past(term)) if isinstance(term, Unknown) else []
 
     @cached_property
@@ -187,6 +189,15 @@ def _calls_behind(knowledge: Knowledge, value: Value, asked: Applied) -> Iterato
         yield node
     elif local := scopes.find_local(view, syntax.text(node), node):
         yield from _calls_completing(view, local)
+
+
+@remembered
+def _questions_of_mode(body: Body) -> list[Value]:
+    """Once such a test is `false`, nothing shows that the old program took the other path."""
+    names = body.view.symbols.library.lists["asks-mode"]
+    mentions = (each for name in names for each in flow.mentions(body.view, name))
+    called = (each.parent.parent if each.parent else None for each in mentions)
+    return [Value(body, each) for each in called if each and each.type == "call_expression"]
 
 
 def _calls_past(end: Unknown) -> Iterator[Value]:

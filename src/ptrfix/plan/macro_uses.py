@@ -59,16 +59,23 @@ def mentions_of(project: Index, macro: Definition) -> Iterator[tuple[SourceFile,
                 yield file, offset
 
 
-def are_all_uses(project: Index, macro: Definition, copies: Sequence[Sequence[Use]]) -> bool:
+def are_all_uses(
+    project: Index,
+    macro: Definition,
+    copies: Sequence[Sequence[Use]],
+    *,
+    in_old_builds: bool = False,
+) -> bool:
     """One gives no copy if it cannot see the definition, or stands in a macro that is not used."""
     by_place: dict[tuple[str, int], list[Sequence[Use]]] = {}
     for first, *outer in copies:
         by_place.setdefault(place_of(first), []).append(outer)
     for file, offset in mentions_of(project, macro):
         user, here = macro_at(file, offset), by_place.get((file.path, offset))
-        if here and user and not are_all_uses(project, user, here):
+        if here and user and not are_all_uses(project, user, here, in_old_builds=in_old_builds):
             return False
-        if not here and _may_mean(project, macro, file, offset):
+        is_built = in_old_builds or project.unit(file).builds_of(file.branches.at(offset))
+        if not here and is_built and _may_mean(project, macro, file, offset):
             return False
     return True
 
@@ -79,13 +86,12 @@ def place_of(use: Use) -> tuple[str, int]:
 
 
 def _may_mean(project: Index, macro: Definition, file: SourceFile, offset: int) -> bool:
-    """Unless no build has the mention, or another definition is sure to be in force there."""
+    """Unless another definition is sure to be in force there."""
     unit, branch = project.unit(file), file.branches.at(offset)
     expander = expander_for(unit, frozenset(branch.lineage()))
     meant, is_certain = expander.meanings(macro.name.encode(), offset)
     starts = [(each.file.path, each.start) for each in meant]
-    is_other = is_certain and bool(meant) and (macro.file.path, macro.start) not in starts
-    return bool(unit.builds_of(branch)) and not is_other
+    return not (is_certain and meant) or (macro.file.path, macro.start) in starts
 
 
 def uses_behind(body: Body, node: Node) -> list[Use]:

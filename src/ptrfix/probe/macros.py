@@ -25,7 +25,7 @@ def expansions(project: Index, macro: Definition, question: Question) -> list[tu
     """Empty unless every use is known."""
     copies = copies_of_token(project, macro, question.offset or 0) or []
     chains = [uses_behind(*each) for each in copies]
-    if len(copies) > _MAX_COPIES or not are_all_uses(project, macro, chains):
+    if len(copies) > _MAX_COPIES or not are_all_uses(project, macro, chains, in_old_builds=True):
         return []
     sites = []
     for (body, node), uses in zip(copies, chains, strict=True):

@@ -24,6 +24,7 @@ from ptrfix.probe.macros import Passed, expansions, in_terms_of
 from ptrfix.probe.records import Position, id_of
 from ptrfix.probe.scene import Scene
 from ptrfix.probe.schema import Asked, Probing
+from ptrfix.rewrite.filling import Question
 from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.fixes import Fix
 from ptrfix.rewrite.locations import Lines
@@ -88,7 +89,7 @@ class Prober:
         prefixes = hearing.question.api.library.habits.function_prefixes
         is_c = syntax.text(hearing.question.match.name).startswith(prefixes)
         for term in dict.fromkeys(hearing.verdict.rule.holes if sites else ()):
-            asked = self.probing.asked.get(term.name)
+            asked = None if _is_rest(hearing.question, term) else self.probing.asked.get(term.name)
             if asked and term.arguments and (span := written(sites[0], term.arguments[0].name)):
                 yield Asking(term, asked, span, is_c)
 
@@ -125,6 +126,12 @@ class Prober:
             common or (),
             key=lambda each: (_SPELLING_ONLY.sub("", each.text) not in likely, each.rank),
         )[:MAX_CANDIDATES]
+
+
+def _is_rest(question: Question, term: Term) -> bool:
+    """A probe takes one argument, which `__VA_ARGS__` need not be."""
+    operands = (question.captures.get(each.name) for each in term.arguments)
+    return any(each and each.node and question.view.is_macro_rest(each.node) for each in operands)
 
 
 def is_open(hearing: Hearing) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, methods, scopes, search, syntax
+from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import can_go
 from ptrfix.cpp.files import SourceFile
@@ -291,33 +292,36 @@ def _is_last_read(view: View, mention: Node, api_names: frozenset[bytes]) -> boo
         if file.outline.access_at(block, declared_at) != "private":
             return False
         files.add(file)
+    around = set(view.branch_at(mention.start_byte).lineage())
     return not any(
-        _is_used_elsewhere(file, word, holder, api_names, symbols.library) for file in files
+        each.parent is None or each is file.include_guard or each in around
+        for file in files
+        for each in _branches_using(file, word, holder, api_names, symbols.library)
     )
 
 
 @remembered
-def _is_used_elsewhere(
+def _branches_using(
     file: SourceFile, word: bytes, holder: bytes, api_names: frozenset[bytes], library: Library
-) -> bool:
+) -> set[Branch]:
     """By its bare name, or after `holder`. Another object's member may be a namesake."""
-    code = file.masked
+    code, found = file.masked, set()
     variable = re.compile(rb"[\w>](?<!return)[\s*&]+%s\b|,\s*\*%s\s*[,;=]" % (word, word))
     declares = re.compile(rb"%s|%s\s*[({]" % (variable.pattern, word))
     may_go, emits = library.pattern("statement-may-go"), library.pattern("emits", r"(?:\.|->){}")
-    for at in word_offsets(code, word):
+    for at in (each for each in word_offsets(code, word) if file.branches.at(each) not in found):
         statement, is_bare = _statement_around(code, at), not code.endswith((b".", b"->"), 0, at)
         if declares.search(statement) or not (is_bare or code.endswith((holder, b"this->"), 0, at)):
             continue
         is_emitting = emits.match(code[at + len(word) : at + len(word) + 60].decode("latin-1"))
         if not (is_emitting or api_names.isdisjoint(NAME.findall(statement))):
             continue
-        if not file.outline.block_at(at)[1]:
-            return True  # outside a function
+        is_outside = not file.outline.block_at(at)[1]  # of any function
         is_shadowed = is_bare and variable.search(code, file.outline.declaration_at(at).start, at)
-        if not is_shadowed and (is_emitting or not may_go.search(statement.decode("latin-1"))):
-            return True
-    return False
+        stays = is_emitting or not may_go.search(statement.decode("latin-1"))
+        if is_outside or (stays and not is_shadowed):
+            found.add(file.branches.at(at))
+    return found
 
 
 def _statement_around(code: bytes, at: int) -> bytes:

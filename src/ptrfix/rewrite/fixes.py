@@ -30,7 +30,6 @@ from ptrfix.rules.snippets import Piece, Snippet, spelling
 from ptrfix.rules.templates import Template
 from ptrfix.rules.zero_space import may_omit_space
 
-_PASSED_ON = rb"(?:\w\s*\(|,)[\s\\(]*%s[\s\\]*(?:,|\)(?![\s)]*(?:->|\.)))"
 _CALL = re.compile(r"(\.|->|::|)\b(\w+)\s*\(")
 
 
@@ -162,9 +161,17 @@ def _is_droppable(question: Question, operand: Node) -> bool:
     view, uses = question.view, question.uses if question.is_asking else None
     if uses is None or not question.analyst.is_pure_in(uses):
         return question.analyst.is_droppable(view, operand)
-    rest = view.code[: operand.start_byte] + view.code[operand.end_byte :]
-    names = (each.text for each in syntax.descendants(operand) if each.type == "identifier")
-    return all(re.search(_PASSED_ON % each, rest) for each in names if each)
+    names = {syntax.text(each) for each in syntax.descendants(operand) if each.type == "identifier"}
+    return all(any(_is_passed_on(view, use) for use in flow.mentions(view, each)) for each in names)
+
+
+def _is_passed_on(view: View, use: Node) -> bool:
+    """To one of the library's calls, in every build."""
+    call = syntax.call_taking(syntax.with_parentheses(use))
+    if call is None or any(flow.may_be_left_out(view, each) for each in syntax.ancestors(use)):
+        return False
+    makes_value = view.symbols.library.pattern("makes-value").fullmatch(syntax.callee_name(call))
+    return call.type == "new_expression" or makes_value is not None
 
 
 def _refuse_misfit(view: View, site: Node, rewrite: Rewrite, first: Snippet) -> Refusal | None:

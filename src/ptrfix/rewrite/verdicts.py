@@ -139,7 +139,7 @@ class Judge(NamedTuple):
         breaks = self._breaks(rule, releases)
         verdict = verdict._replace(breaks=breaks)
         left = Status.MANUAL if breaks else Status.KEPT
-        if obstacle := self._obstacle(view, site) if all(held) else _USES_DIFFER:
+        if obstacle := self._obstacle(question) if all(held) else _USES_DIFFER:
             return verdict.refused(obstacle, left)
         if self.only_finds or rule.id not in settings.selected_rule_ids:
             return verdict.refused("", left)
@@ -195,7 +195,11 @@ class Judge(NamedTuple):
     def _releases_at(self, view: View, site: Node) -> Releases:
         return reduce(and_, map(self.guards.releases, view.branches_in(syntax.span(site))))
 
-    def _obstacle(self, view: View, site: Node) -> str | None:
+    def _obstacle(self, question: Question) -> str | None:
+        view, site = question.view, question.site
+        single = (each.node for each in question.captures.values() if each.node)
+        if view.in_macro and not question.is_asking and any(map(view.is_macro_rest, single)):
+            return "an operand stands for any number of the macro's arguments"
         if not view.in_macro and view.directives_in(syntax.span(site)):
             return "a preprocessor directive stands inside the expression"
         if macro := self.guards.unknown_version_macro(view.branch_at(site.start_byte)):

@@ -1,0 +1,136 @@
+"""Code that a version guard leaves to the releases with typed pointers.
+
+The pointee that an old call meant may have come from there. The builds that are analysed lack it.
+"""
+
+import re
+from typing import NamedTuple
+
+from ptrfix.cpp import calls, syntax
+from ptrfix.cpp.bodies import Body, Unit
+from ptrfix.cpp.branches import Branch
+from ptrfix.cpp.cells import Storage, cell_of
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.hidden_names import words_behind
+from ptrfix.cpp.inference import class_of
+from ptrfix.cpp.lexing import DEFINED_NAME, NAME, has_word, word_offsets
+from ptrfix.index.project import Index
+from ptrfix.infer.terms import Cause, Unknown, Value
+from ptrfix.memo import lasting, remembered
+
+_TEXT = "a version guard here may give the old and the new releases different pointees"
+_TOKEN = re.compile(rb"[A-Za-z_]\w*?(?=2?\b)|\w+|[^\s\\]")  # the C API's new calls end in 2
+_ASSIGNMENT = re.compile(rb"\s*(?:\[[^;\]]*\]\s*)*=(?!=)")
+
+
+class Retired(NamedTuple):
+    file: SourceFile
+    branch: Branch
+    text: bytes
+    has_cast: bool  # then it may change any pointer that it names
+
+    def may_change(self, name: str) -> bool:
+        ends = (at + len(name) for at in word_offsets(self.text, name.encode()))
+        return any(self.has_cast or _ASSIGNMENT.match(self.text, each) for each in ends)
+
+
+def doubt_about(project: Index | None, value: Value, *, is_pointer: bool) -> Unknown | None:
+    """`is_pointer` says that the value is taken for a pointer, or for a pointer type."""
+    body = value.body
+    own = (each for each in _retired_in(body.unit, body.unit.file) if _bears_on(each, value))
+    found = next(own, None) or behind_macro(value) or _writing(project, value)
+    if found is None:
+        return None
+    held, habits = class_of(body.view, value.node), body.view.symbols.library.habits
+    is_other = calls.is_steady(body.view, held) or body.view.symbols.is_a(held, habits.types)
+    if is_other and not is_pointer:
+        return None
+    return Unknown(Cause(_TEXT, found.file, found.branch.group), body)
+
+
+def may_change_in(body: Body, name: str) -> bool:
+    inside = (e for e in _retired_in(body.unit, body.unit.file) if body.span.holds(e.branch.group))
+    return any(each.may_change(name) for each in inside)
+
+
+def behind_macro(value: Value) -> Retired | None:
+    """The old definition of a macro in whose use the value stands."""
+    body, node, _ = value
+    invocation = body.expansion.invocation_at(node.start_byte) if body.expansion else None
+    if invocation is None or not (macros := _retired_macros(body.unit)):
+        return None
+    includes = body.view.symbols.includes
+    written = NAME.findall(body.unit.file.masked, *invocation.written)
+    behind = words_behind(includes, (each for each in written if includes.macros(each.decode())))
+    used = macros.keys() & {*written, *map(str.encode, behind)}
+    return macros[min(used)] if used else None
+
+
+def _bears_on(retired: Retired, value: Value) -> bool:
+    body, node, _ = value
+    lineage = list(retired.file.branches.at(body.offset_of(node)).lineage())
+    if retired.branch in lineage:
+        return False
+    if any(each.group == retired.branch.group for each in lineage):
+        return True  # it stands in the old code's place
+    if not body.span.holds(retired.branch.group):
+        return False
+    is_returned = node.parent is not None and node.parent.type == "return_statement"
+    if is_returned and has_word(retired.text, "return"):
+        return True
+    return retired.may_change(syntax.text(syntax.last_name(node)))
+
+
+def _writing(project: Index | None, value: Value) -> Retired | None:
+    cell = cell_of(value.body.view, value.node) if project else None
+    is_shared = cell is not None and cell.storage in (Storage.MEMBER, Storage.GLOBAL)
+    return _first_writing(project, cell.name) if project and cell and is_shared else None
+
+
+@lasting
+def _first_writing(project: Index, name: str) -> Retired | None:
+    for file in project.mentioning(name):
+        ends = (at + len(name) for at in word_offsets(file.masked, name.encode()))
+        branches = {file.branches.at(each) for each in ends if _ASSIGNMENT.match(file.masked, each)}
+        around = {outer for each in branches for outer in each.lineage() if outer.parent}
+        guarded = _retired_in(project.unit(file), file) if around - {file.include_guard} else ()
+        if found := next((each for each in guarded if each.branch in around), None):
+            return found
+    return None
+
+
+@remembered
+def _retired_macros(unit: Unit) -> dict[bytes, Retired]:
+    found = (each for file in unit.symbols.includes.project for each in _retired_in(unit, file))
+    return {name: each for each in found for name in DEFINED_NAME.findall(each.text)}
+
+
+@remembered
+def _retired_in(unit: Unit, file: SourceFile) -> list[Retired]:
+    """Those that do more than leave out the arguments which new releases need."""
+    cast = re.compile(unit.symbols.library.pattern("retypes-pointer").pattern.encode())
+    found = []
+    for group in file.branches.groups.values():
+        for branch in (each for each in group if unit.is_retired(each)):
+            old = _text_of(file, branch)
+            others = [_text_of(file, e) for e in group if e is not branch and unit.builds_of(e)]
+            lost = [len(cast.findall(old)) - len(cast.findall(each)) for each in others]
+            if old.strip() and (any(lost) or not all(_only_adds(old, each) for each in others)):
+                found.append(Retired(file, branch, old, any(each > 0 for each in lost)))
+    return found
+
+
+def _only_adds(old: bytes, new: bytes) -> bool:
+    rest = iter(_TOKEN.findall(new))
+    return all(each in rest for each in _TOKEN.findall(old))
+
+
+def _text_of(file: SourceFile, branch: Branch) -> bytes:
+    """Without the `#else` or `#endif` that ends it."""
+    starts, owners = file.branches.starts, file.branches.owners
+    inside = [at for at, owner in enumerate(owners) if branch in owner.lineage()]
+    if not inside:
+        return b""
+    following = inside[-1] + 1
+    closing = file.directive_at(starts[following] - 1) if following < len(starts) else None
+    return file.masked[starts[inside[0]] : closing.start if closing else None]
