@@ -167,3 +167,23 @@ def test_a_site_in_clangs_own_gep_is_not_taken_for_an_old_api(tree):
 }; } }""",
     )
     assert b"would probe 1 site" in tree.ptrfix("probe", "--dry-run", "--llvm", "15").stderr
+
+
+def test_a_probe_in_a_macro_suits_every_use_of_the_old_build(tree):
+    source = """#include "llvm/IR/IRBuilder.h"
+#define GET(P) B.CreateLoad(P)
+#define ANY(...) B.CreateLoad(__VA_ARGS__)
+struct Gen {
+  llvm::IRBuilder<> &B;
+  llvm::Type *Word;
+  void read(llvm::Value *P) { GET(P); ANY(P, "name"); }
+};
+#if LLVM_VERSION_MAJOR < 15
+void old(llvm::IRBuilder<> &B, llvm::Value *P) { GET(P); }
+#endif
+"""
+    tree.write("a.cpp", source)
+    assert b"probed 1 site" in tree.ptrfix("probe").stderr
+    (get,) = (each for each in tree.read("a.cpp").splitlines() if b"define GET" in each)
+    assert b"Word" not in get
+    assert b"#define ANY(...) B.CreateLoad(__VA_ARGS__)" in tree.read("a.cpp")

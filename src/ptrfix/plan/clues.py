@@ -194,10 +194,11 @@ def _calls_behind(knowledge: Knowledge, value: Value, asked: Applied) -> Iterato
 @remembered
 def _questions_of_mode(body: Body) -> list[Value]:
     """Once such a test is `false`, nothing shows that the old program took the other path."""
-    names = body.view.symbols.library.lists["asks-mode"]
-    mentions = (each for name in names for each in flow.mentions(body.view, name))
-    called = (each.parent.parent if each.parent else None for each in mentions)
-    return [Value(body, each) for each in called if each and each.type == "call_expression"]
+    view, names = body.view, body.view.symbols.library.lists["asks-mode"]
+    is_named = any(map(view.words.has, names))
+    nodes = syntax.descendants(view.root) if is_named else ()
+    found = (each for each in nodes if each.type == "call_expression")
+    return [Value(body, each) for each in found if syntax.callee_name(each) in names]
 
 
 def _calls_past(end: Unknown) -> Iterator[Value]:
