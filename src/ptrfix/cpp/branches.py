@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ptrfix.cpp.lexing import MAX_NESTING, Directive, TooDeepError
+from ptrfix.cpp.lexing import MAX_NESTING, Directive, Span, TooDeepError
 
 _OPENING = frozenset({"if", "ifdef", "ifndef"})
 _CONTINUING = frozenset({"elif", "elifdef", "elifndef", "else"})
@@ -32,6 +32,7 @@ class Branches:
     starts: Sequence[int]  # where each stretch between conditional directives begins
     owners: Sequence[Branch]
     groups: dict[int, list[Branch]]  # every group ends with an `#else`, written or not
+    spans: dict[Branch, Span]  # between the directives, for each that is written and closed
 
     def index_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
@@ -44,9 +45,13 @@ def read_branches(directives: Sequence[Directive]) -> Branches:
     current = Branch()
     starts, owners = [0], [current]
     groups: dict[int, list[Branch]] = {}
+    opened: dict[Branch, int] = {}
+    spans: dict[Branch, Span] = {}
     for directive in directives:
         if directive.keyword not in CONDITIONAL_KEYWORDS:
             continue
+        if directive.keyword not in _OPENING and current.parent is not None:
+            spans[current] = Span(opened[current], directive.start)
         if directive.keyword in _OPENING:
             current = Branch(current, directive.start, _condition(directive))
             groups[current.group] = [current]
@@ -59,9 +64,10 @@ def read_branches(directives: Sequence[Directive]) -> Branches:
             if current.condition != "1":
                 groups[current.group].append(_next_branch(current, "1"))
             current = current.parent
+        opened.setdefault(current, directive.end)
         starts.append(directive.end)
         owners.append(current)
-    return Branches(starts, owners, groups)
+    return Branches(starts, owners, groups, spans)
 
 
 def _next_branch(previous: Branch, condition: str) -> Branch:

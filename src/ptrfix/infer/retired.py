@@ -126,11 +126,4 @@ def _only_adds(old: bytes, new: bytes) -> bool:
 
 
 def _text_of(file: SourceFile, branch: Branch) -> bytes:
-    """Without the `#else` or `#endif` that ends it."""
-    starts, owners = file.branches.starts, file.branches.owners
-    inside = [at for at, owner in enumerate(owners) if branch in owner.lineage()]
-    if not inside:
-        return b""
-    following = inside[-1] + 1
-    closing = file.directive_at(starts[following] - 1) if following < len(starts) else None
-    return file.masked[starts[inside[0]] : closing.start if closing else None]
+    return file.masked[slice(*file.branches.spans.get(branch, (0, 0)))]
