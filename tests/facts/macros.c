@@ -303,3 +303,13 @@ void f(LLVMBuilderRef b, LLVMTypeRef t) {
   LLVMValueRef p = LLVMBuildMalloc(b, t, "");
   LLVMBuildLoad(b, p, ""); // is: t
 }
+
+// case: a-local-of-the-old-releases-that-is-named-like-a-member
+struct Shader { LLVMValueRef output; };
+void start(LLVMBuilderRef b, struct Shader *s) { s->output = LLVMBuildMalloc(b, LLVMInt8Type(), ""); }
+void old(LLVMBuilderRef b, LLVMValueRef output) {
+#if LLVM_VERSION_MAJOR < 15
+  output = LLVMBuildBitCast(b, output, LLVMInt16Type(), "");
+#endif
+}
+void f(LLVMBuilderRef b, struct Shader *s) { LLVMBuildLoad(b, s->output, ""); } // is: LLVMInt8Type()

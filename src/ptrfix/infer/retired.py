@@ -83,15 +83,21 @@ def _bears_on(retired: Retired, value: Value) -> bool:
 
 def _writing(project: Index | None, value: Value) -> Retired | None:
     cell = cell_of(value.body.view, value.node) if project else None
-    is_shared = cell is not None and cell.storage in (Storage.MEMBER, Storage.GLOBAL)
-    return _first_writing(project, cell.name) if project and cell and is_shared else None
+    if not (project and cell and cell.storage in (Storage.MEMBER, Storage.GLOBAL)):
+        return None
+    return _first_writing(project, cell.name, cell.storage is Storage.MEMBER)
 
 
 @lasting
-def _first_writing(project: Index, name: str) -> Retired | None:
+def _first_writing(project: Index, name: str, is_member: bool) -> Retired | None:
     for file in project.mentioning(name):
-        ends = (at + len(name) for at in word_offsets(file.masked, name.encode()))
-        branches = {file.branches.at(each) for each in ends if _ASSIGNMENT.match(file.masked, each)}
+        code, is_selected = file.masked, is_member and file.is_c
+        branches = {
+            file.branches.at(at)
+            for at in word_offsets(code, name.encode())
+            if _ASSIGNMENT.match(code, at + len(name))
+            and (not is_selected or code.endswith((b".", b"->"), 0, at))
+        }
         around = {outer for each in branches for outer in each.lineage() if outer.parent}
         guarded = _retired_in(project.unit(file), file) if around - {file.include_guard} else ()
         if found := next((each for each in guarded if each.branch in around), None):
