@@ -598,3 +598,17 @@ void f(LLVMBuilderRef b, LLVMTypeRef t, LLVMTypeRef u) {{
     tree.write("a.c", source)
     tree.ptrfix("apply")
     assert all(b"LLVMTypeRef p_type, LLVMValueRef p)" in tree.read(e) for e in ("a.h", "a.c"))
+
+
+@pytest.mark.parametrize("arguments", ["Rest...", "N, T", "{}"])
+def test_a_stated_argument_that_is_no_type_is_not_written(tree, arguments):
+    tree.write("ptrfix.toml", "[pointees]\n'slot()' = '{1}'")
+    source = f"""#include "llvm/IR/IRBuilder.h"
+template <class... A> llvm::Value *slot(A...);
+template <class... A> void f(llvm::IRBuilder<> &B, int N, llvm::Type *T, A... Rest) {{
+  B.CreateLoad(slot({arguments}));
+}}
+"""
+    tree.write("a.cpp", source)
+    assert tree.ptrfix("apply").returncode == 1
+    assert tree.read("a.cpp").decode() == source

@@ -444,3 +444,17 @@ public:
     )
     tree.ptrfix("apply")
     assert b"getUnqual(Item->getContext())" in tree.read("a.cpp")
+
+
+def test_a_pack_stays_in_its_expansion(tree):
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+template <class... A> void f(llvm::IRBuilder<> &B, A *...Items) {
+  B.CreateRetVoid();
+  keep({Items->getPointerTo()...});
+}
+""",
+    )
+    tree.ptrfix("apply")
+    assert b"getUnqual(Items->getContext())..." in tree.read("a.cpp")

@@ -239,6 +239,35 @@ def test_the_rest_of_the_arguments_is_not_taken_for_one(tree, head):
     assert head in tree.read("a.cpp").decode()
 
 
+def test_the_operand_of_a_removed_cast_stays_whole_in_a_macros_argument(tree):
+    uses = "STRIP(B.CreateBitCast(T ? Byte : Word, B.getInt8PtrTy()));"
+    assert "STRIP((T ? Byte : " in migrated(tree, "#define STRIP(V) V->stripPointerCasts()", uses)
+
+
+def test_a_global_is_not_written_where_a_parameter_hides_it(tree):
+    helper = """extern llvm::Type *Item;
+llvm::Value *top(llvm::IRBuilder<> &B, llvm::Value *R) {
+  return B.CreateBitCast(R, Item->getPointerTo());
+}
+#define POP(Item) B.CreateZExt(B.CreateLoad(top(B, R)), Item)"""
+    text = migrated(tree, helper, "POP(T);")
+    assert "POP(elem_type, Item) B.CreateZExt(B.CreateLoad(elem_type, top(" in text
+    assert "POP(Item, T);" in text
+
+
+@pytest.mark.parametrize("method", ["CreateBitCast", "CreateAddrSpaceCast"])
+def test_the_uses_of_a_macro_show_that_it_casts_an_address(tree, method):
+    tree.write(
+        "a.cpp",
+        f"""#include "CodeGenFunction.h"
+using namespace clang::CodeGen;
+#define AS(A, T) CGF.Builder.{method}(A, T)
+Address f(CodeGenFunction &CGF, Address A, llvm::Type *T) {{ return AS(A, T); }}
+""",
+    )
+    assert [each["rule"].partition("/")[0] for each in tree.findings()] == ["address"]
+
+
 def test_a_public_macro_hides_the_uses_of_one_that_it_wraps(tree):
     tree.write("ptrfix.toml", 'public = ["NOT"]')
     write(tree, GET + "#define NOT(Q) B.CreateNot(GET(Q))", "NOT(Byte);")

@@ -267,3 +267,9 @@ void f(IRBuilder<> &B, Value *R) {
   while (Value *V = B.CreateLoad(B.CreateBitCast(R, lower(1)->getPointerTo()))) // open: cannot be repeated
     R = V;
 }
+
+// case: a-call-in-a-fold
+Type *lower(int);
+template <class... A> void f(IRBuilder<> &B, Value *R, A... Kinds) {
+  (B.CreateLoad(B.CreateBitCast(R, lower(Kinds)->getPointerTo())), ...); // open: cannot be repeated
+}

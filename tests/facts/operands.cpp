@@ -317,3 +317,9 @@ struct Gen {
     B.CreateLoad(other(B, R, 1)); // open: `shape(Count
   }
 };
+
+// case: a-context-of-unknown-class-is-no-pointee
+void f(IRBuilder<> &B, Value *N) {
+  auto &C = unseen().context();
+  B.CreateLoad(B.CreateIntToPtr(N, PointerType::getUnqual(C))); // open: nothing tells
+}

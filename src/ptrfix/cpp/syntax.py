@@ -249,3 +249,8 @@ def declared_name(declarator: Node) -> Node:
     while declarator.type.endswith("declarator") and declarator.named_children:
         declarator = declarator.child_by_field_name("declarator") or declarator.named_children[0]
     return declarator
+
+
+def is_in_pattern(node: Node) -> bool:
+    """Whether a fold or a pack expansion repeats it."""
+    return any(e.type in ("parameter_pack_expansion", "fold_expression") for e in ancestors(node))

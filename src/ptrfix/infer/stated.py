@@ -1,5 +1,7 @@
 """The pointees that a user states in `ptrfix.toml`."""
 
+from itertools import takewhile
+
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.inference import callee
@@ -36,7 +38,8 @@ def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
         return [f"{key}[]" for key in keys], holes
     if node.type == "call_expression":
         name, found = syntax.callee_name(node), callee(view, node)
-        passed = (Join(value, (Branch(value.at(e), Across()),)) for e in syntax.arguments(node))
+        counted = takewhile(lambda each: "pack" not in each.type, syntax.arguments(node))
+        passed = (Join(value, (Branch(value.at(each), Across()),)) for each in counted)
         holes = {str(n): each for n, each in enumerate(passed, 1)}
         keys = _qualified(_home(found), f"{name}()")
         return [*keys, f"{name}()"], {**holes, "self": Receiver(value)}

@@ -33,9 +33,11 @@ def points_at_const(code: Code) -> bool:
     return name.parent.type == "pointer_declarator" and b"const" not in (name.parent.text or b"")
 
 
-def is_handle(code: Code) -> bool:
-    """An object with an `operator->`, which need not convert to the pointer that it gives."""
+def is_no_type(code: Code) -> bool:
+    """A number, bare braces, or an object with an `operator->`, which need not convert."""
     held = code.held
+    if code.key.startswith("{") or (held and held.is_builtin and held.name != "void"):
+        return True
     return bool(code.is_indirect and held and held.resolved and not held.pointers)
 
 

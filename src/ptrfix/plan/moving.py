@@ -28,6 +28,7 @@ def can_move(adder: Adder, moved: Value, statement: Node) -> bool:
         statement.type not in _HOLDING
         or not _has_room(view, statement)
         or _has_temporary(view, node)
+        or syntax.is_in_pattern(node)
         or not statements.is_unconditional(moved.body, statement, node)
     ):
         return False

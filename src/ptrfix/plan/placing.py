@@ -132,6 +132,9 @@ def _may_select(code: Code, member: Selection, place: Place) -> bool:
 def _is_usable(leaf: Leaf, place: Place) -> bool:
     body, node, _ = place
     view = body.view
+    if view.in_macro and isinstance(leaf, Named | Stated):
+        # Only the macro's uses show whether a local or a parameter hides a name from elsewhere.
+        return isinstance(leaf, Named) and leaf.body is body
     if isinstance(leaf, This):
         is_same = view.symbols.is_a(method_at(view, node).this, [leaf.owner])
         is_captured = scopes.is_captured(view, None, "this", node)

@@ -40,7 +40,7 @@ from ptrfix.plan.additions import Adder, companion_name, type_named
 from ptrfix.plan.choosing import (
     best_of,
     has_macro_operand,
-    is_handle,
+    is_no_type,
     is_of_base_class,
     may_crash,
     may_replace,
@@ -135,7 +135,7 @@ class Speller:
             found += self._asking(term, form, _selecting(term, form, codes or ()))
         found = [each for each in found if not points_at_const(each)]
         if term.name in self.knowledge.facts.type_properties:
-            found = [each for each in found if not is_handle(each)]
+            found = [each for each in found if not is_no_type(each)]
         if classes := self.knowledge.facts.classes_given.get(term.name):
             found = [each for each in found if not is_of_base_class(each, classes)]
         subject = term.subject

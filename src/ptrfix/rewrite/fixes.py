@@ -102,7 +102,7 @@ def _build(
         is_derived = snippets[0].is_derived and may_replace_site(view, site, snippets[0])
         if not is_derived and (refusal := _refuse_operand(view, site, operand)):
             return refusal
-        if not syntax.is_postfix(operand) and not positions.binds_loosely(site):
+        if not syntax.is_postfix(operand) and not _stands_apart(view, site):
             snippets = (Snippet(("(", operand, ")")),)
     elif rewrite.to is not None and snippets[0].is_derived:
         if not may_replace_site(view, site, snippets[0]):
@@ -281,9 +281,16 @@ def _refuse_to_drop(
     view: View, operands: Iterable[Node], kept: Collection[Span] = ()
 ) -> Refusal | None:
     for node in operands:
+        if syntax.is_in_pattern(node) and not _is_kept_whole(node, kept):
+            return Refusal(f"`{syntax.brief(node)}` may hold the pack that is expanded here")
         if not can_go(view, node, ignoring=kept):
             return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be dropped")
     return None
+
+
+def _is_kept_whole(operand: Node, kept: Collection[Span]) -> bool:
+    names = (each for each in syntax.descendants(operand) if each.type.endswith("identifier"))
+    return all(any(span.covers(syntax.span(name)) for span in kept) for name in names)
 
 
 def _delete(view: View, node: Node, call: Node) -> Fix | Refusal:

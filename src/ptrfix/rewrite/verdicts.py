@@ -79,6 +79,8 @@ class Judge(NamedTuple):
     ) -> Verdict | None:
         """The most pressing of the verdicts of `rules`, which all look for this name."""
         found = [(r, match) for r in rules if (match := match_at(view, r.pattern, hit.end - 1))]
+        if view.in_macro:
+            found = [(r, _as_it_is_used(self._question(view, r, match))) for r, match in found]
         if len(found) == 1:
             return self._of_match(view, *found[0], pinned)
         if not found:
@@ -109,8 +111,6 @@ class Judge(NamedTuple):
     def _of_match(
         self, view: View, rule: Rule, match: Match, pinned: Collection[str]
     ) -> Verdict | None:
-        if view.in_macro and match.captures and match.fit in (Fit.UNPROVED, Fit.OTHER_FORM):
-            match = _as_it_is_used(self._question(view, rule, match))
         if match.fit is Fit.OTHER_FORM or (rule.pattern.regexes and match.fit is Fit.LOOKALIKE):
             return None
         settings, site, rule = self.settings, match.site, rule.for_name(syntax.text(match.name))
@@ -227,8 +227,10 @@ def _conditions_held(rule: Rule, question: Question) -> list[bool]:
 
 def _as_it_is_used(question: Question) -> Match:
     """The uses of a macro have the types that its body lacks."""
-    match, uses = question.match, question.uses if question.is_asking else None
-    if uses is None:
+    match = question.match
+    is_worthwhile = question.is_asking or question.pattern.current_arity is not None
+    is_open = is_worthwhile and match.captures and match.fit is not Fit.PROVED
+    if (uses := question.uses if is_open else None) is None:
         return match
     if uses.are_all:
         return match._replace(fit=Fit.PROVED, reason="")
