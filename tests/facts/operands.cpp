@@ -323,3 +323,10 @@ void f(IRBuilder<> &B, Value *N) {
   auto &C = unseen().context();
   B.CreateLoad(B.CreateIntToPtr(N, PointerType::getUnqual(C))); // open: nothing tells
 }
+
+// case: an-operand-with-effects-whose-value-has-none
+void note();
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *P = B.CreateBitCast(R, ArrayType::get((note(), T), 2)->getPointerTo());
+  B.CreateLoad(P); // is: ArrayType::get(T, 2)
+}

@@ -54,6 +54,7 @@ _OPERATIONS = frozenset(
 _REBUILT = ("call_expression", "initializer_list")
 _TESTS = ("condition_clause", "conditional_expression", "unary_expression", "binary_expression")
 _LISTS = ("argument_list", "subscript_argument_list")
+_BETWEEN = (*_LISTS, "field_expression", "initializer_list")  # an expression and its operands
 _TYPES = ("type_descriptor", "template_argument_list", "type_identifier", "template_type")
 _NUMBER = re.compile(rb"\s*(?:\d\w*|\((?:\d\w*+|[\s()<|+*-])+\))\s*")
 _MAX_VARIANTS = 3
@@ -142,11 +143,16 @@ def _is_any_builder(part: Part) -> bool:
 
 
 def _is_exact(child: Code, value: Value) -> bool:
+    """Whether it repeats one of the value's operands as that is written."""
     inner = child.operand_of("&") or child
     origin = child.origin or inner.origin
     if origin is None:
         return any(isinstance(each, This) and each.body is value.body for each in child.parts)
-    return origin.body is value.body and syntax.span(value.node).covers(syntax.span(origin.node))
+    # A part of an operand may have its value, as the right side of a comma does.
+    outer = syntax.with_parentheses(origin.node).parent
+    while outer is not None and outer != value.node and outer.type in _BETWEEN:
+        outer = outer.parent
+    return origin.body is value.body and outer == value.node
 
 
 def _options(piece: _Piece, codes_of: CodesOf) -> Sequence[Part]:
