@@ -201,11 +201,13 @@ class Expander:
         """What the macro stands for. Its arguments are taken off the end of `pending`."""
         definitions, is_certain = self.meanings(name.text, at)
         is_certain |= bool(definitions) and all(map(_counts_elements, definitions))
+        if not definitions:
+            return None
         if not is_certain:
             return self._of_uncertain(name, definitions, pending, at) if in_body else None
         is_called = any(each.parameters is not None for each in definitions)
         arguments = _take_arguments(pending) if is_called else []
-        if arguments is None or not definitions:
+        if arguments is None:
             return None
         return self._body(Use(definitions[0], name), arguments, at, in_body)
 
@@ -216,7 +218,7 @@ class Expander:
         if not is_called and uncertain.may_be_static(each.text for each in definitions):
             return _made(b"static")
         behind = bodies_behind(self.includes, name.text)
-        is_code = definitions and (is_called or uncertain.runs_code(behind))
+        is_code = is_called or uncertain.runs_code(behind)
         if not is_code or uncertain.takes_what_follows(behind):
             return None
         rest = pending.copy()

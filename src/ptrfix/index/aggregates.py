@@ -169,7 +169,7 @@ def _lists_in(
     project: Index, place: Place, owner: str, carriers: list[str]
 ) -> tuple[list[Mention], list[Unread]]:
     bodies = bodies_matching(project, place, _BRACED_VALUE)
-    is_hidden = bodies is None or any(_UNCERTAIN_LIST.search(each.view.code) for each in bodies)
+    is_hidden = any(_UNCERTAIN_LIST.search(each.view.code) for each in bodies or ())
     if bodies is None or is_hidden or _INCLUDE.search(place.file.masked, *place.span):
         return [], [Unread(place.file, place.span.start)]
     found: list[Mention] = []

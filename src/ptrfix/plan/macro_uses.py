@@ -74,8 +74,10 @@ def are_all_uses(
         user, here = macro_at(file, offset), by_place.get((file.path, offset))
         if here and user and not are_all_uses(project, user, here, in_old_builds=in_old_builds):
             return False
+        if here:
+            continue
         is_built = in_old_builds or project.unit(file).builds_of(file.branches.at(offset))
-        if not here and is_built and _may_mean(project, macro, file, offset):
+        if is_built and _may_mean(project, macro, file, offset):
             return False
     return True
 
