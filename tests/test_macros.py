@@ -231,7 +231,12 @@ def test_the_uses_of_a_macro_tell_a_type_from_a_context(tree, uses, body, status
 
 
 @pytest.mark.parametrize(
-    "head", ["TO(...) T->getPointerTo(__VA_ARGS__)", "TO(A...) T->getPointerTo(A)"]
+    "head",
+    [
+        "TO(...) T->getPointerTo(__VA_ARGS__)",
+        "TO(A...) T->getPointerTo(A)",
+        "TO(A_...) T->getPointerTo(A_)",
+    ],
 )
 def test_the_rest_of_the_arguments_is_not_taken_for_one(tree, head):
     write(tree, f"#define {head}", "TO();")

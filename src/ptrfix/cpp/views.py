@@ -77,7 +77,7 @@ class View:
         """Whether it stands for any number of a macro's arguments."""
         head, name = self._definition_around(node).partition(")")[0], syntax.text(node)
         rest = re.search(r"(\w*)\s*\.\.\.", head)
-        return rest is not None and name.strip("_ ") == (rest[1] or "VA_ARGS")
+        return rest is not None and name.strip("_") == (rest[1] or "VA_ARGS").strip("_")
 
     def _definition_around(self, node: Node) -> str:
         around = (each for each in self.directives if each.start <= node.start_byte < each.end)
