@@ -186,6 +186,36 @@ void f(IRBuilder<> &B, Value *R, Type *T) {
   B.CreateLoad(Both); // is: T
 }
 
+// case: code-that-only-new-releases-run
+struct Gen { Value *Slot; };
+Value *bytes(IRBuilder<> &B, Value *P) { return B.CreateAlloca(B.getInt8Ty()); }
+void start(IRBuilder<> &B, Gen &G) {
+  G.Slot = B.CreateAlloca(B.getInt64Ty());
+#if LLVM_VERSION_MAJOR >= 15
+  G.Slot = bytes(B, G.Slot);
+#endif
+}
+void f(IRBuilder<> &B, Gen &G, Type *T) {
+  Value *Wide = B.CreateAlloca(T), *Moved = Wide, *Wrapped;
+#if LLVM_VERSION_MAJOR >= 15
+  Moved = B.CreateGEP(B.getInt8Ty(), Moved, B.getInt32(0));
+#endif
+#if LLVM_VERSION_MAJOR < 15
+  Wrapped = Wide;
+#else
+  Wrapped = bytes(B, Wide);
+#endif
+  Value *Next = B.CreateGEP(
+#if LLVM_VERSION_MAJOR >= 15
+      T,
+#endif
+      Wide, B.getInt32(1));
+  B.CreateLoad(Next); // is: T
+  B.CreateLoad(Moved); // open: a version guard here
+  B.CreateLoad(Wrapped); // open: a version guard here
+  B.CreateLoad(G.Slot); // open: a version guard here
+}
+
 // case: a-macro-that-differs-between-builds-is-named-so
 #ifdef WIDE
 #define SLOT() B.CreateAlloca(B.getInt64Ty())

@@ -1,9 +1,11 @@
 """Code that a version guard leaves to the releases with typed pointers.
 
-The pointee that an old call meant may have come from there. The builds that are analysed lack it.
+The pointee that an old call meant may have come from there. The builds that are analysed lack it,
+and may have other code in its place.
 """
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptrfix.cpp import calls, syntax
@@ -22,11 +24,13 @@ _TEXT = "a version guard here may give the old and the new releases different po
 _TOKEN = re.compile(rb"[A-Za-z_]\w*?(?=2?\b)|\w+|[^\s\\]")  # the C API's new calls end in 2
 _ASSIGNMENT = re.compile(rb"\s*(?:\[[^;\]]*\]\s*)*=(?!=)")
 
+_Arguments = list[list["bytes | _Arguments"]]  # the tokens of each, with a list for each `(...)`
+
 
 class Retired(NamedTuple):
     file: SourceFile
-    branch: Branch
-    text: bytes
+    branch: Branch  # it may be an `#else` that is not written
+    text: bytes  # with that of the branches which take its place
     has_cast: bool  # then it may change any pointer that it names
 
     def may_change(self, name: str) -> bool:
@@ -100,7 +104,8 @@ def _first_writing(project: Index, name: str, is_member: bool) -> Retired | None
         }
         around = {outer for each in branches for outer in each.lineage() if outer.parent}
         guarded = _retired_in(project.unit(file), file) if around - {file.include_guard} else ()
-        if found := next((each for each in guarded if each.branch in around), None):
+        groups = {each.group for each in around}
+        if found := next((each for each in guarded if each.branch.group in groups), None):
             return found
     return None
 
@@ -121,14 +126,36 @@ def _retired_in(unit: Unit, file: SourceFile) -> list[Retired]:
             old = _text_of(file, branch)
             others = [_text_of(file, e) for e in group if e is not branch and unit.builds_of(e)]
             lost = [len(cast.findall(old)) - len(cast.findall(each)) for each in others]
-            if old.strip() and (any(lost) or not all(_only_adds(old, each) for each in others)):
-                found.append(Retired(file, branch, old, any(each > 0 for each in lost)))
+            before, *after = (_arguments(iter(_TOKEN.findall(each))) for each in (old, *others))
+            if any(lost) or not all(_only_adds(before, each) for each in after):
+                text = b"\n".join([old, *others])
+                found.append(Retired(file, branch, text, any(each > 0 for each in lost)))
     return found
 
 
-def _only_adds(old: bytes, new: bytes) -> bool:
-    rest = iter(_TOKEN.findall(new))
-    return all(each in rest for each in _TOKEN.findall(old))
+def _arguments(tokens: Iterator[bytes], *, is_inner: bool = False) -> _Arguments:
+    """A guard may stand within a call, so the outermost text is read as arguments too."""
+    found: _Arguments = [[]]
+    for token in tokens:
+        if token == b")" and is_inner:
+            break
+        if token == b",":
+            found.append([])
+        else:
+            found[-1].append(_arguments(tokens, is_inner=True) if token == b"(" else token)
+    return [] if is_inner and found == [[]] else found
+
+
+def _only_adds(old: _Arguments, new: _Arguments) -> bool:
+    rest = iter(new)
+    return all(
+        any(len(each) == len(other) and all(map(_is_kept, each, other)) for other in rest)
+        for each in old
+    )
+
+
+def _is_kept(old: "bytes | _Arguments", new: "bytes | _Arguments") -> bool:
+    return old == new if isinstance(old, bytes) or isinstance(new, bytes) else _only_adds(old, new)
 
 
 def _text_of(file: SourceFile, branch: Branch) -> bytes:
