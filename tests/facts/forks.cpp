@@ -195,6 +195,12 @@ void start(IRBuilder<> &B, Gen &G) {
   G.Slot = bytes(B, G.Slot);
 #endif
 }
+Value *view(IRBuilder<> &B, Value *P) {
+#if LLVM_VERSION_MAJOR >= 15
+  return P;
+#endif
+  return B.CreateBitCast(P, B.getInt8PtrTy());
+}
 void f(IRBuilder<> &B, Gen &G, Type *T) {
   Value *Wide = B.CreateAlloca(T), *Moved = Wide, *Wrapped;
 #if LLVM_VERSION_MAJOR >= 15
@@ -211,6 +217,7 @@ void f(IRBuilder<> &B, Gen &G, Type *T) {
 #endif
       Wide, B.getInt32(1));
   B.CreateLoad(Next); // is: T
+  B.CreateLoad(view(B, Wide)); // open: a version guard here
   B.CreateLoad(Moved); // open: a version guard here
   B.CreateLoad(Wrapped); // open: a version guard here
   B.CreateLoad(G.Slot); // open: a version guard here

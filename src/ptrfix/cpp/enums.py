@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.lexing import Span, directives_in
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.outline import Block, ScopePath
 from ptrfix.cpp.scopes import find_local
@@ -136,7 +136,7 @@ def enumerator_value(view: View, node: Node) -> int | None:
 def _values(includes: Includes, enumeration: Enumeration) -> Iterator[tuple[str, int | None]]:
     """Up to the first directive or macro, which may add any number of enumerators."""
     file, body = enumeration.file, enumeration.body
-    end = min((each.start for each in file.directives if body.holds(each.start)), default=None)
+    end = next((each.start for each in directives_in(file.directives, body)), None)
     entries = file.outline.code[body.start : end or body.end].decode("latin-1").split(",")
     value: int | None = -1
     for entry in map(_ENTRY.fullmatch, entries[: -1 if end else None]):

@@ -1,7 +1,8 @@
 """Hide comments, literals and directives, keeping every byte offset."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -115,6 +116,11 @@ def directives(masked: bytes) -> list[Directive]:
         for match in _DIRECTIVE.finditer(masked)
         if not masked[line_start(masked, match.start()) : match.start()].strip()
     ]
+
+
+def directives_in(listed: Sequence[Directive], span: Span) -> Sequence[Directive]:
+    first, last = (bisect_left(listed, at, key=lambda each: each.start) for at in span)
+    return listed[first:last]
 
 
 def joined_lines(text: bytes) -> str:

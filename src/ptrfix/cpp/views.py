@@ -1,7 +1,7 @@
 """Parse a declaration once for each way in which its `#if`s and `#define`s can be read."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -66,8 +66,7 @@ class View:
         return self.branch_at(node.start_byte) in self.branch_at(at.start_byte).lineage()
 
     def directives_in(self, span: Span) -> Sequence[Directive]:
-        first, last = (bisect_left(self.directives, at, key=lambda e: e.start) for at in span)
-        return self.directives[first:last]
+        return lexing.directives_in(self.directives, span)
 
     def is_macro_parameter(self, node: Node) -> bool:
         macro = parse_macro(self._definition_around(node))

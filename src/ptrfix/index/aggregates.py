@@ -13,6 +13,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.classes import has_constructor, has_virtual_method, members_in_order
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.lexing import directives_in
 from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import CppType, agreed
 from ptrfix.cpp.views import View
@@ -30,7 +31,6 @@ _BRACED_VALUE = re.compile(
     % _NO_STATEMENT
 )
 _UNCERTAIN_LIST = re.compile(re.escape(uncertain.OPENS_BODY) + rb"\s*\{[^;]*[^\s;{}]\s*\}")
-_INCLUDE = re.compile(rb"\n[ \t]*#\s*include\b")
 _SKIPPING = ("initializer_pair", "parameter_pack_expansion")
 
 
@@ -170,7 +170,8 @@ def _lists_in(
 ) -> tuple[list[Mention], list[Unread]]:
     bodies = bodies_matching(project, place, _BRACED_VALUE)
     is_hidden = any(_UNCERTAIN_LIST.search(each.view.code) for each in bodies or ())
-    if bodies is None or is_hidden or _INCLUDE.search(place.file.masked, *place.span):
+    inside = directives_in(place.file.directives, place.span)
+    if bodies is None or is_hidden or any(each.keyword == "include" for each in inside):
         return [], [Unread(place.file, place.span.start)]
     found: list[Mention] = []
     unread = []

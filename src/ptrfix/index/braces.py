@@ -12,6 +12,7 @@ from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, typ
 from ptrfix.cpp.sharing import type_made
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.cpp.views import View
 
 
 def outermost_lists(body: Body) -> Iterator[Node]:
@@ -84,7 +85,7 @@ def _made_as(
         lists = [listed]
     elif made.pointers:
         return [] if _holds_pointers(body, listed, made, owner, carriers) else None
-    elif _is_list_of(made, owner):
+    elif _is_list_of(view, made, owner):
         lists, depth = [listed], depth + 1
     else:
         return None if _may_hold(body, made, owner, carriers) else []
@@ -100,11 +101,12 @@ def _made_as(
     return [] if is_copy else lists
 
 
-def _is_list_of(made: CppType, owner: str) -> bool:
+def _is_list_of(view: View, made: CppType, owner: str) -> bool:
     """A map's entries have braces of their own, and an array may have a second pair."""
     element = made.arguments[0] if made.arguments else None
-    is_nested = "map" in made.name.lower() or made.name.endswith("::array")
-    return element is not None and element.name == owner and not is_nested
+    is_nested = calls.is_map(view, made) or made.name.endswith("::array")
+    is_flat = calls.is_container(view, made) and not is_nested
+    return is_flat and element is not None and element.name == owner
 
 
 def _holds_pointers(

@@ -75,7 +75,8 @@ def _bears_on(retired: Retired, value: Value) -> bool:
     lineage = list(retired.file.branches.at(body.offset_of(node)).lineage())
     if retired.branch in lineage:
         return False
-    if any(each.group == retired.branch.group for each in lineage):
+    is_beside = any(each.group == retired.branch.group for each in lineage)
+    if is_beside and _text_of(retired.file, retired.branch).strip():
         return True  # it stands in the old code's place
     if not body.span.holds(retired.branch.group):
         return False

@@ -18,7 +18,7 @@ from ptrfix.infer.terms import Branch, Call, Cause, Join, Value
 from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder
 from ptrfix.plan.macro_texts import Copy, argument_in_body
-from ptrfix.plan.macro_uses import copies_of_token, uses_behind
+from ptrfix.plan.macro_uses import copies_of_token, trimmed, uses_behind
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.plan.placing import Text, as_text
 from ptrfix.plan.routes import is_steady_at
@@ -43,18 +43,30 @@ class _Passing(NamedTuple):
         return self.pointer.prev_sibling or self.pointer
 
 
+class _Threading(NamedTuple):
+    """The new parameter that goes beside a function's pointer."""
+
+    adder: Adder
+    function: str
+    pointer: str
+    is_needed: bool  # the function cannot run without it
+
+    def refusal(self, call: Value, why: str) -> Cause:
+        _, function, pointer, _ = self
+        text = f"this call of `{function}` cannot pass a type beside `{pointer}`, since {why}"
+        return cause_at(call, text, f"{function}({pointer})")
+
+    def inserting(self, path: str, at: int, text: str) -> Need:
+        return Need(path, at, self.adder.slot, (Insertion(at, at, f"{text}, "),))
+
+
 def arguments_for(adder: Adder, join: Join) -> list[Need] | Cause:
     """The cause is the first call that cannot supply one."""
     if join.callers is None or (position := parameter_position(join.end)) is None:
         return cause_at(join.end, f"`{syntax.text(join.end.node)}` is no parameter")
     function, index = position
-    called, name = qualified_name(function), syntax.text(join.end.node)
-
-    def refusal(call: Value, why: str) -> Cause:
-        text = f"this call of `{called}` cannot pass a type beside `{name}`, since {why}"
-        return cause_at(call, text, f"{called}({name})")
-
     is_needed = all(_uses_at_once(adder, each, index) for each in join.callers.declarations)
+    threading = _Threading(adder, qualified_name(function), syntax.text(join.end.node), is_needed)
     in_macros: dict[tuple[SourceFile, int], list[_Passing]] = {}
     needs: list[Need] = []
     for branch in join.branches:
@@ -62,80 +74,70 @@ def arguments_for(adder: Adder, join: Join) -> list[Need] | Cause:
         if call is None or index >= len(arguments := syntax.arguments(call.node)):
             if call and adder.codes_of(branch.term) is None:
                 continue
-            return refusal(call or join.end, "it leaves that argument out")
+            return threading.refusal(call or join.end, "it leaves that argument out")
         passing = _Passing(call, arguments[index], branch)
         if uses_behind(call.body, passing.separator):
             in_macros.setdefault(call.body.origin(passing.separator), []).append(passing)
-        elif isinstance(made := _in_function(adder, passing, is_needed), str):
-            return refusal(call, made)
+        elif isinstance(made := _in_function(threading, passing), Cause):
+            return made
         else:
             needs += made
     for copies in in_macros.values():
-        if not isinstance(shared := _in_macro(adder, copies, is_needed), list):
-            return refusal(copies[0].call, shared) if isinstance(shared, str) else shared
-        needs += shared
+        if isinstance(made := _in_macro(threading, copies), Cause):
+            return made
+        needs += made
     return needs
 
 
-def _in_function(adder: Adder, passing: _Passing, is_needed: bool) -> list[Need] | str:
+def _in_function(threading: _Threading, passing: _Passing) -> list[Need] | Cause:
     body = passing.call.body
     span = body.written(passing.pointer)
     listed = statements.own_text(body, passing.call.node.children[-1])
     if span is None or listed is None or not listed.covers(span):
-        return _BY_MACRO
-    for text, needs in _texts(adder, passing, is_needed):
+        return threading.refusal(passing.call, _BY_MACRO)
+    for text, needs in _texts(threading, passing):
         at = _before_comments(body, span.start)
-        return [*needs, _inserting(adder, body.path, at, as_text(text, body))]
-    return _NO_CODE
+        return [*needs, threading.inserting(body.path, at, as_text(text, body))]
+    return threading.refusal(passing.call, _NO_CODE)
 
 
-def _in_macro(
-    adder: Adder, passings: Sequence[_Passing], is_needed: bool
-) -> list[Need] | Cause | str:
+def _in_macro(threading: _Threading, passings: Sequence[_Passing]) -> list[Need] | Cause:
     """For the copies of one call in a macro's body, if every use of the macro makes such a call."""
-    first, project = passings[0], adder.project
+    first, project = passings[0], threading.adder.project
     body = first.call.body
     use, *_ = uses_behind(body, first.separator)
     if project is None or use.macro.is_variadic or uses_behind(body, first.name)[:1] != [use]:
-        return _BY_MACRO
+        return threading.refusal(first.call, _BY_MACRO)
     every = copies_of_token(project, use.macro, body.origin(first.name)[1])
     known = {(each.call.body.view, each.name) for each in passings}
     if every is None or known != {(inner.view, name) for inner, name in every}:
-        return "its macro has other uses"
+        return threading.refusal(first.call, "its macro has other uses")
     copies = [
-        Copy(each.call.at(each.separator), list(_texts(adder, each, is_needed, in_macro=True)))
+        Copy(each.call.at(each.separator), list(_texts(threading, each, in_macro=True)))
         for each in passings
     ]
     if not all(each.texts for each in copies):
-        return _NO_CODE
+        return threading.refusal(first.call, _NO_CODE)
     if isinstance(found := argument_in_body(project, use.macro, copies), Cause):
         return found
     file, after = body.origin(first.separator)
-    at = after + 1 + _gap(file.source[after + 1 : use.macro.body.end if use.macro.body else 0])
-    return [*found.needs, _inserting(adder, file.path, at, found.text)]
-
-
-def _gap(text: bytes) -> int:
-    return len(text) - len(text.lstrip(b" \t\r\n\\"))
+    rest = trimmed(file.source, after + 1, use.macro.body.end if use.macro.body else after + 1)
+    return [*found.needs, threading.inserting(file.path, rest.start, found.text)]
 
 
 def _texts(
-    adder: Adder, passing: _Passing, is_needed: bool, *, in_macro: bool = False
+    threading: _Threading, passing: _Passing, *, in_macro: bool = False
 ) -> Iterator[tuple[Text, list[Need]]]:
     call, pointer, branch = passing
     # The two arguments may be evaluated in either order.
-    is_steady = partial(is_steady_at, adder.project, value=call.at(pointer))
-    return adder.values_of(
+    is_steady = partial(is_steady_at, threading.adder.project, value=call.at(pointer))
+    return threading.adder.values_of(
         branch,
         call.body,
         pointer,
         lambda code: is_steady(code) and not (in_macro and code.has_old_form),
-        pointer if is_needed else None,
+        pointer if threading.is_needed else None,
     )
-
-
-def _inserting(adder: Adder, path: str, at: int, text: str) -> Need:
-    return Need(path, at, adder.slot, (Insertion(at, at, f"{text}, "),))
 
 
 def _uses_at_once(adder: Adder, declared: Function, index: int) -> bool:

@@ -13,8 +13,8 @@ from ptrfix.index.project import Index
 from ptrfix.infer.terms import Cause, Value
 from ptrfix.plan.macro_uses import (
     are_all_uses,
+    arguments_at,
     arguments_of,
-    invocation_at,
     macro_at,
     mentions_of,
     place_of,
@@ -76,7 +76,7 @@ def new_parameter(
     texts = [as_text(each.texts[0][0], each.site.body) for each in copies]
     arguments: dict[tuple[str, int], Option] = {}
     for file, offset in mentions_of(project, macro):
-        if (invocation := invocation_at(file, offset)) is None:
+        if (listed := arguments_at(file, offset)) is None:
             return _cause(macro, "is named here without arguments", file, offset)
         user, here = macro_at(file, offset), by_place.pop((file.path, offset), [])
         if user is not None:
@@ -88,7 +88,7 @@ def new_parameter(
             argument = _first_argument(_agreed(here) if here else ()) or lack
         if isinstance(argument, Cause):
             return argument
-        arguments[file.path, invocation.opening] = argument
+        arguments[file.path, listed.opening] = argument
     if by_place:
         return _cause(macro, "has a use whose name is pasted", macro.file, macro.head.start)
     # Sites whose arguments are the same in every use share the parameter.

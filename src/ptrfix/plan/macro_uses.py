@@ -21,7 +21,7 @@ _MARK = re.compile(rb"[(),]")
 _SPACE = b" \t\r\n\\"
 
 
-class Invocation(NamedTuple):
+class ArgumentList(NamedTuple):
     opening: int  # just after its parenthesis
     arguments: list[Span]
 
@@ -109,15 +109,15 @@ def uses_behind(body: Body, node: Node) -> list[Use]:
 def arguments_of(use: Use) -> dict[Span, str]:
     """The parameter for each argument, if the text shows that."""
     file, names = use.name.file, use.macro.macro.parameters or ()
-    invocation = invocation_at(file, use.name.offset) if file else None
+    listed = arguments_at(file, use.name.offset) if file else None
     is_spread = use.macro.is_variadic or (use.name.use and use.name.use.macro.is_variadic)
-    if invocation is None or is_spread or len(invocation.arguments) != len(names):
+    if listed is None or is_spread or len(listed.arguments) != len(names):
         return {}
-    return dict(zip(invocation.arguments, names, strict=True))
+    return dict(zip(listed.arguments, names, strict=True))
 
 
 @remembered
-def invocation_at(file: SourceFile, name: int) -> Invocation | None:
+def arguments_at(file: SourceFile, name: int) -> ArgumentList | None:
     """None unless all of its parentheses are written right after the macro's name."""
     masked, directive = file.masked, file.directive_at(name)
     end = directive.end if directive else len(masked)
@@ -129,11 +129,12 @@ def invocation_at(file: SourceFile, name: int) -> Invocation | None:
             bounds.append(mark.start())
         depth += (mark[0] == b"(") - (mark[0] == b")")
         if depth < 0:
-            arguments = [_trimmed(masked, comma + 1, last) for comma, last in pairwise(bounds)]
-            return Invocation(head.end(), arguments)
+            arguments = [trimmed(masked, comma + 1, last) for comma, last in pairwise(bounds)]
+            return ArgumentList(head.end(), arguments)
     return None
 
 
-def _trimmed(masked: bytes, start: int, end: int) -> Span:
-    start = end - len(masked[start:end].lstrip(_SPACE))
-    return Span(start, start + len(masked[start:end].rstrip(_SPACE)))
+def trimmed(text: bytes, start: int, end: int) -> Span:
+    """Without the spaces and line continuations at its ends."""
+    start = end - len(text[start:end].lstrip(_SPACE))
+    return Span(start, start + len(text[start:end].rstrip(_SPACE)))
