@@ -261,3 +261,26 @@ void declare(IRBuilder<> &B, int Id) { Symbols[Id] = std::make_shared<Symbol>(B.
 void f(IRBuilder<> &B, std::shared_ptr<Symbol> S) {
   B.CreateLoad(S->Slot); // is: B.getInt8Ty()
 }
+
+// case: a-class-whose-definition-declares-more
+LLVMContext Context;
+typedef struct Named { Named(Value *P) : Ptr(P) {} Value *Ptr; } Alias;
+struct Made { Made(Value *P) : Own(P) {} Value *Own; } Null(UndefValue::get(Type::getInt8PtrTy(Context)));
+void f(IRBuilder<> &B) {
+  Named A(B.CreateAlloca(B.getInt32Ty()));
+  Alias C(B.CreateAlloca(B.getDoubleTy()));
+  Made M(B.CreateAlloca(B.getInt32Ty()));
+  B.CreateLoad(C.Ptr); // open: may be made where
+  B.CreateLoad(Null.Own); // open: may be made where
+}
+
+// case: a-constructor-that-swaps-its-object
+struct Gen {
+  Gen(Type *T) { init(T); }
+  Gen(Gen *Other, Type *T) { std::swap(*this, *Other); init(T); }
+  void init(Type *T) { Ty = T; }
+  void bind(IRBuilder<> &B, Value *R) { Ptr = B.CreateBitCast(R, Ty->getPointerTo()); }
+  void get(IRBuilder<> &B) { B.CreateLoad(Ptr); } // open: `Gen::Ptr`
+  Type *Ty;
+  Value *Ptr = nullptr;
+};

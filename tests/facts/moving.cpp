@@ -273,3 +273,15 @@ Type *lower(int);
 template <class... A> void f(IRBuilder<> &B, Value *R, A... Kinds) {
   (B.CreateLoad(B.CreateBitCast(R, lower(Kinds)->getPointerTo())), ...); // open: cannot be repeated
 }
+
+// case: an-inline-helper-that-one-source-defines
+// file: gen.h
+struct Gen { Gen(llvm::Type *T) : Ty(T) {} llvm::Type *type() const; llvm::Value *Ptr = nullptr; private: llvm::Type *const Ty; };
+// file: bind.cpp
+#include "gen.h"
+inline Type *Gen::type() const { return Ty; }
+void bind(IRBuilder<> &B, Gen &G, Value *R) { G.Ptr = B.CreateBitCast(R, G.type()->getPointerTo()); }
+void near(IRBuilder<> &B, Gen &G) { B.CreateLoad(G.Ptr); } // is: G.type()
+// file: far.cpp
+#include "gen.h"
+void far(IRBuilder<> &B, Gen &G) { B.CreateLoad(G.Ptr); } // open:

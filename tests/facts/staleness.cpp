@@ -374,3 +374,73 @@ void f(IRBuilder<> &B, std::unique_ptr<Module> Library, Function *F, PHINode *Me
   B.GetInsertBlock()->getInstList().pop_back();
   B.CreateLoad(At); // travels: local
 }
+
+// case: a-virtual-call-on-an-object-that-is-freed
+struct Kind { virtual ~Kind() {} virtual Type *lower(LLVMContext &C) const = 0; };
+struct Int : Kind { Type *lower(LLVMContext &C) const override { return Type::getInt32Ty(C); } };
+struct Real : Kind { Type *lower(LLVMContext &C) const override { return Type::getDoubleTy(C); } };
+void release(Kind *K) { delete K; }
+void f(IRBuilder<> &B, LLVMContext &C, Kind *K, Value *R) {
+  Value *P = B.CreateBitCast(R, K->lower(C)->getPointerTo());
+  B.CreateLoad(P); // is: K->lower(C)
+  release(K);
+  B.CreateLoad(P); // travels: local
+  { Real Short; K = &Short; P = B.CreateBitCast(R, K->lower(C)->getPointerTo()); }
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-type-member-that-a-lambda-sets
+struct Gen { Type *Ty = nullptr; Value *Ptr = nullptr; };
+void bind(IRBuilder<> &B, Gen &G, Type *T, Value *R) {
+  auto set = [&](Type *New) { G.Ty = New; };
+  set(T);
+  G.Ptr = B.CreateBitCast(R, G.Ty->getPointerTo());
+  set(B.getInt8Ty());
+}
+void f(IRBuilder<> &B, Gen &G) { B.CreateLoad(G.Ptr); } // open: `Gen::Ptr`
+
+// case: a-lookup-that-throws-between-two-writes
+#include <map>
+struct Gen { Type *Ty = nullptr; Value *Paired = nullptr, *Twice = nullptr; };
+void pair(IRBuilder<> &B, Gen &G, Type *T, std::map<int, Value *> &Vars) {
+  G.Ty = T;
+  G.Paired = B.CreateBitCast(Vars.at(0), G.Ty->getPointerTo());
+}
+void twice(IRBuilder<> &B, Gen &G, Value *R, std::map<int, Value *> &Vars) {
+  G.Twice = B.CreateBitCast(R, B.getInt32Ty()->getPointerTo());
+  G.Twice = B.CreateBitCast(Vars.at(0), B.getDoubleTy()->getPointerTo());
+}
+void f(IRBuilder<> &B, Gen &G) {
+  B.CreateLoad(G.Paired); // open: `Gen::Paired`
+  B.CreateLoad(G.Twice); // open: `Gen::Twice`
+}
+
+// case: a-store-through-a-reference-whose-path-has-moved-on
+#include <map>
+struct Scope {
+  Scope(Type *T, Scope *Outer) : Ty(T), Parent(Outer) {}
+  Type *Ty;
+  Scope *Parent;
+  std::map<int, Value *> Own, Captured;
+};
+void bind(IRBuilder<> &B, Scope *S, Value *R) {
+  Value *&Here = S->Own[0], *&Slot = S->Captured[0];
+  Here = B.CreateBitCast(R, S->Ty->getPointerTo());
+  S = S->Parent;
+  Slot = B.CreateBitCast(R, S->Ty->getPointerTo());
+}
+void f(IRBuilder<> &B, Scope *S) {
+  B.CreateLoad(S->Own[0]); // is: S->Ty
+  B.CreateLoad(S->Captured[0]); // open: `Scope::Captured`
+}
+
+// case: an-object-that-is-copied-under-another-name-between-two-writes
+#include <vector>
+struct Slot { Slot() {} Value *Ptr = nullptr; };
+void bind(IRBuilder<> &B, Slot &Current, std::vector<Slot> &Saved, Value *R) {
+  Slot *S = &Current;
+  S->Ptr = B.CreateBitCast(R, B.getInt32Ty()->getPointerTo());
+  Saved.push_back(Current);
+  S->Ptr = B.CreateBitCast(R, B.getDoubleTy()->getPointerTo());
+}
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.Ptr); } // open: `Slot::Ptr`

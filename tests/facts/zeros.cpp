@@ -74,3 +74,11 @@ struct Frame { Value *Slot; };
 void set(IRBuilder<> &B, Frame &F, Value *R) { F.Slot = B.CreateBitCast(R, B.getInt8PtrTy()); }
 void clear() { unseen()->Slot = 0; }
 void f(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.Slot); } // is: B.getInt8Ty()
+
+// case: a-number-that-one-constructor-leaves-out
+struct Some { bool Wide; Some() = default; Some(int) : Wide(true) {} };
+struct Gen { Value *Ptr = nullptr; };
+void bind(IRBuilder<> &B, Gen &G, const Some &S, Value *R) {
+  G.Ptr = B.CreateBitCast(R, B.getIntNTy(S.Wide ? 64 : 32)->getPointerTo());
+}
+void f(IRBuilder<> &B, Gen &G) { B.CreateLoad(G.Ptr); } // open: `Gen::Ptr`

@@ -38,6 +38,11 @@ def has_virtual_method(file: SourceFile, block: Block) -> bool:
     return any(_is_in_every_build(file, block, each.start()) for each in marks)
 
 
+def declares_virtual(file: SourceFile, block: Block, method: str) -> bool:
+    declared = rb"\bvirtual\b[^;{}]*\b%s\s*\(" % re.escape(method.encode())
+    return re.search(declared, file.outline.surface(block)) is not None
+
+
 def _is_in_every_build(file: SourceFile, block: Block, at: int) -> bool:
     """`at` counts from the start of the class."""
     return file.branches.at(block.start + at) is file.branches.at(block.start)

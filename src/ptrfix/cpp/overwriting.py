@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls, flow, syntax
 from ptrfix.cpp.declarations import declared_by
 from ptrfix.cpp.inference import called_class, type_of, type_of_local
 from ptrfix.cpp.types import CppType
@@ -77,8 +77,21 @@ def _owned_by(view: View, owner: CppType | None) -> list[CppType | None]:
 
 
 def _ended_with(view: View, block: Node) -> list[CppType | None]:
-    """The objects that the block's own smart pointers hold."""
+    """The objects that the block's smart pointers hold, and its own that a pointer is set to."""
     declarations = (each for each in block.named_children if each.type == "declaration")
-    types = (type_of_local(view, e) for one in declarations for e in declared_by(one, local=True))
-    owners = (each for each in types if each and not (each.pointers or each.reference))
-    return [each for one in owners if one.name.endswith("_ptr") for each in _owned_by(view, one)]
+    found: list[CppType | None] = []
+    for local in (each for one in declarations for each in declared_by(one, local=True)):
+        held = type_of_local(view, local)
+        if held is None or held.pointers or held.reference or local.node is None:
+            continue
+        if held.name.endswith("_ptr"):
+            found += _owned_by(view, held)
+        elif calls.is_project_class(view, held) and _is_pointed_at(view, local.node):
+            found.append(held)
+    return found
+
+
+def _is_pointed_at(view: View, name: Node) -> bool:
+    users = (each.parent for each in flow.uses(view, name))
+    addresses = (each for each in users if each and syntax.operator(each) == "&")
+    return any(each.parent and each.parent.type == "assignment_expression" for each in addresses)

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, search, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.classes import declares_virtual
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import called_class, callee, chosen_overloads, type_of
@@ -158,5 +159,4 @@ def _is_open_override(project: Index, function: Function) -> bool:
     defined = function.body.view.symbols.definition(owner)
     if defined is None or not project.exposure(f"{owner}::{function.name}", defined[0].path):
         return False
-    virtual = rb"\bvirtual\b[^;{}]*\b%s\s*\(" % re.escape(function.name.encode())
-    return re.search(virtual, defined[0].outline.surface(defined[1])) is not None
+    return declares_virtual(*defined, function.name)

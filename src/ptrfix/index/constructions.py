@@ -124,7 +124,9 @@ def _lists_at(view: View, name: Node, owner: str) -> list[Node] | None:
     if view.root.has_error and user.has_error:
         return None
     if user.type in (*syntax.CLASSES, "friend_declaration"):
-        return [] if _ONLY_DECLARES.match(view.code, name.end_byte) else None
+        # As in `typedef struct S {...} alias;` and `struct S {...} object(a);`
+        declares_more = (user.parent or user).child_by_field_name("declarator")
+        return [] if _ONLY_DECLARES.match(view.code, name.end_byte) and not declares_more else None
     if user.type == "base_class_clause":
         return [] if _has_constructor(view, user.parent or user) else None
     if user.type == "function_declarator" or syntax.is_field(whole, "scope"):

@@ -36,6 +36,13 @@ class Function(NamedTuple):
         return self.node.type == "lambda_expression"
 
     @property
+    def has_no_symbol(self) -> bool:
+        """Whether a source defines it inline or as a template, so that others cannot link to it."""
+        is_template = self.node.parent is not None and self.node.parent.type.startswith("template")
+        is_inline = not {b"inline", b"constexpr"}.isdisjoint(specifiers(self.node))
+        return (is_template or is_inline) and SOURCE_FILE.search(self.body.path) is not None
+
+    @property
     def declarator(self) -> Node | None:
         is_prototype = self.node.type == "function_declarator"
         return self.node if is_prototype else function_declarator(self.node)

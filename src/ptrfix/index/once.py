@@ -12,6 +12,7 @@ from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.overwriting import objects_overwritten
 from ptrfix.cpp.symbols import Symbols, path_of
 from ptrfix.cpp.types import parse_type
 from ptrfix.cpp.views import View
@@ -23,7 +24,7 @@ from ptrfix.index.writers import Write, writers_of
 from ptrfix.memo import remembered
 
 _MAX_CALLS_UP = 3
-_ASSIGNS_OWN_OBJECT = re.compile(rb"\*\s*this\s*=(?!=)")
+_OWN_OBJECT = re.compile(rb"\*\s*this\b(\s*=(?!=))?")
 _BLANKS = ("nullptr", "NULL", "0", "")
 
 
@@ -74,11 +75,19 @@ def _may_repeat(act: Mention, acts: Sequence[Mention]) -> bool:
     graph = body.graph
     if body.unseen or node not in graph.after or syntax.function_of(node) != body.function:
         return True
-    if _ASSIGNS_OWN_OBJECT.search(body.view.code):
+    if _replaces_own_object(body.view):
         return True
     # An act ends after its operands, so the point just before it lies behind those.
     again = [graph.after.get(each.node, 1) - 1 for each in acts if each.body is body]
     return graph.leads(graph.after[node], again)
+
+
+def _replaces_own_object(view: View) -> bool:
+    for use in _OWN_OBJECT.finditer(view.code):
+        call = syntax.call_taking(view.node_at(*use.span()))
+        if use[1] or (call and objects_overwritten(view, call)):
+            return True
+    return False
 
 
 def _may_follow(project: Index, act: Mention, word: str) -> bool:

@@ -10,6 +10,7 @@ from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, Cell, Storage, cell_of, is_in_union
 from ptrfix.cpp.changes import may_change, written_cells
+from ptrfix.cpp.effects import may_throw
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.headings import declared_names, heading_of, is_function
 from ptrfix.cpp.inference import called_class, callee
@@ -71,7 +72,7 @@ def may_name(project: Index, body: Body, node: Node, word: str) -> bool:
     functions: list[Function] = []
     pending = [(body, node)]
     for inner, act in pending:
-        if _OWN_OBJECT.search(act.text or b""):
+        if _OWN_OBJECT.search(act.text or b"") or may_throw(inner.view, act):
             return True
         if not runs_project_code(inner, act):
             continue

@@ -75,8 +75,8 @@ def writers_of(
     defined = symbols.definition(cell.owner) if cell.owner else None
     if defined is None:
         return Writers((), "belongs to a class whose definition was not found")
-    is_number, home = _is_number(symbols, cell.held, is_table), defined[0].path
-    if is_number and with_braces and is_often_assigned(project, cell.name):
+    holds_numbers, home = is_number(symbols, cell.held, is_table), defined[0].path
+    if holds_numbers and with_braces and is_often_assigned(project, cell.name):
         return Writers((), CHANGING_NUMBER)
     named = _named_writers(project, plain, home, is_table)
     if named.doubt or not with_braces:
@@ -84,7 +84,7 @@ def writers_of(
     # Numbers that braces give hardly ever agree.
     if (file := project.file_at(home)) is None:
         return Writers(named.writes, "belongs to a class from outside the project")
-    braced = _braced_writes(project, plain, file, not is_number)
+    braced = _braced_writes(project, plain, file, not holds_numbers)
     if isinstance(braced, Unread):
         where = braced.file.name_and_line(braced.offset)
         doubt = f"may be set in a way that is not followed, such as by nested braces ({where})"
@@ -92,7 +92,7 @@ def writers_of(
     return Writers([*named.writes, *braced])
 
 
-def _is_number(symbols: Symbols, held: CppType | None, is_table: bool) -> bool:
+def is_number(symbols: Symbols, held: CppType | None, is_table: bool = False) -> bool:
     """The type of an array reads as a pointer."""
     if held is None or held.pointers != is_table:
         return False

@@ -1,7 +1,6 @@
 """The writes whose value a read of a member or global may see."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import partial
 
 from tree_sitter import Node
@@ -11,13 +10,17 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.changes import MayWrite, changes_of, is_disturbed, may_write_anything, step_of
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import class_of, type_of
+from ptrfix.cpp.classes import constructors
+from ptrfix.cpp.effects import may_throw
+from ptrfix.cpp.graph import Marks
+from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.running import runs_project_code
+from ptrfix.cpp.symbols import Symbols
+from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_write
-from ptrfix.index.writers import CHANGING_NUMBER, Write, writers_of
+from ptrfix.index.writers import CHANGING_NUMBER, Write, is_number, writers_of
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import (
     NOTHING,
@@ -31,6 +34,11 @@ from ptrfix.infer.terms import (
     Value,
 )
 from ptrfix.memo import remembered
+
+_OBJECTS = frozenset(
+    {*syntax.NAMES, "this", "field_expression", "subscript_expression", "pointer_expression"}
+    | {"call_expression"}
+)
 
 
 @remembered
@@ -89,20 +97,32 @@ def ever_stored_in(project: Index, value: Value, cell: Cell) -> Join:
 @remembered
 def _of_writers(project: Index, value: Value, cell: Cell, with_replaced: bool) -> Join:
     """Joins are told apart by identity, so a cycle is seen only if it meets the same one."""
-    name = member_name(cell)
-    writers = writers_of(project, value.body.view.symbols, cell)
+    name, symbols = member_name(cell), value.body.view.symbols
+    writers = writers_of(project, symbols, cell)
     writes = [each for each in writers.writes if with_replaced or _is_seen(each, value)]
     branches = [Branch(written_by(each, name), Store(each)) for each in writes]
     doubt = writers.doubt or ("" if branches else "is never set in the project")
     # A number that starts as zero is used as it is, unlike a null pointer.
-    if cell.held and cell.held.is_builtin and any(each.target for each in writers.writes):
-        doubt = doubt or CHANGING_NUMBER
+    is_plain = cell.held is not None and (cell.held.is_builtin or is_number(symbols, cell.held))
+    if not doubt and is_plain and _may_be_zero(symbols, cell, writers.writes):
+        doubt = CHANGING_NUMBER
     if doubt:
         text = f"`{name}` {doubt}"
         branches.append(Branch(Unknown(cause_of_member(value, cell, text))))
     elif any(each.target for each in writes):
         branches.append(Branch(NOTHING))  # before the first assignment
     return Join(value, tuple(branches))
+
+
+def _may_be_zero(symbols: Symbols, cell: Cell, writes: Sequence[Write]) -> bool:
+    """Before an assignment, or after a constructor that leaves it out."""
+    if any(each.target for each in writes):
+        return True
+    defined = symbols.definition(cell.owner) if cell.owner else None
+    if defined is None or any(each.access.actor.type != "field_initializer" for each in writes):
+        return False
+    setting = {(each.body.path, each.body.offset_of(each.access.actor)) for each in writes}
+    return len(setting) != len(constructors(*defined))
 
 
 def cause_of_member(value: Value, cell: Cell, text: str) -> Cause:
@@ -240,24 +260,35 @@ def _is_left_behind(body: Body, target: Node, assignment: Node) -> bool:
     running = (
         each - 1
         for each in graph.acts
-        if (node := graph.nodes[each]) and runs_project_code(body, node)
+        if (node := graph.nodes[each])
+        and (runs_project_code(body, node) or may_throw(body.view, node))
     )
-    ends = [*graph.exits, *running, *_copying_steps(body, target)]
-    return graph.leads(step, ends, sorted({*own, *nulls}))
+    stops = sorted({*own, *nulls})
+    if graph.leads(step, [*graph.exits, *running], stops):
+        return True
+    return graph.leads(step, _copying_steps(body), stops)
 
 
-def _copying_steps(body: Body, target: Node) -> Iterator[int]:
-    """Where an object that holds the member is used whole, and so may be copied."""
-    view = body.view
-    names = {"this", *re.findall(r"\w+", syntax.text(target))[:-1]}
-    for at in (at for name in names for at in view.words.offsets(name)):
-        node = view.node_at(at, at + 1)
-        node = (node.parent or node) if node.type == "field_identifier" else node
-        user = syntax.with_parentheses(node).parent or node
-        while user.type == "subscript_expression" and user.parent:
-            user = user.parent
-        if user.type != "field_expression" and calls.is_project_class(view, class_of(view, node)):
-            yield step_of(body, node) or ENTRY
+@remembered
+def _copying_steps(body: Body) -> list[int]:
+    """Where an object of the project's is used whole, and so may be copied."""
+    return [step for node, step in body.graph.after.items() if _is_used_whole(body.view, node)]
+
+
+def _is_used_whole(view: View, node: Node) -> bool:
+    user = syntax.with_parentheses(node).parent or node
+    if node.type not in _OBJECTS or user.type in ("field_expression", "subscript_expression"):
+        return False
+    held = type_of(view, node)
+    if held is None or syntax.operator(user) == "&":
+        return False
+    # A library's function may copy what it is pointed at.
+    return _has_object(view, held._replace(pointers=0) if syntax.call_taking(node) else held)
+
+
+def _has_object(view: View, held: CppType | None) -> bool:
+    inner = held.arguments if held and not held.pointers else ()
+    return calls.is_project_class(view, held) or any(_has_object(view, each) for each in inner)
 
 
 def _assigned_or_self(node: Node) -> Node:

@@ -20,6 +20,7 @@ from ptrfix.cpp.cells import (
     is_unseen_constant,
     local_cell,
 )
+from ptrfix.cpp.classes import declares_virtual
 from ptrfix.cpp.declarations import Declaration, Kind, specifiers
 from ptrfix.cpp.effects import has_own_effect, is_pure
 from ptrfix.cpp.enums import enumerations_of
@@ -58,6 +59,7 @@ _BETWEEN = (*_LISTS, "field_expression", "initializer_list")  # an expression an
 _TYPES = ("type_descriptor", "template_argument_list", "type_identifier", "template_type")
 _NUMBER = re.compile(rb"\s*(?:\d\w*|\((?:\d\w*+|[\s()<|+*-])+\))\s*")
 _MAX_VARIANTS = 3
+_DISPATCH = CppType("virtual table", pointers=1, resolved=True)  # no code can name it
 
 
 class _Object(NamedTuple):
@@ -110,7 +112,7 @@ def copies_of(value: Value, codes_of: CodesOf, project: Index | None = None) -> 
     if pieces is None:
         return
     is_helper = helpers and has_own_effect(view, node)
-    cells = _cells_of_helpers(helpers or ()) if is_helper else _cells(view, node)
+    cells = _cells_of_call(view, node, helpers or ()) if is_helper else _cells(view, node)
     shell = replace(
         shell,
         own_cells=frozenset(cells),
@@ -327,7 +329,8 @@ def contents_of(view: View, operand: Node) -> list[Cell]:
     return [Cell(Storage.MEMORY, held=held)] if is_buffer else []
 
 
-def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
+def _cells_of_call(view: View, call: Node, helpers: Sequence[Function]) -> Iterator[Cell]:
+    yield from _dispatch_of(view, call)
     for body, function in helpers:
         yield from _captured_by(body, function) if function.type == "lambda_expression" else ()
         for node in syntax.descendants(function.children[-1]):
@@ -337,8 +340,20 @@ def _cells_of_helpers(helpers: Sequence[Function]) -> Iterator[Cell]:
             # What a helper that it calls reads is found in that one's body.
             is_helper = node.type == "call_expression" and has_own_effect(body.view, node)
             is_name |= (syntax.with_parentheses(node).parent or node).type == "sizeof_expression"
-            if not (is_name or is_helper or node.type == "type_identifier"):
+            if is_helper:
+                yield from _dispatch_of(body.view, node)
+            elif not (is_name or node.type == "type_identifier"):
                 yield from _cells(body.view, node)
+
+
+def _dispatch_of(view: View, call: Node) -> list[Cell]:
+    """A virtual call reads its object, even if no overrider does."""
+    owner, name = callee(view, call).owner, syntax.callee_name(call)
+    lineage = view.symbols.lineage(owner) if owner else ()
+    defined = filter(None, (view.symbols.definition(each.name) for each in lineage))
+    if owner is None or not any(declares_virtual(*each, name) for each in defined):
+        return []
+    return [Cell(Storage.MEMBER, _DISPATCH.name, None, owner.name, _DISPATCH)]
 
 
 def _captured_by(body: Body, made: Node) -> Iterator[Cell]:

@@ -93,7 +93,14 @@ def _check(code: Code, place: Place) -> None:
             raise _UnfitError
         if not is_own and (_compares_with_itself(each) or _lacks_build(each, place)):
             raise _UnfitError
+        if not is_own and _may_not_link(each, place):
+            raise _UnfitError
         pending += each.children
+
+
+def _may_not_link(code: Code, place: Place) -> bool:
+    called = (each for each in code.helpers if lexing.has_word(code.key.encode(), each.name))
+    return any(each.has_no_symbol and each.body.path != place.body.path for each in called)
 
 
 def _lacks_build(code: Code, place: Place) -> bool:

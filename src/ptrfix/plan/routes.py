@@ -228,13 +228,23 @@ class Carrier:
             while target.type == "subscript_expression":
                 target = target.children[0]
             for outside in self._codes_of(Receiver(Value(write.body, target))):
-                known |= equations(outside, reader) if not outside.is_once else {}
+                if not (outside.is_once or self._has_moved_on(outside, write)):
+                    known |= equations(outside, reader)
         moved = Rebasing(known, lambda _: False, write.body.view, self._end.body.view).of(code)
         if moved is None or cell is None or self._project is None:
             return None
         if not Settling(self._project, self._codes_of, write, cell).holds_for(code, known):
             return None
         return moved if is_steady_at(self._project, moved, self._end) else None
+
+    def _has_moved_on(self, receiver: Code, write: Write) -> bool:
+        """A store through a reference goes to the object that its code meant at the binding."""
+        body, target, access, _ = write
+        if target is None or syntax.holds(access.actor, target):
+            return False
+        start, end = step_of(body, target), step_of(body, access.actor)
+        marks = _changes(self._project, receiver, body)
+        return not (start and end) or any(body.graph.passes(start, end, e, ()) for e in marks)
 
 
 def _calls_virtual(code: Code) -> bool:

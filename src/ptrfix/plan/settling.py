@@ -121,6 +121,8 @@ def _is_followed_at_once(
     ends = [
         step_of(body, each) or ENTRY for each in reads if each and not flow.assigned_value(each)
     ]
+    # The body of a lambda ends at the point before it is entered again.
+    ends += (step - 1 for step, each in graph.lambdas.items() if syntax.holds(each, target))
     if graph.leads(start, [*graph.exits, *ends], stops):
         return False
 
