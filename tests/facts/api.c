@@ -682,3 +682,12 @@ LLVMValueRef new_pair(LLVMBuilderRef b);
 struct frame { long registers[8]; };
 LLVMValueRef new_frame(LLVMBuilderRef b) { return LLVMBuildMalloc(b, LLVMArrayType(LLVMInt8Type(), sizeof(struct frame)), ""); }
 LLVMValueRef new_pair(LLVMBuilderRef b) { return LLVMBuildMalloc(b, LLVMArrayType(LLVMInt8Type(), sizeof(struct pair)), ""); }
+
+// case: a-type-that-has-no-fields-agrees-with-any-struct
+void f(LLVMBuilderRef b, LLVMTypeRef word, int boxed) {
+  LLVMTypeRef fields[] = {word, word};
+  LLVMTypeRef type = boxed ? LLVMStructType(fields, 2, 0) : LLVMPointerType(word, 0);
+  LLVMValueRef slot = LLVMBuildAlloca(b, type, "");
+  if (boxed)
+    LLVMBuildLoad(b, LLVMBuildStructGEP(b, slot, 1, ""), ""); // is: word
+}

@@ -449,3 +449,26 @@ void f(IRBuilder<> &B, Frame &F, int I) {
   B.CreateLoad(F.Counted[I]); // is: B.getInt8Ty()
   B.CreateLoad(F.Passed[I]); // open: `Frame::Passed` may be changed
 }
+
+// case: a-method-that-is-named-like-a-class-of-the-library
+struct Emitter {
+  Value *LoadInst(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // is: B.getInt8Ty()
+};
+bool f(IRBuilder<> &B, Emitter &E, Value *R) {
+  Value *V = E.LoadInst(B, B.CreateBitCast(R, B.getInt8PtrTy()));
+  llvm::LoadInst *Made = dyn_cast<llvm::LoadInst>(V);
+  return Made && llvm::LoadInst::classof(Made);
+}
+
+// case: a-trait-that-is-named-like-a-member
+struct Slot { Slot() {} Value *value = nullptr; };
+template <class T> void check(typename Enable<!IsPointer<T>::value>::type * = 0) {
+  static_assert(IsNode<T>::value, "");
+}
+void set(IRBuilder<> &B, Slot &S, Value *R) { S.value = B.CreateBitCast(R, B.getInt8PtrTy()); }
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.value); } // is: B.getInt8Ty()
+
+// case: an-alias-that-repeats-the-one-of-a-base
+struct Base { protected: using Ref = IRBuilder<> &; };
+struct Gen : Base { using Ref = Ref; void f(Ref B, Type *T); };
+void Gen::f(Ref B, Type *T) { B.CreateLoad(B.CreateAlloca(T)); } // is: T

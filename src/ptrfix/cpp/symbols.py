@@ -242,8 +242,11 @@ class Symbols:
     def _meaning(
         self, declared: Declaration, owner: CppType | None, arguments: tuple[CppType | None, ...]
     ) -> CppType | None:
+        is_own_name = declared.kind is Kind.ALIAS and declared.type == CppType(declared.name)
+        if is_own_name and owner and (inherited := self._inherited_type(owner, declared.name)):
+            return inherited  # as in `using Ref = Ref;`
         # `typedef struct T T;` names the class.
-        if declared.kind is not Kind.ALIAS or declared.type == CppType(declared.name):
+        if declared.kind is not Kind.ALIAS or is_own_name:
             path = path_of(owner.name) if owner else declared.scope
             return class_type((*path, declared.name))._replace(arguments=arguments)
         if declared in self._open_aliases:
@@ -253,6 +256,11 @@ class Symbols:
             return self.type_of(declared, owner, arguments)
         finally:
             self._open_aliases.remove(declared)
+
+    def _inherited_type(self, derived: CppType, name: str) -> CppType | None:
+        bases = (path_of(each.name) for each in self.bases(derived) if not each.arguments)
+        having = (each for each in bases if self._type_member(each, name).declarations)
+        return agreed(self.resolve(CppType(name), Scope(each)) for each in having)
 
     def _follow_import(self, found: Member) -> Member:
         for each in found.declarations:

@@ -43,6 +43,7 @@ from ptrfix.index.visibility import files_compiled_with
 from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
+_NO_FUNCTIONS = (Kind.VARIABLE, Kind.CLASS, Kind.ALIAS)
 _OPENS_ARGUMENTS = re.compile(rb"\s*<[^;{}]*>\s*\(")
 # As in `f PARAMS((int))`, where the macro is out of sight or uncertain.
 _LIST_IN_MACRO = re.compile(rb"\s+\w+\s*\(\s*\(|\s*" + re.escape(uncertain.OPENS_USE))
@@ -229,7 +230,7 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
         return syntax.is_field(syntax.with_parentheses(name), "function")
     if scopes.find_local(view, syntax.text(name), name) or scopes.local_named(view, name):
         return False
-    if is_enumerator(view, name):
+    if name.type == "namespace_identifier" or is_enumerator(view, name):
         return False
     if name.parent is not None and (
         name.parent.type in ("using_declaration", "reference_declarator")
@@ -237,7 +238,7 @@ def _may_name(view: View, name: Node, signature: Signature) -> bool:
     ):
         return False
     found = view.symbols.lookup(syntax.compact(name), method_at(view, name).scope)
-    if found.declarations and all(each.kind is Kind.VARIABLE for each in found.declarations):
+    if found.declarations and all(each.kind in _NO_FUNCTIONS for each in found.declarations):
         return False
     is_function = signature.owner is None or any(
         e.kind is Kind.FUNCTION for e in found.declarations

@@ -40,6 +40,7 @@ MAX_WRITING_PLACES = 300
 UNDECLARED = "is declared out of sight"
 CHANGING_NUMBER = "is a number that changes"
 _HOLD_NO_OBJECT = ("offsetof_expression", "dependent_type")
+_CONSTANT_PLACES = ("template_argument_list", "static_assert_declaration")
 _OF_PACK = (
     "variadic_declarator",
     "parameter_pack_expansion",
@@ -187,7 +188,7 @@ def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -
     node = parent if is_member else syntax.with_qualifiers(name)
     if syntax.is_declarator(node) or node.type == "statement_identifier":
         return
-    if _is_no_object(view, node):
+    if _is_no_object(view, node) or _is_trait(node):
         return
     named = None if _has_unknown_qualifier(view, node) else cell_of(view, node)
     if named is not None and not _may_be(view.symbols, named, cell, home):
@@ -214,6 +215,18 @@ def _is_no_object(view: View, name: Node) -> bool:
     if holder in _HOLD_NO_OBJECT or is_enumerator(view, name) or _is_declared_type(view, name):
         return True
     return call is not None and syntax.callee_name(call) in ("offsetof", "__builtin_offsetof")
+
+
+def _is_trait(name: Node) -> bool:
+    """As in `is_pointer<T>::value`, where a constant is due. A member would need an `&`."""
+    scope = name.child_by_field_name("scope") if name.type == "qualified_identifier" else None
+    if (
+        scope is None
+        or b"<" not in (name.text or b"")
+        or syntax.operator(name.parent or name) == "&"
+    ):
+        return False
+    return any(each.type in _CONSTANT_PLACES for each in syntax.ancestors(name))
 
 
 def _is_declared_type(view: View, name: Node) -> bool:
