@@ -691,3 +691,36 @@ void f(LLVMBuilderRef b, LLVMTypeRef word, int boxed) {
   if (boxed)
     LLVMBuildLoad(b, LLVMBuildStructGEP(b, slot, 1, ""), ""); // is: word
 }
+
+// case: a-type-that-only-new-releases-pass
+static LLVMValueRef load(LLVMBuilderRef b, LLVMTypeRef t, LLVMValueRef p) {
+#if LLVM_VERSION_MAJOR >= 15
+  return LLVMBuildLoad2(b, t, p, "");
+#else
+  return LLVMBuildLoad(b, p, "");
+#endif
+}
+static LLVMValueRef next(LLVMBuilderRef b, LLVMTypeRef t, LLVMValueRef p, LLVMValueRef at) {
+#if LLVM_VERSION_MAJOR >= 15
+  return LLVMBuildGEP2(b, t, p, &at, 1, "");
+#else
+  return LLVMBuildGEP(b, p, &at, 1, "");
+#endif
+}
+void f(LLVMBuilderRef b, LLVMTypeRef word, LLVMValueRef at) {
+  LLVMValueRef slot = LLVMBuildAlloca(b, LLVMPointerType(word, 0), "");
+  LLVMBuildLoad(b, load(b, LLVMPointerType(LLVMInt8Type(), 0), slot), ""); // open: a version guard here
+  LLVMBuildLoad(b, next(b, word, LLVMBuildAlloca(b, word, ""), at), ""); // is: word
+}
+
+// case: a-list-that-only-old-releases-change
+static void narrow(LLVMBuilderRef b, LLVMValueRef *all) {
+#if LLVM_VERSION_MAJOR < 15
+  all[0] = LLVMBuildBitCast(b, all[0], LLVMPointerType(LLVMInt8Type(), 0), "");
+#endif
+}
+void f(LLVMBuilderRef b, LLVMTypeRef word) {
+  LLVMValueRef all[] = {LLVMBuildAlloca(b, word, "")};
+  narrow(b, all);
+  LLVMBuildLoad(b, all[0], ""); // open:
+}

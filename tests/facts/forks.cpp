@@ -161,12 +161,15 @@ Value *view(IRBuilder<> &B, Value *P, Type *T) {
 #endif
 #define BYTES(P) VIEW(P, B.getInt8Ty())
 void f(IRBuilder<> &B, Type *T) {
-  Value *Wide = B.CreateAlloca(T), *Narrow = B.CreateAlloca(T);
+  Value *Narrow = B.CreateAlloca(T), *&Alias = Narrow;
 #if LLVM_VERSION_MAJOR < 15
-  Narrow = B.CreateBitCast(Narrow, B.getInt8PtrTy());
+  Alias = B.CreateBitCast(Alias, B.getInt8PtrTy());
 #endif
-  B.CreateLoad(Wide); // is: T
   B.CreateLoad(Narrow); // open: a version guard here
+}
+void g(IRBuilder<> &B, Type *T) {
+  Value *Wide = B.CreateAlloca(T);
+  B.CreateLoad(Wide); // is: T
   B.CreateLoad(view(B, Wide, B.getInt8Ty())); // open: a version guard here
   B.CreateLoad(BYTES(Wide)); // open: a version guard here
 }
@@ -201,11 +204,15 @@ Value *view(IRBuilder<> &B, Value *P) {
 #endif
   return B.CreateBitCast(P, B.getInt8PtrTy());
 }
-void f(IRBuilder<> &B, Gen &G, Type *T) {
-  Value *Wide = B.CreateAlloca(T), *Moved = Wide, *Wrapped;
+void moved(IRBuilder<> &B, Type *T) {
+  Value *Moved = B.CreateAlloca(T);
 #if LLVM_VERSION_MAJOR >= 15
   Moved = B.CreateGEP(B.getInt8Ty(), Moved, B.getInt32(0));
 #endif
+  B.CreateLoad(Moved); // open: a version guard here
+}
+void f(IRBuilder<> &B, Gen &G, Type *T) {
+  Value *Wide = B.CreateAlloca(T), *Wrapped;
 #if LLVM_VERSION_MAJOR < 15
   Wrapped = Wide;
 #else
@@ -218,10 +225,91 @@ void f(IRBuilder<> &B, Gen &G, Type *T) {
       Wide, B.getInt32(1));
   B.CreateLoad(Next); // is: T
   B.CreateLoad(view(B, Wide)); // open: a version guard here
-  B.CreateLoad(Moved); // open: a version guard here
   B.CreateLoad(Wrapped); // open: a version guard here
   B.CreateLoad(G.Slot); // open: a version guard here
 }
+
+// case: a-flag-that-a-version-guard-sets
+#if LLVM_VERSION_MAJOR >= 15
+constexpr bool Opaque = true;
+#else
+constexpr bool Opaque = false;
+#endif
+bool needsCasts() {
+#if LLVM_VERSION_MAJOR >= 15
+  return false;
+#else
+  return true;
+#endif
+}
+Value *as(IRBuilder<> &B, Value *P, bool Wide) {
+#if LLVM_VERSION_MAJOR < 15
+  Wide = false;
+#endif
+  if (Wide) return B.CreateBitCast(P, B.getInt64Ty()->getPointerTo());
+  return B.CreateBitCast(P, B.getInt32Ty()->getPointerTo());
+}
+void f(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T), *Q = P;
+  if (!Opaque) P = B.CreateBitCast(P, B.getInt8PtrTy());
+  if (needsCasts()) Q = B.CreateBitCast(Q, B.getInt8PtrTy());
+  B.CreateLoad(P); // open: which opaque pointers may change
+  B.CreateLoad(Q); // open: which opaque pointers may change
+  B.CreateLoad(as(B, P, true)); // open: a version guard here
+}
+
+// case: a-statement-macro-that-only-old-releases-run
+#define AS_BYTES(P) P = B.CreateBitCast(P, B.getInt8PtrTy())
+#if LLVM_VERSION_MAJOR < 15
+#define NARROW(P) AS_BYTES(P)
+#define TYPED_ONLY(X) X
+#else
+#define NARROW(P)
+#define TYPED_ONLY(X)
+#endif
+void inBody(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T);
+  NARROW(P);
+  B.CreateLoad(P); // open: a version guard here
+}
+void underGuard(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T);
+#if LLVM_VERSION_MAJOR < 15
+  AS_BYTES(P);
+#endif
+  B.CreateLoad(P); // open: a version guard here
+}
+
+// case: a-macro-whose-argument-only-old-releases-run
+#if LLVM_VERSION_MAJOR < 15
+#define TYPED_ONLY(X) X
+#else
+#define TYPED_ONLY(X)
+#endif
+void f(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T), *Q = B.CreateAlloca(T);
+  TYPED_ONLY(P = B.CreateBitCast(P, B.getInt8PtrTy()));
+  B.CreateLoad(P); // open: a version guard here
+  B.CreateLoad(Q); // is: T
+}
+
+// case: old-and-new-code-under-two-guards
+#if LLVM_VERSION_MAJOR < 15
+Value *view(IRBuilder<> &B, Value *P) { return B.CreateBitCast(P, B.getInt8PtrTy()); }
+#endif
+#if LLVM_VERSION_MAJOR >= 15
+Value *view(IRBuilder<> &B, Value *P) { return P; }
+#endif
+void f(IRBuilder<> &B, Type *T) { B.CreateLoad(view(B, B.CreateAlloca(T))); } // open: a version guard here
+
+// case: a-type-that-only-new-releases-replace
+Type *pointerTo(Type *T) {
+#if LLVM_VERSION_MAJOR >= 15
+  T = Type::getInt8Ty(T->getContext());
+#endif
+  return T->getPointerTo();
+}
+void f(IRBuilder<> &B, Value *R, Type *T) { B.CreateLoad(B.CreateBitCast(R, pointerTo(T))); } // open: a version guard here
 
 // case: a-macro-that-differs-between-builds-is-named-so
 #ifdef WIDE

@@ -425,3 +425,23 @@ namespace gen {
 extern Value *Slot;
 void widen(IRBuilder<> &B, Value *Raw) { Slot = B.CreateBitCast(Raw, B.getInt64Ty()->getPointerTo()); }
 }
+
+// case: a-template-parameter-that-is-named-like-a-constant
+static const unsigned Bits = 64;
+template <unsigned Bits> Value *asInt(IRBuilder<> &B, Value *R) {
+  return B.CreateBitCast(R, B.getIntNTy(Bits)->getPointerTo());
+}
+void f(IRBuilder<> &B, Value *R) { B.CreateLoad(asInt<8>(B, R)); } // open:
+
+// case: a-member-that-hides-an-enumerator
+enum Kind { Int, Real };
+Value *as(IRBuilder<> &B, Value *R, Kind K) {
+  switch (K) {
+  case Int: return B.CreateBitCast(R, B.getInt64Ty()->getPointerTo());
+  default: return B.CreateBitCast(R, B.getDoubleTy()->getPointerTo());
+  }
+}
+struct Gen {
+  Kind Int = Real;
+  void f(IRBuilder<> &B, Value *R) { B.CreateLoad(as(B, R, Int)); } // open:
+};

@@ -107,6 +107,8 @@ def _named_cell(view: View, node: Node) -> Cell | None:
         is_reference = (local.type and local.type.reference) or (held and held.reference)
         return Cell(Storage.MEMORY, held=held) if is_reference else local_cell(local, held)
     method = method_at(view, node)
+    if name in method.scope.generics:
+        return None
     found = view.symbols.lookup(name, method.scope)
     short = name.rpartition("::")[2]
     if found.owner is not None and not all(each.static for each in found.declarations):

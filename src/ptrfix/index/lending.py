@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
+from ptrfix.cpp import flow, syntax, versioned
 from ptrfix.cpp.accesses import Access, Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import Life, life_of
@@ -56,6 +56,8 @@ def _only_reads(project: Index, function: Function, index: int, depth: int) -> b
     if not (local and local.node and held) or held.pointers != 2 or held.reference:
         return False
     if function.node.has_error or body.may_use_unseen(local.name):
+        return False
+    if versioned.may_change_in(body, local.name):
         return False
     accesses = ((use, access_of(view, use, True)) for use in flow.uses(view, local.node))
     return all(

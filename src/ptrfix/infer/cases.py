@@ -2,12 +2,14 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax, versioned
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.inference import NAMED_CASTS, type_of
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.views import View
 from ptrfix.infer.terms import Frame, Value
 from ptrfix.memo import remembered
 
@@ -69,6 +71,8 @@ def _constant_passed(frame: Frame, subject: Node) -> str | None:
         return None
     if any(access_of(view, each).use is not Use.READ for each in flow.uses(view, local.node)):
         return None
+    if versioned.may_change_in(function.body, local.name):
+        return None
     arguments = syntax.arguments(call)
     holders = (n for n, each in enumerate(function.parameters) if syntax.holds(each, local.node))
     index = next(holders, None)
@@ -78,4 +82,11 @@ def _constant_passed(frame: Frame, subject: Node) -> str | None:
     if index >= len(arguments):
         return calls.default_argument(caller.view, call, index)
     spelled = caller.view.spelled(arguments[index])
-    return None if scopes.find_local(caller.view, spelled, arguments[index]) else spelled
+    return None if _is_variable(caller.view, arguments[index]) else spelled
+
+
+def _is_variable(view: View, node: Node) -> bool:
+    """A local or a member may hide an enumerator."""
+    cell = cell_of(view, node)
+    is_member = cell is not None and cell.owner is not None
+    return is_member or scopes.find_local(view, view.spelled(node), node) is not None

@@ -76,6 +76,8 @@ def may_flip(knowledge: Knowledge, condition: Value) -> bool:
             return True  # the project may show where a flag comes from
         elif isinstance(term, Unknown) and term.actor:
             pending += (term.actor, *_conditions_around(term.actor))  # as in `Differs |= ...`
+        elif isinstance(term, Value) and retired.doubt_about(knowledge.project, term):
+            return True
         elif isinstance(term, Value) and term.node.type in _LOGIC:
             if _is_changed(knowledge, term):
                 return True
@@ -92,8 +94,7 @@ def _is_changed(knowledge: Knowledge, question: Value) -> bool:
     if syntax.operator(node) in ("==", "!="):
         return _may_merge(knowledge, [*map(question.at, node.named_children)])
     if node.child_count == 0:
-        is_version = view.symbols.library.pattern("names-version").fullmatch(syntax.text(node))
-        return bool(is_version or (node.type != "identifier" and retired.behind_macro(question)))
+        return bool(view.symbols.library.pattern("names-version").fullmatch(syntax.text(node)))
     is_call = node.type == "call_expression"
     if not (is_call or node.type == "subscript_expression"):
         return False

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import flow, scopes, syntax, versioned
 from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.graph import ENTRY, Marks
@@ -14,7 +14,6 @@ from ptrfix.index.callees import functions_called
 from ptrfix.index.functions import Function
 from ptrfix.index.lending import is_lent_for_reading
 from ptrfix.index.project import Index
-from ptrfix.infer import retired
 from ptrfix.infer.cases import may_run
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.summaries import is_too_far
@@ -82,7 +81,7 @@ def _output(
         return None
     local = function.local_at(index)
     held = type_of_local(view, local) if local else None
-    if not (local and local.node and held) or retired.may_change_in(body, local.name):
+    if not (local and local.node and held) or versioned.may_change_in(body, local.name):
         return None
     if (held.pointers, held.reference) != (1 + is_address, not is_address):
         return None

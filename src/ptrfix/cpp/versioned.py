@@ -1,0 +1,154 @@
+"""What the text of a version guard shows about the difference between old and new builds.
+
+The builds that are analysed lack the code for the releases with typed pointers, and may have other
+code in its place.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from ptrfix.cpp.bodies import Body, Unit
+from ptrfix.cpp.branches import Branch
+from ptrfix.cpp.expansion import bodies_behind
+from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.lexing import DEFINED_NAME, NAME, closing_bracket, word_offsets
+from ptrfix.memo import remembered
+
+_TOKEN = re.compile(rb"\w+|[^\s\\]")
+_SECOND_FORM = re.compile(rb"(?<=[a-zP])2(?=\s*\()")  # as in the C API's `LLVMBuildLoad2`
+_CHANGE = re.compile(rb"\s*(?:\[[^;\]]*\]\s*)*(?:=(?!=)|\.\s*\w+\s*\()")
+_OPENING = re.compile(rb"\s*\(")
+_ASSIGNMENT = re.compile(rb"(?<![=!<>])=(?!=)")
+_ASSIGNS_OLD_NAME = re.compile(rb"(?:^|[;{})])\s*\w+\s*=(?!=)")
+# The tokens of each argument, with such a list for each `(...)` among them.
+_Arguments: TypeAlias = "list[list[bytes | _Arguments]]"
+
+
+class Guard(NamedTuple):
+    file: SourceFile
+    branch: Branch  # the old one, which may be an `#else` that is not written
+    old: bytes  # each with the bodies of the macros that it uses
+    new: bytes
+    only_adds: bool  # the new text is the old one with more arguments
+    loses_cast: bool
+
+    @property
+    def may_change_all(self) -> bool:
+        """An old cast may be stored through any alias. A type or a flag may bear on any pointer."""
+        is_one_sided = not (self.old.strip() and self.new.strip())
+        return self.loses_cast or bool(is_one_sided and _ASSIGNS_OLD_NAME.search(self.text))
+
+    @property
+    def text(self) -> bytes:
+        return self.old + b"\n" + self.new
+
+    def is_new(self, code: bytes) -> bool:
+        """Whether the old text lacks it."""
+        wanted, old = (b" %s " % b" ".join(_TOKEN.findall(each)) for each in (code, self.old))
+        return wanted not in old
+
+    def may_change(self, name: str) -> bool:
+        ends = (at + len(name) for at in word_offsets(self.text, name.encode()))
+        return not self.only_adds and any(self.loses_cast or is_changed(self.text, e) for e in ends)
+
+
+def is_changed(code: bytes, name_end: int) -> bool:
+    """Whether the name, or an element of it, is assigned there or has a method called."""
+    return _CHANGE.match(code, name_end) is not None
+
+
+def may_change_in(body: Body, name: str) -> bool:
+    return any(each.may_change_all or each.may_change(name) for each in guards_in(body))
+
+
+@remembered
+def guards_in(body: Body) -> list[Guard]:
+    """With those of the macros that the function uses, if these or their arguments assign."""
+    file, code = body.unit.file, body.unit.file.masked[slice(*body.span)]
+    own = [each for each in guards_of(body.unit, file) if body.span.holds(each.branch.group)]
+    used = (
+        guard._replace(old=guard.old + _arguments_after(code, name.end()))
+        for name in (NAME.finditer(code) if behind_macros(body.unit, code) else ())
+        for guard in behind_macros(body.unit, name[0])
+    )
+    return own + [each for each in dict.fromkeys(used) if _ASSIGNMENT.search(each.text)]
+
+
+def _arguments_after(code: bytes, name_end: int) -> bytes:
+    opening = _OPENING.match(code, name_end)
+    return code[name_end : closing_bracket(code, name_end)] if opening else b""
+
+
+def behind_macros(unit: Unit, code: bytes) -> list[Guard]:
+    """The guards that define the macros which the code uses."""
+    if not (macros := _by_macro(unit)):
+        return []
+    names = set(NAME.findall(_with_macro_bodies(unit, code)))
+    return [macros[each] for each in sorted(macros.keys() & names)]
+
+
+@remembered
+def _by_macro(unit: Unit) -> dict[bytes, Guard]:
+    found = [each for file in unit.symbols.includes.project for each in guards_of(unit, file)]
+    found.sort(key=lambda each: (not each.only_adds, each.loses_cast))  # the last one counts
+    return {name: each for each in found for name in DEFINED_NAME.findall(each.text)}
+
+
+@remembered
+def guards_of(unit: Unit, file: SourceFile) -> list[Guard]:
+    branches = (each for group in file.branches.groups.values() for each in group)
+    return [_guard(unit, file, each) for each in branches if unit.is_retired(each)]
+
+
+def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard:
+    def text_of(each: Branch) -> bytes:
+        return file.masked[slice(*file.branches.spans.get(each, (0, 0)))]
+
+    group = file.branches.groups[branch.group]
+    written = [text_of(each) for each in group if each is not branch and unit.builds_of(each)]
+    only_adds = all(_only_adds(_read(text_of(branch)), _read(each)) for each in written)
+    old, *new = (_with_macro_bodies(unit, each) for each in (text_of(branch), *written))
+    cast = re.compile(unit.symbols.library.pattern("retypes-pointer").pattern.encode())
+    had, *have = (len(cast.findall(each)) for each in (old, *new))
+    only_adds &= set(have) <= {had}
+    return Guard(file, branch, old, b"\n".join(new), only_adds, had > min(have, default=had))
+
+
+def _with_macro_bodies(unit: Unit, code: bytes) -> bytes:
+    """Of the macros that it uses, but does not define."""
+    includes = unit.symbols.includes
+    names = sorted(set(NAME.findall(code)).difference(DEFINED_NAME.findall(code)))
+    macros = (each for each in names if includes.macros(each.decode()))
+    return b"\n".join([code, *(body for each in macros for body in bodies_behind(includes, each))])
+
+
+def _read(code: bytes) -> _Arguments:
+    """A guard may stand within a call, so the outermost text is read as arguments too."""
+    return _arguments(iter(_TOKEN.findall(_SECOND_FORM.sub(b"", code))), is_inner=False)
+
+
+def _arguments(tokens: Iterator[bytes], *, is_inner: bool) -> _Arguments:
+    found: _Arguments = [[]]
+    for token in tokens:
+        if token == b")" and is_inner:
+            break
+        if token == b",":
+            found.append([])
+        else:
+            found[-1].append(_arguments(tokens, is_inner=True) if token == b"(" else token)
+    return [] if is_inner and found == [[]] else found
+
+
+def _only_adds(old: _Arguments, new: _Arguments) -> bool:
+    rest = iter(new)
+    return all(any(_is_kept(each, other) for other in rest) for each in old)
+
+
+def _is_kept(old: Sequence["bytes | _Arguments"], new: Sequence["bytes | _Arguments"]) -> bool:
+    return len(old) == len(new) and all(
+        one == other
+        if isinstance(one, bytes) or isinstance(other, bytes)
+        else _only_adds(one, other)
+        for one, other in zip(old, new, strict=True)
+    )
