@@ -187,6 +187,11 @@ def test_awkward_calls_build_with_the_helpers_and_after_them(tree):
     ("code", "reason"),
     [
         ('struct Own : private IRBuilder<> { void f() { CreateGlobalStringPtr("a"); } };', "base"),
+        (
+            "struct Own : IRBuilder<> { Constant *CreateGlobalStringPtr(StringRef S) {"
+            " return IRBuilder<>::CreateGlobalStringPtr(S); } };",
+            "hidden",
+        ),
         ("Type *f(LLVMContext &C) { return Type::getX86_MMXPtrTy(C); }", "LLVM 20"),
     ],
 )

@@ -305,6 +305,8 @@ GIVEN = "IRBuilder<> &B, GlobalVariable *G"
         f"{OPERAND}std::optional<Operand> f({GIVEN}) {{ return {CAST}; }}",
         f"{OPERAND}void f({GIVEN}, std::vector<Operand> &All) {{ All.push_back({CAST}); }}",
         f"struct Box {{ template <class T> Box(T *); }};\nBox f({GIVEN}) {{ return {CAST}; }}",
+        f"decltype(auto) f(IRBuilder<> &B, Value **All) {{ B.CreateRetVoid();"
+        f" return {CAST.replace('G', 'All[0]')}; }}",
         "#define TRACE(...)\n"
         f"void f({GIVEN}) {{ Type *T = G->getType(); TRACE(T); {STORE.replace('TYPE', 'T')} }}",
         "namespace sizes { static const unsigned Bits = 8; }\n"
@@ -458,3 +460,37 @@ template <class... A> void f(llvm::IRBuilder<> &B, A *...Items) {
     )
     tree.ptrfix("apply")
     assert b"getUnqual(Items->getContext())..." in tree.read("a.cpp")
+
+
+def test_a_copy_stays_if_its_address_is_taken(tree):
+    code = """void f(LLVMBuilderRef b, const LLVMValueRef p, LLVMTypeRef t, LLVMValueRef callee) {
+  LLVMValueRef arg = LLVMBuildBitCast(b, p, LLVMPointerType(LLVMInt8Type(), 0), "");
+  LLVMBuildCall2(b, t, callee, &arg, 1, "");
+}
+"""
+    after = applied(tree, "a.c", C_HEAD + code)[1]
+    assert "arg = p;" in after
+    assert "&arg" in after
+
+
+@pytest.mark.parametrize(("size", "stays"), [("arity()", True), ("1", False)])
+def test_an_array_stays_if_its_size_has_an_effect(tree, size, stays):
+    code = f"""int arity(void);
+void f(LLVMBuilderRef b, LLVMValueRef p) {{
+  LLVMTypeRef all[{size}];
+  all[0] = LLVMInt8Type();
+  LLVMBuildRet(b, LLVMBuildBitCast(b, p, LLVMPointerType(LLVMStructType(all, 1, 0), 0), ""));
+}}
+"""
+    assert (f"all[{size}];" in applied(tree, "a.c", C_HEAD + code)[1]) == stays
+
+
+def test_two_local_enumerators_of_one_name_are_two_address_spaces(tree):
+    code = """Value *f(IRBuilder<> &B, Value *V) {
+  Value *A;
+  { enum { Space = 1 }; A = B.CreateIntToPtr(V, B.getInt8PtrTy(Space)); }
+  enum { Space = 3 };
+  return B.CreatePointerCast(A, B.getInt8PtrTy(Space));
+}
+"""
+    assert "CreatePointerCast" in applied(tree, "a.cpp", CPP_HEAD + code)[1]

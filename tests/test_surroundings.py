@@ -6,12 +6,16 @@ PRELUDE = """#include "llvm/IR/IRBuilder.h"
 #include <map>
 using namespace llvm;
 Type *lower();
+template <int, int> Value *slot();
 std::vector<std::function<void()>> Later;
 std::map<int, Value *> Slots;
 Value *Result, *Current;
 void declare(IRBuilder<> &B, Type *T) { Slots[1] = B.CreateAlloca(T); Result = B.CreateAlloca(T); }
 struct Operand { Operand(Value *); Operand(AllocaInst *); };
+struct Typed { Operand O; Type *T; };
+struct Operands { void operator+=(Value *); void operator+=(AllocaInst *); };
 void use(Operand);
+void consume(Value *&&);
 void emit(ArrayRef<Value *>);
 void either(Value *&);
 void either(Value *const &);
@@ -84,6 +88,16 @@ def test_a_statement_expression_keeps_its_value(tree):
         ("use(CAST(R));", False),
         ("emit(makeArrayRef(CAST(A)));", True),
         ("std::variant<Value *, AllocaInst *> U = CAST(A);", True),
+        ("Operand O(CAST(A));", True),
+        ("use([&]() -> Operand { return CAST(A); }());", True),
+        ("Typed Both = {CAST(A), T};", True),
+        ("Operands Listed; Listed += CAST(A);", True),
+        ("consume(CAST(R));", True),
+        ("std::make_pair<Value *, int>(CAST(R), 1);", True),
+        ("std::vector<Constant *> All; N = is_contained(All, CAST(A));", True),
+        ("Slots.try_emplace(2, CAST(Slots[1]));", True),
+        ("Slots.try_emplace(2, CAST(R));", False),
+        ("std::vector<Value *> S(2); std::replace(S.begin(), S.end(), CAST(S[0]), R);", True),
     ],
 )
 def test_a_cast_stays_if_its_operand_would_bind_otherwise(tree, code, stays):
@@ -176,3 +190,15 @@ int is_word(void) { return IS(LLVMGetElementType(LLVMTypeOf(slot)), LLVMInt64Typ
     tree.write("a.c", source)
     tree.ptrfix("apply")
     assert b"IS((LLVMIsAAllocaInst(slot) ?" in tree.read("a.c")
+
+
+@pytest.mark.parametrize(
+    ("code", "operand"),
+    [("USE(CAST);", "slot<1, 2>()"), ("if (CAST) use(R);", "R = Current")],
+)
+def test_an_operand_keeps_the_parentheses_that_it_needs(tree, code, operand):
+    cast = f"B.CreateBitCast({operand}, B.getInt8PtrTy())"
+    known = "\n#define USE(x) use(x)\n"
+    assert code.replace("CAST", f"({operand})") in migrated(
+        tree, known + code.replace("CAST", cast)
+    )

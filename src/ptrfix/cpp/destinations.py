@@ -5,7 +5,9 @@ import re
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.cells import Storage, cell_of
+from ptrfix.cpp.cells import Storage, cell_of, table_of
+from ptrfix.cpp.classes import has_constructor, members_in_order
+from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import called_class, callee, resolve_at, type_of
 from ptrfix.cpp.outline import Block
@@ -13,6 +15,7 @@ from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
 
+_FORWARDERS = ("make_pair", "make_tuple")
 _UNION = re.compile("variant|Union")
 
 
@@ -23,10 +26,31 @@ def may_alias(view: View, node: Node, replacement: Node) -> bool:
         return False
     if parent.type == "init_declarator":
         return "&" in syntax.text(parent.children[0])
+    if parent.type == "return_statement":
+        result = (syntax.function_of(parent) or parent).child_by_field_name("type")
+        return result is not None and syntax.compact(result) == "decltype(auto)"
+    if (call := syntax.call_taking(node)) and _is_bound_by_library(view, call, replacement):
+        return True
     views = view.symbols.library.habits.views
     bound = [e for e in _parameters_for(view, node) if e and (e.reference or e.name in views)]
-    # Only an overload that takes a mutable reference can change a local.
-    return bool(bound) and (cell.storage is not Storage.LOCAL or len(bound) > 1)
+    # Only a mutable reference can change a local. One that took a temporary is written `&&`.
+    is_mutable = len(bound) > 1 or any(each.reference and not each.const for each in bound)
+    return bool(bound) and (cell.storage is not Storage.LOCAL or is_mutable)
+
+
+def _is_bound_by_library(view: View, call: Node, lvalue: Node) -> bool:
+    """As an element of a table that the call may rearrange, or where it asks for a temporary."""
+    if call.type != "call_expression":
+        return False
+    if syntax.callee_name(call) in _FORWARDERS and syntax.template_arguments(call):
+        return True
+    is_element = lvalue.type in ("subscript_expression", "call_expression")
+    if (table := table_of(view, lvalue) if is_element else None) is None:
+        return False
+    if syntax.callee_name(call) == "push_back":
+        return False  # it allows for that
+    receivers = map(syntax.receiver, (call, *syntax.arguments(call)))  # as in `table.begin()`
+    return any(each and view.spelled(each) == view.spelled(table) for each in receivers)
 
 
 def chooses_by_pointer(view: View, node: Node) -> bool:
@@ -44,11 +68,22 @@ def _may_choose(view: View, made: CppType) -> bool:
         defined = (view.symbols.definition(each.name) for each in view.symbols.lineage(made))
         if any(_takes_several_pointers(*each) for each in defined if each):
             return True
+        if any(_may_choose(view, each) for each in _objects_in_aggregate(view, made)):
+            return True
     elif not (is_of_llvm or calls.is_described(view, made)):
         return True
     return _UNION.search(made.name) is not None or any(
         _may_choose(view, each) for each in made.arguments if each
     )
+
+
+def _objects_in_aggregate(view: View, made: CppType) -> list[CppType]:
+    """Braces hand their items on to these. A container may lead back to the class itself."""
+    defined = view.symbols.definition(made.name)
+    names = members_in_order(*defined) if defined and not has_constructor(*defined) else ()
+    found = (view.symbols.member(made, each) for each in names if each)
+    types = (view.symbols.type_of(each, one.owner) for one in found for each in one.declarations)
+    return [each for each in types if each and each.name != made.name and not each.arguments]
 
 
 def _takes_several_pointers(file: SourceFile, block: Block) -> bool:
@@ -78,7 +113,11 @@ def _destination(view: View, node: Node) -> CppType | None:
             return table._replace(pointers=0)
         return agreed(_parameters_for(view, node))
     holder = syntax.function_of(node) if parent.type == "return_statement" else None
-    holder = parent.parent if parent.type == "init_declarator" else holder
+    if holder and (result := _trailing_result(holder)):
+        return resolve_at(view, result, node) or result
+    # As in `T x = a` and `T x(a)`.
+    given = parent.parent or parent if parent.type == "argument_list" else parent
+    holder = given.parent if given.type == "init_declarator" else holder
     written = holder.child_by_field_name("type") if holder else None
     declarator = holder.child_by_field_name("declarator") if holder else None
     if written is None or declarator is None or syntax.text(declarator).startswith("*"):
@@ -87,6 +126,12 @@ def _destination(view: View, node: Node) -> CppType | None:
     if spelled is None or spelled.name == "auto":
         return None
     return resolve_at(view, spelled, node) or spelled
+
+
+def _trailing_result(function: Node) -> CppType | None:
+    parts = declarator.children if (declarator := function_declarator(function)) else ()
+    written = next((each for each in parts if each.type == "trailing_return_type"), None)
+    return parse_type(syntax.text(written.children[-1])) if written else None
 
 
 def _parameters_for(view: View, argument: Node) -> list[CppType | None]:

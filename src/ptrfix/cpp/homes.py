@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import scopes, search
 from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.enums import enumerating, may_be_in_sight
+from ptrfix.cpp.enums import enumerating, local_enumerators, may_be_in_sight
 from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import Scope, Symbols
@@ -25,6 +25,8 @@ def home_of(view: View, name: str, at: Node) -> str:
     if local := scopes.find_local(view, head, at):
         declared = local.node.start_byte if local.node else 0
         return f"{view.symbols.includes.main.path}:{view.offset}:{declared}"
+    if len(local_enumerators(view, head)) > 1:
+        return f"{view.symbols.includes.main.path}:{view.offset}:{at.start_byte}"  # it may be any
     scope = method_at(view, at).scope
     return _home(view.symbols, name, scope) or _home(view.symbols, head, scope)
 

@@ -26,7 +26,7 @@ def is_converted(view: View, node: Node) -> bool:
         case "init_declarator":
             return _has_written_type(parent)
         case "assignment_expression":
-            return syntax.is_field(node, "right")
+            return syntax.is_field(node, "right") and syntax.operator(parent) == "="
         case "return_statement":
             return _has_written_result(syntax.function_of(parent))
         case "expression_statement":
@@ -87,7 +87,9 @@ def _is_passed_to_one_type(view: View, argument: Node, listed: Node) -> bool:
     ]
     if overloads and all(each.described for each in overloads):
         # Templates such as `cast<T>` and `makeArrayRef` are sensitive to the static type.
+        is_compared = syntax.callee_name(call) in view.symbols.library.lists["compares"]
         is_deduced = any(_is_deduced(each.type, call) for each in overloads)
+        is_deduced |= is_compared and not syntax.receiver(call)
         return not (is_deduced or syntax.template_arguments(call) or narrows_result(view, call))
     parameters = {each.signature.parameters[index : index + 1] for each in overloads}
     is_template = any(each.generics for each in overloads)

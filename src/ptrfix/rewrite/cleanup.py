@@ -235,7 +235,8 @@ def _removable_statement(view: View, local: Declaration, scope: Span) -> Node | 
         return None
     if may_be_used_unseen(view, scope, local.name) or is_prefixed(view.code, statement):
         return None
-    has_effects = local.value is not None and not can_go(view, local.value)
+    sizes = (each.child_by_field_name("size") for each in syntax.ancestors(local.node))
+    has_effects = not all(can_go(view, each) for each in (local.value, *sizes) if each)
     if has_effects or view.directives_in(syntax.span(statement)):
         return None
     declared = type_of_local(view, local)

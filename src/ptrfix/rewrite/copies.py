@@ -150,6 +150,8 @@ def _may_stand_for(view: View, copy: _Copy, use: Node, going: Collection[str]) -
         return False
     if scopes.lambdas_between(view, copy.name, use) or user.type == "decltype":
         return False
+    if syntax.operator(user) == "&":
+        return False  # the original may be const there, or have no address
     macros = macro_names(view.symbols.includes)  # one may turn its argument into a string
     if any(syntax.callee_name(each) in macros for each in syntax.ancestors(use)):
         return False

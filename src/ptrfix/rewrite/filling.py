@@ -15,6 +15,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.views import View
 from ptrfix.llvm.api import Api
+from ptrfix.llvm.compat import Helper
 from ptrfix.llvm.reach import Reached, reach
 from ptrfix.plan.analyst import Analyst, Answer, Site, Uses
 from ptrfix.plan.placing import one_line
@@ -54,6 +55,7 @@ class Question:
     match: Match
     offset: int | None  # of the name in the file; None if an edit wrote it
     is_asking: bool  # the rule needs a pointee, which is worth following through the project
+    helpers: Sequence[Helper]  # of the compat header
     told: Mapping[Term, Snippet] = field(default_factory=dict)  # by a witness
 
     @property

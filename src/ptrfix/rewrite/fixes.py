@@ -30,6 +30,7 @@ from ptrfix.rules.snippets import Piece, Snippet, spelling
 from ptrfix.rules.templates import Template
 from ptrfix.rules.zero_space import may_omit_space
 
+_WITHOUT_PARENTHESES = ("template_argument_list", "initializer_list")
 _CALL = re.compile(r"(\.|->|::|)\b(\w+)\s*\(")
 
 
@@ -92,7 +93,7 @@ def _build(
     needs = merged(need for each in snippets for need in each.needs)
     if needs is None:
         return Refusal("the edits that the types need contradict each other")
-    if refusal := _refuse_misfit(view, site, rewrite, snippets[0]):
+    if refusal := _refuse_misfit(question, rewrite, snippets[0]):
         return refusal
     operand = snippets[0].node if rewrite.to is not None else None
     if operand is not None:
@@ -102,7 +103,7 @@ def _build(
         is_derived = snippets[0].is_derived and may_replace_site(view, site, snippets[0])
         if not is_derived and (refusal := _refuse_operand(view, site, operand)):
             return refusal
-        if not syntax.is_postfix(operand) and not _stands_apart(view, site):
+        if _would_come_apart(view, site, operand):
             snippets = (Snippet(("(", operand, ")")),)
     elif rewrite.to is not None and snippets[0].is_derived:
         if not may_replace_site(view, site, snippets[0]):
@@ -174,14 +175,20 @@ def _is_passed_on(view: View, use: Node) -> bool:
     return call.type == "new_expression" or makes_value is not None
 
 
-def _refuse_misfit(view: View, site: Node, rewrite: Rewrite, first: Snippet) -> Refusal | None:
+def _refuse_misfit(question: Question, rewrite: Rewrite, first: Snippet) -> Refusal | None:
     """`first` is the site's replacement, or else its new name or arguments."""
+    view, site = question.view, question.site
     holder = called_class(view, site) if site.type == "call_expression" else None
     user = method_at(view, site).scope.path
     if rewrite.name and hides_library_member(view.symbols, holder, spelling(view, first), user):
         return HIDDEN_MEMBER
-    if rewrite.compat and hides_library_member(view.symbols, holder, syntax.callee_name(site)):
-        return Refusal("a helper cannot call a method of a base that is not public")
+    if rewrite.compat and holder:
+        # A helper is given the object, and so does not see a base that the call names.
+        given = holder if syntax.receiver(site) else method_at(view, site).this
+        used = [each for each in question.helpers if each.name in spelling(view, first)]
+        names = (name for each in used for dot, name in _CALL.findall(each.code) if dot == ".")
+        if any(hides_library_member(view.symbols, given, each) for each in names):
+            return Refusal("a helper cannot call a method of a base that is hidden or not public")
     if rewrite.to is None:
         return None
     is_bare = first.node is not None or first.is_derived
@@ -190,6 +197,17 @@ def _refuse_misfit(view: View, site: Node, rewrite: Rewrite, first: Snippet) -> 
     if shows_another_class(view, site, first):
         return Refusal("the result would be of another class, which matters here")
     return None
+
+
+def _would_come_apart(view: View, site: Node, operand: Node) -> bool:
+    """Without the parentheses of the call around it. A bare `=` in a condition draws a warning."""
+    if _stands_apart(view, site):
+        is_tested = site.parent is not None and syntax.is_field(site.parent, "condition")
+        return is_tested and operand.type == "assignment_expression"
+    # Only parentheses keep a comma within one argument of a macro.
+    lists = (each for each in syntax.descendants(operand) if each.type in _WITHOUT_PARENTHESES)
+    has_comma = any(each.named_child_count > 1 for each in lists)
+    return not syntax.is_postfix(operand) or (has_comma and positions.binds_loosely(site))
 
 
 def _needs_parentheses(view: View, site: Node, replacement: Snippet) -> bool:

@@ -164,6 +164,7 @@ class Judge(NamedTuple):
             match,
             offset,
             is_asking,
+            self.settings.helpers,
         )
 
     def _first_fix(
