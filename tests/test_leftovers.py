@@ -462,15 +462,14 @@ template <class... A> void f(llvm::IRBuilder<> &B, A *...Items) {
     assert b"getUnqual(Items->getContext())..." in tree.read("a.cpp")
 
 
-def test_a_copy_stays_if_its_address_is_taken(tree):
-    code = """void f(LLVMBuilderRef b, const LLVMValueRef p, LLVMTypeRef t, LLVMValueRef callee) {
+@pytest.mark.parametrize(("word", "passed"), [("const", "&arg"), ("register", "&arg"), ("", "&p")])
+def test_a_copy_stays_if_its_original_has_no_plain_address(tree, word, passed):
+    code = f"""void f(LLVMBuilderRef b, {word} LLVMValueRef p, LLVMTypeRef t, LLVMValueRef callee) {{
   LLVMValueRef arg = LLVMBuildBitCast(b, p, LLVMPointerType(LLVMInt8Type(), 0), "");
   LLVMBuildCall2(b, t, callee, &arg, 1, "");
-}
+}}
 """
-    after = applied(tree, "a.c", C_HEAD + code)[1]
-    assert "arg = p;" in after
-    assert "&arg" in after
+    assert f"callee, {passed}, 1" in applied(tree, "a.c", C_HEAD + code)[1]
 
 
 @pytest.mark.parametrize(("size", "stays"), [("arity()", True), ("1", False)])

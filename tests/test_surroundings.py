@@ -97,6 +97,7 @@ def test_a_statement_expression_keeps_its_value(tree):
         ("std::vector<Constant *> All; N = is_contained(All, CAST(A));", True),
         ("Slots.try_emplace(2, CAST(Slots[1]));", True),
         ("Slots.try_emplace(2, CAST(R));", False),
+        ("std::vector<Value *> S(2); B.CreateStore(R, CAST(S[0]));", False),
         ("std::vector<Value *> S(2); std::replace(S.begin(), S.end(), CAST(S[0]), R);", True),
     ],
 )

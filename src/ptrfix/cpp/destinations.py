@@ -49,7 +49,8 @@ def _is_bound_by_library(view: View, call: Node, lvalue: Node) -> bool:
         return False
     if syntax.callee_name(call) == "push_back":
         return False  # it allows for that
-    receivers = map(syntax.receiver, (call, *syntax.arguments(call)))  # as in `table.begin()`
+    given = (each for each in syntax.arguments(call) if each.type == "call_expression")
+    receivers = map(syntax.receiver, (call, *given))  # as in `table.begin()`
     return any(each and view.spelled(each) == view.spelled(table) for each in receivers)
 
 

@@ -21,6 +21,7 @@ from ptrfix.rewrite.layout import delete_statement
 from ptrfix.rewrite.sight import commented_words, is_in_plain_sight, macro_names, macros_in
 
 _COPY = re.compile(rb"=\s*([A-Za-z_]\w*)\s*;")
+_NO_PLAIN_ADDRESS = re.compile(rb"\b(?:const|constexpr|register)\b|[&[]")
 _PROSE = re.compile(r"[A-Za-z][a-z]*")
 
 
@@ -150,8 +151,8 @@ def _may_stand_for(view: View, copy: _Copy, use: Node, going: Collection[str]) -
         return False
     if scopes.lambdas_between(view, copy.name, use) or user.type == "decltype":
         return False
-    if syntax.operator(user) == "&":
-        return False  # the original may be const there, or have no address
+    if syntax.operator(user) == "&" and not _has_plain_address(view, copy.value):
+        return False
     macros = macro_names(view.symbols.includes)  # one may turn its argument into a string
     if any(syntax.callee_name(each) in macros for each in syntax.ancestors(use)):
         return False
@@ -166,6 +167,15 @@ def _may_stand_for(view: View, copy: _Copy, use: Node, going: Collection[str]) -
     if syntax.operator(user) in ("==", "!="):
         return all(positions.has_same_static_type(view, use, each) for each in user.named_children)
     return positions.is_converted(view, use)
+
+
+def _has_plain_address(view: View, name: Node) -> bool:
+    """A member, a capture or a reference may be const without saying so."""
+    local = scopes.find_local(view, syntax.text(name), name)
+    if local is None or local.node is None or scopes.lambdas_between(view, local.node, name):
+        return False
+    declaration = next(e for e in syntax.ancestors(local.node) if "declarator" not in e.type)
+    return not _NO_PLAIN_ADDRESS.search(view.code, declaration.start_byte, local.node.start_byte)
 
 
 def _keeps_its_value(body: Body, copy: _Copy, uses: Sequence[Node]) -> bool:
