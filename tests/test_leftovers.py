@@ -464,12 +464,12 @@ template <class... A> void f(llvm::IRBuilder<> &B, A *...Items) {
 
 @pytest.mark.parametrize(("word", "passed"), [("const", "&arg"), ("register", "&arg"), ("", "&p")])
 def test_a_copy_stays_if_its_original_has_no_plain_address(tree, word, passed):
-    code = f"""void f(LLVMBuilderRef b, {word} LLVMValueRef p, LLVMTypeRef t, LLVMValueRef callee) {{
+    code = f"""void f(LLVMBuilderRef b, {word} LLVMValueRef p, LLVMTypeRef t, LLVMValueRef fn) {{
   LLVMValueRef arg = LLVMBuildBitCast(b, p, LLVMPointerType(LLVMInt8Type(), 0), "");
-  LLVMBuildCall2(b, t, callee, &arg, 1, "");
+  LLVMBuildCall2(b, t, fn, &arg, 1, "");
 }}
 """
-    assert f"callee, {passed}, 1" in applied(tree, "a.c", C_HEAD + code)[1]
+    assert f"fn, {passed}, 1" in applied(tree, "a.c", C_HEAD + code)[1]
 
 
 @pytest.mark.parametrize(("size", "stays"), [("arity()", True), ("1", False)])

@@ -14,8 +14,8 @@ from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
+from ptrfix.infer.assignments import any_change, is_plain_path, spelling_of, test_for
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.members import any_change, is_plain_path, spelling_of, test_for
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Term, Value
 from ptrfix.infer.variables import is_definition
 from ptrfix.memo import remembered

@@ -10,7 +10,7 @@ from ptrfix.cpp.changes import life_of, step_of
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
-from ptrfix.infer.members import any_change, own_assignments, spelling_of, test_for
+from ptrfix.infer.assignments import any_change, own_assignments, spelling_of, test_for
 from ptrfix.infer.terms import Ahead, Branch, Flow, Join, Value
 from ptrfix.memo import remembered
 

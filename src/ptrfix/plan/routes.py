@@ -18,7 +18,7 @@ from ptrfix.cpp.running import runs_project_code
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write
-from ptrfix.infer.members import test_for
+from ptrfix.infer.assignments import test_for
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (
     Across,

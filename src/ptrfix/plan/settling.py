@@ -19,7 +19,8 @@ from ptrfix.index.once import is_set_once
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_name
 from ptrfix.index.writers import Write, writers_of
-from ptrfix.infer.members import ever_stored_in, spelling_of
+from ptrfix.infer.assignments import spelling_of
+from ptrfix.infer.members import ever_stored_in
 from ptrfix.infer.terms import Value
 from ptrfix.memo import remembered
 from ptrfix.plan.code import Code

@@ -12,7 +12,7 @@ from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write
-from ptrfix.infer.members import any_change, is_plain_path, test_for
+from ptrfix.infer.assignments import any_change, is_plain_path, test_for
 from ptrfix.infer.terms import Value
 from ptrfix.infer.variables import is_never_written
 from ptrfix.plan.code import Code, Local

@@ -49,11 +49,12 @@ from ptrfix.plan.choosing import (
 )
 from ptrfix.plan.code import Code, Dot, Part, Reached, prefixed
 from ptrfix.plan.companions import companion
-from ptrfix.plan.copying import contents_of, copies_of, may_be_erased, this_of
+from ptrfix.plan.copying import copies_of, this_of
 from ptrfix.plan.hoisting import hoisted
 from ptrfix.plan.operands import operand_codes, tested_codes
 from ptrfix.plan.parameters import parameter
 from ptrfix.plan.placing import Place
+from ptrfix.plan.reads import contents_of, may_be_erased
 from ptrfix.plan.roles import role_at
 from ptrfix.plan.routes import Carrier, is_steady_at
 from ptrfix.plan.template_reads import names_local, with_members_read, with_variables_read

@@ -1,15 +1,15 @@
 """Build the edits for one rewrite at one site, or say why there are none."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import product
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, positions, syntax
+from ptrfix.cpp import flow, positions, syntax
 from ptrfix.cpp.destinations import may_alias
-from ptrfix.cpp.effects import can_go, is_pure, is_repeatable
+from ptrfix.cpp.effects import is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.inheritance import hides_library_member
 from ptrfix.cpp.lexing import Span, has_word
@@ -19,9 +19,11 @@ from ptrfix.cpp.scopes import find_local, is_usable_name
 from ptrfix.cpp.views import View, spelled
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.spelling import Effort
+from ptrfix.rewrite.dropping import is_droppable, refuse_to_drop
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.filling import Question, failed_condition, fill
 from ptrfix.rewrite.layout import delete_statement, lay_out, rehoused
+from ptrfix.rewrite.parentheses import needs_parentheses, stands_apart, would_come_apart
 from ptrfix.rewrite.refusals import HIDDEN_MEMBER, Refusal, missing_hole
 from ptrfix.rewrite.static_types import may_replace_site, shows_another_class
 from ptrfix.rules.qualifiers import in_local_style
@@ -30,7 +32,6 @@ from ptrfix.rules.snippets import Piece, Snippet, spelling
 from ptrfix.rules.templates import Template
 from ptrfix.rules.zero_space import may_omit_space
 
-_WITHOUT_PARENTHESES = ("template_argument_list", "initializer_list")
 _CALL = re.compile(r"(\.|->|::|)\b(\w+)\s*\(")
 
 
@@ -103,14 +104,14 @@ def _build(
         is_derived = snippets[0].is_derived and may_replace_site(view, site, snippets[0])
         if not is_derived and (refusal := _refuse_operand(view, site, operand)):
             return refusal
-        if _would_come_apart(view, site, operand):
+        if would_come_apart(view, site, operand):
             snippets = (Snippet(("(", operand, ")")),)
     elif rewrite.to is not None and snippets[0].is_derived:
         if not may_replace_site(view, site, snippets[0]):
             return Refusal("the type's expression has another static type, which matters here")
-        if snippets[0].prefix and not _stands_apart(view, site):
+        if snippets[0].prefix and not stands_apart(view, site):
             snippets = (Snippet(("(", *snippets[0].pieces, ")")),)
-    elif rewrite.to is not None and _needs_parentheses(view, site, snippets[0]):
+    elif rewrite.to is not None and needs_parentheses(view, site, snippets[0]):
         snippets = (Snippet(("(", *snippets[0].pieces, ")")),)
 
     layouts = [
@@ -122,9 +123,9 @@ def _build(
     operands = (
         each
         for each in _operands(question, regions)
-        if is_pure(view, each, ignoring=kept) or not _is_droppable(question, each)
+        if is_pure(view, each, ignoring=kept) or not is_droppable(question, each)
     )
-    if refusal := _refuse_to_drop(view, operands, kept):
+    if refusal := refuse_to_drop(view, operands, kept):
         return refusal
     for span in copied:
         node = view.node_at(*span)
@@ -157,24 +158,6 @@ def _build(
     )
 
 
-def _is_droppable(question: Question, operand: Node) -> bool:
-    """In a macro, the names must stay in use, since no clean-up reaches the functions."""
-    view, uses = question.view, question.uses if question.is_asking else None
-    if uses is None or not question.analyst.is_pure_in(uses):
-        return question.analyst.is_droppable(view, operand)
-    names = {syntax.text(each) for each in syntax.descendants(operand) if each.type == "identifier"}
-    return all(any(_is_passed_on(view, use) for use in flow.mentions(view, each)) for each in names)
-
-
-def _is_passed_on(view: View, use: Node) -> bool:
-    """To one of the library's calls, in every build."""
-    call = syntax.call_taking(syntax.with_parentheses(use))
-    if call is None or any(flow.may_be_left_out(view, each) for each in syntax.ancestors(use)):
-        return False
-    makes_value = view.symbols.library.pattern("makes-value").fullmatch(syntax.callee_name(call))
-    return call.type == "new_expression" or makes_value is not None
-
-
 def _refuse_misfit(question: Question, rewrite: Rewrite, first: Snippet) -> Refusal | None:
     """`first` is the site's replacement, or else its new name or arguments."""
     view, site = question.view, question.site
@@ -197,34 +180,6 @@ def _refuse_misfit(question: Question, rewrite: Rewrite, first: Snippet) -> Refu
     if shows_another_class(view, site, first):
         return Refusal("the result would be of another class, which matters here")
     return None
-
-
-def _would_come_apart(view: View, site: Node, operand: Node) -> bool:
-    """Without the parentheses of the call around it. A bare `=` in a condition draws a warning."""
-    if _stands_apart(view, site):
-        is_tested = site.parent is not None and syntax.is_field(site.parent, "condition")
-        return is_tested and operand.type == "assignment_expression"
-    # Only parentheses keep a comma within one argument of a macro.
-    lists = (each for each in syntax.descendants(operand) if each.type in _WITHOUT_PARENTHESES)
-    has_comma = any(each.named_child_count > 1 for each in lists)
-    return not syntax.is_postfix(operand) or (has_comma and positions.binds_loosely(site))
-
-
-def _needs_parentheses(view: View, site: Node, replacement: Snippet) -> bool:
-    """Whether a call gives way to an operation, where the code around could take a part of it."""
-    if _stands_apart(view, site) or not syntax.is_postfix(site):
-        return False
-    made = syntax.parse_expression(spelling(view, replacement))
-    return made is not None and made.type in syntax.OPERATIONS
-
-
-def _stands_apart(view: View, site: Node) -> bool:
-    """A macro may paste its argument beside an operator."""
-    call = syntax.call_taking(site)
-    is_pasted = call is not None and (
-        view.symbols.includes.macros(syntax.callee_name(call)) or calls.is_unseen_macro(view, call)
-    )
-    return positions.binds_loosely(site) and not is_pasted
 
 
 def _calls_itself(view: View, site: Node, replacement: str, *, is_same_receiver: bool) -> bool:
@@ -295,29 +250,13 @@ def _refuse_operand(view: View, site: Node, operand: Node) -> Refusal | None:
     return None
 
 
-def _refuse_to_drop(
-    view: View, operands: Iterable[Node], kept: Collection[Span] = ()
-) -> Refusal | None:
-    for node in operands:
-        if syntax.is_in_pattern(node) and not _is_kept_whole(node, kept):
-            return Refusal(f"`{syntax.brief(node)}` may hold the pack that is expanded here")
-        if not can_go(view, node, ignoring=kept):
-            return Refusal(f"`{syntax.brief(node)}` may have side effects, so it cannot be dropped")
-    return None
-
-
-def _is_kept_whole(operand: Node, kept: Collection[Span]) -> bool:
-    names = (each for each in syntax.descendants(operand) if each.type.endswith("identifier"))
-    return all(any(span.covers(syntax.span(name)) for span in kept) for name in names)
-
-
 def _delete(view: View, node: Node, call: Node) -> Fix | Refusal:
     """Delete the statement that consists of `node`, given that `call` itself does nothing."""
     statement = positions.whole_statement(view, node) or _guard_of(view, node)
     if statement is None:
         return Refusal("the statement cannot be deleted on its own")
     operands = filter(None, (syntax.receiver(call), *syntax.arguments(call)))
-    if refusal := _refuse_to_drop(view, operands):
+    if refusal := refuse_to_drop(view, operands):
         return refusal
     return Fix((delete_statement(view, syntax.span(statement)),), "", positional=True)
 
