@@ -67,6 +67,13 @@ def test_an_unused_suppression_is_reported_unless_its_rules_were_left_out(tree, 
     assert len(tree.findings(*arguments)) == count
 
 
+def test_a_suppression_above_a_macro_covers_all_of_its_lines(tree):
+    macro = "#define NAME(C) \\\n  llvm::Type::getInt8PtrTy(C)\n"
+    both = macro.replace("NAME", "ONE") + macro.replace("NAME", "TWO")
+    tree.write("a.cpp", f"// ptrfix: ignore-next-line\n{both}")
+    assert [each["line"] for each in tree.findings()] == [5]
+
+
 def test_json_points_at_the_name_in_characters(tree):
     tree.write("a.cpp", "struct S { void f(llvm::Type *T) {\n/* é */ use(T->getPointerTo()); } };")
     assert tree.findings() == [

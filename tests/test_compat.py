@@ -241,3 +241,10 @@ def test_verify_sees_the_header_before_it_is_written(tree, compiler):
     finished = tree.ptrfix("apply", *WIDE, "--verify", "-p", "build")
     assert (finished.returncode, b"not verified" in finished.stderr) == (0, False)
     assert b"pointerTo" in tree.read("src/a.cpp")
+
+
+def test_a_new_header_gets_the_line_ends_of_the_file_that_needs_it(tree):
+    tree.write("a.cpp", SOURCE.replace(b"\n", b"\r\n"))
+    tree.ptrfix("apply", *WIDE)
+    written = tree.read("support/compat.h")
+    assert written.count(b"\n") == written.count(b"\r\n") > 0

@@ -43,8 +43,8 @@ def held_by(header: bytes, helpers: Iterable[Helper]) -> frozenset[str]:
     )
 
 
-def header_text(file_name: str, helpers: Sequence[Helper], earlier: bytes = b"") -> bytes:
-    """It keeps the line ends of its `earlier` version, and what stands above the mark there."""
+def header_text(file_name: str, helpers: Sequence[Helper], like: bytes = b"") -> bytes:
+    """With the line ends of `like`, and if that is an earlier version, its text above the mark."""
     guard = "PTRFIX_" + re.sub(r"[^A-Za-z0-9]+", "_", file_name).strip("_").upper()
     for_c = [each for each in helpers if not each.namespace]
     for_cpp = [each for each in helpers if each.namespace]
@@ -57,9 +57,9 @@ def header_text(file_name: str, helpers: Sequence[Helper], earlier: bytes = b"")
     title = "/* One spelling for calls that differ between LLVM's releases. */\n"
     body = "\n\n".join([title + blocks[0], *blocks[1:], "#endif\n"]).encode()
     text = b"/* %s%s. */\n%s" % (_MARK, _checksum(body), body)
-    mark = _mark_in(earlier)
-    above = earlier[: mark.start()] if mark else b""
-    return above + (text.replace(b"\n", b"\r\n") if b"\r\n" in earlier else text)
+    mark = _mark_in(like)
+    above = like[: mark.start()] if mark else b""
+    return above + (text.replace(b"\n", b"\r\n") if b"\r\n" in like else text)
 
 
 def _section(helpers: Sequence[Helper]) -> Iterator[str]:

@@ -66,10 +66,12 @@ def _comments(source: bytes) -> Iterator[tuple[Span, str, tuple[str, ...]]]:
 
 
 def _statement_from(masked: bytes, start: int) -> Span:
-    """The line at `start`, and the rest of a statement that it leaves open."""
+    """The line at `start`, and the rest of a statement or directive that it leaves open."""
     end = line_end(masked, start)
     line = masked[start:end].strip()
-    if line and not line.startswith(b"#") and (stop := re.compile(rb"[;{}]").search(masked, start)):
+    if line.startswith(b"#"):
+        end = start + lexing.directives(masked[start:])[0].end
+    elif line and (stop := re.compile(rb"[;{}]").search(masked, start)):
         end = line_end(masked, stop.start())
     return Span(start, end)
 

@@ -56,7 +56,8 @@ def _wanted_text(
     if wanted == held or not wanted:
         return before
     chosen = [each for each in helpers if each.name in wanted]
-    return header_text(os.path.basename(path), chosen, before)
+    like = before or _content(min(uses), workspace)
+    return header_text(os.path.basename(path), chosen, like)
 
 
 def _needed_elsewhere(
