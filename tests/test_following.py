@@ -63,6 +63,18 @@ def test_a_type_parameter_is_added_everywhere_at_once(project):
         ([], {"ptrfix.toml": 'public = ["./gen.h"]'}, "which is public"),
         ([], {"ptrfix.toml": 'public = ["./"]'}, "which is public"),
         ([], {"ptrfix.toml": 'public = ["::fetch"]'}, "which is public"),
+        ([], {"ptrfix.toml": 'public = ["**/gen.h"]'}, "which is public"),
+        (
+            [],
+            {"ptrfix.toml": 'public = ["api"]', "a.h": HEAD + "namespace api { using ::fetch; }"},
+            "which is public",
+        ),
+        (
+            [],
+            {"ptrfix.toml": 'public = ["a.h"]', "a.h": "#define GET(P) fetch(B, P)"},
+            "`GET`, which is public",
+        ),
+        ([], {"a.h": "#define GET(P) fetch(B, P)"}, "a macro that nothing uses"),
         ([], {"bind/lib.rs": "fn f() { fetch(b, p); }"}, "which may be used in bind/lib.rs"),
         ([], {"blind.cpp": HEAD + "void g(IRBuilder<> &B) { fetch(B, other()); }"}, "`other`"),
     ],
@@ -397,6 +409,48 @@ void f(llvm::IRBuilder<> &B, llvm::Type *T) { get(B, B.CreateAlloca(T)); }
 """,
     )
     assert [each["status"] for each in tree.findings()] == [status]
+
+
+@pytest.mark.parametrize(
+    ("other", "status"),
+    [
+        ("struct Middle : Gen {}; struct Runtime : Middle {};", "unsafe"),
+        ("typedef struct Gen Runtime;", "unsafe"),
+        ("using Runtime = Gen;", "unsafe"),
+        ("struct Runtime {};", "fixable"),
+    ],
+)
+def test_a_public_class_makes_public_what_it_inherits_or_stands_for(tree, other, status):
+    tree.write("ptrfix.toml", "public = ['Runtime']")
+    tree.write(
+        "a.cpp",
+        f"""#include "llvm/IR/IRBuilder.h"
+struct Gen {{
+  llvm::Value *Slot = nullptr;
+  void start(llvm::IRBuilder<> &B) {{ Slot = B.CreateAlloca(B.getInt8Ty()); get(B, Slot); }}
+  void get(llvm::IRBuilder<> &B, llvm::Value *P) {{ B.CreateLoad(P); B.CreateLoad(Slot); }}
+}};
+{other}
+""",
+    )
+    assert [each["status"] for each in tree.findings()] == [status, status]
+
+
+def test_each_file_keeps_a_function_that_its_prototype_makes_static(tree):
+    tree.write("ptrfix.toml", "")
+    for name in "ab":
+        tree.write(
+            f"{name}.c",
+            f"""#include <llvm-c/Core.h>
+static void get(LLVMBuilderRef b, LLVMValueRef p);
+void {name}(LLVMBuilderRef b, LLVMValueRef raw, LLVMTypeRef t) {{
+  get(b, LLVMBuildBitCast(b, raw, LLVMPointerType(t, 0), ""));
+}}
+void get(LLVMBuilderRef b, LLVMValueRef p) {{ LLVMBuildLoad(b, p, ""); }}
+""",
+        )
+    assert tree.ptrfix("apply", "a.c").returncode == 0
+    assert tree.read("a.c").count(b"LLVMTypeRef p_type") == 2
 
 
 def test_a_derivation_without_names_is_refused(tree):

@@ -137,3 +137,33 @@ void f(IRBuilder<> &B, Value *P, Type *T) {
   auto Callee = FunctionCallee(FunctionType::get(T->getPointerTo(), false), P);
   B.CreateLoad(B.CreateCall(Callee)); // is: T
 }
+
+// case: a-friend-under-its-qualified-name
+namespace gen { Value *read(IRBuilder<> &B, Value *P); }
+namespace ir { class Slot { friend Value *gen::read(IRBuilder<> &, Value *); }; }
+Value *gen::read(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // open: as a friend
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {
+  gen::read(B, B.CreateIntToPtr(R, T->getPointerTo()));
+  gen::read(B, B.CreateIntToPtr(R, U->getPointerTo()));
+}
+
+// case: a-static-method-that-is-named-through-an-object
+struct Gen { static Value *read(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } }; // open: its address
+void f(Gen &G, IRBuilder<> &B, Value *R, Type *T, Type *U) {
+  auto *Reader = G.read;
+  G.read(B, B.CreateIntToPtr(R, T->getPointerTo()));
+  G.read(B, B.CreateIntToPtr(R, U->getPointerTo()));
+}
+
+// case: an-argument-that-starts-under-a-directive
+Value *read(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // open: a directive stands
+void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {
+  read(B, B.CreateIntToPtr(R, T->getPointerTo()));
+  read(B, B.CreateIntToPtr(R, U->getPointerTo()));
+  Value *X = B.CreateIntToPtr(R, T->getPointerTo());
+  read(B,
+#ifdef HARDEN
+       !R ? X :
+#endif
+       X);
+}

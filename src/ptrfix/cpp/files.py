@@ -160,6 +160,13 @@ class SourceFile:
         found = self.directives[index] if index >= 0 else None
         return found if found and offset < found.end else None
 
+    def macro_at(self, offset: int) -> Definition | None:
+        """The one whose body holds the offset."""
+        directive = self.directive_at(offset)
+        name = lexing.DEFINED_NAME.match(self.masked, directive.start) if directive else None
+        namesakes = self.definitions.get(name[1], ()) if name else ()
+        return next((each for each in namesakes if each.body and each.body.holds(offset)), None)
+
     def mentions(self, text: str) -> bool:
         is_short = len(self.source) < _BYTES_WORTH_REMEMBERING
         word = text.encode("latin-1", "replace")

@@ -28,6 +28,7 @@ from ptrfix.index.functions import (
     signature_of,
 )
 from ptrfix.index.project import Index, Place, may_be_made_by_macro, mentions_in, places_using
+from ptrfix.index.publicity import exposure_of
 from ptrfix.memo import remembered
 
 
@@ -157,6 +158,6 @@ def _is_open_override(project: Index, function: Function) -> bool:
     """Whether code out of sight may override the method."""
     owner = signature_of(function).owner or ""
     defined = function.body.view.symbols.definition(owner)
-    if defined is None or not project.exposure(f"{owner}::{function.name}", defined[0].path):
+    if defined is None or not exposure_of(project, owner, function.name, [defined[0].path]):
         return False
     return declares_virtual(*defined, function.name)

@@ -15,8 +15,7 @@ from ptrfix.cpp.declarations import (
 from ptrfix.cpp.declared import is_compiled_with
 from ptrfix.cpp.enums import is_enumerator
 from ptrfix.cpp.files import SOURCE_FILE
-from ptrfix.cpp.inference import called_class
-from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.inference import accessed_class, called_class, member_of
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.overloads import parameters_of
 from ptrfix.cpp.symbols import class_type
@@ -27,7 +26,6 @@ from ptrfix.index.functions import (
     Function,
     Signature,
     declared_function,
-    head_of,
     is_constructor,
     is_hook,
     is_linked,
@@ -37,8 +35,9 @@ from ptrfix.index.functions import (
     signature_of,
     whole_name,
 )
-from ptrfix.index.obstacles import obstacle_among
+from ptrfix.index.obstacles import InMacro, obstacle_among, obstacle_in_uses
 from ptrfix.index.project import Index, Mention, at_most, mentions_in, places_using
+from ptrfix.index.publicity import exposure_of
 from ptrfix.index.visibility import files_compiled_with
 from ptrfix.memo import remembered
 
@@ -61,7 +60,6 @@ def callers_of(project: Index, function: Function) -> Callers:
     if function.is_lambda:
         return _lambda_callers(function)
     name, signature = function.name, signature_of(function)
-    qualified = "::".join(filter(None, (signature.owner or signature.scope, name)))
     if not name.isidentifier() or is_constructor(function):
         return Callers((), doubt="is a constructor or an operator, whose calls are not followed")
     seeing = (e for e in places_using(project, name) if _sees(project, e.file.path, function))
@@ -92,30 +90,52 @@ def callers_of(project: Index, function: Function) -> Callers:
                 obstacle = "may be declared in a source file that is compiled with its own"
             elif other.owner == signature.owner:
                 overloads.append(declared)
-            elif signature.owner and has_word(head_of(declared), "friend"):
-                obstacle = "may be named as a friend"
             elif may_stand_in(declared, signature):
                 doubt = "may be overridden through a template or a second base"
         elif _may_name(body.view, whole, signature):
             doubt = "has its address taken"
         elif is_template and _OPENS_ARGUMENTS.match(body.view.code, node.end_byte):
             doubt = "has a call that reads as a comparison"
-    homes = {each.body.path for each in (function, *declarations)}
-    if exposure := project.first_exposure(qualified, homes):
-        doubt = exposure
-    elif signature.owner and any(map(is_hook, (function, *declarations))):
-        doubt = "may be called by its base class"
-    elif _has_alias(project, name):
-        doubt = "may be called by an alias"
-    elif _has_loose_prototype((function, *declarations), overloads):
-        doubt = "is also declared with other parameter types, which C's linkage ignores"
-    elif _overrides_several(function):
-        doubt = "overrides the methods of several bases"
-    elif not found:
-        doubt = doubt or "has no callers in the project"
+    macros = list(_macros_calling(project, function))
+    doubt = _doubt_about(project, [function, *declarations], overloads, macros) or doubt
+    doubt = doubt or (None if found else "has no callers in the project")
     obstacle = "shares its name with a macro" if name.encode() in project.macros.names else obstacle
+    obstacle = obstacle_in_uses(mentions, declarations, macros) or obstacle
     obstacle = obstacle_among(function, declarations, overloads) or obstacle
     return Callers(found, declarations, doubt, obstacle)
+
+
+def _doubt_about(
+    project: Index,
+    own: Sequence[Function],
+    overloads: Sequence[Function],
+    macros: Sequence[InMacro],
+) -> str | None:
+    """Why a function, which comes first among its `own` declarations, may have unseen callers."""
+    function, signature = own[0], signature_of(own[0])
+    homes = {each.body.path for each in own}
+    if exposure := exposure_of(project, signature.owner or signature.scope, function.name, homes):
+        return exposure
+    for macro, _ in macros:
+        if exposure := project.exposure(macro.name, macro.file.path):
+            return f"is called by `{macro.name}`, which {exposure}"
+    if signature.owner and any(map(is_hook, own)):
+        return "may be called by its base class"
+    if _has_alias(project, function.name):
+        return "may be called by an alias"
+    if _has_loose_prototype(own, overloads):
+        return "is also declared with other parameter types, which C's linkage ignores"
+    return "overrides the methods of several bases" if _overrides_several(function) else None
+
+
+def _macros_calling(project: Index, function: Function) -> Iterator[InMacro]:
+    """By the function's name, whatever that means there."""
+    call = re.compile(rb"\b%s\s*\(" % function.name.encode())
+    for file in (e for e in project.mentioning(function.name) if _sees(project, e.path, function)):
+        for at in (each.start() for each in call.finditer(file.masked)):
+            macro = file.macro_at(at)
+            if macro and function.name.encode() not in (macro.parameters or ()):
+                yield InMacro(macro, at)
 
 
 def _has_alias(project: Index, name: str) -> bool:
@@ -226,6 +246,10 @@ def _has_own(body: Body, call: Node, function: Function, signature: Signature) -
 
 def _may_name(view: View, name: Node, signature: Signature) -> bool:
     """Whether a mention that is neither a call nor a declaration may mean the function."""
+    if name.type == "field_expression":  # a static method may be named through an object
+        found = member_of(view, accessed_class(view, name), syntax.text(syntax.last_name(name)))
+        if any(each.static and each.kind is Kind.FUNCTION for each in found.declarations):
+            return True
     if name.type in ("field_expression", "field_identifier", "statement_identifier"):
         return syntax.is_field(syntax.with_parentheses(name), "function")
     if scopes.find_local(view, syntax.text(name), name) or scopes.local_named(view, name):

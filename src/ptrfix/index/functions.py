@@ -19,6 +19,7 @@ from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.inference import resolve_at
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.overloads import parameters_of
 from ptrfix.cpp.symbols import Symbols, class_type
 from ptrfix.cpp.types import CppType, may_be_same
 from ptrfix.cpp.views import View
@@ -200,7 +201,20 @@ def is_static(function: Function) -> bool:
         return False
     statement = function.node if function.node.type == "function_definition" else None
     statement = statement or syntax.statement_of(function.node)
-    return b"static" in specifiers(statement) and signature_of(function).owner is None
+    is_marked = b"static" in specifiers(statement) or _has_static_prototype(*function)
+    return is_marked and signature_of(function).owner is None
+
+
+@remembered
+def _has_static_prototype(body: Body, node: Node) -> bool:
+    function, symbols = Function(body, node), body.view.symbols
+    _, scope, taken = signature_of(function)
+    return any(
+        each.static
+        and "::".join(each.scope) == scope
+        and (body.unit.file.is_c or parameters_of(symbols, each, None) == taken)
+        for each in search.declarations(body.unit.file, function.name)
+    )
 
 
 def is_linked(function: Function, caller: Body) -> bool:

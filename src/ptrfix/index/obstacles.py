@@ -2,13 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.declared import is_compiled_with
+from ptrfix.cpp.files import Definition
 from ptrfix.cpp.headings import heading_of
+from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.index.functions import Function, Signature, class_of_method, head_of, signature_of
+from ptrfix.index.functions import (
+    Function,
+    Signature,
+    class_of_method,
+    head_of,
+    signature_of,
+    whole_name,
+)
+from ptrfix.index.project import Mention
 
 _NUMBERS_PARAMETERS = re.compile(
     rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d|"
@@ -16,6 +27,29 @@ _NUMBERS_PARAMETERS = re.compile(
 )
 _ATTRIBUTE_REACH = 1000  # bytes
 _MAX_ARGUMENTS = 256
+
+
+class InMacro(NamedTuple):
+    """A call in the body of a macro."""
+
+    macro: Definition
+    offset: int
+
+
+def obstacle_in_uses(
+    mentions: Sequence[Mention], declarations: Sequence[Function], calls: Sequence[InMacro]
+) -> str | None:
+    """Code that would keep the old signature, since it is no call or declaration that is seen."""
+    declarators = {each.declarator for each in declarations}
+    for body, name in mentions:
+        is_friend = has_word(body.view.code[: name.start_byte].rpartition(b";")[2], "friend")
+        is_head = body.function is None or not syntax.holds(body.function.children[-1], name)
+        if is_friend and is_head and whole_name(name).parent not in declarators:
+            return "may be named as a friend"
+    origins = (body.origin(name) for body, name in mentions) if calls else ()
+    expanded = {(file.path, offset) for file, offset in origins}
+    unused = next((macro for macro, at in calls if (macro.file.path, at) not in expanded), None)
+    return unused and f"may be called by `{unused.name}`, a macro that nothing uses"
 
 
 def obstacle_among(

@@ -42,6 +42,7 @@ class Index:
     make_unit: Callable[[SourceFile], Unit]
     # Why code out of sight may use a name, given its qualified form and its file's path.
     exposure: Callable[[str, str], str | None]
+    has_public_list: bool = False
     memo: Memo = field(default_factory=dict)
     lasting_memo: Memo = field(default_factory=dict)
     _parsed: dict[Place, int] = field(default_factory=dict)  # each with its length

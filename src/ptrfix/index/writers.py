@@ -32,6 +32,7 @@ from ptrfix.index.project import (
     mentions_in,
     places_using,
 )
+from ptrfix.index.publicity import exposure_of
 from ptrfix.index.visibility import files_seeing
 from ptrfix.index.write_signs import is_often_assigned, may_be_write
 from ptrfix.memo import lasting, remembered
@@ -115,8 +116,7 @@ def _named_writers(project: Index, cell: Cell, home: str | None, is_table: bool)
     ]
     homes = {home} if home else {each.body.path for each in mentions if _is_declared(each)}
     scope = cell.home.scope if cell.home else path_of(cell.owner or "")
-    qualified = "::".join((*scope, cell.name))
-    if exposure := project.first_exposure(qualified, homes):
+    if exposure := exposure_of(project, "::".join(scope), cell.name, homes):
         return Writers(writes, exposure)
     if home is None:
         return Writers(writes, None if homes else UNDECLARED)

@@ -129,7 +129,7 @@ class Analyst:
 
     def uses(self, offset: int, pattern: Pattern) -> Uses | None:
         """None unless the name at `offset` is in a macro, and some use makes it a site."""
-        macro = macro_uses.macro_at(self.unit.file, offset)
+        macro = self.unit.file.macro_at(offset)
         copies = macro_uses.copies_of_token(self._project(), macro, offset) if macro else None
         sites, names = [], []
         for body, name in copies or ():

@@ -10,6 +10,7 @@ from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.graph import ENTRY
+from ptrfix.cpp.lexing import Span, directives_in
 from ptrfix.cpp.running import runs_project_code
 from ptrfix.index.functions import Function, qualified_name
 from ptrfix.infer.causes import cause_at
@@ -95,6 +96,8 @@ def _in_function(threading: _Threading, passing: _Passing) -> list[Need] | Cause
     listed = statements.own_text(body, passing.call.node.children[-1])
     if span is None or listed is None or not listed.covers(span):
         return threading.refusal(passing.call, _BY_MACRO)
+    if directives_in(body.unit.file.directives, Span(listed.start, span.end)):
+        return threading.refusal(passing.call, "a directive stands among its arguments")
     for text, needs in _texts(threading, passing):
         at = _before_comments(body, span.start)
         return [*needs, threading.inserting(body.path, at, as_text(text, body))]

@@ -15,7 +15,6 @@ from ptrfix.plan.macro_uses import (
     are_all_uses,
     arguments_at,
     arguments_of,
-    macro_at,
     mentions_of,
     place_of,
     uses_behind,
@@ -78,7 +77,7 @@ def new_parameter(
     for file, offset in mentions_of(project, macro):
         if (listed := arguments_at(file, offset)) is None:
             return _cause(macro, "is named here without arguments", file, offset)
-        user, here = macro_at(file, offset), by_place.pop((file.path, offset), [])
+        user, here = file.macro_at(offset), by_place.pop((file.path, offset), [])
         if user is not None:
             argument = argument_in_body(
                 project, user, here, (*purpose, (macro.name, offset, texts))

@@ -26,14 +26,6 @@ class ArgumentList(NamedTuple):
     arguments: list[Span]
 
 
-def macro_at(file: SourceFile, offset: int) -> Definition | None:
-    """The one whose body holds the offset."""
-    directive = file.directive_at(offset)
-    name = lexing.DEFINED_NAME.match(file.masked, directive.start) if directive else None
-    namesakes = file.definitions.get(name[1], ()) if name else ()
-    return next((each for each in namesakes if each.body and each.body.holds(offset)), None)
-
-
 def copies_of_token(
     project: Index, macro: Definition, offset: int
 ) -> list[tuple[Body, Node]] | None:
@@ -55,7 +47,7 @@ def mentions_of(project: Index, macro: Definition) -> Iterator[tuple[SourceFile,
     """Those that may be expanded, unlike the name after `#undef` or `#ifdef`."""
     for file in project.mentioning(macro.name):
         for offset in lexing.word_offsets(file.masked, macro.name.encode()):
-            if file.directive_at(offset) is None or macro_at(file, offset):
+            if file.directive_at(offset) is None or file.macro_at(offset):
                 yield file, offset
 
 
@@ -71,7 +63,7 @@ def are_all_uses(
     for first, *outer in copies:
         by_place.setdefault(place_of(first), []).append(outer)
     for file, offset in mentions_of(project, macro):
-        user, here = macro_at(file, offset), by_place.get((file.path, offset))
+        user, here = file.macro_at(offset), by_place.get((file.path, offset))
         if here and user and not are_all_uses(project, user, here, in_old_builds=in_old_builds):
             return False
         if here:

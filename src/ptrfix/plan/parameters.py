@@ -5,7 +5,8 @@ import re
 from ptrfix.cpp import syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declared import is_class_declared
-from ptrfix.cpp.lexing import Span, has_word
+from ptrfix.cpp.files import SOURCE_FILE
+from ptrfix.cpp.lexing import Span, directives_in, has_word
 from ptrfix.index.functions import Function
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import Cause, Join, Value
@@ -50,6 +51,9 @@ def _in_signature(
         and body.expansion.invocation_at(parameter.parent.start_byte if parameter.parent else 0)
     ):
         return None
+    opening = body.offset_of(parameter.parent or parameter)
+    if directives_in(body.unit.file.directives, Span(opening, span.end)):
+        return None  # the parameter may start elsewhere in another build
     if not is_class_declared(body, parameter, adder.type_name.rstrip("* ")):
         return None
     is_own = (body.path, body.offset_of(declared.node)) == (
@@ -85,6 +89,9 @@ def _type_name_in(adder: Adder, declared: Function, function: Function, index: i
     # No lookup finds the parameters of a prototype.
     earlier = (each.child_by_field_name("declarator") for each in declared.parameters[:index])
     is_hidden = any(each and has_word(each.text or b"", own.rstrip("* ")) for each in earlier)
+    # An includer may have a class of that name, unless the header already relies on it.
+    file = declared.body.unit.file
+    is_hidden |= not (SOURCE_FILE.search(file.path) or has_word(file.masked, own.rstrip("* ")))
     return own if own == defined and not is_hidden else adder.type_name
 
 

@@ -15,7 +15,6 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Receiver, Value
 from ptrfix.plan.analyst import Answer, Site
-from ptrfix.plan.macro_uses import macro_at
 from ptrfix.plan.needs import PLACEHOLDER
 from ptrfix.plan.placing import as_text
 from ptrfix.plan.spelling import Effort
@@ -106,7 +105,7 @@ class Prober:
     def candidates(self, hearing: Hearing, asking: Asking) -> list[Candidate]:
         """Those that every configuration and every use of a macro has, the likeliest first."""
         question = hearing.question
-        macro = macro_at(self.file, question.offset or 0)
+        macro = self.file.macro_at(question.offset or 0)
         plain: list[tuple[Site, Passed]] = [(each, {}) for each in question.originals]
         sites = expansions(self.project(), macro, question) if macro else plain
         common: list[Candidate] | None = None

@@ -59,10 +59,9 @@ class Program:
     def _is_listed_as_public(self, qualified: str, path: str) -> bool:
         base = self._config.path.parent if self._config.path else self._around.top
         names = {*_stretches(relative(path, base), "/"), *_stretches(qualified, "::")}
-        return any(
-            each == "." or any(fnmatchcase(one, each) for one in names)
-            for each in self._config.public
-        )
+        # `**/` may stand for no folder at all.
+        patterns = (e for one in self._config.public for e in (one, one.replace("**/", "")))
+        return any(each == "." or any(fnmatchcase(one, each) for one in names) for each in patterns)
 
 
 def _stretches(name: str, separator: str) -> Iterator[str]:

@@ -99,6 +99,7 @@ class Workspace:
                 program.files,
                 lambda file: open_unit(self.includes_of(file, project), project.settings).unit,
                 program.exposure,
+                bool(project.config.public),
             )
             self._last_index = around, project, index
         return self._last_index[2]
