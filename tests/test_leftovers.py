@@ -462,9 +462,18 @@ template <class... A> void f(llvm::IRBuilder<> &B, A *...Items) {
     assert b"getUnqual(Items->getContext())..." in tree.read("a.cpp")
 
 
-@pytest.mark.parametrize(("word", "passed"), [("const", "&arg"), ("register", "&arg"), ("", "&p")])
-def test_a_copy_stays_if_its_original_has_no_plain_address(tree, word, passed):
-    code = f"""void f(LLVMBuilderRef b, {word} LLVMValueRef p, LLVMTypeRef t, LLVMValueRef fn) {{
+@pytest.mark.parametrize(
+    ("written", "passed"),
+    [
+        ("const LLVMValueRef", "&arg"),
+        ("register LLVMValueRef", "&arg"),
+        ("Fixed", "&arg"),
+        ("LLVMValueRef", "&p"),
+    ],
+)
+def test_a_copy_stays_if_its_original_has_no_plain_address(tree, written, passed):
+    code = f"""typedef const LLVMValueRef Fixed;
+void f(LLVMBuilderRef b, {written} p, LLVMTypeRef t, LLVMValueRef fn) {{
   LLVMValueRef arg = LLVMBuildBitCast(b, p, LLVMPointerType(LLVMInt8Type(), 0), "");
   LLVMBuildCall2(b, t, fn, &arg, 1, "");
 }}
@@ -493,3 +502,15 @@ def test_two_local_enumerators_of_one_name_are_two_address_spaces(tree):
 }
 """
     assert "CreatePointerCast" in applied(tree, "a.cpp", CPP_HEAD + code)[1]
+
+
+def test_a_load_that_a_version_guard_leaves_open_keeps_its_clue(tree):
+    code = """void f(IRBuilder<> &B, Value *P, Type *T, bool Skips) {
+#if LLVM_VERSION_MAJOR >= 15
+  if (!Skips)
+#endif
+    P = B.CreateBitCast(P, T->getPointerTo());
+  B.CreateLoad(P);
+}
+"""
+    assert applied(tree, "a.cpp", CPP_HEAD + code) == (1, CPP_HEAD + code)

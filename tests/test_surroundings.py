@@ -13,6 +13,9 @@ Value *Result, *Current;
 void declare(IRBuilder<> &B, Type *T) { Slots[1] = B.CreateAlloca(T); Result = B.CreateAlloca(T); }
 struct Operand { Operand(Value *); Operand(AllocaInst *); };
 struct Typed { Operand O; Type *T; };
+struct Outer *Around;
+struct Inner { Value *V; const Outer &Parent; };
+struct Outer { Inner First; };
 struct Operands { void operator+=(Value *); void operator+=(AllocaInst *); };
 void use(Operand);
 void consume(Value *&&);
@@ -97,6 +100,8 @@ def test_a_statement_expression_keeps_its_value(tree):
         ("std::vector<Constant *> All; N = is_contained(All, CAST(A));", True),
         ("Slots.try_emplace(2, CAST(Slots[1]));", True),
         ("Slots.try_emplace(2, CAST(R));", False),
+        ("std::map<Value *, Value *> M; M[CAST(M[A])] = R;", True),
+        ("[&]() -> Inner { return {CAST(A), *Around}; }();", False),
         ("std::vector<Value *> S(2); B.CreateStore(R, CAST(S[0]));", False),
         ("std::vector<Value *> S(2); std::replace(S.begin(), S.end(), CAST(S[0]), R);", True),
     ],

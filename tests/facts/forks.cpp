@@ -287,10 +287,46 @@ void underGuard(IRBuilder<> &B, Type *T) {
 #define TYPED_ONLY(X)
 #endif
 void f(IRBuilder<> &B, Type *T) {
-  Value *P = B.CreateAlloca(T), *Q = B.CreateAlloca(T);
+  Value *P = B.CreateAlloca(T);
   TYPED_ONLY(P = B.CreateBitCast(P, B.getInt8PtrTy()));
   B.CreateLoad(P); // open: a version guard here
-  B.CreateLoad(Q); // is: T
+}
+#define NARROW(P) P = B.CreateBitCast(P, B.getInt8PtrTy())
+void behindAnother(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T);
+  TYPED_ONLY(NARROW(P));
+  B.CreateLoad(P); // open: a version guard here
+}
+void checks(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T);
+  TYPED_ONLY(P->dump());
+  B.CreateLoad(P); // is: T
+}
+
+// case: a-test-or-a-jump-that-only-new-releases-have
+void tests(IRBuilder<> &B, Type *T, bool Skips) {
+  Value *P = B.CreateAlloca(T);
+#if LLVM_VERSION_MAJOR >= 15
+  if (!Skips)
+#endif
+    P = B.CreateBitCast(P, B.getInt8PtrTy());
+  B.CreateLoad(P); // open: a version guard here
+}
+void jumps(IRBuilder<> &B, Type *T, bool Skips) {
+  Value *P = B.CreateAlloca(T);
+#if LLVM_VERSION_MAJOR >= 15
+  if (Skips) goto load;
+#endif
+  P = B.CreateBitCast(P, B.getInt8PtrTy());
+load:
+  B.CreateLoad(P); // open: a version guard here
+}
+void staysInside(IRBuilder<> &B, Type *T, bool Dumps) {
+  Value *P = B.CreateAlloca(T);
+#if LLVM_VERSION_MAJOR >= 15
+  if (Dumps) T->dump();
+#endif
+  B.CreateLoad(P); // is: T
 }
 
 // case: old-and-new-code-under-two-guards

@@ -5,11 +5,11 @@ import re
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.cells import Storage, cell_of, table_of
+from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.classes import has_constructor, members_in_order
 from ptrfix.cpp.declarations import function_declarator
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import called_class, callee, resolve_at, type_of
+from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
@@ -29,8 +29,11 @@ def may_alias(view: View, node: Node, replacement: Node) -> bool:
     if parent.type == "return_statement":
         result = (syntax.function_of(parent) or parent).child_by_field_name("type")
         return result is not None and syntax.compact(result) == "decltype(auto)"
-    if (call := syntax.call_taking(node)) and _is_bound_by_library(view, call, replacement):
+    user = parent.parent if parent.type.endswith("argument_list") else None
+    if user and _may_move(view, user, replacement):
         return True
+    if user and syntax.callee_name(user) in _FORWARDERS and syntax.template_arguments(user):
+        return True  # it then asks for a temporary
     views = view.symbols.library.habits.views
     bound = [e for e in _parameters_for(view, node) if e and (e.reference or e.name in views)]
     # Only a mutable reference can change a local. One that took a temporary is written `&&`.
@@ -38,20 +41,21 @@ def may_alias(view: View, node: Node, replacement: Node) -> bool:
     return bool(bound) and (cell.storage is not Storage.LOCAL or is_mutable)
 
 
-def _is_bound_by_library(view: View, call: Node, lvalue: Node) -> bool:
-    """As an element of a table that the call may rearrange, or where it asks for a temporary."""
-    if call.type != "call_expression":
+def _may_move(view: View, user: Node, lvalue: Node) -> bool:
+    """Whether it lies in a table that the call or subscript which takes it may rearrange."""
+    if user.type == "subscript_expression":
+        tables = [user.children[0]]
+    elif user.type == "call_expression" and syntax.callee_name(user) != "push_back":
+        # `push_back` allows for that. An algorithm is given the table as in `table.begin()`.
+        given = (each for each in syntax.arguments(user) if each.type == "call_expression")
+        tables = list(filter(None, map(syntax.receiver, (user, *given))))
+    else:
         return False
-    if syntax.callee_name(call) in _FORWARDERS and syntax.template_arguments(call):
-        return True
-    is_element = lvalue.type in ("subscript_expression", "call_expression")
-    if (table := table_of(view, lvalue) if is_element else None) is None:
-        return False
-    if syntax.callee_name(call) == "push_back":
-        return False  # it allows for that
-    given = (each for each in syntax.arguments(call) if each.type == "call_expression")
-    receivers = map(syntax.receiver, (call, *given))  # as in `table.begin()`
-    return any(each and view.spelled(each) == view.spelled(table) for each in receivers)
+    names = {
+        view.spelled(each) for each in tables if calls.is_container(view, class_of(view, each))
+    }
+    starts = (each for each in syntax.descendants(lvalue) if each.start_byte == lvalue.start_byte)
+    return any(view.spelled(each) in names for each in starts)
 
 
 def chooses_by_pointer(view: View, node: Node) -> bool:
@@ -79,12 +83,12 @@ def _may_choose(view: View, made: CppType) -> bool:
 
 
 def _objects_in_aggregate(view: View, made: CppType) -> list[CppType]:
-    """Braces hand their items on to these. A container may lead back to the class itself."""
+    """Braces hand their items on to these. A reference or a container may lead back to it."""
     defined = view.symbols.definition(made.name)
     names = members_in_order(*defined) if defined and not has_constructor(*defined) else ()
     found = (view.symbols.member(made, each) for each in names if each)
     types = (view.symbols.type_of(each, one.owner) for one in found for each in one.declarations)
-    return [each for each in types if each and each.name != made.name and not each.arguments]
+    return [each for each in types if each and not (each.reference or each.arguments)]
 
 
 def _takes_several_pointers(file: SourceFile, block: Block) -> bool:

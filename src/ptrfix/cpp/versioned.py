@@ -12,7 +12,7 @@ from ptrfix.cpp.bodies import Body, Unit
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.expansion import bodies_behind
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import DEFINED_NAME, NAME, closing_bracket, word_offsets
+from ptrfix.cpp.lexing import DEFINED_NAME, NAME, closing_bracket, has_word, word_offsets
 from ptrfix.memo import remembered
 
 _TOKEN = re.compile(rb"\w+|[^\s\\]")
@@ -21,6 +21,8 @@ _CHANGE = re.compile(rb"\s*(?:\[[^;\]]*\]\s*)*(?:=(?!=)|\.\s*\w+\s*\()")
 _OPENING = re.compile(rb"\s*\(")
 _ASSIGNMENT = re.compile(rb"(?<![=!<>])=(?!=)")
 _ASSIGNS_OLD_NAME = re.compile(rb"(?:^|[;{})])\s*\w+\s*=(?!=)")
+_JUMP = re.compile(rb"\b(?:goto|break|continue)\b")
+_TEST = re.compile(rb"\b(?:if|else)\b|&&|\|\|")
 # The tokens of each argument, with such a list for each `(...)` among them.
 _Arguments: TypeAlias = "list[list[bytes | _Arguments]]"
 
@@ -31,13 +33,7 @@ class Guard(NamedTuple):
     old: bytes  # each with the bodies of the macros that it uses
     new: bytes
     only_adds: bool  # the new text is the old one with more arguments
-    loses_cast: bool
-
-    @property
-    def may_change_all(self) -> bool:
-        """An old cast may be stored through any alias. A type or a flag may bear on any pointer."""
-        is_one_sided = not (self.old.strip() and self.new.strip())
-        return self.loses_cast or bool(is_one_sided and _ASSIGNS_OLD_NAME.search(self.text))
+    may_change_all: bool  # the pointers of its function, and not only those that it names
 
     @property
     def text(self) -> bytes:
@@ -50,7 +46,7 @@ class Guard(NamedTuple):
 
     def may_change(self, name: str) -> bool:
         ends = (at + len(name) for at in word_offsets(self.text, name.encode()))
-        return not self.only_adds and any(self.loses_cast or is_changed(self.text, e) for e in ends)
+        return not self.only_adds and any(is_changed(self.text, each) for each in ends)
 
 
 def is_changed(code: bytes, name_end: int) -> bool:
@@ -64,20 +60,16 @@ def may_change_in(body: Body, name: str) -> bool:
 
 @remembered
 def guards_in(body: Body) -> list[Guard]:
-    """With those of the macros that the function uses, if these or their arguments assign."""
-    file, code = body.unit.file, body.unit.file.masked[slice(*body.span)]
-    own = [each for each in guards_of(body.unit, file) if body.span.holds(each.branch.group)]
-    used = (
-        guard._replace(old=guard.old + _arguments_after(code, name.end()))
-        for name in (NAME.finditer(code) if behind_macros(body.unit, code) else ())
-        for guard in behind_macros(body.unit, name[0])
-    )
-    return own + [each for each in dict.fromkeys(used) if _ASSIGNMENT.search(each.text)]
-
-
-def _arguments_after(code: bytes, name_end: int) -> bytes:
-    opening = _OPENING.match(code, name_end)
-    return code[name_end : closing_bracket(code, name_end)] if opening else b""
+    """With those of the macros that the function uses, if they reach beyond their own use."""
+    unit, code = body.unit, body.unit.file.masked[slice(*body.span)]
+    found = [each for each in guards_of(unit, unit.file) if body.span.holds(each.branch.group)]
+    for name in NAME.finditer(code) if behind_macros(unit, code) else ():
+        end = closing_bracket(code, name.end()) if _OPENING.match(code, name.end()) else None
+        for guard in (each for each in behind_macros(unit, name[0]) if not each.only_adds):
+            use = _with_macro_bodies(unit, code[name.start() : end or name.end()])
+            if _ASSIGNMENT.search(use) or _JUMP.search(use):
+                found.append(guard._replace(may_change_all=True))
+    return list(dict.fromkeys(found))
 
 
 def behind_macros(unit: Unit, code: bytes) -> list[Guard]:
@@ -91,7 +83,7 @@ def behind_macros(unit: Unit, code: bytes) -> list[Guard]:
 @remembered
 def _by_macro(unit: Unit) -> dict[bytes, Guard]:
     found = [each for file in unit.symbols.includes.project for each in guards_of(unit, file)]
-    found.sort(key=lambda each: (not each.only_adds, each.loses_cast))  # the last one counts
+    found.sort(key=lambda each: not each.only_adds)  # the last one counts
     return {name: each for each in found for name in DEFINED_NAME.findall(each.text)}
 
 
@@ -112,7 +104,22 @@ def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard:
     cast = re.compile(unit.symbols.library.pattern("retypes-pointer").pattern.encode())
     had, *have = (len(cast.findall(each)) for each in (old, *new))
     only_adds &= set(have) <= {had}
-    return Guard(file, branch, old, b"\n".join(new), only_adds, had > min(have, default=had))
+    text = b"\n".join(new)
+    # An old cast may be stored through any alias. A type or a flag may bear on any pointer.
+    is_one_sided = not (old.strip() and text.strip())
+    may_change_all = not only_adds and bool(
+        had > min(have, default=had)
+        or (is_one_sided and _ASSIGNS_OLD_NAME.search(old + text))
+        or any(map(_redirects, (text_of(branch), *written)))
+    )
+    return Guard(file, branch, old, text, only_adds, may_change_all)
+
+
+def _redirects(code: bytes) -> bool:
+    """Whether it has a say in which of the code around it runs."""
+    is_whole = code.rstrip().endswith((b";", b"}")) and code.count(b"{") == code.count(b"}")
+    is_own_case = has_word(code, "case") and not has_word(code, "goto")
+    return bool((_JUMP.search(code) and not is_own_case) or (_TEST.search(code) and not is_whole))
 
 
 def _with_macro_bodies(unit: Unit, code: bytes) -> bytes:

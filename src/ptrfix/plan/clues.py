@@ -183,7 +183,13 @@ def _calls_behind(knowledge: Knowledge, value: Value, asked: Applied) -> Iterato
     view, node = value.body.view, value.node
     is_part = node.type == "field_expression" and syntax.operator(node) == "."
     is_end = not any(isinstance(each, Join | Applied) for each in knowledge.forms(asked))
-    if is_part or _is_lost(knowledge, value) or (is_end and not knowledge.forms(value)):
+    is_doubted = [type(each) for each in knowledge.forms(asked)] == [Unknown]
+    if (
+        is_part
+        or is_doubted
+        or _is_lost(knowledge, value)
+        or (is_end and not knowledge.forms(value))
+    ):
         yield from _calls_feeding(view, node, _MAX_LOCALS_BACK)
     elif node.type == "call_expression":
         yield node

@@ -21,7 +21,7 @@ from ptrfix.rewrite.layout import delete_statement
 from ptrfix.rewrite.sight import commented_words, is_in_plain_sight, macro_names, macros_in
 
 _COPY = re.compile(rb"=\s*([A-Za-z_]\w*)\s*;")
-_NO_PLAIN_ADDRESS = re.compile(rb"\b(?:const|constexpr|register)\b|[&[]")
+_NO_PLAIN_ADDRESS = re.compile(rb"\b(?:const|constexpr|register|volatile)\b|[&[]")
 _PROSE = re.compile(r"[A-Za-z][a-z]*")
 
 
@@ -174,6 +174,9 @@ def _has_plain_address(view: View, name: Node) -> bool:
     local = scopes.find_local(view, syntax.text(name), name)
     if local is None or local.node is None or scopes.lambdas_between(view, local.node, name):
         return False
+    written = local.type.name if local.type and not local.type.pointers else "auto"
+    if written != "auto" and not written.startswith(view.symbols.library.habits.function_prefixes):
+        return False  # the project's own alias may be const
     declaration = next(e for e in syntax.ancestors(local.node) if "declarator" not in e.type)
     return not _NO_PLAIN_ADDRESS.search(view.code, declaration.start_byte, local.node.start_byte)
 
