@@ -514,3 +514,14 @@ def test_a_load_that_a_version_guard_leaves_open_keeps_its_clue(tree):
 }
 """
     assert applied(tree, "a.cpp", CPP_HEAD + code) == (1, CPP_HEAD + code)
+
+
+def test_a_cast_that_a_guard_object_stores_in_a_member_waits_for_the_open_site(tree):
+    code = """struct Gen { Gen() {} Value *Result = nullptr; };
+Value *get(IRBuilder<> &B, Gen &G) { return B.CreateLoad(G.Result); }
+Value *f(IRBuilder<> &B, Gen &G, Value *R) {
+  SaveAndRestore<Value *> Saved(G.Result, B.CreateBitCast(R, B.getInt8PtrTy()));
+  return get(B, G);
+}
+"""
+    assert applied(tree, "a.cpp", CPP_HEAD + code) == (1, CPP_HEAD + code)

@@ -202,3 +202,18 @@ void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
   SmallVector<Value *, 2> Both = {B.CreateBitCast(R, T->getPointerTo()), B.CreateBitCast(R, U->getPointerTo())};
   B.CreateLoad(Both[1]); // is: U
 }
+
+// case: a-handle-may-follow-its-value-to-another-class
+#include <map>
+struct Gen { std::map<int, WeakTrackingVH> Globals; AssertingVH<Value> Slot; TrackingVH<Constant> Count; };
+void declare(IRBuilder<> &B, Module &M, Gen &G, Type *T) {
+  G.Globals[0] = new GlobalVariable(M, T, false, GlobalValue::ExternalLinkage, nullptr);
+  G.Count = new GlobalVariable(M, B.getInt64Ty(), false, GlobalValue::ExternalLinkage, nullptr);
+  G.Slot = B.CreateAlloca(T);
+}
+void f(IRBuilder<> &B, Gen &G) {
+  Value *Global = G.Globals[0], *Slot = G.Slot, *Count = G.Count;
+  B.CreateLoad(Global); // open: `Gen::Globals`
+  B.CreateLoad(Slot); // open: `Gen::Slot`
+  B.CreateLoad(Count); // is: B.getInt64Ty()
+}

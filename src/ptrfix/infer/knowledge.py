@@ -26,7 +26,7 @@ from ptrfix.infer.guards import is_tested, pointee_by_comparison
 from ptrfix.infer.iterators import advance_of, of_any_in_range
 from ptrfix.infer.list_sources import through_parameter, viewed_by
 from ptrfix.infer.numbers import Numbers
-from ptrfix.infer.origins import origins_of, unconverted, under_cast
+from ptrfix.infer.origins import is_handle, origins_of, unconverted, under_cast
 from ptrfix.infer.retyping import unless_retyped
 from ptrfix.infer.terms import (
     NOTHING,
@@ -291,6 +291,8 @@ class Knowledge:
         if value and is_definition(value) and (later := completion_after(self.project, value)):
             yield _field_given_by(later.end, later.branches[0], term.position)
         for source in [cast] if cast else sources:
+            if isinstance(source, Join) and _is_lost_in(source.end, term.name):
+                continue
             if isinstance(source, Join):
                 branches = (
                     Branch(term._replace(subject=unconverted(source.end, each.term)), each.route)
@@ -375,6 +377,10 @@ class Knowledge:
         tests = tuple((each, operands_of(each, captures)) for each in derivation.conditions)
         is_guarded = tests or derivation.is_last_resort
         return Guarded(result, tests, derivation.is_last_resort) if is_guarded else result
+
+
+def _is_lost_in(holder: Value, asked: str) -> bool:
+    return asked not in holder.body.view.symbols.library.habits.carried and is_handle(holder)
 
 
 def _field_given_by(end: Value, completion: Branch, position: Term | None) -> Join:

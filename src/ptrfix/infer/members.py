@@ -124,7 +124,8 @@ def written_by(write: Write, name: str) -> Term:
     body, target, access, _ = write
     if access.use is not Use.ASSIGN or access.value is None:
         text = f"`{name}` may be changed by `{syntax.brief(access.actor)}`"
-        return unknown(Value(body, access.actor), text, name)
+        actor = Value(body, access.actor)
+        return unknown(actor, text, name)._replace(actor=actor)
     if target is not None:
         return Value(body, target)
     node = access.value

@@ -7,6 +7,7 @@ from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_unseen_constant
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.nullness import is_null
+from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
 from ptrfix.infer import entries, members, summaries, tuples, variables
@@ -99,6 +100,14 @@ def unconverted(target: Value, source: Term) -> Term:
     if isinstance(source, Value) and made and made.name == "void" and _is_own_object(source):
         return unknown(source, f"`{syntax.brief(source.node)}` is no value or type of LLVM's")
     return source
+
+
+def is_handle(target: Value) -> bool:
+    """Or a table of them. What it gives has the type, but not the class, of what it was given."""
+    view, node = target.body.view, target.node
+    table = type_of(view, node.children[0]) if node.type == "subscript_expression" else None
+    names = (path_of(each.name)[-1] for each in (_type_stored_in(target), table) if each)
+    return any(map(view.symbols.library.pattern("value-handle").fullmatch, names))
 
 
 def _is_own_object(pointer: Value) -> bool:

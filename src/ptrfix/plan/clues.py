@@ -38,6 +38,7 @@ from ptrfix.memo import remembered
 _MAX_LOCALS_BACK = 2
 _MAX_FAR_STEPS = 1000  # a recursive emitter leads to the whole project
 _Place = tuple[str, int]
+_CHANGES = ("assignment_expression", "declaration")  # as in `Guard g(member, value);`
 _ENTRY = re.compile(r"(?:\w+->|\(\*\w+\)\.)second")
 
 
@@ -209,7 +210,7 @@ def _questions_of_mode(body: Body) -> list[Value]:
 
 def _calls_past(end: Unknown) -> Iterator[Value]:
     lost = end.actor
-    if lost and (lost.node.type == "assignment_expression" or not lost.node.child_count):
+    if lost and (lost.node.type in _CHANGES or not lost.node.child_count):
         yield from map(lost.at, _calls_feeding(lost.body.view, lost.node, _MAX_LOCALS_BACK))
     if end.body:
         # The trail may end at an alias. That would go with `alias = cast(alias)`, and so the doubt.
