@@ -229,6 +229,18 @@ void f(IRBuilder<> &B, Gen &G, Type *T) {
   B.CreateLoad(G.Slot); // open: a version guard here
 }
 
+// case: a-new-branch-that-declares-the-type-which-it-adds
+void f(IRBuilder<> &B, Value *At, Type *T) {
+  Value *P = B.CreateAlloca(T), *Next;
+#if LLVM_VERSION_MAJOR < 14
+  Next = B.CreateGEP(P, At);
+#else
+  Type *Item = T;
+  Next = B.CreateGEP(Item, P, At);
+#endif
+  B.CreateLoad(Next); // is: Item
+}
+
 // case: a-flag-that-a-version-guard-sets
 #if LLVM_VERSION_MAJOR >= 15
 constexpr bool Opaque = true;

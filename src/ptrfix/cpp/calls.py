@@ -83,6 +83,12 @@ def is_owning_container(view: View, checked: CppType | None) -> bool:
     return is_container_object(view, checked) and not is_view(view, checked)
 
 
+def asks_type(view: View, node: Node) -> bool:
+    """Whether it asks a library's value for its type."""
+    forms = (re.escape(each).replace(r"\{\}", ".+") for each in view.symbols.library.habits.type_of)
+    return re.fullmatch("|".join(forms), syntax.compact(node)) is not None
+
+
 def is_map(view: View, checked: CppType | None) -> bool:
     return bool(checked and is_container(view, checked) and "map" in checked.name.lower())
 

@@ -21,6 +21,7 @@ _CHANGE = re.compile(rb"\s*(?:\[[^;\]]*\]\s*)*(?:=(?!=)|\.\s*\w+\s*\()")
 _OPENING = re.compile(rb"\s*\(")
 _ASSIGNMENT = re.compile(rb"(?<![=!<>])=(?!=)")
 _ASSIGNS_OLD_NAME = re.compile(rb"(?:^|[;{})])\s*\w+\s*=(?!=)")
+_DECLARATION = re.compile(rb"(?:^|(?<=;))\s*(?!else\b|return\b)[\w:]+[\s*]+(\w+)\s*=[^;{}]*;")
 _JUMP = re.compile(rb"\b(?:goto|break|continue)\b")
 _TEST = re.compile(rb"\b(?:if|else)\b|&&|\|\|")
 # The tokens of each argument, with such a list for each `(...)` among them.
@@ -32,7 +33,7 @@ class Guard(NamedTuple):
     branch: Branch  # the old one, which may be an `#else` that is not written
     old: bytes  # each with the bodies of the macros that it uses
     new: bytes
-    only_adds: bool  # the new text is the old one with more arguments
+    only_adds: bool  # the new text is the old one with more arguments and new variables
     may_change_all: bool  # the pointers of its function, and not only those that it names
 
     @property
@@ -99,7 +100,7 @@ def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard:
 
     group = file.branches.groups[branch.group]
     written = [text_of(each) for each in group if each is not branch and unit.builds_of(each)]
-    only_adds = all(_only_adds(_read(text_of(branch)), _read(each)) for each in written)
+    only_adds = all(_only_adds_to(text_of(branch), each) for each in written)
     old, *new = (_with_macro_bodies(unit, each) for each in (text_of(branch), *written))
     cast = re.compile(unit.symbols.library.pattern("retypes-pointer").pattern.encode())
     had, *have = (len(cast.findall(each)) for each in (old, *new))
@@ -128,6 +129,12 @@ def _with_macro_bodies(unit: Unit, code: bytes) -> bytes:
     names = sorted(set(NAME.findall(code)).difference(DEFINED_NAME.findall(code)))
     macros = (each for each in names if includes.macros(each.decode()))
     return b"\n".join([code, *(body for each in macros for body in bodies_behind(includes, each))])
+
+
+def _only_adds_to(old: bytes, new: bytes) -> bool:
+    """Arguments, and declarations of the variables that those may need."""
+    rest = _DECLARATION.sub(lambda each: each[0] * has_word(old, each[1].decode()), new)
+    return _only_adds(_read(old), _read(rest if old.strip() else new))
 
 
 def _read(code: bytes) -> _Arguments:

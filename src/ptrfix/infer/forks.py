@@ -10,7 +10,7 @@ from itertools import islice
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import step_of
 from ptrfix.cpp.graph import ENTRY
@@ -150,7 +150,6 @@ def _is_type_or_value(side: Value) -> bool | None:
     habits = view.symbols.library.habits
     if node.type in ("null", "number_literal"):
         return False
-    asking = "|".join(re.escape(each).replace(r"\{\}", ".+") for each in habits.type_of)
-    if re.fullmatch(asking, syntax.compact(node)):
+    if calls.asks_type(view, node):
         return True
     return view.symbols.is_a(class_of(view, node), habits.types | habits.erasable)

@@ -23,7 +23,7 @@ def doubt_about(project: Index | None, value: Value, *, is_pointer: bool = False
     if (is_type or calls.is_steady(view, held)) and not is_pointer:
         return None
     # Any pointer type will do as a new argument, so it shows no pointee.
-    may_stand_in = is_pointer and is_type is not False
+    may_stand_in = is_pointer and is_type is not False and not calls.asks_type(view, value.node)
     text = value.node.text or b""
     found = next((e for e in guards if not e.only_adds or (may_stand_in and e.is_new(text))), None)
     return found and Unknown(Cause(_TEXT, found.file, found.branch.group), value.body)
