@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ptrfix.cpp.bodies import Body, Unit
 from ptrfix.cpp.branches import Branch
-from ptrfix.cpp.expansion import bodies_behind
+from ptrfix.cpp.expansion import bodies_behind, visible_definitions
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import DEFINED_NAME, NAME, closing_bracket, has_word, word_offsets
 from ptrfix.memo import remembered
@@ -64,9 +64,9 @@ def guards_in(body: Body) -> list[Guard]:
     """With those of the macros that the function uses, if they reach beyond their own use."""
     unit, code = body.unit, body.unit.file.masked[slice(*body.span)]
     found = [each for each in guards_of(unit, unit.file) if body.span.holds(each.branch.group)]
-    for name in NAME.finditer(code) if behind_macros(unit, code) else ():
-        end = closing_bracket(code, name.end()) if _OPENING.match(code, name.end()) else None
-        for guard in (each for each in behind_macros(unit, name[0]) if not each.only_adds):
+    for name in NAME.finditer(code):
+        for guard in (each for each in _behind_name(unit, name[0]) if not each.only_adds):
+            end = closing_bracket(code, name.end()) if _OPENING.match(code, name.end()) else None
             use = _with_macro_bodies(unit, code[name.start() : end or name.end()])
             if _ASSIGNMENT.search(use) or _JUMP.search(use):
                 found.append(guard._replace(may_change_all=True))
@@ -75,23 +75,32 @@ def guards_in(body: Body) -> list[Guard]:
 
 def behind_macros(unit: Unit, code: bytes) -> list[Guard]:
     """The guards that define the macros which the code uses."""
-    if not (macros := _by_macro(unit)):
-        return []
-    names = set(NAME.findall(_with_macro_bodies(unit, code)))
-    return [macros[each] for each in sorted(macros.keys() & names)]
+    names = dict.fromkeys(NAME.findall(code))
+    return [guard for each in names for guard in _behind_name(unit, each)]
 
 
 @remembered
-def _by_macro(unit: Unit) -> dict[bytes, Guard]:
-    found = [each for file in unit.symbols.includes.project for each in guards_of(unit, file)]
-    found.sort(key=lambda each: not each.only_adds)  # the last one counts
-    return {name: each for each in found for name in DEFINED_NAME.findall(each.text)}
+def _behind_name(unit: Unit, name: bytes) -> list[Guard]:
+    known = visible_definitions(unit.symbols.includes)
+    names = dict.fromkeys(NAME.findall(_with_macro_bodies(unit, name))) if name in known else ()
+    definitions = (each for one in names for each in known.get(one, ()))
+    groups = dict.fromkeys(
+        (each.file, outer.group)
+        for each in definitions
+        for outer in each.branch.lineage()
+        if outer.parent and outer is not each.file.include_guard
+    )
+    return [guard for file, group in groups for guard in _of_group(unit, file, group)]
 
 
 @remembered
 def guards_of(unit: Unit, file: SourceFile) -> list[Guard]:
-    branches = (each for group in file.branches.groups.values() for each in group)
-    return [_guard(unit, file, each) for each in branches if unit.is_retired(each)]
+    return [each for group in file.branches.groups for each in _of_group(unit, file, group)]
+
+
+@remembered
+def _of_group(unit: Unit, file: SourceFile, group: int) -> list[Guard]:
+    return [_guard(unit, file, e) for e in file.branches.groups[group] if unit.is_retired(e)]
 
 
 def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard:
@@ -126,8 +135,8 @@ def _redirects(code: bytes) -> bool:
 def _with_macro_bodies(unit: Unit, code: bytes) -> bytes:
     """Of the macros that it uses, but does not define."""
     includes = unit.symbols.includes
-    names = sorted(set(NAME.findall(code)).difference(DEFINED_NAME.findall(code)))
-    macros = (each for each in names if includes.macros(each.decode()))
+    names = set(NAME.findall(code)).difference(DEFINED_NAME.findall(code))
+    macros = sorted(visible_definitions(includes).keys() & names)
     return b"\n".join([code, *(body for each in macros for body in bodies_behind(includes, each))])
 
 
