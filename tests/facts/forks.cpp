@@ -241,6 +241,20 @@ void f(IRBuilder<> &B, Value *At, Type *T) {
   B.CreateLoad(Next); // is: Item
 }
 
+// case: a-new-branch-that-hides-a-pointer
+void f(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(T);
+  {
+#if LLVM_VERSION_MAJOR < 15
+    B.CreateRetVoid();
+#else
+    Value *P = B.CreateAlloca(B.getInt8Ty());
+    B.CreateRetVoid();
+#endif
+    B.CreateLoad(P); // open: a version guard here
+  }
+}
+
 // case: a-flag-that-a-version-guard-sets
 #if LLVM_VERSION_MAJOR >= 15
 constexpr bool Opaque = true;

@@ -109,7 +109,9 @@ def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard:
 
     group = file.branches.groups[branch.group]
     written = [text_of(each) for each in group if each is not branch and unit.builds_of(each)]
-    only_adds = all(_only_adds_to(text_of(branch), each) for each in written)
+    end = max(file.branches.spans.get(each, (0, 0))[1] for each in group)
+    after = file.masked[end : file.outline.declaration_at(end).end]
+    only_adds = all(_only_adds_to(text_of(branch), each, after) for each in written)
     old, *new = (_with_macro_bodies(unit, each) for each in (text_of(branch), *written))
     cast = re.compile(unit.symbols.library.pattern("retypes-pointer").pattern.encode())
     had, *have = (len(cast.findall(each)) for each in (old, *new))
@@ -140,9 +142,9 @@ def _with_macro_bodies(unit: Unit, code: bytes) -> bytes:
     return b"\n".join([code, *(body for each in macros for body in bodies_behind(includes, each))])
 
 
-def _only_adds_to(old: bytes, new: bytes) -> bool:
-    """Arguments, and declarations of the variables that those may need."""
-    rest = _DECLARATION.sub(lambda each: each[0] * has_word(old, each[1].decode()), new)
+def _only_adds_to(old: bytes, new: bytes, after: bytes) -> bool:
+    """Arguments, and variables for those. One that is named `after` the guard may hide another."""
+    rest = _DECLARATION.sub(lambda each: each[0] * has_word(old + after, each[1].decode()), new)
     return _only_adds(_read(old), _read(rest if old.strip() else new))
 
 
