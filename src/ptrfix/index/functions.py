@@ -197,12 +197,11 @@ def functions_declared(mentions: Iterable[tuple[Body, Node]]) -> Iterator[Functi
 
 def is_static(function: Function) -> bool:
     """Whether only the function's own file can name it."""
-    if not SOURCE_FILE.search(function.body.path):
+    if not SOURCE_FILE.search(function.body.path) or signature_of(function).owner is not None:
         return False
     statement = function.node if function.node.type == "function_definition" else None
     statement = statement or syntax.statement_of(function.node)
-    is_marked = b"static" in specifiers(statement) or _has_static_prototype(*function)
-    return is_marked and signature_of(function).owner is None
+    return b"static" in specifiers(statement) or _has_static_prototype(*function)
 
 
 @remembered

@@ -34,7 +34,7 @@ def _bearing_on(value: Value) -> list[Guard]:
     file = body.unit.file
     invocation = body.expansion.invocation_at(node.start_byte) if body.expansion else None
     written = file.masked[slice(*invocation.written)] if invocation else b""
-    found = versioned.behind_macros(body.unit, written) if written else []
+    found = versioned.behind_macros(body.unit, written)
     found += (each for each in versioned.guards_in(body) if _may_change(each, value))
     if not (guards := versioned.guards_of(body.unit, file)):
         return found
