@@ -136,12 +136,13 @@ def _declarator(node: Node, inner: Node, scope: ScopePath, local: bool) -> Itera
         value = function.child_by_field_name("parameters") if function else value
         yield declared(name, Kind.VARIABLE, written, node=inner, value=value)
     else:
-        result = _trailing_type(function) or written
+        result = trailing_type(function) or written
         yield declared(name, Kind.FUNCTION, result, signature=_signature(function), node=inner)
 
 
-def _trailing_type(function: Node) -> CppType | None:
-    for child in function.named_children:
+def trailing_type(declarator: Node | None) -> CppType | None:
+    """A function's result, if it is written after `->`."""
+    for child in declarator.named_children if declarator else ():
         if child.type == "trailing_return_type":
             return _type(child.named_children[0])
     return None

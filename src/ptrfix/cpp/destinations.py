@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.cells import Storage, cell_of
 from ptrfix.cpp.classes import has_constructor, members_in_order
-from ptrfix.cpp.declarations import function_declarator
+from ptrfix.cpp.declarations import function_declarator, trailing_type
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
 from ptrfix.cpp.outline import Block
@@ -118,7 +118,7 @@ def _destination(view: View, node: Node) -> CppType | None:
             return table._replace(pointers=0)
         return agreed(_parameters_for(view, node))
     holder = syntax.function_of(node) if parent.type == "return_statement" else None
-    if holder and (result := _trailing_result(holder)):
+    if holder and (result := trailing_type(function_declarator(holder))):
         return resolve_at(view, result, node) or result
     # As in `T x = a` and `T x(a)`.
     given = parent.parent or parent if parent.type == "argument_list" else parent
@@ -131,12 +131,6 @@ def _destination(view: View, node: Node) -> CppType | None:
     if spelled is None or spelled.name == "auto":
         return None
     return resolve_at(view, spelled, node) or spelled
-
-
-def _trailing_result(function: Node) -> CppType | None:
-    parts = declarator.children if (declarator := function_declarator(function)) else ()
-    written = next((each for each in parts if each.type == "trailing_return_type"), None)
-    return parse_type(syntax.text(written.children[-1])) if written else None
 
 
 def _parameters_for(view: View, argument: Node) -> list[CppType | None]:

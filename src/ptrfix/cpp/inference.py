@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from ptrfix.cpp import search, syntax
-from ptrfix.cpp.declarations import Declaration, Kind
+from ptrfix.cpp.declarations import Declaration, Kind, function_declarator, trailing_type
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.overloads import Passed, best_overloads
 from ptrfix.cpp.scopes import find_local, find_local_type
@@ -300,10 +300,10 @@ def _local_call_result(view: View, local: Declaration, call: Node) -> CppType | 
     function = local.value
     if function is None or function.type != "lambda_expression":
         return None
+    if written := trailing_type(function_declarator(function)):
+        return resolve_at(view, written, function.children[-1])
     returned = []
     for node in syntax.descendants(function):
-        if node.type == "trailing_return_type" and syntax.function_of(node) == function:
-            return resolve_at(view, parse_type(syntax.text(node.named_children[0])), node)
         if node.type == "return_statement" and syntax.function_of(node) == function:
             returned += node.named_children
     return agreed(type_of(view, each) for each in returned)

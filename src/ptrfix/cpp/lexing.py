@@ -11,6 +11,7 @@ from ptrfix.scanning import contains, find_first_of, offsets
 
 NAME = re.compile(rb"[A-Za-z_]\w*")
 MACRO_NAME = rb"(?:[A-Z][A-Z\d_]{2,}+|[A-Z][a-z]++_[A-Z\d_]{3,}+)\b"
+JUMP = re.compile(rb"\b(?:goto|break|continue)\b")
 DEFINED_NAME = re.compile(rb"#\s*define\s+(\w+)")
 _BOM = b"\xef\xbb\xbf"
 _SLASH, _APOSTROPHE = b"/'"

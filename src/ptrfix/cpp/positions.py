@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp.declarations import function_declarator, trailing_type
 from ptrfix.cpp.destinations import chooses_by_pointer
 from ptrfix.cpp.inference import callee, type_of
 from ptrfix.cpp.repair import follows_macro
@@ -61,10 +62,9 @@ def _has_written_type(declarator: Node) -> bool:
 def _has_written_result(function: Node | None) -> bool:
     if function is None:
         return False
+    if trailing := trailing_type(function_declarator(function)):
+        return trailing.name != "auto"
     written = function.child_by_field_name("type")
-    declarator = function.child_by_field_name("declarator")
-    if declarator and any(each.type == "trailing_return_type" for each in declarator.children):
-        return True
     return written is not None and "auto" not in syntax.text(written)
 
 

@@ -12,7 +12,7 @@ from ptrfix.cpp.bodies import Body, Unit
 from ptrfix.cpp.branches import Branch
 from ptrfix.cpp.expansion import bodies_behind, visible_definitions
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import DEFINED_NAME, NAME, closing_bracket, has_word, word_offsets
+from ptrfix.cpp.lexing import DEFINED_NAME, JUMP, NAME, closing_bracket, has_word, word_offsets
 from ptrfix.memo import remembered
 
 _TOKEN = re.compile(rb"\w+|[^\s\\]")
@@ -22,7 +22,6 @@ _OPENING = re.compile(rb"\s*\(")
 _ASSIGNMENT = re.compile(rb"(?<![=!<>])=(?!=)")
 _ASSIGNS_OLD_NAME = re.compile(rb"(?:^|[;{})])\s*\w+\s*=(?!=)")
 _DECLARATION = re.compile(rb"(?:^|(?<=;))\s*(?!else\b|return\b)[\w:]+[\s*]+(\w+)\s*=[^;{}]*;")
-_JUMP = re.compile(rb"\b(?:goto|break|continue)\b")
 _TEST = re.compile(rb"\b(?:if|else)\b|&&|\|\|")
 # The tokens of each argument, with such a list for each `(...)` among them.
 _Arguments: TypeAlias = "list[list[bytes | _Arguments]]"
@@ -68,7 +67,7 @@ def guards_in(body: Body) -> list[Guard]:
         for guard in (each for each in _behind_name(unit, name[0]) if not each.only_adds):
             end = closing_bracket(code, name.end()) if _OPENING.match(code, name.end()) else None
             use = _with_macro_bodies(unit, code[name.start() : end or name.end()])
-            if _ASSIGNMENT.search(use) or _JUMP.search(use):
+            if _ASSIGNMENT.search(use) or JUMP.search(use):
                 found.append(guard._replace(may_change_all=True))
     return list(dict.fromkeys(found))
 
@@ -131,7 +130,7 @@ def _redirects(code: bytes) -> bool:
     """Whether it has a say in which of the code around it runs."""
     is_whole = code.rstrip().endswith((b";", b"}")) and code.count(b"{") == code.count(b"}")
     is_own_case = has_word(code, "case") and not has_word(code, "goto")
-    return bool((_JUMP.search(code) and not is_own_case) or (_TEST.search(code) and not is_whole))
+    return bool((JUMP.search(code) and not is_own_case) or (_TEST.search(code) and not is_whole))
 
 
 def _with_macro_bodies(unit: Unit, code: bytes) -> bytes:

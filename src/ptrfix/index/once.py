@@ -19,12 +19,12 @@ from ptrfix.cpp.views import View
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function
 from ptrfix.index.project import Index, Mention
-from ptrfix.index.reaching import may_name
+from ptrfix.index.reaching import OWN_OBJECT, may_name
 from ptrfix.index.writers import Write, writers_of
 from ptrfix.memo import remembered
 
 _MAX_CALLS_UP = 3
-_OWN_OBJECT = re.compile(rb"\*\s*this\b(\s*=(?!=))?")
+_ASSIGNMENT = re.compile(rb"\s*=(?!=)")
 _BLANKS = ("nullptr", "NULL", "0", "")
 
 
@@ -83,9 +83,9 @@ def _may_repeat(act: Mention, acts: Sequence[Mention]) -> bool:
 
 
 def _replaces_own_object(view: View) -> bool:
-    for use in _OWN_OBJECT.finditer(view.code):
+    for use in OWN_OBJECT.finditer(view.code):
         call = syntax.call_taking(view.node_at(*use.span()))
-        if use[1] or (call and objects_overwritten(view, call)):
+        if _ASSIGNMENT.match(view.code, use.end()) or (call and objects_overwritten(view, call)):
             return True
     return False
 

@@ -35,7 +35,7 @@ from ptrfix.memo import lasting
 _MAX_REACHING_NAMES = 400
 _MAX_FUNCTIONS_READ = 6
 _MAX_NAMING = 30
-_OWN_OBJECT = re.compile(rb"\*\s*this\b(?!\s*->)")
+OWN_OBJECT = re.compile(rb"\*\s*this\b(?!\s*->)")
 _VIRTUAL_DESTRUCTOR = re.compile(rb"\bvirtual\s*~")
 _CODE = re.compile(rb"\{|=[^;]*\(")
 _CALLED = re.compile(rb"\s*(?:<[^;{}]*?>\s*)?\(")
@@ -72,7 +72,7 @@ def may_name(project: Index, body: Body, node: Node, word: str) -> bool:
     functions: list[Function] = []
     pending = [(body, node)]
     for inner, act in pending:
-        if _OWN_OBJECT.search(act.text or b"") or may_throw(inner.view, act):
+        if OWN_OBJECT.search(act.text or b"") or may_throw(inner.view, act):
             return True
         if not runs_project_code(inner, act):
             continue

@@ -219,12 +219,8 @@ def _is_no_object(view: View, name: Node) -> bool:
 
 def _is_trait(name: Node) -> bool:
     """As in `is_pointer<T>::value`, where a constant is due. A member would need an `&`."""
-    scope = name.child_by_field_name("scope") if name.type == "qualified_identifier" else None
-    if (
-        scope is None
-        or b"<" not in (name.text or b"")
-        or syntax.operator(name.parent or name) == "&"
-    ):
+    is_in_template = name.type == "qualified_identifier" and b"<" in (name.text or b"")
+    if not is_in_template or syntax.operator(name.parent or name) == "&":
         return False
     return any(each.type in _CONSTANT_PLACES for each in syntax.ancestors(name))
 

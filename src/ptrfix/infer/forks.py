@@ -4,7 +4,6 @@ Types and values that differed only in a pointee are then equal, and a cast is i
 `if (P->getType() != Want) P = cast(P, Want)`, the path no longer tells what `P` points at.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -15,12 +14,12 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import step_of
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.inference import class_of, type_of
+from ptrfix.cpp.lexing import JUMP
 from ptrfix.infer import retired
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import Applied, Flow, Join, Return, Term, Unknown, Value, outline_of
 from ptrfix.memo import remembered
 
-_JUMP = re.compile(rb"\b(?:goto|break|continue)\b")
 _LOGIC = frozenset(
     {"binary_expression", "unary_expression", "conditional_expression", "parenthesized_expression"}
     | {"condition_clause", "declaration", "assignment_expression"}
@@ -57,7 +56,7 @@ def _conditions(body: Body) -> dict[Node, dict[Node, list[int]]]:
 @remembered
 def _jumping(body: Body) -> set[Node]:
     """The statements whose conditions have a say beyond their own end."""
-    return {each for each in _conditions(body) if _JUMP.search(each.text or b"")}
+    return {each for each in _conditions(body) if JUMP.search(each.text or b"")}
 
 
 @remembered
