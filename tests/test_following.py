@@ -382,7 +382,7 @@ def test_all_calls_of_a_function_without_a_body_have_one_cause(tree):
     ("code", "status", "said"),
     [
         ("{self}.Word", 1, b"writes: B.CreateLoad(G.Word, G.make())"),
-        ("Word", 1, b"the fact that is stated for `G.make()` names something that is out of reach"),
+        ("Word", 1, b"the fact that is stated for `G.make()` names `Word`, which is out of reach"),
         ("{1}", 1, b"and the stated fact does not fit here"),
         ("{self}.word(", 2, b"'Gen::make()' needs an expression"),
         ("{self}.Word;", 2, b"'Gen::make()' needs an expression"),

@@ -25,10 +25,10 @@ class Selection(NamedTuple):
 
 
 def selection_of(view: View, node: Node) -> Selection | None:
-    return _selection(view, _member_named(view, node))
+    return selected(view, _member_named(view, node))
 
 
-def _selection(view: View, member: Member) -> Selection | None:
+def selected(view: View, member: Member) -> Selection | None:
     owner, declarations = member
     defined = owner and not calls.is_described(view, owner) and view.symbols.definition(owner.name)
     if not (owner and defined and declarations):
@@ -66,7 +66,7 @@ def is_accessible(view: View, qualified: str, at: Node) -> bool:
     if parts[0] in _shut_bases(view.symbols, scope.path):
         return False
     for end in range(2, len(parts) + 1):
-        chosen = _selection(view, view.symbols.lookup("::".join(parts[:end]), scope))
+        chosen = selected(view, view.symbols.lookup("::".join(parts[:end]), scope))
         if chosen and not chosen.is_public and chosen.owner != "::".join(scope.path):
             return False
     return True

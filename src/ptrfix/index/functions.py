@@ -53,6 +53,12 @@ class Function(NamedTuple):
         listed = self.declarator.child_by_field_name("parameters") if self.declarator else None
         return [each for each in (listed.named_children if listed else []) if each.text != b"void"]
 
+    @property
+    def parameter_names(self) -> list[Node]:
+        """One that has no name is stood for by a node of its type."""
+        declarators = (each.child_by_field_name("declarator") or each for each in self.parameters)
+        return [syntax.declared_name(each) for each in declarators]
+
     def local_at(self, index: int) -> Declaration | None:
         """The parameter as a variable, if there is one and it has a name."""
         taking = self.parameters[index : index + 1]
@@ -251,6 +257,13 @@ def qualified_name(function: Function) -> str:
     return (
         f"{owner.rpartition('::')[2]}::{function.name}" if owner else function_name(function.node)
     )
+
+
+def parameter_key(function: Function, parameter: str) -> str:
+    """For a stated fact. That of an override has its own class, and so speaks of no other."""
+    if function.is_lambda or signature_of(function).owner is None:
+        return f"{qualified_name(function)}({parameter})"
+    return f"{class_of_method(function).name.rpartition('::')[2]}::{function.name}({parameter})"
 
 
 def is_constructor(function: Function) -> bool:

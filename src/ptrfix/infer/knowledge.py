@@ -268,7 +268,7 @@ class Knowledge:
 
     def _settled(self, term: Applied, subject: Value) -> Term | None:
         """What the user states, or why nothing that the code shows can be trusted."""
-        told = stated.fact_about(self.facts, term, subject)
+        told = stated.fact_about(self.facts, self.project, term, subject)
         if told is not None or not self.follows:
             return told
         is_pointer = term.name in POINTEE_PROPERTIES

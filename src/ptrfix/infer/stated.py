@@ -1,27 +1,46 @@
 """The pointees that a user states in `ptrfix.toml`."""
 
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import scopes, search, syntax
 from ptrfix.cpp.cells import Storage, cell_of
+from ptrfix.cpp.homes import home_of
 from ptrfix.cpp.inference import callee
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import Member
-from ptrfix.index.functions import qualified_name, signature_of
+from ptrfix.cpp.symbols import Member, Scope, path_of
+from ptrfix.index.callers import callers_of
+from ptrfix.index.functions import Function, class_of_method, parameter_key, signature_of
+from ptrfix.index.project import Index
 from ptrfix.infer import entries, summaries
+from ptrfix.infer.causes import unknown
 from ptrfix.infer.members import member_name
 from ptrfix.infer.terms import Across, Applied, Branch, Built, Join, Receiver, Role, Term, Value
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
-from ptrfix.rules.templates import Hole
+from ptrfix.rules.templates import Hole, Template
+
+# A string is matched only to pass over it. A name that follows `.` or `->` is a member's.
+STATED_NAME = re.compile(r'"[^"]*"|(?<![\w.:])(?<!->)((?:::)?[A-Za-z_]\w*(?:::\w+)*)')
 
 
-def fact_about(facts: Facts, term: Applied, value: Value) -> Term | None:
+class _Subject(NamedTuple):
+    keys: Sequence[str] = ()  # that may name it, the most exact first
+    holes: Mapping[str, Term] = {}
+    home: str = ""  # the class or namespace that declares it
+
+
+def fact_about(facts: Facts, project: Index | None, term: Applied, value: Value) -> Term | None:
     if not facts.stated or term.name not in POINTEE_PROPERTIES:
         return None
-    keys, holes = _subject(value)
+    keys, holes, home = _subject(facts, project, value)
     template = next((facts.stated[key] for key in keys if key in facts.stated), None)
     if template is None:
         return None
+    if lost := next((e for e in _names(template) if _is_misread(project, e, home, value)), None):
+        fact = f"the fact that is stated for `{syntax.brief(value.node)}`"
+        return unknown(value, f"{fact} names `{lost}`, which is out of reach or hidden there")
     names = [each.term.name for each in template if isinstance(each, Hole)]
     if any(name not in holes and (name.isdigit() or name == "self") for name in names):
         return None
@@ -30,41 +49,72 @@ def fact_about(facts: Facts, term: Applied, value: Value) -> Term | None:
     return entries.from_entry(value, told) if entries.table_read(value) else told
 
 
-def _subject(value: Value) -> tuple[list[str], dict[str, Term]]:
-    """The keys that may name the value, and what fills the holes of a fact about it."""
+def _names(template: Template) -> Iterator[str]:
+    text = "".join(each if isinstance(each, str) else "0" for each in template)
+    return filter(None, STATED_NAME.findall(text))
+
+
+def _is_misread(project: Index | None, name: str, home: str, at: Value) -> bool:
+    """Whether a name of a fact is out of sight at the value, or means something else there."""
+    view = at.body.view
+    here = view.symbols.lookup(name, method_at(view, at.node).scope)
+    meant = view.symbols.lookup(name, Scope(path_of(home)))
+    if meant.declarations:
+        return meant.declarations != here.declarations
+    if here.declarations or home_of(view, name, at.node) or view.symbols.library.owns(name):
+        return False
+    word = name.rpartition("::")[2]
+    return project is None or any(search.declarations(e, word) for e in project.mentioning(word))
+
+
+def _subject(facts: Facts, project: Index | None, value: Value) -> _Subject:
     view, node = value.body.view, value.node
     if table := entries.table_read(value):
-        keys, holes = _subject(table)
-        return [f"{key}[]" for key in keys], holes
+        whole = _subject(facts, project, table)
+        return whole._replace(keys=[f"{key}[]" for key in whole.keys])
     if node.type == "call_expression":
-        name, found = syntax.callee_name(node), callee(view, node)
-        counted = takewhile(lambda each: "pack" not in each.type, syntax.arguments(node))
-        passed = (Join(value, (Branch(value.at(each), Across()),)) for each in counted)
-        holes = {str(n): each for n, each in enumerate(passed, 1)}
-        keys = _qualified(_home(found), f"{name}()")
-        return [*keys, f"{name}()"], {**holes, "self": Receiver(value)}
+        return _result(value)
     local = scopes.local_named(view, node) if node.child_count == 0 else None
     if local and scopes.is_parameter(local) and (position := summaries.parameter_position(value)):
-        function = position[0]
-        declarators = (
-            each.child_by_field_name("declarator") or each for each in function.parameters
-        )
-        holes = {
-            str(n): value.at(syntax.declared_name(each)) for n, each in enumerate(declarators, 1)
-        }
-        owner, scope, _ = signature_of(function)
-        keys = _qualified(owner or scope, f"{function.name}({local.name})")
-        return [*keys, f"{qualified_name(function)}({local.name})"], {
-            **holes,
-            "self": Receiver(value),
-        }
+        is_stated = any(_function_in(key) == position[0].name for key in facts.stated)
+        return _parameter(project, value, *position) if is_stated else _Subject()
     cell = cell_of(view, node)
     if cell is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
-        return [], {}
+        return _Subject()
     home = cell.owner or _home(
         view.symbols.lookup(syntax.compact(node), method_at(view, node).scope)
     )
-    return [*_qualified(home, cell.name), member_name(cell)], {"self": Receiver(value)}
+    keys = [*_qualified(home, cell.name), member_name(cell)]
+    return _Subject(keys, {"self": Receiver(value)}, home)
+
+
+def _result(call: Value) -> _Subject:
+    name, home = syntax.callee_name(call.node), _home(callee(call.body.view, call.node))
+    counted = takewhile(lambda each: "pack" not in each.type, syntax.arguments(call.node))
+    passed = (Join(call, (Branch(call.at(each), Across()),)) for each in counted)
+    holes = {str(n): each for n, each in enumerate(passed, 1)}
+    keys = [*_qualified(home, f"{name}()"), f"{name}()"]
+    return _Subject(keys, {**holes, "self": Receiver(call)}, home)
+
+
+def _parameter(project: Index | None, name: Value, function: Function, index: int) -> _Subject:
+    """An override has the facts of its bases by position, since it may name its own otherwise."""
+    holes = {str(n): name.at(each) for n, each in enumerate(function.parameter_names, 1)}
+    owner, scope, _ = signature_of(function)
+    own = class_of_method(function)
+    home, spelled = own.name if owner else scope, syntax.text(name.node)
+    keys = [*_qualified(home, f"{function.name}({spelled})"), parameter_key(function, spelled)]
+    if project and owner and owner != home:
+        declared = callers_of(project, function).declarations
+        for base in name.body.view.symbols.lineage(own)[1:]:
+            for each in (e for e in declared if class_of_method(e).name == base.name):
+                inherited = syntax.text(each.parameter_names[index])
+                keys += _qualified(base.name, f"{function.name}({inherited})")
+    return _Subject(keys, {**holes, "self": Receiver(name)}, home)
+
+
+def _function_in(key: str) -> str | None:
+    return key.partition("(")[0].rpartition("::")[2] if "(" in key else None
 
 
 def _home(found: Member) -> str:
@@ -85,6 +135,6 @@ def counts_parameter(facts: Facts, name: Value) -> bool:
     return position is not None and any(
         isinstance(each, Hole) and each.term.name.isdigit() and int(each.term.name) > position[1]
         for key, template in facts.stated.items()
-        if "(" in key and key.partition("(")[0].rpartition("::")[2] == position[0].name
+        if _function_in(key) == position[0].name
         for each in template
     )

@@ -13,7 +13,7 @@ from ptrfix.index.accessors import gives_reference
 from ptrfix.index.callees import functions_called
 from ptrfix.index.callers import callers_of
 from ptrfix.index.constructions import passed_to
-from ptrfix.index.functions import Function, is_constructor, qualified_name
+from ptrfix.index.functions import Function, is_constructor, parameter_key, qualified_name
 from ptrfix.index.project import Index
 from ptrfix.infer.cases import is_reached
 from ptrfix.infer.causes import unknown
@@ -118,7 +118,7 @@ def given_to(project: Index | None, name: Value) -> Term:
         passed = _passed(name.frame.call, index, name)
         return Join(name, (Branch(passed, Argument(name.frame)),))
     spelled, called = syntax.text(name.node), qualified_name(function)
-    fact = f"{called}({spelled})"
+    fact = parameter_key(function, spelled)
     if project is None or name.body.view.in_macro:
         return unknown(name, f"`{spelled}` is a parameter of `{called}`", fact)
     if is_constructor(function):

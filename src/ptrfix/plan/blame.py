@@ -7,7 +7,7 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import type_of
-from ptrfix.index.functions import qualified_name
+from ptrfix.index.functions import parameter_key, qualified_name
 from ptrfix.infer.causes import cause_at
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.forks import fork_before, may_flip
@@ -179,7 +179,7 @@ def _of_join(facts: Facts, join: Join) -> Cause:
     if isinstance(route, Lasting) and (position := parameter_position(end)):
         called, name = qualified_name(position[0]), syntax.text(end.node)
         text = f"`{called}` is given types for `{name}` that differ, or that have no name in it"
-        return cause_at(end, text, f"{called}({name})")
+        return cause_at(end, text, parameter_key(position[0], name))
     if isinstance(route, Lasting):
         return cause_at(end, f"`{syntax.text(end.node)}` may outlast a call, and its type varies")
     if isinstance(route, Return):
@@ -198,7 +198,7 @@ def _of_join(facts: Facts, join: Join) -> Cause:
             why = "a stated fact counts its parameters"
         lack = f"`{called}` needs a type parameter beside `{name}` for its callers ({where})"
         text = f"{lack}, but {why}"
-        return cause_at(end, text, f"{called}({name})")
+        return cause_at(end, text, parameter_key(position[0], name))
     name = syntax.brief(join.variable or end.node)
     return cause_at(
         end.at(join.variable or end.node),

@@ -43,7 +43,7 @@ class Named(NamedTuple):
 
 
 class Stated(NamedTuple):
-    """A variable or type that a user's fact names. It is looked up where the fact applies."""
+    """A name in a user's fact. It is looked up where the fact applies."""
 
     body: Body
     node: Node

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ptrfix.cpp import lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.completeness import is_defined
-from ptrfix.cpp.declared import is_member_declared
+from ptrfix.cpp.declared import is_member_declared, is_name_declared
 from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.homes import home_of
@@ -18,7 +18,7 @@ from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.inheritance import hides_library_member, open_lineage
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import Selection, has_rival
+from ptrfix.cpp.selection import Selection, has_rival, is_accessible
 from ptrfix.cpp.types import CppType
 from ptrfix.llvm.reach import Reached as InReach
 from ptrfix.memo import remembered
@@ -150,7 +150,11 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
     if isinstance(leaf, Stated):
         meant = home_of(leaf.body.view, leaf.name, leaf.node)
         is_local = scopes.find_local(view, leaf.name, node) is not None
-        return not is_local and meant == home_of(view, leaf.name, node)
+        if is_local or meant != home_of(view, leaf.name, node):
+            return False
+        return not meant or (
+            is_name_declared(body, node, leaf.name) and is_accessible(view, leaf.name, node)
+        )
     if not isinstance(leaf, Local | Added):
         return True
     if leaf.body is not body or (isinstance(leaf, Local) and leaf.frame is not None):

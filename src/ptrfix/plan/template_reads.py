@@ -8,27 +8,30 @@ from itertools import pairwise
 from ptrfix.cpp import calls
 from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.homes import home_of
 from ptrfix.cpp.inference import behind_arrow
+from ptrfix.cpp.inheritance import hides_library_member
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.selection import selected
+from ptrfix.cpp.symbols import NOT_FOUND
 from ptrfix.cpp.views import View
+from ptrfix.infer.stated import STATED_NAME
 from ptrfix.infer.terms import Value
 from ptrfix.plan.code import Code, Dot, Part, Stated
 
-_MEMBER = re.compile(r"(\w+)(\s*\()?(?:\.|->)?")
-# Strings are passed over, and so is a name that is called or that follows `.` or `->`.
-_VARIABLE = re.compile(r'"[^"]*"|(?<![\w.:])(?<!->)([A-Za-z_]\w*(?:::\w+)*)(?![\w:]|\s*[(<])')
+_MEMBER = re.compile(r"(\w+)(?:(\s*\()|(\.|->))?")
 
 
 def with_members_read(code: Code, view: View) -> Code:
-    cells = (
-        cell
-        for dot, text in pairwise(code.parts)
-        if isinstance(dot, Dot) and isinstance(text, str)
-        for cell in _members(view, dot.base.held, text)
-    )
-    return replace(code, own_cells=code.own_cells.union(cells))
+    """Each member of a project's class gets a code of its own, as it has in a copied expression."""
+    parts: list[Part] = []
+    for part in code.parts:
+        if isinstance(part, str) and parts and isinstance(dot := parts[-1], Dot):
+            parts[-1:] = _selected(view, dot, part)
+        else:
+            parts.append(part)
+    return replace(code, parts=tuple(parts))
 
 
 def with_variables_read(code: Code, at: Value) -> Code:
@@ -46,26 +49,31 @@ def names_local(code: Code) -> bool:
     return any(find_local(each.body.view, each.name, each.node) for each in stated)
 
 
-def _members(view: View, held: CppType | None, text: str) -> Iterator[Cell]:
-    """Those of the project's classes, along the chain that the text starts with."""
-    position = 0
-    while named := _MEMBER.match(text, position):
-        holder = behind_arrow(view, held) or held
-        found = view.symbols.member(holder, named[1]) if holder else None
-        if found is None or not calls.is_project_class(view, found.owner):
-            return
-        if named[2]:
-            yield Cell(Storage.MEMORY)  # a method may read anything
-            return
-        held = view.symbols.type_of(found.declarations[0], found.owner)
-        yield Cell(Storage.MEMBER, named[1], None, found.owner and found.owner.name, held)
-        position = named.end()
+def _selected(view: View, dot: Dot, text: str) -> list[Part]:
+    """Along the chain of members that the text starts with."""
+    named, holder = _MEMBER.match(text), behind_arrow(view, dot.base.held) or dot.base.held
+    found = view.symbols.member(holder, named[1]) if named and holder else NOT_FOUND
+    if not (named and holder) or not calls.is_project_class(view, found.owner):
+        return [dot, text]
+    name, is_called, operator = named.groups()
+    if hides_library_member(view.symbols, holder, name, None):
+        return [dot, text]  # the library's is meant, and the project's only hides it
+    held = None if is_called else view.symbols.type_of(found.declarations[0], found.owner)
+    cell = Cell(Storage.MEMBER, name, None, found.owner and found.owner.name, held)
+    read = Cell(Storage.MEMORY) if is_called else cell  # a method may read anything
+    member = Code((dot, name), held, own_cells=frozenset([read]), selection=selected(view, found))
+    if operator:
+        return _selected(view, Dot(member, operator), text[named.end() :])
+    return list(filter(None, [member, text[len(name) :]]))
 
 
 def _split(text: str, at: Value, is_member: bool) -> Iterator[Part]:
     position = 0
-    for match in _VARIABLE.finditer(text):
-        if match[1] and not (is_member and match.start() == 0):
+    for match in STATED_NAME.finditer(text):
+        if not match[1] or (is_member and match.start() == 0):
+            continue
+        is_called = text[match.end() :].lstrip().startswith(("(", "<"))
+        if not is_called or home_of(at.body.view, match[1], at.node):
             yield from filter(None, [text[position : match.start()]])
             yield Stated(at.body, at.node, match[1])
             position = match.end()

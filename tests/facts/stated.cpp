@@ -1,0 +1,85 @@
+// case: an-override-has-the-fact-of-its-base-by-position
+struct Node { virtual Value *go(IRBuilder<> &B, Value *P, Type *T, Value *Q) = 0; };
+struct Swapped : Node {
+  Value *go(IRBuilder<> &B, Value *Dst, Type *Ty, Value *P) override {
+    B.CreateLoad(Dst); // is: Ty
+    return B.CreateLoad(P); // open: no callers
+  }
+};
+// file: ptrfix.toml
+[pointees]
+'Node::go(P)' = '{3}'
+
+// case: a-fact-about-an-override-speaks-of-no-other
+struct Node { virtual Value *go(IRBuilder<> &B, Value *P, Type *T) { return B.CreateLoad(P); } }; // open: no callers
+struct Left : Node { Value *go(IRBuilder<> &B, Value *P, Type *T) override { return B.CreateLoad(P); } }; // is: T
+struct Right : Node { Value *go(IRBuilder<> &B, Value *P, Type *T) override { return B.CreateLoad(P); } }; // open: no callers
+// file: ptrfix.toml
+[pointees]
+'Left::go(P)' = '{3}'
+
+// case: a-private-member
+struct Info { Type *Open; private: Type *Shut; };
+class Frame {
+  Type *Kind;
+  Type *kind();
+public:
+  Info *About;
+  Value *get(), *ask(), *open(), *shut();
+  void own(IRBuilder<> &B) { B.CreateLoad(get()); } // is: Kind
+};
+void f(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.get()); } // open:
+void g(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.ask()); } // open:
+void h(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.open()); } // is: F.About->Open
+void i(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.shut()); } // open:
+// file: ptrfix.toml
+[pointees]
+'Frame::get()' = '{self}.Kind'
+'Frame::ask()' = '{self}.kind()'
+'Frame::open()' = '{self}.About->Open'
+'Frame::shut()' = '{self}.About->Shut'
+
+// case: a-name-means-what-it-does-beside-the-subject
+namespace cg {
+extern Value *Top, *Next;
+extern Type *WordTy;
+Type *linkTy();
+void inside(IRBuilder<> &B) { B.CreateLoad(Top); } // is: WordTy
+void called(IRBuilder<> &B) { B.CreateLoad(Next); } // is: linkTy()
+Value *next() { return Next; }
+}
+struct Other {
+  Type *WordTy, *linkTy();
+  void hidden(IRBuilder<> &B) { B.CreateLoad(cg::Top); } // open: names `WordTy`
+  void moved(IRBuilder<> &B) { B.CreateLoad(cg::next()); } // open:
+};
+void outside(IRBuilder<> &B) { B.CreateLoad(cg::Top); } // open: names `WordTy`
+// file: ptrfix.toml
+[pointees]
+'cg::Top' = 'WordTy'
+'cg::Next' = 'linkTy()'
+
+// case: a-name-that-is-not-declared-at-the-site
+extern Value *Top;
+void early(IRBuilder<> &B) { B.CreateLoad(Top); } // open:
+extern Type *SlotTy;
+void late(IRBuilder<> &B) { B.CreateLoad(Top); } // is: SlotTy
+// file: other.cpp
+extern Value *Top;
+void far(IRBuilder<> &B) { B.CreateLoad(Top); } // open: names `SlotTy`
+// file: ptrfix.toml
+[pointees]
+'Top' = 'SlotTy'
+
+// case: a-global-with-its-qualifier-may-change
+extern Type *Current;
+Value *slot();
+void kept(IRBuilder<> &B) { B.CreateLoad(slot()); } // is: ::Current
+void changed(IRBuilder<> &B) {
+  Value *P = slot();
+  Current = B.getInt8Ty();
+  B.CreateLoad(P); // travels: local
+}
+// file: ptrfix.toml
+[pointees]
+'slot()' = '::Current'
