@@ -525,3 +525,19 @@ Value *f(IRBuilder<> &B, Gen &G, Value *R) {
 }
 """
     assert applied(tree, "a.cpp", CPP_HEAD + code) == (1, CPP_HEAD + code)
+
+
+def test_a_pointer_that_is_saved_to_be_called_is_named_so(tree):
+    source = """static LLVMValueRef helper(LLVMModuleRef m, const char *name) {
+  return LLVMGetNamedFunction(m, name);
+}
+LLVMValueRef find(LLVMModuleRef m, const char *name) {
+  LLVMAddGlobal(m, LLVMInt8Type(), name);
+  return helper(m, name);
+}
+void f(LLVMBuilderRef b, LLVMModuleRef m) {
+  LLVMBuildCall(b, find(m, "trap"), 0, 0, "");
+}
+"""
+    _, text = applied(tree, "a.c", C_HEAD + source)
+    assert 'LLVMValueRef callee = find(m, "trap");' in text

@@ -642,3 +642,12 @@ void f(IRBuilder<> &B, Value *R, Type *T) {
   Value *Byte = B.CreateBitCast(R, B.getInt8PtrTy()), *Word = B.CreateBitCast(R, T->getPointerTo());
   get(B, Byte), get(B, Word);
 }
+
+// case: a-field-is-not-taken-out-of-a-struct-that-is-built-for-it
+static Value *second(IRBuilder<> &B, Value *R, Type *First, Type *Second) {
+  StructType *Pair = StructType::get(First, Second);
+  return B.CreateStructGEP(Pair, B.CreateBitCast(R, Pair->getPointerTo()), 1);
+}
+void f(IRBuilder<> &B, Value *R, Type *Tag, Type *Item) {
+  B.CreateLoad(second(B, R, Tag, Item)); // is: Item
+}

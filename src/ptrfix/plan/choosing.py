@@ -126,6 +126,16 @@ def _takes_any_integer(value: Value, held: CppType, digits: str) -> bool:
     return len({each.signature.parameters for each in own}) < 2 and not any(e.generics for e in own)
 
 
+def without_detours(codes: Sequence[Code]) -> list[Code]:
+    """A detour builds a type from the answer only to take that out again."""
+    answers = {each.key for each in codes if not (each.is_once or each.may_lack_part)}
+
+    def holds_answer(code: Code) -> bool:
+        return any(each.key in answers or holds_answer(each) for each in code.children)
+
+    return [each for each in codes if not (each.selects_part and holds_answer(each))]
+
+
 def best_of(codes: Iterable[Code]) -> list[Code]:
     """The first few, the plainest of the rest, and those that travel furthest."""
     distinct: dict[tuple[str, bool], Code] = {}

@@ -46,6 +46,7 @@ from ptrfix.plan.choosing import (
     may_replace,
     points_at_const,
     repeats_work,
+    without_detours,
 )
 from ptrfix.plan.code import Code, Dot, Part, Reached, prefixed
 from ptrfix.plan.companions import companion
@@ -135,6 +136,8 @@ class Speller:
             is_unreached |= codes is None
             found += self._asking(term, form, _selecting(term, form, codes or ()))
         found = [each for each in found if not points_at_const(each)]
+        if term.position is not None:
+            found = without_detours(found)
         if term.name in self.knowledge.facts.type_properties:
             found = [each for each in found if not is_no_type(each)]
         if classes := self.knowledge.facts.classes_given.get(term.name):
