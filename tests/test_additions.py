@@ -489,3 +489,70 @@ void f(IRBuilder<> &B, Value *R, Type *T) {{
 """,
     )
     assert text.index("PTy = T") < text.index("return;")
+
+
+def test_a_loop_does_not_read_a_moved_local_above_its_declaration(tree):
+    source = """Type *lower(int);
+void f(IRBuilder<> &B, Value *R, int Count) {
+  Value *Last = nullptr;
+  while (Count--) {
+    if (Last) B.CreateLoad(Last);
+    Last = B.CreateBitCast(R, lower(Count)->getPointerTo());
+  }
+}
+"""
+    text = migrated(tree, BUILDER + source)
+    assert text.index("Type *LastTy") < text.index("CreateLoad(LastTy, Last)")
+
+
+def test_c_does_not_read_a_moved_local_that_a_jump_passes(tree):
+    source = """#include <llvm-c/Core.h>
+LLVMTypeRef lower(int);
+void f(LLVMBuilderRef b, LLVMValueRef raw, int count) {
+  LLVMValueRef p = 0;
+  while (count--) {
+    if (p && count % 2) goto load;
+    p = LLVMBuildBitCast(b, raw, LLVMPointerType(lower(count), 0), "");
+  load:
+    LLVMBuildLoad(b, p, "");
+  }
+}
+"""
+    text = migrated(tree, source, "a.c")
+    assert text.index("LLVMTypeRef p_type") < text.index("while") < text.index("(b, p_type, p")
+
+
+def test_a_numbered_local_hides_no_member(tree):
+    source = """Type *lower(int);
+struct Gen {
+  Type *ElemTy2;
+  Value *second(IRBuilder<> &B, Value *R) { return B.CreateBitCast(R, ElemTy2->getPointerTo()); }
+  void f(IRBuilder<> &B, Value *R) {
+    B.CreateLoad(B.CreateBitCast(R, lower(1)->getPointerTo()));
+    B.CreateLoad(B.CreateBitCast(R, lower(2)->getPointerTo()));
+    B.CreateLoad(second(B, R));
+  }
+};
+"""
+    text = migrated(tree, BUILDER + source)
+    assert "Type *ElemTy3 = lower(2);" in text
+    assert "CreateLoad(ElemTy2, second(" in text
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        'StructType::getTypeByName(B.getContext(), "long\\\nname")',
+        'lower(R"(two\nlines)")',
+        "choose([] {\n#ifdef WIDE\n  return 64;\n#endif\n  return 32;\n})",
+    ],
+)
+def test_a_type_keeps_the_line_breaks_that_it_needs(tree, made):
+    source = f"""Type *lower(const char *), *choose(int (*)());
+Value *f(IRBuilder<> &B, Value *R) {{
+  Value *P = B.CreateBitCast(R, {made}->getPointerTo());
+  return B.CreateLoad(P);
+}}
+"""
+    migrated(tree, BUILDER + source)
+    assert made in tree.read("a.cpp").decode()

@@ -285,3 +285,55 @@ void near(IRBuilder<> &B, Gen &G) { B.CreateLoad(G.Ptr); } // is: G.type()
 // file: far.cpp
 #include "gen.h"
 void far(IRBuilder<> &B, Gen &G) { B.CreateLoad(G.Ptr); } // open:
+
+// case: a-class-whose-header-only-the-helper-has
+// file: slots.h
+Value *operandSlot(IRBuilder<> &B, Value *R, Value *V);
+// file: slots.cpp
+#include "llvm/IR/IntrinsicInst.h"
+#include "slots.h"
+Value *operandSlot(IRBuilder<> &B, Value *R, Value *V) { return B.CreateBitCast(R, cast<IntrinsicInst>(V)->getType()->getPointerTo()); }
+// file: with.cpp
+#include "llvm/IR/IntrinsicInst.h"
+#include "slots.h"
+void with(IRBuilder<> &B, Value *R, Value *V) { B.CreateLoad(operandSlot(B, R, V)); } // is: cast<IntrinsicInst>(V)->getType()
+// file: without.cpp
+#include "slots.h"
+void without(IRBuilder<> &B, Value *R, Value *V) { B.CreateLoad(operandSlot(B, R, V)); } // open: has no name outside it
+
+// case: a-local-at-the-top-that-other-builds-would-not-use
+Type *lower(int);
+void f(IRBuilder<> &B, Value *R, int Kind) {
+  switch (Kind) {
+#ifdef VECTORS
+  case 1:
+    R = B.CreateBitCast(R, lower(Kind)->getPointerTo());
+    B.CreateLoad(R); // open: cannot be repeated
+#endif
+  }
+}
+
+// case: a-reference-to-a-type
+Type &lower(int);
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, lower(1).getPointerTo());
+  B.CreateLoad(P); // open: cannot be repeated
+}
+
+// case: a-name-that-a-block-declares
+namespace types { extern Type *Word; }
+void used(IRBuilder<> &B, Value *R, Value *P) {
+  { using namespace types; P = B.CreateBitCast(R, Word->getPointerTo()); }
+  B.CreateLoad(P); // travels: local
+}
+void declared(IRBuilder<> &B, Value *R, Value *P) {
+  { extern Type *Byte; P = B.CreateBitCast(R, Byte->getPointerTo()); }
+  B.CreateLoad(P); // travels: local
+}
+
+// case: an-operand-that-the-call-changes
+struct Gen {
+  int Depth;
+  AllocaInst *slot(IRBuilder<> &B, Type *(*Lower)()) { ++Depth; return B.CreateAlloca(Lower()); }
+  int f(IRBuilder<> &B, Type *(*Lower)()) { return Depth + B.CreateLoad(slot(B, Lower))->getNumUses(); } // open:
+};

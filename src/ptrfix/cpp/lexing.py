@@ -105,6 +105,12 @@ def comments(source: bytes) -> Iterator[Span]:
             yield Span(match.start(), match.start() + len(match[0].rstrip(b"\r")))
 
 
+def needs_its_lines(source: bytes) -> bool:
+    tokens = (each[0] for each in re.finditer(_COMMENT_OR_LITERAL, source, re.DOTALL))
+    is_broken = any(e.startswith(b"//") or (e[0] != _SLASH and b"\n" in e) for e in tokens)
+    return is_broken or re.search(rb"(?<!\\)(?<!\\\r)\n[ \t]*#", source) is not None
+
+
 def remarks(source: bytes) -> list[bytes]:
     """The comments that do more than label an argument."""
     spans = (each for each in comments(source) if not ARGUMENT_LABEL.match(source, each.start))

@@ -52,7 +52,8 @@ def _in_local(adder: Adder, code: Code) -> Code | None:
         return None
     is_pointer = view.symbols.is_a(held, library.habits.erasable)
     exact = library.pointer_to(held.name) if held and held.pointers == 1 else None
-    if is_pointer and exact is None:
+    is_object = held is not None and not held.pointers and (held.resolved or held.reference)
+    if (is_pointer and exact is None) or (is_object and "*" in adder.type_name):
         return None
     identity = f"{body.path}:{span.start}"
     if is_pointer:
@@ -61,15 +62,13 @@ def _in_local(adder: Adder, code: Code) -> Code | None:
         name = name_for(body, node, _sole_variable(body, statement), identity)
     declared = in_local_style(view, exact or adder.type_name, node)
     slot, text = f"hoisted {span.start}", one_line(body.unit.file, span, keeps_comments=True)
-    if "//" in text:
-        text = body.unit.file.source[slice(*span)].decode(errors="surrogateescape")
     is_moved = can_move(adder, Value(body, node), statement)
     if is_moved:
         written = "auto *" if held is None and declared.endswith("*") else declared
         declaration = f"{declaring(written, name)} = {text};"
         needs = statements.declared_before(body, statement, slot, declaration)
         edits: tuple[Insertion, ...] = (Insertion(*span, name),)
-    elif held is not None and not is_pointer:
+    elif held and not is_pointer and statements.is_unconditional(body, function, node):
         declaration = f"{declaring(declared, name)} = {adder.null_in(body)};"
         needs = statements.at_top(body, function, slot, declaration)
         edits = (

@@ -114,8 +114,9 @@ def _is_inert(adder: Adder, operand: Value, comes_first: bool) -> bool:
     is_method = node.type == "field_expression" and syntax.is_field(node, "function")
     is_function = syntax.is_field(node, "function") and not is_method
     is_name = node.type.endswith(("declarator", "identifier", "type", "specifier", "qualifier"))
-    # Arguments have no fixed order, but the code may rely on its compiler's.
-    is_argument = syntax.call_taking(node) and not _is_fixed(view, node)
+    # Arguments and operands have no fixed order, but the code may rely on its compiler's.
+    is_operand = syntax.call_taking(node) or (node.parent or node).type == "binary_expression"
+    is_argument = is_operand and not _is_fixed(view, node)
     if (is_function or not (comes_first or is_argument)) and (is_name or is_pure(view, node)):
         return True
     read = operand.at(node.children[0]) if is_method else operand

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import lexing, scopes, syntax
+from ptrfix.cpp import flow, lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.changes import step_of
 from ptrfix.cpp.completeness import is_defined
 from ptrfix.cpp.declared import is_member_declared, is_name_declared
 from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.homes import home_of
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import behind_arrow
@@ -74,11 +76,13 @@ def as_text(text: Text, body: Body) -> str:
 
 
 def one_line(file: SourceFile, span: Span, *, keeps_comments: bool = False) -> str:
+    """It keeps its lines if a directive, a literal or a `//` comment needs them."""
     text = file.source[slice(*span)]
     for start, end in () if keeps_comments else reversed(list(lexing.comments(text))):
         text = text[:start] + text[end:]
-    joined = _LINE_BREAK.sub(lambda gap: gap[1] or b" ", text)
-    return joined.decode(errors="surrogateescape")
+    if not lexing.needs_its_lines(text):
+        text = _LINE_BREAK.sub(lambda gap: gap[1] or b" ", text)
+    return text.decode(errors="surrogateescape")
 
 
 def _check(code: Code, place: Place) -> None:
@@ -191,9 +195,20 @@ def _has_its_value(hoisted: Added, place: Place) -> bool:
     return (
         scope is not None
         and syntax.holds(scope, node)
-        and (is_moved or not is_within)
+        and (_follows(place, statement) if is_moved else not is_within)
         and all(takes_new_local(place.body.view, each, scope) for each in crossed)
     )
+
+
+def _follows(place: Place, statement: Node) -> bool:
+    """Whether the statement stands before the place, and no jump gets there without it."""
+    body, graph = place.body, place.body.graph
+    if place.node.start_byte < statement.start_byte:
+        return False
+    if not flow.has_labels(body.view) or syntax.holds(statement, place.node):
+        return True
+    start, end = graph.before.get(statement), step_of(body, place.node)
+    return bool(start and end) and not graph.leads(ENTRY, [end or ENTRY], [start or ENTRY])
 
 
 def _whole(code: Code, place: Place) -> Iterator[str | Span]:

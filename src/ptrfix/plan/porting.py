@@ -13,11 +13,11 @@ from ptrfix.cpp.declared import comes_before, is_name_declared
 from ptrfix.cpp.enums import enumerating, local_enumerators, may_be_in_sight
 from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
 from ptrfix.cpp.inference import resolve_at
-from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.lexing import USING_NAMESPACE, has_word
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.overloads import parameters_of
 from ptrfix.cpp.selection import is_accessible
-from ptrfix.cpp.symbols import Member, path_of
+from ptrfix.cpp.symbols import Member, Symbols, path_of
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.plan.code import QUALIFIED_NAME, Named
 from ptrfix.plan.languages import may_need_keyword
@@ -75,7 +75,7 @@ def _has_size(old: _Spot, new: _Spot) -> bool:
 def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:
     head, separator, rest = name.partition("::")
     library = old.body.view.symbols.library
-    if _is_tied_to_function(head, old, new):
+    if _is_tied_to_function(head, old, new) or _leaves_its_block(head, old, new):
         return None
     is_conversion = name.rpartition("::")[2] in library.lists["conversions"]
     if is_conversion and old.body.path != new.body.path:
@@ -84,9 +84,9 @@ def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:
         return name
     looks_foreign = head in library.namespaces or head.startswith(library.habits.function_prefixes)
     if looks_foreign and not home_of(old.body.view, name, old.node):
-        return name
+        return name if _has_its_header(name, old, new) else None
     if not looks_foreign and (qualified := _library_name(old, head)):
-        return qualified + separator + rest
+        return qualified + separator + rest if _has_its_header(qualified, old, new) else None
     if _may_vary_by_instance(old, name):
         return None
     if not before.endswith(_TAGS) and may_need_keyword(name, old.body, new.body, new.node):
@@ -94,6 +94,40 @@ def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:
     spellings = [name, *(() if before.endswith(_SELECTORS) else _with_scopes(old, name))]
     found = next((each for each in spellings if _means_the_same(name, old, each, new)), None)
     return f"::{found}" if found and not before and _may_be_ambiguous(found, new) else found
+
+
+def _has_its_header(name: str, old: _Spot, new: _Spot) -> bool:
+    """Whether another file may use a library's name too."""
+    here, there = old.body.view.symbols, new.body.view.symbols
+    special = here.library.pattern("has-own-header").match(name)
+    word = special[0].rpartition("::")[2] if special else None
+    if word is None or word in here.library.lists["common-names"]:
+        return True
+    is_named = any(has_word(each.masked, word) for each in there.includes.mentioning(word))
+    return is_named or _library_headers(here) <= _library_headers(there)
+
+
+def _library_headers(symbols: Symbols) -> set[str]:
+    spellings = (each[1:] for file in symbols.includes.project for each in file.includes)
+    return {each for each in spellings if each.startswith(symbols.library.include_prefixes)}
+
+
+def _leaves_its_block(name: str, old: _Spot, new: _Spot) -> bool:
+    """Whether a `using` or an `extern` in the function may be what brings the name in."""
+    view = old.body.view
+    if old.body is not new.body or name in view.symbols.library.namespaces:
+        return False
+    offsets = (at for word in ("using", "extern", "namespace") for at in view.words.offsets(word))
+    return any(
+        _is_in_scope(each, old.node) and not _is_in_scope(each, new.node)
+        for each in (syntax.statement_of(view.node_at(at, at + 1)) for at in offsets)
+        if USING_NAMESPACE.match(each.text or b"") or has_word(each.text or b"", name)
+    )
+
+
+def _is_in_scope(declaration: Node, node: Node) -> bool:
+    block = declaration.parent or declaration
+    return declaration.start_byte < node.start_byte and syntax.holds(block, node)
 
 
 def _may_be_ambiguous(name: str, spot: _Spot) -> bool:

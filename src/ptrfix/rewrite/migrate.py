@@ -206,7 +206,8 @@ class Migrator:
         return sorted(self._hits)
 
     def _rewriter(self, span: Span, review: Review, *, only_finds: bool = False) -> Rewriter:
-        declaration = Declaration(span, History(span.start), Names(self._file.masked[slice(*span)]))
+        names = Names(self._file.masked[slice(*span)], self._unit.symbols.includes)
+        declaration = Declaration(span, History(span.start), names)
         judge = Judge(
             self._settings,
             self._target,

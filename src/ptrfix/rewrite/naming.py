@@ -1,15 +1,16 @@
 """Give the new locals of one declaration names that differ from each other."""
 
 import re
-from itertools import count
+from itertools import chain, count, filterfalse
 
+from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import has_word
 from ptrfix.plan.needs import PLACEHOLDER
 
 
 class Names:
-    def __init__(self, declaration: bytes) -> None:
-        self._declaration = declaration
+    def __init__(self, declaration: bytes, includes: Includes) -> None:
+        self._declaration, self._includes = declaration, includes
         self._given: dict[str, str] = {}
 
     def filled(self, text: str) -> str:
@@ -23,7 +24,9 @@ class Names:
     def _name(self, placeholder: re.Match[str]) -> str:
         stem, identity = placeholder.groups()
         if identity not in self._given:
-            names = (stem + str(number) * (number > 1) for number in count(1))
+            # Only the stem has been looked up, and another edit may write a member or a global.
+            numbered = (stem + str(number) for number in count(2))
+            names = chain([stem], filterfalse(self._includes.mention, numbered))
             self._given[identity] = next(filter(self._is_free, names))
         return self._given[identity]
 
