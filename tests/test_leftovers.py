@@ -541,3 +541,23 @@ void f(LLVMBuilderRef b, LLVMModuleRef m) {
 """
     _, text = applied(tree, "a.c", C_HEAD + source)
     assert 'LLVMValueRef callee = find(m, "trap");' in text
+
+
+def test_a_constant_vector_has_an_element_of_its_own(tree):
+    source = """static LLVMTypeRef inner(LLVMValueRef v) { return LLVMGetElementType(LLVMTypeOf(v)); }
+void f(LLVMBuilderRef b) {
+  inner(LLVMBuildAlloca(b, LLVMInt32Type(), ""));
+  inner(LLVMConstReal(LLVMVectorType(LLVMFloatType(), 4), 1.0));
+}
+"""
+    assert "return LLVMGetElementType(LLVMTypeOf(v))" in applied(tree, "a.c", C_HEAD + source)[1]
+
+
+def test_a_wrapped_array_has_an_element_of_its_own(tree):
+    source = """LLVMTypeRef f(IRBuilder<> &B, Type *Item, bool IsArray) {
+  Type *Held = Item->getPointerTo();
+  if (IsArray) Held = ArrayType::get(B.getDoubleTy(), 4);
+  return LLVMGetElementType(wrap(Held));
+}
+"""
+    assert "return LLVMGetElementType(wrap(Held))" in applied(tree, "a.cpp", CPP_HEAD + source)[1]

@@ -90,3 +90,11 @@ void f(IRBuilder<> &B, Value *R) {
   B.CreateLoad(ir::view(B, R, K::Byte)); // open:
 }
 }
+
+// case: an-overloaded-sum
+enum Field { Tag, TagHigh, Length, LengthHigh };
+Field operator+(Field First, int Pairs);
+void f(IRBuilder<> &B, Value *R) {
+  StructType *Header = StructType::get(B.getInt8Ty(), B.getInt16Ty(), B.getInt32Ty());
+  B.CreateLoad(B.CreateStructGEP(Header, R, Tag + 1)); // open:
+}

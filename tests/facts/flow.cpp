@@ -531,3 +531,29 @@ void f(IRBuilder<> &B, Type *T, Type *U, Value *R, bool Wide) {
   Wide ? (P = B.CreateBitCast(R, T->getPointerTo())) : (P = B.CreateBitCast(R, U->getPointerTo()));
   B.CreateLoad(P); // open:
 }
+
+// case: an-attribute-that-may-be-gone
+void lowerAttributes(Function *F);
+void helper(IRBuilder<> &B, Value *R, Argument *Formal, Function *F) {
+  if (!Formal->hasByValAttr()) return;
+  lowerAttributes(F);
+  B.CreateLoad(B.CreateBitCast(R, Formal->getType())); // open:
+}
+void copied(IRBuilder<> &B, Value *R, Argument *Formal, Function *F, Function *Model) {
+  if (!Formal->hasStructRetAttr()) return;
+  F->copyAttributesFrom(Model);
+  B.CreateLoad(B.CreateBitCast(R, Formal->getType())); // open:
+}
+
+// case: a-library-method-that-writes-its-argument
+void type(IRBuilder<> &B, const DataLayout &DL, Value *R, Type *T, APInt Offset) {
+  Value *P = B.CreateBitCast(R, T->getPointerTo());
+  DL.getGEPIndicesForOffset(T, Offset);
+  B.CreateLoad(P); // travels: local
+}
+void number(IRBuilder<> &B, Value *R, StructType *S, APInt Offset) {
+  APInt Field = APInt(32, 0), Rest = APInt(32, 0);
+  APInt::udivrem(Offset, APInt(32, 4), Field, Rest);
+  Value *Index = ConstantInt::get(B.getContext(), Field);
+  B.CreateLoad(B.CreateGEP(S, R, {B.getInt32(0), Index})); // is: GetElementPtrInst::getIndexedType(S, ArrayRef<Value *>({B.getInt32(0), Index}))
+}

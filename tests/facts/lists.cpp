@@ -528,3 +528,16 @@ void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
   char Tag[] = {"a"};
   B.CreateLoad(B.CreateBitCast(R, Row[sizeof(Tag) / sizeof(Tag[0])])); // open:
 }
+
+// case: a-macro-among-variadic-fields
+void f(IRBuilder<> &B, Value *R) {
+  StructType *Object = StructType::create("object", OBJECT_HEADER, B.getDoubleTy());
+  B.CreateLoad(B.CreateStructGEP(Object, R, 1)); // is: Object->getElementType(1)
+  B.CreateLoad(B.CreateLoad(B.CreateStructGEP(StructType::create("link", OBJECT_HEADER, B.getInt8PtrTy()), R, 1))); // open:
+}
+
+// case: a-range-of-unwrapped-indices
+void f(IRBuilder<> &B, Value *R, ArrayType *Grid, LLVMValueRef *Indices, unsigned Count) {
+  SmallVector<Value *, 4> Path{unwrap(Indices), unwrap(Indices) + Count};
+  B.CreateLoad(B.CreateGEP(Grid, R, Path)); // is: GetElementPtrInst::getIndexedType(Grid, Path)
+}

@@ -283,7 +283,7 @@ def viable_overloads(view: View, found: Member, arguments: Sequence[Node]) -> li
     viable = []
     for overload in sorted(overloads, key=lambda each: not each.signature.parameters):
         fits = [
-            view.symbols.is_a(type_of(view, argument), [parameter.name])
+            _selects(view, type_of(view, argument), parameter)
             for parameter, argument in zip(overload.signature.parameters, arguments, strict=False)
             if parameter is not None
         ]
@@ -292,6 +292,11 @@ def viable_overloads(view: View, found: Member, arguments: Sequence[Node]) -> li
         if False not in fits:
             viable.append(overload)
     return viable
+
+
+def _selects(view: View, argument: CppType | None, parameter: CppType) -> bool | None:
+    is_list = argument is not None and argument.pointers > 1
+    return not is_list and view.symbols.is_a(argument, [parameter.name])
 
 
 def _local_call_result(view: View, local: Declaration, call: Node) -> CppType | None:

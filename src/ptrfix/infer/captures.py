@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.lexing import Span
+from ptrfix.infer.lists import is_plain_item
 from ptrfix.infer.terms import NOTHING, Applied, Built, Literal, Receiver, Role, Term, Value
 from ptrfix.rules import templates
 from ptrfix.rules.matching import Fit, Match, match_at
@@ -65,16 +66,16 @@ def is_rest(term: Term) -> TypeGuard[Built]:
     return isinstance(term, Built) and term.template == _rest_template(len(term.parts))
 
 
-def has_pack(rest: Built) -> bool:
-    """Then the position of an argument is not known."""
+def hides_positions(rest: Built) -> bool:
+    """As a pack or a macro may, which stands for several arguments."""
     values = (each for each in rest.parts if isinstance(each, Value))
-    return any(each.node.type == "parameter_pack_expansion" for each in values)
+    return not all(is_plain_item(each.body.view, each.node) for each in values)
 
 
 def in_braces(rest: Built) -> Iterator[Term]:
-    """The arguments as a list, unless one is a pack, or a 0 or null that may end them."""
+    """The arguments as a list, unless one may be several, or is a 0 or null that may end them."""
     nodes = (each.node for each in rest.parts if isinstance(each, Value))
-    if not has_pack(rest) and all(each.type not in _SENTINELS for each in nodes):
+    if not hides_positions(rest) and all(each.type not in _SENTINELS for each in nodes):
         yield rest._replace(template=("{", *rest.template, "}"))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.cells import EXISTENCE
+from ptrfix.cpp.cells import STATE
 from ptrfix.cpp.changes import changes_of, life_of, may_write_anything, step_of
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of, type_of_local
@@ -32,11 +32,11 @@ def is_tested(value: Value, method: str) -> bool:
     is_object = is_alias(body, local) and held is not None and not held.pointers
     changes = [life.declaration or ENTRY] if is_object else life.steps
     reaching = graph.nearest([graph.after[value.node]], Marks(sorted({*tests, *changes})))
-    erasing, end = changes_of(body, EXISTENCE, may_write_anything), graph.after[value.node]
+    changing, end = changes_of(body, STATE, may_write_anything), graph.after[value.node]
     return (
         (is_object or life.escaped is None)
         and tests.issuperset(reaching)
-        and not any(graph.passes(each, end, erasing, sorted(tests)) for each in reaching)
+        and not any(graph.passes(each, end, changing, sorted(tests)) for each in reaching)
     )
 
 

@@ -12,7 +12,7 @@ from ptrfix.infer.assertions import pointee_by_assertion
 from ptrfix.infer.captures import (
     Captures,
     captures_at,
-    has_pack,
+    hides_positions,
     in_braces,
     instantiate,
     is_rest,
@@ -215,7 +215,7 @@ class Knowledge:
             return
         if term.name == "item" and is_rest(subject):
             chosen = subject.parts[self.numbers.bounds(term.position).as_slice]
-            yield from chosen if len(chosen) == 1 and not has_pack(subject) else ()
+            yield from chosen if len(chosen) == 1 and not hides_positions(subject) else ()
             return
         if term.name == "in_braces" and is_rest(subject):
             yield from in_braces(subject)

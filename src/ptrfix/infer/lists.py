@@ -119,13 +119,13 @@ def _listed(view: View, table: Node, braces: Node | None) -> list[Node] | None:
 
 
 def has_plain_items(view: View, listed: Node) -> bool:
-    """Whether each item is one element. A macro that is out of sight may stand for several."""
-    return not any(
-        each.type in _NO_PLAIN_ITEMS
-        or calls.is_unseen_macro(view, each)
-        or _may_be_several(view, each)
-        for each in listed.named_children
-    )
+    return all(is_plain_item(view, each) for each in listed.named_children)
+
+
+def is_plain_item(view: View, item: Node) -> bool:
+    """Whether it is one element. A macro that is out of sight may stand for several."""
+    is_hidden = calls.is_unseen_macro(view, item) or _may_be_several(view, item)
+    return not (item.type in _NO_PLAIN_ITEMS or is_hidden)
 
 
 def _may_be_several(view: View, item: Node) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ptrfix.cpp import syntax
 from ptrfix.cpp.calls import constructed_type
 from ptrfix.cpp.enums import enumerator_value
+from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import type_of
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.lists import counted_by
@@ -21,7 +22,9 @@ from ptrfix.infer.terms import (
     Value,
     root_of,
 )
+from ptrfix.memo import remembered
 
+_PLUS = re.compile(rb"\boperator\s*\+\s*\([^()]*,")
 _INTEGER = re.compile(r"(0|[1-9]\d*)[uUlL]*")
 
 
@@ -80,7 +83,8 @@ class Numbers:
             case Value(_, node) if (
                 node.type == "binary_expression" and syntax.operator(node) == "+"
             ):
-                return self._sum(term.at(node.children[0]), term.at(node.children[-1]))
+                left, right = term.at(node.children[0]), term.at(node.children[-1])
+                return _ANY if _may_be_overloaded(left, right) else self._sum(left, right)
             case Value(_, node) if syntax.operator(node) == "/" and (table := counted_by(term)):
                 return self._solve(Applied("length", table))
             case Value(body, node) if (number := enumerator_value(body.view, node)) is not None:
@@ -115,6 +119,19 @@ class Numbers:
         if one is None or other is None:
             return None
         return one.plus(other) if min(one.low, other.low) >= 0 else _ANY
+
+
+def _may_be_overloaded(*added: Value) -> bool:
+    """As the sum of an enumerator and a number may be."""
+    view = added[0].body.view
+    if all((held := type_of(view, each.node)) and held.is_builtin for each in added):
+        return False
+    return _declares_plus(view.symbols.includes)
+
+
+@remembered
+def _declares_plus(includes: Includes) -> bool:
+    return any(_PLUS.search(each.masked) for each in includes.mentioning("operator"))
 
 
 def _is_open_to_search(term: Term) -> bool:
