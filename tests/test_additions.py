@@ -556,3 +556,34 @@ Value *f(IRBuilder<> &B, Value *R) {{
 """
     migrated(tree, BUILDER + source)
     assert made in tree.read("a.cpp").decode()
+
+
+def test_a_reference_is_not_tested_for_null(tree):
+    source = """void use(Type *);
+void f(GlobalVariable &Global) {
+  PointerType *Held = Global.getType();
+  use(Held->getElementType());
+  use(Held->getElementType());
+}
+"""
+    assert "Type *GlobalTy = Global.getValueType();" in migrated(tree, BUILDER + source)
+
+
+def test_a_reference_is_cast_by_its_address(tree):
+    source = """static Type *held(Value &Slot) { return Slot.getType()->getPointerElementType(); }
+void f(IRBuilder<> &B, Type *One, Type *Other) {
+  held(*B.CreateAlloca(One));
+  held(*B.CreateAlloca(Other));
+}
+"""
+    assert "cast<AllocaInst>(&Slot)->getAllocatedType()" in migrated(tree, BUILDER + source)
+
+
+def test_numbered_locals_count_on_from_a_name_that_is_taken(tree):
+    source = """Type *lower(int);
+void f(IRBuilder<> &B, Value *R, Type *ElemTy) {
+  B.CreateLoad(B.CreateBitCast(R, lower(1)->getPointerTo()));
+  B.CreateLoad(B.CreateBitCast(R, lower(2)->getPointerTo()));
+}
+"""
+    assert re.findall(r"(\w+) = lower", migrated(tree, BUILDER + source)) == ["ElemTy2", "ElemTy3"]

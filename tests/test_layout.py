@@ -131,3 +131,8 @@ def test_the_summary_names_the_comments_over_removed_casts(tree):
     )
     listed = tree.ptrfix("apply").stderr.decode().partition("may now be untrue:\n")[2]
     assert listed.startswith("  a.cpp:4: // View it as bytes.\n  a.cpp:9: // as i8*\n\n")
+
+
+def test_a_bracket_on_its_own_line_keeps_a_list_open_where_no_limit_is_set(tree):
+    body = "  use(\n    B.CreateLoad(Slot),\n    1, 2\n  );\n"
+    assert migrated(tree, body) == body.replace("(Slot)", "(Slot->getAllocatedType(), Slot)")

@@ -544,7 +544,9 @@ void f(LLVMBuilderRef b, LLVMModuleRef m) {
 
 
 def test_a_constant_vector_has_an_element_of_its_own(tree):
-    source = """static LLVMTypeRef inner(LLVMValueRef v) { return LLVMGetElementType(LLVMTypeOf(v)); }
+    source = """static LLVMTypeRef inner(LLVMValueRef v) {
+  return LLVMGetElementType(LLVMTypeOf(v));
+}
 void f(LLVMBuilderRef b) {
   inner(LLVMBuildAlloca(b, LLVMInt32Type(), ""));
   inner(LLVMConstReal(LLVMVectorType(LLVMFloatType(), 4), 1.0));

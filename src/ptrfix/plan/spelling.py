@@ -162,7 +162,7 @@ class Speller:
         return [made] if made else []
 
     def _asking(self, term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Code]:
-        """Note where the code asks a pointer that may be null."""
+        """Note where the code asks a pointer that may be null, as an address cannot."""
         built = form.term if isinstance(form, Guarded) else form
         is_asking = self._adds and isinstance(built, Built) and isinstance(term.subject, Value)
         if not (is_asking and isinstance(built, Built) and set(built.parts) == {term.subject}):
@@ -170,7 +170,10 @@ class Speller:
         made = Applied("made", term.subject)
         if self.knowledge.is_known(made) and NOTHING not in self.knowledge.leaves(made):
             return codes
-        return [replace(each, asked=each.children[0]) for each in codes]
+        return [
+            each if each.children[0].operand_of("&") else replace(each, asked=each.children[0])
+            for each in codes
+        ]
 
     def _of_value(self, value: Value) -> Codes:
         view, project = value.body.view, self.knowledge.project
@@ -267,7 +270,10 @@ class Speller:
             options.append(codes)
         if None in options:
             return None
-        listed = [each or () for each in options]
+        listed = [
+            [code if term.stated_for else _by_pointer(part, code) for code in codes or ()]
+            for part, codes in zip(term.parts, options, strict=True)
+        ]
         longest = max(map(len, listed), default=1)
         built = (
             self._reading(_filled(term, [each[min(rank, len(each) - 1)] for each in listed]), term)
@@ -388,6 +394,16 @@ def _selecting(term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Cod
     built = form.term if isinstance(form, Guarded) else form
     is_selecting = isinstance(built, Built) and term.name not in POINTEE_PROPERTIES
     return [replace(each, selects_part=True) for each in codes] if is_selecting else codes
+
+
+def _by_pointer(part: Term, code: Code) -> Code:
+    """A derivation speaks of a value or type by a pointer, where the source may have a reference."""
+    held = code.held
+    if not isinstance(part, Value) or held is None or held.pointers:
+        return code
+    symbols = part.body.view.symbols
+    classes = symbols.library.habits.erasable | symbols.library.habits.types
+    return prefixed("&", code) if symbols.is_a(held, classes) else code
 
 
 def _is_choice(term: Built) -> bool:

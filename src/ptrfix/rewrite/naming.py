@@ -2,6 +2,7 @@
 
 import re
 from itertools import chain, count, filterfalse
+from string import digits
 
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import has_word
@@ -25,7 +26,7 @@ class Names:
         stem, identity = placeholder.groups()
         if identity not in self._given:
             # Only the stem has been looked up, and another edit may write a member or a global.
-            numbered = (stem + str(number) for number in count(2))
+            numbered = (stem.rstrip(digits) + str(number) for number in count(2))
             names = chain([stem], filterfalse(self._includes.mention, numbered))
             self._given[identity] = next(filter(self._is_free, names))
         return self._given[identity]

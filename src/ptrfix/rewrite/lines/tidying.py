@@ -147,11 +147,12 @@ def _is_breakable(page: Page, node: Node) -> bool:
 
 
 def _is_table(page: Page, node: Node) -> bool:
-    """A list whose last comma or comment keeps it open, or a column of items that still fits."""
+    """A list whose last comma, comment or line break keeps it open, or a column that still fits."""
     if node.child_count > 1 and (closing := node.children[-1]).type in (")", "}", "]", ";"):
         last = node.children[-2]
         gap = page.view.source[last.end_byte : closing.start_byte]
-        if last.type == "," or b"//" in gap or (page.style.always_hangs and b"\n" in gap):
+        is_meant = page.style.always_hangs or not page.style.column_limit
+        if last.type == "," or b"//" in gap or (is_meant and b"\n" in gap):
             return True
     limit = page.style.column_limit
     ends = (page.column(each.end_byte) + 1 for each in node.named_children)
