@@ -397,7 +397,7 @@ def _selecting(term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Cod
 
 
 def _by_pointer(part: Term, code: Code) -> Code:
-    """A derivation speaks of a value or type by a pointer, where the source may have a reference."""
+    """A derivation takes a value or type by pointer, where the source may have a reference."""
     held = code.held
     if not isinstance(part, Value) or held is None or held.pointers:
         return code
