@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_unseen_constant
@@ -9,6 +11,7 @@ from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.nullness import is_null
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.infer import entries, members, summaries, tuples, variables
 from ptrfix.infer.cases import is_reached
@@ -77,12 +80,21 @@ def under_cast(value: Value) -> Value | None:
         arguments = syntax.arguments(node)
         is_listed = syntax.callee_name(node) in view.symbols.library.lists["keeps-object"]
         operand = arguments[0] if is_listed and len(arguments) == 1 else None
-    elif node.type == "pointer_expression" and syntax.operator(node) == "&":
-        inner = syntax.unwrap(node.children[-1])
-        is_undone = inner.type == "pointer_expression" and syntax.operator(inner) == "*"
-        operand = inner.children[-1] if is_undone else None
+    elif node.type == "pointer_expression":
+        operand = _same_object(view, node)
     held = type_of(view, node) if operand else None
     return value.at(operand) if operand and not (held and held.is_builtin) else None
+
+
+def _same_object(view: View, operation: Node) -> Node | None:
+    """The `x` of `&*x`, and of `&x` or `*x` between a value or a type and a pointer to it."""
+    inner = syntax.unwrap(operation.children[-1])
+    given, made = type_of(view, inner), type_of(view, operation)
+    if syntax.operator(operation) == "*":
+        return inner if given and given.pointers and calls.is_value_or_type(view, made) else None
+    if inner.type == "pointer_expression" and syntax.operator(inner) == "*":
+        return inner.children[-1]
+    return inner if calls.is_value_or_type(view, given) else None
 
 
 def unconverted(target: Value, source: Term) -> Term:

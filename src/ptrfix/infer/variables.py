@@ -76,7 +76,8 @@ def read_of_local(project: Index | None, value: Value, local: Declaration) -> Te
         return unknown(declared, f"`{local.name}` is a reference, so other code may change it")
     if local.static:
         return _read_of_static(value, local, name)
-    if is_never_written(body, name):
+    held = type_of_local(body.view, local)
+    if is_never_written(body, name) or calls.is_value_or_type(body.view, held):
         return Join(value, (Branch(declared, Flow(name, ())),), name)
     if value.node not in body.graph.after:
         return unknown(value, "the code around it cannot be analysed")
@@ -159,9 +160,8 @@ def _is_bound_for_good(body: Body, local: Declaration) -> bool:
     symbols = body.view.symbols
     if held is None or held.pointers or held.is_builtin or not held.resolved:
         return False
-    habits = symbols.library.habits
-    is_unassignable = symbols.is_a(held, habits.steady | habits.erasable | habits.types)
-    return bool(is_unassignable) or held.name not in symbols.library.bases
+    is_unassignable = calls.is_steady(body.view, held) or calls.is_value_or_type(body.view, held)
+    return is_unassignable or held.name not in symbols.library.bases
 
 
 def _holds_result(body: Body, local: Declaration) -> bool:

@@ -34,11 +34,12 @@ def points_at_const(code: Code) -> bool:
 
 
 def is_no_type(code: Code) -> bool:
-    """A number, bare braces, or an object with an `operator->`, which need not convert."""
+    """A number, bare braces, a reference, or an object whose `operator->` need not convert."""
     held = code.held
     if code.key.startswith("{") or (held and held.is_builtin and held.name != "void"):
         return True
-    return bool(code.is_indirect and held and held.resolved and not held.pointers)
+    is_object = code.view is not None and calls.is_value_or_type(code.view, held)
+    return is_object or bool(code.is_indirect and held and held.resolved and not held.pointers)
 
 
 def is_of_base_class(code: Code, classes: Sequence[str]) -> bool:

@@ -398,12 +398,8 @@ def _selecting(term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Cod
 
 def _by_pointer(part: Term, code: Code) -> Code:
     """A derivation takes a value or type by pointer, where the source may have a reference."""
-    held = code.held
-    if not isinstance(part, Value) or held is None or held.pointers:
-        return code
-    symbols = part.body.view.symbols
-    classes = symbols.library.habits.erasable | symbols.library.habits.types
-    return prefixed("&", code) if symbols.is_a(held, classes) else code
+    is_object = isinstance(part, Value) and calls.is_value_or_type(part.body.view, code.held)
+    return prefixed("&", code) if is_object else code
 
 
 def _is_choice(term: Built) -> bool:
