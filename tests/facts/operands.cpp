@@ -330,3 +330,34 @@ void f(IRBuilder<> &B, Value *R, Type *T) {
   Value *P = B.CreateBitCast(R, ArrayType::get((note(), T), 2)->getPointerTo());
   B.CreateLoad(P); // is: ArrayType::get(T, 2)
 }
+
+// case: a-string-cast
+void f(IRBuilder<> &B, Value *R) { B.CreateLoad(castToCStr(R, B)); } // is: B.getInt8Ty()
+
+// case: a-call-does-not-change-a-value-behind-a-reference
+static void first(IRBuilder<> &B, Function &F) {
+  F.setCallingConv(CallingConv::Fast);
+  B.CreateLoad(F.getArg(0)); // is: B.getInt8Ty()
+}
+void f(IRBuilder<> &B, Module &M) {
+  FunctionType *Takes = FunctionType::get(B.getVoidTy(), {B.getInt8PtrTy()}, false);
+  Function *F = Function::Create(Takes, Function::InternalLinkage, "f", M);
+  first(B, *F);
+}
+
+// case: a-callee-may-be-an-opencl-block
+using namespace clang;
+using namespace CodeGen;
+void f(CodeGenFunction &Fn, IRBuilder<> &B, const CallExpr *Call) {
+  const Expr *First = Call->getArg(0), *Callee = Call->getCallee();
+  llvm::Value *P = Fn.EmitScalarExpr(First);
+  B.CreateLoad(P); // is: Fn.ConvertTypeForMem(First->getType()->getPointeeType())
+  llvm::Value *Block = Fn.EmitScalarExpr(Callee);
+  B.CreateLoad(Block); // open:
+}
+
+// case: an-address-of-a-reference
+void f(IRBuilder<> &B, AllocaInst &Slot) {
+  Value *P = &Slot;
+  B.CreateLoad(P); // is: Slot.getAllocatedType()
+}
