@@ -724,3 +724,20 @@ void f(LLVMBuilderRef b, LLVMTypeRef word) {
   narrow(b, all);
   LLVMBuildLoad(b, all[0], ""); // open:
 }
+
+// case: the-context-beside-a-copied-builder
+struct gen { LLVMContextRef context; LLVMBuilderRef builder; };
+static void copied(struct gen *g, LLVMValueRef p) {
+  LLVMBuilderRef b = g->builder;
+  LLVMBuildLoad(b, p, ""); // is: LLVMInt8TypeInContext(g->context)
+}
+static void moved_on(struct gen *g, LLVMValueRef p) {
+  LLVMBuilderRef b = g->builder;
+  g = 0;
+  LLVMBuildLoad(b, p, ""); // is: LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(p)))
+}
+void f(struct gen *g, LLVMContextRef c, LLVMValueRef raw) {
+  LLVMValueRef p = LLVMBuildBitCast(g->builder, raw, LLVMPointerType(LLVMInt8TypeInContext(c), 0), "");
+  copied(g, p);
+  moved_on(g, p);
+}

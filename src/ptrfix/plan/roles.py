@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import declared_by
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import accessed_class, type_of, type_of_local
 from ptrfix.index.functions import Function
+from ptrfix.infer.variables import is_never_written
 from ptrfix.llvm.api import Api, Role
 from ptrfix.llvm.reach import Reached, reach, through_receiver
 from ptrfix.plan.placing import one_line
@@ -42,11 +43,12 @@ def _call_at(node: Node) -> Node | None:
 
 
 def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:
-    """`c->context`, where the statement uses `c->builder`."""
+    """`c->context`, where the statement uses `c->builder` or a copy of it."""
     view = body.view
     call = syntax.call_taking(node)
     operands = syntax.arguments(call) if call else syntax.descendants(syntax.statement_of(node))
-    for access in (each for each in operands if each.type == "field_expression"):
+    accesses = (_member_copied(body, each) or each for each in operands)
+    for access in (each for each in accesses if each.type == "field_expression"):
         holder, span = accessed_class(view, access), body.written(access.children[0])
         defined = view.symbols.definition(holder.name) if holder else None
         is_partner = view.symbols.is_a(type_of(view, access), role.via)
@@ -54,6 +56,21 @@ def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:
             declared = rb"\b(?:%s)\s+(\w+)\s*;" % "|".join(role.spelled).encode()
             for member in re.findall(declared, defined[0].outline.surface(defined[1])):
                 yield one_line(body.unit.file, span) + syntax.operator(access) + member.decode()
+
+
+def _member_copied(body: Body, name: Node) -> Node | None:
+    """The `c->builder` that a local was given, if `c` still means the same object at the name."""
+    view = body.view
+    local = scopes.find_local(view, syntax.text(name), name) if not name.child_count else None
+    access = flow.initializer(local) if local and not local.static else None
+    if local is None or access is None or access.type != "field_expression":
+        return None
+    base = syntax.text(access.children[0])
+    holder = scopes.find_local(view, base, access)
+    is_kept = holder == scopes.find_local(view, base, name) and all(
+        each and each.node and is_never_written(body, each.node) for each in (local, holder)
+    )
+    return access if is_kept and syntax.function_of(access) == syntax.function_of(name) else None
 
 
 def _parameters(role: Role, body: Body, node: Node) -> Iterator[str]:
