@@ -445,3 +445,12 @@ struct Gen {
   Kind Int = Real;
   void f(IRBuilder<> &B, Value *R) { B.CreateLoad(as(B, R, Int)); } // open:
 };
+
+// case: a-function-in-an-unnamed-namespace
+Value *get(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // is: B.getInt8Ty()
+void f(IRBuilder<> &B, Value *R) { get(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
+// file: other.cpp
+namespace {
+Value *get(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // is: B.getInt32Ty()
+}
+void g(IRBuilder<> &B, Value *R) { get(B, B.CreateBitCast(R, B.getInt32Ty()->getPointerTo())); }

@@ -32,6 +32,9 @@ class Kind(Enum):
     NAMESPACE = auto()
 
 
+LINKED = (Kind.VARIABLE, Kind.FUNCTION)
+
+
 class Signature(NamedTuple):
     parameters: tuple[CppType | None, ...] = ()
     required: int = 0
@@ -50,7 +53,8 @@ class Declaration(NamedTuple):
     scope: ScopePath = ()
     signature: Signature = Signature()
     generics: tuple[str, ...] = ()
-    static: bool = False  # of a local, that it may keep its value from an earlier call
+    # Of a local, that it may keep its value from an earlier call. An unnamed namespace counts too.
+    static: bool = False
     is_extern: bool = False  # a variable that is a global, even if a function declares it
     described: bool = False  # stated by the library description, and not read from source
     node: Node | None = None  # the declared name

@@ -16,7 +16,6 @@ from ptrfix.memo import remembered
 
 _ENDS_IN_CONST = re.compile(rb"\*\s*const\s*$")
 _SHARES = re.compile(rb"\b(?:extern|inline)\b")
-_OPENS_UNNAMED = re.compile(rb"\bnamespace\s*\{$")
 
 
 def home_of(view: View, name: str, at: Node) -> str:
@@ -68,16 +67,10 @@ def redeclarations(symbols: Symbols, declared: Declaration) -> list[tuple[Source
 
 
 def is_internal(file: SourceFile, declared: Declaration) -> bool:
-    """By `static`, by `const`, or by an unnamed namespace, which is no part of a scope's path."""
+    """By `static`, by `const`, or by an unnamed namespace."""
     code, at = file.outline.code, declared.offset
     head = code[file.outline.declaration_at(at).start : at]
-    if declared.static or (_ENDS_IN_CONST.search(head) and not _SHARES.search(head)):
-        return True
-    while at := file.outline.block_at(at)[0].start:
-        if _OPENS_UNNAMED.search(code, max(0, at - 80), at):
-            return True
-        at -= 2  # before the brace
-    return False
+    return declared.static or bool(_ENDS_IN_CONST.search(head) and not _SHARES.search(head))
 
 
 def _may_vary(declared: Declaration) -> bool:

@@ -33,6 +33,7 @@ _CONTINUES = re.compile(rb"\s*(?:[,;){.(>]|catch\b)")
 _LABELS = re.compile(rb"\s*(?:(?:public|protected|private)\s*:(?!:)\s*)*")
 _MACRO_CALL = re.compile(rb"_*[A-Z][A-Z0-9]*_[A-Z0-9_]+\s*\(")
 _LINE_STANDS_ALONE = re.compile(rb"[ \t\r]*\n\s*[\w~}]|\s*\Z")
+_OPENS_UNNAMED = re.compile(rb"\bnamespace\s*\{$")
 _ACCESS_LABEL = re.compile(rb"\b(public|protected|private)\s*:(?!:)")
 
 
@@ -72,6 +73,14 @@ class Outline:
                 return block, True
             block = inner
         return block, False
+
+    def is_in_unnamed_namespace(self, offset: int) -> bool:
+        """Such a namespace is no part of a block's path."""
+        while offset := self.block_at(offset)[0].start:
+            if _OPENS_UNNAMED.search(self.code, max(0, offset - 80), offset):
+                return True
+            offset -= 2  # before the brace
+        return False
 
     def declaration_at(self, offset: int, earliest: int = 0) -> Span:
         """The declaration around `offset`, from its first word to its `;` or last `}`.

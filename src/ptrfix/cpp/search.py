@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ptrfix.cpp import lexing
-from ptrfix.cpp.declarations import Declaration, Kind, declared_by
+from ptrfix.cpp.declarations import LINKED, Declaration, Kind, declared_by
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span
@@ -104,6 +104,8 @@ def _read_declarations(file: SourceFile, name: str, within: Block | None) -> Ite
             yield Declaration(name, Kind.CLASS, scope=block.path)
         else:
             parsed = _parse_declaration(outline.code[span.start : span.end], block, name)
+            if not block.is_class and outline.is_in_unnamed_namespace(offset):
+                parsed = (e._replace(static=e.kind in LINKED) for e in parsed)
             unnamed = _unnamed_class_in(block, span)
             yield from (_located(each, offset, unnamed, outline.code) for each in parsed)
 

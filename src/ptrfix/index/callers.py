@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, search, syntax, uncertain
+from ptrfix.cpp import calls, flow, scopes, syntax, uncertain
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import (
     Declaration,
@@ -17,7 +17,6 @@ from ptrfix.cpp.enums import is_enumerator
 from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.inference import accessed_class, called_class, member_of
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.overloads import parameters_of
 from ptrfix.cpp.symbols import class_type
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -33,6 +32,7 @@ from ptrfix.index.functions import (
     is_static,
     may_stand_in,
     signature_of,
+    static_namesakes,
     whole_name,
 )
 from ptrfix.index.obstacles import InMacro, obstacle_among, obstacle_in_uses
@@ -232,16 +232,11 @@ def _has_own(body: Body, call: Node, function: Function, signature: Signature) -
     """Whether the caller's file has a static function in its place."""
     if body.path == function.body.path or signature.owner is not None:
         return False
-    file = body.unit.file
-    own = (
-        each
-        for each in search.declarations(file, function.name)
-        if each.static
-        and "::".join(each.scope) == signature.scope
-        and is_compiled_with(body, call, file, each.offset)
+    return any(
+        is_compiled_with(body, call, body.unit.file, each.offset)
+        and (calls.is_c(body.view) or signature.may_take_the_same(Signature(None, "", taken)))
+        for each, taken in static_namesakes(body, function.name, signature.scope)
     )
-    taken = (Signature(None, "", parameters_of(body.view.symbols, each, None)) for each in own)
-    return any(calls.is_c(body.view) or signature.may_take_the_same(each) for each in taken)
 
 
 def _may_name(view: View, name: Node, signature: Signature) -> bool:

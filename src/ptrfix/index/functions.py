@@ -212,14 +212,19 @@ def is_static(function: Function) -> bool:
 
 @remembered
 def _has_static_prototype(body: Body, node: Node) -> bool:
-    function, symbols = Function(body, node), body.view.symbols
+    function = Function(body, node)
     _, scope, taken = signature_of(function)
-    return any(
-        each.static
-        and "::".join(each.scope) == scope
-        and (body.unit.file.is_c or parameters_of(symbols, each, None) == taken)
-        for each in search.declarations(body.unit.file, function.name)
-    )
+    own = static_namesakes(body, function.name, scope)
+    return any(body.unit.file.is_c or parameters == taken for _, parameters in own)
+
+
+def static_namesakes(
+    body: Body, name: str, scope: str
+) -> Iterator[tuple[Declaration, tuple[CppType | None, ...]]]:
+    """Those that the body's file keeps to itself, each with its parameters."""
+    for each in search.declarations(body.unit.file, name):
+        if each.static and "::".join(each.scope) == scope:
+            yield each, parameters_of(body.view.symbols, each, None)
 
 
 def is_linked(function: Function, caller: Body) -> bool:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declarations import Kind
+from ptrfix.cpp.declarations import LINKED, Kind
 from ptrfix.cpp.declared import comes_before, is_name_declared
 from ptrfix.cpp.enums import enumerating, local_enumerators, may_be_in_sight
 from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
@@ -26,7 +26,6 @@ _KEYWORDS = frozenset(
     {"const", "unsigned", "signed", "int", "long", "short", "char", "bool", "void", "struct"}
     | {"static_cast", "const_cast", "reinterpret_cast", "dynamic_cast", "sizeof"}
 )
-_LINKED = (Kind.VARIABLE, Kind.FUNCTION)
 _TAGS = ("struct ", "union ", "enum ")
 _SELECTORS = ("::", ".", "->")
 
@@ -175,7 +174,7 @@ def _may_vary_by_instance(spot: _Spot, name: str) -> bool:
 def _with_scopes(spot: _Spot, name: str) -> Iterator[str]:
     """A global, a static member or a function under more and more of its qualifiers."""
     owner, found = spot.lookup(name)
-    if not found or any(each.kind not in _LINKED for each in found):
+    if not found or any(each.kind not in LINKED for each in found):
         return
     if owner and (owner.arguments or not all(each.static for each in found)):
         return
@@ -223,7 +222,7 @@ def _entities(spot: _Spot, name: str) -> set[Hashable]:
     (owner, found), symbols = spot.lookup(name), spot.body.view.symbols
     entities: set[Hashable] = set()
     for each in found:
-        is_linked = owner is None and not each.static and each.kind in _LINKED
+        is_linked = owner is None and not each.static and each.kind in LINKED
         identity = parameters_of(symbols, each, None) if is_linked else each.offset
         entities.add((each.scope, each.static, identity))
         entities.update([(identity, each.signature.defaults)] * any(each.signature.defaults))
