@@ -124,3 +124,40 @@ void f(llvm::IRBuilder<> &B) { get(B, B.CreateAlloca(B.getPtrTy())); }
     assert b"CreateLoad(B.getPtrTy(), P)" in tree.ptrfix("apply", "--dry-run").stdout
     patch = tree.ptrfix("apply", "--dry-run", "--llvm", "14-22").stdout
     assert b"CreateLoad(llvm::cast<llvm::AllocaInst>(P)->getAllocatedType(), P)" in patch
+
+
+OLD_CAST = "return Address(CreateAddrSpaceCast(From.getPointer(), To), From.getAlignment());"
+NEW_CAST = "return From.withPointer(CreateAddrSpaceCast(From.getPointer(), To));"
+
+
+@pytest.mark.parametrize(
+    ("body", "target", "element"),
+    [
+        (OLD_CAST, "Word->getPointerTo(1)", "Word"),
+        (OLD_CAST, "Word", None),
+        (NEW_CAST, "Word", "Cell.getElementType()"),
+    ],
+)
+def test_an_address_space_cast_retypes_as_the_tree_defines_it(tree, body, target, element):
+    tree.write(
+        "builder.h",
+        f"""namespace clang::CodeGen {{
+class CGBuilderTy {{
+public:
+  Address CreateAddrSpaceCast(Address From, llvm::Type *To) {{ {body} }}
+}};
+}}
+""",
+    )
+    tree.write(
+        "a.cpp",
+        f"""#include "builder.h"
+using namespace clang::CodeGen;
+Address f(CGBuilderTy &B, Address Cell, llvm::Type *Word) {{
+  return B.CreateAddrSpaceCast(Cell, {target});
+}}
+""",
+    )
+    tree.ptrfix("apply", "--select", "address/address-space-cast")
+    added = f", {element}" if element else ""
+    assert f"(Cell, {target}{added});" in tree.read("a.cpp").decode()

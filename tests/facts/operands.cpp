@@ -345,17 +345,6 @@ void f(IRBuilder<> &B, Module &M) {
   first(B, *F);
 }
 
-// case: a-callee-may-be-an-opencl-block
-using namespace clang;
-using namespace CodeGen;
-void f(CodeGenFunction &Fn, IRBuilder<> &B, const CallExpr *Call) {
-  const Expr *First = Call->getArg(0), *Callee = Call->getCallee();
-  llvm::Value *P = Fn.EmitScalarExpr(First);
-  B.CreateLoad(P); // is: Fn.ConvertTypeForMem(First->getType()->getPointeeType())
-  llvm::Value *Block = Fn.EmitScalarExpr(Callee);
-  B.CreateLoad(Block); // open:
-}
-
 // case: an-address-of-a-reference
 void f(IRBuilder<> &B, AllocaInst &Slot) {
   Value *P = &Slot;

@@ -8,6 +8,7 @@ from ptrfix.cpp import flow, syntax
 from ptrfix.cpp.calls import is_library_call
 from ptrfix.cpp.effects import has_own_effect, is_pure
 from ptrfix.cpp.inference import called_class, type_of
+from ptrfix.cpp.lexing import word_offsets
 from ptrfix.cpp.positions import has_same_static_type, occurrences
 from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.views import View
@@ -172,3 +173,13 @@ def folds_only_constants(view: View, call: Node) -> bool:
     return bool(builders) and all(
         each.name.rpartition("::")[2] in lists["plain-folders"] for each in folders
     )
+
+
+def retypes_address(view: View, call: Node) -> bool:
+    """Whether the project's definition of the method makes an `Address` with no element type."""
+    holder = called_class(view, call)
+    if (defined := view.symbols.definition(holder.name) if holder else None) is None:
+        return False
+    code, remakes = defined[0].masked, view.symbols.library.pattern("remakes-address")
+    starts = word_offsets(code, syntax.callee_name(call).encode())
+    return any(remakes.match(code[at : code.find(b"}", at)].decode("latin-1")) for at in starts)

@@ -22,6 +22,7 @@ from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.selection import Selection, has_rival, is_accessible
 from ptrfix.cpp.types import CppType
+from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Reached as InReach
 from ptrfix.memo import remembered
 from ptrfix.plan.capturing import is_read_by, may_capture, may_use_this, scope_of, takes_new_local
@@ -298,7 +299,8 @@ def _part(code: Code, index: int, place: Place) -> Iterator[str | Span]:
                 else ("(", *_whole(part, place), ")")
             )
         case Dot():
-            member = _MEMBER.match(after) if isinstance(after, str) else None
+            named = after.parts[0] if isinstance(after, Code) else after  # a hole may hold it
+            member = _MEMBER.match(named) if isinstance(named, str) else None
             # A project's own member has a selection, so this one is meant to be the library's.
             if member and not code.selection and _is_hidden(part.base.held, member[0], place):
                 raise _UnfitError
@@ -348,8 +350,15 @@ def _prefix(dot: Dot, member: str, place: Place) -> Iterator[str | Span]:
     operator = dot.operator if base.is_indirect is None else "->" if base.is_indirect else "."
     if inner and base.operand_of("&"):
         base, operator = inner, "."
+    elif dot.operator == "." and _has_own_member(view, base.held, member):
+        operator = "."
     yield from _whole(base, place) if base.is_postfix else ("(", *_whole(base, place), ")")
     yield operator
+
+
+def _has_own_member(view: View, held: CppType | None, member: str) -> bool:
+    """As an object may, beside those behind its `operator->`."""
+    return bool(held and not held.pointers and view.symbols.member(held, member).declarations)
 
 
 def _reached(role: str, place: Place) -> InReach:

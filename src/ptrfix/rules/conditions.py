@@ -75,6 +75,7 @@ NODE_CONDITIONS: dict[str, Callable[[View, Node], bool]] = {
     "pointer": _is_declared_pointer,
     "pure": is_pure,
     "reads_pointee": idioms.reads_pointee,
+    "retypes_address": idioms.retypes_address,
     "stored": is_stored,
     "tested_as_sequence": kinds.is_tested_as_sequence,
 }

@@ -34,6 +34,7 @@ CONDITIONS = {
     "possible": 2,
     "pure": 1,
     "reads_pointee": 1,
+    "retypes_address": 1,
     "same": 2,
     "stored": 1,
     "tested": 2,
