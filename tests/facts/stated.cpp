@@ -83,3 +83,45 @@ void changed(IRBuilder<> &B) {
 // file: ptrfix.toml
 [pointees]
 'slot()' = '::Current'
+
+// case: a-hole-has-the-type-that-the-fact-was-written-for
+struct Frame { Type *Ty; Value *Slot; };
+struct CallFrame : Frame { FunctionType *Ty; };
+struct LoopFrame : Frame {};
+Value *word(bool Wide), *tuple(ArrayRef<Type *> Items);
+void hidden(IRBuilder<> &B, CallFrame &F) { B.CreateLoad(F.Slot); } // open: does not fit here
+void inherited(IRBuilder<> &B, LoopFrame &F) { B.CreateLoad(F.Slot); } // is: F.Ty
+void flag(IRBuilder<> &B, bool Wide) { B.CreateLoad(word(Wide)); } // is: B.getIntNTy(32 << Wide)
+void bits(IRBuilder<> &B, unsigned Flags) { B.CreateLoad(word(Flags & 4)); } // open: does not fit here
+void single(IRBuilder<> &B, Type *Item) { B.CreateLoad(tuple(Item)); } // open: does not fit here
+// file: ptrfix.toml
+[pointees]
+'Frame::Slot' = '{self}.Ty'
+'word()' = '{builder}.getIntNTy(32 << {1})'
+'tuple()' = '{1}[0]'
+
+// case: an-enumerator-of-another-namespace
+namespace rt {
+enum Kind { Small, Big };
+Type *lower(Kind);
+Value *make();
+void inside(IRBuilder<> &B) { B.CreateLoad(make()); } // is: rt::lower(Small)
+}
+void outside(IRBuilder<> &B) { B.CreateLoad(rt::make()); } // open: names `Small`
+// file: ptrfix.toml
+[pointees]
+'rt::make()' = 'rt::lower(Small)'
+
+// case: a-method-that-only-hides-another-has-none-of-its-facts
+struct Base { void go(IRBuilder<> &B, Value *P, Type *T); };
+struct Derived : Base { void go(IRBuilder<> &B, Value *P, Type *T) { B.CreateLoad(P); } }; // open:
+// file: ptrfix.toml
+[pointees]
+'Base::go(P)' = '{3}'
+
+// case: a-member-that-points-at-const
+struct Frame { const Type *Ty; Value *Slot; };
+void f(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.Slot); } // open:
+// file: ptrfix.toml
+[pointees]
+'Frame::Slot' = '{self}.Ty'

@@ -1,44 +1,48 @@
 """The pointees that a user states in `ptrfix.toml`."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from ptrfix.cpp import scopes, search, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.homes import home_of
-from ptrfix.cpp.inference import callee
+from ptrfix.cpp.classes import declares_virtual
+from ptrfix.cpp.inference import accessed_class, called_class, callee, chosen_overloads, type_of
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import Member, Scope, path_of
+from ptrfix.cpp.overloads import parameters_of
+from ptrfix.cpp.symbols import Member, class_type, path_of
+from ptrfix.cpp.types import CppType, agreed
+from ptrfix.cpp.views import View
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function, class_of_method, parameter_key, signature_of
 from ptrfix.index.project import Index
 from ptrfix.infer import entries, summaries
 from ptrfix.infer.causes import unknown
+from ptrfix.infer.fitting import Filling, fills_as_meant, misread_name
 from ptrfix.infer.members import member_name
 from ptrfix.infer.terms import Across, Applied, Branch, Built, Join, Receiver, Role, Term, Value
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
-from ptrfix.rules.templates import Hole, Template
-
-# A string is matched only to pass over it. A name that follows `.` or `->` is a member's.
-STATED_NAME = re.compile(r'"[^"]*"|(?<![\w.:])(?<!->)((?:::)?[A-Za-z_]\w*(?:::\w+)*)')
+from ptrfix.rules.templates import Hole
 
 
 class _Subject(NamedTuple):
-    keys: Sequence[str] = ()  # that may name it, the most exact first
-    holes: Mapping[str, Term] = {}
-    home: str = ""  # the class or namespace that declares it
+    keys: Sequence[str]  # that may name it, the most exact first
+    holes: Mapping[str, Term]
+    fillings: Mapping[str, Filling]
+    home: str  # the class or namespace that declares it
+
+
+_NO_SUBJECT = _Subject((), {}, {}, "")
 
 
 def fact_about(facts: Facts, project: Index | None, term: Applied, value: Value) -> Term | None:
     if not facts.stated or term.name not in POINTEE_PROPERTIES:
         return None
-    keys, holes, home = _subject(facts, project, value)
+    keys, holes, fillings, home = _subject(facts, project, value)
     template = next((facts.stated[key] for key in keys if key in facts.stated), None)
-    if template is None:
+    if template is None or not fills_as_meant(value.body.view, template, fillings):
         return None
-    if lost := next((e for e in _names(template) if _is_misread(project, e, home, value)), None):
+    if lost := misread_name(project, template, home, value):
         fact = f"the fact that is stated for `{syntax.brief(value.node)}`"
         return unknown(value, f"{fact} names `{lost}`, which is out of reach or hidden there")
     names = [each.term.name for each in template if isinstance(each, Hole)]
@@ -47,24 +51,6 @@ def fact_about(facts: Facts, project: Index | None, term: Applied, value: Value)
     parts = tuple(holes.get(name) or Role(name) for name in names)
     told = parts[0] if len(template) == 1 and parts else Built(template, parts, value)
     return entries.from_entry(value, told) if entries.table_read(value) else told
-
-
-def _names(template: Template) -> Iterator[str]:
-    text = "".join(each if isinstance(each, str) else "0" for each in template)
-    return filter(None, STATED_NAME.findall(text))
-
-
-def _is_misread(project: Index | None, name: str, home: str, at: Value) -> bool:
-    """Whether a name of a fact is out of sight at the value, or means something else there."""
-    view = at.body.view
-    here = view.symbols.lookup(name, method_at(view, at.node).scope)
-    meant = view.symbols.lookup(name, Scope(path_of(home)))
-    if meant.declarations:
-        return meant.declarations != here.declarations
-    if here.declarations or home_of(view, name, at.node) or view.symbols.library.owns(name):
-        return False
-    word = name.rpartition("::")[2]
-    return project is None or any(search.declarations(e, word) for e in project.mentioning(word))
 
 
 def _subject(facts: Facts, project: Index | None, value: Value) -> _Subject:
@@ -77,24 +63,39 @@ def _subject(facts: Facts, project: Index | None, value: Value) -> _Subject:
     local = scopes.local_named(view, node) if node.child_count == 0 else None
     if local and scopes.is_parameter(local) and (position := summaries.parameter_position(value)):
         is_stated = any(_function_in(key) == position[0].name for key in facts.stated)
-        return _parameter(project, value, *position) if is_stated else _Subject()
+        return _parameter(project, value, *position) if is_stated else _NO_SUBJECT
     cell = cell_of(view, node)
     if cell is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
-        return _Subject()
+        return _NO_SUBJECT
     home = cell.owner or _home(
         view.symbols.lookup(syntax.compact(node), method_at(view, node).scope)
     )
     keys = [*_qualified(home, cell.name), member_name(cell)]
-    return _Subject(keys, {"self": Receiver(value)}, home)
+    is_access = node.type == "field_expression"
+    holder = accessed_class(view, node) if is_access else method_at(view, node).this
+    return _Subject(keys, {"self": Receiver(value)}, _self(view, holder, home), home)
 
 
 def _result(call: Value) -> _Subject:
-    name, home = syntax.callee_name(call.node), _home(callee(call.body.view, call.node))
-    counted = takewhile(lambda each: "pack" not in each.type, syntax.arguments(call.node))
+    view, found = call.body.view, callee(call.body.view, call.node)
+    name, home = syntax.callee_name(call.node), _home(found)
+    counted = list(takewhile(lambda each: "pack" not in each.type, syntax.arguments(call.node)))
     passed = (Join(call, (Branch(call.at(each), Across()),)) for each in counted)
     holes = {str(n): each for n, each in enumerate(passed, 1)}
     keys = [*_qualified(home, f"{name}()"), f"{name}()"]
-    return _Subject(keys, {**holes, "self": Receiver(call)}, home)
+    chosen = chosen_overloads(view, call.node)
+    meant = zip(*(parameters_of(view.symbols, each, found.owner) for each in chosen), strict=False)
+    fillings = {
+        hole: Filling(type_of(view, argument), agreed(taken))
+        for hole, argument, taken in zip(holes, counted, meant, strict=False)
+    }
+    fillings |= _self(view, called_class(view, call.node), home)
+    return _Subject(keys, {**holes, "self": Receiver(call)}, fillings, home)
+
+
+def _self(view: View, holder: CppType | None, home: str) -> dict[str, Filling]:
+    is_member = view.symbols.is_a(holder, [home])
+    return {"self": Filling(holder, class_type(path_of(home)))} if is_member else {}
 
 
 def _parameter(project: Index | None, name: Value, function: Function, index: int) -> _Subject:
@@ -104,13 +105,14 @@ def _parameter(project: Index | None, name: Value, function: Function, index: in
     own = class_of_method(function)
     home, spelled = own.name if owner else scope, syntax.text(name.node)
     keys = [*_qualified(home, f"{function.name}({spelled})"), parameter_key(function, spelled)]
-    if project and owner and owner != home:
+    first = name.body.view.symbols.definition(owner) if owner and owner != home else None
+    if project and first and declares_virtual(*first, function.name):
         declared = callers_of(project, function).declarations
         for base in name.body.view.symbols.lineage(own)[1:]:
             for each in (e for e in declared if class_of_method(e).name == base.name):
                 inherited = syntax.text(each.parameter_names[index])
                 keys += _qualified(base.name, f"{function.name}({inherited})")
-    return _Subject(keys, {**holes, "self": Receiver(name)}, home)
+    return _Subject(keys, {**holes, "self": Receiver(name)}, {}, home)
 
 
 def _function_in(key: str) -> str | None:

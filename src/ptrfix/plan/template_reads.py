@@ -16,7 +16,7 @@ from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.selection import selected
 from ptrfix.cpp.symbols import NOT_FOUND
 from ptrfix.cpp.views import View
-from ptrfix.infer.stated import STATED_NAME
+from ptrfix.infer.fitting import STATED_NAME
 from ptrfix.infer.terms import Value
 from ptrfix.plan.code import Code, Dot, Part, Stated
 
@@ -31,7 +31,8 @@ def with_members_read(code: Code, view: View) -> Code:
             parts[-1:] = _selected(view, dot, part)
         else:
             parts.append(part)
-    return replace(code, parts=tuple(parts))
+    held = parts[0].held if len(parts) == 1 and isinstance(parts[0], Code) else code.held
+    return replace(code, parts=tuple(parts), held=held)
 
 
 def with_variables_read(code: Code, at: Value) -> Code:
