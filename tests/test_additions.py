@@ -587,3 +587,14 @@ void f(IRBuilder<> &B, Value *R, Type *ElemTy) {
 }
 """
     assert re.findall(r"(\w+) = lower", migrated(tree, BUILDER + source)) == ["ElemTy2", "ElemTy3"]
+
+
+def test_a_wrapper_is_no_operand_for_a_cast(tree):
+    source = """struct Slot {
+  AllocaInst *Held;
+  operator AllocaInst *() const { return Held; }
+  AllocaInst *operator->() const { return Held; }
+};
+Value *f(IRBuilder<> &B, Slot Local) { return B.CreateLoad(Local); }
+"""
+    assert "Local->getAllocatedType()" in migrated(tree, BUILDER + source)

@@ -144,14 +144,14 @@ void f(IRBuilder<> &B, Value *R, Type *T, std::vector<Value **> &Fixups) {
   remap(Viewed);
   Fixups.push_back(&Stored);
   later([&] { Captured = R; });
-  Retyped->mutateType(R->getType());
   B.CreateStore(R, Passed);
   B.CreateLoad(Aliased); // open: may be changed
   B.CreateLoad(Viewed); // open: may be changed
   B.CreateLoad(Stored); // open: may be changed
   B.CreateLoad(Captured); // open: no callers
-  B.CreateLoad(Retyped); // open: may be changed
   B.CreateLoad(Passed); // is: T
+  Retyped->mutateType(R->getType());
+  B.CreateLoad(Retyped); // open: by hand
 }
 
 // case: erased-user

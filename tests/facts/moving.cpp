@@ -337,3 +337,16 @@ struct Gen {
   AllocaInst *slot(IRBuilder<> &B, Type *(*Lower)()) { ++Depth; return B.CreateAlloca(Lower()); }
   int f(IRBuilder<> &B, Type *(*Lower)()) { return Depth + B.CreateLoad(slot(B, Lower))->getNumUses(); } // open:
 };
+
+// case: a-class-that-a-file-only-declares
+// file: slots.h
+namespace llvm { class InlineAsm; }
+Value *resultSlot(IRBuilder<> &B, Value *R, InlineAsm *Asm);
+// file: slots.cpp
+#include "llvm/IR/InlineAsm.h"
+#include "slots.h"
+Value *resultSlot(IRBuilder<> &B, Value *R, InlineAsm *Asm) { return B.CreateBitCast(R, Asm->getFunctionType()->getPointerTo()); }
+void with(IRBuilder<> &B, Value *R, InlineAsm *Asm) { B.CreateLoad(resultSlot(B, R, Asm)); } // is: Asm->getFunctionType()
+// file: without.cpp
+#include "slots.h"
+void without(IRBuilder<> &B, Value *R, InlineAsm *Asm) { B.CreateLoad(resultSlot(B, R, Asm)); } // open:

@@ -350,3 +350,29 @@ void f(IRBuilder<> &B, AllocaInst &Slot) {
   Value *P = &Slot;
   B.CreateLoad(P); // is: Slot.getAllocatedType()
 }
+
+// case: a-cast-keeps-a-reference-and-a-const
+void reference(IRBuilder<> &B, Instruction &I) {
+  Value &Slot = cast<AllocaInst>(I);
+  B.CreateLoad(&Slot); // is: cast<AllocaInst>(I).getAllocatedType()
+}
+void constant(IRBuilder<> &B, Value *R, const Type *T, const Type *const U) {
+  auto *S = cast<StructType>(T);
+  B.CreateLoad(B.CreateBitCast(R, S->getPointerTo())); // open:
+  B.CreateLoad(B.CreateBitCast(R, U->getPointerTo())); // open:
+}
+void constant_pointer(IRBuilder<> &B, Value *R, Type *T) {
+  const auto Item = T;
+  B.CreateLoad(B.CreateBitCast(R, Item->getPointerTo())); // is: Item
+}
+
+// case: a-value-that-is-retyped-under-another-name
+void f(IRBuilder<> &B, Type *T, Type *U) {
+  Value *Slot = B.CreateAlloca(T);
+  B.CreateLoad(Slot); // is: T
+  cast<AllocaInst>(Slot)->mutateType(U->getPointerTo());
+  B.CreateLoad(Slot); // open: by hand
+}
+
+// case: an-index-in-braces
+void f(IRBuilder<> &B, GlobalVariable *G) { B.CreateLoad(B.CreateStructGEP(G, {1})); } // open:

@@ -35,13 +35,6 @@ def is_described(view: View, checked: CppType | None) -> bool:
     return checked is not None and checked.name in view.symbols.library.bases
 
 
-def is_value_or_type(view: View, held: CppType | None) -> bool:
-    """The object itself, which a reference gives. No call makes it another one."""
-    habits = view.symbols.library.habits
-    is_object = held is not None and not held.pointers
-    return is_object and bool(view.symbols.is_a(held, habits.erasable | habits.types))
-
-
 def is_steady(view: View, checked: CppType | None) -> bool:
     """Whether only the identity of such an object matters, as with a builder or a context."""
     return bool(view.symbols.is_a(checked, view.symbols.library.habits.steady))

@@ -5,7 +5,7 @@ import re
 from ptrfix.cpp import search
 from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.lexing import word_offsets
-from ptrfix.cpp.library import Header
+from ptrfix.cpp.library import Header, Library
 from ptrfix.cpp.symbols import Symbols
 from ptrfix.memo import remembered
 
@@ -21,6 +21,22 @@ def is_defined(symbols: Symbols, qualified: str) -> bool:
     files = symbols.includes.mentioning(name)
     is_declared = any(search.declarations(file, name) for file in files)
     return not is_declared or symbols.definition(qualified) is not None
+
+
+def uncommon_word(library: Library, qualified: str) -> str | None:
+    """The part of a library's name that needs a header of its own."""
+    special = library.pattern("has-own-header").match(qualified)
+    word = special[0].rpartition("::")[2] if special else None
+    return None if word in library.lists["common-names"] else word
+
+
+@remembered
+def is_only_declared(symbols: Symbols, qualified: str) -> bool:
+    """Whether the project declares such a class itself, and includes no header of its name."""
+    word = uncommon_word(symbols.library, qualified)
+    files = symbols.includes.mentioning(word) if word else []
+    is_included = any(each.endswith(f"/{word}.h") for file in files for each in file.includes)
+    return not is_included and any(search.declarations(file, word or "") for file in files)
 
 
 @remembered

@@ -115,7 +115,9 @@ def type_of_local(view: View, local: Declaration) -> CppType | None:
     if deduced is None:
         return None
     keeps_const = deduced.const and (written.reference or deduced.pointers > 0)
-    return deduced._replace(reference=written.reference, const=keeps_const or written.const)
+    # In `const auto x`, only the pointer is constant.
+    gains_const = written.const and (written.pointers > 0 or not deduced.pointers)
+    return deduced._replace(reference=written.reference, const=keeps_const or gains_const)
 
 
 def behind_arrow(view: View, holder: CppType | None) -> CppType | None:
@@ -245,7 +247,26 @@ def _result_type(view: View, call: Node) -> CppType | None:
             results.append(type_of(view, arguments[0]) if arguments else None)
         else:
             results.append(view.symbols.type_of(overload, found.owner, generics))
-    return agreed(results)
+    is_cast = name in view.symbols.library.lists["keeps-object"] and len(arguments) == 1
+    result = agreed(results)
+    return _cast_type(view, name, result, arguments[0]) if result and is_cast else result
+
+
+def _cast_type(view: View, name: str, pointer: CppType, operand: Node) -> CppType:
+    """A checked cast keeps its operand's `const`, and some give a reference for a reference."""
+    given, library = type_of(view, operand), view.symbols.library
+    if given is None or not (given.pointers or is_value_or_type(view, given)):
+        return pointer
+    pointer = pointer._replace(const=pointer.const or given.const)
+    is_reference = not given.pointers and name in library.lists["casts-reference"]
+    return pointer._replace(pointers=0, reference=True) if is_reference else pointer
+
+
+def is_value_or_type(view: View, held: CppType | None) -> bool:
+    """The object itself, which a reference gives. No call makes it another one."""
+    habits = view.symbols.library.habits
+    is_object = held is not None and not held.pointers
+    return is_object and bool(view.symbols.is_a(held, habits.erasable | habits.types))
 
 
 @remembered

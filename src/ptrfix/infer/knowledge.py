@@ -7,7 +7,7 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.inference import called_class, class_of
 from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
-from ptrfix.infer import lists, retired, stated, tables, tuples
+from ptrfix.infer import lists, retired, retyping, stated, tables, tuples
 from ptrfix.infer.assertions import pointee_by_assertion
 from ptrfix.infer.captures import (
     Captures,
@@ -27,7 +27,6 @@ from ptrfix.infer.iterators import advance_of, of_any_in_range
 from ptrfix.infer.list_sources import through_parameter, viewed_by
 from ptrfix.infer.numbers import Numbers
 from ptrfix.infer.origins import is_handle, origins_of, unconverted, under_cast
-from ptrfix.infer.retyping import unless_retyped
 from ptrfix.infer.terms import (
     NOTHING,
     Ahead,
@@ -271,6 +270,9 @@ class Knowledge:
         told = stated.fact_about(self.facts, self.project, term, subject)
         if told is not None or not self.follows:
             return told
+        is_read = term.name == "pointee" and not is_definition(subject)
+        if is_read and (retyped := retyping.doubt_about(subject)):
+            return retyped
         is_pointer = term.name in POINTEE_PROPERTIES
         return retired.doubt_about(self.project, subject, is_pointer=is_pointer)
 
@@ -373,7 +375,7 @@ class Knowledge:
         if derivation.is_partial and isinstance(result, Built):
             result = result._replace(is_partial=True)
         if self.follows and term.name in POINTEE_PROPERTIES and not derivation.is_last_resort:
-            result = unless_retyped(result)
+            result = retyping.unless_retyped(result)
         tests = tuple((each, operands_of(each, captures)) for each in derivation.conditions)
         is_guarded = tests or derivation.is_last_resort
         return Guarded(result, tests, derivation.is_last_resort) if is_guarded else result

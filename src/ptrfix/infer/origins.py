@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import is_array
 from ptrfix.cpp.cells import Cell, Storage, cell_of, is_unseen_constant
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.inference import is_value_or_type, type_of
 from ptrfix.cpp.nullness import is_null
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType
@@ -91,10 +91,10 @@ def _same_object(view: View, operation: Node) -> Node | None:
     inner = syntax.unwrap(operation.children[-1])
     given, made = type_of(view, inner), type_of(view, operation)
     if syntax.operator(operation) == "*":
-        return inner if given and given.pointers and calls.is_value_or_type(view, made) else None
+        return inner if given and given.pointers and is_value_or_type(view, made) else None
     if inner.type == "pointer_expression" and syntax.operator(inner) == "*":
         return inner.children[-1]
-    return inner if calls.is_value_or_type(view, given) else None
+    return inner if is_value_or_type(view, given) else None
 
 
 def unconverted(target: Value, source: Term) -> Term:

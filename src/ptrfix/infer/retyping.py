@@ -21,9 +21,25 @@ def unless_retyped(form: Term) -> Term:
         value = part.call if isinstance(part, Receiver) else part
         change = _change_before(value, isinstance(part, Receiver))
         if change and _may_be_value(value.body.view, part.node):
-            text = f"`{syntax.brief(change.node)}` may change the type of a pointer by hand"
-            return unknown(change, text)._replace(actor=change)
+            return _doubt(change)
     return form
+
+
+def doubt_about(read: Value) -> Term | None:
+    """A variable's pointer may have got another type under any other name."""
+    body, retypers = read.body, read.body.view.symbols.library.habits.retypers
+    if read.node.type == "call_expression" or not any(map(body.view.words.has, retypers)):
+        return None
+    step = step_of(body, read.node)
+    for at, change in _changes(body, False).items():
+        if syntax.callee_name(change) in retypers and body.graph.leads(at, [step or at]):
+            return _doubt(read.at(change))
+    return None
+
+
+def _doubt(change: Value) -> Term:
+    text = f"`{syntax.brief(change.node)}` may change the type of a pointer by hand"
+    return unknown(change, text)._replace(actor=change)
 
 
 def _may_be_value(view: View, asked: Node | None) -> bool:

@@ -12,7 +12,7 @@ from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anyt
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.effects import has_own_effect
 from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import class_of, type_of, type_of_local
+from ptrfix.cpp.inference import class_of, is_value_or_type, type_of, type_of_local
 from ptrfix.index.lending import life_in
 from ptrfix.index.project import Index
 from ptrfix.infer import outputs
@@ -77,7 +77,7 @@ def read_of_local(project: Index | None, value: Value, local: Declaration) -> Te
     if local.static:
         return _read_of_static(value, local, name)
     held = type_of_local(body.view, local)
-    if is_never_written(body, name) or calls.is_value_or_type(body.view, held):
+    if is_never_written(body, name) or is_value_or_type(body.view, held):
         return Join(value, (Branch(declared, Flow(name, ())),), name)
     if value.node not in body.graph.after:
         return unknown(value, "the code around it cannot be analysed")
@@ -160,7 +160,7 @@ def _is_bound_for_good(body: Body, local: Declaration) -> bool:
     symbols = body.view.symbols
     if held is None or held.pointers or held.is_builtin or not held.resolved:
         return False
-    is_unassignable = calls.is_steady(body.view, held) or calls.is_value_or_type(body.view, held)
+    is_unassignable = calls.is_steady(body.view, held) or is_value_or_type(body.view, held)
     return is_unassignable or held.name not in symbols.library.bases
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.cells import EXISTENCE, STATE
-from ptrfix.cpp.inference import behind_arrow, type_of
+from ptrfix.cpp.inference import behind_arrow, is_value_or_type, type_of
 from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -23,14 +23,7 @@ def has_macro_operand(call: Value) -> bool:
 
 def points_at_const(code: Code) -> bool:
     """No builder takes a `const Type *`."""
-    held, only = code.held, code.parts[0] if len(code.parts) == 1 else None
-    if held is None or not (held.const and held.pointers):
-        return False
-    name = only.cell.declared if isinstance(only, Local) else None
-    if name is None or name.parent is None:
-        return True
-    # In `const auto x` and `T *const x`, only the pointer is.
-    return name.parent.type == "pointer_declarator" and b"const" not in (name.parent.text or b"")
+    return code.held is not None and code.held.const and code.held.pointers > 0
 
 
 def is_no_type(code: Code) -> bool:
@@ -38,7 +31,7 @@ def is_no_type(code: Code) -> bool:
     held = code.held
     if code.key.startswith("{") or (held and held.is_builtin and held.name != "void"):
         return True
-    is_object = code.view is not None and calls.is_value_or_type(code.view, held)
+    is_object = code.view is not None and is_value_or_type(code.view, held)
     return is_object or bool(code.is_indirect and held and held.resolved and not held.pointers)
 
 

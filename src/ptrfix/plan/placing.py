@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, lexing, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import step_of
-from ptrfix.cpp.completeness import is_defined
+from ptrfix.cpp.completeness import is_defined, is_only_declared
 from ptrfix.cpp.declared import is_member_declared, is_name_declared
 from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.files import SourceFile
@@ -119,10 +119,12 @@ def _compares_with_itself(code: Code) -> bool:
 
 
 def _is_complete(dot: Dot, place: Place) -> bool:
-    """A file may have only the name of the class of a module or builder."""
+    """A file may have only the name of a library's class."""
     symbols, held = place.body.view.symbols, behind_arrow(place.body.view, dot.base.held)
-    if held is None or not symbols.is_a(held, symbols.library.lists["context-bound"]):
+    if held is None:
         return True
+    if not symbols.is_a(held, symbols.library.lists["context-bound"]):
+        return not is_only_declared(symbols, held.name)
     return symbols.library.header_of(held.name) is None or is_defined(symbols, held.name)
 
 

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.completeness import is_only_declared, uncommon_word
 from ptrfix.cpp.declarations import LINKED, Kind
 from ptrfix.cpp.declared import comes_before, is_name_declared
 from ptrfix.cpp.enums import enumerating, local_enumerators, may_be_in_sight
@@ -85,7 +86,8 @@ def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:
     if looks_foreign and not home_of(old.body.view, name, old.node):
         return name if _has_its_header(name, old, new) else None
     if not looks_foreign and (qualified := _library_name(old, head)):
-        return qualified + separator + rest if _has_its_header(qualified, old, new) else None
+        qualified += separator + rest
+        return qualified if _has_its_header(qualified, old, new) else None
     if _may_vary_by_instance(old, name):
         return None
     if not before.endswith(_TAGS) and may_need_keyword(name, old.body, new.body, new.node):
@@ -98,12 +100,12 @@ def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:
 def _has_its_header(name: str, old: _Spot, new: _Spot) -> bool:
     """Whether another file may use a library's name too."""
     here, there = old.body.view.symbols, new.body.view.symbols
-    special = here.library.pattern("has-own-header").match(name)
-    word = special[0].rpartition("::")[2] if special else None
-    if word is None or word in here.library.lists["common-names"]:
+    if (word := uncommon_word(here.library, name)) is None:
         return True
     is_named = any(has_word(each.masked, word) for each in there.includes.mentioning(word))
-    return is_named or _library_headers(here) <= _library_headers(there)
+    if is_named and not is_only_declared(there, name):
+        return True
+    return _library_headers(here) <= _library_headers(there)
 
 
 def _library_headers(symbols: Symbols) -> set[str]:

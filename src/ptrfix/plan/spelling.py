@@ -11,7 +11,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, STATE
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.inference import is_value_or_type, type_of
 from ptrfix.cpp.nullness import is_null
 from ptrfix.cpp.types import parse_type
 from ptrfix.infer.fixpoint import Fixpoint
@@ -271,9 +271,11 @@ class Speller:
         if None in options:
             return None
         listed = [
-            [code if term.stated_for else _by_pointer(part, code) for code in codes or ()]
+            list(codes or ()) if term.stated_for else list(_as_pointers(term, part, codes or ()))
             for part, codes in zip(term.parts, options, strict=True)
         ]
+        if not all(listed):
+            return []
         longest = max(map(len, listed), default=1)
         built = (
             self._reading(_filled(term, [each[min(rank, len(each) - 1)] for each in listed]), term)
@@ -396,10 +398,15 @@ def _selecting(term: Applied, form: Term, codes: Sequence[Code]) -> Sequence[Cod
     return [replace(each, selects_part=True) for each in codes] if is_selecting else codes
 
 
-def _by_pointer(part: Term, code: Code) -> Code:
-    """A derivation takes a value or type by pointer, where the source may have a reference."""
-    is_object = isinstance(part, Value) and calls.is_value_or_type(part.body.view, code.held)
-    return prefixed("&", code) if is_object else code
+def _as_pointers(term: Built, part: Term, codes: Sequence[Code]) -> Iterator[Code]:
+    """A derivation takes a pointer, where the source may have a reference or a wrapper."""
+    view = part.body.view if isinstance(part, Value) else None
+    casts = any(isinstance(each, str) and "cast<" in each for each in term.template)
+    for code in codes:
+        if view and is_value_or_type(view, code.held):
+            yield prefixed("&", code)
+        elif not (view and casts and calls.is_project_class(view, code.held)):
+            yield code
 
 
 def _is_choice(term: Built) -> bool:
