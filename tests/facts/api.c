@@ -736,8 +736,20 @@ static void moved_on(struct gen *g, LLVMValueRef p) {
   g = 0;
   LLVMBuildLoad(b, p, ""); // is: LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(p)))
 }
+static void freed(struct gen *g, LLVMValueRef p) {
+  LLVMBuilderRef b = g->builder;
+  free(g);
+  LLVMBuildLoad(b, p, ""); // is: LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(p)))
+}
+static void cleared(struct gen *g, LLVMValueRef p) {
+  LLVMBuilderRef b = g->builder;
+  g->context = 0;
+  LLVMBuildLoad(b, p, ""); // is: LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(p)))
+}
 void f(struct gen *g, LLVMContextRef c, LLVMValueRef raw) {
   LLVMValueRef p = LLVMBuildBitCast(g->builder, raw, LLVMPointerType(LLVMInt8TypeInContext(c), 0), "");
   copied(g, p);
   moved_on(g, p);
+  cleared(g, p);
+  freed(g, p);
 }

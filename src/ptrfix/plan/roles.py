@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import declared_by
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import accessed_class, type_of, type_of_local
+from ptrfix.cpp.views import View
 from ptrfix.index.functions import Function
 from ptrfix.infer.variables import is_never_written
 from ptrfix.llvm.api import Api, Role
@@ -67,10 +68,21 @@ def _member_copied(body: Body, name: Node) -> Node | None:
         return None
     base = syntax.text(access.children[0])
     holder = scopes.find_local(view, base, access)
-    is_kept = holder == scopes.find_local(view, base, name) and all(
-        each and each.node and is_never_written(body, each.node) for each in (local, holder)
-    )
+    if not (local.node and holder and holder.node) or holder != scopes.find_local(view, base, name):
+        return None
+    is_kept = is_never_written(body, local.node) and is_never_written(body, holder.node)
+    is_kept &= not any(_ends_context(view, each) for each in flow.uses(view, holder.node))
     return access if is_kept and syntax.function_of(access) == syntax.function_of(name) else None
+
+
+def _ends_context(view: View, holder: Node) -> bool:
+    """Whether this use frees the object, or gives it another context, module or builder."""
+    habits, access = view.symbols.library.habits, holder.parent or holder
+    if call := syntax.call_taking(holder):
+        return habits.freers.match(syntax.callee_name(call)) is not None
+    is_set = access.type == "field_expression" and flow.assigned_value(access) is not None
+    is_deleted = access.type == "delete_expression"
+    return is_deleted or (is_set and calls.is_steady(view, type_of(view, access)))
 
 
 def _parameters(role: Role, body: Body, node: Node) -> Iterator[str]:
