@@ -454,3 +454,22 @@ namespace {
 Value *get(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // is: B.getInt32Ty()
 }
 void g(IRBuilder<> &B, Value *R) { get(B, B.CreateBitCast(R, B.getInt32Ty()->getPointerTo())); }
+
+// case: c-linkage-reaches-out-of-an-unnamed-namespace
+namespace {
+extern "C" Value *get(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // travels: parameter
+extern "C" {
+Value *put(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); } // travels: parameter
+}
+}
+void f(IRBuilder<> &B, Value *R) {
+  get(B, B.CreateBitCast(R, B.getInt8PtrTy()));
+  put(B, B.CreateBitCast(R, B.getInt8PtrTy()));
+}
+// file: other.cpp
+extern "C" Value *get(IRBuilder<> &B, Value *P);
+extern "C" Value *put(IRBuilder<> &B, Value *P);
+void g(IRBuilder<> &B, Value *R) {
+  get(B, B.CreateBitCast(R, B.getInt32Ty()->getPointerTo()));
+  put(B, B.CreateBitCast(R, B.getInt32Ty()->getPointerTo()));
+}

@@ -376,3 +376,17 @@ void f(IRBuilder<> &B, Type *T, Type *U) {
 
 // case: an-index-in-braces
 void f(IRBuilder<> &B, GlobalVariable *G) { B.CreateLoad(B.CreateStructGEP(G, {1})); } // open:
+
+// case: a-value-that-a-lambda-retypes
+void f(IRBuilder<> &B, Type *T, Type *U) {
+  Value *Slot = B.CreateAlloca(T), *Same = Slot;
+  auto retype = [Same, U] { Same->mutateType(U->getPointerTo()); };
+  retype();
+  B.CreateLoad(Slot); // open: by hand
+}
+
+// case: a-cast-of-the-projects-own-has-its-declared-type
+namespace own { template <class T> T *cast(Value &V) { return static_cast<T *>(&V); } }
+void f(IRBuilder<> &B, Value &V) {
+  B.CreateLoad(own::cast<AllocaInst>(V)); // travels: local
+}

@@ -248,6 +248,7 @@ def _result_type(view: View, call: Node) -> CppType | None:
         else:
             results.append(view.symbols.type_of(overload, found.owner, generics))
     is_cast = name in view.symbols.library.lists["keeps-object"] and len(arguments) == 1
+    is_cast &= all(each.described for each in overloads)
     result = agreed(results)
     return _cast_type(view, name, result, arguments[0]) if result and is_cast else result
 

@@ -34,6 +34,7 @@ _LABELS = re.compile(rb"\s*(?:(?:public|protected|private)\s*:(?!:)\s*)*")
 _MACRO_CALL = re.compile(rb"_*[A-Z][A-Z0-9]*_[A-Z0-9_]+\s*\(")
 _LINE_STANDS_ALONE = re.compile(rb"[ \t\r]*\n\s*[\w~}]|\s*\Z")
 _OPENS_UNNAMED = re.compile(rb"\bnamespace\s*\{$")
+_HAS_C_LINKAGE = re.compile(rb'\bextern\s*"\s*"\s*(?:\{|[^;{}]*)$')
 _ACCESS_LABEL = re.compile(rb"\b(public|protected|private)\s*:(?!:)")
 
 
@@ -75,8 +76,12 @@ class Outline:
         return block, False
 
     def is_in_unnamed_namespace(self, offset: int) -> bool:
-        """Such a namespace is no part of a block's path."""
+        """Such a namespace is no part of a block's path. An `extern "C"` reaches out of it."""
+        if _HAS_C_LINKAGE.search(self.code, max(0, offset - 200), offset):
+            return False
         while offset := self.block_at(offset)[0].start:
+            if _HAS_C_LINKAGE.search(self.code, max(0, offset - 80), offset):
+                return False
             if _OPENS_UNNAMED.search(self.code, max(0, offset - 80), offset):
                 return True
             offset -= 2  # before the brace

@@ -1,5 +1,7 @@
 """Where a function changes a value by hand, so that asking it no longer gives the pointee."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
 from ptrfix.cpp import syntax
@@ -30,11 +32,8 @@ def doubt_about(read: Value) -> Term | None:
     body, retypers = read.body, read.body.view.symbols.library.habits.retypers
     if read.node.type == "call_expression" or not any(map(body.view.words.has, retypers)):
         return None
-    step = step_of(body, read.node)
-    for at, change in _changes(body, False).items():
-        if syntax.callee_name(change) in retypers and body.graph.leads(at, [step or at]):
-            return _doubt(read.at(change))
-    return None
+    changes = _own_changes_before(read, False)
+    return next((_doubt(e) for e in changes if syntax.callee_name(e.node) in retypers), None)
 
 
 def _doubt(change: Value) -> Term:
@@ -49,13 +48,17 @@ def _may_be_value(view: View, asked: Node | None) -> bool:
 
 def _change_before(value: Value, is_user: bool) -> Value | None:
     """In its own function, or in a caller on the way there."""
+    own = next(_own_changes_before(value, is_user), None)
+    return own or (_change_before(value.frame.call, is_user) if value.frame else None)
+
+
+def _own_changes_before(value: Value, is_user: bool) -> Iterator[Value]:
     graph, step = value.body.graph, step_of(value.body, value.node)
     for at, change in _changes(value.body, is_user).items():
         # A lambda may run at any time once it is made.
         made = (graph.before[e] for e in syntax.ancestors(change) if e.type == "lambda_expression")
         if step is None or graph.leads(min(made, default=at), [step]):
-            return value.at(change)
-    return _change_before(value.frame.call, is_user) if value.frame else None
+            yield value.at(change)
 
 
 @remembered
