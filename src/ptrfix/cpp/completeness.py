@@ -33,10 +33,11 @@ def uncommon_word(library: Library, qualified: str) -> str | None:
 @remembered
 def is_only_declared(symbols: Symbols, qualified: str) -> bool:
     """Whether the project declares such a class itself, and includes no header of its name."""
-    word = uncommon_word(symbols.library, qualified)
-    files = symbols.includes.mentioning(word) if word else []
+    if (word := uncommon_word(symbols.library, qualified)) is None:
+        return False
+    files = symbols.includes.mentioning(word)
     is_included = any(each.endswith(f"/{word}.h") for file in files for each in file.includes)
-    return not is_included and any(search.declarations(file, word or "") for file in files)
+    return not is_included and any(search.declarations(file, word) for file in files)
 
 
 @remembered

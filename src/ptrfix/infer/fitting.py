@@ -14,11 +14,10 @@ from ptrfix.cpp.types import CppType, is_same
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Value
-from ptrfix.rules.templates import Hole, Template
+from ptrfix.rules.templates import Hole, Template, member_after
 
 # A string is matched only to pass over it. A name that follows `.` or `->` is a member's.
 STATED_NAME = re.compile(r'"[^"]*"|(?<![\w.:])(?<!->)((?:::)?[A-Za-z_]\w*(?:::\w+)*)')
-_MEMBER = re.compile(r"(?:\.|->)(\w+)")
 
 
 class Filling(NamedTuple):
@@ -51,13 +50,13 @@ def _is_misread(project: Index | None, name: str, home: str, at: Value) -> bool:
 def fills_as_meant(view: View, template: Template, fillings: Mapping[str, Filling]) -> bool:
     """Not so if an argument is yet to be converted, or a subclass hides a member."""
     return all(
-        _fits(view, fillings[part.term.name], after)
+        _fits(view, fillings[part.term.name], member_after(after))
         for part, after in pairwise((*template, ""))
         if isinstance(part, Hole) and part.term.name in fillings
     )
 
 
-def _fits(view: View, filling: Filling, after: str | Hole) -> bool:
+def _fits(view: View, filling: Filling, member: str | None) -> bool:
     given, meant = filling
     if given is None or meant is None or not meant.resolved or is_same(given, meant):
         return True
@@ -65,5 +64,4 @@ def _fits(view: View, filling: Filling, after: str | Hole) -> bool:
         return meant.is_integer and not meant.is_narrow
     if given.pointers != meant.pointers or not view.symbols.is_a(given, [meant.name]):
         return False
-    member = _MEMBER.match(after) if isinstance(after, str) else None
-    return member is None or is_same_member(view, given, view, meant, member[1])
+    return member is None or is_same_member(view, given, view, meant, member)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.cells import STATE
 from ptrfix.cpp.changes import changes_of, life_of, may_write_anything, step_of
 from ptrfix.cpp.graph import ENTRY, Marks
 from ptrfix.cpp.inference import type_of, type_of_local
 from ptrfix.infer.origins import under_cast
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Value
-from ptrfix.infer.variables import is_alias, is_never_written
+from ptrfix.infer.variables import is_alias, kept_value
 
 
 def is_tested(value: Value, method: str) -> bool:
@@ -83,14 +83,10 @@ def _types_found_equal(read: Value, name: Node) -> Iterator[tuple[int, Node]]:
 def _unless_saved(operand: Value, pointer: Node, step: int) -> Node:
     """For a local that has kept its first value, and the pointer with it: what that was."""
     body, node = operand.body, operand.node
-    local = scopes.find_local(body.view, syntax.text(node), node) if not node.child_count else None
-    first = flow.initializer(local) if local and not local.static else None
-    if not (local and local.node and first) or not is_never_written(body, local.node):
+    if (first := kept_value(body, node)) is None:
         return node
     start, changes = step_of(body, first), Marks(life_of(body, pointer).steps)
     if start is None or body.graph.passes(start, step, changes, [start]):
-        return node
-    if scopes.lambdas_between(body.view, local.node, node):
         return node
     # A downcast to any other class gives null for a pointer's type, and then tells nothing of it.
     symbols = body.view.symbols

@@ -53,6 +53,17 @@ def is_never_written(body: Body, name: Node) -> bool:
     return not body.may_change_unseen(syntax.text(name)) and is_only_read(body.view, name)
 
 
+def kept_value(body: Body, name: Node) -> Node | None:
+    """The initializer of the local that the name reads, if nothing writes that again."""
+    local = scopes.find_local(body.view, syntax.text(name), name) if not name.child_count else None
+    if local is None or local.node is None or local.static:
+        return None
+    if scopes.lambdas_between(body.view, local.node, name):
+        return None
+    first = flow.initializer(local)
+    return first if first and is_never_written(body, local.node) else None
+
+
 def in_own_frame(value: Value, local: Declaration) -> Value:
     """A local that a lambda captures belongs to the function around it."""
     frame = value.frame

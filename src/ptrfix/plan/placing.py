@@ -211,7 +211,7 @@ def _follows(place: Place, statement: Node) -> bool:
     if not flow.has_labels(body.view) or syntax.holds(statement, place.node):
         return True
     start, end = graph.before.get(statement), step_of(body, place.node)
-    return bool(start and end) and not graph.leads(ENTRY, [end or ENTRY], [start or ENTRY])
+    return bool(start and end and not graph.leads(ENTRY, [end], [start]))
 
 
 def _whole(code: Code, place: Place) -> Iterator[str | Span]:

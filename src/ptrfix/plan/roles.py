@@ -12,7 +12,7 @@ from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import accessed_class, type_of, type_of_local
 from ptrfix.cpp.views import View
 from ptrfix.index.functions import Function
-from ptrfix.infer.variables import is_never_written
+from ptrfix.infer.variables import is_never_written, kept_value
 from ptrfix.llvm.api import Api, Role
 from ptrfix.llvm.reach import Reached, reach, through_receiver
 from ptrfix.plan.placing import one_line
@@ -61,18 +61,15 @@ def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:
 
 def _member_copied(body: Body, name: Node) -> Node | None:
     """The `c->builder` that a local was given, if `c` still means the same object at the name."""
-    view = body.view
-    local = scopes.find_local(view, syntax.text(name), name) if not name.child_count else None
-    access = flow.initializer(local) if local and not local.static else None
-    if local is None or access is None or access.type != "field_expression":
+    view, access = body.view, kept_value(body, name)
+    if access is None or access.type != "field_expression":
         return None
     base = syntax.text(access.children[0])
     holder = scopes.find_local(view, base, access)
-    if not (local.node and holder and holder.node) or holder != scopes.find_local(view, base, name):
+    if not (holder and holder.node) or holder != scopes.find_local(view, base, name):
         return None
-    is_kept = is_never_written(body, local.node) and is_never_written(body, holder.node)
-    is_kept &= not any(_ends_context(view, each) for each in flow.uses(view, holder.node))
-    return access if is_kept and syntax.function_of(access) == syntax.function_of(name) else None
+    is_ended = any(_ends_context(view, each) for each in flow.uses(view, holder.node))
+    return access if is_never_written(body, holder.node) and not is_ended else None
 
 
 def _ends_context(view: View, holder: Node) -> bool:

@@ -57,7 +57,7 @@ def _selected(view: View, dot: Dot, text: str) -> list[Part]:
     if not (named and holder) or not calls.is_project_class(view, found.owner):
         return [dot, text]
     name, is_called, operator = named.groups()
-    if hides_library_member(view.symbols, holder, name, None):
+    if hides_library_member(view.symbols, holder, name):
         return [dot, text]  # the library's is meant, and the project's only hides it
     held = None if is_called else view.symbols.type_of(found.declarations[0], found.owner)
     cell = Cell(Storage.MEMBER, name, None, found.owner and found.owner.name, held)

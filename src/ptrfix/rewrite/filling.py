@@ -25,11 +25,10 @@ from ptrfix.rewrite.naming import Names
 from ptrfix.rules.matching import Match
 from ptrfix.rules.schema import Condition, Pattern
 from ptrfix.rules.snippets import ABSENT, Piece, Snippet
-from ptrfix.rules.templates import Hole, Template, Term, openings
+from ptrfix.rules.templates import Hole, Template, Term, member_after, openings
 
 _ABSENT_AT_END = re.compile(r"(?:^|[(,])\s*\0(?:,\s*\0)*(?=\s*(?:\)|$))")
 _OPENING = re.compile(r"(?:[(\[{,]|[^=!<>]=|\*/)\s*$")
-_MEMBER = re.compile(r"(?:\.|->)(\w+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,9 +133,9 @@ def fill(template: Template, question: Question, effort: Effort) -> Iterator[Sni
     hides = partial(hides_library_member, question.view.symbols, user=user)
     for part, following in zip(template, (*template[1:], ""), strict=False):
         if isinstance(part, Hole):
-            member = _MEMBER.match(following) if isinstance(following, str) else None
+            member = member_after(following)
             found = _hole_values(part, question, effort)
-            options.append([each for each in found if not (member and hides(each.held, member[1]))])
+            options.append([each for each in found if not (member and hides(each.held, member))])
             if not options[-1]:
                 return
     for chosen in product(*options):

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from ptrfix.errors import PtrfixError
 
 _HOLE = re.compile(r"\{([^{}|]*)(?:\|([^{}]*))?\}")
+_MEMBER = re.compile(r"(?:\.|->)(\w+)")
 _TERM = re.compile(r"\s*(\w+)\s*(?:\((.*)\))?\s*", re.DOTALL)
 
 
@@ -76,3 +77,9 @@ def openings(template: Template) -> Iterator[str | Opening]:
         else:
             taken = next((op for op in (".", "->") if str(following).startswith(op)), "")
             yield Opening(taken)
+
+
+def member_after(following: str | Hole) -> str | None:
+    """The member that the part after a hole selects from it."""
+    found = _MEMBER.match(following) if isinstance(following, str) else None
+    return found[1] if found else None
