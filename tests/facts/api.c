@@ -725,31 +725,35 @@ void f(LLVMBuilderRef b, LLVMTypeRef word) {
   LLVMBuildLoad(b, all[0], ""); // open:
 }
 
-// case: the-context-beside-a-copied-builder
+// case: a-context-that-is-no-longer-the-builders
 struct gen { LLVMContextRef context; LLVMBuilderRef builder; };
-static void copied(struct gen *g, LLVMValueRef p) {
+void next_unit(struct gen *g) { g->context = LLVMContextCreate(); }
+static void peek(struct gen *g, LLVMValueRef p) {
   LLVMBuilderRef b = g->builder;
-  LLVMBuildLoad(b, p, ""); // is: LLVMInt8TypeInContext(g->context)
-}
-static void moved_on(struct gen *g, LLVMValueRef p) {
-  LLVMBuilderRef b = g->builder;
-  g = 0;
-  LLVMBuildLoad(b, p, ""); // is: LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(p)))
-}
-static void freed(struct gen *g, LLVMValueRef p) {
-  LLVMBuilderRef b = g->builder;
-  free(g);
-  LLVMBuildLoad(b, p, ""); // is: LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(p)))
-}
-static void cleared(struct gen *g, LLVMValueRef p) {
-  LLVMBuilderRef b = g->builder;
-  g->context = 0;
+  next_unit(g);
   LLVMBuildLoad(b, p, ""); // is: LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(p)))
 }
 void f(struct gen *g, LLVMContextRef c, LLVMValueRef raw) {
-  LLVMValueRef p = LLVMBuildBitCast(g->builder, raw, LLVMPointerType(LLVMInt8TypeInContext(c), 0), "");
-  copied(g, p);
-  moved_on(g, p);
-  cleared(g, p);
-  freed(g, p);
+  peek(g, LLVMBuildBitCast(g->builder, raw, LLVMPointerType(LLVMInt8TypeInContext(c), 0), ""));
+}
+
+// case: a-context-that-some-builds-lack
+struct gen {
+  LLVMBuilderRef builder;
+#ifdef OWN_CONTEXT
+  LLVMContextRef context;
+#endif
+};
+void f(struct gen *g) {
+  LLVMValueRef p = LLVMBuildGlobalStringPtr(g->builder, "a", "");
+  LLVMBuildLoad(g->builder, p, ""); // is: LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(p)))
+}
+
+// case: a-private-context
+// file: peek.cpp
+#include "llvm-c/Core.h"
+class Gen { LLVMContextRef Context; public: LLVMBuilderRef Builder; };
+void f(Gen *G) {
+  LLVMValueRef P = LLVMBuildGlobalStringPtr(G->Builder, "a", "");
+  LLVMBuildLoad(G->Builder, P, ""); // is: LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(P)))
 }

@@ -473,3 +473,47 @@ void g(IRBuilder<> &B, Value *R) {
   get(B, B.CreateBitCast(R, B.getInt32Ty()->getPointerTo()));
   put(B, B.CreateBitCast(R, B.getInt32Ty()->getPointerTo()));
 }
+
+// case: an-overload-in-another-file
+#include "slots.h"
+Value *slot(const Var *) { return B->CreateAlloca(B->getInt8Ty()); }
+Value *reg(int32_t) { return B->CreateAlloca(B->getInt8Ty()); }
+namespace { Value *top() { return B->CreateAlloca(B->getInt8Ty()); } }
+void f(Var *V, int64_t Wide) {
+  B->CreateLoad(slot(V)); // open:
+  B->CreateLoad(reg(Wide)); // open:
+  B->CreateLoad(::top()); // open:
+}
+// file: slots.h
+struct Var {};
+extern llvm::IRBuilder<> *B;
+llvm::Value *slot(const Var *), *slot(Var *);
+llvm::Value *reg(int32_t), *reg(int64_t);
+llvm::Value *top();
+// file: other.cpp
+#include "slots.h"
+extern Value *Any;
+Value *slot(Var *) { return Any; }
+Value *reg(int64_t) { return Any; }
+Value *top() { return Any; }
+
+// case: a-qualified-call-past-an-unnamed-namespace
+#include "peek.h"
+void peek(IRBuilder<> &B, Value *P) {
+  B.CreateLoad(P); // open:
+}
+void f(IRBuilder<> &B, Value *R) { peek(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
+// file: peek.h
+void peek(llvm::IRBuilder<> &B, llvm::Value *P);
+// file: other.cpp
+#include "peek.h"
+namespace { void peek(IRBuilder<> &B, Value *P) { ::peek(B, P); } void g(IRBuilder<> &B, Value *Any) { peek(B, Any); } }
+
+// case: a-sibling-through-a-virtual-base
+struct Node { virtual Value *slot(IRBuilder<> &B) { return B.CreateAlloca(B.getInt8Ty()); } };
+struct Named : virtual Node {};
+struct Shared : virtual Node { Value *Any; Value *slot(IRBuilder<> &) override { return Any; } };
+struct Global : Named, Shared { void set(Value *V) { Any = V; } };
+void f(IRBuilder<> &B, Named *N) {
+  B.CreateLoad(N->slot(B)); // open:
+}

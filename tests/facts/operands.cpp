@@ -390,3 +390,9 @@ namespace own { template <class T> T *cast(Value &V) { return static_cast<T *>(&
 void f(IRBuilder<> &B, Value &V) {
   B.CreateLoad(own::cast<AllocaInst>(V)); // travels: local
 }
+
+// case: a-choice-with-one-const-arm
+void f(IRBuilder<> &B, Type *Plain, const Type *Fixed, bool IsPlain, Value *R) {
+  auto Chosen = IsPlain ? Plain : Fixed;
+  B.CreateLoad(B.CreateBitCast(R, Chosen->getPointerTo())); // open:
+}

@@ -368,7 +368,7 @@ def _common_type(view: View, branches: Sequence[Node]) -> CppType | None:
     types = [type_of(view, each) for each in branches if each.type != "null"]
     for candidate in types:
         if candidate and all(view.symbols.is_a(each, [candidate.name]) for each in types):
-            return candidate
+            return candidate._replace(const=any(each and each.const for each in types))
     return None
 
 

@@ -16,7 +16,8 @@ _ACTS = frozenset(
     {"call_expression", "assignment_expression", "update_expression", "new_expression"}
     | {"delete_expression", "co_await_expression", "co_yield_statement", "gnu_asm_expression"}
     | {"compound_literal_expression", "field_initializer", "declaration", "ERROR"}
-    | {"binary_expression", "subscript_expression", "pointer_expression"}  # may be overloaded
+    # These may be overloaded.
+    | {"binary_expression", "unary_expression", "subscript_expression", "pointer_expression"}
 )
 _UNEVALUATED = frozenset({"sizeof_expression", "decltype", "alignof_expression"})
 _SKIPPED = syntax.CLASSES | syntax.STRINGS | {"template_argument_list", "type_descriptor"}
@@ -243,7 +244,9 @@ class _Lowering:
         again.append(self._here)
         self._join([head])
 
-    def _test(self, condition: Node | None) -> tuple[list[int], list[int]]:
+    def _test(
+        self, condition: Node | None, negation: Node | None = None
+    ) -> tuple[list[int], list[int]]:
         """The points at which the condition holds, and those at which it fails."""
         if condition is None:
             return [self._here], []
@@ -253,7 +256,7 @@ class _Lowering:
         node = syntax.unwrap(condition)
         operator = syntax.operator(node)
         if node.type == "unary_expression" and operator in _NOT:
-            return self._test(node.named_children[0])[::-1]
+            return self._test(node.named_children[0], node)[::-1]
         if node.type == "binary_expression" and operator in _AND + _OR:
             left, right = node.named_children[0], node.named_children[-1]
             holds, fails = self._test(left)
@@ -263,6 +266,8 @@ class _Lowering:
                 return then_holds, fails + then_fails
             return holds + then_holds, then_fails
         self._visit(condition)
+        if negation or node.type in ("identifier", "field_expression"):
+            self.graph.acts.append(self._step(negation or node))  # an object's own operator
         tested = self._here
         return [self._guard(tested, Guard(node, True))], [self._guard(tested, Guard(node, False))]
 

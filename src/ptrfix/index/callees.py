@@ -49,7 +49,7 @@ def functions_called(project: Index, body: Body, call: Node) -> list[Function]:
         candidates = _definitions(project, name, signature.owner is not None)
         fitting = [each for each in candidates or () if signature.may_be(signature_of(each))]
         own = [each for each in fitting if each.body.path == body.path]
-        if signature.owner is None and own and all(_hides_namesakes(each, body) for each in own):
+        if own and all(_hides_namesakes(each, signature, body, call) for each in own):
             fitting = own
         fitting = [each for each in fitting if is_linked(each, body) and _may_run(each, holder)]
         is_open = signature.owner and any(_is_open_override(project, each) for each in fitting)
@@ -59,12 +59,22 @@ def functions_called(project: Index, body: Body, call: Node) -> list[Function]:
     return list(dict.fromkeys(found))
 
 
-def _hides_namesakes(own: Function, caller: Body) -> bool:
-    """Another file may hold the definition for the builds that leave this one out."""
+def _hides_namesakes(own: Function, meant: Signature, caller: Body, call: Node) -> bool:
+    """Another file may hold an overload, or the definition for the builds that lack this one."""
+    is_exact = calls.is_c(caller.view) or signature_of(own) == meant
+    if meant.owner is not None or not is_exact or may_skip_unnamed(caller.view, call):
+        return False
     file = caller.unit.file
     around = {file.include_guard, *file.branches.at(caller.span.start).lineage()}
     guards = file.branches.at(own.body.span.start).lineage()
     return is_static(own) or around.issuperset(guards)
+
+
+def may_skip_unnamed(view: View, call: Node) -> bool:
+    """A qualified name prefers the namespace's own member to one of an unnamed namespace in it."""
+    is_qualified = call.children[0].type == "qualified_identifier"
+    found = callee(view, call) if is_qualified else None
+    return bool(found and not found.owner and len({e.static for e in found.declarations}) > 1)
 
 
 def signatures_called(view: View, call: Node) -> list[Signature] | None:
@@ -145,10 +155,13 @@ def _may_hold_definition(project: Index, place: Place, name: str, is_method: boo
 
 
 def _may_run(function: Function, holder: CppType | None) -> bool:
-    """A sibling class's overrider does not run."""
+    """A sibling class's overrider does not run, unless the two share a virtual base."""
     view = function.body.view
     own = class_type(method_at(view, function.declarator or function.node).scope.path)
     if holder is None or signature_of(function).owner in (None, own.name):
+        return True
+    defined = filter(None, (view.symbols.definition(e.name) for e in view.symbols.lineage(own)))
+    if any(has_word(block.bases.encode(), "virtual") for _, block in defined):
         return True
     is_derived = view.symbols.is_a(own, [holder.name])
     return is_derived is not False or view.symbols.is_a(holder, [own.name]) is not False

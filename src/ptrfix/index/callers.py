@@ -20,7 +20,7 @@ from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.symbols import class_type
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
-from ptrfix.index.callees import signatures_called
+from ptrfix.index.callees import may_skip_unnamed, signatures_called
 from ptrfix.index.functions import (
     Function,
     Signature,
@@ -201,6 +201,8 @@ def _calls(body: Body, call: Node, function: Function, signature: Signature) -> 
         return False if holder and _is_unrelated(view, holder, signature.owner) else None
     if is_bare and not meant and not SOURCE_FILE.search(body.path):
         return None  # it reads as a library's, but the includer may have declared the function
+    if may_skip_unnamed(view, call):
+        return None
     if not is_linked(function, body) or _has_own(body, call, function, signature):
         return None if _may_be_compiled_with(function, body) else False
     fits = [signature.may_be(each) for each in meant]

@@ -15,7 +15,7 @@ from ptrfix.cpp.effects import has_own_effect, may_throw
 from ptrfix.cpp.failing import fatal_statements, unseen_call
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.hidden_code import may_convert
-from ptrfix.cpp.inference import callee, type_of_local
+from ptrfix.cpp.inference import callee, type_of, type_of_local
 from ptrfix.cpp.lexing import closing_bracket
 from ptrfix.cpp.running import runs_project_code
 from ptrfix.cpp.types import CppType
@@ -134,7 +134,29 @@ def all_that_runs(project: Index, body: Body, call: Node) -> list[Function]:
     found = [] if may_convert(view, call) else functions_called(project, body, call)
     omitted = (index for each in found for index in range(count, len(each.parameters)))
     is_whole = all(calls.default_argument(view, call, each) for each in omitted)
-    return found if is_whole and not any(map(_constructs_parameter, found)) else []
+    is_plain = not any(_constructs_parameter(e) or _converts_for(view, call, e) for e in found)
+    return found if is_whole and is_plain else []
+
+
+def _converts_for(view: View, call: Node, function: Function) -> bool:
+    """Whether an argument becomes its parameter by a constructor or operator of the project's."""
+    for argument, taken in zip(
+        syntax.arguments(call), signature_of(function).parameters, strict=False
+    ):
+        if calls.is_project_class(function.body.view, taken) and taken:
+            given = type_of(view, argument)
+            is_same = given and not given.pointers and view.symbols.is_a(given, [taken.name])
+            if not is_same and _has_constructor(function.body.view, taken):
+                return True
+        elif may_convert(view, argument):
+            return True
+    return False
+
+
+def _has_constructor(view: View, made: CppType) -> bool:
+    file, block = view.symbols.definition(made.name) or (None, None)
+    written = rb"\b%s\s*\(" % made.name.rpartition("::")[2].encode()
+    return bool(file and block and re.search(written, file.outline.surface(block)))
 
 
 def _constructs_parameter(function: Function) -> bool:

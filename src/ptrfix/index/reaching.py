@@ -249,7 +249,7 @@ def _is_not_called(file: SourceFile, _start: int, end: int) -> bool:
 def _has_address_taken(project: Index, name: str) -> bool:
     mentions = mentions_in(project, places_using(project, name, _is_not_called), name)
     return mentions is None or any(
-        node.type == "identifier"
+        node.type in ("identifier", "type_identifier")  # as in `Hook h(name)` and `run<name>()`
         and not _CALLED.match(body.view.code, node.end_byte)
         and not (scopes.find_local(body.view, name, node) or scopes.local_named(body.view, node))
         for body, node in mentions

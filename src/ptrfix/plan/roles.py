@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp import scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import declared_by
+from ptrfix.cpp.declared import is_member_declared
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import accessed_class, type_of, type_of_local
-from ptrfix.cpp.views import View
+from ptrfix.cpp.selection import is_accessible
+from ptrfix.cpp.types import CppType
 from ptrfix.index.functions import Function
-from ptrfix.infer.variables import is_never_written, kept_value
 from ptrfix.llvm.api import Api, Role
 from ptrfix.llvm.reach import Reached, reach, through_receiver
 from ptrfix.plan.placing import one_line
@@ -44,42 +45,30 @@ def _call_at(node: Node) -> Node | None:
 
 
 def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:
-    """`c->context`, where the statement uses `c->builder` or a copy of it."""
+    """`c->context`, where the statement uses `c->builder`."""
     view = body.view
     call = syntax.call_taking(node)
     operands = syntax.arguments(call) if call else syntax.descendants(syntax.statement_of(node))
-    accesses = (_member_copied(body, each) or each for each in operands)
-    for access in (each for each in accesses if each.type == "field_expression"):
+    for access in (each for each in operands if each.type == "field_expression"):
         holder, span = accessed_class(view, access), body.written(access.children[0])
-        defined = view.symbols.definition(holder.name) if holder else None
         is_partner = view.symbols.is_a(type_of(view, access), role.via)
-        if defined and span and is_partner and is_pure(view, access):
-            declared = rb"\b(?:%s)\s+(\w+)\s*;" % "|".join(role.spelled).encode()
-            for member in re.findall(declared, defined[0].outline.surface(defined[1])):
-                yield one_line(body.unit.file, span) + syntax.operator(access) + member.decode()
+        if holder and span and is_partner and is_pure(view, access):
+            for member in _members_for(role, body, node, holder):
+                yield one_line(body.unit.file, span) + syntax.operator(access) + member
 
 
-def _member_copied(body: Body, name: Node) -> Node | None:
-    """The `c->builder` that a local was given, if `c` still means the same object at the name."""
-    view, access = body.view, kept_value(body, name)
-    if access is None or access.type != "field_expression":
-        return None
-    base = syntax.text(access.children[0])
-    holder = scopes.find_local(view, base, access)
-    if not (holder and holder.node) or holder != scopes.find_local(view, base, name):
-        return None
-    is_ended = any(_ends_context(view, each) for each in flow.uses(view, holder.node))
-    return access if is_never_written(body, holder.node) and not is_ended else None
-
-
-def _ends_context(view: View, holder: Node) -> bool:
-    """Whether this use frees the object, or gives it another context, module or builder."""
-    habits, access = view.symbols.library.habits, holder.parent or holder
-    if call := syntax.call_taking(holder):
-        return habits.freers.match(syntax.callee_name(call)) is not None
-    is_set = access.type == "field_expression" and flow.assigned_value(access) is not None
-    is_deleted = access.type == "delete_expression"
-    return is_deleted or (is_set and calls.is_steady(view, type_of(view, access)))
+def _members_for(role: Role, body: Body, node: Node, holder: CppType) -> Iterator[str]:
+    """Those of the class that fill the role, if each can be named at the node."""
+    view, defined = body.view, body.view.symbols.definition(holder.name)
+    declared = rb"\b(?:%s)\s+(\w+)\s*;" % "|".join(role.spelled).encode()
+    found = re.findall(declared, defined[0].outline.surface(defined[1])) if defined else []
+    names = [each.decode() for each in found]
+    is_usable = all(
+        is_member_declared(body, node, holder, each)
+        and is_accessible(view, f"{holder.name}::{each}", node)
+        for each in names
+    )
+    yield from names if is_usable else ()
 
 
 def _parameters(role: Role, body: Body, node: Node) -> Iterator[str]:
