@@ -111,12 +111,30 @@ def test_a_licence_and_a_layout_survive_and_an_edit_stops_the_run(tree):
     assert extended.count(b"\n") == extended.count(b"\r\n")
 
 
-def test_a_lost_header_is_written_again(tree):
+def test_sarif_has_no_fix_that_needs_the_header(tree):
     tree.write("a.cpp", SOURCE)
+    report = json.loads(tree.ptrfix("check", *WIDE, "--output-format", "sarif").stdout)
+    (result,) = report["runs"][0]["results"]
+    assert (result["properties"]["status"], "fixes" in result) == ("fixable", False)
+
+
+def test_clang_format_leaves_the_order_of_the_old_includes(tree, monkeypatch):
+    monkeypatch.setenv("CLANG_FORMAT", require("clang-format-22"))
+    old = b'#include "prelude.h"\n#include "api.h"\n'
+    tree.write("a.cpp", old + SOURCE)
+    tree.ptrfix("apply", *WIDE, "--clang-format")
+    assert b"compat.h" in tree.read("a.cpp")
+    assert tree.read("a.cpp").index(b"prelude.h") < tree.read("a.cpp").index(b"api.h")
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j2"])
+def test_a_lost_header_is_written_again(tree, jobs):
+    tree.write("a.cpp", SOURCE)
+    tree.write("b.cpp", SOURCE)
     tree.ptrfix("apply", *WIDE)
     written = tree.read("support/compat.h")
     shutil.rmtree(tree.path / "support")
-    tree.ptrfix("apply", *WIDE)
+    tree.ptrfix("apply", *WIDE, jobs)
     assert tree.read("support/compat.h") == written
 
 

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from conftest import Tree
 
 from ptrfix.rewrite.findings import Exit
 
@@ -218,6 +219,73 @@ def test_the_largest_cause_comes_first_and_its_line_can_be_pasted(tree):
     assert tree.ptrfix("apply").returncode == 0
     assert b'B.CreateLoad(F.kind, F.slot, "again")' in tree.read("a.cpp")
     assert b"B.CreateLoad(T, unseen(T))" in tree.read("a.cpp")
+
+
+NAMESAKES = """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+Value *slot(int);
+namespace gc { Value *slot(int); }
+namespace rt { Value *slot(IRBuilder<> &B) { return B.CreateAlloca(B.getDoubleTy()); } }
+struct Heap { static Value *top; };
+static Value *top, *base;
+struct Frame { struct { Value *base; } regs; std::pair<Value *, int> both; };
+void open(IRBuilder<> &B, Frame &F, function_ref<Value *()> get, ArrayRef<Value *> List) {
+  B.CreateLoad(slot(1)), B.CreateLoad(gc::slot(1)), B.CreateLoad(Heap::top);
+  B.CreateLoad(get()), B.CreateLoad(F.regs.base), B.CreateLoad(F.both.first), B.CreateLoad(List[0]);
+  run([&](Value *Given) { B.CreateLoad(Given); });
+}
+void init(IRBuilder<> &B) { top = base = B.CreateBitCast(any(), B.getDoubleTy()->getPointerTo()); }
+void proved(IRBuilder<> &B) {
+  auto get = [&] { return B.CreateAlloca(B.getDoubleTy()); };
+  B.CreateLoad(rt::slot(B)), B.CreateLoad(top), B.CreateLoad(base), B.CreateLoad(get());
+}
+"""
+
+
+def test_a_printed_key_settles_its_own_sites_and_no_others(tree):
+    tree.write("a.cpp", NAMESAKES)
+    keys = [each["cause"]["fact"] for each in tree.findings() if each["cause"]]
+    assert keys == ["slot()", "gc::slot()", "Heap::top", *[None] * 5]
+    facts = [f"'{each}' = '{{builder}}.getInt8Ty()'" for each in filter(None, keys)]
+    tree.write("ptrfix.toml", "\n".join(["[pointees]", *facts]))
+    tree.ptrfix("apply")
+    stated, proved = tree.read("a.cpp").split(b"void proved")
+    assert (stated.count(b"getInt8Ty"), proved.count(b"CreateLoad(B.getDoubleTy()")) == (3, 4)
+
+
+def test_the_public_list_beside_a_header_counts_for_a_site_under_another(project):
+    project.write("ptrfix.toml", 'public = ["gen.h"]')
+    project.write("src/ptrfix.toml", "llvm = 22")
+    (project.path / "fetch.cpp").rename(project.path / "src/fetch.cpp")
+    assert b"which is public" in project.ptrfix("apply").stderr
+    assert project.read("gen.h").decode() == PROJECT["gen.h"]
+
+
+def test_a_submodule_is_called_from_the_checkout_around_it(project):
+    for name in ("gen.h", "fetch.cpp"):
+        (project.path / name).unlink()
+        project.write(f"lib/{name}", PROJECT[name])
+    project.write("lib/own.cpp", PROJECT["use.cpp"].replace("void use", "void own"))
+    Tree(project.path / "lib").commit()
+    project.git("init", "--quiet")
+    project.git("submodule", "add", "./lib", "lib")
+    assert project.ptrfix("apply").returncode == 0
+    assert b"fetch(B, Item, Raw);" in project.read("use.cpp")
+
+
+def test_a_worktree_in_the_checkout_is_no_part_of_it(project):
+    project.commit()
+    project.git("worktree", "add", "--quiet", "trees/old")
+    assert project.ptrfix("apply").returncode == 0
+    assert changed(project) == ["fetch.cpp", "gen.h", "use.cpp"]
+    assert changed(Tree(project.path / "trees/old")) == []
+
+
+def test_undoing_some_probes_names_the_files_that_keep_theirs(project):
+    project.ptrfix("probe", "--all")
+    assert b"gen.h: it keeps its probes" in project.ptrfix("probe", "--undo", "use.cpp").stderr
+    assert b"keeps its probes" not in project.ptrfix("probe", "--undo").stderr
+    assert changed(project) == []
 
 
 def test_json_and_sarif_give_each_site_its_cause(tree):

@@ -52,6 +52,8 @@ def probe(prints: bool, undo: bool, **flags: Any) -> None:
         )
     else:
         is_whole &= _plant(files, flags, prints=prints)
+    if not prints:
+        _warn_of_rest(files, flags)
     raise SystemExit(output.EXIT_CLEAN if is_whole else output.EXIT_ERROR)
 
 
@@ -67,6 +69,16 @@ def _read(flags: dict[str, Any], read: Callable[[str], bytes]) -> _Files:
         except PtrfixError as error:
             files.errors.append(str(error))
     return files
+
+
+def _warn_of_rest(files: _Files, flags: dict[str, Any]) -> None:
+    """The old probes may have shared a new parameter with files that still have theirs."""
+    from ptrfix.workspace.running.probing import probed_around
+
+    undone = [path for path, text in files.unprobed.items() if text != files.on_disk[path]]
+    rest = probed_around(undone, Workspace(to_options(flags))) - set(files.unprobed)
+    for path in sorted(rest):
+        output.warn(f"{shown(path)}: it keeps its probes, and may not build until they are undone")
 
 
 def _plant(files: _Files, flags: dict[str, Any], *, prints: bool) -> bool:

@@ -264,13 +264,6 @@ def qualified_name(function: Function) -> str:
     )
 
 
-def parameter_key(function: Function, parameter: str) -> str:
-    """For a stated fact. That of an override has its own class, and so speaks of no other."""
-    if function.is_lambda or signature_of(function).owner is None:
-        return f"{qualified_name(function)}({parameter})"
-    return f"{class_of_method(function).name.rpartition('::')[2]}::{function.name}({parameter})"
-
-
 def is_constructor(function: Function) -> bool:
     owner = None if function.is_lambda else signature_of(function).owner
     return owner is not None and owner.rpartition("::")[2] == function.name

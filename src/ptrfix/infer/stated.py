@@ -10,39 +10,50 @@ from ptrfix.cpp.classes import declares_virtual
 from ptrfix.cpp.inference import accessed_class, called_class, callee, chosen_overloads, type_of
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.overloads import parameters_of
-from ptrfix.cpp.symbols import Member, class_type, path_of
+from ptrfix.cpp.symbols import class_type
 from ptrfix.cpp.types import CppType, agreed
 from ptrfix.cpp.views import View
 from ptrfix.index.callers import callers_of
-from ptrfix.index.functions import Function, class_of_method, parameter_key, signature_of
+from ptrfix.index.functions import Function, class_of_method, signature_of
 from ptrfix.index.project import Index
 from ptrfix.infer import entries, summaries
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.fitting import Filling, fills_as_meant, misread_name
-from ptrfix.infer.members import member_name
-from ptrfix.infer.terms import Across, Applied, Branch, Built, Join, Receiver, Role, Term, Value
+from ptrfix.infer.keys import call_key, cell_key, function_key, texts_for
+from ptrfix.infer.terms import (
+    Across,
+    Applied,
+    Branch,
+    Built,
+    Join,
+    Key,
+    Receiver,
+    Role,
+    Term,
+    Value,
+)
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
 from ptrfix.rules.templates import Hole
 
 
 class _Subject(NamedTuple):
-    keys: Sequence[str]  # that may name it, the most exact first
+    keys: Sequence[Key]  # its own, then those of what it overrides
     holes: Mapping[str, Term]
     fillings: Mapping[str, Filling]
-    home: str  # the class or namespace that declares it
 
 
-_NO_SUBJECT = _Subject((), {}, {}, "")
+_NO_SUBJECT = _Subject((), {}, {})
 
 
 def fact_about(facts: Facts, project: Index | None, term: Applied, value: Value) -> Term | None:
     if not facts.stated or term.name not in POINTEE_PROPERTIES:
         return None
-    keys, holes, fillings, home = _subject(facts, project, value)
-    template = next((facts.stated[key] for key in keys if key in facts.stated), None)
+    keys, holes, fillings = _subject(facts, project, value)
+    texts = (each for key in keys for each in texts_for(project, key, facts.stated))
+    template = next((facts.stated[each] for each in texts), None)
     if template is None or not fills_as_meant(value.body.view, template, fillings):
         return None
-    if lost := misread_name(project, template, home, value):
+    if lost := misread_name(project, template, "::".join(keys[0].home), value):
         fact = f"the fact that is stated for `{syntax.brief(value.node)}`"
         return unknown(value, f"{fact} names `{lost}`, which is out of reach or hidden there")
     names = [each.term.name for each in template if isinstance(each, Hole)]
@@ -57,7 +68,7 @@ def _subject(facts: Facts, project: Index | None, value: Value) -> _Subject:
     view, node = value.body.view, value.node
     if table := entries.table_read(value):
         whole = _subject(facts, project, table)
-        return whole._replace(keys=[f"{key}[]" for key in whole.keys])
+        return whole._replace(keys=[e._replace(suffix=f"{e.suffix}[]") for e in whole.keys])
     if node.type == "call_expression":
         return _result(value)
     local = scopes.local_named(view, node) if node.child_count == 0 else None
@@ -67,68 +78,50 @@ def _subject(facts: Facts, project: Index | None, value: Value) -> _Subject:
     cell = cell_of(view, node)
     if cell is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
         return _NO_SUBJECT
-    home = cell.owner or _home(
-        view.symbols.lookup(syntax.compact(node), method_at(view, node).scope)
-    )
-    keys = [*_qualified(home, cell.name), member_name(cell)]
     is_access = node.type == "field_expression"
     holder = accessed_class(view, node) if is_access else method_at(view, node).this
-    return _Subject(keys, {"self": Receiver(value)}, _self(view, holder, home), home)
+    key = cell_key(cell)
+    return _Subject([key], {"self": Receiver(value)}, _self(view, holder, key))
 
 
 def _result(call: Value) -> _Subject:
     view, found = call.body.view, callee(call.body.view, call.node)
-    name, home = syntax.callee_name(call.node), _home(found)
+    if (key := call_key(call)) is None:
+        return _NO_SUBJECT
     counted = list(takewhile(lambda each: "pack" not in each.type, syntax.arguments(call.node)))
     passed = (Join(call, (Branch(call.at(each), Across()),)) for each in counted)
     holes = {str(n): each for n, each in enumerate(passed, 1)}
-    keys = [*_qualified(home, f"{name}()"), f"{name}()"]
     chosen = chosen_overloads(view, call.node)
     meant = zip(*(parameters_of(view.symbols, each, found.owner) for each in chosen), strict=False)
     fillings = {
         hole: Filling(type_of(view, argument), agreed(taken))
         for hole, argument, taken in zip(holes, counted, meant, strict=False)
     }
-    fillings |= _self(view, called_class(view, call.node), home)
-    return _Subject(keys, {**holes, "self": Receiver(call)}, fillings, home)
+    fillings |= _self(view, called_class(view, call.node), key)
+    return _Subject([key], {**holes, "self": Receiver(call)}, fillings)
 
 
-def _self(view: View, holder: CppType | None, home: str) -> dict[str, Filling]:
-    is_member = view.symbols.is_a(holder, [home])
-    return {"self": Filling(holder, class_type(path_of(home)))} if is_member else {}
+def _self(view: View, holder: CppType | None, key: Key) -> dict[str, Filling]:
+    is_member = view.symbols.is_a(holder, ["::".join(key.home)])
+    return {"self": Filling(holder, class_type(key.home))} if is_member else {}
 
 
 def _parameter(project: Index | None, name: Value, function: Function, index: int) -> _Subject:
     """An override has the facts of its bases by position, since it may name its own otherwise."""
     holes = {str(n): name.at(each) for n, each in enumerate(function.parameter_names, 1)}
-    owner, scope, _ = signature_of(function)
-    own = class_of_method(function)
-    home, spelled = own.name if owner else scope, syntax.text(name.node)
-    keys = [*_qualified(home, f"{function.name}({spelled})"), parameter_key(function, spelled)]
-    first = name.body.view.symbols.definition(owner) if owner and owner != home else None
+    owner, own = signature_of(function).owner, class_of_method(function)
+    keys = [function_key(function, syntax.text(name.node))]
+    first = name.body.view.symbols.definition(owner) if owner and owner != own.name else None
     if project and first and declares_virtual(*first, function.name):
         declared = callers_of(project, function).declarations
         for base in name.body.view.symbols.lineage(own)[1:]:
             for each in (e for e in declared if class_of_method(e).name == base.name):
-                inherited = syntax.text(each.parameter_names[index])
-                keys += _qualified(base.name, f"{function.name}({inherited})")
-    return _Subject(keys, {**holes, "self": Receiver(name)}, {}, home)
+                keys.append(function_key(each, syntax.text(each.parameter_names[index])))
+    return _Subject(list(filter(None, keys)), {**holes, "self": Receiver(name)}, {})
 
 
 def _function_in(key: str) -> str | None:
     return key.partition("(")[0].rpartition("::")[2] if "(" in key else None
-
-
-def _home(found: Member) -> str:
-    """The class or namespace that declares it, if there is just one."""
-    homes = {found.owner.name} if found.owner else {"::".join(e.scope) for e in found.declarations}
-    return homes.pop() if len(homes) == 1 else ""
-
-
-def _qualified(home: str, name: str) -> list[str]:
-    """The name under its whole class or namespace, and under each shorter end of that."""
-    parts = home.split("::") if home else []
-    return ["::".join([*parts[first:], name]) for first in range(len(parts))]
 
 
 def counts_parameter(facts: Facts, name: Value) -> bool:

@@ -13,10 +13,11 @@ from ptrfix.index.accessors import gives_reference
 from ptrfix.index.callees import functions_called
 from ptrfix.index.callers import callers_of
 from ptrfix.index.constructions import passed_to
-from ptrfix.index.functions import Function, is_constructor, parameter_key, qualified_name
+from ptrfix.index.functions import Function, is_constructor, qualified_name
 from ptrfix.index.project import Index
 from ptrfix.infer.cases import is_reached
 from ptrfix.infer.causes import unknown
+from ptrfix.infer.keys import call_key, function_key
 from ptrfix.infer.terms import (
     NOTHING,
     Argument,
@@ -41,12 +42,12 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
         return
     functions = functions_called(project, call.body, call.node) if project else []
     if not functions:
-        name = _with_class(call)
-        yield unknown(call, f"nothing is known about the result of `{name}`", f"{name}()")
+        text = f"nothing is known about the result of `{_with_class(call)}`"
+        yield unknown(call, text, call_key(call))
         return
     if is_far := is_too_far(call, functions):
         start = Value(functions[0].body, functions[0].node)
-        yield unknown(start, f"`{name}` is recursive, or lies too many calls away", f"{name}()")
+        yield unknown(start, f"`{name}` is recursive, or lies too many calls away", call_key(call))
         if (held := type_of(view, call.node)) is None or held.is_builtin:
             return
     branches = []
@@ -56,7 +57,7 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
         returned = _returned(function)
         if returned is None:
             text = f"`{name}` cannot be analysed"
-            branches.append(Branch(unknown(Value(function.body, function.node), text, f"{name}()")))
+            branches.append(Branch(unknown(Value(*function), text, call_key(call))))
         values = (Value(function.body, node, frame) for node in returned or ())
         route = Return(frame) if frame else Lasting()
         branches += (Branch(each, route) for each in values if is_reached(each))
@@ -73,7 +74,6 @@ def is_too_far(call: Value, functions: Sequence[Function]) -> bool:
 
 
 def _with_class(call: Value) -> str:
-    """A fact under the bare name would speak of other classes' methods too."""
     name, owner = syntax.callee_name(call.node), callee(call.body.view, call.node).owner
     short = owner.name.rpartition("::")[2] if owner else ""
     return f"{short}::{name}" if short.isidentifier() else name
@@ -118,7 +118,7 @@ def given_to(project: Index | None, name: Value) -> Term:
         passed = _passed(name.frame.call, index, name)
         return Join(name, (Branch(passed, Argument(name.frame)),))
     spelled, called = syntax.text(name.node), qualified_name(function)
-    fact = parameter_key(function, spelled)
+    fact = function_key(function, spelled)
     if project is None or name.body.view.in_macro:
         return unknown(name, f"`{spelled}` is a parameter of `{called}`", fact)
     if is_constructor(function):

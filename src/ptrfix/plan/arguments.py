@@ -14,6 +14,7 @@ from ptrfix.cpp.lexing import Span, directives_in
 from ptrfix.cpp.running import runs_project_code
 from ptrfix.index.functions import Function, qualified_name
 from ptrfix.infer.causes import cause_at
+from ptrfix.infer.keys import function_key
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import Branch, Call, Cause, Join, Value
 from ptrfix.plan import statements
@@ -48,14 +49,14 @@ class _Threading(NamedTuple):
     """The new parameter that goes beside a function's pointer."""
 
     adder: Adder
-    function: str
+    function: Function
     pointer: str
     is_needed: bool  # the function cannot run without it
 
     def refusal(self, call: Value, why: str) -> Cause:
         _, function, pointer, _ = self
-        text = f"this call of `{function}` cannot pass a type beside `{pointer}`, since {why}"
-        return cause_at(call, text, f"{function}({pointer})")
+        lack = f"this call of `{qualified_name(function)}` cannot pass a type beside `{pointer}`"
+        return cause_at(call, f"{lack}, since {why}", function_key(function, pointer))
 
     def inserting(self, path: str, at: int, text: str) -> Need:
         return Need(path, at, self.adder.slot, (Insertion(at, at, f"{text}, "),))
@@ -67,7 +68,7 @@ def arguments_for(adder: Adder, join: Join) -> list[Need] | Cause:
         return cause_at(join.end, f"`{syntax.text(join.end.node)}` is no parameter")
     function, index = position
     is_needed = all(_uses_at_once(adder, each, index) for each in join.callers.declarations)
-    threading = _Threading(adder, qualified_name(function), syntax.text(join.end.node), is_needed)
+    threading = _Threading(adder, function, syntax.text(join.end.node), is_needed)
     in_macros: dict[tuple[SourceFile, int], list[_Passing]] = {}
     needs: list[Need] = []
     for branch in join.branches:

@@ -7,10 +7,11 @@ from ptrfix.cpp.accesses import Use, access_of
 from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.effects import is_pure
 from ptrfix.cpp.inference import type_of
-from ptrfix.index.functions import parameter_key, qualified_name
+from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.forks import fork_before, may_flip
+from ptrfix.infer.keys import call_key, function_key, to_paste
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.members import cause_of_member, member_name
 from ptrfix.infer.stated import counts_parameter
@@ -30,7 +31,10 @@ from ptrfix.infer.terms import (
     Term,
     Unknown,
     Value,
+    chain_of,
+    root_of,
 )
+from ptrfix.infer.tuples import PART
 from ptrfix.plan.arguments import arguments_for
 from ptrfix.plan.spelling import Speller
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
@@ -48,6 +52,7 @@ def cause_of(speller: Speller, term: Term) -> Cause | None:
     except TooInvolvedError:
         if (cause := _first_end(speller.knowledge, term)) is None:
             raise
+    cause = cause and cause._replace(fact=to_paste(speller.knowledge.project, cause.key))
     if cause is not None and cause.fact in speller.knowledge.facts.stated:
         return cause._replace(text=f"{cause.text}, and the stated fact does not fit here")
     return cause
@@ -125,7 +130,7 @@ class _Search:
         vague = None
         for cause in filter(None, (self._of_form(each, term) for each in forms)):
             if not cause.text.startswith(_NO_TRAIL):
-                return cause
+                return cause if _is_statable(term, cause) else cause._replace(key=None)
             vague = vague or cause  # another form may get further
         if vague:
             return vague
@@ -138,6 +143,13 @@ class _Search:
         if term.name in POINTEE_PROPERTIES and self._speller.knowledge.is_hopeless(term):
             self.dead_end = self.dead_end or cause
         return None if is_fed else cause
+
+
+def _is_statable(term: Applied, cause: Cause) -> bool:
+    """A fact tells a pointee, and not what a pair or an unnamed list holds."""
+    is_inside = any(name in (PART, "item") for name, _ in chain_of(term))
+    is_table = cause.key is not None and cause.key.suffix == "[]"
+    return is_table or not (is_inside and isinstance(root_of(term), Unknown))
 
 
 def _of_value(value: Value) -> Cause:
@@ -179,13 +191,13 @@ def _of_join(facts: Facts, join: Join) -> Cause:
     if isinstance(route, Lasting) and (position := parameter_position(end)):
         called, name = qualified_name(position[0]), syntax.text(end.node)
         text = f"`{called}` is given types for `{name}` that differ, or that have no name in it"
-        return cause_at(end, text, parameter_key(position[0], name))
+        return cause_at(end, text, function_key(position[0], name))
     if isinstance(route, Lasting):
         return cause_at(end, f"`{syntax.text(end.node)}` may outlast a call, and its type varies")
     if isinstance(route, Return):
         function = route.frame.function
         text = f"the type behind the result of `{function.name}` has no name outside it"
-        return cause_at(Value(function.body, function.node), text, f"{function.name}()")
+        return cause_at(Value(function.body, function.node), text, call_key(route.frame.call))
     if isinstance(route, Call) and join.callers and (position := parameter_position(end)):
         called, name = qualified_name(position[0]), syntax.text(end.node)
         if calls.is_container_object(end.body.view, type_of(end.body.view, end.node)):
@@ -198,7 +210,7 @@ def _of_join(facts: Facts, join: Join) -> Cause:
             why = "a stated fact counts its parameters"
         lack = f"`{called}` needs a type parameter beside `{name}` for its callers ({where})"
         text = f"{lack}, but {why}"
-        return cause_at(end, text, parameter_key(position[0], name))
+        return cause_at(end, text, function_key(position[0], name))
     name = syntax.brief(join.variable or end.node)
     return cause_at(
         end.at(join.variable or end.node),

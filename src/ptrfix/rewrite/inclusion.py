@@ -43,6 +43,14 @@ def include_edits(symbols: Symbols, settings: Settings, edits: Sequence[Edit]) -
         yield from _compat_edits(symbols, settings, edits)
 
 
+def needs_include(symbols: Symbols, settings: Settings, code: bytes) -> bool:
+    """Whether new code may not build by itself. A compat header may lack the helper."""
+    missing = (each for each in symbols.library.headers if needs_header(code, each))
+    return bool(called_in(code, settings.helpers)) or not all(
+        has_header(symbols, each) for each in missing
+    )
+
+
 def takes_includes(file: SourceFile) -> bool:
     """Text without includes or a guard of its own may be included in the middle of a function."""
     is_guarded = file.include_guard or any(each.argument == "once" for each in file.directives)

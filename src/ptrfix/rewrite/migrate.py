@@ -19,7 +19,8 @@ from ptrfix.rewrite.candidates import Hit, Search, cut_excerpt
 from ptrfix.rewrite.edits import Edit, History, Patch
 from ptrfix.rewrite.filling import Declaration
 from ptrfix.rewrite.findings import ANYWHERE, Exit, Finding, Status
-from ptrfix.rewrite.inclusion import include_edits
+from ptrfix.rewrite.fixes import Fix
+from ptrfix.rewrite.inclusion import include_edits, needs_include
 from ptrfix.rewrite.ledger import Record
 from ptrfix.rewrite.lines.style import Style
 from ptrfix.rewrite.links import Link, clashing, waiting_in
@@ -166,9 +167,10 @@ class Migrator:
                     if home and span
                     else "another file"
                 )
-                if (overrides.only is not None and span != home) or (
-                    overrides.stands_alone and span is None
-                ):
+                if overrides.only is not None and span != home:
+                    lack = "a run on changed lines edits no other declaration"
+                    yield link[:2], f"its fix needs an edit in {where}, and {lack}"
+                elif overrides.stands_alone and span is None:
                     yield (
                         link[:2],
                         f"its fix needs an edit in {where}, which is not part of this run",
@@ -279,13 +281,9 @@ class Migrator:
 
     def _finding(self, record: Record, declaration: Declaration) -> Finding:
         verdict, fix, span = record.verdict, record.verdict.fix, declaration.span
-        if fix and fix.needs:
-            # A finding's own edits must be the whole fix.
-            is_near = all(
-                each.path == self._file.path and span.holds(each.anchor) for each in fix.needs
-            )
-            whole = (*_edits_of(fix.needs, declaration), *fix.edits) if is_near else ()
-            record = record._replace(verdict=verdict._replace(fix=fix._replace(edits=whole)))
+        if fix:
+            whole = fix._replace(edits=self._standing_alone(fix, declaration))
+            record = record._replace(verdict=verdict._replace(fix=whole))
         cause = None if record.applied else trails.cause_for(verdict)
         finding = site_finding(self._file.path, self._lines, record, span.start, cause)
         if not (record.applied and fix and fix.erases and verdict.view):
@@ -295,6 +293,15 @@ class Migrator:
             return finding._replace(exits=frozenset([ANYWHERE]))
         site = verdict.view.node_at(*verdict.site)
         return finding._replace(exits=trails.exits_of(verdict.view, site))
+
+    def _standing_alone(self, fix: Fix, declaration: Declaration) -> tuple[Edit, ...]:
+        """A finding's own edits must be the whole fix, or none."""
+        path, span = self._file.path, declaration.span
+        if not all(each.path == path and span.holds(each.anchor) for each in fix.needs):
+            return ()
+        edits = (*_edits_of(fix.needs, declaration), *fix.edits)
+        code = b" ".join([fix.replacement.encode(errors="replace"), *(e.text for e in edits)])
+        return () if needs_include(self._unit.symbols, self._settings, code) else edits
 
     def _commented(self, finding: Finding, record: Record, history: History) -> Finding:
         verdict = record.verdict

@@ -169,6 +169,7 @@ class Rule:
         )
 
 
+FACT_KEY = re.compile(r"\w+(::\w+)*(\(\w*\)|\[\])?", re.ASCII)
 POINTEE_PROPERTIES = ("pointee", "pointee_type")  # of a value and of a type. A user can state them
 
 

@@ -26,7 +26,9 @@ def find_clang_format() -> str:
 
 
 def format_changed_lines(path: str, before: bytes, after: bytes) -> bytes:
-    old, program = split_lines(before), find_clang_format()
+    old = split_lines(before)
+    # Beside a new `#include` it would sort the old ones, whose order may matter.
+    command = [find_clang_format(), f"--assume-filename={path}", "--sort-includes=false"]
     for _ in range(_MAX_ROUNDS):
         # Like `git clang-format`, count the line above a deletion as changed.
         changed = [each.new for each in changes(old, split_lines(after)) if each.new.stop]
@@ -34,7 +36,7 @@ def format_changed_lines(path: str, before: bytes, after: bytes) -> bytes:
             break
         ranges = [f"--lines={min(each.start + 1, each.stop)}:{each.stop}" for each in changed]
         try:
-            formatted = output_of([program, f"--assume-filename={path}", *ranges], stdin=after)
+            formatted = output_of([*command, *ranges], stdin=after)
         except PtrfixError as error:
             raise PtrfixError(f"{shown(path)}: {error}") from None
         if formatted in (after, b""):  # it prints nothing for a file that it is told to ignore

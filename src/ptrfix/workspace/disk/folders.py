@@ -1,12 +1,14 @@
 """The names in each folder, read once for the searches for sources, settings and headers."""
 
 import os
+import re
 from typing import NamedTuple
 
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.paths import folders_up_from, is_within, relative
 
 CONFIG_NAME = "ptrfix.toml"
+_SUBMODULE = re.compile(r'(?m)^\s*path\s*=\s*"?(.*?)"?\s*$')
 
 
 class Listing(NamedTuple):
@@ -57,9 +59,36 @@ class Folders:
         here = os.getcwd()
         return self.project_root(folder) or (here if is_within(folder, here) else folder)
 
+    @remembered
+    def program_around(self, folder: str) -> str:
+        """Like `tree_around`, but a submodule is part of the checkout that uses it."""
+        top = self.tree_around(folder)
+        outer = self.checkout_around(os.path.dirname(top))
+        is_part = outer not in (None, top) and top in self._submodules(outer)
+        return self.program_around(outer) if outer and is_part else top
+
+    def _submodules(self, top: str) -> list[str]:
+        listed = _SUBMODULE.findall(_text_of(os.path.join(top, ".gitmodules")))
+        return [os.path.normpath(os.path.join(top, each)) for each in listed]
+
+    def is_worktree_in(self, folder: str, top: str) -> bool:
+        """Whether it holds another branch of the checkout at `top`."""
+        link = _text_of(os.path.join(folder, ".git")).removeprefix("gitdir:").strip()
+        kept = os.path.realpath(os.path.join(folder, link))
+        return is_within(kept, os.path.join(top, ".git", "worktrees"))
+
     def name_in_checkout(self, path: str) -> str:
         """From the top of the current checkout if that holds the file, or else of its own."""
         top = self.checkout_around(os.getcwd())
         if not top or not is_within(path, top):
             top = self.checkout_around(os.path.dirname(path))
         return relative(path, top or os.curdir)
+
+
+def _text_of(path: str) -> str:
+    """Of a small file of git's, which need not be there."""
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read())
+    except OSError:
+        return ""

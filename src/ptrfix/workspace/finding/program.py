@@ -1,5 +1,6 @@
 """The files that count as the whole program for the sources of one folder."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -10,16 +11,20 @@ from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.workspace.disk.paths import relative
 from ptrfix.workspace.finding.sources import Neighbourhood
-from ptrfix.workspace.settings.config import Config
+from ptrfix.workspace.settings.config import Config, Configs
 
 _USE = re.compile(rb"\s*[(\[=.,);]")
 
 
 class Program:
     def __init__(
-        self, around: Neighbourhood, config: Config, read: Callable[[str], SourceFile | None]
+        self,
+        around: Neighbourhood,
+        config: Config,
+        configs: Configs,
+        read: Callable[[str], SourceFile | None],
     ) -> None:
-        self._around, self._config, self._read = around, config, read
+        self._around, self._config, self._configs, self._read = around, config, configs, read
         self._paths = frozenset(around.files)
 
     @cached_property
@@ -36,10 +41,16 @@ class Program:
         foreign = filter(None, map(self._read, self._around.foreign))
         return {each.path: each.source.replace(b"\0", b"") for each in (*wide, *foreign)}
 
+    @property
+    def lists_public(self) -> bool:
+        folders = set(map(os.path.dirname, self._around.files))
+        return any(each.public for each in (self._config, *map(self._configs.for_folder, folders)))
+
     def exposure(self, qualified: str, path: str) -> str | None:
         """Why code out of sight may use the name, which the file at `path` declares."""
         top = self._around.top
-        if self._is_listed_as_public(qualified, path):
+        configs = (self._config, self._configs.for_folder(os.path.dirname(path)))
+        if any(self._is_listed_as_public(each, qualified, path) for each in configs if each.public):
             return "is public"
         if path not in self._paths:
             return "is declared outside the files that count as the program"
@@ -56,11 +67,11 @@ class Program:
                 return f"may be used in {relative(other, top)}, a file that is not analysed"
         return None
 
-    def _is_listed_as_public(self, qualified: str, path: str) -> bool:
-        base = self._config.path.parent if self._config.path else self._around.top
+    def _is_listed_as_public(self, config: Config, qualified: str, path: str) -> bool:
+        base = config.path.parent if config.path else self._around.top
         names = {*_stretches(relative(path, base), "/"), *_stretches(qualified, "::")}
         # `**/` may stand for no folder at all.
-        patterns = (e for one in self._config.public for e in (one, one.replace("**/", "")))
+        patterns = (e for one in config.public for e in (one, one.replace("**/", "")))
         return any(each == "." or any(fnmatchcase(one, each) for one in names) for each in patterns)
 
 

@@ -105,7 +105,7 @@ class Sources:
         It does not depend on the files of the run. Excluded files are listed, since they may hold
         callers, and ignored ones are not.
         """
-        root = self._top or self._folders.tree_around(folder)
+        root = self._top or self._folders.program_around(folder)
         for top in reversed([each for each in folders_up_from(folder) if is_within(each, root)]):
             if (found := self._files_under(top, root, MAX_NEIGHBOURS)) is not None:
                 return found
@@ -113,7 +113,7 @@ class Sources:
 
     def whole_project(self, folder: str) -> Neighbourhood:
         """Like `neighbourhood`, however large."""
-        root = self._top or self._folders.tree_around(folder)
+        root = self._top or self._folders.program_around(folder)
         return self._files_under(root, root, None) or Neighbourhood(root, (), False, True)
 
     @remembered
@@ -134,6 +134,9 @@ class Sources:
                 listing = self._folders.listing(folder)
             except OSError as error:
                 errors.append(str(failure(folder, "list", error)))
+                continue
+            is_nested = folder != top and ".git" in listing.files
+            if is_nested and self._folders.is_worktree_in(folder, root):
                 continue
             config = self._configs.for_folder(folder)
             if every_source:

@@ -94,12 +94,12 @@ class Workspace:
 
         # Files come folder by folder, so one index at a time is enough, and bounds the memory.
         if self._last_index is None or self._last_index[:2] != (around, project):
-            program = Program(around, project.config, self.headers.read)
+            program = Program(around, project.config, self.configs, self.headers.read)
             index = Index(
                 program.files,
                 lambda file: open_unit(self.includes_of(file, project), project.settings).unit,
                 program.exposure,
-                bool(project.config.public),
+                program.lists_public,
             )
             self._last_index = around, project, index
         return self._last_index[2]

@@ -11,6 +11,8 @@ from ptrfix.probe.planting import Planted, Planter
 from ptrfix.probe.records import FileKey, digest_of
 from ptrfix.probe.sites import Prober
 from ptrfix.probe.verdicts import Testimony
+from ptrfix.rewrite.candidates import PROBE_MARK
+from ptrfix.scanning import contains
 from ptrfix.workspace.disk.paths import joined, relative, shown
 from ptrfix.workspace.disk.reading import read_bytes
 from ptrfix.workspace.running.context import Workspace
@@ -69,6 +71,13 @@ def probed_texts(planted: Mapping[str, Planted], workspace: Workspace) -> dict[s
         probes = fitting(planted.get(path, Planted()).probes, own)
         texts[path] = instrumented(workspace.overlay[path], probes, own, runtime)
     return texts
+
+
+def probed_around(paths: Sequence[str], workspace: Workspace) -> set[str]:
+    """The files with probes in the projects of these."""
+    projects = {workspace.sources.neighbourhood(os.path.dirname(each)) for each in paths}
+    files = filter(None, (workspace.headers.read(each) for one in projects for each in one.files))
+    return {each.path for each in files if contains(each.source, PROBE_MARK)}
 
 
 def _prober(file: SourceFile, workspace: Workspace) -> Prober:

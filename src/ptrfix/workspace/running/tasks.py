@@ -52,4 +52,5 @@ class Outcome(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.findings or self.error or self.is_changed or self.links or self.declined)
+        told = (self.findings, self.error, self.links, self.declined, self.compat)
+        return not (self.is_changed or any(told))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ptrfix.llvm.releases import NEWEST, Releases, Target, parse_releases
 from ptrfix.memo import Memo, remembered
 from ptrfix.rules.house_style import check_style
+from ptrfix.rules.schema import FACT_KEY
 from ptrfix.rules.templates import Template, parse_template, terms_of
 from ptrfix.tables import Table
 from ptrfix.workspace.disk.folders import CONFIG_NAME, Folders
@@ -141,7 +142,7 @@ def _folders(table: Table, key: str, base: Path) -> tuple[Path, ...]:
 def _pointees(table: Table) -> dict[str, Template]:
     facts = {key.removeprefix("::"): table.parsed(key, parse_template) for key in table.values}
     for key, template in facts.items():
-        if not re.fullmatch(r"\w+(::\w+)*(\(\w*\)|\[\])?", key):
+        if not FACT_KEY.fullmatch(key):
             raise table.error(
                 f"'{key}' must be written as f(), f(parameter), Class::member or table[]"
             )
