@@ -598,3 +598,16 @@ def test_a_wrapper_is_no_operand_for_a_cast(tree):
 Value *f(IRBuilder<> &B, Slot Local) { return B.CreateLoad(Local); }
 """
     assert "Local->getAllocatedType()" in migrated(tree, BUILDER + source)
+
+
+def test_a_const_callee_is_not_asked_for_its_type(tree):
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+Value *bare(FunctionCallee Copy) { return Copy.getCallee(); }
+void fixed(IRBuilder<> &B, const FunctionCallee &F) { B.CreateCall(bare(F), {}); }
+void plain(IRBuilder<> &B, FunctionCallee &F) { B.CreateCall(bare(F), {}); }
+""",
+    )
+    assert [each["status"] for each in tree.findings()] == ["manual", "fixable"]

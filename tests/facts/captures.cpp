@@ -72,3 +72,15 @@ void f(IRBuilder<> &B, StructType *S, Value *R, unsigned At) {
   ++At;
   B.CreateLoad(P); // travels: local
 }
+
+// case: a-lambda-that-is-called-where-it-stands
+void f(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  Value *P = [&] { return B.CreateBitCast(R, T->getPointerTo()); }();
+  B.CreateLoad(P); // is: T
+  Value *Q = [&, T = U] { return B.CreateBitCast(R, T->getPointerTo()); }();
+  B.CreateLoad(Q); // is: U
+}
+void g(IRBuilder<> &B, Type *T, Type *U, Value *R) {
+  Value *S = [&] { auto *Old = B.CreateBitCast(R, T->getPointerTo()); T = U; return Old; }();
+  B.CreateLoad(S); // open:
+}

@@ -125,3 +125,14 @@ void f(IRBuilder<> &B, Frame &F) { B.CreateLoad(F.Slot); } // open:
 // file: ptrfix.toml
 [pointees]
 'Frame::Slot' = '{self}.Ty'
+
+// case: a-local-enumerator-or-template-parameter-of-the-same-name
+enum Kind { Small, Big };
+Type *lower(int);
+Value *make();
+void plain(IRBuilder<> &B) { B.CreateLoad(make()); } // is: lower(Big)
+void own(IRBuilder<> &B) { enum { Big = 7 }; B.CreateLoad(make()); } // open:
+template <int Big> void generic(IRBuilder<> &B) { B.CreateLoad(make()); } // open:
+// file: ptrfix.toml
+[pointees]
+'make()' = 'lower(Big)'

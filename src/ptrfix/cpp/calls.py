@@ -40,6 +40,10 @@ def is_steady(view: View, checked: CppType | None) -> bool:
     return bool(view.symbols.is_a(checked, view.symbols.library.habits.steady))
 
 
+def has_no_const_getters(view: View, checked: CppType | None) -> bool:
+    return bool(view.symbols.is_a(checked, view.symbols.library.lists["no-const-getters"]))
+
+
 def is_project_class(view: View, checked: CppType | None) -> bool:
     """Whether this is an object, not a pointer, of a class whose definition the project has."""
     if checked is None or checked.pointers or checked.is_builtin or not checked.resolved:

@@ -18,6 +18,12 @@ _ENDS_IN_CONST = re.compile(rb"\*\s*const\s*$")
 _SHARES = re.compile(rb"\b(?:extern|inline)\b")
 
 
+def is_local_name(view: View, name: str, at: Node) -> bool:
+    """Whether a variable, an enumerator or a template parameter of the function may have it."""
+    is_generic = name in method_at(view, at).scope.generics
+    return is_generic or bool(scopes.find_local(view, name, at) or local_enumerators(view, name))
+
+
 def home_of(view: View, name: str, at: Node) -> str:
     """Empty for a library's name, and for one whose declaration is out of sight."""
     head = name.partition("::")[0]

@@ -105,7 +105,8 @@ def ignores_const(view: View, holder: CppType, name: str) -> bool:
     owner, declarations = symbols.member(holder, name)
     if calls.is_described(view, owner):
         is_value = symbols.is_a(owner, symbols.library.habits.immutable)
-        return bool(is_value) and not calls.is_steady(view, owner)
+        needs_object = calls.is_steady(view, owner) or calls.has_no_const_getters(view, owner)
+        return bool(is_value) and not needs_object
 
     def ignores(declared: Declaration) -> bool:
         if declared.static or declared.kind is Kind.FUNCTION:

@@ -35,6 +35,8 @@ from ptrfix.memo import remembered
 def functions_called(project: Index, body: Body, call: Node) -> list[Function]:
     """Every definition that the call may run. Empty if one of them is not known."""
     view, name = body.view, syntax.callee_name(call)
+    if (called := syntax.unwrap(call.children[0])).type == "lambda_expression":
+        return [Function(body, called)]
     if call.children[0].type == "identifier" and (local := scopes.find_local(view, name, call)):
         made = flow.initializer(local)
         is_lambda = made is not None and made.type == "lambda_expression"

@@ -75,6 +75,7 @@ def is_too_far(call: Value, functions: Sequence[Function]) -> bool:
 
 def _with_class(call: Value) -> str:
     name, owner = syntax.callee_name(call.node), callee(call.body.view, call.node).owner
+    name = name if name.isidentifier() else syntax.brief(call.node.children[0])
     short = owner.name.rpartition("::")[2] if owner else ""
     return f"{short}::{name}" if short.isidentifier() else name
 

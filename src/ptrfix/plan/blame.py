@@ -196,7 +196,8 @@ def _of_join(facts: Facts, join: Join) -> Cause:
         return cause_at(end, f"`{syntax.text(end.node)}` may outlast a call, and its type varies")
     if isinstance(route, Return):
         function = route.frame.function
-        text = f"the type behind the result of `{function.name}` has no name outside it"
+        name = function.name or qualified_name(function)
+        text = f"the type behind the result of `{name}` has no name outside it"
         return cause_at(Value(function.body, function.node), text, call_key(route.frame.call))
     if isinstance(route, Call) and join.callers and (position := parameter_position(end)):
         called, name = qualified_name(position[0]), syntax.text(end.node)

@@ -101,6 +101,8 @@ def may_replace(value: Value, code: Code) -> bool:
     if old.is_builtin:
         is_small = code.key.isdigit() and int(code.key) < 128
         return old.name == new.name or (is_small and _takes_any_integer(value, old, code.key))
+    if new.const and not old.const and calls.has_no_const_getters(view, old):
+        return False
     return bool(view.symbols.is_a(new, [old.name])) or old.name == new.name
 
 

@@ -14,7 +14,7 @@ from ptrfix.cpp.declared import is_member_declared, is_name_declared
 from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.homes import home_of
+from ptrfix.cpp.homes import home_of, is_local_name
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.inheritance import hides_library_member, open_lineage
@@ -156,8 +156,7 @@ def _is_usable(leaf: Leaf, place: Place) -> bool:
         return bool(is_same) and is_captured and all(may_use_this(view, e) for e in around)
     if isinstance(leaf, Stated):
         meant = home_of(leaf.body.view, leaf.name, leaf.node)
-        is_local = scopes.find_local(view, leaf.name, node) is not None
-        if is_local or meant != home_of(view, leaf.name, node):
+        if is_local_name(view, leaf.name, node) or meant != home_of(view, leaf.name, node):
             return False
         return not meant or (
             is_name_declared(body, node, leaf.name) and is_accessible(view, leaf.name, node)

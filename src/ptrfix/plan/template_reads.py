@@ -8,11 +8,10 @@ from itertools import pairwise
 from ptrfix.cpp import calls
 from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.homes import home_of
+from ptrfix.cpp.homes import home_of, is_local_name
 from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.inheritance import hides_library_member
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.scopes import find_local
 from ptrfix.cpp.selection import selected
 from ptrfix.cpp.symbols import NOT_FOUND
 from ptrfix.cpp.views import View
@@ -47,7 +46,7 @@ def with_variables_read(code: Code, at: Value) -> Code:
 
 def names_local(code: Code) -> bool:
     stated = (each for each in code.leaves if isinstance(each, Stated))
-    return any(find_local(each.body.view, each.name, each.node) for each in stated)
+    return any(is_local_name(each.body.view, each.name, each.node) for each in stated)
 
 
 def _selected(view: View, dot: Dot, text: str) -> list[Part]:
