@@ -89,3 +89,10 @@ def test_a_run_without_candidates_loads_neither_the_parser_nor_the_engine(tree, 
     loaded = {line.rpartition(b"|")[2].strip() for line in finished.stderr.splitlines()}
     assert b"ptrfix.rewrite.candidates" in loaded
     assert loaded.isdisjoint([b"tree_sitter", b"ptrfix.infer", b"ptrfix.index", b"ptrfix.plan"])
+
+
+def test_a_call_after_a_keyword_of_the_other_language_is_no_declaration(tree):
+    body = "int class = kind(); switch (class) { case 1: break; }\n  return LLVMBuildLoad(b, p, 0);"
+    head = "#include <llvm-c/Core.h>\nLLVMValueRef f(LLVMBuilderRef b, LLVMValueRef p) {"
+    tree.write("a.c", f"{head}\n  {body}\n}}\n")
+    assert [each["status"] for each in tree.findings()] == ["manual"]

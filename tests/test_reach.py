@@ -47,6 +47,16 @@ OUT_OF_REACH = {
     "member-of-private-base": """struct Root { IRBuilder<> B; }; class Base : Root {};
         struct S : Base { void f(Type *T) { @ } };""",
     "shadowed": "struct S { IRBuilder<> B; void f(Type *T) { int B = 0; @ } };",
+    "hidden-by-enumerator": "struct S { IRBuilder<> B; void f(Type *T) { enum { B }; @ } };",
+    "hidden-by-generic": "struct S { IRBuilder<> B; template <int B> void f(Type *T) { @ } };",
+    "in-two-bases": """struct P { IRBuilder<> B; }; struct Q { IRBuilder<> B; };
+        struct S : P, Q { void f(Type *T) { @ } };""",
+    "own-initialiser": "void f(Type *T) { IRBuilder<> B([&] { @ return block(); }()); }",
+    "called-by-initialiser": """struct S { int N; IRBuilder<> B;
+        S(Type *T) : N(f(T)), B(T->getContext()) {} int f(Type *T) { @ return 0; } };""",
+    "called-by-default": "struct S { int N = f(0); LLVMContext &C; int f(Type *T) { @ } };",
+    "context-given-away": """extern std::unique_ptr<LLVMContext> Owned;
+        void f() { Type *T = Type::getInt8Ty(*Owned); other(); @ }""",
     "foreign": "struct Box { LLVMContext Own; }; void f(Type *T, IRBuilder<> &B) { @ }",
     "foreign-later": """struct Box { LLVMContext Own; Type *Word; };
         void f(Box &Other, IRBuilder<> &B) { Type *T = B.getInt8Ty(); T = Other.Word; @ }""",

@@ -19,6 +19,8 @@ struct Outer { Inner First; };
 struct Operands { void operator+=(Value *); void operator+=(AllocaInst *); };
 void use(Operand);
 void consume(Value *&&);
+struct Taker { Taker(Value *&&); };
+template <class... All> void forward_all(All &&...Given);
 void emit(ArrayRef<Value *>);
 void either(Value *&);
 void either(Value *const &);
@@ -101,6 +103,12 @@ def test_a_statement_expression_keeps_its_value(tree):
         ("Slots.try_emplace(2, CAST(Slots[1]));", True),
         ("Slots.try_emplace(2, CAST(R));", False),
         ("std::map<Value *, Value *> M; M[CAST(M[A])] = R;", True),
+        ("std::map<Value *, Value *> M; auto It = M.find(A); M[CAST(It->second)] = R;", True),
+        ("forward_all(CAST(Current));", True),
+        ("auto Emit = [&](ArrayRef<Value *> All) { emit(All); }; Emit(CAST(Current));", True),
+        ("auto Emit = [&](Value *One) { emit(One); }; Emit(CAST(Current));", False),
+        ("Taker Made(CAST(R));", True),
+        ("new Taker(CAST(R));", True),
         ("[&]() -> Inner { return {CAST(A), *Around}; }();", False),
         ("std::vector<Value *> S(2); B.CreateStore(R, CAST(S[0]));", False),
         ("std::vector<Value *> S(2); std::replace(S.begin(), S.end(), CAST(S[0]), R);", True),
@@ -208,3 +216,25 @@ def test_an_operand_keeps_the_parentheses_that_it_needs(tree, code, operand):
     assert code.replace("CAST", f"({operand})") in migrated(
         tree, known + code.replace("CAST", cast)
     )
+
+
+def test_a_variable_that_a_view_is_assigned_stays(tree):
+    code = "Value *Raw = B.CreateBitCast(A, B.getInt8PtrTy()); ArrayRef<Value *> L; L = Raw;"
+    assert "Value *Raw = A; ArrayRef<Value *> L; L = Raw;" in migrated(tree, f"{code} emit(L);")
+
+
+def test_a_store_that_only_a_view_reads_stays(tree):
+    code = "ArrayRef<Type *> L; L = T; T = T->getPointerTo(); StructType::create(L);"
+    assert "T = B.getPtrTy();" in migrated(tree, code)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("(T)->getPointerTo()", "PointerType::getUnqual("),
+        ("(B).CreateBitCast(R, B.getInt8PtrTy())", "R;"),
+    ],
+)
+def test_a_keyword_is_parted_from_what_replaces_a_parenthesis(tree, old, new):
+    code = f"[&]() -> void * {{ lower(T); return{old}; }}();"
+    assert f"return {new}" in migrated(tree, code)

@@ -259,7 +259,7 @@ void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `mk`
 struct Slot { Value *At; int Id; };
 void mk(Value *R, Slot &O) { Slot X{[&] { return R; }(), 1}; O = X; }
 void bytes(IRBuilder<> &B, Slot &S, Value *R) { S.At = B.CreateBitCast(R, B.getInt8PtrTy()); }
-void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: the result of
+void f(IRBuilder<> &B, Slot &S) { B.CreateLoad(S.At); } // open: `R` is a parameter
 
 // case: an-inserted-element
 struct Slot { Value *At; int Id; };

@@ -201,3 +201,15 @@ extern LLVMValueRef slot;
 void f(LLVMBuilderRef b) {
   LLVMBuildLoad(b, slot, ""); // open:
 }
+
+// case: a-shim-that-writes-through-unwrap
+void Retarget(LLVMBuilderRef b, LLVMValueRef *p);
+void f(LLVMBuilderRef b, LLVMValueRef raw) {
+  LLVMValueRef p = LLVMBuildBitCast(b, raw, LLVMPointerType(LLVMInt32Type(), 0), "");
+  Retarget(b, &p);
+  LLVMBuildLoad(b, p, ""); // open:
+}
+// file: shim.cpp
+extern "C" void Retarget(LLVMBuilderRef B, LLVMValueRef *P) {
+  *unwrap(P) = unwrap(B)->CreateAlloca(unwrap(B)->getInt8Ty());
+}

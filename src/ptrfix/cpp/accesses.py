@@ -353,11 +353,11 @@ def _of_address_given(view: View, address: Node, call: Node) -> Access:
     if not calls.is_library_call(view, call):
         is_standard = name in habits.overwriters and not calls.overloads_of(view, call)
         return Access(Use.CHANGE if is_standard else Use.ESCAPE, call)
-    if name.endswith("_cast"):
+    lists = view.symbols.library.lists
+    if name.endswith("_cast") or name in lists["conversions"]:
         return _of_address(view, call)
     if _gives_part(call):
         return _vague(_of_value(view, call, decays=False))
-    lists = view.symbols.library.lists
     if name in lists["compares"] and not syntax.receiver(call):
         result = type_of(view, call)
         if not (result and result.is_builtin):

@@ -1,13 +1,14 @@
 """The variable, parameter or result that is given a value, and what its type makes of that."""
 
 import re
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.classes import has_constructor, members_in_order
-from ptrfix.cpp.declarations import function_declarator, trailing_type
+from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp.cells import Cell, Storage, cell_of
+from ptrfix.cpp.classes import constructors, has_constructor, members_in_order
+from ptrfix.cpp.declarations import Declaration, function_declarator, parameter_type, trailing_type
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
 from ptrfix.cpp.outline import Block
@@ -16,6 +17,7 @@ from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
 
 _FORWARDERS = ("make_pair", "make_tuple")
+_FORWARDED = CppType("auto", reference=True)
 _UNION = re.compile("variant|Union")
 
 
@@ -29,8 +31,10 @@ def may_alias(view: View, node: Node, replacement: Node) -> bool:
     if parent.type == "return_statement":
         result = (syntax.function_of(parent) or parent).child_by_field_name("type")
         return result is not None and syntax.compact(result) == "decltype(auto)"
+    if is_assigned_to_view(view, node):
+        return True
     user = parent.parent if parent.type.endswith("argument_list") else None
-    if user and _may_move(view, user, replacement):
+    if user and _may_move(view, user, replacement, cell):
         return True
     if user and syntax.callee_name(user) in _FORWARDERS and syntax.template_arguments(user):
         return True  # it then asks for a temporary
@@ -41,8 +45,16 @@ def may_alias(view: View, node: Node, replacement: Node) -> bool:
     return bool(bound) and (cell.storage is not Storage.LOCAL or is_mutable)
 
 
-def _may_move(view: View, user: Node, lvalue: Node) -> bool:
-    """Whether it lies in a table that the call or subscript which takes it may rearrange."""
+def is_assigned_to_view(view: View, node: Node) -> bool:
+    """As in `Args = V`, where an `ArrayRef` keeps the address of the variable."""
+    parent = syntax.with_parentheses(node).parent
+    is_given = parent is not None and parent.type == "assignment_expression"
+    target = type_of(view, parent.children[0]) if parent and is_given else None
+    return bool(target and not target.pointers and target.name in view.symbols.library.habits.views)
+
+
+def _may_move(view: View, user: Node, lvalue: Node, cell: Cell) -> bool:
+    """Whether it may lie in a table that the call or subscript which takes it may rearrange."""
     if user.type == "subscript_expression":
         tables = [user.children[0]]
     elif user.type == "call_expression" and syntax.callee_name(user) != "push_back":
@@ -54,6 +66,8 @@ def _may_move(view: View, user: Node, lvalue: Node) -> bool:
     names = {
         view.spelled(each) for each in tables if calls.is_container(view, class_of(view, each))
     }
+    if names and cell.storage is Storage.MEMORY:
+        return True  # an iterator or a reference may lead into any table
     starts = (each for each in syntax.descendants(lvalue) if each.start_byte == lvalue.start_byte)
     return any(view.spelled(each) in names for each in starts)
 
@@ -134,14 +148,41 @@ def _destination(view: View, node: Node) -> CppType | None:
 
 
 def _parameters_for(view: View, argument: Node) -> list[CppType | None]:
-    """In each of the project's overloads."""
+    """In each of the project's overloads. A pack is taken to forward its arguments."""
     call = syntax.call_taking(argument)
-    if call is None or call.type != "call_expression":
+    if call is None:
         return []
-    index = syntax.arguments(call).index(syntax.with_parentheses(argument))
-    return [
-        view.symbols.resolve_in(parameter, overload, callee(view, call).owner) or parameter
-        for overload in calls.overloads_of(view, call)
-        if not overload.described
-        for parameter in overload.signature.parameters[index : index + 1]
-    ]
+    argument = syntax.with_parentheses(argument)
+    index = (argument.parent or call).named_children.index(argument)
+    if (function := _lambda_called(view, call)) is not None:
+        listed = function.child_by_field_name("parameters")
+        taking = listed.named_children[index : index + 1] if listed else []
+        return [resolve_at(view, parameter_type(each), call) for each in taking]
+    owner, overloads = _functions_taking(view, call)
+    found: list[CppType | None] = []
+    for overload in (each for each in overloads if not each.described):
+        parameters = overload.signature.parameters
+        if overload.generics and overload.signature.variadic and index >= len(parameters) - 1:
+            found.append(_FORWARDED)
+        else:
+            written = parameters[index : index + 1]
+            found += (view.symbols.resolve_in(each, overload, owner) or each for each in written)
+    return found
+
+
+def _lambda_called(view: View, call: Node) -> Node | None:
+    """The declarator of a local's lambda."""
+    is_named = call.type == "call_expression" and call.children[0].type == "identifier"
+    local = scopes.find_local(view, syntax.callee_name(call), call) if is_named else None
+    made = local.value if local else None
+    return function_declarator(made) if made and made.type == "lambda_expression" else None
+
+
+def _functions_taking(view: View, call: Node) -> tuple[CppType | None, Sequence[Declaration]]:
+    """The class and the overloads of a call, or of a construction."""
+    if call.type == "init_declarator":
+        made = type_of(view, syntax.declared_name(call))
+    elif (made := calls.constructed_type(view, call)) is None and call.type == "call_expression":
+        return callee(view, call).owner, calls.overloads_of(view, call)
+    defined = made and calls.is_project_class(view, made) and view.symbols.definition(made.name)
+    return made, constructors(*defined) if defined else []

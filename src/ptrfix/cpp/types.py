@@ -137,7 +137,7 @@ def _read_type(tokens: list[str]) -> CppType | None:
         else:
             name += token
     name = _builtin_name(keywords) if keywords else name
-    if not plain or not re.fullmatch(r"[A-Za-z_:$][\w: ]*", name):
+    if not plain or name == "_" or not re.fullmatch(r"[A-Za-z_:$][\w: ]*", name):
         return None
     reference |= name.endswith("::reference")  # of a container, whose aliases are not described
     return CppType(name, arguments, pointers, const, reference, resolved=name in _BUILTIN)

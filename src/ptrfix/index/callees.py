@@ -9,6 +9,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.classes import declares_virtual
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.headings import heading_of
 from ptrfix.cpp.inference import called_class, callee, chosen_overloads, type_of
 from ptrfix.cpp.lexing import has_word
 from ptrfix.cpp.methods import method_at
@@ -30,6 +31,8 @@ from ptrfix.index.functions import (
 from ptrfix.index.project import Index, Place, may_be_made_by_macro, mentions_in, places_using
 from ptrfix.index.publicity import exposure_of
 from ptrfix.memo import remembered
+
+_WEAK = re.compile(rb"(?i)(?<![a-z])weak(?![a-z])")  # the attribute, or a macro for it
 
 
 def functions_called(project: Index, body: Body, call: Node) -> list[Function]:
@@ -67,6 +70,8 @@ def _hides_namesakes(own: Function, meant: Signature, caller: Body, call: Node) 
     if meant.owner is not None or not is_exact or may_skip_unnamed(caller.view, call):
         return False
     file = caller.unit.file
+    if _WEAK.search(heading_of(file, own.body.span)):
+        return False
     around = {file.include_guard, *file.branches.at(caller.span.start).lineage()}
     guards = file.branches.at(own.body.span.start).lineage()
     return is_static(own) or around.issuperset(guards)

@@ -12,6 +12,7 @@ from ptrfix.cpp.lexing import DEFINED_NAME
 from ptrfix.memo import Memo, remembered
 
 _PASTED = re.compile(rb"\w+(?:[\s\\]*##[\s\\]*\w+)+")
+_SELECTED = re.compile(rb"(?:\.|->)\s*(\w+)\b(?!\s*\()")
 _COUNTERS = (b"__LINE__", b"__COUNTER__")
 
 
@@ -55,6 +56,15 @@ class Macros:
             if is_exported or any(each.endswith(own) for each in home.includes):
                 return True
         return False
+
+    @remembered
+    def may_select(self, name: bytes) -> bool:
+        """Whether a definition selects a member by one of its parameters."""
+        return any(
+            not parameters.isdisjoint(_SELECTED.findall(text))
+            for file in self.homes[name]
+            for _, parameters, text in _bodies(file, name)
+        )
 
     def pasting(self, words: Sequence[str]) -> list[str]:
         """The macros that could make one of the words, given any arguments."""

@@ -23,12 +23,14 @@ from ptrfix.index.carriers import carriers_of
 from ptrfix.index.functions import Function, functions_declared, is_hook
 from ptrfix.index.objects import overwriting, replacing_as
 from ptrfix.index.project import (
+    FRAGMENTS,
     Index,
     Place,
     mentions_in,
     places_using,
 )
 from ptrfix.index.purity import all_that_runs, only_computes
+from ptrfix.index.visibility import inclusions_of
 from ptrfix.index.writers import UNDECLARED, Write, writers_of
 from ptrfix.memo import lasting
 
@@ -222,7 +224,10 @@ def _names_reaching(project: Index, places: Iterable[Place]) -> frozenset[str] |
             words.add(name)
             if _has_address_taken(project, name):
                 return None
-            pending += filter(_has_code, places_using(project, name))
+            using = list(places_using(project, name))
+            if any(_is_part_of_function(project, each.file) for each in using):
+                return None
+            pending += filter(_has_code, using)
     return frozenset(words)
 
 
@@ -234,6 +239,13 @@ def _is_called_by_base(project: Index, place: Place, name: str) -> bool:
     if (mentions := mentions_in(project, [place], name)) is None:
         return True
     return any(is_hook(each) for each in functions_declared(mentions))
+
+
+@lasting
+def _is_part_of_function(project: Index, file: SourceFile) -> bool:
+    """Its statements then read as declarations."""
+    inclusions = inclusions_of(project, file) if file.path.endswith(FRAGMENTS) else ()
+    return any(other.outline.block_at(offset)[1] for other, offset in inclusions)
 
 
 def _has_code(place: Place) -> bool:

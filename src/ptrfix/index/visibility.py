@@ -1,11 +1,12 @@
 """The files that can see a class whole, or a function that is static."""
 
+import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeAlias
 
-from ptrfix.cpp.files import SOURCE_FILE
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.outline import ScopePath
 from ptrfix.index.project import Index
 from ptrfix.memo import lasting
@@ -54,6 +55,16 @@ def files_compiled_with(project: Index, path: str) -> set[str]:
     if path not in graph.included:
         return {path}
     return _closure(_closure([path], graph.includers), graph.included)
+
+
+def inclusions_of(project: Index, file: SourceFile) -> Iterator[tuple[SourceFile, int]]:
+    """Each `#include` of a file of that name."""
+    name = PurePath(file.path).name
+    spelled = re.compile(rb'["</]%s[">]' % re.escape(os.fsencode(name)))
+    for other in (each for each in project.files if each.mentions(name)):
+        for each in other.directives:
+            if each.keyword == "include" and spelled.search(other.source, each.start, each.end):
+                yield other, each.start
 
 
 def _may_be_seen_anywhere(project: Index, graph: _Graph, path: str) -> bool:

@@ -10,7 +10,7 @@ from ptrfix.memo import lasting
 
 _MAX_RARE_ASSIGNMENTS = 8
 _SELECTORS = (b".", b"->")
-_ASSIGNS = re.compile(rb"(?:\[[^\]]*\])?\s*[-+|&]?=(?!=)")
+ASSIGNS = re.compile(rb"(?:\[[^\]]*\])?\s*[-+|&]?=(?!=)")
 # A word before `->` is only read, and one before a name is a type.
 _AFTER_NO_WRITE = re.compile(rb"\s*(?:->|::|[!=]=|\?)|\s+[A-Za-z]\w*\s*[;=,()]")
 _AFTER_WRITE_IN_C = re.compile(rb"[\s)]*(?:[.[#\\]|\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))")
@@ -29,7 +29,7 @@ def is_often_assigned(project: Index, member: str) -> bool:
         at
         for file in project.mentioning(member)
         for at in word_offsets(file.masked, word)
-        if file.masked.endswith(_SELECTORS, 0, at) and _ASSIGNS.match(file.masked, at + len(word))
+        if file.masked.endswith(_SELECTORS, 0, at) and ASSIGNS.match(file.masked, at + len(word))
     )
     return next(islice(assignments, _MAX_RARE_ASSIGNMENTS, None), None) is not None
 

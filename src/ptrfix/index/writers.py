@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp import calls, repair, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, access_of
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import Cell, Storage, cell_of
@@ -25,16 +25,18 @@ from ptrfix.index.lending import is_lent_for_reading
 from ptrfix.index.namesakes import is_another_global, is_out_of_reach
 from ptrfix.index.objects import is_taken_apart
 from ptrfix.index.project import (
+    FRAGMENTS,
     Index,
     Mention,
     Place,
     at_most,
     mentions_in,
     places_using,
+    words_in,
 )
 from ptrfix.index.publicity import exposure_of
 from ptrfix.index.visibility import files_seeing
-from ptrfix.index.write_signs import is_often_assigned, may_be_write
+from ptrfix.index.write_signs import ASSIGNS, is_often_assigned, may_be_write
 from ptrfix.memo import lasting, remembered
 
 MAX_WRITING_PLACES = 300
@@ -148,9 +150,17 @@ def _places_writing(
     for place in places:
         if (mentions := mentions_in(project, [place], cell.name)) is None:
             return None
+        if cell.storage is Storage.MEMBER and _may_be_selected(project, place):
+            return None
         if any(_is_declared(e) or any(_writes_at(e, cell, home, is_table)) for e in mentions):
             found.append(place)
     return found
+
+
+def _may_be_selected(project: Index, place: Place) -> bool:
+    """By a macro that the includer defines, as in a list of `SLOT(name)`."""
+    used = words_in(project, place) & project.macros.names
+    return place.file.path.endswith(FRAGMENTS) and any(map(project.macros.may_select, used))
 
 
 @remembered
@@ -171,9 +181,26 @@ def _is_declared(mention: Mention) -> bool:
     return is_declarator and not scopes.enclosing_scopes(mention.body.view, node)
 
 
+def _may_be_misread(view: View, name: Node, cell: Cell) -> bool:
+    """Whether the text selects or assigns it, where a broken tree need not show that."""
+    if not view.root.has_error:
+        return False
+    if cell.storage is Storage.MEMBER:
+        is_selected = view.code[: name.start_byte].rstrip().endswith((b".", b"->"))
+        return is_selected and (name.type != "field_identifier" or _is_set_in_damage(view, name))
+    return _is_set_in_damage(view, name)
+
+
+def _is_set_in_damage(view: View, name: Node) -> bool:
+    return ASSIGNS.match(view.code, name.end_byte) is not None and repair.is_damaged(name)
+
+
 def _writes_at(mention: Mention, cell: Cell, home: str | None, is_table: bool) -> Iterator[Write]:
     body, name = mention
     view, parent = body.view, name.parent or name
+    if _may_be_misread(view, name, cell):
+        yield Write(body, None, Access(Use.ESCAPE, name), False)
+        return
     if parent.type == "field_initializer" and cell.storage is not Storage.MEMBER:
         return  # it names a member or a base
     if _is_declared(mention) or parent.type == "field_initializer":

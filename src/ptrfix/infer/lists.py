@@ -12,10 +12,12 @@ from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.expansion import COUNT
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.lexing import Span, directives_in
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.infer.terms import Branch, Flow, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
+from ptrfix.memo import remembered
 
 _NO_PLAIN_ITEMS = ("initializer_pair", "initializer_list", "parameter_pack_expansion")
 
@@ -119,7 +121,18 @@ def _listed(view: View, table: Node, braces: Node | None) -> list[Node] | None:
 
 
 def has_plain_items(view: View, listed: Node) -> bool:
-    return all(is_plain_item(view, each) for each in listed.named_children)
+    items = listed.named_children
+    return not _includes_text(view) and all(is_plain_item(view, each) for each in items)
+
+
+@remembered
+def _includes_text(view: View) -> bool:
+    """An `#include` in the declaration may add items to any of its lists."""
+    file = view.symbols.includes.main
+    span = file.outline.declaration_at(view.offset)
+    opening = file.masked.find(b"{", *span)
+    inside = directives_in(file.directives, Span(opening, span.end)) if opening >= 0 else ()
+    return any(each.keyword == "include" for each in inside)
 
 
 def is_plain_item(view: View, item: Node) -> bool:

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, methods, scopes, syntax
+from ptrfix.cpp.classes import may_call_own_method_early
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.homes import is_local_name
 from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
 from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.outline import Block
+from ptrfix.cpp.selection import has_rival, selected
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
@@ -40,7 +44,7 @@ def holders(view: View, at: Node, spelled: tuple[str, ...]) -> list[Holder]:
     if method.this is not None and method.this.resolved:
         found.append(Holder("this", method.this, indirect=True, is_member=True))
     for name, is_member in _distinct_outer_names(view, method, spelled):
-        if scopes.find_local(view, name, at) is None:
+        if not is_local_name(view, name, at):
             found += as_holder(view, name, type_of_name(view, name, at), None, is_member)
     return found
 
@@ -55,6 +59,8 @@ def is_usable(view: View, holder: Holder, at: Node) -> bool:
     declared = holder.local.node if holder.local else None
     if declared and not view.is_compiled_with(declared, at):
         return False
+    if _may_be_unmade(view, holder, at):
+        return False
     if declared or holder.is_member:
         captured = holder.name if declared else "this"
         for function in scopes.lambdas_between(view, declared, at):
@@ -64,6 +70,16 @@ def is_usable(view: View, holder: Holder, at: Node) -> bool:
     if holder.indirect and holder.name != "this":
         return is_known_non_null(view, holder.name, at)
     return True
+
+
+def _may_be_unmade(view: View, holder: Holder, at: Node) -> bool:
+    """In its own initialiser, or in a method that the initialiser of another member calls."""
+    if holder.local and holder.local.node:
+        around = takewhile(lambda e: "declarator" in e.type, syntax.ancestors(holder.local.node))
+        return any(syntax.holds(each, at) for each in around)
+    this = methods.method_at(view, at).this
+    is_new = holder.is_member and holder.name != "this" and not view.words.has(holder.name)
+    return bool(is_new and this and may_call_own_method_early(view.symbols, this.name))
 
 
 def is_newly_captured(view: View, holder: Holder, at: Node) -> bool:
@@ -131,7 +147,13 @@ def _is_spelled(checked: CppType | None, spelled: tuple[str, ...]) -> bool:
 def _distinct_outer_names(
     view: View, method: methods.Method, spelled: tuple[str, ...]
 ) -> list[tuple[str, bool]]:
-    return list(dict.fromkeys(_outer_names(view, method, spelled)))
+    found = dict.fromkeys(_outer_names(view, method, spelled))
+    return [each for each in found if not (each[1] and _is_ambiguous(view, method.this, each[0]))]
+
+
+def _is_ambiguous(view: View, this: CppType | None, name: str) -> bool:
+    member = selected(view, view.symbols.member(this, name)) if this else None
+    return bool(this and member and has_rival(view.symbols, this, member))
 
 
 def _outer_names(

@@ -53,9 +53,9 @@ def reach(view: View, api: Api, role: Role, site: Node) -> Reached | Ambiguous |
 def _can_rely_on(view: View, holder: Holder, site: Node) -> bool:
     if not is_usable(view, holder, site) or is_newly_captured(view, holder, site):
         return False
-    # A context is only passed on, and lives as long as the types in it.
+    # A context is only passed on, and lives as long as the types in it. Its pointer may not.
     if view.symbols.is_a(holder.held, view.symbols.library.lists["context"]):
-        return True
+        return not holder.indirect or is_alive(view, holder, site)
     is_accessed = _is_accessed(view, holder.name)
     has_members = (
         is_accessed or not holder.is_borrowed or is_defined(view.symbols, holder.held.name)

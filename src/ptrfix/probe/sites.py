@@ -13,6 +13,7 @@ from ptrfix.cpp import syntax
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import Span
 from ptrfix.index.project import Index
+from ptrfix.index.visibility import inclusions_of
 from ptrfix.infer.terms import Receiver, Value
 from ptrfix.plan.analyst import Answer, Site
 from ptrfix.plan.needs import PLACEHOLDER
@@ -71,16 +72,10 @@ class Prober:
     @cached_property
     def obstacle(self) -> str | None:
         """The run-time text stands at the top of a file, and must be outside every brace."""
-        name = PurePath(self.file.path).name
-        for other in (each for each in self.project().files if each.mentions(name)):
-            for each in other.directives:
-                spelling = other.source[each.start : each.end].decode("latin-1")
-                if each.keyword == "include" and re.search(
-                    rf'["</]{re.escape(name)}[">]', spelling
-                ):
-                    block, in_function = other.outline.block_at(each.start)
-                    if in_function or block.path:
-                        return f"{PurePath(other.path).name} includes the file inside braces"
+        for other, offset in inclusions_of(self.project(), self.file):
+            block, in_function = other.outline.block_at(offset)
+            if in_function or block.path:
+                return f"{PurePath(other.path).name} includes the file inside braces"
         return None
 
     def askings(self, hearing: Hearing) -> Iterator[Asking]:

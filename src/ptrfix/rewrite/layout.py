@@ -40,8 +40,16 @@ def lay_out(view: View, region: Span, pieces: Sequence[Piece]) -> Layout:
         else:
             copied.append(span_of(piece))
             text += _copy(view, span_of(piece))
+    edits[:1] = (_parted(view, each) for each in edits[:1])
     remarks = [text for e in edits for text in lexing.remarks(view.source[e.start : e.end])]
     return Layout(edits, list(anchors.values()), copied, remarks)
+
+
+def _parted(view: View, edit: Edit) -> Edit:
+    """Without its parenthesis, `return(*T)->f()` needs a space."""
+    source, start = view.source, edit.start
+    seam = source[start - 1 : start] + (edit.text or source[edit.end : edit.end + 1])[:1]
+    return edit._replace(text=b" " + edit.text) if re.fullmatch(rb"\w\w", seam) else edit
 
 
 def rehoused(view: View, site: Node, remarks: Sequence[bytes]) -> Iterator[Edit]:

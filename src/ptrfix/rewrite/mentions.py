@@ -35,6 +35,8 @@ def is_declared(view: View, name: Span) -> bool:
     is_member_access = view.code[: name.start].rstrip().endswith((b".", b"->"))
     if is_member_access or syntax.is_field(node, "value") or syntax.is_field(node, "default_value"):
         return False
+    if view.root.has_error and view.code[: name.start].rstrip().endswith((b"return", b"=")):
+        return False  # a broken tree may make a declaration of anything
     is_in_declarator = node.parent is not None and node.parent.type.endswith(_DECLARATORS)
     return is_in_declarator or syntax.is_declarator(node)
 

@@ -7,8 +7,10 @@ from tree_sitter import Node
 from ptrfix.cpp import flow, positions, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import life_of
+from ptrfix.cpp.destinations import is_assigned_to_view
 from ptrfix.cpp.effects import can_go
 from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.views import View
 from ptrfix.rewrite.cleanup import clean_up
 from ptrfix.rewrite.edits import Edit
 from ptrfix.rewrite.layout import delete_statement
@@ -43,7 +45,7 @@ def _is_dead(body: Body, statement: Node) -> bool:
     if life.escaped is not None or any(scopes.lambdas_between(view, local.node, e) for e in uses):
         return False
     reads = [each for each in uses if not flow.assigned_value(each)]
-    if any(map(_may_be_bound, reads)):
+    if any(_may_be_bound(view, each) for each in reads):
         return False
     starts = [
         next((graph.before[e] for e in syntax.ancestors(use) if e in graph.before), None)
@@ -54,7 +56,8 @@ def _is_dead(body: Body, statement: Node) -> bool:
     return is_lowered and not graph.leads(graph.after[store], [*points, *life.reads], life.steps)
 
 
-def _may_be_bound(read: Node) -> bool:
+def _may_be_bound(view: View, read: Node) -> bool:
     """A const reference lets no local escape, but sees its later values."""
     around = (each for each in syntax.ancestors(read) if each.type == "init_declarator")
-    return any("&" in syntax.text(each.children[0]) for each in around)
+    is_referred_to = any("&" in syntax.text(each.children[0]) for each in around)
+    return is_referred_to or is_assigned_to_view(view, read)

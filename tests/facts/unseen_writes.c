@@ -1,0 +1,83 @@
+// Writes and items that the tree of one C declaration does not show.
+
+// case: a-keyword-of-the-other-language
+struct arg { LLVMValueRef first, second, third; };
+void plain(LLVMBuilderRef b, struct arg *a, LLVMValueRef raw) {
+  LLVMValueRef p = LLVMBuildBitCast(b, raw, LLVMPointerType(LLVMInt8Type(), 0), "");
+  a->first = a->second = a->third = p;
+}
+void by_name(struct arg *class, LLVMValueRef any) { class->first = any; }
+void by_test(struct arg *a, LLVMValueRef any) { int class = kind(); if (class == 1) a->second = any; }
+void f(LLVMBuilderRef b, struct arg *a) {
+  LLVMBuildLoad(b, a->first, ""); // open:
+  LLVMBuildLoad(b, a->second, ""); // open:
+  LLVMBuildLoad(b, a->third, ""); // is: LLVMInt8Type()
+}
+
+// case: braces-after-typeof
+struct arg { LLVMValueRef slot; int size; };
+void plain(LLVMBuilderRef b, struct arg *a, LLVMValueRef raw) {
+  a->slot = LLVMBuildBitCast(b, raw, LLVMPointerType(LLVMInt8Type(), 0), "");
+}
+void whole(struct arg *a, LLVMValueRef any) { *a = (typeof(*a)){any, 0}; }
+void f(LLVMBuilderRef b, struct arg *a) {
+  LLVMBuildLoad(b, a->slot, ""); // open:
+}
+
+// case: a-list-of-members-in-another-file
+struct gen { LLVMValueRef sum; };
+void narrow(LLVMBuilderRef b, struct gen *g, LLVMValueRef raw) {
+  g->sum = LLVMBuildBitCast(b, raw, LLVMPointerType(LLVMInt8Type(), 0), "");
+}
+void listed(LLVMBuilderRef b, struct gen *g) {
+#define SLOT(name, type) g->name = LLVMBuildAlloca(b, type, "");
+#include "slots.def"
+}
+void f(LLVMBuilderRef b, struct gen *g) {
+  LLVMBuildLoad(b, g->sum, ""); // open:
+}
+// file: slots.def
+SLOT(sum, LLVMDoubleType())
+
+// case: a-call-in-another-file
+static LLVMTypeRef word;
+void set(LLVMTypeRef t) { word = t; }
+static void widen(void) { word = LLVMInt64Type(); }
+static void step(void) {
+#include "steps.inc"
+}
+void f(LLVMBuilderRef b, LLVMValueRef raw) {
+  LLVMValueRef p = LLVMBuildBitCast(b, raw, LLVMPointerType(word, 0), "");
+  step();
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+// file: steps.inc
+widen();
+
+// case: items-in-another-file
+void f(LLVMBuilderRef b, LLVMModuleRef m) {
+  LLVMTypeRef taken[] = {
+#define PARAMETER(type) LLVMPointerType(type, 0),
+#include "parameters.def"
+    LLVMPointerType(LLVMInt8Type(), 0)};
+  LLVMValueRef made = LLVMAddFunction(m, "f", LLVMFunctionType(LLVMVoidType(), taken, 2, 0));
+  LLVMBuildLoad(b, LLVMGetParam(made, 0), ""); // open:
+}
+// file: parameters.def
+PARAMETER(LLVMInt64Type())
+
+// case: a-weak-default
+__attribute__((weak)) LLVMValueRef slot(LLVMBuilderRef b) { return LLVMBuildAlloca(b, LLVMInt8Type(), ""); }
+void f(LLVMBuilderRef b) {
+  LLVMBuildLoad(b, slot(b), ""); // open:
+}
+// file: strong.c
+LLVMValueRef slot(LLVMBuilderRef b) { return unseen(b); }
+
+// case: a-helper-that-erases-a-handle
+static void retire(LLVMValueRef old) { LLVMInstructionEraseFromParent(old); }
+void f(LLVMBuilderRef b, LLVMValueRef old, LLVMValueRef raw) {
+  LLVMValueRef p = LLVMBuildBitCast(b, raw, LLVMPointerType(LLVMTypeOf(old), 0), "");
+  retire(old);
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
