@@ -312,3 +312,22 @@ def test_a_call_that_a_macro_makes_in_other_ways_too_gets_no_argument(tree, macr
     write(tree, FETCH + macro, uses)
     assert b"Cause" in tree.ptrfix("apply").stderr
     assert FETCH + macro in tree.read("a.cpp").decode()
+
+
+def test_a_builder_behind_a_macro_is_named_by_the_macro(tree):
+    tree.write(
+        "a.cpp",
+        """#include "llvm/IR/IRBuilder.h"
+struct Run { llvm::IRBuilder<> Builder; };
+#define BUILDER Now->Builder
+llvm::Value *wide(llvm::Value *Raw);
+void f(Run *Now, llvm::Value *Raw) { BUILDER.CreateLoad(wide(Raw)); }
+llvm::IRBuilder<> &builder();
+llvm::Value *wide(llvm::Value *Raw) {
+  llvm::IRBuilder<> &B = builder();
+  return B.CreateBitCast(Raw, B.getInt64Ty()->getPointerTo());
+}
+""",
+    )
+    tree.ptrfix("apply")
+    assert b"BUILDER.CreateLoad(BUILDER.getInt64Ty(), wide(Raw))" in tree.read("a.cpp")

@@ -1,7 +1,8 @@
 """Choose the builder, context or CodeGenFunction that a rewrite should name."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
@@ -21,6 +22,7 @@ from ptrfix.llvm.lifetimes import is_alive
 from ptrfix.memo import remembered
 
 _MAX_DEFINITIONS = 12
+Spell: TypeAlias = Callable[[Node], str]
 
 
 class Reached(NamedTuple):
@@ -33,10 +35,13 @@ class Ambiguous(NamedTuple):
     candidates: tuple[str, ...]
 
 
-def reach(view: View, api: Api, role: Role, site: Node) -> Reached | Ambiguous | None:
+def reach(
+    view: View, api: Api, role: Role, site: Node, spell: Spell = syntax.text
+) -> Reached | Ambiguous | None:
+    """`spell` gives the text of a node, which a view with expanded macros does not have."""
     if not role.interchangeable:
         return _the_emitting_one(view, role, site)
-    if consumer := _consumer(view, role, site):
+    if consumer := _consumer(view, role, site, spell):
         return consumer
     everything = holders(view, site, _spellings(api))
     routed = [
@@ -105,21 +110,21 @@ def _is_hidden_by_local(view: View, this: Holder, route: str, site: Node) -> boo
     return any(scopes.find_local(view, name, site) for name in names)
 
 
-def _consumer(view: View, role: Role, site: Node) -> Reached | None:
+def _consumer(view: View, role: Role, site: Node, spell: Spell) -> Reached | None:
     """The receiver of a call that takes the site's result: it is alive, and of its context."""
     call = syntax.call_taking(site)
-    found = through_receiver(view, role, call) if call else None
+    found = through_receiver(view, role, call, spell) if call else None
     return found if found and found.held else None  # only the receiver itself has a class
 
 
-def through_receiver(view: View, role: Role, call: Node) -> Reached | None:
+def through_receiver(view: View, role: Role, call: Node, spell: Spell) -> Reached | None:
     """The object whose method is called, or what that leads to."""
     receiver = syntax.receiver(call) if call.type == "call_expression" else None
     if receiver is None or view.in_macro:
         return None
     held = called_class(view, call)
-    route, spelling = _route(view, role, held), " ".join(syntax.text(receiver).split())
-    if route is None or '"' in spelling or not is_pure(view, receiver):
+    route, spelling = _route(view, role, held), " ".join(spell(receiver).split())
+    if route is None or re.search('["#]', spelling) or not is_pure(view, receiver):
         return None
     arrow = syntax.operator(call.children[0]) == "->"
     prefix = spelling + ("->" if arrow else ".")

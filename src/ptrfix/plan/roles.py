@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from tree_sitter import Node
 
@@ -24,15 +25,21 @@ def role_at(api: Api, name: str, body: Body, node: Node) -> Reached | None:
     if role is None:
         return None
     if not role.is_handle:
-        found = reach(body.view, api, role, node)
+        spell = partial(_as_written, body)
+        found = reach(body.view, api, role, node, spell)
         if isinstance(found, Reached):
             return found
         call = _call_at(node) if role.interchangeable else None
-        return through_receiver(body.view, role, call) if call else None
+        return through_receiver(body.view, role, call, spell) if call else None
     for options in (set(_beside_operands(role, body, node)), set(_parameters(role, body, node))):
         if len(options) == 1:
             return Reached(options.pop(), "")
     return None
+
+
+def _as_written(body: Body, node: Node) -> str:
+    span = body.written(node)
+    return one_line(body.unit.file, span) if span else syntax.text(node)
 
 
 def _call_at(node: Node) -> Node | None:
