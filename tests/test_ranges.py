@@ -161,3 +161,74 @@ Address f(CGBuilderTy &B, Address Cell, llvm::Type *Word) {{
     tree.ptrfix("apply", "--select", "address/address-space-cast")
     added = f", {element}" if element else ""
     assert f"(Cell, {target}{added});" in tree.read("a.cpp").decode()
+
+
+RECAST = """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+Value *f(IRBuilder<> &B, Type *T) {
+  Value *P = B.CreateAlloca(B.getInt64Ty());
+%s
+  return B.CreateLoad(P);
+}
+"""
+TO_T = "P = B.CreateBitCast(P, T->getPointerTo());"
+
+
+def status_of_load(tree, *arguments):
+    return next(e["status"] for e in tree.findings(*arguments) if e["rule"].endswith("-load"))
+
+
+@pytest.mark.parametrize(
+    ("code", "status"),
+    [
+        (f"#if OUR_LLVM_VER < 1500\n{TO_T}\n#endif", "manual"),
+        (f"#ifndef LLVM_15_OR_LATER\n{TO_T}\n#endif", "manual"),
+        (f"#ifdef USE_OPAQUE_POINTERS\n#else\n{TO_T}\n#endif", "manual"),
+        (f"#ifdef NARROW\n{TO_T}\n#endif", "fixable"),
+        ("#if OUR_LLVM_VER < 1500\nB.CreateRetVoid();\n#endif", "fixable"),
+        (f"if (HAVE_LLVM < 0x0f00) {TO_T}", "manual"),
+        (f"if (LLVM_UNLIKELY(T)) {TO_T}", "fixable"),
+    ],
+)
+def test_a_cast_that_may_be_for_old_releases_alone_tells_no_pointee(tree, code, status):
+    tree.write("a.cpp", RECAST % code)
+    assert status_of_load(tree) == status
+
+
+@pytest.mark.parametrize("test", ["P->getType()->isOpaquePointerTy()", "Want->isOpaque()"])
+def test_a_test_of_the_mode_waits_for_the_site_that_it_keeps_open(tree, test):
+    tree.write("a.cpp", RECAST % f"PointerType *Want = B.getPtrTy(); if (!{test}) {TO_T}")
+    for release in ("16", "22", "22"):
+        tree.ptrfix("apply", "--llvm", release)
+    assert status_of_load(tree) == "manual"
+
+
+def test_a_caller_for_a_later_release_counts(tree):
+    source = """#include "llvm/IR/IRBuilder.h"
+using namespace llvm;
+static Value *read(IRBuilder<> &B, Value *P) { return B.CreateLoad(P); }
+void now(IRBuilder<> &B, Value *R) { read(B, B.CreateBitCast(R, B.getInt8PtrTy())); }
+#if LLVM_VERSION_MAJOR >= %d
+void later(IRBuilder<> &B) { read(B, B.CreateAlloca(B.getDoubleTy())); }
+#endif
+"""
+    tree.write("a.cpp", source % 17)
+    assert status_of_load(tree, "--llvm", "16") == "manual"
+    tree.write("a.cpp", source % 99)
+    assert status_of_load(tree, "--llvm", "16") == "fixable"
+
+
+@pytest.mark.parametrize(
+    ("code", "stays"),
+    [
+        ("LLVMContextSetOpaquePointers(LLVMGetGlobalContext(), 0);", True),
+        ("B.getContext().setOpaquePointers(IsOpaque);", True),
+        ('parse({"tool", "-opaque-pointers=0"});', True),
+        ("B.getContext().setOpaquePointers(true);", False),
+        ("void setOpaquePointers(bool Enable);", False),
+    ],
+)
+def test_a_cast_stays_if_the_file_may_switch_to_typed_pointers(tree, code, stays):
+    tree.write("a.cpp", LOAD % f"{code} B.CreateRet(B.CreateBitCast(A, B.getInt8PtrTy()));")
+    tree.ptrfix("apply", "--llvm", "16")
+    assert (b"CreateBitCast" in tree.read("a.cpp")) == stays

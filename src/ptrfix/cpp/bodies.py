@@ -29,7 +29,9 @@ class Unit:
 
     symbols: Symbols
     builds_of: Callable[[Branch], frozenset[int]]  # numbers the builds that may compile a branch
-    is_retired: Callable[[Branch], bool]  # the program had the branch, and some new build lacks it
+    # The program had the branch, and some new build lacks it. None if that may be so.
+    is_retired: Callable[[Branch], bool | None]
+    is_ahead: Callable[[Branch], bool]  # only builds that are yet to come compile it
     memo: Memo = field(default_factory=dict)
 
     @property

@@ -99,27 +99,34 @@ def guards_of(unit: Unit, file: SourceFile) -> list[Guard]:
 
 @remembered
 def _of_group(unit: Unit, file: SourceFile, group: int) -> list[Guard]:
-    return [_guard(unit, file, e) for e in file.branches.groups[group] if unit.is_retired(e)]
+    old = (e for e in file.branches.groups[group] if unit.is_retired(e) is not False)
+    return [guard for each in old if (guard := _guard(unit, file, each))]
 
 
-def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard:
+def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard | None:
+    """A branch that may or may not be the old one counts if it has a cast that another lacks."""
+
     def text_of(each: Branch) -> bytes:
         return file.masked[slice(*file.branches.spans.get(each, (0, 0)))]
 
     group = file.branches.groups[branch.group]
-    written = [text_of(each) for each in group if each is not branch and unit.builds_of(each)]
+    others = (e for e in group if e is not branch and (unit.builds_of(e) or unit.is_ahead(e)))
+    written = list(map(text_of, others))
     end = max(file.branches.spans.get(each, (0, 0))[1] for each in group)
     after = file.masked[end : file.outline.declaration_at(end).end]
     only_adds = all(_only_adds_to(text_of(branch), each, after) for each in written)
     old, *new = (_with_macro_bodies(unit, each) for each in (text_of(branch), *written))
     cast = re.compile(unit.symbols.library.pattern("retypes-pointer").pattern.encode())
     had, *have = (len(cast.findall(each)) for each in (old, *new))
+    loses_cast = had > min(have, default=had)
+    if not (loses_cast or unit.is_retired(branch)):
+        return None
     only_adds &= set(have) <= {had}
     text = b"\n".join(new)
     # An old cast may be stored through any alias. A type or a flag may bear on any pointer.
     is_one_sided = not (old.strip() and text.strip())
     may_change_all = not only_adds and bool(
-        had > min(have, default=had)
+        loses_cast
         or (is_one_sided and _ASSIGNS_OLD_NAME.search(old + text))
         or any(map(_redirects, (text_of(branch), *written)))
     )

@@ -23,6 +23,7 @@ _LOOKS_LIKE_VERSION = re.compile(
     rf"|\b(\w*LLVM\w*)(?=\s*\(\s*\d|[\s)]*(?:[<>*/+-]|[=!]=[\s(]*{_RELEASE}))"
     rf"|(?:[<>]=?|\b{_RELEASE}[\s)]*[=!]=)[\s(]*(\w*LLVM\w*)"
 )
+_ABOUT_LLVM = re.compile(r"(?i)llvm|opaque|typed_?p")
 _MAY_BE_VERSION = re.compile(r"[<>]|[=!]=|\(\s*\d|LLVM|CLANG|VER|^\W*0\W*$|^\W*false")
 
 
@@ -48,11 +49,30 @@ class Guards:
         outer = self._target if branch.parent is None else self.releases(branch.parent)
         return frozenset(each for each in outer if self._may_compile(branch, each))
 
-    def is_retired(self, branch: Branch) -> bool:
-        """Whether one of the last releases with typed pointers has it, and a later target not."""
-        later = self.releases(branch.parent or branch) - self.releases(branch)
+    def is_retired(self, branch: Branch) -> bool | None:
+        """Whether one of the last releases with typed pointers has it, and a later one not.
+
+        None if its condition is about LLVM, and has no known value.
+        """
+        later = self._from_target_on(branch.parent or branch) - self._from_target_on(branch)
         typed = range(OLDEST, min(FIRST_OPAQUE, max(later, default=0)))
-        return any(self._may_compile(branch, each) for each in typed)
+        if any(self._may_compile(branch, each) for each in typed):
+            return True
+        is_about_llvm = any(map(_ABOUT_LLVM.search, _conditions(branch)))
+        is_open = is_about_llvm and self._is_taken(branch, _Version(NEWEST, 0)) is None
+        return None if is_open and self.releases(branch) else False
+
+    def is_ahead(self, branch: Branch) -> bool:
+        """Whether only releases after the target compile it. A later run will get to it."""
+        return not self.releases(branch) and bool(self._from_target_on(branch))
+
+    @remembered
+    def _from_target_on(self, branch: Branch) -> Releases:
+        if NEWEST in self._target:
+            return self.releases(branch)
+        every = range(min(self._target), NEWEST + 1)
+        outer = every if branch.parent is None else self._from_target_on(branch.parent)
+        return frozenset(each for each in outer if self._may_compile(branch, each))
 
     @remembered
     def unknown_version_macro(self, branch: Branch) -> str | None:

@@ -9,7 +9,8 @@ from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
 from ptrfix.rewrite.settings import Settings
 
-_SWITCHED_OFF = r"{}\s*\((?:[^();]*,)?\s*(?:false|0)\s*\)"
+# Any call but one that passes true. A declaration ends in a `bool`.
+_MAY_SWITCH_OFF = r"{}\s*\((?![^;]*?(?:\btrue|\b1|[Bb]ool\s*\w*)\s*\)\s*(?:const\s*)?[;{{])"
 
 
 class Opened(NamedTuple):
@@ -20,14 +21,16 @@ class Opened(NamedTuple):
 def open_unit(includes: Includes, settings: Settings) -> Opened:
     guards = Guards(includes, settings.target.releases, settings.version_macros)
     symbols = Symbols(includes, settings.api.library)
-    return Opened(Unit(symbols, guards.releases, guards.is_retired), guards)
+    return Opened(Unit(symbols, guards.releases, guards.is_retired, guards.is_ahead), guards)
 
 
 def target_for(includes: Includes, settings: Settings) -> Target:
-    """The target, with typed pointers if the file or its headers switch them on."""
+    """The target, with typed pointers if the file or its headers may switch them on."""
     target, library = settings.target, settings.api.library
     if target.typed_pointers or min(target.releases) >= ALWAYS_OPAQUE:
         return target
     files = (file for name in library.lists["mode-switch"] for file in includes.mentioning(name))
-    asks = library.pattern("mode-switch", _SWITCHED_OFF).search
-    return target._replace(typed_pointers=any(asks(f.masked.decode("latin-1")) for f in files))
+    asks = library.pattern("mode-switch", _MAY_SWITCH_OFF).search
+    has_option = any(map(includes.main.mentions, library.lists["typed-option"]))
+    is_typed = has_option or any(asks(each.masked.decode("latin-1")) for each in files)
+    return target._replace(typed_pointers=is_typed)
