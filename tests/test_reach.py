@@ -52,9 +52,7 @@ OUT_OF_REACH = {
     "in-two-bases": """struct P { IRBuilder<> B; }; struct Q { IRBuilder<> B; };
         struct S : P, Q { void f(Type *T) { @ } };""",
     "own-initialiser": "void f(Type *T) { IRBuilder<> B([&] { @ return block(); }()); }",
-    "called-by-initialiser": """struct S { int N; IRBuilder<> B;
-        S(Type *T) : N(f(T)), B(T->getContext()) {} int f(Type *T) { @ return 0; } };""",
-    "called-by-default": "struct S { int N = f(0); LLVMContext &C; int f(Type *T) { @ } };",
+    "after-what-it-may-initialise": "struct S { int N; IRBuilder<> B; int f(Type *T) { @ } };",
     "context-given-away": """extern std::unique_ptr<LLVMContext> Owned;
         void f() { Type *T = Type::getInt8Ty(*Owned); other(); @ }""",
     "foreign": "struct Box { LLVMContext Own; }; void f(Type *T, IRBuilder<> &B) { @ }",
@@ -88,6 +86,7 @@ IN_REACH = {
         "",
     ),
     "hidden-method": ("struct S : IRBuilder<> { void f(Type *T) { int getPtrTy; @ } };", "this->"),
+    "made-first": ("struct S { Module *M; IRBuilder<> B; int N; int f(Type *T) { @ } };", "B."),
     "one-object": ("struct S { LLVMContext C; IRBuilder<> B; Type *T; void f() { @ } };", "B."),
     "made-by-it": (
         "LLVMContext Own; void f(IRBuilder<> &B) { Type *T = B.getInt8Ty(); @ }",

@@ -47,6 +47,11 @@ void as_argument(Lazy &L) {
   B->CreateRet(L);
   B->CreateLoad(Last); // open:
 }
+void in_a_list(Lazy &L, Function *F) {
+  Last = B->CreateAlloca(B->getInt8Ty());
+  B->CreateCall(F, {F ? (Value *)L : F});
+  B->CreateLoad(Last); // open:
+}
 void as_initialiser(Lazy &L) {
   Last = B->CreateAlloca(B->getInt8Ty());
   Value *Plain = L;
@@ -93,4 +98,27 @@ void f() {
   Second = B->CreateAlloca(B->getInt8Ty());
   traced<setSecond>();
   B->CreateLoad(Second); // open:
+}
+
+// case: an-instruction-that-is-erased-out-of-line
+void retire(Value *V) { cast<Instruction>(V)->eraseFromParent(); }
+void retireAll(ArrayRef<Instruction *> All) { for (auto *I : All) I->eraseFromParent(); }
+void inspect(Value *V) { V->dump(); }
+void as_value(IRBuilder<> &B, Value *Old, Value *R) {
+  Value *P = B.CreateBitCast(R, Old->getType()->getPointerTo());
+  inspect(Old);
+  B.CreateLoad(P); // is: Old->getType()
+  retire(Old);
+  B.CreateLoad(P); // travels: local
+}
+void in_a_list(IRBuilder<> &B, Instruction *Old, Value *R) {
+  Value *P = B.CreateBitCast(R, Old->getType()->getPointerTo());
+  retireAll({Old});
+  B.CreateLoad(P); // travels: local
+}
+void by_a_lambda(IRBuilder<> &B, Instruction *Old, Value *R) {
+  auto Drop = [&] { Old->eraseFromParent(); };
+  Value *P = B.CreateBitCast(R, Old->getType()->getPointerTo());
+  Drop();
+  B.CreateLoad(P); // travels: local
 }

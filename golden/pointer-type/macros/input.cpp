@@ -18,6 +18,7 @@ public:
 };
 
 PUBLIC_API Type *Tracer::slot(Type *Item) {
+  Out.ClearInsertionPoint();
   LLVM_DEBUG(dbgs() << *Item->getPointerTo());
   LLVM_DEBUG(for (int Space = 0; Space < 2; ++Space) dbgs() << *Item->getPointerTo(Space););
 #define LOCAL(item) item->getPointerTo()

@@ -171,17 +171,35 @@ def may_change(body: Body, step: int, cell: Cell, may_write: MayWrite) -> bool:
     if any(cell.declared or not _is_lent(body, node, each) for each in written):
         return True
     if cell == EXISTENCE:
-        is_handed_on = _is_given_instruction(view, node) and runs_project_code(body, node)
-        return _changes_state(view, node, cell) or (is_handed_on and may_write(body, node, cell))
+        return _changes_state(view, node, cell) or _may_have_erased(body, node, may_write)
     if runs_project_code(body, node):
         return may_write(body, node, cell)
     return cell.storage is Storage.STATE and _changes_state(view, node, cell)
 
 
-def _is_given_instruction(view: View, node: Node) -> bool:
+def _may_have_erased(body: Body, node: Node, may_write: MayWrite) -> bool:
+    """By one of the function's own lambdas, or by a helper that is given a value."""
+    if _erases_in_lambda(body):
+        return runs_project_code(body, node)
     given = syntax.arguments(node) if node.type == "call_expression" else ()
-    classes = view.symbols.library.lists["instructions"]
-    return any(view.symbols.is_a(class_of(view, each), classes) for each in given)
+    is_handed_on = any(_holds_value(body.view, each) for each in given)
+    return is_handed_on and runs_project_code(body, node) and may_write(body, node, EXISTENCE)
+
+
+@remembered
+def _erases_in_lambda(body: Body) -> bool:
+    inside = (each for one in body.graph.lambdas.values() for each in syntax.descendants(one))
+    calls_made = (each for each in inside if each.type == "call_expression")
+    return any(_changes_state(body.view, each, EXISTENCE) for each in calls_made)
+
+
+def _holds_value(view: View, argument: Node) -> bool:
+    """Itself, or as a list or an iterator does."""
+    if argument.type == "initializer_list":
+        return any(_holds_value(view, each) for each in argument.named_children)
+    held = class_of(view, argument)
+    classes = (held, *held.arguments) if held else ()
+    return any(view.symbols.is_a(each, view.symbols.library.habits.erasable) for each in classes)
 
 
 def _changes_state(view: View, node: Node, cell: Cell) -> bool:

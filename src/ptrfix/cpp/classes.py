@@ -8,14 +8,12 @@ from ptrfix.cpp.declarations import Declaration, Kind, declared_by
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import closing_bracket
 from ptrfix.cpp.outline import Block
-from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.memo import remembered
 
 _INSIDE_MEMBER = re.compile(rb"(?:[<(,=?]|\boperator|\bnew|\btypedef)\s*(?:const\s*)?$")
 _INHERITS_CONSTRUCTORS = re.compile(rb"\busing\b[^;=]*::")
 _VIRTUAL = re.compile(rb"\bvirtual\b[^;(]*\(|\)\s*(?:const\s+)?(?:override|final)\b")
 _DELEGATES = re.compile(rb"\)\s*(?:noexcept\s*)?:$")
-_BARE_CALL = re.compile(rb"(?:(?<![\w.>:])|this->)(\w+)\s*\(")
 # An anonymous struct or union, or a macro.
 _HIDES_MEMBERS = re.compile(
     r"(?s)(?:(?:struct|union)\s*\{.*\}|(?!static_assert)\w+\s*(?:\(.*\))?)\s*;"
@@ -68,20 +66,6 @@ def constructors(file: SourceFile, block: Block) -> list[Declaration]:
             return []
         found += declared
     return found
-
-
-@remembered
-def may_call_own_method_early(symbols: Symbols, name: str) -> bool:
-    """Whether a member's initialiser in sight calls one, while later members are not yet made."""
-    if (defined := symbols.definition(name)) is None:
-        return False
-    short = defined[1].path[-1]
-    lists = re.compile(rb"\b%s\s*\([^;{}]*\)\s*(?:noexcept\s*)?:[^;]*?[)}]\s*\{" % short.encode())
-    texts = re.findall(rb"=[^;]*;", defined[0].outline.surface(defined[1]))
-    texts += (e for file in symbols.includes.mentioning(short) for e in lists.findall(file.masked))
-    called = {each.decode() for text in texts for each in _BARE_CALL.findall(text)}
-    found = (e for each in called for e in symbols.member(class_type(path_of(name)), each)[1])
-    return any(each.kind is Kind.FUNCTION and not (each.static or each.described) for each in found)
 
 
 @remembered

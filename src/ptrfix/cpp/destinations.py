@@ -6,70 +6,19 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.cells import Cell, Storage, cell_of
 from ptrfix.cpp.classes import constructors, has_constructor, members_in_order
 from ptrfix.cpp.declarations import Declaration, function_declarator, parameter_type, trailing_type
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
+from ptrfix.cpp.inference import called_class, callee, resolve_at, type_of
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import path_of
 from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
 
-_FORWARDERS = ("make_pair", "make_tuple")
 _FORWARDED = CppType("auto", reference=True)
+LISTS = ("argument_list", "initializer_list")
+_TAKERS = ("call_expression", "new_expression", "compound_literal_expression", "init_declarator")
 _UNION = re.compile("variant|Union")
-
-
-def may_alias(view: View, node: Node, replacement: Node) -> bool:
-    """Whether a reference that `node` is bound to would see the replacement change."""
-    cell, parent = cell_of(view, replacement), syntax.with_parentheses(node).parent
-    if cell is None or parent is None:
-        return False
-    if parent.type == "init_declarator":
-        return "&" in syntax.text(parent.children[0])
-    if parent.type == "return_statement":
-        result = (syntax.function_of(parent) or parent).child_by_field_name("type")
-        return result is not None and syntax.compact(result) == "decltype(auto)"
-    if is_assigned_to_view(view, node):
-        return True
-    user = parent.parent if parent.type.endswith("argument_list") else None
-    if user and _may_move(view, user, replacement, cell):
-        return True
-    if user and syntax.callee_name(user) in _FORWARDERS and syntax.template_arguments(user):
-        return True  # it then asks for a temporary
-    views = view.symbols.library.habits.views
-    bound = [e for e in _parameters_for(view, node) if e and (e.reference or e.name in views)]
-    # Only a mutable reference can change a local. One that took a temporary is written `&&`.
-    is_mutable = len(bound) > 1 or any(each.reference and not each.const for each in bound)
-    return bool(bound) and (cell.storage is not Storage.LOCAL or is_mutable)
-
-
-def is_assigned_to_view(view: View, node: Node) -> bool:
-    """As in `Args = V`, where an `ArrayRef` keeps the address of the variable."""
-    parent = syntax.with_parentheses(node).parent
-    is_given = parent is not None and parent.type == "assignment_expression"
-    target = type_of(view, parent.children[0]) if parent and is_given else None
-    return bool(target and not target.pointers and target.name in view.symbols.library.habits.views)
-
-
-def _may_move(view: View, user: Node, lvalue: Node, cell: Cell) -> bool:
-    """Whether it may lie in a table that the call or subscript which takes it may rearrange."""
-    if user.type == "subscript_expression":
-        tables = [user.children[0]]
-    elif user.type == "call_expression" and syntax.callee_name(user) != "push_back":
-        # `push_back` allows for that. An algorithm is given the table as in `table.begin()`.
-        given = (each for each in syntax.arguments(user) if each.type == "call_expression")
-        tables = list(filter(None, map(syntax.receiver, (user, *given))))
-    else:
-        return False
-    names = {
-        view.spelled(each) for each in tables if calls.is_container(view, class_of(view, each))
-    }
-    if names and cell.storage is Storage.MEMORY:
-        return True  # an iterator or a reference may lead into any table
-    starts = (each for each in syntax.descendants(lvalue) if each.start_byte == lvalue.start_byte)
-    return any(view.spelled(each) in names for each in starts)
 
 
 def chooses_by_pointer(view: View, node: Node) -> bool:
@@ -130,7 +79,7 @@ def _destination(view: View, node: Node) -> CppType | None:
         table = called_class(view, call) if syntax.receiver(call) else None
         if table and calls.is_container(view, table):
             return table._replace(pointers=0)
-        return agreed(_parameters_for(view, node))
+        return agreed(parameters_for(view, node))
     holder = syntax.function_of(node) if parent.type == "return_statement" else None
     if holder and (result := trailing_type(function_declarator(holder))):
         return resolve_at(view, result, node) or result
@@ -147,17 +96,17 @@ def _destination(view: View, node: Node) -> CppType | None:
     return resolve_at(view, spelled, node) or spelled
 
 
-def _parameters_for(view: View, argument: Node) -> list[CppType | None]:
+def parameters_for(view: View, argument: Node) -> list[CppType | None]:
     """In each of the project's overloads. A pack is taken to forward its arguments."""
-    call = syntax.call_taking(argument)
-    if call is None:
-        return []
     argument = syntax.with_parentheses(argument)
-    index = (argument.parent or call).named_children.index(argument)
+    listed = argument.parent if argument.parent and argument.parent.type in LISTS else None
+    if listed is None or (call := listed.parent) is None or call.type not in _TAKERS:
+        return []
+    index = listed.named_children.index(argument)
     if (function := _lambda_called(view, call)) is not None:
-        listed = function.child_by_field_name("parameters")
-        taking = listed.named_children[index : index + 1] if listed else []
-        return [resolve_at(view, parameter_type(each), call) for each in taking]
+        declared = function.child_by_field_name("parameters")
+        taking = map(parameter_type, declared.named_children[index : index + 1] if declared else [])
+        return [resolve_at(view, each, call) or each for each in taking]
     owner, overloads = _functions_taking(view, call)
     found: list[CppType | None] = []
     for overload in (each for each in overloads if not each.described):
@@ -171,10 +120,11 @@ def _parameters_for(view: View, argument: Node) -> list[CppType | None]:
 
 
 def _lambda_called(view: View, call: Node) -> Node | None:
-    """The declarator of a local's lambda."""
-    is_named = call.type == "call_expression" and call.children[0].type == "identifier"
-    local = scopes.find_local(view, syntax.callee_name(call), call) if is_named else None
-    made = local.value if local else None
+    """The declarator of one that stands there, or of a local's."""
+    made = syntax.unwrap(call.children[0]) if call.type == "call_expression" else None
+    if made and made.type == "identifier":
+        local = scopes.find_local(view, syntax.text(made), call)
+        made = local.value if local else None
     return function_declarator(made) if made and made.type == "lambda_expression" else None
 
 

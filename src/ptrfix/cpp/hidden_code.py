@@ -20,7 +20,10 @@ _INERT_BODY = re.compile(r"(?:\w++(?!\s*\()|::|\.|->|[\s()]|(?<=[\d\s(])(?:[-+*|
 _MACRO_STYLE = re.compile(r"(?!(?:U?INT\d*|SIZE|U?LONG)_M(?:AX|IN)$)[A-Z][A-Z0-9]*_[A-Z0-9_]+")
 _OPERATIONS = ("pointer_expression", "unary_expression", "binary_expression", "field_expression")
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
-_VALUES = ("identifier", "field_expression", "call_expression", "subscript_expression")
+_VALUES = frozenset(
+    {"identifier", "field_expression", "call_expression"}
+    | {"subscript_expression", "pointer_expression"}
+)
 _CONVERSION = re.compile(rb"operator\s+(?!new\b|delete\b|bool\s*\(\s*\)\s*const)[A-Za-z_:]")
 
 

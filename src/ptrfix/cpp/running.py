@@ -1,6 +1,6 @@
 """Whether one step of a function may run code of the project's, named or not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -15,6 +15,10 @@ from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
+_PASSING = frozenset(
+    {"argument_list", "initializer_list", "init_declarator"}
+    | {"parenthesized_expression", "cast_expression", "conditional_expression"}
+)
 _EXISTING = (*syntax.NAMES, "field_expression", "subscript_expression", "pointer_expression")
 
 
@@ -44,7 +48,7 @@ def runs_project_code(body: Body, node: Node) -> bool:
         case "delete_expression":
             return not calls.is_described(view, class_of(view, node.named_children[-1]))
         case "identifier" | "field_expression":  # a condition
-            return may_convert(view, node)
+            return False
         case (
             "assignment_expression" | "update_expression" | "binary_expression" | "unary_expression"
         ):
@@ -58,12 +62,15 @@ def runs_project_code(body: Body, node: Node) -> bool:
     return True
 
 
-def _converted_by(node: Node) -> Sequence[Node]:
-    """The operands that may have to take another type."""
-    if node.type == "call_expression":
-        return syntax.arguments(node)
-    made = (each for each in node.named_children if each.type == "init_declarator")
-    return [each.children[-1] for each in made] if node.type == "declaration" else []
+def _converted_by(act: Node) -> Iterator[Node]:
+    """The act's own value, and those that reach it with no other act in between."""
+    yield act
+    pending = [] if act.type == "compound_statement" else list(act.named_children)
+    for node in pending:
+        if node.type in _PASSING:
+            pending += node.named_children
+        elif not syntax.is_field(node, "function"):
+            yield node
 
 
 def _declarations_in(block: Node) -> Iterator[Node]:

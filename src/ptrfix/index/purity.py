@@ -140,23 +140,15 @@ def all_that_runs(project: Index, body: Body, call: Node) -> list[Function]:
 
 def _converts_for(view: View, call: Node, function: Function) -> bool:
     """Whether an argument becomes its parameter by a constructor or operator of the project's."""
-    for argument, taken in zip(
-        syntax.arguments(call), signature_of(function).parameters, strict=False
-    ):
-        if calls.is_project_class(function.body.view, taken) and taken:
-            given = type_of(view, argument)
-            is_same = given and not given.pointers and view.symbols.is_a(given, [taken.name])
-            if not is_same and _has_constructor(function.body.view, taken):
-                return True
-        elif may_convert(view, argument):
-            return True
-    return False
 
+    def converts(argument: Node, taken: CppType | None) -> bool:
+        if not (taken and calls.is_project_class(function.body.view, taken)):
+            return may_convert(view, argument)
+        given = type_of(view, argument)
+        return not (given and not given.pointers and view.symbols.is_a(given, [taken.name]))
 
-def _has_constructor(view: View, made: CppType) -> bool:
-    file, block = view.symbols.definition(made.name) or (None, None)
-    written = rb"\b%s\s*\(" % made.name.rpartition("::")[2].encode()
-    return bool(file and block and re.search(written, file.outline.surface(block)))
+    parameters = () if calls.is_c(view) else signature_of(function).parameters
+    return any(map(converts, syntax.arguments(call), parameters))
 
 
 def _constructs_parameter(function: Function) -> bool:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, methods, scopes, syntax
-from ptrfix.cpp.classes import may_call_own_method_early
+from ptrfix.cpp import flow, methods, ordering, scopes, syntax
+from ptrfix.cpp.classes import members_in_order
 from ptrfix.cpp.declarations import Declaration, Kind
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.homes import is_local_name
@@ -17,6 +17,7 @@ from ptrfix.cpp.inheritance import open_lineage
 from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.selection import has_rival, selected
+from ptrfix.cpp.symbols import Symbols
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
@@ -73,13 +74,29 @@ def is_usable(view: View, holder: Holder, at: Node) -> bool:
 
 
 def _may_be_unmade(view: View, holder: Holder, at: Node) -> bool:
-    """In its own initialiser, or in a method that the initialiser of another member calls."""
+    """In its own initialiser, or in a method that the initialiser of an earlier member may call."""
     if holder.local and holder.local.node:
         around = takewhile(lambda e: "declarator" in e.type, syntax.ancestors(holder.local.node))
         return any(syntax.holds(each, at) for each in around)
-    this = methods.method_at(view, at).this
+    this, function = methods.method_at(view, at).this, ordering.outermost_function(at)
+    result = function.child_by_field_name("type") if function else None
+    gives_value = result is not None and result.text != b"void"
     is_new = holder.is_member and holder.name != "this" and not view.words.has(holder.name)
-    return bool(is_new and this and may_call_own_method_early(view.symbols, this.name))
+    return bool(is_new and gives_value and this and _follows_data(view.symbols, this, holder.name))
+
+
+@remembered
+def _follows_data(symbols: Symbols, owner: CppType, name: str) -> bool:
+    """Whether the class first declares another member than a context, module or builder."""
+    defined, (declaring, found) = symbols.definition(owner.name), symbols.member(owner, name)
+    if not (defined and declaring and declaring.name == owner.name) or found[0].described:
+        return False
+    names, usual = members_in_order(*defined), symbols.library.lists["context-bound"]
+    earlier = (symbols.member(owner, each)[1] for each in takewhile(name.__ne__, names))
+    types = [symbols.type_of(each[0], owner) if each else None for each in earlier]
+    return name not in names or not all(
+        each and any(symbols.is_a(one, usual) for one in (each, *each.arguments)) for each in types
+    )
 
 
 def is_newly_captured(view: View, holder: Holder, at: Node) -> bool:

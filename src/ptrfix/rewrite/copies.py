@@ -8,10 +8,10 @@ from tree_sitter import Node
 
 from ptrfix.cpp import flow, lexing, positions, scopes, syntax
 from ptrfix.cpp.accesses import Use, access_of
+from ptrfix.cpp.aliasing import may_alias
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import cell_of
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything, step_of
-from ptrfix.cpp.destinations import may_alias
 from ptrfix.cpp.inference import type_of, type_of_local
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.repair import is_prefixed

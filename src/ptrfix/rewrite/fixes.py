@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, positions, syntax
-from ptrfix.cpp.destinations import may_alias
+from ptrfix.cpp.aliasing import may_alias
 from ptrfix.cpp.effects import is_pure, is_repeatable
 from ptrfix.cpp.inference import called_class, type_of
 from ptrfix.cpp.inheritance import hides_library_member

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from ptrfix.cpp import flow, positions, scopes, syntax
+from ptrfix.cpp.aliasing import is_assigned_to_view
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import life_of
-from ptrfix.cpp.destinations import is_assigned_to_view
 from ptrfix.cpp.effects import can_go
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.views import View
