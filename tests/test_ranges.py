@@ -184,6 +184,7 @@ def status_of_load(tree, *arguments):
         (f"#if OUR_LLVM_VER < 1500\n{TO_T}\n#endif", "manual"),
         (f"#ifndef LLVM_15_OR_LATER\n{TO_T}\n#endif", "manual"),
         (f"#ifdef USE_OPAQUE_POINTERS\n#else\n{TO_T}\n#endif", "manual"),
+        (f"#ifdef WITH_LLVM\n{TO_T}\n#endif", "fixable"),
         (f"#ifdef NARROW\n{TO_T}\n#endif", "fixable"),
         ("#if OUR_LLVM_VER < 1500\nB.CreateRetVoid();\n#endif", "fixable"),
         (f"if (HAVE_LLVM < 0x0f00) {TO_T}", "manual"),
@@ -193,6 +194,13 @@ def status_of_load(tree, *arguments):
 def test_a_cast_that_may_be_for_old_releases_alone_tells_no_pointee(tree, code, status):
     tree.write("a.cpp", RECAST % code)
     assert status_of_load(tree) == status
+
+
+def test_a_helper_under_an_unknown_version_test_of_its_own_is_followed(tree):
+    helper = f"Value *as(IRBuilder<> &B, Value *P, Type *T) {{ {TO_T} return P; }}"
+    guarded = f"#if OUR_LLVM_VER >= 70\n{helper}\n#endif\nValue *f("
+    tree.write("a.cpp", (RECAST % "P = as(B, P, T);").replace("Value *f(", guarded))
+    assert status_of_load(tree) == "fixable"
 
 
 @pytest.mark.parametrize("test", ["P->getType()->isOpaquePointerTy()", "Want->isOpaque()"])

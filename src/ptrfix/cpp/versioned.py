@@ -104,7 +104,10 @@ def _of_group(unit: Unit, file: SourceFile, group: int) -> list[Guard]:
 
 
 def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard | None:
-    """A branch that may or may not be the old one counts if it has a cast that another lacks."""
+    """A branch that may or may not be the old one counts if it has a cast that another lacks.
+
+    Whole functions that have no other form are only left out of some builds.
+    """
 
     def text_of(each: Branch) -> bytes:
         return file.masked[slice(*file.branches.spans.get(each, (0, 0)))]
@@ -119,7 +122,8 @@ def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard | None:
     cast = re.compile(unit.symbols.library.pattern("retypes-pointer").pattern.encode())
     had, *have = (len(cast.findall(each)) for each in (old, *new))
     loses_cast = had > min(have, default=had)
-    if not (loses_cast or unit.is_retired(branch)):
+    is_alternative = any(map(bytes.strip, new)) or file.outline.block_at(branch.group)[1]
+    if not (unit.is_retired(branch) or (loses_cast and is_alternative)):
         return None
     only_adds &= set(have) <= {had}
     text = b"\n".join(new)

@@ -23,7 +23,7 @@ _LOOKS_LIKE_VERSION = re.compile(
     rf"|\b(\w*LLVM\w*)(?=\s*\(\s*\d|[\s)]*(?:[<>*/+-]|[=!]=[\s(]*{_RELEASE}))"
     rf"|(?:[<>]=?|\b{_RELEASE}[\s)]*[=!]=)[\s(]*(\w*LLVM\w*)"
 )
-_ABOUT_LLVM = re.compile(r"(?i)llvm|opaque|typed_?p")
+_ABOUT_RELEASE = re.compile(r"(?i)opaque|typed_?p|llvm/|^(?=.*llvm).*(?:[2-9]|\d\d)")
 _MAY_BE_VERSION = re.compile(r"[<>]|[=!]=|\(\s*\d|LLVM|CLANG|VER|^\W*0\W*$|^\W*false")
 
 
@@ -52,14 +52,14 @@ class Guards:
     def is_retired(self, branch: Branch) -> bool | None:
         """Whether one of the last releases with typed pointers has it, and a later one not.
 
-        None if its condition is about LLVM, and has no known value.
+        None if its condition is about the release or the kind of pointers, and has no known value.
         """
         later = self._from_target_on(branch.parent or branch) - self._from_target_on(branch)
         typed = range(OLDEST, min(FIRST_OPAQUE, max(later, default=0)))
         if any(self._may_compile(branch, each) for each in typed):
             return True
-        is_about_llvm = any(map(_ABOUT_LLVM.search, _conditions(branch)))
-        is_open = is_about_llvm and self._is_taken(branch, _Version(NEWEST, 0)) is None
+        is_about_release = any(map(_ABOUT_RELEASE.search, _conditions(branch)))
+        is_open = is_about_release and self._is_taken(branch, _Version(NEWEST, 0)) is None
         return None if is_open and self.releases(branch) else False
 
     def is_ahead(self, branch: Branch) -> bool:
