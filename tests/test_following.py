@@ -278,7 +278,11 @@ def test_a_worktree_in_the_checkout_is_no_part_of_it(project):
     project.git("worktree", "add", "--quiet", "trees/old")
     assert project.ptrfix("apply").returncode == 0
     assert changed(project) == ["fetch.cpp", "gen.h", "use.cpp"]
-    assert changed(Tree(project.path / "trees/old")) == []
+    other = Tree(project.path / "trees/old")
+    assert changed(other) == []
+    other.git("worktree", "add", "--quiet", "inner")
+    other.ptrfix("apply")
+    assert (len(changed(other)), changed(Tree(other.path / "inner"))) == (3, [])
 
 
 def test_undoing_some_probes_names_the_files_that_keep_theirs(project):

@@ -165,6 +165,7 @@ Address f(CGBuilderTy &B, Address Cell, llvm::Type *Word) {{
 
 RECAST = """#include "llvm/IR/IRBuilder.h"
 using namespace llvm;
+enum Backend { BY_LLVM };
 Value *f(IRBuilder<> &B, Type *T) {
   Value *P = B.CreateAlloca(B.getInt64Ty());
 %s
@@ -184,6 +185,8 @@ def status_of_load(tree, *arguments):
         (f"#if OUR_LLVM_VER < 1500\n{TO_T}\n#endif", "manual"),
         (f"#ifndef LLVM_15_OR_LATER\n{TO_T}\n#endif", "manual"),
         (f"#ifdef USE_OPAQUE_POINTERS\n#else\n{TO_T}\n#endif", "manual"),
+        (f"#ifdef HAVE_LLVM_X86_64\n{TO_T}\n#endif", "fixable"),
+        (f"if (kind() == BY_LLVM) {TO_T}", "fixable"),
         (f"#ifdef WITH_LLVM\n{TO_T}\n#endif", "fixable"),
         (f"#ifdef NARROW\n{TO_T}\n#endif", "fixable"),
         ("#if OUR_LLVM_VER < 1500\nB.CreateRetVoid();\n#endif", "fixable"),
@@ -221,7 +224,8 @@ void later(IRBuilder<> &B) { read(B, B.CreateAlloca(B.getDoubleTy())); }
 #endif
 """
     tree.write("a.cpp", source % 17)
-    assert status_of_load(tree, "--llvm", "16") == "manual"
+    assert status_of_load(tree, "--llvm", "16") == "unsafe"
+    assert not tree.ptrfix("apply", "--dry-run", "--llvm", "16").stdout
     tree.write("a.cpp", source % 99)
     assert status_of_load(tree, "--llvm", "16") == "fixable"
 
@@ -233,6 +237,7 @@ void later(IRBuilder<> &B) { read(B, B.CreateAlloca(B.getDoubleTy())); }
         ("B.getContext().setOpaquePointers(IsOpaque);", True),
         ('parse({"tool", "-opaque-pointers=0"});', True),
         ("B.getContext().setOpaquePointers(true);", False),
+        ("LLVMContextSetOpaquePointers(C, TRUE); /* no -opaque-pointers=0 */", False),
         ("void setOpaquePointers(bool Enable);", False),
     ],
 )
@@ -240,3 +245,10 @@ def test_a_cast_stays_if_the_file_may_switch_to_typed_pointers(tree, code, stays
     tree.write("a.cpp", LOAD % f"{code} B.CreateRet(B.CreateBitCast(A, B.getInt8PtrTy()));")
     tree.ptrfix("apply", "--llvm", "16")
     assert (b"CreateBitCast" in tree.read("a.cpp")) == stays
+
+
+def test_a_guard_for_a_later_release_that_only_reads_a_pointer_leaves_it_proved(tree):
+    test = "#if LLVM_VERSION_MAJOR >= 18\nif (is_new(P))\n#else\nif (is_old(P))\n#endif"
+    declared = "bool is_new(Value *), is_old(Value *);\nValue *f("
+    tree.write("a.cpp", (RECAST % f"{test}\nB.CreateRetVoid();").replace("Value *f(", declared))
+    assert status_of_load(tree, "--llvm", "17") == "fixable"

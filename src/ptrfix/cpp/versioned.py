@@ -113,7 +113,7 @@ def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard | None:
         return file.masked[slice(*file.branches.spans.get(each, (0, 0)))]
 
     group = file.branches.groups[branch.group]
-    others = (e for e in group if e is not branch and (unit.builds_of(e) or unit.is_ahead(e)))
+    others = [e for e in group if e is not branch and (unit.builds_of(e) or unit.is_ahead(e))]
     written = list(map(text_of, others))
     end = max(file.branches.spans.get(each, (0, 0))[1] for each in group)
     after = file.masked[end : file.outline.declaration_at(end).end]
@@ -132,7 +132,7 @@ def _guard(unit: Unit, file: SourceFile, branch: Branch) -> Guard | None:
     may_change_all = not only_adds and bool(
         loses_cast
         or (is_one_sided and _ASSIGNS_OLD_NAME.search(old + text))
-        or any(map(_redirects, (text_of(branch), *written)))
+        or (any(map(unit.builds_of, others)) and any(map(_redirects, (text_of(branch), *written))))
     )
     return Guard(file, branch, old, text, only_adds, may_change_all)
 

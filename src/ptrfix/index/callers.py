@@ -36,7 +36,7 @@ from ptrfix.index.functions import (
     whole_name,
 )
 from ptrfix.index.obstacles import InMacro, obstacle_among, obstacle_in_uses
-from ptrfix.index.project import Index, Mention, at_most, mentions_in, places_using
+from ptrfix.index.project import Index, Mention, Place, at_most, mentions_in, places_using
 from ptrfix.index.publicity import exposure_of
 from ptrfix.index.visibility import files_compiled_with
 from ptrfix.memo import remembered
@@ -96,6 +96,8 @@ def callers_of(project: Index, function: Function) -> Callers:
             doubt = "has its address taken"
         elif is_template and _OPENS_ARGUMENTS.match(body.view.code, node.end_byte):
             doubt = "has a call that reads as a comparison"
+    if any(_is_called_ahead(project, each, name) for each in places or ()):
+        doubt = "is called in code for a release after the target"
     macros = list(_macros_calling(project, function))
     doubt = _doubt_about(project, [function, *declarations], overloads, macros) or doubt
     doubt = doubt or (None if found else "has no callers in the project")
@@ -103,6 +105,13 @@ def callers_of(project: Index, function: Function) -> Callers:
     obstacle = obstacle_in_uses(mentions, declarations, macros) or obstacle
     obstacle = obstacle_among(function, declarations, overloads) or obstacle
     return Callers(found, declarations, doubt, obstacle)
+
+
+def _is_called_ahead(project: Index, place: Place, name: str) -> bool:
+    """No body shows such code, and a later run would take it as migrated."""
+    file, is_ahead = place.file, project.unit(place.file).is_ahead
+    found = re.compile(rb"\b%s\s*\(" % name.encode()).finditer(file.masked, *place.span)
+    return any(is_ahead(file.branches.at(each.start())) for each in found)
 
 
 def _doubt_about(

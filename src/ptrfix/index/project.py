@@ -209,8 +209,7 @@ def mentions_in(project: Index, places: Iterable[Place], word: str) -> list[Ment
     """Each token that spells `word`, in each configuration. None if one place is unreadable."""
     found = []
     for place in places:
-        bodies = project.bodies(place, lambda code: has_word(code, word))
-        if bodies is None or _is_used_ahead(project, place, word):
+        if (bodies := project.bodies(place, lambda code: has_word(code, word))) is None:
             return None
         for body in bodies:
             if word in body.aliased:
@@ -218,14 +217,6 @@ def mentions_in(project: Index, places: Iterable[Place], word: str) -> list[Ment
             nodes = (body.view.node_at(at, at + len(word)) for at in body.view.words.offsets(word))
             found += [Mention(body.around(node), node) for node in nodes]
     return found
-
-
-def _is_used_ahead(project: Index, place: Place, word: str) -> bool:
-    """In code for a later release, which no body shows."""
-    file, (start, end), _ = place
-    branches, is_ahead = file.branches, project.unit(file).is_ahead
-    offsets = word_offsets(file.masked[start:end], word.encode("latin-1", "replace"))
-    return any(is_ahead(branches.at(start + each)) for each in offsets)
 
 
 def _may_be_defined_unseen(project: Index, file: SourceFile, macro: str) -> bool:

@@ -12,6 +12,7 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.changes import step_of
+from ptrfix.cpp.enums import enumerations_of
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.inference import class_of, type_of
 from ptrfix.cpp.lexing import JUMP
@@ -93,7 +94,8 @@ def _is_changed(knowledge: Knowledge, question: Value) -> bool:
     if syntax.operator(node) in ("==", "!="):
         return _may_merge(knowledge, [*map(question.at, node.named_children)])
     if node.child_count == 0:
-        return bool(view.symbols.library.pattern("names-version").fullmatch(syntax.text(node)))
+        is_named = view.symbols.library.pattern("names-version").fullmatch(syntax.text(node))
+        return is_named is not None and not enumerations_of(view, node)
     is_call = node.type == "call_expression"
     if not (is_call or node.type == "subscript_expression"):
         return False

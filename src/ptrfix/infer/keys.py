@@ -47,7 +47,7 @@ def is_global(project: Index | None, name: str) -> bool:
     """A key that starts with such a name speaks of that one, and of no member."""
     files = project.mentioning(name) if project else []
     declared = (each for file in files for each in search.declarations(file, name))
-    return any(each.scope == () and each.kind is not Kind.IMPORT for each in declared)
+    return any(each.scope == () and each.kind not in (Kind.IMPORT, Kind.ALIAS) for each in declared)
 
 
 def texts_for(project: Index | None, key: Key, stated: Container[str]) -> Iterator[str]:

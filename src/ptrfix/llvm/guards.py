@@ -23,7 +23,7 @@ _LOOKS_LIKE_VERSION = re.compile(
     rf"|\b(\w*LLVM\w*)(?=\s*\(\s*\d|[\s)]*(?:[<>*/+-]|[=!]=[\s(]*{_RELEASE}))"
     rf"|(?:[<>]=?|\b{_RELEASE}[\s)]*[=!]=)[\s(]*(\w*LLVM\w*)"
 )
-_ABOUT_RELEASE = re.compile(r"(?i)opaque|typed_?p|llvm/|^(?=.*llvm).*(?:[2-9]|\d\d)")
+_ABOUT_RELEASE = re.compile(r"(?i)opaque|typed_?p|llvm[/\d]|^(?=.*llvm).*(?:[<>]|[\W_][12]\d)")
 _MAY_BE_VERSION = re.compile(r"[<>]|[=!]=|\(\s*\d|LLVM|CLANG|VER|^\W*0\W*$|^\W*false")
 
 

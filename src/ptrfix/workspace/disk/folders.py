@@ -71,11 +71,10 @@ class Folders:
         listed = _SUBMODULE.findall(_text_of(os.path.join(top, ".gitmodules")))
         return [os.path.normpath(os.path.join(top, each)) for each in listed]
 
-    def is_worktree_in(self, folder: str, top: str) -> bool:
-        """Whether it holds another branch of the checkout at `top`."""
-        link = _text_of(os.path.join(folder, ".git")).removeprefix("gitdir:").strip()
-        kept = os.path.realpath(os.path.join(folder, link))
-        return is_within(kept, os.path.join(top, ".git", "worktrees"))
+    def is_inner_worktree(self, top: str) -> bool:
+        """Whether the checkout at `top` holds another branch of the one around it."""
+        outer = self.checkout_around(os.path.dirname(top))
+        return outer is not None and _repository_of(top) == _repository_of(outer)
 
     def name_in_checkout(self, path: str) -> str:
         """From the top of the current checkout if that holds the file, or else of its own."""
@@ -83,6 +82,13 @@ class Folders:
         if not top or not is_within(path, top):
             top = self.checkout_around(os.path.dirname(path))
         return relative(path, top or os.curdir)
+
+
+def _repository_of(top: str) -> str:
+    """The folder that all of its worktrees share."""
+    link = _text_of(os.path.join(top, ".git")).removeprefix("gitdir:").strip()
+    own = os.path.join(top, link or ".git")
+    return os.path.realpath(os.path.join(own, _text_of(os.path.join(own, "commondir")).strip()))
 
 
 def _text_of(path: str) -> str:

@@ -136,7 +136,7 @@ class Sources:
                 errors.append(str(failure(folder, "list", error)))
                 continue
             is_nested = folder != top and ".git" in listing.files
-            if is_nested and self._folders.is_worktree_in(folder, root):
+            if is_nested and self._folders.is_inner_worktree(folder):
                 continue
             config = self._configs.for_folder(folder)
             if every_source:
