@@ -66,6 +66,13 @@ void f(LLVMBuilderRef b, LLVMModuleRef m) {
 // file: parameters.def
 PARAMETER(LLVMInt64Type())
 
+// case: a-file-that-a-macro-names
+void f(LLVMBuilderRef b) {
+  LLVMValueRef p = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+#include TARGET_STEPS
+  LLVMBuildLoad(b, p, ""); // open:
+}
+
 // case: a-weak-default
 __attribute__((weak)) LLVMValueRef slot(LLVMBuilderRef b) { return LLVMBuildAlloca(b, LLVMInt8Type(), ""); }
 void f(LLVMBuilderRef b) {

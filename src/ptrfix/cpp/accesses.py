@@ -289,7 +289,7 @@ def _of_handle(view: View, handle: Node) -> Access:
     parent = handle.parent or handle
     if syntax.operator(parent) in ("==", "!=") or sharing.bounds_insertion(view, handle):
         return Access(Use.READ, parent)
-    if parent.type == "pointer_expression" and syntax.operator(parent) == "*":
+    if syntax.is_dereference(parent):
         entry = syntax.with_parentheses(parent)
         if entry.parent and syntax.text(entry.parent).endswith((".first", ".second")):
             return _of_element(view, entry.parent, None)

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp import calls, syntax
 from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.destinations import LISTS, parameters_for
+from ptrfix.cpp.destinations import parameters_for
 from ptrfix.cpp.inference import called_class, callee, class_of, type_of
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -58,7 +58,7 @@ def _storage_of(view: View, value: Node) -> Storage | None:
 def _declarator_given(node: Node) -> Node | None:
     """As in `x = node`, `x(node)` and `x{node}`."""
     parent = node.parent
-    if parent and parent.type in LISTS and parent.named_child_count == 1:
+    if parent and parent.type in syntax.LISTS and parent.named_child_count == 1:
         parent = parent.parent
     return parent if parent and parent.type == "init_declarator" else None
 

@@ -22,7 +22,7 @@ MAX_CONFIGURATIONS = 64
 # Trying to repair a parse is slow, and what stays damaged proves little in any configuration.
 _MAX_DAMAGED_BYTES = 6000
 _MAX_EXPANDED_BYTES = 2_000_000  # in all the bodies of a declaration that has several
-_INCLUDE = re.compile(rb'\n[ \t]*#\s*include\s*(["<][^">\n]+)')
+_INCLUDE = re.compile(rb'#\s*include\s*(["<][^">\n]+)')
 _OPENS_LIST = re.compile(rb"[({]")
 _SOME_CASES = b"case _:if(_)break;"
 _SWITCHING = re.compile(rb"\bcase\b[^;{}]*:(?!:)|\bdefault\s*:|\bbreak\b|#\s*else\b")
@@ -106,15 +106,23 @@ def _text(unit: Unit, span: Span) -> _Text:
     )
 
 
+def includes_inside(file: SourceFile, span: Span) -> list[Directive]:
+    """One that comes earlier follows a macro with no `;`, and is no part of the declaration."""
+    has_braces = file.masked.find(b"{", *span) >= 0
+    opening = _OPENS_LIST.search(file.outline.code, *span) if has_braces else None
+    if opening is None:
+        return []
+    inside = lexing.directives_in(file.directives, Span(opening.start(), span.end))
+    return [each for each in inside if each.keyword == "include"]
+
+
 def _included(unit: Unit, span: Span, directives: Sequence[Directive]) -> bytes:
     """The files, with the macros that are defined for them. For a lost file, the whole text."""
     file, masked = unit.file, unit.file.masked[slice(*span)]
-    # One that comes earlier follows a macro which has no `;`, and is no part of the declaration.
-    opening = _OPENS_LIST.search(file.outline.code, *span) if b"{" in masked else None
-    spellings = _INCLUDE.findall(file.source, opening.start(), span.end) if opening else []
+    spellings = [_INCLUDE.match(file.source, each.start) for each in includes_inside(file, span)]
     if not spellings:
         return b""
-    found = [unit.symbols.includes.find(os.fsdecode(each), file.path) for each in spellings]
+    found = [e and unit.symbols.includes.find(os.fsdecode(e[1]), file.path) for e in spellings]
     macros = [masked[each.start : each.end] for each in directives if each.keyword == "define"]
     return b";".join([*macros, *(each.masked if each else masked for each in found)])
 

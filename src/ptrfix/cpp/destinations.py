@@ -16,7 +16,6 @@ from ptrfix.cpp.types import CppType, agreed, parse_type
 from ptrfix.cpp.views import View
 
 _FORWARDED = CppType("auto", reference=True)
-LISTS = ("argument_list", "initializer_list")
 _TAKERS = ("call_expression", "new_expression", "compound_literal_expression", "init_declarator")
 _UNION = re.compile("variant|Union")
 
@@ -99,7 +98,7 @@ def _destination(view: View, node: Node) -> CppType | None:
 def parameters_for(view: View, argument: Node) -> list[CppType | None]:
     """In each of the project's overloads. A pack is taken to forward its arguments."""
     argument = syntax.with_parentheses(argument)
-    listed = argument.parent if argument.parent and argument.parent.type in LISTS else None
+    listed = argument.parent if argument.parent and argument.parent.type in syntax.LISTS else None
     if listed is None or (call := listed.parent) is None or call.type not in _TAKERS:
         return []
     index = listed.named_children.index(argument)

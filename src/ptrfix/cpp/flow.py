@@ -78,7 +78,7 @@ def initializer(local: Declaration) -> Node | None:
         return None
     if local.node.parent is not None and local.node.parent.type == "structured_binding_declarator":
         return None
-    if value.type in ("argument_list", "initializer_list"):
+    if value.type in syntax.LISTS:
         held = local.type
         is_scalar = held is not None and (held.pointers or held.is_builtin or held.name == "auto")
         return value.named_children[0] if is_scalar and value.named_child_count == 1 else None

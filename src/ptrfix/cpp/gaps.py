@@ -6,6 +6,7 @@ A stand-in must promise no more than the original. It is never copied into an ed
 import re
 from collections.abc import Callable, Iterator
 
+UNKNOWN = "_"  # stands for a type or value of which nothing is known
 _Gap = tuple[bytes, Callable[[bytes], bytes]]  # a regex, and what becomes of its only group
 _PARENTHESES = rb"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 
@@ -15,7 +16,7 @@ def _blank(text: bytes) -> bytes:
 
 
 def _as_unknown(text: bytes) -> bytes:
-    return b"_".ljust(len(text))
+    return UNKNOWN.encode().ljust(len(text))
 
 
 _GAPS: tuple[_Gap, ...] = (

@@ -105,7 +105,7 @@ def type_of_local(view: View, local: Declaration) -> CppType | None:
     if written.name != "auto":
         return resolve_at(view, written, name)
     value = local.value
-    if value is not None and value.type in ("argument_list", "initializer_list"):
+    if value is not None and value.type in syntax.LISTS:
         value = value.named_children[0] if value.named_child_count == 1 else None
     deduced = type_of(view, value) if value else None
     if value is not None and value.parent is not None and value.parent.type == "for_range_loop":

@@ -13,7 +13,6 @@ from ptrfix.memo import remembered
 
 _NEVER_NULL = frozenset({"make_unique", "make_shared"})
 _GIVING = ("init_declarator", "field_initializer", "return_statement")
-_DEREFERENCES = (("field_expression", "->"), ("pointer_expression", "*"))
 
 
 def is_null(view: View, node: Node) -> bool:
@@ -53,7 +52,7 @@ def _proofs_and_changes(
         if find_local(view, name, use) != local or (local and use == local.node):
             continue
         access, user = access_of(view, use), use.parent or use
-        if (user.type, syntax.operator(user)) in _DEREFERENCES:
+        if syntax.is_dereference(user) or syntax.operator(user) == "->":
             proofs.append(user)
         elif access.use is Use.ASSIGN and access.value and _is_made(access.value):
             proofs.append(access.actor)
@@ -65,7 +64,5 @@ def _proofs_and_changes(
 
 
 def _is_made(value: Node) -> bool:
-    takes_address = value.type == "pointer_expression" and syntax.operator(value) == "&"
-    return (
-        takes_address or value.type == "new_expression" or syntax.callee_name(value) in _NEVER_NULL
-    )
+    is_new = value.type == "new_expression" or syntax.callee_name(value) in _NEVER_NULL
+    return is_new or syntax.takes_address(value)

@@ -157,7 +157,7 @@ def occurrences(view: View, node: Node) -> list[Node]:
     """The expression, and the uses of a local that it initializes."""
     values = [node]
     parent = syntax.with_parentheses(node).parent
-    is_wrapped = parent is not None and parent.type in ("initializer_list", "argument_list")
+    is_wrapped = parent is not None and parent.type in syntax.LISTS
     parent = parent.parent if parent and is_wrapped and parent.named_child_count == 1 else parent
     # The grammar may take `T *x(value);` for a product with a call.
     is_misread = (

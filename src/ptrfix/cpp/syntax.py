@@ -16,6 +16,7 @@ CLASSES = frozenset({"class_specifier", "struct_specifier", "union_specifier"})
 LOOPS = frozenset({"for_statement", "for_range_loop", "while_statement", "do_statement"})
 STRINGS = frozenset({"string_literal", "raw_string_literal", "concatenated_string"})
 NAMES = frozenset({"identifier", "qualified_identifier"})
+LISTS = ("argument_list", "initializer_list")
 TYPES_READ_AS_NAMES = (*NAMES, "template_function")
 OPERATIONS = frozenset(
     {"binary_expression", "conditional_expression", "assignment_expression", "unary_expression"}
@@ -147,6 +148,14 @@ def is_declarator(node: Node) -> bool:
 def operator(node: Node) -> str:
     symbol = node.child_by_field_name("operator")
     return symbol.type if symbol else ""
+
+
+def takes_address(node: Node) -> bool:
+    return node.type == "pointer_expression" and operator(node) == "&"
+
+
+def is_dereference(node: Node) -> bool:
+    return node.type == "pointer_expression" and operator(node) == "*"
 
 
 def arguments(call: Node) -> list[Node]:

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from ptrfix.cpp.gaps import UNKNOWN
+
 _TOKEN = re.compile(r"\w+|::|\S")
 _IGNORED = frozenset(
     {"class", "struct", "union", "enum", "typename", "volatile", "public", "protected"}
@@ -137,7 +139,7 @@ def _read_type(tokens: list[str]) -> CppType | None:
         else:
             name += token
     name = _builtin_name(keywords) if keywords else name
-    if not plain or name == "_" or not re.fullmatch(r"[A-Za-z_:$][\w: ]*", name):
+    if not plain or name == UNKNOWN or not re.fullmatch(r"[A-Za-z_:$][\w: ]*", name):
         return None
     reference |= name.endswith("::reference")  # of a container, whose aliases are not described
     return CppType(name, arguments, pointers, const, reference, resolved=name in _BUILTIN)

@@ -110,8 +110,12 @@ def callers_of(project: Index, function: Function) -> Callers:
 def _is_called_ahead(project: Index, place: Place, name: str) -> bool:
     """No body shows such code, and a later run would take it as migrated."""
     file, is_ahead = place.file, project.unit(place.file).is_ahead
-    found = re.compile(rb"\b%s\s*\(" % name.encode()).finditer(file.masked, *place.span)
+    found = _call_of(name).finditer(file.masked, *place.span)
     return any(is_ahead(file.branches.at(each.start())) for each in found)
+
+
+def _call_of(name: str) -> re.Pattern[bytes]:
+    return re.compile(rb"\b%s\s*\(" % name.encode())
 
 
 def _doubt_about(
@@ -139,7 +143,7 @@ def _doubt_about(
 
 def _macros_calling(project: Index, function: Function) -> Iterator[InMacro]:
     """By the function's name, whatever that means there."""
-    call = re.compile(rb"\b%s\s*\(" % function.name.encode())
+    call = _call_of(function.name)
     for file in (e for e in project.mentioning(function.name) if _sees(project, e.path, function)):
         for at in (each.start() for each in call.finditer(file.masked)):
             macro = file.macro_at(at)

@@ -159,8 +159,9 @@ def _places_writing(
 
 def _may_be_selected(project: Index, place: Place) -> bool:
     """By a macro that the includer defines, as in a list of `SLOT(name)`."""
-    used = words_in(project, place) & project.macros.names
-    return place.file.path.endswith(FRAGMENTS) and any(map(project.macros.may_select, used))
+    if not place.file.path.endswith(FRAGMENTS):
+        return False
+    return any(map(project.macros.may_select, words_in(project, place) & project.macros.names))
 
 
 @remembered

@@ -48,8 +48,7 @@ def _assignments(body: Body, name: str) -> dict[str, dict[int, Node]]:
     for at in view.words.offsets(name) if name.isidentifier() else ():
         node = syntax.with_qualifiers(view.node_at(at, at + len(name)))
         parent = node.parent or node
-        is_followed = parent.type == "pointer_expression" and syntax.operator(parent) == "*"
-        node = parent if node.type == "field_identifier" or is_followed else node
+        node = parent if node.type == "field_identifier" or syntax.is_dereference(parent) else node
         if flow.assigned_value(syntax.with_parentheses(node)) and is_plain_path(view, node):
             access, cell = access_of(view, node), cell_of(view, node)
             is_shared = cell is not None and cell.storage is not Storage.LOCAL

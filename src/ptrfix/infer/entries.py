@@ -60,7 +60,7 @@ def _entry_read(value: Value) -> _Entry | None:
         return None if is_entry else _Entry(value.at(container))
     is_second = node.type == "field_expression" and syntax.text(node.children[-1]) == "second"
     handle = syntax.unwrap(node.children[0]) if is_second else node
-    is_followed = handle.type == "pointer_expression" and syntax.operator(handle) == "*"
+    is_followed = syntax.is_dereference(handle)
     if not (is_second or is_followed):
         return None
     found = _pointed_into(value.at(syntax.unwrap(handle.children[-1]) if is_followed else handle))

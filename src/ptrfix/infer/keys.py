@@ -34,7 +34,7 @@ def cell_key(cell: Cell, suffix: str = "") -> Key:
     return Key(cell.home.scope, cell.name, suffix, cell.home.is_in_class)
 
 
-def function_key(function: Function, parameter: str = "") -> Key | None:
+def function_key(function: Function, parameter: str) -> Key | None:
     """That of an override has its own class, and so speaks of no other."""
     if function.is_lambda:
         return None

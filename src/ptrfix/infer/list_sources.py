@@ -72,7 +72,7 @@ def _lent_array(project: Index | None, argument: Value) -> Term:
     view, node = argument.body.view, syntax.unwrap(argument.node)
     if is_null(view, node):
         return NOTHING
-    is_single = node.type == "pointer_expression" and syntax.operator(node) == "&"
+    is_single = syntax.takes_address(node)
     name = node.children[-1] if is_single else node
     local = scopes.find_local(view, syntax.text(name), name)
     is_own = local is not None and not (local.static or is_alias(argument.body, local))

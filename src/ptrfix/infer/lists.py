@@ -8,11 +8,11 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, scopes, syntax
 from ptrfix.cpp.accesses import Access, Use, is_array
 from ptrfix.cpp.changes import Life, life_of
+from ptrfix.cpp.configurations import includes_inside
 from ptrfix.cpp.declarations import Declaration
 from ptrfix.cpp.expansion import COUNT
 from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.lexing import Span, directives_in
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.infer.terms import Branch, Flow, Value
@@ -129,10 +129,7 @@ def has_plain_items(view: View, listed: Node) -> bool:
 def _includes_text(view: View) -> bool:
     """An `#include` in the declaration may add items to any of its lists."""
     file = view.symbols.includes.main
-    span = file.outline.declaration_at(view.offset)
-    opening = file.masked.find(b"{", *span)
-    inside = directives_in(file.directives, Span(opening, span.end)) if opening >= 0 else ()
-    return any(each.keyword == "include" for each in inside)
+    return bool(includes_inside(file, file.outline.declaration_at(view.offset)))
 
 
 def is_plain_item(view: View, item: Node) -> bool:

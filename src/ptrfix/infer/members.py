@@ -84,7 +84,8 @@ def _of_writers(project: Index, value: Value, cell: Cell, with_replaced: bool) -
     name, symbols = member_name(cell), value.body.view.symbols
     writers = writers_of(project, symbols, cell)
     writes = [each for each in writers.writes if with_replaced or is_seen(each, value)]
-    branches = [Branch(written_by(each, name, cell_key(cell)), Store(each)) for each in writes]
+    key = cell_key(cell)
+    branches = [Branch(written_by(each, name, key), Store(each)) for each in writes]
     doubt = writers.doubt or ("" if branches else "is never set in the project")
     # A number that starts as zero is used as it is, unlike a null pointer.
     is_plain = cell.held is not None and (cell.held.is_builtin or is_number(symbols, cell.held))
@@ -129,7 +130,7 @@ def written_by(write: Write, name: str, key: Key) -> Term:
     if target is not None:
         return Value(body, target)
     node = access.value
-    if node.type in ("argument_list", "initializer_list"):
+    if node.type in syntax.LISTS:
         if node.named_child_count != 1:
             return (
                 unknown(Value(body, node), f"`{name}` is constructed")

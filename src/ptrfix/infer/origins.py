@@ -92,7 +92,7 @@ def _same_object(view: View, operation: Node) -> Node | None:
     given, made = type_of(view, inner), type_of(view, operation)
     if syntax.operator(operation) == "*":
         return inner if given and given.pointers and is_value_or_type(view, made) else None
-    if inner.type == "pointer_expression" and syntax.operator(inner) == "*":
+    if syntax.is_dereference(inner):
         return inner.children[-1]
     return inner if is_value_or_type(view, given) else None
 

@@ -88,7 +88,7 @@ def _output(
     stores: dict[int, Node | Loan] = {}
     for use in flow.uses(view, local.node):
         user = use.parent or use
-        is_followed = user.type == "pointer_expression" and syntax.operator(user) == "*"
+        is_followed = syntax.is_dereference(user)
         access = access_of(view, user if is_address and is_followed else use)
         store: Node | Loan | None
         if is_address and not is_followed:

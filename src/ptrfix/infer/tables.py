@@ -51,11 +51,11 @@ def item_of(
 ) -> Iterator[Term]:
     view, node = table.body.view, syntax.unwrap(table.node)
     wanted = bounds_of(index)
-    if node.type in ("initializer_list", "argument_list"):
+    if node.type in syntax.LISTS:
         yield listed_item(table.at(node), wanted)
     elif braces := array_literal(node):
         yield listed_item(table.at(braces), wanted)
-    elif node.type == "pointer_expression" and syntax.operator(node) == "&":
+    elif syntax.takes_address(node):
         yield from [table.at(node.children[-1])] if wanted.high == 0 else []
     elif local := scopes.find_local(view, syntax.text(node), node):
         yield _of_local(project, table.at(node), local, wanted, bounds_of)

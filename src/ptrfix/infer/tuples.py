@@ -12,7 +12,6 @@ from ptrfix.infer.terms import NOTHING, Applied, Literal, Term, Value
 PART = "tuple_part"
 _NAMES = ("first", "second")
 _GET = re.compile(r"std::get<(\d)>")
-_LISTS = ("initializer_list", "argument_list")
 
 
 def part(whole: Value, index: int) -> Applied:
@@ -93,7 +92,7 @@ def part_given(whole: Value, position: Term | None) -> Term | None:
     items, index = _items(whole), int(position.text) if isinstance(position, Literal) else 0
     if index == 0 and (content := _content_given(whole)):
         return content
-    is_plain = all(each.type not in (*_LISTS, "parameter_pack_expansion") for each in items)
+    is_plain = all(each.type not in (*syntax.LISTS, "parameter_pack_expansion") for each in items)
     if len(items) <= max(index, 1) or not is_plain:
         return None  # one item may be a tuple that is copied
     is_tagged = syntax.text(items[0]).endswith(("piecewise_construct", "allocator_arg"))
@@ -104,7 +103,7 @@ def _items(whole: Value) -> list[Node]:
     view, node = whole.body.view, whole.node
     if local := scopes.local_named(view, node) if node.child_count == 0 else None:
         node = node if scopes.is_parameter(local) else local.value or node
-    if node.type in _LISTS:
+    if node.type in syntax.LISTS:
         return node.named_children
     if node.type not in ("call_expression", "compound_literal_expression"):
         return []

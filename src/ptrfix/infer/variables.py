@@ -197,7 +197,7 @@ def _stored_table_behind(body: Body, local: Declaration) -> Node | None:
 def reference_in(address: Value) -> Declaration | None:
     """The `x` of `&x`, if it is a local reference."""
     view, node = address.body.view, address.node
-    if node.type != "pointer_expression" or syntax.operator(node) != "&":
+    if not syntax.takes_address(node):
         return None
     name = node.children[-1]
     local = scopes.find_local(view, syntax.text(name), name)
@@ -210,7 +210,7 @@ def address_of_referent(value: Value) -> Join | None:
     if local is None or local.node is None or local.static:
         return None
     bound = syntax.unwrap(flow.initializer(local) or local.node)
-    if bound.type != "pointer_expression" or syntax.operator(bound) != "*":
+    if not syntax.is_dereference(bound):
         return None
     pointer = in_own_frame(value, local).at(syntax.unwrap(bound.children[-1]))
     return Join(value, (Branch(pointer, Flow(local.node, (), True)),))

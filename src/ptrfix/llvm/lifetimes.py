@@ -55,7 +55,7 @@ def _events(view: View, function: Node, holder: Holder) -> tuple[Events, Events]
         use
         for use in flow.mentions(view, holder.name, function.start_byte, function.end_byte)
         if use.parent is not None
-        and (use.parent.type == "field_expression" or _is_dereference(use.parent))
+        and (use.parent.type == "field_expression" or syntax.is_dereference(use.parent))
         and scopes.find_local(view, holder.name, use) == local
     ]
     if not _is_assigned(view, holder):
@@ -63,10 +63,6 @@ def _events(view: View, function: Node, holder: Holder) -> tuple[Events, Events]
         signs.append(made or function.children[0])
     threats = _threats(view, function, holder)
     return ordering.events(view, function, signs), ordering.events(view, function, threats)
-
-
-def _is_dereference(node: Node) -> bool:
-    return node.type == "pointer_expression" and syntax.operator(node) == "*"
 
 
 @remembered

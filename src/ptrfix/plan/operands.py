@@ -27,7 +27,7 @@ def operand_codes(
 
 def _is_address_of_pointer(value: Value) -> bool:
     node = syntax.unwrap(value.node)
-    is_address = node.type == "pointer_expression" and syntax.operator(node) == "&"
+    is_address = syntax.takes_address(node)
     held = type_of(value.body.view, node) if is_address else None
     return is_address and (held is None or held.pointers > 1)
 

@@ -57,11 +57,11 @@ def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:
     call = syntax.call_taking(node)
     operands = syntax.arguments(call) if call else syntax.descendants(syntax.statement_of(node))
     for access in (each for each in operands if each.type == "field_expression"):
-        holder, span = accessed_class(view, access), body.written(access.children[0])
+        holder, held = accessed_class(view, access), access.children[0]
         is_partner = view.symbols.is_a(type_of(view, access), role.via)
-        if holder and span and is_partner and is_pure(view, access):
+        if holder and is_partner and body.written(held) and is_pure(view, access):
             for member in _members_for(role, body, node, holder):
-                yield one_line(body.unit.file, span) + syntax.operator(access) + member
+                yield _as_written(body, held) + syntax.operator(access) + member
 
 
 def _members_for(role: Role, body: Body, node: Node, holder: CppType) -> Iterator[str]:

@@ -50,8 +50,7 @@ def roots_of(scene: Scene) -> list[Thing]:
 def _is_only_a_name(node: Node) -> bool:
     """Whether it is called, declared or qualified, or only its address is taken."""
     parent = syntax.with_parentheses(node).parent or node
-    is_addressed = parent.type == "pointer_expression" and syntax.operator(parent) == "&"
-    return is_addressed or any(
+    return syntax.takes_address(parent) or any(
         syntax.is_field(node, each) for each in ("function", "declarator", "name")
     )
 

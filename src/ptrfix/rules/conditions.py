@@ -15,7 +15,7 @@ from ptrfix.llvm import idioms, kinds
 
 def _is_declared_pointer(view: View, node: Node) -> bool:
     """Whether the expression is a raw pointer, even one to an unknown class."""
-    if node.type == "pointer_expression" and syntax.operator(node) == "&":
+    if syntax.takes_address(node):
         return True
     local = scopes.find_local(view, syntax.text(node), node)
     declared = type_of(view, node) or (local.type if local else None)
