@@ -141,3 +141,24 @@ def test_each_kind_of_gitignore_pattern_is_honoured(tree, pattern):
 def test_a_folder_named_like_the_configuration_marks_no_project(tmp_path):
     (tmp_path / "ptrfix.toml").mkdir()
     assert Folders().project_root(str(tmp_path)) != str(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("setting", "warning"),
+    [
+        ("public = ['api/', 'lib/api/*.h', 'jit::Gen', 'jit::em*', '.']", ""),
+        ("public = ['lib/jit']", "public: 'lib/jit' matches no source, header or name"),
+        ("public = ['jit::Ge']", "public: 'jit::Ge' matches no source, header or name"),
+        ("public = ['gen.hpp']", "public: 'gen.hpp' matches no source, header or name"),
+        ("pointees.'Gen::emit(To)' = '{1}'", ""),
+        ("pointees.'Gen::emit(to)' = '{1}'", "pointees: 'Gen::emit(to)': the project has no `to`"),
+    ],
+)
+def test_an_entry_that_names_nothing_gets_a_warning(tree, setting, warning):
+    tree.write("ptrfix.toml", setting)
+    tree.write("lib/api/gen.h", "namespace jit { struct Gen { void emit(Value *To); }; }")
+    tree.write("a.cpp", OLD)
+    finished = tree.ptrfix("check", "a.cpp")
+    assert finished.returncode == 1
+    assert finished.stderr.count(b"warning") == bool(warning)
+    assert warning.encode() in finished.stderr

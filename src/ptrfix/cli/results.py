@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -75,11 +75,24 @@ def collect_results(
     outcomes = [each for each in processed if not each.is_empty]
     # A faulty API file is met anew by each source with a site.
     errors += dict.fromkeys(each.error for each in outcomes if each.error)
+    # Without a finding no entry has mattered, and a clean run should not read the whole project.
+    if any(each.findings for each in outcomes):
+        _check_entries(workspace, folders)
     for warning in workspace.sources.warnings:
         output.warn(warning)
     for error in (each for each in errors if each not in told):
         output.complain(error)
     return Results(workspace, tasks, projects, outcomes, errors)
+
+
+def _check_entries(workspace: Workspace, folders: Iterable[str]) -> None:
+    from ptrfix.workspace.finding.entries import idle_entries
+
+    for project, folder in {workspace.project_for(each): each for each in folders}.items():
+        if project.config.public or project.config.pointees:
+            whole = workspace.sources.whole_project(folder)
+            for warning in idle_entries(project.config, whole, workspace.headers.read):
+                workspace.sources.warn(warning)
 
 
 def _tasks(flags: dict[str, Any], workspace: Workspace) -> tuple[list[Task], list[str]]:

@@ -2,14 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import combinations
 
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.lexing import word_offsets
 from ptrfix.workspace.disk.paths import relative
+from ptrfix.workspace.finding.entries import is_listed_as_public
 from ptrfix.workspace.finding.sources import Neighbourhood
 from ptrfix.workspace.settings.config import Config, Configs
 
@@ -50,7 +49,7 @@ class Program:
         """Why code out of sight may use the name, which the file at `path` declares."""
         top = self._around.top
         configs = (self._config, self._configs.for_folder(os.path.dirname(path)))
-        if any(self._is_listed_as_public(each, qualified, path) for each in configs if each.public):
+        if any(is_listed_as_public(each, qualified, path) for each in configs if each.public):
             return "is public"
         if path not in self._paths:
             return "is declared outside the files that count as the program"
@@ -66,21 +65,6 @@ class Program:
             if _is_used(name, text):
                 return f"may be used in {relative(other, top)}, a file that is not analysed"
         return None
-
-    def _is_listed_as_public(self, config: Config, qualified: str, path: str) -> bool:
-        base = config.path.parent if config.path else self._around.top
-        names = {*_stretches(relative(path, base), "/"), *_stretches(qualified, "::")}
-        # `**/` may stand for no folder at all.
-        patterns = (e for one in config.public for e in (one, one.replace("**/", "")))
-        return any(each == "." or any(fnmatchcase(one, each) for one in names) for each in patterns)
-
-
-def _stretches(name: str, separator: str) -> Iterator[str]:
-    """Each run of its parts. An entry that covers too much only loses fixes."""
-    parts = name.split(separator)
-    return (
-        separator.join(parts[first:last]) for first, last in combinations(range(len(parts) + 1), 2)
-    )
 
 
 def _is_used(name: str, text: bytes) -> bool:
