@@ -236,6 +236,9 @@ void later(IRBuilder<> &B) { read(B, B.CreateAlloca(B.getDoubleTy())); }
         ("LLVMContextSetOpaquePointers(LLVMGetGlobalContext(), 0);", True),
         ("B.getContext().setOpaquePointers(IsOpaque);", True),
         ('parse({"tool", "-opaque-pointers=0"});', True),
+        ("B.getContext().setOpaquePointers(ForSpirv ? false : true);", True),
+        ("LLVMContextSetOpaquePointers(C, Mode == 1);", True),
+        ('parse({"-Xclang", "-no-opaque-pointers"});', True),
         ("B.getContext().setOpaquePointers(true);", False),
         ("LLVMContextSetOpaquePointers(C, TRUE); /* no -opaque-pointers=0 */", False),
         ("void setOpaquePointers(bool Enable);", False),
@@ -245,6 +248,14 @@ def test_a_cast_stays_if_the_file_may_switch_to_typed_pointers(tree, code, stays
     tree.write("a.cpp", LOAD % f"{code} B.CreateRet(B.CreateBitCast(A, B.getInt8PtrTy()));")
     tree.ptrfix("apply", "--llvm", "16")
     assert (b"CreateBitCast" in tree.read("a.cpp")) == stays
+
+
+def test_a_header_may_hold_the_option_for_typed_pointers(tree):
+    tree.write("flags.h", 'static const char *Flag = "-opaque-pointers=0";')
+    cast = "B.CreateRet(B.CreateBitCast(A, B.getInt8PtrTy()));"
+    tree.write("a.cpp", '#include "flags.h"\n' + LOAD % cast)
+    tree.ptrfix("apply", "--llvm", "16")
+    assert b"CreateBitCast" in tree.read("a.cpp")
 
 
 def test_a_guard_for_a_later_release_that_only_reads_a_pointer_leaves_it_proved(tree):

@@ -32,3 +32,21 @@ void operand(CodeGenFunction &Fn, const Expr *Operand, Address Other, bool Swap)
   if (V->getType()->isPointerTy())
     Fn.keep(Fn.Builder.CreateLoad(Address(V, CharUnits::One())));
 }
+
+// Each of these deduces the class.
+llvm::Value *deduced(CodeGenFunction &Fn, Address Given, QualType Kind) {
+  auto Raw = Fn.CreateMemTemp(Kind);
+  auto Twice = Fn.Builder.CreateElementBitCast(Fn.Builder.CreateElementBitCast(Raw, Fn.Int32Ty), Fn.Int8Ty);
+  auto Direct(Fn.Builder.CreateElementBitCast(Raw, Fn.Int8Ty));
+  Fn.keep(Direct.getPointer());
+  for (Address Each : {Fn.Builder.CreateElementBitCast(Raw, Fn.Int8Ty), Given})
+    Fn.keep(Fn.Builder.CreateLoad(Each));
+  return Twice.getPointer();
+}
+
+// The builder gives an address for a raw one too, so the second cast sets an element type.
+Address word(CodeGenFunction &Fn, QualType Kind) {
+  auto Bytes = Fn.Builder.CreateBitCast(Fn.CreateMemTemp(Kind), Fn.Int8Ty->getPointerTo());
+  Address Word = Fn.Builder.CreateBitCast(Bytes, Fn.Int32Ty->getPointerTo());
+  return Word;
+}

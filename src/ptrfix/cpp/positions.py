@@ -39,14 +39,19 @@ def is_converted(view: View, node: Node) -> bool:
     return False
 
 
-def is_taken_as_it_is(node: Node) -> bool:
+def is_taken_as_it_is(view: View, node: Node) -> bool:
     """Whether an object's own class counts, since nothing around it names one to convert to."""
     parent = syntax.with_parentheses(node).parent or node
     if parent.type == "init_declarator":
         return "auto" in syntax.text((parent.parent or parent).child_by_field_name("type") or node)
     if parent.type == "return_statement":
         return not _has_written_result(syntax.function_of(parent))
-    return parent.type in ("field_expression", "conditional_expression")
+    if (call := syntax.call_taking(node)) and call.type == "call_expression":
+        overloads = callee(view, call).declarations
+        return any(e.generics or (e.described and _is_deduced(e.type, call)) for e in overloads)
+    if parent.type in syntax.LISTS:
+        return is_taken_as_it_is(view, parent)
+    return parent.type in ("field_expression", "conditional_expression", "for_range_loop")
 
 
 def _has_written_type(declarator: Node) -> bool:

@@ -25,7 +25,7 @@ from ptrfix.rewrite.filling import Question, failed_condition, fill
 from ptrfix.rewrite.layout import delete_statement, lay_out, rehoused
 from ptrfix.rewrite.parentheses import needs_parentheses, stands_apart, would_come_apart
 from ptrfix.rewrite.refusals import HIDDEN_MEMBER, Refusal, missing_hole
-from ptrfix.rewrite.static_types import may_replace_site, shows_another_class
+from ptrfix.rewrite.static_types import gives_another_class, may_replace_site
 from ptrfix.rules.qualifiers import in_local_style
 from ptrfix.rules.schema import Rewrite
 from ptrfix.rules.snippets import Piece, Snippet, spelling
@@ -149,6 +149,9 @@ def _build(
         return Refusal("the function would call itself")
     edits += tuple(rehoused(view, site, [text for each in layouts for text in each.remarks]))
     changes_type = any(each.term.name == "converted" for each in rewrite.conditions)
+    # The class of an object may follow from that of an operand, which is itself a site.
+    held = type_of(view, site) if rewrite.to is not None else None
+    changes_type |= held is not None and not (held.pointers or held.is_builtin)
     return Fix(
         edits,
         replacement,
@@ -177,7 +180,7 @@ def _refuse_misfit(question: Question, rewrite: Rewrite, first: Snippet) -> Refu
     is_bare = first.node is not None or first.is_derived
     if is_bare and syntax.is_discarded(syntax.with_parentheses(site)):
         return Refusal("the result is not used")
-    if shows_another_class(view, site, first):
+    if gives_another_class(view, site, first) and positions.is_taken_as_it_is(view, site):
         return Refusal("the result would be of another class, which matters here")
     return None
 

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from ptrfix.cpp import positions, syntax
+from ptrfix.cpp import syntax
 from ptrfix.cpp.inference import class_of, member_of, type_of
 from ptrfix.cpp.subclasses import takes_subclass
 from ptrfix.cpp.symbols import Symbols
@@ -48,10 +48,10 @@ def _results_by_class(symbols: Symbols, method: str) -> dict[str | None, CppType
     }
 
 
-def shows_another_class(view: View, site: Node, replacement: Snippet) -> bool:
+def gives_another_class(view: View, site: Node, replacement: Snippet) -> bool:
     """Whether it calls an operand's method whose result only converts to the site's class."""
     old = type_of(view, site)
-    if old is None or old.pointers or not positions.is_taken_as_it_is(site):
+    if old is None or old.pointers:
         return False
     operand, *rest = [each for each in replacement.pieces if each != "("] or [""]
     called = _METHOD.match("".join(map(str, takewhile(lambda each: isinstance(each, str), rest))))

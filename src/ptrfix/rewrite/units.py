@@ -10,7 +10,9 @@ from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
 from ptrfix.rewrite.settings import Settings
 
 # Any call but one that passes true. A declaration ends in a `bool`.
-_MAY_SWITCH_OFF = r"{}\s*\((?![^;]*?(?:\btrue|TRUE|\b1|[Bb]ool\s*\w*)\s*\)\s*(?:const\s*)?[;{{])"
+_MAY_SWITCH_OFF = (
+    r"{}\s*\((?!(?:[^;]*?,)?\s*(?:true|\w*TRUE|1|\w*[Bb]ool\s*\w*)\s*\)\s*(?:const\s*)?[;{{])"
+)
 
 
 class Opened(NamedTuple):
@@ -32,8 +34,7 @@ def target_for(includes: Includes, settings: Settings) -> Target:
     files = (file for name in library.lists["mode-switch"] for file in includes.mentioning(name))
     asks = library.pattern("mode-switch", _MAY_SWITCH_OFF).search
     in_string = library.pattern("typed-option", '"[^"\n]*{}').search
-    main = includes.main
-    is_named = any(map(main.mentions, library.lists["typed-option"]))
-    has_option = is_named and in_string(main.source.decode("latin-1")) is not None
+    named = (e for e in includes.project if any(map(e.mentions, library.lists["typed-option"])))
+    has_option = any(in_string(each.source.decode("latin-1")) for each in named)
     is_typed = has_option or any(asks(each.masked.decode("latin-1")) for each in files)
     return target._replace(typed_pointers=is_typed)
