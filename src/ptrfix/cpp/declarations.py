@@ -60,6 +60,7 @@ class Declaration(NamedTuple):
     node: Node | None = None  # the declared name
     value: Node | None = None  # the initializer, or the range of a range-for
     offset: int = 0  # in its file, if it was found by searching one
+    called: Signature | None = None  # of a function pointer or a wrapper like `std::function`
     joins_base: bool = False  # stands for the overloads that a `using` brings in from a base
 
 
@@ -76,7 +77,8 @@ def declared_by(node: Node, scope: ScopePath = (), *, local: bool = False) -> It
             yield from _declarator(node, declarator, scope, local)
     elif node.type in ("alias_declaration", "namespace_alias_definition"):
         name, aliased = node.named_children[0], node.named_children[-1]
-        yield Declaration(syntax.text(name), Kind.ALIAS, _type(aliased), scope, node=name)
+        alias = Declaration(syntax.text(name), Kind.ALIAS, _type(aliased), scope, node=name)
+        yield alias._replace(called=_wrapped_signature(aliased))
     elif node.type == "using_declaration" and node.children[1].type != "namespace":
         imported = node.named_children[-1]
         name = syntax.last_name(imported)
@@ -110,12 +112,12 @@ def _declarator(node: Node, inner: Node, scope: ScopePath, local: bool) -> Itera
     value = inner.child_by_field_name("value") or node.child_by_field_name(
         _VALUE_FIELDS.get(node.type, "value")
     )
-    function = None
+    function, called = None, _wrapped_signature(node)
     while (kind := inner.type).endswith("declarator") and kind != "structured_binding_declarator":
         if kind == "function_declarator":
-            function = inner
+            function, called = inner, None
         elif kind == "parenthesized_declarator" and function:
-            spelling, function = "", None
+            called, spelling, function = _signature(function), "", None
         elif kind.endswith(("pointer_declarator", "array_declarator")):
             spelling += "*"
         elif kind.endswith("reference_declarator"):
@@ -129,7 +131,9 @@ def _declarator(node: Node, inner: Node, scope: ScopePath, local: bool) -> Itera
     written = parse_type(spelling)
     is_extern = b"extern" in words and function is None
     is_static = b"static" in words or (local and b"thread_local" in words)
-    declared = partial(Declaration, scope=scope, static=is_static, is_extern=is_extern)
+    declared = partial(
+        Declaration, scope=scope, static=is_static, is_extern=is_extern, called=called
+    )
     name = syntax.compact(inner)
     if kind == "structured_binding_declarator":
         for part in inner.named_children:
@@ -142,6 +146,15 @@ def _declarator(node: Node, inner: Node, scope: ScopePath, local: bool) -> Itera
     else:
         result = trailing_type(function) or written
         yield declared(name, Kind.FUNCTION, result, signature=_signature(function), node=inner)
+
+
+def _wrapped_signature(typed: Node) -> Signature | None:
+    """That of the `R(A)` in `Wrapper<R(A)>`."""
+    written = typed.child_by_field_name("type")
+    listed = syntax.last_name(written).next_named_sibling if written else None
+    is_sole = listed and listed.type == "template_argument_list" and listed.named_child_count == 1
+    function = function_declarator(listed.named_children[0]) if listed and is_sole else None
+    return _signature(function) if function and not function.has_error else None
 
 
 def trailing_type(declarator: Node | None) -> CppType | None:

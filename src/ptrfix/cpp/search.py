@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ptrfix.cpp import lexing
 from ptrfix.cpp.declarations import LINKED, Declaration, Kind, declared_by
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.files import SOURCE_FILE, SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.outline import Block, ScopePath
@@ -26,7 +26,11 @@ _DEFINES_TYPE = (
 # The last alternative is an attribute macro.
 _AFTER_DECLARED_NAME = re.compile(rb"\s*(?:[;=,({\[_]|:(?!:)|[A-Z]+_[A-Z_]+\b)")
 _BASE_CLAUSE = re.compile(rb"\b(?:class|struct)\b[^;{}()]*[^:]:(?!:)[^;{}()]*$")
-_FORWARD_DECLARATION = re.compile(rb"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?$")
+_NAMES_CLASS = re.compile(rb"\b(?:class|struct|union|enum)\s+(?:[A-Z_]+\s+)?$")
+# In `struct JIT jit;`, the capitals are a tag and no export macro.
+_TAGGED_VARIABLE = re.compile(
+    rb"(?:(?:static|extern|const)[\w\s]+|(?:struct|union|enum)\s+[A-Z_]+\s+[a-z_]\w*\s*)[;=,[]"
+)
 _NOT_A_DECLARATION = re.compile(rb"friend\b|using\s+namespace\b")
 _ENDS_DECLARATOR = re.compile(rb"\s*;")
 _KEYWORD_REACH = 200  # bytes from `class` or `typedef` to the name
@@ -100,13 +104,16 @@ def _read_declarations(file: SourceFile, name: str, within: Block | None) -> Ite
             continue
         earliest = span.end
         block = within or outline.block_at(offset)[0]
-        if _FORWARD_DECLARATION.search(before):
+        if _NAMES_CLASS.search(before) and not _TAGGED_VARIABLE.match(outline.code, *span):
+            earliest = span.start  # a variable may follow the class, and have its name
             yield Declaration(name, Kind.CLASS, scope=block.path)
         else:
             parsed = _parse_declaration(outline.code[span.start : span.end], block, name)
             if not block.is_class and outline.is_in_unnamed_namespace(offset):
                 parsed = (e._replace(static=e.kind in LINKED) for e in parsed)
-            unnamed = _unnamed_class_in(block, span)
+            # Two headers could have such a class at one offset, and so under one name.
+            is_unique = block.is_class or SOURCE_FILE.search(file.path)
+            unnamed = _unnamed_class_in(block, span) if is_unique else None
             yield from (_located(each, offset, unnamed, outline.code) for each in parsed)
 
 
@@ -120,10 +127,9 @@ def _spellings(code: bytes, name: str) -> Iterator[tuple[int, int]]:
 
 
 def _unnamed_class_in(block: Block, declaration: Span) -> Block | None:
-    """That of a member such as `struct {...} types;`."""
+    """That of a variable such as `struct {...} types;`."""
     inner = (each for at, _, each in block.children if each and declaration.holds(at))
-    unnamed = (each for each in inner if each.path[-1].startswith("<"))
-    return next(unnamed, None) if block.is_class else None
+    return next((each for each in inner if each.is_class and each.path[-1].startswith("<")), None)
 
 
 def _located(declared: Declaration, offset: int, unnamed: Block | None, code: bytes) -> Declaration:

@@ -1,0 +1,39 @@
+// case: a-tag-in-capitals
+struct JIT { LLVMBuilderRef b; LLVMValueRef top; };
+struct JIT jit;
+void start(void) { jit.top = LLVMBuildAlloca(jit.b, LLVMInt32Type(), ""); }
+void f(void) {
+  LLVMBuildLoad(jit.b, jit.top, ""); // is: LLVMInt32Type()
+}
+
+// case: a-table-named-like-its-struct
+static struct slots { LLVMValueRef at; } slots[4];
+void start(LLVMBuilderRef b, int n) { slots[n].at = LLVMBuildAlloca(b, LLVMInt32Type(), ""); }
+void f(LLVMBuilderRef b) {
+  LLVMBuildLoad(b, slots[0].at, ""); // is: LLVMInt32Type()
+}
+
+// case: an-unnamed-struct
+static struct { LLVMBuilderRef b; LLVMValueRef top; } state;
+void start(void) { state.top = LLVMBuildAlloca(state.b, LLVMInt32Type(), ""); }
+void f(void) {
+  LLVMBuildLoad(state.b, state.top, ""); // is: LLVMInt32Type()
+}
+
+// case: an-unnamed-struct-that-is-replaced
+static struct { LLVMBuilderRef b; LLVMValueRef top; } state;
+void start(void) { state.top = LLVMBuildAlloca(state.b, LLVMInt32Type(), ""); }
+void other(LLVMValueRef any) { state = (typeof(state)){state.b, any}; }
+void f(void) {
+  LLVMBuildLoad(state.b, state.top, ""); // open:
+}
+
+// case: an-unnamed-struct-that-is-replaced-in-c++
+// file: state.cpp
+#include "llvm-c/Core.h"
+static struct { LLVMBuilderRef b; LLVMValueRef top; } state;
+void start() { state.top = LLVMBuildAlloca(state.b, LLVMInt32Type(), ""); }
+void other(LLVMValueRef any) { state = {state.b, any}; }
+void f() {
+  LLVMBuildLoad(state.b, state.top, ""); // open:
+}
