@@ -3,6 +3,7 @@
 A file in `facts/` holds cases, each a project of its own from a line `// case: NAME` on.
 `// file: NAME` starts another file of the case. A load's line ends in what is expected:
 `// is: CODE`, `// travels: local`, `// travels: parameter`, or `// open: PART OF THE CAUSE`.
+A cause ends in `; state KEY`, or `; state nothing` if the report offers no fact.
 """
 
 import re
@@ -48,7 +49,7 @@ def conclusion(analyst, sites):
                 return f"travels: {'parameter' if is_threaded else 'local'}"
             return f"is: {as_text(answer.text, sites[0].value.body)}"
     cause = analyst.cause(POINTEE, sites)
-    return f"open: {cause.text if cause else ''}"
+    return f"open: {cause.text}; state {cause.fact or 'nothing'}" if cause else "open:"
 
 
 @pytest.mark.parametrize("name", CASES)

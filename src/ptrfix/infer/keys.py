@@ -1,17 +1,28 @@
 """The keys under which a user states a pointee."""
 
 from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 from ptrfix.cpp import scopes, search, syntax
 from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.declarations import Kind
 from ptrfix.cpp.inference import callee
 from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.outline import ScopePath
 from ptrfix.cpp.symbols import path_of
 from ptrfix.index.functions import Function, class_of_method, signature_of
 from ptrfix.index.project import Index
-from ptrfix.infer.terms import Key, Value
+from ptrfix.infer.terms import Value
 from ptrfix.rules.schema import FACT_KEY
+
+
+class Key(NamedTuple):
+    """What a user's fact is about."""
+
+    home: ScopePath  # empty for a member, too, if its class is unknown
+    name: str
+    suffix: str  # `()`, `(parameter)` or `[]`
+    is_member: bool = False
 
 
 def call_key(call: Value) -> Key | None:
@@ -26,12 +37,12 @@ def call_key(call: Value) -> Key | None:
     return Key(homes.pop() if len(homes) == 1 else (), name, "()")
 
 
-def cell_key(cell: Cell, suffix: str = "") -> Key:
+def cell_key(cell: Cell) -> Key:
     if cell.storage is Storage.MEMBER:
-        return Key(path_of(cell.owner) if cell.owner else (), cell.name, suffix, is_member=True)
+        return Key(path_of(cell.owner) if cell.owner else (), cell.name, "", is_member=True)
     if cell.home is None:
-        return Key((), cell.name, suffix)
-    return Key(cell.home.scope, cell.name, suffix, cell.home.is_in_class)
+        return Key((), cell.name, "")
+    return Key(cell.home.scope, cell.name, "", cell.home.is_in_class)
 
 
 def function_key(function: Function, parameter: str) -> Key | None:

@@ -17,7 +17,6 @@ from ptrfix.infer.assignments import (
     test_for,
 )
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.keys import cell_key
 from ptrfix.infer.replaced import is_seen
 from ptrfix.infer.terms import (
     NOTHING,
@@ -25,7 +24,6 @@ from ptrfix.infer.terms import (
     Cause,
     Flow,
     Join,
-    Key,
     Store,
     Term,
     Unknown,
@@ -69,7 +67,7 @@ def stored_in(project: Index | None, value: Value, cell: Cell) -> Term:
     if cell.storage is Storage.MEMORY:
         return unknown(value, f"other code may have set `{syntax.brief(value.node)}`")
     if project is None:
-        return unknown(value, f"`{member_name(cell)}` is set elsewhere", cell_key(cell))
+        return unknown(value, f"`{member_name(cell)}` is set elsewhere")
     return _of_writers(project, value, cell, False)
 
 
@@ -84,8 +82,7 @@ def _of_writers(project: Index, value: Value, cell: Cell, with_replaced: bool) -
     name, symbols = member_name(cell), value.body.view.symbols
     writers = writers_of(project, symbols, cell)
     writes = [each for each in writers.writes if with_replaced or is_seen(each, value)]
-    key = cell_key(cell)
-    branches = [Branch(written_by(each, name, key), Store(each)) for each in writes]
+    branches = [Branch(written_by(each, name), Store(each)) for each in writes]
     doubt = writers.doubt or ("" if branches else "is never set in the project")
     # A number that starts as zero is used as it is, unlike a null pointer.
     is_plain = cell.held is not None and (cell.held.is_builtin or is_number(symbols, cell.held))
@@ -115,18 +112,18 @@ def cause_of_member(value: Value, cell: Cell, text: str) -> Cause:
     symbols = value.body.view.symbols
     defined = symbols.definition(cell.owner) if cell.owner else None
     if defined is None:
-        return Cause(text, value.body.unit.file, value.body.offset_of(value.node), cell_key(cell))
+        return Cause(text, value.body.unit.file, value.body.offset_of(value.node))
     file, block = defined
     offset = file.outline.code.find(cell.name.encode("latin-1"), block.start)
-    return Cause(text, file, max(offset, block.start), cell_key(cell))
+    return Cause(text, file, max(offset, block.start))
 
 
-def written_by(write: Write, name: str, key: Key) -> Term:
+def written_by(write: Write, name: str) -> Term:
     body, target, access, _ = write
     if access.use is not Use.ASSIGN or access.value is None:
         text = f"`{name}` may be changed by `{syntax.brief(access.actor)}`"
         actor = Value(body, access.actor)
-        return unknown(actor, text, key)._replace(actor=actor)
+        return unknown(actor, text)._replace(actor=actor)
     if target is not None:
         return Value(body, target)
     node = access.value

@@ -19,14 +19,13 @@ from ptrfix.index.project import Index
 from ptrfix.infer import entries, summaries
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.fitting import Filling, fills_as_meant, misread_name
-from ptrfix.infer.keys import call_key, cell_key, function_key, texts_for
+from ptrfix.infer.keys import Key, call_key, cell_key, function_key, texts_for
 from ptrfix.infer.terms import (
     Across,
     Applied,
     Branch,
     Built,
     Join,
-    Key,
     Receiver,
     Role,
     Term,
@@ -64,6 +63,11 @@ def fact_about(facts: Facts, project: Index | None, term: Applied, value: Value)
     return entries.from_entry(value, told) if entries.table_read(value) else told
 
 
+def key_of(facts: Facts, value: Value) -> Key | None:
+    """Under which a fact about the value is looked up."""
+    return next(iter(_subject(facts, None, value).keys), None)
+
+
 def _subject(facts: Facts, project: Index | None, value: Value) -> _Subject:
     view, node = value.body.view, value.node
     if table := entries.table_read(value):
@@ -74,7 +78,7 @@ def _subject(facts: Facts, project: Index | None, value: Value) -> _Subject:
     local = scopes.local_named(view, node) if node.child_count == 0 else None
     if local and scopes.is_parameter(local) and (position := summaries.parameter_position(value)):
         is_stated = any(_function_in(key) == position[0].name for key in facts.stated)
-        return _parameter(project, value, *position) if is_stated else _NO_SUBJECT
+        return _parameter(project if is_stated else None, value, *position)
     cell = cell_of(view, node)
     if cell is None or cell.storage not in (Storage.MEMBER, Storage.GLOBAL):
         return _NO_SUBJECT

@@ -17,7 +17,6 @@ from ptrfix.index.functions import Function, is_constructor, qualified_name
 from ptrfix.index.project import Index
 from ptrfix.infer.cases import is_reached
 from ptrfix.infer.causes import unknown
-from ptrfix.infer.keys import call_key, function_key
 from ptrfix.infer.terms import (
     NOTHING,
     Argument,
@@ -43,11 +42,11 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
     functions = functions_called(project, call.body, call.node) if project else []
     if not functions:
         text = f"nothing is known about the result of `{_with_class(call)}`"
-        yield unknown(call, text, call_key(call))
+        yield unknown(call, text)
         return
     if is_far := is_too_far(call, functions):
         start = Value(functions[0].body, functions[0].node)
-        yield unknown(start, f"`{name}` is recursive, or lies too many calls away", call_key(call))
+        yield unknown(start, f"`{name}` is recursive, or lies too many calls away")
         if (held := type_of(view, call.node)) is None or held.is_builtin:
             return
     branches = []
@@ -57,7 +56,7 @@ def result_of(project: Index | None, call: Value) -> Iterator[Term]:
         returned = _returned(function)
         if returned is None:
             text = f"`{name}` cannot be analysed"
-            branches.append(Branch(unknown(Value(*function), text, call_key(call))))
+            branches.append(Branch(unknown(Value(*function), text)))
         values = (Value(function.body, node, frame) for node in returned or ())
         route = Return(frame) if frame else Lasting()
         branches += (Branch(each, route) for each in values if is_reached(each))
@@ -119,13 +118,12 @@ def given_to(project: Index | None, name: Value) -> Term:
         passed = _passed(name.frame.call, index, name)
         return Join(name, (Branch(passed, Argument(name.frame)),))
     spelled, called = syntax.text(name.node), qualified_name(function)
-    fact = function_key(function, spelled)
     if project is None or name.body.view.in_macro:
-        return unknown(name, f"`{spelled}` is a parameter of `{called}`", fact)
+        return unknown(name, f"`{spelled}` is a parameter of `{called}`")
     if is_constructor(function):
         arguments, are_all = passed_to(project, function, index)
         why = "whose objects may be made where ptrfix does not see it"
-        unseen = unknown(name, f"`{spelled}` is a parameter of `{called}`, {why}", fact)
+        unseen = unknown(name, f"`{spelled}` is a parameter of `{called}`, {why}")
         rest = Branch(NOTHING if are_all else unseen)  # a default may be null
         return Join(name, (rest, *(Branch(Value(*each), Lasting()) for each in arguments)))
     callers = callers_of(project, function)
@@ -133,7 +131,7 @@ def given_to(project: Index | None, name: Value) -> Term:
     branches = [Branch(_passed(each, index, name), Call(each)) for each in sites]
     if callers.doubt:
         text = f"`{spelled}` is a parameter of `{called}`, which {callers.doubt}"
-        branches.append(Branch(unknown(name, text, fact)))
+        branches.append(Branch(unknown(name, text)))
     return Join(name, tuple(branches), callers=callers)
 
 

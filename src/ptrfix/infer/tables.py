@@ -24,7 +24,6 @@ from ptrfix.infer.contents import (
     owns_elements,
     stored_item,
 )
-from ptrfix.infer.keys import cell_key
 from ptrfix.infer.lists import array_literal, elements_of, leading_elements
 from ptrfix.infer.members import cause_of_member, member_name, written_by
 from ptrfix.infer.numbers import ANY_INDEX, Bounds
@@ -179,9 +178,9 @@ def _latest_stores(table: Value, life: Life, wanted: Bounds, bounds_of: BoundsOf
 
 
 def _of_member(project: Index | None, table: Value, cell: Cell) -> Term:
-    name, key = member_name(cell), cell_key(cell, "[]")
+    name = member_name(cell)
     if project is None:
-        return unknown(table, f"`{name}` is filled elsewhere", key)
+        return unknown(table, f"`{name}` is filled elsewhere")
     writers = writers_of(project, table.body.view.symbols, cell, is_table=True)
     branches: list[Branch] = []
     for write in writers.writes:
@@ -194,10 +193,8 @@ def _of_member(project: Index | None, table: Value, cell: Cell) -> Term:
         elif write.access.use is not Use.KEEP:
             stored = stored_item(owner, write.access, name, ANY_INDEX)
             is_plain = write.target is not None or write.access.value is not None
-            branches.append(
-                Branch(stored if is_plain else written_by(write, name, key), Store(write))
-            )
+            branches.append(Branch(stored if is_plain else written_by(write, name), Store(write)))
     if writers.doubt or not branches:
         text = f"`{name}` {writers.doubt or 'is never filled in the project'}"
-        branches.append(Branch(Unknown(cause_of_member(table, cell, text)._replace(key=key))))
+        branches.append(Branch(Unknown(cause_of_member(table, cell, text))))
     return Join(table, (*branches, Branch(NOTHING)))  # an element may be missing

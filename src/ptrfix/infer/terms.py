@@ -9,7 +9,6 @@ from tree_sitter import Node
 
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.outline import ScopePath
 from ptrfix.index.callers import Callers
 from ptrfix.index.functions import Function
 from ptrfix.index.writers import Write
@@ -87,23 +86,13 @@ class Guarded(NamedTuple):
     is_last_resort: bool = False
 
 
-class Key(NamedTuple):
-    """What a user's fact is about."""
-
-    home: ScopePath  # empty for a member, too, if its class is unknown
-    name: str
-    suffix: str  # `()`, `(parameter)` or `[]`
-    is_member: bool = False
-
-
 class Cause(NamedTuple):
     """Why a trail ends. Sites that share the cause are settled together."""
 
     text: str
     file: SourceFile
     offset: int
-    key: Key | None = None  # under which a user can state what is missing
-    fact: str = ""  # that key as text, once this is the cause of a site
+    fact: str = ""  # the key under which a user can state what a site lacks
 
     @property
     def path(self) -> str:

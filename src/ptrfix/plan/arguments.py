@@ -14,7 +14,6 @@ from ptrfix.cpp.lexing import Span, directives_in
 from ptrfix.cpp.running import runs_project_code
 from ptrfix.index.functions import Function, qualified_name
 from ptrfix.infer.causes import cause_at
-from ptrfix.infer.keys import function_key
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import Branch, Call, Cause, Join, Value
 from ptrfix.plan import statements
@@ -56,7 +55,7 @@ class _Threading(NamedTuple):
     def refusal(self, call: Value, why: str) -> Cause:
         _, function, pointer, _ = self
         lack = f"this call of `{qualified_name(function)}` cannot pass a type beside `{pointer}`"
-        return cause_at(call, f"{lack}, since {why}", function_key(function, pointer))
+        return cause_at(call, f"{lack}, since {why}")
 
     def inserting(self, path: str, at: int, text: str) -> Need:
         return Need(path, at, self.adder.slot, (Insertion(at, at, f"{text}, "),))

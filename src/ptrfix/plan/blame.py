@@ -11,7 +11,6 @@ from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.forks import fork_before, may_flip
-from ptrfix.infer.keys import call_key, function_key, to_paste
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.members import cause_of_member, member_name
 from ptrfix.infer.stated import counts_parameter
@@ -31,11 +30,9 @@ from ptrfix.infer.terms import (
     Term,
     Unknown,
     Value,
-    chain_of,
-    root_of,
 )
-from ptrfix.infer.tuples import PART
 from ptrfix.plan.arguments import arguments_for
+from ptrfix.plan.offers import with_fact
 from ptrfix.plan.spelling import Speller
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
 
@@ -52,10 +49,7 @@ def cause_of(speller: Speller, term: Term) -> Cause | None:
     except TooInvolvedError:
         if (cause := _first_end(speller.knowledge, term)) is None:
             raise
-    cause = cause and cause._replace(fact=to_paste(speller.knowledge.project, cause.key))
-    if cause is not None and cause.fact in speller.knowledge.facts.stated:
-        return cause._replace(text=f"{cause.text}, and the stated fact does not fit here")
-    return cause
+    return cause and with_fact(speller, cause, search.trails.get(cause, ()))
 
 
 def _first_end(knowledge: Knowledge, term: Term) -> Cause | None:
@@ -68,6 +62,7 @@ class _Search:
         self._speller = speller
         self._seen: set[Term] = set()
         self.dead_end: Cause | None = None  # the deepest pointer whose forms all lead nowhere
+        self.trails: dict[Cause, list[Term]] = {}  # from each cause back towards the site
 
     def cause(self, term: Term) -> Cause | None:
         if term in self._seen:
@@ -75,6 +70,14 @@ class _Search:
         self._seen.add(term)
         if len(self._seen) > _MAX_TERMS:
             raise TooInvolvedError
+        return self._passing(term, self._of_term(term))
+
+    def _passing(self, term: Term, cause: Cause | None) -> Cause | None:
+        if cause is not None:
+            self.trails.setdefault(cause, []).append(term)
+        return cause
+
+    def _of_term(self, term: Term) -> Cause | None:
         match term:
             case Unknown():
                 return term.cause
@@ -121,16 +124,26 @@ class _Search:
             return self.cause(form)
         failing = [each.term for each in form.branches if not self._has_code(each.term)]
         if failing:
-            return self._first(failing)
+            deeper = self._first(failing)
+            is_of_type = deeper is not None and not _is_pointee(self._first_asked(deeper))
+            # A writer may well have a type, which only has no name where the member is read.
+            if not (is_of_type and _is_pointee(term) and _is_of_writers(form)):
+                return self._passing(form, deeper)
         cause = self._of_fork(form) or self._of_caller(form, term)
         return cause or _of_join(self._speller.knowledge.facts, form)
 
+    def _first_asked(self, cause: Cause) -> Term | None:
+        return next((each for each in self.trails[cause] if isinstance(each, Applied)), None)
+
     def _of_applied(self, term: Applied) -> Cause | None:
         forms = self._speller.knowledge.forms(term)
+        # What is made from a pointee is not to blame while the pointee itself is open.
+        inner = (each.subject for each in (term, *forms) if isinstance(each, Applied))
+        pointees = [each for each in inner if _is_pointee(each) and not self._has_code(each)]
         vague = None
-        for cause in filter(None, (self._of_form(each, term) for each in forms)):
+        for cause in filter(None, (self._of_form(each, term) for each in (*pointees, *forms))):
             if not cause.text.startswith(_NO_TRAIL):
-                return cause if _is_statable(term, cause) else cause._replace(key=None)
+                return cause
             vague = vague or cause  # another form may get further
         if vague:
             return vague
@@ -145,11 +158,12 @@ class _Search:
         return None if is_fed else cause
 
 
-def _is_statable(term: Applied, cause: Cause) -> bool:
-    """A fact tells a pointee, and not what a pair or an unnamed list holds."""
-    is_inside = any(name in (PART, "item") for name, _ in chain_of(term))
-    is_table = cause.key is not None and cause.key.suffix == "[]"
-    return is_table or not (is_inside and isinstance(root_of(term), Unknown))
+def _is_pointee(term: Term | None) -> bool:
+    return isinstance(term, Applied) and term.name in POINTEE_PROPERTIES
+
+
+def _is_of_writers(join: Join) -> bool:
+    return isinstance(join.branches[0].route, Store) and not join.is_open
 
 
 def _of_value(value: Value) -> Cause:
@@ -191,14 +205,14 @@ def _of_join(facts: Facts, join: Join) -> Cause:
     if isinstance(route, Lasting) and (position := parameter_position(end)):
         called, name = qualified_name(position[0]), syntax.text(end.node)
         text = f"`{called}` is given types for `{name}` that differ, or that have no name in it"
-        return cause_at(end, text, function_key(position[0], name))
+        return cause_at(end, text)
     if isinstance(route, Lasting):
         return cause_at(end, f"`{syntax.text(end.node)}` may outlast a call, and its type varies")
     if isinstance(route, Return):
         function = route.frame.function
         name = function.name or qualified_name(function)
         text = f"the type behind the result of `{name}` has no name outside it"
-        return cause_at(Value(function.body, function.node), text, call_key(route.frame.call))
+        return cause_at(Value(function.body, function.node), text)
     if isinstance(route, Call) and join.callers and (position := parameter_position(end)):
         called, name = qualified_name(position[0]), syntax.text(end.node)
         if calls.is_container_object(end.body.view, type_of(end.body.view, end.node)):
@@ -211,7 +225,7 @@ def _of_join(facts: Facts, join: Join) -> Cause:
             why = "a stated fact counts its parameters"
         lack = f"`{called}` needs a type parameter beside `{name}` for its callers ({where})"
         text = f"{lack}, but {why}"
-        return cause_at(end, text, function_key(position[0], name))
+        return cause_at(end, text)
     name = syntax.brief(join.variable or end.node)
     return cause_at(
         end.at(join.variable or end.node),
