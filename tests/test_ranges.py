@@ -263,3 +263,10 @@ def test_a_guard_for_a_later_release_that_only_reads_a_pointer_leaves_it_proved(
     declared = "bool is_new(Value *), is_old(Value *);\nValue *f("
     tree.write("a.cpp", (RECAST % f"{test}\nB.CreateRetVoid();").replace("Value *f(", declared))
     assert status_of_load(tree, "--llvm", "17") == "fixable"
+
+
+def test_a_type_that_may_be_a_vector_is_not_asked_for_its_pointee(tree):
+    asked = "Lanes->getType()->getScalarType()->getPointerElementType()"
+    tree.write("a.cpp", f"llvm::Type *lane(llvm::Value *Lanes) {{ return {asked}; }}")
+    tree.ptrfix("apply", "--llvm", "14-15", "--typed-pointers")
+    assert b"getScalarType()->getNonOpaquePointerElementType()" in tree.read("a.cpp")

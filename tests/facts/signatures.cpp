@@ -167,3 +167,14 @@ void f(IRBuilder<> &B, Value *R, Type *T, Type *U) {
 #endif
        X);
 }
+
+// case: a-pointer-type-in-another-space
+void f(IRBuilder<> &B, Type *T, Value *R) {
+  B.CreateLoad(B.CreateBitCast(R, PointerType::getWithSamePointeeType(T->getPointerTo(), 1))); // is: T
+}
+
+// case: the-exception-of-a-landing-pad
+void f(IRBuilder<> &B) {
+  Value *Pad = B.CreateLandingPad(StructType::get(B.getInt8PtrTy(), B.getInt32Ty()), 0);
+  B.CreateLoad(B.CreateExtractValue(Pad, 0)); // is: B.getInt8Ty()
+}

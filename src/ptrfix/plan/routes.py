@@ -40,11 +40,12 @@ from ptrfix.infer.terms import (
 )
 from ptrfix.infer.variables import is_alias, is_never_written
 from ptrfix.plan.choosing import may_crash
-from ptrfix.plan.code import Added, Code, Local
+from ptrfix.plan.code import Added, Code, Dot, Local
 from ptrfix.plan.copying import CodesOf, copies_of
 from ptrfix.plan.rebasing import Rebasing, equations
 from ptrfix.plan.settling import Settling
 from ptrfix.plan.siblings import kept_in_members
+from ptrfix.plan.twins import twins_of
 
 
 def is_steady_at(project: Index | None, code: Code, value: Value) -> bool:
@@ -73,7 +74,13 @@ class Carrier:
         self._project, self._codes_of = project, codes_of
         self._end, self._companion = join.end, companion
 
-    def carried(self, code: Code, route: Route) -> Code | None:
+    def carried(self, code: Code, route: Route) -> Iterator[Code]:
+        """The code at the other end, and any member that holds its value there."""
+        yield from filter(None, [self._carried(code, route)])
+        if isinstance(route, Store) and not (code.is_once or code.needs):
+            yield from self._through_twins(code, route.write)
+
+    def _carried(self, code: Code, route: Route) -> Code | None:
         if isinstance(route, Same):
             return code
         if isinstance(route, Across):
@@ -236,6 +243,22 @@ class Carrier:
         if not Settling(self._project, self._codes_of, write, cell).holds_for(code, known):
             return None
         return moved if is_steady_at(self._project, moved, self._end) else None
+
+    def _through_twins(self, code: Code, write: Write) -> Iterator[Code]:
+        project, end = self._project, self._end
+        stored = cell_of(end.body.view, end.node)
+        if project is None or stored is None or stored.storage is not Storage.MEMBER:
+            return
+        for twin in twins_of(project, self._codes_of, code, write, stored):
+            first, last = sorted((write.access.actor, twin.value), key=syntax.span)
+            reader = next((e for e in self._codes_of(Receiver(end)) if not e.is_once), None)
+            if reader is None or not is_steady_between(code, write.body, first, last):
+                continue
+            parts, cell = (Dot(reader, "->"), twin.cell.name), twin.cell
+            read = Code(parts, cell.held, True, True, frozenset([cell]), twin.selection)
+            settling = Settling(project, self._codes_of, write, stored, cell)
+            if settling.holds_for(read, [reader.key]) and is_steady_at(project, read, end):
+                yield read
 
     def _has_moved_on(self, receiver: Code, write: Write) -> bool:
         """A store through a reference goes to the object that its code meant at the binding."""

@@ -1,6 +1,6 @@
 """Whether the type that went with a member's pointer is still the same wherever that is read."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container
 from dataclasses import dataclass
 
 from tree_sitter import Node
@@ -8,23 +8,18 @@ from tree_sitter import Node
 from ptrfix.cpp import calls, flow, scopes, syntax
 from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.changes import changes_of, life_of, may_write_anything, step_of
-from ptrfix.cpp.graph import ENTRY, Marks
+from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.inference import type_of_local
 from ptrfix.cpp.nullness import is_null
-from ptrfix.cpp.symbols import Symbols
 from ptrfix.index.objects import may_be_replaced, may_be_split
 from ptrfix.index.once import is_set_once
 from ptrfix.index.project import Index
-from ptrfix.index.reaching import may_name
 from ptrfix.index.writers import Write, writers_of
-from ptrfix.infer.assignments import spelling_of
 from ptrfix.infer.members import ever_stored_in
 from ptrfix.infer.terms import Value
-from ptrfix.memo import remembered
 from ptrfix.plan.code import Code
 from ptrfix.plan.copying import CodesOf
+from ptrfix.plan.pairing import are_set_together, holds_type, leads_to
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,7 @@ class Settling:
     codes_of: CodesOf
     write: Write
     stored: Cell  # what it writes
+    twin: Cell | None = None  # a member that is known to get the type along with this write
 
     def holds_for(self, code: Code, own_object: Container[str]) -> bool:
         """Whether what the code reads keeps its value for as long as the stored member does."""
@@ -58,7 +54,11 @@ class Settling:
         # A type that several objects share may be set anew with the member of only one.
         is_own = stored.storage is Storage.GLOBAL or (is_sibling and cell.storage is Storage.MEMBER)
         is_single = self.write.access.use is Use.ASSIGN and is_own
-        if not changes or (is_single and _are_set_together(project, symbols, cell, stored)):
+        if is_single and cell == stored and self.write.target and holds_type(symbols, cell.held):
+            return True  # as in a struct that points at itself
+        if cell != self.twin and any(leads_to(project, self.write, e) for e in changes):
+            is_single = False  # the code means the value that is about to be replaced
+        if not changes or (is_single and are_set_together(project, symbols, cell, stored)):
             return True
         # Otherwise the store cannot have come before the first write, or the old code would crash.
         works_unset = _works_unset(reader, cell)
@@ -90,61 +90,3 @@ def _works_unset(reader: Code, cell: Cell) -> bool:
 def _is_copy_of(body: Body, name: Node, cell: Cell) -> bool:
     local = scopes.find_local(body.view, syntax.text(name), name)
     return local is not None and type_of_local(body.view, local) in (None, cell.held)
-
-
-@remembered
-def _are_set_together(project: Index, symbols: Symbols, cell: Cell, stored: Cell) -> bool:
-    partners = writers_of(project, symbols, stored).writes
-    changes = (each for each in writers_of(project, symbols, cell).writes if each.target)
-    return all(_is_followed_at_once(project, each, partners, stored) for each in changes)
-
-
-def _is_followed_at_once(
-    project: Index, change: Write, partners: Sequence[Write], stored: Cell
-) -> bool:
-    """Whether `stored` is set anew, in the same object, before any code can read it."""
-    body, graph = change.body, change.body.graph
-    target = change.target or change.access.actor
-    own = [
-        each
-        for each in partners
-        if each.body is body
-        and each.target
-        and (cell_of(body.view, each.target) or stored).home == stored.home
-        and _object_of(body, each.target) == _object_of(body, target)
-    ]
-    stops = sorted(filter(None, (step_of(body, each.access.actor) for each in own)))
-    start = step_of(body, change.access.actor)
-    if start is None or not stops or body.unseen:
-        return False
-    named = (body.view.node_at(at, at + 1) for at in body.view.words.offsets(stored.name))
-    reads = (e.parent if e.type == "field_identifier" else syntax.with_qualifiers(e) for e in named)
-    ends = [
-        step_of(body, each) or ENTRY for each in reads if each and not flow.assigned_value(each)
-    ]
-    # The body of a lambda ends at the point before it is entered again.
-    ends += (step - 1 for step, each in graph.lambdas.items() if syntax.holds(each, target))
-    if graph.leads(start, [*graph.exits, *ends], stops):
-        return False
-
-    def may_read(step: int) -> bool:
-        node = graph.nodes[step]
-        return node is not None and may_name(project, body, node, stored.name)
-
-    threats = [*_moves_of(body, target), Marks(graph.acts, may_read)]
-    return not any(graph.passes(start, stop - 1, each, stops) for stop in stops for each in threats)
-
-
-def _object_of(body: Body, member: Node) -> str:
-    return spelling_of(body, member.children[0]) if member.type == "field_expression" else "this"
-
-
-def _moves_of(body: Body, member: Node) -> Iterator[Marks]:
-    """The changes after which the same text names the member of another object."""
-    for node in syntax.descendants(member.children[0]) if member.child_count else ():
-        cell = cell_of(body.view, node) if node.is_named else None
-        if cell and not calls.is_project_class(body.view, cell.held):
-            yield changes_of(body, cell, may_write_anything)
-        local = scopes.find_local(body.view, syntax.text(node), node) if cell else None
-        if local and local.node and (declaration := life_of(body, local.node).declaration):
-            yield Marks([declaration])  # a loop binds a reference anew

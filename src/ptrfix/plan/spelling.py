@@ -311,7 +311,7 @@ class Speller:
             if (codes := self.solve(branch.term)) is None:
                 continue
             carried = {
-                each.key: each for code in codes if (each := carrier.carried(code, branch.route))
+                each.key: each for code in codes for each in carrier.carried(code, branch.route)
             }
             if common is not None:
                 carried = {

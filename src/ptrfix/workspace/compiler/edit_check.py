@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, islice
 from pathlib import Path
 
 from ptrfix.cpp.files import FindHeader, SourceFile
 from ptrfix.cpp.includes import Includes
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import changes, split_lines
+from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.workspace.compiler.database import Command, Commands
 from ptrfix.workspace.compiler.flags import harmless
 from ptrfix.workspace.compiler.invocation import Compiler
@@ -131,11 +132,18 @@ class EditCheck:
 
 def _marked(file: SourceFile, number: int, offsets: Collection[int]) -> bytes:
     """The source with a word before each site, to look for in the preprocessor's output."""
-    cuts = [*sorted(set(offsets)), len(file.source)]
-    return file.source[: cuts[0]] + b"".join(
-        b"ptrfix_site_%d_%d_ %s" % (number, start, file.source[start:end])
-        for start, end in pairwise(cuts)
-    )
+    places = {each: _markable(file, each) for each in offsets}
+    marks = (Edit(at, at, b"ptrfix_site_%d_%d_ " % (number, each)) for each, at in places.items())
+    return Patch(marks).apply(file.source)
+
+
+def _markable(file: SourceFile, offset: int) -> int:
+    """A macro's parameter list does not reach the output, so its body stands for it."""
+    directive = file.directive_at(offset)
+    macro = directive and file.macro_at(directive.end - 1)
+    if not (macro and macro.body and offset < macro.body.start):
+        return offset
+    return macro.body.start
 
 
 def _lines_in_statements_with(
