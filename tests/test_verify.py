@@ -106,6 +106,15 @@ def test_edits_of_several_files_are_compiled_together(tree, compiler):
     assert snapshot(tree) == untouched
 
 
+def test_a_macros_parameter_list_is_reached_where_the_macro_is_used(tree):
+    source = b"#define USED(p) p\n#define IDLE(p) p\nint one = USED(1);\n"
+    file = SourceFile(str(tree.write("a.cpp", source)), source)
+    write_database(tree, f"{require('g++')} -c a.cpp")
+    sites = [source.index(b"(p)") + 1, source.rindex(b"(p)") + 1]
+    check = EditCheck({file: sites}, read_database(tree.path), lambda *_: None, lambda _: {})
+    assert check.why_unverified(file.path, sites).endswith("compiles line 2")
+
+
 # Its edit compiles only with -DCURRENT.
 LIBRARY = b"""#pragma once
 namespace llvm {

@@ -1,6 +1,6 @@
 """Unfold terms by the API's derivations, and decide conditions on them."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ptrfix.cpp import syntax
@@ -185,24 +185,31 @@ class Knowledge:
 
     def leaves(self, term: Term, *, unfolds_values: bool = False) -> Iterator[Term]:
         """What the term is on some path."""
-        pending, seen = [term], set[Hashable]()
+        return (each[-1] for each in self.trails(term, unfolds_values=unfolds_values))
+
+    def trails(self, term: Term, *, unfolds_values: bool = False) -> Iterator[Sequence[Term]]:
+        """From the term to each of its leaves. One is valid until the next is asked for."""
+        pending, seen, trail = [(term, 0)], set[Hashable](), list[Term]()
         while pending:
-            current = pending.pop()
+            current, depth = pending.pop()
             if (outline := outline_of(current)) in seen:
                 continue
             seen.add(outline)
+            trail[depth:] = [current]
+            further: Iterable[Term] = ()
             match current:
                 case Applied():
-                    pending += reversed(self.forms(current))
+                    further = reversed(self.forms(current))
                 case Value() if unfolds_values:
-                    pending += self.forms(current)
+                    further = self.forms(current)
                 case Join():
-                    pending += (each.term for each in reversed(current.branches))
+                    further = (each.term for each in reversed(current.branches))
                 case Guarded():
                     is_open = not current.is_last_resort and self.admits(current)
-                    pending += [current.term] if is_open else []
+                    further = [current.term] if is_open else []
                 case _:
-                    yield current
+                    yield trail
+            pending += ((each, depth + 1) for each in further)
 
     def _of_applied(self, term: Applied) -> Iterator[Term]:
         subject = term.subject

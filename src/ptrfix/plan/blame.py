@@ -11,7 +11,6 @@ from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.forks import fork_before, may_flip
-from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.members import cause_of_member, member_name
 from ptrfix.infer.stated import counts_parameter
 from ptrfix.infer.summaries import parameter_position
@@ -45,16 +44,11 @@ def cause_of(speller: Speller, term: Term) -> Cause | None:
     """The deepest point at which the term has no code, though all that feeds it has."""
     search = _Search(speller)
     try:
-        cause = search.cause(term) or _first_end(speller.knowledge, term) or search.dead_end
+        cause = search.cause(term) or search.first_end(term) or search.dead_end
     except TooInvolvedError:
-        if (cause := _first_end(speller.knowledge, term)) is None:
+        if (cause := search.first_end(term)) is None:
             raise
     return cause and with_fact(speller, cause, search.trails.get(cause, ()))
-
-
-def _first_end(knowledge: Knowledge, term: Term) -> Cause | None:
-    """Where any one path is lost. That will do if the trail is too tangled for the search."""
-    return next((each.cause for each in knowledge.leaves(term) if isinstance(each, Unknown)), None)
 
 
 class _Search:
@@ -71,6 +65,14 @@ class _Search:
         if len(self._seen) > _MAX_TERMS:
             raise TooInvolvedError
         return self._passing(term, self._of_term(term))
+
+    def first_end(self, term: Term) -> Cause | None:
+        """Where any one path is lost. That will do if the trail is too tangled for the search."""
+        for trail in self._speller.knowledge.trails(term):
+            if isinstance(end := trail[-1], Unknown):
+                self.trails[end.cause] = list(reversed(trail))
+                return end.cause
+        return None
 
     def _passing(self, term: Term, cause: Cause | None) -> Cause | None:
         if cause is not None:

@@ -29,7 +29,8 @@ def _pointers_on(speller: Speller, trail: Sequence[Term]) -> Iterator[tuple[Appl
         if isinstance(term, Join):
             if (
                 has_begun
-                and sum(speller.solve(each.term) is not None for each in term.branches) > 1
+                and sum(speller.solve.or_failure(each.term) is not None for each in term.branches)
+                > 1
             ):
                 return
             routes = (each.route for each in term.branches)

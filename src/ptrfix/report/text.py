@@ -32,25 +32,26 @@ def describe_findings(findings: Sequence[Finding]) -> str:
     for each in findings:
         if cause := each.cause:
             # One fact settles all calls of a function that has no body to point at.
-            alike = (cause.text, cause.fact) if cause.fact else cause
-            groups.setdefault(first.setdefault(alike, cause), []).append(each)
+            place = cause._replace(fact="")
+            alike = (cause.text, cause.fact) if cause.fact else place
+            groups.setdefault(first.setdefault(alike, place), []).append(each)
     parts = [_describe_finding(each) for each in findings if each.cause is None]
     for cause, sites in sorted(groups.items(), key=lambda group: -len(group[1])):
-        parts += [_describe_cause(cause, len(sites)), *map(_describe_finding, sites)]
+        parts += [_describe_cause(cause, sites), *map(_describe_finding, sites)]
     return "\n".join(parts)
 
 
-def _describe_cause(cause: RootCause, count: int) -> str:
+def _describe_cause(cause: RootCause, sites: Sequence[Finding]) -> str:
     where = f"{printable(cause.path)}, line {cause.line}"
-    heading = (
-        f"Cause ({where}): {printable(cause.text)}; settling it frees {counted(count, 'site')}."
-    )
-    lines = [style(heading, bold=True)]
-    if cause.fact:
-        hint = " ({1} is the first argument)" * cause.fact.endswith(")")
+    freed = counted(len(sites), "site")
+    lines = [
+        style(f"Cause ({where}): {printable(cause.text)}; settling it frees {freed}.", bold=True)
+    ]
+    if facts := sorted({each.cause.fact for each in sites if each.cause and each.cause.fact}):
+        hint = " ({1} is the first argument)" * any(each.endswith(")") for each in facts)
         lines += [
             f"  You can state the pointee under [pointees] in ptrfix.toml. Fill in TYPE{hint}:",
-            f"  '{printable(cause.fact)}' = 'TYPE'",
+            *(f"  '{printable(each)}' = 'TYPE'" for each in facts),
         ]
     return "\n".join(lines) + "\n"
 
