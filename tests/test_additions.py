@@ -611,3 +611,17 @@ void plain(IRBuilder<> &B, FunctionCallee &F) { B.CreateCall(bare(F), {}); }
 """,
     )
     assert [each["status"] for each in tree.findings()] == ["manual", "fixable"]
+
+
+def test_a_counter_that_picks_a_field_is_stepped_once(tree):
+    text = migrated(
+        tree,
+        f"""{BUILDER}void f(IRBuilder<> &B, Value *R, StructType *S, unsigned n, bool Has) {{
+  Value *Env = B.CreateBitCast(R, S->getPointerTo());
+  B.CreateLoad(B.CreateStructGEP(Env, n++));
+  Has && B.CreateLoad(B.CreateStructGEP(Env, ++n));
+}}
+""",
+    )
+    assert "unsigned Index = n++; B.CreateLoad(S->getStructElementType(Index), " in text
+    assert "Has && B.CreateLoad(B.CreateStructGEP(S, Env, ++n));" in text

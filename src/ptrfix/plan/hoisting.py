@@ -1,7 +1,8 @@
-"""Keep in a local a type, or a pointer, whose expression cannot be repeated."""
+"""Keep in a local a type, a pointer or an index whose expression cannot be repeated."""
 
 from functools import partial
 from itertools import takewhile
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -14,10 +15,16 @@ from ptrfix.plan.additions import Adder, declaring
 from ptrfix.plan.choosing import points_at_const
 from ptrfix.plan.code import Added, Code
 from ptrfix.plan.moving import can_move
-from ptrfix.plan.naming import name_for, name_for_pointer
+from ptrfix.plan.naming import name_for, name_for_operand
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.plan.placing import one_line
 from ptrfix.rules.qualifiers import in_local_style
+
+
+class _Local(NamedTuple):
+    declared: str  # its type
+    name: str
+    is_type: bool  # it holds one of the library's types
 
 
 def hoisted(adder: Adder, code: Code) -> Code | None:
@@ -28,13 +35,18 @@ def hoisted(adder: Adder, code: Code) -> Code | None:
 
 
 def _hoisted_operand(adder: Adder, code: Code) -> Code | None:
-    """An index, say, would not fit a local that is declared for a type."""
-    if code.has_effects and code.origin is not None:
+    """A list, say, would not fit a local that is declared for a type."""
+    if code.has_effects and code.origin is not None and not _is_counter(code):
         symbols = code.origin.body.view.symbols
         habits = symbols.library.habits
         if not symbols.is_a(code.held, habits.types | habits.erasable):
             return None
     return hoisted(adder, code)
+
+
+def _is_counter(code: Code) -> bool:
+    is_stepped = code.origin is not None and code.origin.node.type == "update_expression"
+    return is_stepped and code.held is not None and code.held.is_integer
 
 
 def _in_local(adder: Adder, code: Code) -> Code | None:
@@ -50,17 +62,11 @@ def _in_local(adder: Adder, code: Code) -> Code | None:
     # A release build may not evaluate it.
     if any(syntax.callee_name(e) in library.lists["assertions"] for e in syntax.ancestors(node)):
         return None
-    is_pointer = view.symbols.is_a(held, library.habits.erasable)
-    exact = library.pointer_to(held.name) if held and held.pointers == 1 else None
-    is_object = held is not None and not held.pointers and (held.resolved or held.reference)
-    if (is_pointer and exact is None) or (is_object and "*" in adder.type_name):
+    if (
+        local := _declared_for(adder, code, Value(body, node), f"{body.path}:{span.start}")
+    ) is None:
         return None
-    identity = f"{body.path}:{span.start}"
-    if is_pointer:
-        name = name_for_pointer(body, node, identity)
-    else:
-        name = name_for(body, node, _sole_variable(body, statement), identity)
-    declared = in_local_style(view, exact or adder.type_name, node)
+    declared, name, is_type = local
     slot, text = f"hoisted {span.start}", one_line(body.unit.file, span, keeps_comments=True)
     is_moved = can_move(adder, Value(body, node), statement)
     if is_moved:
@@ -68,7 +74,7 @@ def _in_local(adder: Adder, code: Code) -> Code | None:
         declaration = f"{declaring(written, name)} = {text};"
         needs = statements.declared_before(body, statement, slot, declaration)
         edits: tuple[Insertion, ...] = (Insertion(*span, name),)
-    elif held and not is_pointer and statements.is_unconditional(body, function, node):
+    elif held and is_type and statements.is_unconditional(body, function, node):
         declaration = f"{declaring(declared, name)} = {adder.null_in(body)};"
         needs = statements.at_top(body, function, slot, declaration)
         edits = (
@@ -82,6 +88,25 @@ def _in_local(adder: Adder, code: Code) -> Code | None:
     whole = None if is_moved else _full_expression(body, node, statement)
     added = Code((Added(name, body, None, statement, whole),), held, is_indirect=True)
     return added.needing([*needs, Need(body.path, span.start, "~in place", edits)])
+
+
+def _declared_for(adder: Adder, code: Code, at: Value, identity: str) -> _Local | None:
+    body, node, held = at.body, at.node, code.held
+    view, library = body.view, body.view.symbols.library
+    if held and _is_counter(code):
+        return _Local(held.name, name_for_operand(body, node, "index", identity), is_type=False)
+    exact = library.pointer_to(held.name) if held and held.pointers == 1 else None
+    is_object = held is not None and not held.pointers and (held.resolved or held.reference)
+    if is_object and "*" in adder.type_name:
+        return None
+    declared = in_local_style(view, exact or adder.type_name, node)
+    if not view.symbols.is_a(held, library.habits.erasable):
+        variable = _sole_variable(body, syntax.statement_of(node))
+        return _Local(declared, name_for(body, node, variable, identity), is_type=True)
+    taker = syntax.callee_name(syntax.call_taking(node) or node)
+    stem = "callee" if library.pattern("emits-call").fullmatch(taker) else "ptr"
+    name = name_for_operand(body, node, stem, identity)
+    return _Local(declared, name, is_type=False) if exact else None
 
 
 def _full_expression(body: Body, node: Node, statement: Node) -> Node:

@@ -5,7 +5,7 @@ from itertools import count
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
+from ptrfix.cpp import calls
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.methods import method_at
@@ -31,10 +31,8 @@ def name_for(body: Body, at: Node, variable: str, identity: str, part: str = "")
     return _numbered(body, at, stem, identity)
 
 
-def name_for_pointer(body: Body, at: Node, identity: str) -> str:
+def name_for_operand(body: Body, at: Node, stem: str, identity: str) -> str:
     is_capital = (_usual_style(body.unit.file) or "AB") == "AB" and not calls.is_c(body.view)
-    taker = syntax.callee_name(syntax.call_taking(at) or at)
-    stem = "callee" if body.view.symbols.library.pattern("emits-call").fullmatch(taker) else "ptr"
     return _numbered(body, at, stem.title() if is_capital else stem, identity)
 
 
