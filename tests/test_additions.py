@@ -614,8 +614,8 @@ void plain(IRBuilder<> &B, FunctionCallee &F) { B.CreateCall(bare(F), {}); }
 
 
 def test_a_counter_that_picks_a_field_is_stepped_once(tree):
-    text = migrated(
-        tree,
+    tree.write(
+        "a.cpp",
         f"""{BUILDER}void f(IRBuilder<> &B, Value *R, StructType *S, unsigned n, bool Has) {{
   Value *Env = B.CreateBitCast(R, S->getPointerTo());
   B.CreateLoad(B.CreateStructGEP(Env, n++));
@@ -623,5 +623,7 @@ def test_a_counter_that_picks_a_field_is_stepped_once(tree):
 }}
 """,
     )
+    tree.ptrfix("apply")
+    text = " ".join(tree.read("a.cpp").decode().split())
     assert "unsigned Index = n++; B.CreateLoad(S->getStructElementType(Index), " in text
     assert "Has && B.CreateLoad(B.CreateStructGEP(S, Env, ++n));" in text

@@ -38,3 +38,15 @@ void ofAnotherTemplate(IRBuilder<> &B, Factory<void(Value *)> Body) {
   Body(P);
   B.CreateLoad(P); // open: may be changed
 }
+using Maker = std::function<void(Value *)> (*)(Value *&);
+void ofAnAliasedResult(IRBuilder<> &B, Maker Body, Step Make(Value *&)) {
+  Value *P = B.CreateAlloca(B.getInt32Ty()), *Q = P;
+  Body(P), Make(Q);
+  B.CreateLoad(P); // open: may be changed
+  B.CreateLoad(Q); // open: may be changed
+}
+template <class... First> void afterAPack(IRBuilder<> &B, std::function<void(First..., Value *)> Body) {
+  Value *P = B.CreateAlloca(B.getInt32Ty());
+  Body(nullptr, P, nullptr);
+  B.CreateLoad(P); // open: may be changed
+}

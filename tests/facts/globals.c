@@ -37,3 +37,21 @@ void other(LLVMValueRef any) { state = {state.b, any}; }
 void f() {
   LLVMBuildLoad(state.b, state.top, ""); // open:
 }
+
+// case: a-variable-named-like-its-struct-is-filled-by-braces
+static struct place { LLVMValueRef at; } place;
+void wide(LLVMBuilderRef b) { place.at = LLVMBuildAlloca(b, LLVMInt64Type(), ""); }
+void other(LLVMValueRef any) { place = (struct place){any}; }
+void f(LLVMBuilderRef b) {
+  LLVMBuildLoad(b, place.at, ""); // open:
+}
+
+// case: an-unnamed-struct-that-another-file-declares-too
+struct { LLVMValueRef at; } shared;
+void wide(LLVMBuilderRef b) { shared.at = LLVMBuildAlloca(b, LLVMInt64Type(), ""); }
+void f(LLVMBuilderRef b) {
+  LLVMBuildLoad(b, shared.at, ""); // open:
+}
+// file: other.c
+extern struct { LLVMValueRef at; } shared;
+void other(LLVMValueRef any) { shared.at = any; }

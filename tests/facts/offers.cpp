@@ -43,3 +43,12 @@ void f(IRBuilder<> &B, CallInst *Call, Type *T) {
   get(B, B.CreateAlloca(T));
   get(B, Call->getArgOperand(0));
 }
+
+// case: no-static-that-another-file-has-too
+static Value *Top;
+void set(CallInst *Call, Value *&Out) { std::swap(Top, Out); }
+void f(IRBuilder<> &B) {
+  B.CreateLoad(Top); // open: state nothing
+}
+// file: other.cpp
+static Value *Top;

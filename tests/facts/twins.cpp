@@ -130,3 +130,29 @@ void f(IRBuilder<> &B, Value *R) {
   Value *Next = B.CreateLoad(B.CreateStructGEP(B.CreateBitCast(R, Node->getPointerTo()), 1));
   B.CreateLoad(Next); // open:
 }
+
+// case: a-derived-class-hides-the-type
+struct Place { Value *At; Type *Held; };
+struct Callee : Place { FunctionType *Held; };
+void view(IRBuilder<> &B, Place &P, Value *R, Type *T) { P.At = B.CreateBitCast(R, T->getPointerTo()); P.Held = T; }
+void f(IRBuilder<> &B, Callee *P) {
+  B.CreateLoad(P->At); // open:
+}
+
+// case: a-member-that-is-made-in-between
+struct Place {
+  Value *At, *First;
+  Type *Held;
+  Value *load(IRBuilder<> &B) {
+    return B.CreateLoad(At); // open:
+  }
+  Place(IRBuilder<> &B, Value *R, Type *T) : At(B.CreateBitCast(R, T->getPointerTo())), Held(T), First(load(B)) {}
+};
+
+// case: a-cursor-moves-on
+struct Place { Value *At; Type *Held; };
+struct Cursor { Place *Now; Place *operator->() { return Now; } void next() { ++Now; } };
+void view(IRBuilder<> &B, Cursor C, Value *R, Type *T) { C->At = B.CreateBitCast(R, T->getPointerTo()); C.next(); C->Held = T; }
+void f(IRBuilder<> &B, Place P) {
+  B.CreateLoad(P.At); // open:
+}

@@ -88,3 +88,12 @@ void f(LLVMBuilderRef b, LLVMValueRef old, LLVMValueRef raw) {
   retire(old);
   LLVMBuildLoad(b, p, ""); // travels: local
 }
+
+// case: a-designator-from-a-macro
+struct place { LLVMValueRef at; };
+#define PLACE(a) (struct place){ .at = a }
+void wide(LLVMBuilderRef b, struct place *p) { p->at = LLVMBuildAlloca(b, LLVMInt64Type(), ""); }
+struct place other(LLVMValueRef any) { return PLACE(any); }
+void f(LLVMBuilderRef b, struct place *p) {
+  LLVMBuildLoad(b, p->at, ""); // open:
+}

@@ -277,7 +277,7 @@ def _is_only_tested(view: View, result: Node) -> bool:
     if user.type == "init_declarator" and (copy := user.children[0]).type == "identifier":
         is_pair = calls.is_tuple(type_of(view, result))
         return is_pair and all(_is_only_tested(view, each) for each in flow.uses(view, copy))
-    is_flag = user.type == "field_expression" and syntax.text(user).endswith(".second")
+    is_flag = user.type == "field_expression" and syntax.compact(user).endswith(".second")
     return user.type == "expression_statement" or (
         is_flag and _of_value(view, user, decays=False).use is Use.READ
     )
@@ -291,7 +291,7 @@ def _of_handle(view: View, handle: Node) -> Access:
         return Access(Use.READ, parent)
     if syntax.is_dereference(parent):
         entry = syntax.with_parentheses(parent)
-        if entry.parent and syntax.text(entry.parent).endswith((".first", ".second")):
+        if entry.parent and syntax.compact(entry.parent).endswith((".first", ".second")):
             return _of_element(view, entry.parent, None)
         if (held := type_of(view, entry)) and held.pointers:
             return _vague(_of_element(view, entry, None))

@@ -260,7 +260,7 @@ def _is_called_with_copy(view: View, callback: Declaration, call: Node, index: i
     wrapper, called = meant[0].type, meant[0].called
     if wrapper and wrapper.name.rpartition("::")[2] not in view.symbols.library.lists["callbacks"]:
         return False
-    taken = next(iter(called.parameters[index:]), None) if called else None
+    taken = next(iter(called.parameters[index:]), None) if called and not called.variadic else None
     return taken is not None and not taken.reference and (taken.pointers > 0 or taken.is_builtin)
 
 

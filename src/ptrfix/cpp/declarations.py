@@ -78,7 +78,8 @@ def declared_by(node: Node, scope: ScopePath = (), *, local: bool = False) -> It
     elif node.type in ("alias_declaration", "namespace_alias_definition"):
         name, aliased = node.named_children[0], node.named_children[-1]
         alias = Declaration(syntax.text(name), Kind.ALIAS, _type(aliased), scope, node=name)
-        yield alias._replace(called=_wrapped_signature(aliased))
+        is_plain = aliased.child_by_field_name("declarator") is None
+        yield alias._replace(called=_wrapped_signature(aliased) if is_plain else None)
     elif node.type == "using_declaration" and node.children[1].type != "namespace":
         imported = node.named_children[-1]
         name = syntax.last_name(imported)
@@ -115,7 +116,7 @@ def _declarator(node: Node, inner: Node, scope: ScopePath, local: bool) -> Itera
     function, called = None, _wrapped_signature(node)
     while (kind := inner.type).endswith("declarator") and kind != "structured_binding_declarator":
         if kind == "function_declarator":
-            function, called = inner, None
+            function, called = inner, Signature()  # the written type is only its result
         elif kind == "parenthesized_declarator" and function:
             called, spelling, function = _signature(function), "", None
         elif kind.endswith(("pointer_declarator", "array_declarator")):

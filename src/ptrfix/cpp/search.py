@@ -111,8 +111,10 @@ def _read_declarations(file: SourceFile, name: str, within: Block | None) -> Ite
             parsed = _parse_declaration(outline.code[span.start : span.end], block, name)
             if not block.is_class and outline.is_in_unnamed_namespace(offset):
                 parsed = (e._replace(static=e.kind in LINKED) for e in parsed)
-            # Two headers could have such a class at one offset, and so under one name.
-            is_unique = block.is_class or SOURCE_FILE.search(file.path)
+            # Such a class is named by its offset, so no other file may have it or its variable.
+            is_unique = block.is_class or (
+                SOURCE_FILE.search(file.path) and before.startswith(b"static")
+            )
             unnamed = _unnamed_class_in(block, span) if is_unique else None
             yield from (_located(each, offset, unnamed, outline.code) for each in parsed)
 

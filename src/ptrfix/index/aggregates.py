@@ -67,7 +67,9 @@ def initialisers_of(
         items = listed.named_children
         if all(each.type == "initializer_pair" and syntax.text(each)[0] == "." for each in items):
             items = [
-                each.children[-1] for each in items if syntax.text(each.children[0]) == f".{member}"
+                each.children[-1]
+                for each in items
+                if syntax.compact(each.children[0]) == f".{member}"
             ]
         elif _reach_of(body, listed) <= position:
             continue

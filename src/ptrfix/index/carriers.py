@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from ptrfix.cpp.bodies import declaration_around
@@ -67,7 +68,8 @@ def carriers_of(project: Index, file: SourceFile, block: Block, by_braces: bool)
     A holder's own holders count if braces reach through it, or else if a copy does.
     None if they are too many to follow.
     """
-    is_type = dict(_names_of_class(file, block, True, by_braces))
+    # A variable may be named like its struct, and the type is the one that counts.
+    is_type = dict(sorted(_names_of_class(file, block, True, by_braces), key=itemgetter(1)))
     pending = list(is_type)
     # Any file can free or clear what a header's class points at, without its definition.
     is_bounded = by_braces or SOURCE_FILE.search(file.path)

@@ -74,7 +74,7 @@ def to_paste(project: Index | None, key: Key | None) -> str:
     if key is None or not FACT_KEY.fullmatch(text := _text(key, 0)):
         return ""
     is_vague = project and _lacks_class(key) and _has_namesakes(project, key.name)
-    return "" if is_vague else text
+    return "" if is_vague or (project and _is_kept_by_several(project, key)) else text
 
 
 def _text(key: Key, first: int) -> str:
@@ -83,6 +83,16 @@ def _text(key: Key, first: int) -> str:
 
 def _lacks_class(key: Key) -> bool:
     return key.is_member and not key.home
+
+
+def _is_kept_by_several(project: Index, key: Key) -> bool:
+    """A source may have a static function or variable whose name another uses too."""
+    files = () if key.is_member else project.mentioning(key.name)
+    found = (
+        [e for e in search.declarations(file, key.name) if e.scope == key.home] for file in files
+    )
+    declaring = list(filter(None, found))
+    return len(declaring) > 1 and any(e.static for each in declaring for e in each)
 
 
 def _has_namesakes(project: Index, member: str) -> bool:

@@ -17,7 +17,7 @@ from ptrfix.cpp.types import CppType
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_name
 from ptrfix.index.writers import Write, writers_of
-from ptrfix.infer.assignments import spelling_of
+from ptrfix.infer.assignments import is_plain_path, spelling_of
 from ptrfix.memo import remembered
 
 _MAKING = ("initializer_list", "field_initializer_list")
@@ -91,7 +91,7 @@ def _is_followed_at_once(
     ]
     stops = sorted(filter(None, (step_of(body, each.access.actor) for each in own)))
     start = step_of(body, change.access.actor)
-    if start is None or not stops or body.unseen:
+    if start is None or not stops or body.unseen or not is_plain_path(body.view, target):
         return False
     reads = (each for each in _mentions(body, stored) if not flow.assigned_value(each))
     ends = [step_of(body, each) or ENTRY for each in reads]

@@ -40,12 +40,12 @@ from ptrfix.infer.terms import (
 )
 from ptrfix.infer.variables import is_alias, is_never_written
 from ptrfix.plan.choosing import may_crash
-from ptrfix.plan.code import Added, Code, Dot, Local
+from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.copying import CodesOf, copies_of
 from ptrfix.plan.rebasing import Rebasing, equations
 from ptrfix.plan.settling import Settling
 from ptrfix.plan.siblings import kept_in_members
-from ptrfix.plan.twins import twins_of
+from ptrfix.plan.twins import read_through, twins_of
 
 
 def is_steady_at(project: Index | None, code: Code, value: Value) -> bool:
@@ -250,13 +250,11 @@ class Carrier:
         if project is None or stored is None or stored.storage is not Storage.MEMBER:
             return
         for twin in twins_of(project, self._codes_of, code, write, stored):
-            first, last = sorted((write.access.actor, twin.value), key=syntax.span)
             reader = next((e for e in self._codes_of(Receiver(end)) if not e.is_once), None)
-            if reader is None or not is_steady_between(code, write.body, first, last):
+            read = read_through(reader, twin, end.body.view) if reader else None
+            if not (reader and read and is_steady_between(code, write.body, twin.first, twin.last)):
                 continue
-            parts, cell = (Dot(reader, "->"), twin.cell.name), twin.cell
-            read = Code(parts, cell.held, True, True, frozenset([cell]), twin.selection)
-            settling = Settling(project, self._codes_of, write, stored, cell)
+            settling = Settling(project, self._codes_of, write, stored, twin.cell)
             if settling.holds_for(read, [reader.key]) and is_steady_at(project, read, end):
                 yield read
 

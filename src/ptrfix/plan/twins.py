@@ -8,8 +8,8 @@ from tree_sitter import Node
 from ptrfix.cpp import syntax
 from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.classes import members_in_order
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.selection import Selection, selected
+from ptrfix.cpp.inference import behind_arrow, type_of
+from ptrfix.cpp.selection import Selection, is_same_member, selected
 from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import agreed
 from ptrfix.cpp.views import View
@@ -17,7 +17,7 @@ from ptrfix.index.project import Index
 from ptrfix.index.writers import Write, writers_of
 from ptrfix.infer.terms import Value
 from ptrfix.memo import remembered
-from ptrfix.plan.code import Code
+from ptrfix.plan.code import Code, Dot
 from ptrfix.plan.copying import CodesOf
 from ptrfix.plan.pairing import are_paired, holds_type, list_around
 
@@ -27,7 +27,8 @@ _MAX_STATEMENTS_APART = 6
 class Twin(NamedTuple):
     cell: Cell
     selection: Selection
-    value: Node  # what it is given
+    first: Node  # nothing may change the type from here
+    last: Node  # to here
 
 
 def twins_of(
@@ -42,8 +43,37 @@ def twins_of(
         for cell, selection in _type_members(view, stored.owner or ""):
             writes = writers_of(project, view.symbols, cell).writes
             paired = [each for each in writes if are_paired(project, write, each)]
-            if [_value_of(each.access.value) for each in paired] == [value]:
-                yield Twin(cell, selection, value)
+            if [_value_of(each.access.value) for each in paired] != [value]:
+                continue
+            ends = sorted((write.access.actor, value), key=syntax.span)
+            listed = list_around(write)
+            if listed is None or listed.type == "initializer_list":
+                yield Twin(cell, selection, *ends)
+            elif _is_made_in_time(view, cell, stored):
+                yield Twin(cell, selection, listed.named_children[0], listed.named_children[-1])
+
+
+def _is_made_in_time(view: View, twin: Cell, stored: Cell) -> bool:
+    """A constructor goes by the order of the members, and each may read the earlier ones."""
+    names = _members_of(view, stored.owner or "")
+    return stored.name in names and names.index(twin.name) <= names.index(stored.name) + 1
+
+
+def read_through(reader: Code, twin: Twin, view: View) -> Code | None:
+    """None if the reader's class, which may be a derived one, has another member of that name."""
+    holder, cell = behind_arrow(view, reader.held), twin.cell
+    owner = class_type(path_of(cell.owner or ""))
+    if holder is None or not is_same_member(view, owner, view, holder, cell.name):
+        return None
+    parts = (Dot(reader, "->"), cell.name)
+    return Code(
+        parts, cell.held, is_indirect=True, own_cells=frozenset([cell]), selection=twin.selection
+    )
+
+
+def _members_of(view: View, owner: str) -> list[str]:
+    defined = view.symbols.definition(owner)
+    return members_in_order(*defined) if defined else []
 
 
 @remembered
@@ -75,8 +105,7 @@ def _value_of(given: Node | None) -> Node | None:
 
 def _type_members(view: View, owner: str) -> Iterator[tuple[Cell, Selection]]:
     symbols = view.symbols
-    defined = symbols.definition(owner)
-    for name in filter(None, members_in_order(*defined) if defined else ()):
+    for name in filter(None, _members_of(view, owner)):
         found = symbols.member(class_type(path_of(owner)), name)
         held = agreed(symbols.type_of(each, found.owner) for each in found.declarations)
         if holds_type(view.symbols, held) and (selection := selected(view, found)):
