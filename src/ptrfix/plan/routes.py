@@ -1,6 +1,6 @@
 """Carry code along one route of a join, if it means the same at the other end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -25,6 +25,7 @@ from ptrfix.infer.terms import (
     Ahead,
     Argument,
     Assign,
+    Branch,
     Call,
     Flow,
     Frame,
@@ -37,6 +38,7 @@ from ptrfix.infer.terms import (
     Store,
     Value,
     Whenever,
+    chain_of,
 )
 from ptrfix.infer.variables import is_alias, is_never_written
 from ptrfix.plan.choosing import may_crash
@@ -74,11 +76,12 @@ class Carrier:
         self._project, self._codes_of = project, codes_of
         self._end, self._companion = join.end, companion
 
-    def carried(self, code: Code, route: Route) -> Iterator[Code]:
-        """The code at the other end, and any member that holds its value there."""
-        yield from filter(None, [self._carried(code, route)])
-        if isinstance(route, Store) and not (code.is_once or code.needs):
-            yield from self._through_twins(code, route.write)
+    def carried(self, codes: Sequence[Code], branch: Branch) -> Iterator[Code]:
+        """Equal codes at the other end, and any member that holds a stored pointer's pointee."""
+        term, route = branch
+        yield from filter(None, (self._carried(each, route) for each in codes))
+        if isinstance(route, Store) and codes and chain_of(term) == (("pointee", ""),):
+            yield from self._through_twins(codes, route.write)
 
     def _carried(self, code: Code, route: Route) -> Code | None:
         if isinstance(route, Same):
@@ -244,15 +247,18 @@ class Carrier:
             return None
         return moved if is_steady_at(self._project, moved, self._end) else None
 
-    def _through_twins(self, code: Code, write: Write) -> Iterator[Code]:
+    def _through_twins(self, codes: Sequence[Code], write: Write) -> Iterator[Code]:
         project, end = self._project, self._end
         stored = cell_of(end.body.view, end.node)
         if project is None or stored is None or stored.storage is not Storage.MEMBER:
             return
-        for twin in twins_of(project, self._codes_of, code, write, stored):
+        for twin in twins_of(project, write, stored):
+            given = {each.key for each in self._codes_of(Value(write.body, twin.value))}
+            equal = (e for e in codes if e.key in given and not (e.is_once or e.needs))
+            if not any(is_steady_between(each, write.body, *twin.stretch) for each in equal):
+                continue
             reader = next((e for e in self._codes_of(Receiver(end)) if not e.is_once), None)
-            read = read_through(reader, twin, end.body.view) if reader else None
-            if not (reader and read and is_steady_between(code, write.body, twin.first, twin.last)):
+            if reader is None or (read := read_through(reader, twin, end.body.view)) is None:
                 continue
             settling = Settling(project, self._codes_of, write, stored, twin.cell)
             if settling.holds_for(read, [reader.key]) and is_steady_at(project, read, end):

@@ -310,9 +310,7 @@ class Speller:
         for branch in join.branches:
             if (codes := self.solve(branch.term)) is None:
                 continue
-            carried = {
-                each.key: each for code in codes for each in carrier.carried(code, branch.route)
-            }
+            carried = {each.key: each for each in carrier.carried(codes, branch)}
             if common is not None:
                 carried = {
                     key: each.needing(carried[key].needs)

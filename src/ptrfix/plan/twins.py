@@ -8,55 +8,47 @@ from tree_sitter import Node
 from ptrfix.cpp import syntax
 from ptrfix.cpp.cells import Cell, Storage
 from ptrfix.cpp.classes import members_in_order
-from ptrfix.cpp.inference import behind_arrow, type_of
+from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.selection import Selection, is_same_member, selected
-from ptrfix.cpp.symbols import class_type, path_of
+from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.types import agreed
 from ptrfix.cpp.views import View
 from ptrfix.index.project import Index
+from ptrfix.index.write_signs import ASSIGNS
 from ptrfix.index.writers import Write, writers_of
-from ptrfix.infer.terms import Value
 from ptrfix.memo import remembered
 from ptrfix.plan.code import Code, Dot
-from ptrfix.plan.copying import CodesOf
-from ptrfix.plan.pairing import are_paired, holds_type, list_around
-
-_MAX_STATEMENTS_APART = 6
+from ptrfix.plan.pairing import are_paired, are_set_together, holds_type, list_around
 
 
 class Twin(NamedTuple):
     cell: Cell
     selection: Selection
-    first: Node  # nothing may change the type from here
-    last: Node  # to here
+    value: Node  # what it is given
+    stretch: tuple[Node, Node]  # nothing may change the type between these
 
 
-def twins_of(
-    project: Index, codes_of: CodesOf, code: Code, write: Write, stored: Cell
-) -> Iterator[Twin]:
-    """The members that get the code's value together with the write of `stored`."""
-    view = write.body.view
-    # The search for a member's writers is costly, so it waits until a value has been found.
-    for value in _types_beside(project, write):
-        if not any(each.key == code.key for each in codes_of(Value(write.body, value))):
+@remembered
+def twins_of(project: Index, write: Write, stored: Cell) -> list[Twin]:
+    """The type members that are set along with this write of `stored`, and never without one."""
+    view, listed = write.body.view, list_around(write)
+    names, found = _members_of(view.symbols, stored.owner or ""), []
+    is_constructed = listed is not None and listed.type == "field_initializer_list"
+    # A constructor goes by the order of the members, and each may read the earlier ones.
+    if is_constructed:
+        names = names[: names.index(stored.name) + 2] if stored.name in names else []
+    named = (each for each in names if each and (listed or _is_assigned_in(view, each)))
+    for cell, selection in _type_members(view, stored.owner or "", named):
+        writes = writers_of(project, view.symbols, cell).writes
+        paired = (each.access.value for each in writes if are_paired(project, write, each))
+        values = list(filter(None, paired))
+        if len(values) != 1 or not are_set_together(project, view.symbols, cell, stored):
             continue
-        for cell, selection in _type_members(view, stored.owner or ""):
-            writes = writers_of(project, view.symbols, cell).writes
-            paired = [each for each in writes if are_paired(project, write, each)]
-            if [_value_of(each.access.value) for each in paired] != [value]:
-                continue
-            ends = sorted((write.access.actor, value), key=syntax.span)
-            listed = list_around(write)
-            if listed is None or listed.type == "initializer_list":
-                yield Twin(cell, selection, *ends)
-            elif _is_made_in_time(view, cell, stored):
-                yield Twin(cell, selection, listed.named_children[0], listed.named_children[-1])
-
-
-def _is_made_in_time(view: View, twin: Cell, stored: Cell) -> bool:
-    """A constructor goes by the order of the members, and each may read the earlier ones."""
-    names = _members_of(view, stored.owner or "")
-    return stored.name in names and names.index(twin.name) <= names.index(stored.name) + 1
+        value = _unwrapped(values[0])
+        ends = listed.named_children if listed and is_constructed else [write.access.actor, value]
+        stretch = min(ends, key=syntax.span), max(ends, key=syntax.span)
+        found.append(Twin(cell, selection, value, stretch))
+    return found
 
 
 def read_through(reader: Code, twin: Twin, view: View) -> Code | None:
@@ -65,48 +57,29 @@ def read_through(reader: Code, twin: Twin, view: View) -> Code | None:
     owner = class_type(path_of(cell.owner or ""))
     if holder is None or not is_same_member(view, owner, view, holder, cell.name):
         return None
-    parts = (Dot(reader, "->"), cell.name)
-    return Code(
-        parts, cell.held, is_indirect=True, own_cells=frozenset([cell]), selection=twin.selection
-    )
+    parts, cells = (Dot(reader, "->"), cell.name), frozenset([cell])
+    return Code(parts, cell.held, is_indirect=True, own_cells=cells, selection=twin.selection)
 
 
-def _members_of(view: View, owner: str) -> list[str]:
-    defined = view.symbols.definition(owner)
+def _members_of(symbols: Symbols, owner: str) -> list[str]:
+    defined = symbols.definition(owner)
     return members_in_order(*defined) if defined else []
 
 
-@remembered
-def _types_beside(_: Index, write: Write) -> list[Node]:
-    view = write.body.view
-    if listed := list_around(write):
-        is_named = ("initializer_pair", "field_initializer")
-        values = [e.children[-1] if e.type in is_named else e for e in listed.named_children]
-    else:
-        values = list(_assigned_near(write.access.actor))
-    found = filter(None, map(_value_of, values))
-    return [each for each in found if holds_type(view.symbols, type_of(view, each))]
+def _is_assigned_in(view: View, name: str) -> bool:
+    """A test of the text, which spares the search for the member's writers."""
+    return any(ASSIGNS.match(view.code, at + len(name)) for at in view.words.offsets(name))
 
 
-def _assigned_near(assignment: Node) -> Iterator[Node]:
-    before: Node | None = syntax.statement_of(assignment)
-    after = before
-    for _ in range(_MAX_STATEMENTS_APART):
-        before, after = before and before.prev_named_sibling, after and after.next_named_sibling
-        for statement in filter(None, (before, after)):
-            inside = (e for e in statement.children[:1] if e.type == "assignment_expression")
-            yield from (each.children[-1] for each in inside)
-
-
-def _value_of(given: Node | None) -> Node | None:
-    is_wrapped = given is not None and given.type in syntax.LISTS and given.named_child_count == 1
-    return given.named_children[0] if given and is_wrapped else given
-
-
-def _type_members(view: View, owner: str) -> Iterator[tuple[Cell, Selection]]:
+def _type_members(view: View, owner: str, names: Iterator[str]) -> Iterator[tuple[Cell, Selection]]:
     symbols = view.symbols
-    for name in filter(None, _members_of(view, owner)):
+    for name in names:
         found = symbols.member(class_type(path_of(owner)), name)
         held = agreed(symbols.type_of(each, found.owner) for each in found.declarations)
-        if holds_type(view.symbols, held) and (selection := selected(view, found)):
+        if holds_type(symbols, held) and (selection := selected(view, found)):
             yield Cell(Storage.MEMBER, name, None, owner, held), selection
+
+
+def _unwrapped(given: Node) -> Node:
+    is_wrapped = given.type in syntax.LISTS and given.named_child_count == 1
+    return given.named_children[0] if is_wrapped else given
