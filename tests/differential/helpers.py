@@ -281,6 +281,31 @@ def in_records(block):
         block.add(Variable(f"{name}.{field}", "Value", shape))
 
 
+def beside_a_member(block):
+    """A record of a pointer and a type, which now and then get out of step."""
+    program = block.program
+    record, at, held = (program.name(stem) for stem in ("Typed", "At", "Held"))
+    members = f"  {block.spell('Value')}{at};\n  {block.spell('Type')}{held};"
+    program.declarations.append(f"struct {record} {{\n{members}\n}};")
+    reader, shape = start_helper(block), pointer_to(SCALAR)
+    use(reader, Variable(f"place->{at}", "Value", shape))
+    read = finish(reader, program.name("emitPlace"), parameters=[f"struct {record} *place"])
+    for _ in range(2):
+        name, kind = program.local_name("Typed"), block.declare("Type", SCALAR, block.type(SCALAR))
+        pointer = block.spell(
+            "cast", block.pointer(shape), block.spell("pointer", block.read(kind))
+        )
+        given = kind.name if program.chance(0.85) else block.type(SCALAR)
+        stores = [f"{name}.{at} = {pointer};", f"{name}.{held} = {given};"]
+        if program.chance(0.4):
+            block.write(f"struct {record} {name} = {{{pointer}, {given}}};")
+        else:
+            block.write(f"struct {record} {name};", *program.pick([stores, stores[::-1]]))
+        if program.chance(0.15):
+            block.write(f"if ({block.condition()})", f"  {name}.{held} = {block.type(SCALAR)};")
+        block.write(read.call(block, f"&{name}") + ";")
+
+
 def lasting(block):
     program = block.program
     return program.pick(program.globals + (program.fields if block.is_method else []))
@@ -323,5 +348,6 @@ STATEMENTS = {
     through_function_pointer: 1.5,
     through_override: 4,
     in_records: 4,
+    beside_a_member: 3,
     state_changed_by_call: 3,
 }

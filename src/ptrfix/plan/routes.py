@@ -7,6 +7,7 @@ from itertools import chain
 from tree_sitter import Node
 
 from ptrfix.cpp import calls, flow, scopes, syntax
+from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.cells import EXISTENCE, STATE, Cell, Storage, cell_of, local_cell
 from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, step_of
@@ -44,6 +45,7 @@ from ptrfix.infer.variables import is_alias, is_never_written
 from ptrfix.plan.choosing import may_crash
 from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.copying import CodesOf, copies_of
+from ptrfix.plan.pairing import holds_type
 from ptrfix.plan.rebasing import Rebasing, equations
 from ptrfix.plan.settling import Settling
 from ptrfix.plan.siblings import kept_in_members
@@ -80,8 +82,11 @@ class Carrier:
         """Equal codes at the other end, and any member that holds a stored pointer's pointee."""
         term, route = branch
         yield from filter(None, (self._carried(each, route) for each in codes))
-        if isinstance(route, Store) and codes and chain_of(term) == (("pointee", ""),):
+        asked = [name for name, _ in chain_of(term)] if codes else []
+        if isinstance(route, Store) and asked == ["pointee"]:
             yield from self._through_twins(codes, route.write)
+        elif isinstance(route, Store) and asked and self._is_itself(codes, route.write):
+            yield from copies_of(self._end, self._codes_of)
 
     def _carried(self, code: Code, route: Route) -> Code | None:
         if isinstance(route, Same):
@@ -246,6 +251,16 @@ class Carrier:
         if not Settling(self._project, self._codes_of, write, cell).holds_for(code, known):
             return None
         return moved if is_steady_at(self._project, moved, self._end) else None
+
+    def _is_itself(self, codes: Sequence[Code], write: Write) -> bool:
+        """Whether the answer is the very type that is stored, as in a list's node."""
+        view, target = write.body.view, write.target
+        stored = cell_of(self._end.body.view, self._end.node)
+        if not (stored and target and write.access.use is Use.ASSIGN):
+            return False
+        reading = {each.key for each in codes if stored in each.own_cells}
+        own = copies_of(Value(write.body, target), self._codes_of) if reading else ()
+        return holds_type(view.symbols, stored.held) and any(e.key in reading for e in own)
 
     def _through_twins(self, codes: Sequence[Code], write: Write) -> Iterator[Code]:
         project, end = self._project, self._end

@@ -19,7 +19,7 @@ from ptrfix.infer.members import ever_stored_in
 from ptrfix.infer.terms import Value
 from ptrfix.plan.code import Code
 from ptrfix.plan.copying import CodesOf
-from ptrfix.plan.pairing import are_set_together, holds_type, leads_to
+from ptrfix.plan.pairing import are_set_together, leads_to
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,6 @@ class Settling:
         # A type that several objects share may be set anew with the member of only one.
         is_own = stored.storage is Storage.GLOBAL or (is_sibling and cell.storage is Storage.MEMBER)
         is_single = self.write.access.use is Use.ASSIGN and is_own
-        if is_single and cell == stored and self.write.target and holds_type(symbols, cell.held):
-            return True  # as in a struct that points at itself
         if cell != self.twin and any(leads_to(project, self.write, e) for e in changes):
             is_single = False  # the code means the value that is about to be replaced
         if not changes or (is_single and are_set_together(project, symbols, cell, stored)):
