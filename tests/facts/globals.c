@@ -55,3 +55,14 @@ void f(LLVMBuilderRef b) {
 // file: other.c
 extern struct { LLVMValueRef at; } shared;
 void other(LLVMValueRef any) { shared.at = any; }
+
+// case: a-union-beside-the-member
+struct jit { LLVMValueRef top; union { LLVMValueRef at, any; }; union { long whole; double real; } constant; };
+void start(LLVMBuilderRef b, struct jit *j, LLVMValueRef r) {
+  j->top = j->at = LLVMBuildAlloca(b, LLVMInt32Type(), "");
+  j->any = r;
+}
+void f(LLVMBuilderRef b, struct jit *j) {
+  LLVMBuildLoad(b, j->top, ""); // is: LLVMInt32Type()
+  LLVMBuildLoad(b, j->at, ""); // open:
+}

@@ -24,7 +24,7 @@ Value *a(IRBuilder<> &B, Value *P, Module &M) {
 // case: body-is-set-after-the-load
 Value *c(IRBuilder<> &B, Value *P, StructType *S) {
   Value *L = B.CreateLoad(P); // open:
-  S->setBody(B.getInt8Ty());
+  S->setBody(fieldsOfTheNode());
   return B.CreateAdd(L, Constant::getNullValue(S->getElementType(0)));
 }
 

@@ -624,3 +624,50 @@ void f(IRBuilder<> &B, Inner &I) { B.CreateLoad(I.Slot); } // open: nested brace
 void g(IRBuilder<> &B, Named &N) { B.CreateLoad(N.Slot); } // open: nested braces
 void h(IRBuilder<> &B, Listed &L) { B.CreateLoad(L.Slot); } // open: nested braces
 void i(IRBuilder<> &B, Shifted &S) { B.CreateLoad(S.Slot); } // open: nested braces
+
+// case: constant-indices-tell-a-tables-elements-apart
+enum { Counter, Flags };
+struct Cpu {
+  Value *Fixed[2] = {};
+  std::vector<Value *> Shifting;
+  void start(IRBuilder<> &B, Value *R) {
+    Fixed[Counter] = B.CreateBitCast(R, B.getInt64Ty()->getPointerTo());
+    Fixed[Flags] = B.CreateBitCast(R, B.getInt8PtrTy());
+    Shifting[Counter] = Fixed[Counter];
+    Shifting[Flags] = Fixed[Flags];
+    Shifting.erase(Shifting.begin());
+  }
+  void f(IRBuilder<> &B, int N) {
+    for (Value *Each : {Fixed[0], Fixed[1]}) Each->setName("register");
+    B.CreateLoad(Fixed[Flags]); // is: B.getInt8Ty()
+    B.CreateLoad(Fixed[N]); // open: types that differ
+    B.CreateLoad(Shifting[Counter]); // open: types that differ
+  }
+};
+
+// case: a-table-that-is-filled-with-nulls
+struct Frame {
+  std::vector<Value *> Slots;
+  void start(IRBuilder<> &B, int N) { Slots.assign(N, nullptr); Slots[0] = B.CreateAlloca(B.getInt8Ty()); }
+  void f(IRBuilder<> &B, int N) {
+    B.CreateLoad(Slots[N]); // is: B.getInt8Ty()
+  }
+};
+
+// case: a-private-type-by-its-getter
+class Types {
+  StructType *Object, *Other, *Hidden;
+public:
+  StructType *object() const { return Object; }
+  virtual StructType *other() const { return Other; }
+  StructType *hidden() const { return Hidden; }
+  PointerType *objectPtr() const { return Object->getPointerTo(); }
+  PointerType *otherPtr() const { return Other->getPointerTo(); }
+  PointerType *hiddenPtr() const { return Hidden->getPointerTo(); }
+};
+struct MoreTypes : Types { StructType *hidden() const; };
+void f(IRBuilder<> &B, const Types &T, MoreTypes *More, Value *R) {
+  B.CreateLoad(B.CreateBitCast(R, T.objectPtr())); // is: T.object()
+  B.CreateLoad(B.CreateBitCast(R, T.otherPtr())); // open:
+  B.CreateLoad(B.CreateBitCast(R, More->hiddenPtr())); // open:
+}

@@ -52,3 +52,14 @@ void f(IRBuilder<> &B) {
 }
 // file: other.cpp
 static Value *Top;
+
+// case: a-member-whose-writers-fail-for-several-reasons
+Value *fromLibrary(), *fromPlugin();
+struct Visitor {
+  Value *Result;
+  void name() { Result = fromLibrary(); }
+  void call() { Result = fromPlugin(); }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(Result); // open: state Visitor::Result
+  }
+};

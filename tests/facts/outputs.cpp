@@ -237,3 +237,15 @@ void f(IRBuilder<> &B, Value *Raw, Optional<Value *> Next, Expected<Value *> Giv
   B.CreateLoad(Three); // open:
   B.CreateLoad(*either(B, Raw, 1)); // open:
 }
+
+// case: a-member-that-a-helper-fills
+struct Gen {
+  Value *Sum, *Count;
+  void make(IRBuilder<> &B, Value *&Out) { Out = B.CreateAlloca(B.getDoubleTy()); }
+  void twice(IRBuilder<> &B, Value *R, Value **Out) { *Out = R; f(B); *Out = B.CreateAlloca(B.getInt8Ty()); }
+  void start(IRBuilder<> &B, Value *R) { make(B, Sum); twice(B, R, &Count); }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(Sum); // is: B.getDoubleTy()
+    B.CreateLoad(Count); // open:
+  }
+};

@@ -178,3 +178,17 @@ void f(IRBuilder<> &B) {
   Value *Pad = B.CreateLandingPad(StructType::get(B.getInt8PtrTy(), B.getInt32Ty()), 0);
   B.CreateLoad(B.CreateExtractValue(Pad, 0)); // is: B.getInt8Ty()
 }
+
+// case: a-body-without-braces
+void f(IRBuilder<> &B, Value *R) {
+  StructType *Box = StructType::create(B.getContext(), "box");
+  Box->setBody(B.getInt32Ty(), B.getDoubleTy()->getPointerTo());
+  Value *Field = B.CreateStructGEP(B.CreateBitCast(R, Box->getPointerTo()), 1);
+  B.CreateLoad(B.CreateLoad(Field)); // is: B.getDoubleTy()
+}
+
+// case: the-result-of-a-callee-that-is-cast
+void f(IRBuilder<> &B, Module &M) {
+  auto *Next = cast<Function>(M.getOrInsertFunction("next", B.getInt32Ty()->getPointerTo()).getCallee());
+  B.CreateLoad(B.CreateCall(Next)); // is: B.getInt32Ty()
+}

@@ -251,7 +251,8 @@ def _of_container_method(view: View, call: Node) -> Access:
     is_filled = (name == "fill" and len(arguments) == 1) or (name == "resize" and arguments[1:])
     if is_filled or (name in habits.stores and arguments):
         return Access(Use.STORE, call, arguments[-1])
-    if name not in (*habits.keeps, *habits.stores, "resize"):
+    is_blanked = name == "assign" and len(arguments) == 2 and arguments[1].type == "null"
+    if not is_blanked and name not in (*habits.keeps, *habits.stores, "resize"):
         return _of_contents(view, call)
     is_tested = (call.parent or call).type in ("condition_clause", "unary_expression")
     is_followed = name == "erase" and not (is_tested or syntax.is_discarded(call))
@@ -402,6 +403,8 @@ def _may_be_cast(view: View, operand: Node, operation: Node) -> bool:
 def _of_argument(view: View, argument: Node) -> Access:
     is_braced = False
     listed = argument.parent
+    if listed and (listed.parent or listed).type == "for_range_loop":
+        return Access(Use.READ, listed)  # the loop goes through copies
     while listed and listed.type in (
         "initializer_pair",
         "parameter_declaration",

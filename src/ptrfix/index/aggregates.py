@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax, uncertain
+from ptrfix.cpp import calls, search, syntax, uncertain
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.classes import has_constructor, has_virtual_method, members_in_order
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
 from ptrfix.cpp.lexing import directives_in
+from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import CppType, agreed
 from ptrfix.cpp.views import View
@@ -49,8 +50,7 @@ def initialisers_of(
     if not (blocks := file.outline.blocks.get(path_of(owner))):
         return Unread(file, 0)
     block = blocks[0]
-    inside = file.outline.code[block.start : file.outline.ends[block]]
-    if block.keyword == "union" or re.search(rb"\bunion\b", inside):
+    if _is_in_union(file, block, member):
         return Unread(file, block.start)
     if has_constructor(file, block) or has_virtual_method(file, block):
         return []
@@ -79,6 +79,17 @@ def initialisers_of(
             items = items[names.index(member) :][:1]
         found += [Mention(body, each) for each in items]
     return found
+
+
+def _is_in_union(file: SourceFile, block: Block, member: str) -> bool:
+    """Then a write of any other member sets it too."""
+    for declared in search.members(file, block, member):
+        inner = file.outline.block_at(declared.offset)[0]
+        while inner.is_class and inner is not block:
+            if inner.keyword == "union":
+                return True
+            inner = file.outline.block_at(inner.start - 2)[0]  # before the brace
+    return block.keyword == "union"
 
 
 def _reach_of(body: Body, listed: Node) -> float:

@@ -17,6 +17,7 @@ from ptrfix.infer.assignments import (
     test_for,
 )
 from ptrfix.infer.causes import unknown
+from ptrfix.infer.outputs import loan_at, stored_by
 from ptrfix.infer.replaced import is_seen
 from ptrfix.infer.terms import (
     NOTHING,
@@ -82,7 +83,7 @@ def _of_writers(project: Index, value: Value, cell: Cell, with_replaced: bool) -
     name, symbols = member_name(cell), value.body.view.symbols
     writers = writers_of(project, symbols, cell)
     writes = [each for each in writers.writes if with_replaced or is_seen(each, value)]
-    branches = [Branch(written_by(each, name), Store(each)) for each in writes]
+    branches = [Branch(_stored_by(project, each, name), Store(each)) for each in writes]
     doubt = writers.doubt or ("" if branches else "is never set in the project")
     # A number that starts as zero is used as it is, unlike a null pointer.
     is_plain = cell.held is not None and (cell.held.is_builtin or is_number(symbols, cell.held))
@@ -94,6 +95,15 @@ def _of_writers(project: Index, value: Value, cell: Cell, with_replaced: bool) -
     elif any(each.target for each in writes):
         branches.append(Branch(NOTHING))  # before the first assignment
     return Join(value, tuple(branches))
+
+
+def _stored_by(project: Index, write: Write, name: str) -> Term:
+    """Through an out-parameter, or else as the write itself shows."""
+    body, target, access, _ = write
+    loan = loan_at(project, body, target) if target and access.use is Use.ESCAPE else None
+    if loan is None:
+        return written_by(write, name)
+    return stored_by(Value(body, loan.call), loan, is_shared=True)
 
 
 def _may_be_zero(symbols: Symbols, cell: Cell, writes: Sequence[Write]) -> bool:

@@ -1,4 +1,4 @@
-"""What a call stores in a local that it is lent as an out-parameter."""
+"""What a call stores in a variable that it is lent as an out-parameter."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -47,12 +47,17 @@ def loans_of(project: Index, body: Body, name: Node) -> dict[int, Loan] | None:
         if scopes.lambdas_between(view, name, use):
             return None
         if access.use is Use.ESCAPE:
-            is_address = use.parent is not None and syntax.operator(use.parent) == "&"
-            argument = use.parent if use.parent and is_address else use
-            loan = _loan(project, body, argument, is_address, _MAX_DEPTH)
+            loan = loan_at(project, body, use)
             if loan is None or found.setdefault(body.graph.after[loan.call], loan) is not loan:
                 return None
     return found
+
+
+def loan_at(project: Index, body: Body, use: Node) -> Loan | None:
+    """If the variable, or its address, is an argument."""
+    is_address = use.parent is not None and syntax.takes_address(use.parent)
+    argument = use.parent if use.parent and is_address else use
+    return _loan(project, body, argument, is_address, _MAX_DEPTH)
 
 
 def _loan(project: Index, body: Body, argument: Node, is_address: bool, depth: int) -> Loan | None:
@@ -109,10 +114,13 @@ def _output(
     return Output(function, stores)
 
 
-def stored_by(caller: Value, loan: Loan) -> Join:
-    """What the call may store. It has no branch for a path that stores nothing."""
+def stored_by(caller: Value, loan: Loan, *, is_shared: bool = False) -> Join:
+    """What the call may store. It has no branch for a path that stores nothing.
+
+    Other code may read a variable that `is_shared` before the call ends, so each store counts.
+    """
     call = caller.at(loan.call)
-    return Join(call, tuple(each for one in loan.outputs for each in _last_stores(call, one)))
+    return Join(call, tuple(e for one in loan.outputs for e in _stores(call, one, is_shared)))
 
 
 def may_skip(loan: Loan) -> bool:
@@ -120,19 +128,21 @@ def may_skip(loan: Loan) -> bool:
     return any(ENTRY in _last_steps(each) for each in loan.outputs)
 
 
-def _last_stores(call: Value, output: Output) -> Iterator[Branch]:
+def _stores(call: Value, output: Output, is_shared: bool) -> Iterator[Branch]:
     function = output.function
     if is_too_far(call, [function]):
         text = f"`{function.name}` is recursive, or lies too many calls away"
         yield Branch(unknown(Value(function.body, function.node), text))
         return
     frame = Frame(call, function)
-    for step in _last_steps(output):
+    for step in output.stores if is_shared else _last_steps(output):
         if step != ENTRY and may_run(frame, step):
             store = output.stores[step]
             inside = Value(function.body, function.node, frame)
-            value = stored_by(inside, store) if isinstance(store, Loan) else inside.at(store)
-            yield Branch(value, Return(frame))
+            if isinstance(store, Loan):
+                yield Branch(stored_by(inside, store, is_shared=is_shared), Return(frame))
+            else:
+                yield Branch(inside.at(store), Return(frame))
 
 
 def _last_steps(output: Output) -> list[int]:

@@ -61,7 +61,9 @@ def item_of(
     elif (cell := cell_of(view, node)) and cell.storage in (Storage.MEMBER, Storage.GLOBAL):
         is_whole = node.type != "subscript_expression" and node.type != "call_expression"
         is_known = is_whole and not table.body.lacks_head
-        yield from [_of_member(project, table.at(node), cell)] if is_known else []
+        yield from (
+            [_of_member(project, table.at(node), cell, wanted, bounds_of)] if is_known else []
+        )
     elif node.type == "call_expression" and owns_elements(table):
         yield from _of_result(project, table.at(node), wanted)
 
@@ -177,24 +179,36 @@ def _latest_stores(table: Value, life: Life, wanted: Bounds, bounds_of: BoundsOf
     return Join(table, tuple(Branch(table.at(value), route) for value, route in routes))
 
 
-def _of_member(project: Index | None, table: Value, cell: Cell) -> Term:
+def _of_member(
+    project: Index | None, table: Value, cell: Cell, wanted: Bounds, bounds_of: BoundsOf
+) -> Term:
     name = member_name(cell)
     if project is None:
         return unknown(table, f"`{name}` is filled elsewhere")
     writers = writers_of(project, table.body.view.symbols, cell, is_table=True)
     branches: list[Branch] = []
+    if wanted.high is None or not all(_keeps_positions(each.access) for each in writers.writes):
+        wanted = ANY_INDEX
     for write in writers.writes:
-        owner = Value(write.body, write.access.actor)
+        owner, index = Value(write.body, write.access.actor), write.access.subscript
+        if index and wanted != ANY_INDEX and not bounds_of(owner.at(index)).meets(wanted):
+            continue
         if (lent := writes_through_accessor(project, write)) is not None:
             stores = (
                 (Value(body, each.actor), each) for body, each in lent if each.use is not Use.KEEP
             )
             branches += (Branch(stored_item(*each, name, ANY_INDEX), Lasting()) for each in stores)
         elif write.access.use is not Use.KEEP:
-            stored = stored_item(owner, write.access, name, ANY_INDEX)
+            stored = stored_item(owner, write.access, name, wanted)
             is_plain = write.target is not None or write.access.value is not None
             branches.append(Branch(stored if is_plain else written_by(write, name), Store(write)))
     if writers.doubt or not branches:
         text = f"`{name}` {writers.doubt or 'is never filled in the project'}"
         branches.append(Branch(Unknown(cause_of_member(table, cell, text))))
     return Join(table, (*branches, Branch(NOTHING)))  # an element may be missing
+
+
+def _keeps_positions(access: Access) -> bool:
+    """Unlike a write that may move the elements, or make the table start elsewhere."""
+    is_listed = access.value is not None and access.value.type == "initializer_list"
+    return access.subscript is not None or (access.use is Use.ASSIGN and is_listed)

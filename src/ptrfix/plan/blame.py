@@ -29,7 +29,10 @@ from ptrfix.infer.terms import (
     Term,
     Unknown,
     Value,
+    chain_of,
+    root_of,
 )
+from ptrfix.infer.tuples import PART
 from ptrfix.plan.arguments import arguments_for
 from ptrfix.plan.offers import with_fact
 from ptrfix.plan.spelling import Speller
@@ -126,16 +129,20 @@ class _Search:
             return self.cause(form)
         failing = [each.term for each in form.branches if not self._has_code(each.term)]
         if failing:
-            deeper = self._first(failing)
-            is_of_type = deeper is not None and not _is_pointee(self._first_asked(deeper))
-            # A writer may well have a type, which only has no name where the member is read.
-            if not (is_of_type and _is_pointee(term) and _is_of_writers(form)):
+            causes = filter(None, map(self.cause, failing))
+            deeper = next(causes, None)
+            is_of_member = deeper is not None and _is_pointee(term) and _is_of_writers(form)
+            # One writer is not to blame if its type only lacks a name, or if another fails too.
+            if not (deeper and is_of_member and (self._is_of_type(deeper) or any(causes))):
                 return self._passing(form, deeper)
         cause = self._of_fork(form) or self._of_caller(form, term)
         return cause or _of_join(self._speller.knowledge.facts, form)
 
-    def _first_asked(self, cause: Cause) -> Term | None:
-        return next((each for each in self.trails[cause] if isinstance(each, Applied)), None)
+    def _is_of_type(self, cause: Cause) -> bool:
+        """Whether the trail ends in a type or a number, and not in a pointer or its table."""
+        of_values = (each for each in self.trails[cause] if isinstance(root_of(each), Value))
+        asked = next(filter(None, map(chain_of, of_values)), ())
+        return any(name not in (*POINTEE_PROPERTIES, "item", PART) for name, _ in asked)
 
     def _of_applied(self, term: Applied) -> Cause | None:
         forms = self._speller.knowledge.forms(term)

@@ -132,6 +132,11 @@ class Code:
         return self.assumes_use or any(each.must_wait_for_use for each in self.children)
 
     @cached_property
+    def has_private_part(self) -> bool:
+        is_private = self.selection is not None and not self.selection.is_public
+        return is_private or any(each.has_private_part for each in self.children)
+
+    @cached_property
     def has_old_form(self) -> bool:
         return self.is_old_form or any(each.has_old_form for each in self.children)
 

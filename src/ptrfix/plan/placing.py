@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -13,10 +14,11 @@ from ptrfix.cpp.completeness import is_defined, is_only_declared
 from ptrfix.cpp.declared import is_member_declared, is_name_declared
 from ptrfix.cpp.expansion import visible_definitions
 from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.getters import getter_of
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.homes import home_of, is_local_name
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.inference import behind_arrow
+from ptrfix.cpp.inference import behind_arrow, member_of
 from ptrfix.cpp.inheritance import hides_library_member, open_lineage
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
@@ -61,6 +63,7 @@ class _UnfitError(Exception):
 
 
 def written_at(code: Code, place: Place) -> Text | None:
+    code = _with_getters(code, place)
     try:
         _check(code, place)
         text = list(_whole(code, place))
@@ -84,6 +87,25 @@ def one_line(file: SourceFile, span: Span, *, keeps_comments: bool = False) -> s
     if not lexing.needs_its_lines(text):
         text = _LINE_BREAK.sub(lambda gap: gap[1] or b" ", text)
     return text.decode(errors="surrogateescape")
+
+
+def _with_getters(code: Code, place: Place) -> Code:
+    """In place of the members that are private there."""
+    if not code.has_private_part or (code.origin and code.origin.body is place.body):
+        return code
+    code = code.mapped(lambda each: _with_getters(each, place)) or code
+    member, first = code.selection, code.parts[0]
+    if member is None or code.parts[1:] != (member.name,) or _may_select(code, member, place):
+        return code
+    view = place.body.view
+    getter = getter_of(view.symbols, member)
+    held = first.base.held if isinstance(first, Dot) else None
+    holder = behind_arrow(view, held) or held
+    # A derived class may hide the getter.
+    owner = member_of(view, holder, getter.name).owner if getter else None
+    if getter is None or owner is None or owner.name != member.owner:
+        return code
+    return replace(code, parts=(first, f"{getter.name}()"), selection=getter)
 
 
 def _check(code: Code, place: Place) -> None:

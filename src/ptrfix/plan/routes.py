@@ -230,7 +230,8 @@ class Carrier:
         """In terms of the object that is read, where the code reads the one that is written."""
         if code.is_closed:
             return code
-        if _calls_virtual(code):
+        # A helper that is lent the member may also change which object its spelling means.
+        if _calls_virtual(code) or write.access.use is Use.ESCAPE:
             return None
         known: dict[str, Code] = {}
         reader = next(
