@@ -627,3 +627,18 @@ def test_a_counter_that_picks_a_field_is_stepped_once(tree):
     text = " ".join(tree.read("a.cpp").decode().split())
     assert "unsigned Index = n++; B.CreateLoad(S->getStructElementType(Index), " in text
     assert "Has && B.CreateLoad(B.CreateStructGEP(S, Env, ++n));" in text
+
+
+def test_nothing_is_moved_out_of_a_macro_that_the_function_defines(tree):
+    tree.write(
+        "a.cpp",
+        f"""{BUILDER}void f(IRBuilder<> &B, StructType *S, Value *P, unsigned n) {{
+#define NEXT B.CreateStructGEP(S, P, n++)
+  Value *Field = NEXT;
+  B.CreateLoad(Field);
+}}
+void g(IRBuilder<> &B, StructType *S, Value *P, unsigned n) {{ NEXT; }}
+""",
+    )
+    tree.ptrfix("apply")
+    assert b"P, n++)" in tree.read("a.cpp")

@@ -110,7 +110,7 @@ void any(LLVMBuilderRef b, LLVMValueRef p) { fetch(b, p); }
 // case: a-global-declared-inside-a-function
 LLVMValueRef G;
 void bytes(LLVMBuilderRef B, LLVMValueRef R) { G = LLVMBuildBitCast(B, R, LLVMPointerType(LLVMInt8Type(), 0), ""); }
-LLVMValueRef f(LLVMBuilderRef B) { return LLVMBuildLoad(B, G, ""); } // open: `g`
+LLVMValueRef f(LLVMBuilderRef B) { return LLVMBuildLoad(B, G, ""); } // open: u.c:2
 // file: u.c
 void g(LLVMValueRef F) { extern LLVMValueRef G; G = LLVMGetParam(F, 0); }
 

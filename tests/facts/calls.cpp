@@ -130,7 +130,7 @@ void f(IRBuilder<> &B, Value *R, Type *T) { B.CreateLoad(view(B, R, {T})); } // 
 // case: signature-cannot-change
 #include "gen.h"
 extern IRBuilder<> B;
-void Gen::load(Value *P) { B.CreateLoad(P); } // open: needs a type parameter
+void Gen::load(Value *P) { B.CreateLoad(P); } // open: `llvm::Type` is not declared there
 __attribute__((nonnull(1))) void counted(Value *P) { B.CreateLoad(P); } // open: attribute
 void f(Gen &G, Value *R) {
   Value *One = B.CreateBitCast(R, B.getInt8PtrTy()), *Other = B.CreateAlloca(B.getInt32Ty());
@@ -650,4 +650,51 @@ static Value *second(IRBuilder<> &B, Value *R, Type *First, Type *Second) {
 }
 void f(IRBuilder<> &B, Value *R, Type *Tag, Type *Item) {
   B.CreateLoad(second(B, R, Tag, Item)); // is: Item
+}
+
+// case: a-variadic-wrapper
+template <class... Extra> Value *get(IRBuilder<> &B, Value *P, Extra... More) {
+  return B.CreateLoad(P); // travels: parameter
+}
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  get(B, B.CreateBitCast(R, B.getInt8PtrTy()), 1, 2);
+  get(B, B.CreateBitCast(R, T->getPointerTo()));
+}
+
+// case: an-index-of-another-integer-type
+Value *field(IRBuilder<> &B, StructType *S, Value *O, unsigned N) { return B.CreateStructGEP(S, O, N); }
+Value *half(IRBuilder<> &B, StructType *S, Value *O, unsigned N) { return B.CreateStructGEP(S, O, N / 2); }
+Value *low(IRBuilder<> &B, StructType *S, Value *O, uint8_t N) { return B.CreateStructGEP(S, O, N); }
+void f(IRBuilder<> &B, StructType *S, Value *O, int I) {
+  B.CreateLoad(field(B, S, O, I)); // is: S->getElementType(I)
+  B.CreateLoad(half(B, S, O, I)); // open:
+  B.CreateLoad(low(B, S, O, I)); // open:
+}
+
+// case: a-type-that-is-assigned-on-every-path
+Value *at(IRBuilder<> &B, Value *R, Type *T) {
+  if (!R) return {};
+  return B.CreateIntToPtr(R, T->getPointerTo());
+}
+Value *get(IRBuilder<> &B, Value *P) {
+  return B.CreateLoad(P); // travels: parameter
+}
+void f(IRBuilder<> &B, Value *R, bool Wide) {
+  Type *T;
+  if (Wide) T = B.getInt64Ty(); else T = B.getInt8Ty();
+  Value *P = at(B, R, T);
+  get(B, P);
+  get(B, at(B, R, B.getDoubleTy()));
+}
+
+// case: a-string-in-a-global
+Constant *text(Module &M, StringRef S) {
+  Constant *Bytes = ConstantDataArray::getString(M.getContext(), S);
+  auto *G = new GlobalVariable(M, Bytes->getType(), true, GlobalValue::PrivateLinkage, Bytes);
+  Constant *Zero = ConstantInt::get(Type::getInt32Ty(M.getContext()), 0);
+  Constant *Path[] = {Zero, Zero};
+  return ConstantExpr::getInBoundsGetElementPtr(Bytes->getType(), G, Path);
+}
+void f(IRBuilder<> &B, Module &M) {
+  B.CreateLoad(text(M, "a")); // is: B.getInt8Ty()
 }

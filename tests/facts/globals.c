@@ -66,3 +66,18 @@ void f(LLVMBuilderRef b, struct jit *j) {
   LLVMBuildLoad(b, j->top, ""); // is: LLVMInt32Type()
   LLVMBuildLoad(b, j->at, ""); // open:
 }
+
+// case: a-union-in-some-builds
+struct slot {
+#ifndef NDEBUG
+  struct {
+#else
+  union {
+#endif
+    LLVMValueRef at, any;
+  };
+};
+void start(LLVMBuilderRef b, struct slot *s, LLVMValueRef r) { s->at = LLVMBuildAlloca(b, LLVMInt8Type(), ""); s->any = r; }
+void f(LLVMBuilderRef b, struct slot *s) {
+  LLVMBuildLoad(b, s->at, ""); // open:
+}

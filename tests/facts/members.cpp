@@ -671,3 +671,36 @@ void f(IRBuilder<> &B, const Types &T, MoreTypes *More, Value *R) {
   B.CreateLoad(B.CreateBitCast(R, T.otherPtr())); // open:
   B.CreateLoad(B.CreateBitCast(R, More->hiddenPtr())); // open:
 }
+
+// case: braces-that-copy-a-table
+struct Frame {
+  std::vector<Value *> Slots;
+  Frame(std::vector<Value *> First) : Slots{First} {}
+  void narrow(IRBuilder<> &B) { Slots[1] = B.CreateAlloca(B.getInt8Ty()); }
+  void f(IRBuilder<> &B) {
+    B.CreateLoad(Slots[1]); // open:
+  }
+};
+
+// case: a-getter-that-is-not-as-plain-as-it-looks
+#define MOCKABLE virtual
+class Types {
+  StructType *Object, *Other;
+public:
+  MOCKABLE StructType *object() const { return Object; }
+  StructType *other() const { return Other; }
+  PointerType *objectPtr() const { return Object->getPointerTo(); }
+  PointerType *otherPtr() const { return Other->getPointerTo(); }
+};
+struct Shy : Types { private: using Types::other; };
+void f(IRBuilder<> &B, Shy &T, Value *R) {
+  B.CreateLoad(B.CreateBitCast(R, T.objectPtr())); // open:
+  B.CreateLoad(B.CreateBitCast(R, T.otherPtr())); // open:
+}
+
+// case: an-assignment-that-is-assigned-to
+Value *Top;
+void start(IRBuilder<> &B, Value *R) { (Top = B.CreateAlloca(B.getInt8Ty())) = R; }
+void f(IRBuilder<> &B) {
+  B.CreateLoad(Top); // open:
+}

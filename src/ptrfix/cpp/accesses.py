@@ -76,7 +76,7 @@ def _of_value(view: View, node: Node, decays: bool) -> Access:
     match parent.type:
         case "assignment_expression" if syntax.is_field(node, "left"):
             further = _of_value(view, parent, decays).use  # its result is the target itself
-            if further is Use.ESCAPE or (operator != "=" and further is not Use.READ):
+            if further is not Use.READ:
                 return Access(Use.ESCAPE, parent)
             if operator != "=":
                 return Access(Use.CHANGE, parent)

@@ -12,7 +12,8 @@ from ptrfix.cpp.symbols import Symbols, class_type, path_of
 from ptrfix.memo import remembered
 
 _GETTER = rb"\b(\w+)\s*\(\s*\)\s*const\s*(?:noexcept\s*)?\{\s*return\s+(?:this->)?%s\s*;\s*\}"
-_ONLY_A_TYPE = re.compile(rb"(?![^;]*\b(?:virtual|template)\b)[\w:\s*]+")
+# Any other word may be `virtual`, or a macro for that.
+_ONLY_A_TYPE = re.compile(rb"(?:(?:inline|constexpr)\s+)*[\w:]+[\s*]+")
 
 
 @remembered

@@ -12,12 +12,13 @@ from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
 
 _NEVER_NULL = frozenset({"make_unique", "make_shared"})
+_BLANKS = ("number_literal", "initializer_list")
 _GIVING = ("init_declarator", "field_initializer", "return_statement")
 
 
 def is_null(view: View, node: Node) -> bool:
-    """That includes a 0 which is assigned, returned or cast as a pointer."""
-    if node.type != "number_literal" or node.text != b"0" or node.parent is None:
+    """That includes a 0 or `{}` which is assigned, returned or cast as a pointer."""
+    if node.text not in (b"0", b"{}") or node.type not in _BLANKS or node.parent is None:
         return node.type == "null"
     user = node.parent
     if user.type == "cast_expression":

@@ -13,7 +13,7 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.classes import has_constructor, has_virtual_method, members_in_order
 from ptrfix.cpp.files import SourceFile
 from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.lexing import directives_in
+from ptrfix.cpp.lexing import Span, directives_in, has_word
 from ptrfix.cpp.outline import Block
 from ptrfix.cpp.symbols import class_type, path_of
 from ptrfix.cpp.types import CppType, agreed
@@ -83,6 +83,9 @@ def initialisers_of(
 
 def _is_in_union(file: SourceFile, block: Block, member: str) -> bool:
     """Then a write of any other member sets it too."""
+    inside = Span(block.start, file.outline.ends[block])
+    if directives_in(file.directives, inside) and has_word(file.masked[slice(*inside)], "union"):
+        return True  # the outline shows only one branch of an `#if` that opens braces
     for declared in search.members(file, block, member):
         inner = file.outline.block_at(declared.offset)[0]
         while inner.is_class and inner is not block:

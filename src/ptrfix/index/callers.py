@@ -204,8 +204,8 @@ def _calls(body: Body, call: Node, function: Function, signature: Signature) -> 
     is_variadic = b"..." in (function.declarator.text or b"") if function.declarator else False
     if any(each.type == "parameter_pack_expansion" for each in syntax.arguments(call)):
         return None
-    if count > len(signature.parameters):
-        return None if is_variadic else False
+    if count > len(signature.parameters) and not is_variadic:
+        return False
     if syntax.receiver(call) and signature.owner is None:
         return False
     meant = signatures_called(view, call)

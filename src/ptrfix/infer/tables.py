@@ -42,6 +42,7 @@ from ptrfix.infer.terms import (
 )
 from ptrfix.infer.variables import in_own_frame, is_alias
 
+_DECLARING = ("init_declarator", "field_declaration")
 BoundsOf = Callable[[Term | None], Bounds]
 
 
@@ -210,5 +211,9 @@ def _of_member(
 
 def _keeps_positions(access: Access) -> bool:
     """Unlike a write that may move the elements, or make the table start elsewhere."""
-    is_listed = access.value is not None and access.value.type == "initializer_list"
-    return access.subscript is not None or (access.use is Use.ASSIGN and is_listed)
+    given = access.value
+    if access.use is not Use.ASSIGN or given is None or given.type != "initializer_list":
+        return access.subscript is not None
+    # For anything but an array, braces may hold a table to copy, or its bounds.
+    declarator = given.prev_named_sibling if access.actor.type in _DECLARING else None
+    return not given.named_children or bool(declarator and syntax.text(declarator).endswith("]"))

@@ -33,8 +33,8 @@ from ptrfix.infer.terms import (
     root_of,
 )
 from ptrfix.infer.tuples import PART
-from ptrfix.plan.arguments import arguments_for
 from ptrfix.plan.offers import with_fact
+from ptrfix.plan.parameters import parameter
 from ptrfix.plan.spelling import Speller
 from ptrfix.rules.schema import POINTEE_PROPERTIES, Facts
 
@@ -119,9 +119,9 @@ class _Search:
         return cause_at(fork, f"the type depends on `{tested}`, which opaque pointers may change")
 
     def _of_caller(self, join: Join, term: Term) -> Cause | None:
-        """The call that has a type for a new parameter, and no way to pass it."""
-        adder = self._speller.adder(term) if join.callers and not join.callers.obstacle else None
-        found = arguments_for(adder, join) if adder else None
+        """The declaration that cannot take a new parameter, or the call that cannot pass one."""
+        adder = self._speller.adder(term) if join.callers else None
+        found = parameter(adder, join) if adder else None
         return found if isinstance(found, Cause) else None
 
     def _of_form(self, form: Term, term: Term) -> Cause | None:
@@ -227,7 +227,7 @@ def _of_join(facts: Facts, join: Join) -> Cause:
         if calls.is_container_object(end.body.view, type_of(end.body.view, end.node)):
             text = f"the callers of `{called}` ({where}) do not agree on the list `{name}`"
             return cause_at(end, f"{text}, and a list gets no type parameter")
-        why = "one of its declarations cannot take one"
+        why = "it cannot take one"
         if join.callers.obstacle:
             why = f"it {join.callers.obstacle}"
         elif counts_parameter(facts, end):

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from ptrfix.cpp import calls, scopes, syntax
+from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.cells import EXISTENCE, STATE
+from ptrfix.cpp.changes import life_of, step_of
+from ptrfix.cpp.graph import Marks
 from ptrfix.cpp.inference import behind_arrow, is_value_or_type, type_of
 from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.types import CppType
@@ -48,7 +51,9 @@ def may_crash(code: Code, at: Value) -> bool:
     only = code.parts[0] if len(code.parts) == 1 else None
     if isinstance(only, Local) and only.cell.declared:
         local = scopes.local_named(only.body.view, only.cell.declared)
-        return local is None or (local.value is None and not scopes.is_parameter(local))
+        if local is None:
+            return True
+        return not (local.value or scopes.is_parameter(local) or _is_assigned_by(only, at))
     if only is not None:
         return False
     if code.asked:  # it is tested for null wherever it is saved
@@ -58,6 +63,17 @@ def may_crash(code: Code, at: Value) -> bool:
         return True
     locals_ = (each for each in code.leaves if isinstance(each, Local))
     return _relies_on_stored(at.body.view, code) or not all(_is_sound(e, at) for e in locals_)
+
+
+def _is_assigned_by(local: Local, at: Value) -> bool:
+    """On every path."""
+    body, name = local.body, local.cell.declared
+    step = step_of(body, at.node) if at.body is body and at.frame == local.frame else None
+    if name is None or step is None:
+        return False
+    life = life_of(body, name)
+    last = (life.writes.get(each) for each in body.graph.nearest([step], Marks(life.steps)))
+    return all(each is not None and each.use is Use.ASSIGN for each in last)
 
 
 def _is_sound(local: Local, at: Value) -> bool:
@@ -100,14 +116,22 @@ def may_replace(value: Value, code: Code) -> bool:
         return False
     if old.is_builtin:
         is_small = code.key.isdigit() and int(code.key) < 128
-        return old.name == new.name or (is_small and _takes_any_integer(value, old, code.key))
+        may_differ = is_small or _are_wide_integers(value, old, new)
+        return old.name == new.name or (may_differ and _takes_any_integer(value, old, code.key))
     if new.const and not old.const and calls.has_no_const_getters(view, old):
         return False
     return bool(view.symbols.is_a(new, [old.name])) or old.name == new.name
 
 
+def _are_wide_integers(value: Value, *types: CppType) -> bool:
+    """Each holds any index or size. Braces reject a conversion, and a comparison warns of it."""
+    user = syntax.with_parentheses(value.node).parent or value.node
+    is_strict = user.type in ("initializer_list", "initializer_pair", "binary_expression")
+    return not is_strict and all(each.is_integer and not each.is_narrow for each in types)
+
+
 def _takes_any_integer(value: Value, held: CppType, digits: str) -> bool:
-    """Whether an `int` literal does the same. In arithmetic, or among overloads, it may not."""
+    """Whether another integer type does the same. In arithmetic, or among overloads, it may not."""
     view, user = value.body.view, syntax.with_parentheses(value.node).parent
     if held.name in ("bool", "float", "double") or user is None:
         return False

@@ -7,7 +7,8 @@ from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declared import is_class_declared
 from ptrfix.cpp.files import SOURCE_FILE
 from ptrfix.cpp.lexing import Span, directives_in, has_word
-from ptrfix.index.functions import Function
+from ptrfix.index.functions import Function, qualified_name
+from ptrfix.infer.causes import cause_at
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import Cause, Join, Value
 from ptrfix.plan import statements
@@ -17,11 +18,15 @@ from ptrfix.plan.code import Code
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.rules.qualifiers import in_local_style
 
+_BY_MACRO = "a macro makes it"
 _FIRST_LINE = re.compile(rb"\r?\n[ \t]*")
 
 
-def parameter(adder: Adder, join: Join) -> Code | None:
-    """A parameter before the pointer's, and an argument for it in every call."""
+def parameter(adder: Adder, join: Join) -> Code | Cause | None:
+    """A parameter before the pointer's, and an argument for it in every call.
+
+    The cause is the first declaration or call that stops it. None if the function itself does.
+    """
     callers, position = join.callers, parameter_position(join.end)
     if callers is None or position is None or callers.doubt or callers.obstacle:
         return None
@@ -29,11 +34,14 @@ def parameter(adder: Adder, join: Join) -> Code | None:
     code = adder.beside(join.end)
     needs: list[Need] = []
     for declared in callers.declarations:
-        if (made := _in_signature(adder, declared, index, function, code)) is None:
-            return None
+        if isinstance(made := _in_signature(adder, declared, index, function, code), str):
+            lack = f"this declaration of `{qualified_name(function)}` cannot take a type parameter"
+            return cause_at(
+                Value(declared.body, declared.parameters[index]), f"{lack}, since {made}"
+            )
         needs += made
     if isinstance(passed := arguments_for(adder, join), Cause):
-        return None
+        return passed
     needs += passed
     # Another site may ask for a local of this name, which the parameter then stands for.
     if block := function.body.written(function.node.children[-1]):
@@ -43,19 +51,20 @@ def parameter(adder: Adder, join: Join) -> Code | None:
 
 def _in_signature(
     adder: Adder, declared: Function, index: int, function: Function, code: Code
-) -> list[Need] | None:
+) -> list[Need] | str:
+    """The edits, or why there are none."""
     body, parameter = declared.body, declared.parameters[index]
     span = statements.own_text(body, parameter)
     if span is None or (
         body.expansion
         and body.expansion.invocation_at(parameter.parent.start_byte if parameter.parent else 0)
     ):
-        return None
+        return _BY_MACRO
     opening = body.offset_of(parameter.parent or parameter)
     if directives_in(body.unit.file.directives, Span(opening, span.end)):
-        return None  # the parameter may start elsewhere in another build
-    if not is_class_declared(body, parameter, adder.type_name.rstrip("* ")):
-        return None
+        return "a directive stands among its parameters"
+    if not is_class_declared(body, parameter, type_class := adder.type_name.rstrip("* ")):
+        return f"`{type_class}` is not declared there"
     is_own = (body.path, body.offset_of(declared.node)) == (
         function.body.path,
         function.body.offset_of(function.node),
@@ -75,7 +84,7 @@ def _in_signature(
     edits = [Insertion(span.start, span.start, f"{text}, ")]
     if must_name:
         if (block := statements.own_text(body, declared.node.children[-1])) is None:
-            return None
+            return _BY_MACRO
         edits.append(_marked_unused(body, block, name))
     return [Need(body.path, span.start, adder.slot, tuple(edits), not is_own)]
 

@@ -18,11 +18,11 @@ from ptrfix.cpp.getters import getter_of
 from ptrfix.cpp.graph import ENTRY
 from ptrfix.cpp.homes import home_of, is_local_name
 from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.inference import behind_arrow, member_of
+from ptrfix.cpp.inference import behind_arrow
 from ptrfix.cpp.inheritance import hides_library_member, open_lineage
 from ptrfix.cpp.lexing import Span
 from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import Selection, has_rival, is_accessible
+from ptrfix.cpp.selection import Selection, has_rival, is_accessible, is_same_member
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.llvm.reach import Reached as InReach
@@ -101,9 +101,8 @@ def _with_getters(code: Code, place: Place) -> Code:
     getter = getter_of(view.symbols, member)
     held = first.base.held if isinstance(first, Dot) else None
     holder = behind_arrow(view, held) or held
-    # A derived class may hide the getter.
-    owner = member_of(view, holder, getter.name).owner if getter else None
-    if getter is None or owner is None or owner.name != member.owner:
+    owner = CppType(member.owner, resolved=True)
+    if not (getter and holder and is_same_member(view, owner, view, holder, getter.name)):
         return code
     return replace(code, parts=(first, f"{getter.name}()"), selection=getter)
 

@@ -337,7 +337,8 @@ class Speller:
                 found += filter(None, [companion(adder, join)])
         elif adder and join.callers is not None and self._effort >= Effort.THREADED:
             is_fixed = counts_parameter(self.knowledge.facts, join.end)
-            found += [] if is_fixed else filter(None, [parameter(adder, join)])
+            added = None if is_fixed else parameter(adder, join)
+            found += [added] if isinstance(added, Code) else []
         return best_of(found)
 
     def _chosen(self, join: Join, condition: Value) -> Iterator[Code]:

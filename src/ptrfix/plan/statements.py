@@ -24,7 +24,8 @@ def own_text(body: Body, node: Node) -> Span | None:
     ):
         return None
     span = None if repair.follows_macro(body.view.code, node) else body.written(node)
-    if span and _has_prefix(body, node, span):
+    # A macro that the function defines may have uses after it.
+    if span and (_has_prefix(body, node, span) or body.unit.file.directive_at(span.start)):
         return None
     if span is None or expansion is None:
         return span

@@ -1,6 +1,7 @@
 """Find the member that is given a pointer's type wherever the pointer is stored."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -34,9 +35,9 @@ def twins_of(project: Index, write: Write, stored: Cell) -> list[Twin]:
     view, listed = write.body.view, list_around(write)
     names, found = _members_of(view.symbols, stored.owner or ""), []
     is_constructed = listed is not None and listed.type == "field_initializer_list"
-    # A constructor goes by the order of the members, and each may read the earlier ones.
+    # A constructor goes by the order of the members, and one in between may run any code.
     if is_constructed:
-        names = names[: names.index(stored.name) + 2] if stored.name in names else []
+        names = [each for pair in pairwise(names) if stored.name in pair for each in pair]
     named = (each for each in names if each and (listed or _is_assigned_in(view, each)))
     for cell, selection in _type_members(view, stored.owner or "", named):
         writes = writers_of(project, view.symbols, cell).writes
