@@ -698,3 +698,25 @@ Constant *text(Module &M, StringRef S) {
 void f(IRBuilder<> &B, Module &M) {
   B.CreateLoad(text(M, "a")); // is: B.getInt8Ty()
 }
+
+// case: a-key-that-is-cut-short
+std::map<uint64_t, Type *> Kinds;
+Type **Top;
+Value *byKey(IRBuilder<> &B, Value *R, uint32_t Key) { return B.CreateBitCast(R, Kinds.at(Key)->getPointerTo()); }
+Value *below(IRBuilder<> &B, Value *R, int Offset) { return B.CreateBitCast(R, Top[Offset]->getPointerTo()); }
+void f(IRBuilder<> &B, Value *R, uint64_t Hash, unsigned Depth) {
+  B.CreateLoad(byKey(B, R, Hash)); // open:
+  B.CreateLoad(below(B, R, -Depth)); // open:
+}
+
+// case: a-parameter-after-a-pack
+template <class... Given> struct Call {
+  static Value *emit(IRBuilder<> &B, Given... First, Value *Out) {
+    B.CreateLoad(Out); // open: after a pack
+    return Out;
+  }
+};
+void f(IRBuilder<> &B, Value *R) {
+  Value *Byte = B.CreateBitCast(R, B.getInt8PtrTy());
+  B.CreateLoad(Call<Value *, Value *>::emit(B, R, Byte, R)); // open:
+}

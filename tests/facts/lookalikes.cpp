@@ -49,7 +49,7 @@ template <class... A> Value *mk(IRBuilder<> &B, A..., bool W = true) {
 }
 Value *f(IRBuilder<> &B) {
   Value *P = mk<bool, bool>(B, true, false);
-  return B.CreateLoad(P); // is: cast<AllocaInst>(P)->getAllocatedType()
+  return B.CreateLoad(P); // open: the result of `mk`
 }
 
 // case: zero-that-would-be-ambiguous

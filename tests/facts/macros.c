@@ -313,3 +313,24 @@ void old(LLVMBuilderRef b, LLVMValueRef output) {
 #endif
 }
 void f(LLVMBuilderRef b, struct Shader *s) { LLVMBuildLoad(b, s->output, ""); } // is: LLVMInt8Type()
+
+// case: a-format-attribute-behind-two-macros
+#ifdef __GNUC__
+#define FORMATS(text, first) __attribute__((format(printf, text, first)))
+#else
+#define FORMATS(text, first)
+#endif
+#define FORMATS_THIRD FORMATS(3, 4)
+void get(LLVMBuilderRef b, LLVMValueRef p, const char *name, ...) FORMATS_THIRD;
+void put(LLVMBuilderRef b, LLVMValueRef p, const char *name, ...)FORMATS(3, 4);
+void get(LLVMBuilderRef b, LLVMValueRef p, const char *name, ...) {
+  LLVMBuildLoad(b, p, ""); // open: an attribute that counts
+}
+void put(LLVMBuilderRef b, LLVMValueRef p, const char *name, ...) {
+  LLVMBuildLoad(b, p, ""); // open: an attribute that counts
+}
+void f(LLVMBuilderRef b, LLVMValueRef r, LLVMTypeRef t, LLVMTypeRef u) {
+  LLVMValueRef one = LLVMBuildBitCast(b, r, LLVMPointerType(t, 0), "");
+  LLVMValueRef other = LLVMBuildBitCast(b, r, LLVMPointerType(u, 0), "");
+  get(b, one, "%d", 1), get(b, other, "%d", 2), put(b, one, "%d", 1), put(b, other, "%d", 2);
+}

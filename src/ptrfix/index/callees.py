@@ -61,7 +61,7 @@ def functions_called(project: Index, body: Body, call: Node) -> list[Function]:
         if not fitting or is_open or any(may_stand_in(e, signature) for e in candidates or ()):
             return []
         found += fitting
-    return list(dict.fromkeys(found))
+    return [] if any(each.has_inner_pack for each in found) else list(dict.fromkeys(found))
 
 
 def _hides_namesakes(own: Function, meant: Signature, caller: Body, call: Node) -> bool:

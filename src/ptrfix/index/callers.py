@@ -57,6 +57,8 @@ class Callers(NamedTuple):
 
 @remembered
 def callers_of(project: Index, function: Function) -> Callers:
+    if function.has_inner_pack:
+        return Callers((), doubt="has a parameter after a pack")
     if function.is_lambda:
         return _lambda_callers(function)
     name, signature = function.name, signature_of(function)

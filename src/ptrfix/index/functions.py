@@ -59,6 +59,11 @@ class Function(NamedTuple):
         declarators = (each.child_by_field_name("declarator") or each for each in self.parameters)
         return [syntax.declared_name(each) for each in declarators]
 
+    @property
+    def has_inner_pack(self) -> bool:
+        """Then an argument's position does not tell its parameter."""
+        return any(each.type == "variadic_parameter_declaration" for each in self.parameters[:-1])
+
     def local_at(self, index: int) -> Declaration | None:
         """The parameter as a variable, if there is one and it has a name."""
         taking = self.parameters[index : index + 1]

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from ptrfix.cpp import syntax
 from ptrfix.cpp.declared import is_compiled_with
+from ptrfix.cpp.expansion import bodies_behind, visible_definitions
 from ptrfix.cpp.files import Definition
 from ptrfix.cpp.headings import heading_of
-from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.lexing import NAME, has_word
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
 from ptrfix.index.functions import (
@@ -23,7 +24,7 @@ from ptrfix.index.project import Mention
 
 _NUMBERS_PARAMETERS = re.compile(
     rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d|"
-    rb"(?:^|[\w)]\s)\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one
+    rb"(?:^|\w\s|\))\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one
 )
 _ATTRIBUTE_REACH = 1000  # bytes
 _MAX_ARGUMENTS = 256
@@ -55,7 +56,7 @@ def obstacle_in_uses(
 def obstacle_among(
     function: Function, declarations: Sequence[Function], overloads: Sequence[Function]
 ) -> str | None:
-    heads = (*map(head_of, declarations), *map(_written_head, declarations))
+    heads = (*map(head_of, declarations), *(e for one in declarations for e in _head_texts(one)))
     if any(map(_NUMBERS_PARAMETERS.search, heads)):
         return "has an attribute that counts its parameters"
     gains = range(1, _pointers_among(function.body.view, signature_of(function)) + 1)
@@ -74,6 +75,13 @@ def obstacle_among(
     if signature_of(function).owner and _lacks_member_declaration(declarations):
         return "is declared in its class in a way that is not followed"
     return None
+
+
+def _head_texts(function: Function) -> list[bytes]:
+    """As it is written, and what its macros stand for in any build."""
+    head, includes = _written_head(function), function.body.view.symbols.includes
+    macros = visible_definitions(includes).keys() & NAME.findall(head)
+    return [head, *(text for each in macros for text in bodies_behind(includes, each))]
 
 
 def _written_head(function: Function) -> bytes:

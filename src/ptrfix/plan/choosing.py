@@ -7,7 +7,7 @@ from ptrfix.cpp.accesses import Use
 from ptrfix.cpp.cells import EXISTENCE, STATE
 from ptrfix.cpp.changes import life_of, step_of
 from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.inference import behind_arrow, is_value_or_type, type_of
+from ptrfix.cpp.inference import behind_arrow, called_class, is_value_or_type, type_of
 from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.types import CppType
 from ptrfix.cpp.views import View
@@ -116,22 +116,31 @@ def may_replace(value: Value, code: Code) -> bool:
         return False
     if old.is_builtin:
         is_small = code.key.isdigit() and int(code.key) < 128
-        may_differ = is_small or _are_wide_integers(value, old, new)
-        return old.name == new.name or (may_differ and _takes_any_integer(value, old, code.key))
+        fits = is_small and _takes_any_integer(value, old, code.key)
+        return old.name == new.name or fits or _is_plain_index(value, old, new)
     if new.const and not old.const and calls.has_no_const_getters(view, old):
         return False
     return bool(view.symbols.is_a(new, [old.name])) or old.name == new.name
 
 
-def _are_wide_integers(value: Value, *types: CppType) -> bool:
-    """Each holds any index or size. Braces reject a conversion, and a comparison warns of it."""
-    user = syntax.with_parentheses(value.node).parent or value.node
-    is_strict = user.type in ("initializer_list", "initializer_pair", "binary_expression")
-    return not is_strict and all(each.is_integer and not each.is_narrow for each in types)
+def _is_plain_index(value: Value, *types: CppType) -> bool:
+    """A parameter that goes to the library as it is. What is valid there fits any wide integer."""
+    view, node = value.body.view, value.node
+    if not all(each.is_integer and not each.is_narrow for each in types):
+        return False
+    if local := scopes.local_named(view, node) if node.child_count == 0 else None:
+        return scopes.is_parameter(local)
+    call = syntax.call_taking(node) if node.type == "identifier" else None
+    if call is None or call.type != "call_expression" or not calls.is_library_call(view, call):
+        return False
+    library, name, holder = view.symbols.library, syntax.callee_name(call), called_class(view, call)
+    is_of_ir = calls.is_steady(view, holder) or view.symbols.is_a(holder, library.habits.types)
+    is_own = is_of_ir or name.startswith(library.habits.function_prefixes)
+    return is_own and name not in library.lists["number-or-value"]
 
 
 def _takes_any_integer(value: Value, held: CppType, digits: str) -> bool:
-    """Whether another integer type does the same. In arithmetic, or among overloads, it may not."""
+    """Whether an `int` literal does the same. In arithmetic, or among overloads, it may not."""
     view, user = value.body.view, syntax.with_parentheses(value.node).parent
     if held.name in ("bool", "float", "double") or user is None:
         return False
