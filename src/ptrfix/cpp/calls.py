@@ -1,11 +1,11 @@
 """What a call may do to its arguments, and whether it can reach the project's own code."""
 
 import re
-from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from ptrfix.cpp import repair, search, syntax
+from ptrfix.cpp.callbacks import takes_copy
 from ptrfix.cpp.classes import constructors
 from ptrfix.cpp.declarations import Declaration, Kind, parameter_type
 from ptrfix.cpp.inference import (
@@ -18,7 +18,6 @@ from ptrfix.cpp.inference import (
 )
 from ptrfix.cpp.methods import method_at
 from ptrfix.cpp.scopes import find_local
-from ptrfix.cpp.symbols import Scope
 from ptrfix.cpp.types import CppType, parse_type
 from ptrfix.cpp.views import View
 from ptrfix.memo import remembered
@@ -226,7 +225,7 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
     if (made := constructed_type(view, call)) or call.type != "call_expression":
         return may_construct_from_reference(view, made, call.children[-1], index, is_braced)
     if call.children[0].type == "identifier" and (local := find_local(view, name, call)):
-        if not is_braced and _is_called_with_copy(view, local, call, index):
+        if not is_braced and takes_copy(view, local, call, index):
             return False
         declarator = local.value.child_by_field_name("declarator") if local.value else None
         listed = declarator.child_by_field_name("parameters") if declarator else None
@@ -237,31 +236,8 @@ def may_bind_reference(view: View, call: Node, index: int, *, is_braced: bool = 
     overloads = overloads_of(view, call) or _namesakes(view, call)
     if not overloads:
         return not (syntax.receiver(call) and _is_builder_method(view, name))
-    overloads = [
-        e for e in overloads if is_braced or not _is_called_with_copy(view, e, call, index)
-    ]
+    overloads = [e for e in overloads if is_braced or not takes_copy(view, e, call, index)]
     return any(_takes_reference(view, each, index, is_braced) for each in overloads)
-
-
-def _is_called_with_copy(view: View, callback: Declaration, call: Node, index: int) -> bool:
-    """Whether it is a variable whose type says so, itself or by an alias."""
-    if callback.kind is not Kind.VARIABLE:
-        return False
-    meant: Sequence[Declaration] = [callback]
-    if callback.called is None and callback.type:
-        name, scope = callback.type.name, method_at(view, call).scope
-        if find_local(view, name, call) or name in scope.generics:
-            return False
-        is_local = find_local(view, callback.name, call) == callback
-        where = scope if is_local else Scope(callback.scope)
-        meant = view.symbols.lookup(name, where, types_only=True).declarations
-    if len(meant) != 1:
-        return False
-    wrapper, called = meant[0].type, meant[0].called
-    if wrapper and wrapper.name.rpartition("::")[2] not in view.symbols.library.lists["callbacks"]:
-        return False
-    taken = next(iter(called.parameters[index:]), None) if called and not called.variadic else None
-    return taken is not None and not taken.reference and (taken.pointers > 0 or taken.is_builtin)
 
 
 def is_unseen_macro(view: View, node: Node) -> bool:

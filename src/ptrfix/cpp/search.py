@@ -112,10 +112,8 @@ def _read_declarations(file: SourceFile, name: str, within: Block | None) -> Ite
             if not block.is_class and outline.is_in_unnamed_namespace(offset):
                 parsed = (e._replace(static=e.kind in LINKED) for e in parsed)
             # Such a class is named by its offset, so no other file may have it or its variable.
-            is_unique = block.is_class or (
-                SOURCE_FILE.search(file.path) and before.startswith(b"static")
-            )
-            unnamed = _unnamed_class_in(block, span) if is_unique else None
+            is_kept = SOURCE_FILE.search(file.path) and before.startswith(b"static")
+            unnamed = _unnamed_class_in(block, span) if block.is_class or is_kept else None
             yield from (_located(each, offset, unnamed, outline.code) for each in parsed)
 
 

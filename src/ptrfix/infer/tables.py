@@ -61,10 +61,8 @@ def item_of(
         yield _of_local(project, table.at(node), local, wanted, bounds_of)
     elif (cell := cell_of(view, node)) and cell.storage in (Storage.MEMBER, Storage.GLOBAL):
         is_whole = node.type != "subscript_expression" and node.type != "call_expression"
-        is_known = is_whole and not table.body.lacks_head
-        yield from (
-            [_of_member(project, table.at(node), cell, wanted, bounds_of)] if is_known else []
-        )
+        if is_whole and not table.body.lacks_head:
+            yield _of_member(project, table.at(node), cell, wanted, bounds_of)
     elif node.type == "call_expression" and owns_elements(table):
         yield from _of_result(project, table.at(node), wanted)
 

@@ -32,8 +32,8 @@ from ptrfix.plan.macro_texts import Copy, Option, common_texts, new_parameter
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.placing import Place, Text, as_text, written_at
 from ptrfix.plan.roles import role_at
-from ptrfix.plan.routes import is_steady_at
 from ptrfix.plan.spelling import Effort, Speller
+from ptrfix.plan.steadiness import is_steady_at
 from ptrfix.rules import templates
 from ptrfix.rules.conditions import is_stored
 from ptrfix.rules.matching import Fit, Match, match_at

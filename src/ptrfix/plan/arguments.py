@@ -22,7 +22,7 @@ from ptrfix.plan.macro_texts import Copy, argument_in_body
 from ptrfix.plan.macro_uses import copies_of_token, trimmed, uses_behind
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.plan.placing import Text, as_text
-from ptrfix.plan.routes import is_steady_at
+from ptrfix.plan.steadiness import is_steady_at
 
 _NO_CODE = "no code for that is both safe and in reach here"
 _BY_MACRO = "macros put it together"

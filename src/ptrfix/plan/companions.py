@@ -17,7 +17,7 @@ from ptrfix.plan.additions import Adder, declaring
 from ptrfix.plan.code import Added, Code, Local
 from ptrfix.plan.needs import Insertion, Need
 from ptrfix.plan.placing import written_at
-from ptrfix.plan.routes import is_steady_at, is_steady_between
+from ptrfix.plan.steadiness import is_steady_at, is_steady_between
 from ptrfix.rules.qualifiers import in_local_style
 
 _TRANSPARENT = ("parenthesized_expression", "unary_expression", "condition_clause")

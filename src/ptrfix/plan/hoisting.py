@@ -62,9 +62,8 @@ def _in_local(adder: Adder, code: Code) -> Code | None:
     # A release build may not evaluate it.
     if any(syntax.callee_name(e) in library.lists["assertions"] for e in syntax.ancestors(node)):
         return None
-    if (
-        local := _declared_for(adder, code, Value(body, node), f"{body.path}:{span.start}")
-    ) is None:
+    local = _declared_for(adder, code, Value(body, node), f"{body.path}:{span.start}")
+    if local is None:
         return None
     declared, name, is_type = local
     slot, text = f"hoisted {span.start}", one_line(body.unit.file, span, keeps_comments=True)

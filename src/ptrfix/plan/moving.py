@@ -14,7 +14,7 @@ from ptrfix.infer.terms import Value
 from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder
 from ptrfix.plan.copying import copies_of
-from ptrfix.plan.routes import is_steady_at
+from ptrfix.plan.steadiness import is_steady_at
 
 _MAY_SKIP = ("conditional_expression", "lambda_expression", "comma_expression", "sizeof_expression")
 _MAKING = ("call_expression", "compound_literal_expression")

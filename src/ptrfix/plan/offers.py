@@ -27,11 +27,8 @@ def _pointers_on(speller: Speller, trail: Sequence[Term]) -> Iterator[tuple[Appl
     has_begun, wrappers = False, set[Value]()
     for term in trail:
         if isinstance(term, Join):
-            if (
-                has_begun
-                and sum(speller.solve.or_failure(each.term) is not None for each in term.branches)
-                > 1
-            ):
+            reached = (speller.solve.or_failure(each.term) is not None for each in term.branches)
+            if has_begun and sum(reached) > 1:
                 return
             routes = (each.route for each in term.branches)
             wrappers.update(each.frame.call for each in routes if isinstance(each, Argument))

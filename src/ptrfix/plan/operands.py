@@ -27,9 +27,10 @@ def operand_codes(
 
 def _is_address_of_pointer(value: Value) -> bool:
     node = syntax.unwrap(value.node)
-    is_address = syntax.takes_address(node)
-    held = type_of(value.body.view, node) if is_address else None
-    return is_address and (held is None or held.pointers > 1)
+    if not syntax.takes_address(node):
+        return False
+    held = type_of(value.body.view, node)
+    return held is None or held.pointers > 1
 
 
 def _same_object(operand: Value, codes: Sequence[Code]) -> list[Code]:

@@ -57,7 +57,8 @@ from ptrfix.plan.parameters import parameter
 from ptrfix.plan.placing import Place
 from ptrfix.plan.reads import contents_of, may_be_erased
 from ptrfix.plan.roles import role_at
-from ptrfix.plan.routes import Carrier, is_steady_at
+from ptrfix.plan.routes import Carrier
+from ptrfix.plan.steadiness import is_steady_at
 from ptrfix.plan.template_reads import names_local, with_members_read, with_variables_read
 from ptrfix.rules.schema import POINTEE_PROPERTIES
 from ptrfix.rules.templates import openings
