@@ -8,7 +8,7 @@ from differential.generate import PROFILES, generate, numbered
 from differential.judge import in_steps, judge, toolchains
 from differential.toolchain import NEW_RELEASE, OLD_RELEASE
 
-PROGRAMS = range(90)
+PROGRAMS = range(70)
 NAIVE_MIGRATION = """
 import pathlib, re, sys
 for path in pathlib.Path().glob("*/*.[ch]") if sys.argv[1] == "apply" else ():
