@@ -18,7 +18,7 @@ _GIVING = ("init_declarator", "field_initializer", "return_statement")
 
 def is_null(view: View, node: Node) -> bool:
     """That includes a 0 or `{}` which is assigned, returned or cast as a pointer."""
-    if node.text not in (b"0", b"{}") or node.type not in _BLANKS or node.parent is None:
+    if node.type not in _BLANKS or node.text not in (b"0", b"{}") or node.parent is None:
         return node.type == "null"
     user = node.parent
     if user.type == "cast_expression":

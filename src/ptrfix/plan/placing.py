@@ -99,9 +99,7 @@ def _with_getters(code: Code, place: Place) -> Code:
         return code
     view = place.body.view
     getter = getter_of(view.symbols, member)
-    held = first.base.held if isinstance(first, Dot) else None
-    holder = behind_arrow(view, held) or held
-    owner = CppType(member.owner, resolved=True)
+    holder, owner = _holder_in(code, view), CppType(member.owner, resolved=True)
     if not (getter and holder and is_same_member(view, owner, view, holder, getter.name)):
         return code
     return replace(code, parts=(first, f"{getter.name}()"), selection=getter)
@@ -149,15 +147,20 @@ def _is_complete(dot: Dot, place: Place) -> bool:
     return symbols.library.header_of(held.name) is None or is_defined(symbols, held.name)
 
 
+def _holder_in(code: Code, view: View) -> CppType | None:
+    """The class of the object whose member the code selects."""
+    first = code.parts[0]
+    held = first.base.held if isinstance(first, Dot) else None
+    return behind_arrow(view, held) or held
+
+
 def _may_select(code: Code, member: Selection, place: Place) -> bool:
     """Whether the member is declared and accessible at the place."""
     body, symbols = place.body, place.body.view.symbols
     own_class = "::".join(method_at(body.view, place.node).scope.path)
     if not member.is_public and own_class != member.owner:
         return False
-    first = code.parts[0]
-    held = first.base.held if isinstance(first, Dot) else None
-    holder = behind_arrow(body.view, held) or held or CppType(member.owner, resolved=True)
+    holder = _holder_in(code, body.view) or CppType(member.owner, resolved=True)
     reached = open_lineage(symbols, holder, holder.name == own_class)
     if all(each.name != member.owner for each in reached) or has_rival(symbols, holder, member):
         return False
