@@ -246,3 +246,9 @@ def test_a_store_that_only_a_view_reads_stays(tree):
 def test_a_keyword_is_parted_from_what_replaces_a_parenthesis(tree, old, new):
     code = f"[&]() -> void * {{ lower(T); return{old}; }}();"
     assert f"return {new}" in migrated(tree, code)
+
+
+def test_a_pack_that_may_be_empty_is_not_taken_for_an_address_space(tree):
+    old = "template <class... A> Type *to(Type *T, A... AS) { return T->getPointerTo(AS...); }"
+    tree.write("a.cpp", PRELUDE + old)
+    assert "An operand is a pack" in tree.ptrfix("check").stdout.decode()

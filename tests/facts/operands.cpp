@@ -396,3 +396,26 @@ void f(IRBuilder<> &B, Type *Plain, const Type *Fixed, bool IsPlain, Value *R) {
   auto Chosen = IsPlain ? Plain : Fixed;
   B.CreateLoad(B.CreateBitCast(R, Chosen->getPointerTo())); // open:
 }
+
+// case: a-number-of-unknown-type-is-not-put-into-arithmetic
+Value *tail(IRBuilder<> &B, Value *P, int Used) {
+  return B.CreateBitCast(P, ArrayType::get(B.getInt8Ty(), (Used - 8) / 2 + 8)->getPointerTo());
+}
+Value *bytes(IRBuilder<> &B, Value *P, unsigned Count) {
+  return B.CreateBitCast(P, ArrayType::get(B.getInt8Ty(), Count)->getPointerTo());
+}
+template <class Number> void use(IRBuilder<> &B, Value *P, Number N) {
+  B.CreateLoad(tail(B, P, N)); // open: no name outside
+  B.CreateLoad(bytes(B, P, N)); // is: ArrayType::get(B.getInt8Ty(), N)
+}
+
+// case: a-pack-is-not-one-operand
+template <class... Rest> void use(IRBuilder<> &B, Type *T, Value *P, Rest... More) {
+  B.CreateLoad(B.CreateStructGEP(T, P, More...)); // open: nothing tells
+}
+
+// case: a-bare-zero-may-be-a-list-of-values
+Value *at(IRBuilder<> &B, Type *T, Value *P, uint64_t I) {
+  return B.CreateBitCast(P, GetElementPtrInst::getIndexedType(T, I)->getPointerTo());
+}
+void use(IRBuilder<> &B, Type *T, Value *P) { B.CreateLoad(at(B, T, P, 0)); } // open: no name outside

@@ -22,10 +22,8 @@ from ptrfix.index.functions import (
 )
 from ptrfix.index.project import Mention
 
-_NUMBERS_PARAMETERS = re.compile(
-    rb"(?:__attribute__|\[\[gnu::)[^{;]*\w\s*\([^()]*\b\d|"
-    rb"(?:^|\w\s|\))\s*\w+\s*\((?:\s*\w+\s*,)*\s*\d+\s*\)"  # a macro for one
-)
+_DEFAULT_ARGUMENT = re.compile(rb"=[^,;{)]*")
+_NUMBERED_LIST = re.compile(rb"\w\s*\([^()]*\b\d+\s*[,)]")  # of an attribute, or a macro for one
 _ATTRIBUTE_REACH = 1000  # bytes
 _MAX_ARGUMENTS = 256
 
@@ -57,7 +55,7 @@ def obstacle_among(
     function: Function, declarations: Sequence[Function], overloads: Sequence[Function]
 ) -> str | None:
     heads = (*map(head_of, declarations), *(e for one in declarations for e in _head_texts(one)))
-    if any(map(_NUMBERS_PARAMETERS.search, heads)):
+    if any(_NUMBERED_LIST.search(_DEFAULT_ARGUMENT.sub(b"", each)) for each in heads):
         return "has an attribute that counts its parameters"
     gains = range(1, _pointers_among(function.body.view, signature_of(function)) + 1)
     counts = {

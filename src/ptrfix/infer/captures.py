@@ -34,7 +34,9 @@ def captures_at(value: Value, pattern: Pattern) -> Captures | None:
     is_named = name is not None and syntax.text(name) in pattern.names
     match = match_at(value.body.view, pattern, name.start_byte) if name and is_named else None
     is_proved = match is not None and match.fit is Fit.PROVED and match.site == value.node
-    return captures_of(value, match) if match and is_proved else None
+    return (
+        captures_of(value, match) if match and is_proved and not match.takes_pack_for_one else None
+    )
 
 
 def captures_of(site: Value, match: Match) -> dict[str, Term]:

@@ -110,8 +110,10 @@ def may_replace(value: Value, code: Code) -> bool:
     """Whether the code converts to the value's type with no change."""
     view = value.body.view
     old, new = type_of(view, value.node), code.held
-    if old is None or new is None:
-        return old is None or not old.is_narrow
+    if old is None:
+        return True
+    if new is None:
+        return not old.is_builtin or old.pointers > 0 or _is_plain_index(value, old)
     if old.pointers != new.pointers:
         return False
     if old.is_builtin:

@@ -198,7 +198,7 @@ class Speller:
         if self._adds and view.symbols.is_a(held, habits.types) and _is_given_to_helper(value):
             found += self._hoisted(self._adder_for(value, value), found)
         forms = self.knowledge.forms(value) if self._is_worth_following(value) else ()
-        if held and held.is_builtin and not held.pointers:
+        if is_number := bool(held and held.is_builtin and not held.pointers):
             # A number that starts as zero is used as it is, unlike a null pointer.
             forms = [each for each in forms if not self.knowledge.may_be_zero(each)]
         if any(isinstance(each, Built) for each in forms):
@@ -211,7 +211,8 @@ class Speller:
                 if held is not None and each.key.startswith("{"):
                     continue  # without their parameter's type, braces may pick another overload
                 if may_replace(value, each):
-                    found.append(each if each.held else replace(each, held=held))
+                    # A number of unknown type is not converted, so it stays unknown.
+                    found.append(each if each.held or is_number else replace(each, held=held))
         for name, role in self._api.roles.items() if self._effort > Effort.LOCAL else ():
             is_object = held is not None and held.pointers == role.is_handle
             if role.interchangeable and is_object and view.symbols.is_a(held, [role.class_name]):

@@ -201,6 +201,8 @@ class Judge(NamedTuple):
         single = (each.node for each in question.captures.values() if each.node)
         if view.in_macro and not question.is_asking and any(map(view.is_macro_rest, single)):
             return "an operand stands for any number of the macro's arguments"
+        if question.match.takes_pack_for_one:
+            return "an operand is a pack, which stands for any number of arguments"
         if not view.in_macro and view.directives_in(syntax.span(site)):
             return "a preprocessor directive stands inside the expression"
         if macro := self.guards.unknown_version_macro(view.branch_at(site.start_byte)):

@@ -39,6 +39,11 @@ class Match(NamedTuple):
     reason: str = ""
     listed: Node | None = None  # the arguments, even if a rule calls one of them `arguments`
 
+    @property
+    def takes_pack_for_one(self) -> bool:
+        nodes = (each.node for each in self.captures.values() if each.node)
+        return any(each.type == "parameter_pack_expansion" for each in nodes)
+
 
 @cache
 def compile_query(source: str) -> Query:
