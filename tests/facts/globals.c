@@ -81,3 +81,31 @@ void start(LLVMBuilderRef b, struct slot *s, LLVMValueRef r) { s->at = LLVMBuild
 void f(LLVMBuilderRef b, struct slot *s) {
   LLVMBuildLoad(b, s->at, ""); // open:
 }
+
+// case: a-context-that-an-argument-holds
+typedef struct { LLVMContextRef ctx; LLVMBuilderRef b; LLVMValueRef top; } gen;
+LLVMValueRef outside(void);
+static LLVMValueRef get(gen *g, LLVMValueRef p) { return LLVMBuildLoad(g->b, p, ""); } // travels: parameter
+void use(gen *g) { get(g, g->top); get(g, LLVMBuildAlloca(g->b, LLVMInt32Type(), "")); }
+static void pull(gen *g, LLVMValueRef p) { if (g) LLVMBuildLoad(g->b, p, ""); } // open: cannot pass a type
+void maybe(gen *g) { pull(g, outside()); if (g) pull(g, LLVMBuildAlloca(g->b, LLVMInt32Type(), "")); }
+// file: ptrfix.toml
+[pointees]
+'gen::top' = 'LLVMInt8TypeInContext({c_context})'
+'outside()' = 'LLVMInt8TypeInContext({c_context})'
+
+// case: a-constant-type-that-is-passed-already
+static LLVMValueRef get(LLVMBuilderRef b, LLVMTypeRef kind, LLVMValueRef p) {
+  return LLVMBuildLoad(b, p, ""); // is: kind
+}
+static LLVMValueRef pull(LLVMBuilderRef b, LLVMTypeRef other, LLVMValueRef p) {
+  return LLVMBuildLoad(b, p, ""); // travels: parameter
+}
+void use(LLVMBuilderRef b, LLVMValueRef raw) {
+  LLVMValueRef byte = LLVMBuildBitCast(b, raw, LLVMPointerType(LLVMInt8Type(), 0), "");
+  LLVMValueRef word = LLVMBuildBitCast(b, raw, LLVMPointerType(LLVMInt32Type(), 0), "");
+  get(b, LLVMInt8Type(), byte);
+  get(b, LLVMInt32Type(), word);
+  pull(b, LLVMInt8Type(), byte);
+  pull(b, LLVMInt8Type(), word);
+}

@@ -192,3 +192,41 @@ void f(IRBuilder<> &B, Module &M) {
   auto *Next = cast<Function>(M.getOrInsertFunction("next", B.getInt32Ty()->getPointerTo()).getCallee());
   B.CreateLoad(B.CreateCall(Next)); // is: B.getInt32Ty()
 }
+
+// case: a-macro-that-counts-parameters-stands-anywhere
+#define FORMATS(text, first) __attribute__((format(printf, text, first)))
+#define WITH(list) __attribute__(list)
+struct Gen {
+  IRBuilder<> &B;
+public:
+  FORMATS(3, 4)
+  Value *after_label(Value *P, const char *Text, ...) { return B.CreateLoad(P); } // open: attribute
+  [[nodiscard, gnu::format(printf, 3, 4)]] Value *listed(Value *P, const char *Text, ...) { return B.CreateLoad(P); } // open: attribute
+  Value *wrapped(Value *P, const char *Text, ...) WITH((format(printf, 3, 4)));
+  Value *aligned(Value *P, Align A = Align(4), int N = std::max(1, 2)) { return B.CreateLoad(P); } // travels: parameter
+};
+Value *Gen::wrapped(Value *P, const char *Text, ...) { return B.CreateLoad(P); } // open: attribute
+static Value *FORMATS(3, 4) after_star(IRBuilder<> &B, Value *P, const char *Text, ...) {
+  return B.CreateLoad(P); // open: attribute
+}
+void use(Gen &G, IRBuilder<> &B, Type *T, Type *U) {
+  Value *One = B.CreateAlloca(T), *Two = B.CreateGEP(U, One, B.getInt32(1));
+  G.after_label(One, ""), G.after_label(Two, "");
+  G.listed(One, ""), G.listed(Two, "");
+  G.wrapped(One, ""), G.wrapped(Two, "");
+  G.aligned(One), G.aligned(Two);
+  after_star(B, One, ""), after_star(B, Two, "");
+}
+
+// case: a-standard-class-has-none-of-the-project-methods
+struct Gen {
+  IRBuilder<> &B;
+  Value *load(Value *P) { return B.CreateLoad(P); } // is: B.getInt8Ty()
+  Value *store(Value *P) { return B.CreateLoad(P); } // open: `Other`
+};
+void use(Gen &G, std::atomic<int> &Count, std::decay_t<Gen> &Same, Value *Other) {
+  G.load(G.B.CreateAlloca(G.B.getInt8Ty()));
+  G.store(G.B.CreateAlloca(G.B.getInt8Ty()));
+  Count.load(std::memory_order_relaxed);
+  Same.store(Other);
+}

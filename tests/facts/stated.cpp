@@ -136,3 +136,17 @@ template <int Big> void generic(IRBuilder<> &B) { B.CreateLoad(make()); } // ope
 // file: ptrfix.toml
 [pointees]
 'make()' = 'lower(Big)'
+
+// case: a-builder-that-an-argument-holds
+struct Gen { IRBuilder<> &B; Value *Top; };
+struct Lazy { IRBuilder<> *B; Value *Top; };
+struct Twice { IRBuilder<> &B, &Other; Value *Top; };
+static Value *get(Gen &G, Value *P) { return G.B.CreateLoad(P); } // travels: parameter
+void use(Gen &G) { get(G, G.Top); get(G, G.B.CreateAlloca(G.B.getInt32Ty())); }
+static Value *pull(Lazy &L, Value *P) { return L.B->CreateLoad(P); } // open: cannot pass a type
+void use(Lazy &L) { pull(L, L.Top); pull(L, L.B->CreateAlloca(L.B->getInt32Ty())); }
+static Value *take(Twice &T, Value *P) { return T.B.CreateLoad(P); } // open: cannot pass a type
+void use(Twice &T) { take(T, T.Top); take(T, T.Other.CreateAlloca(T.B.getInt32Ty())); }
+// file: ptrfix.toml
+[pointees]
+'Top' = '{builder}.getInt8Ty()'

@@ -43,6 +43,7 @@ from ptrfix.memo import remembered
 
 MAX_CALLING_PLACES = 2000
 _NO_FUNCTIONS = (Kind.VARIABLE, Kind.CLASS, Kind.ALIAS)
+_STANDARD_CLASS = re.compile(r"std::\w+(?<!_t)")  # a name in `_t` may stand for any class
 _OPENS_ARGUMENTS = re.compile(rb"\s*<[^;{}]*>\s*\(")
 # As in `f PARAMS((int))`, where the macro is out of sight or uncertain.
 _LIST_IN_MACRO = re.compile(rb"\s+\w+\s*\(\s*\(|\s*" + re.escape(uncertain.OPENS_USE))
@@ -228,6 +229,8 @@ def _calls(body: Body, call: Node, function: Function, signature: Signature) -> 
 
 def _is_unrelated(view: View, holder: CppType, owner: str | None) -> bool:
     """A base counts too, since a macro may declare the method in it."""
+    if _STANDARD_CLASS.fullmatch(holder.name):
+        return True
     if owner is None or view.symbols.is_a(holder, [owner]) is not False:
         return False
     return not view.symbols.is_a(CppType(owner, resolved=True), [holder.name])

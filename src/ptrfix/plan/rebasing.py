@@ -63,6 +63,12 @@ class Rebasing(NamedTuple):
         other = self._equal(code)
         return other if other and self._is_unconverted(other.held, code.held) else self.of(code)
 
+    def name_of_constant(self, code: Code) -> Code | None:
+        """A constant type needs no other name, unless another caller passes another one."""
+        other = self.known.get(code.key) if code.is_closed else None
+        symbols = self.new_view.symbols
+        return other if other and symbols.is_a(other.held, symbols.library.habits.types) else None
+
     def of(self, code: Code, member: str | None = None, *, by_dot: bool = False) -> Code | None:
         """`member` is the one that the code around it reads, `by_dot` or else by `->`."""
         other = self._equal(code) or (self._equal(code, _FOR_MEMBERS) if member else None)

@@ -1,17 +1,19 @@
 """Find a builder or context for code that comes from another function."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import TypeVar
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
+from ptrfix.cpp import flow, scopes, syntax
 from ptrfix.cpp.bodies import Body
 from ptrfix.cpp.declarations import declared_by
 from ptrfix.cpp.declared import is_member_declared
 from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import accessed_class, type_of, type_of_local
+from ptrfix.cpp.inference import accessed_class, behind_arrow, type_of, type_of_local
+from ptrfix.cpp.nullness import is_known_non_null
 from ptrfix.cpp.selection import is_accessible
 from ptrfix.cpp.types import CppType
 from ptrfix.index.functions import Function
@@ -19,22 +21,61 @@ from ptrfix.llvm.api import Api, Role
 from ptrfix.llvm.reach import Reached, reach, through_receiver
 from ptrfix.plan.placing import one_line
 
+_T = TypeVar("_T")
+
 
 def role_at(api: Api, name: str, body: Body, node: Node) -> Reached | None:
     role = api.roles.get(name)
     if role is None:
         return None
-    if not role.is_handle:
-        spell = partial(_as_written, body)
-        found = reach(body.view, api, role, node, spell)
-        if isinstance(found, Reached):
-            return found
-        call = _call_at(node) if role.interchangeable else None
-        return through_receiver(body.view, role, call, spell) if call else None
-    for options in (set(_beside_operands(role, body, node)), set(_parameters(role, body, node))):
-        if len(options) == 1:
-            return Reached(options.pop(), "")
-    return None
+    return _handle_at(role, body, node) if role.is_handle else _object_at(api, role, body, node)
+
+
+def _object_at(api: Api, role: Role, body: Body, node: Node) -> Reached | None:
+    spell = partial(_as_written, body)
+    found = reach(body.view, api, role, node, spell)
+    if isinstance(found, Reached):
+        return found
+    call = _call_at(node) if role.interchangeable else None
+    if call is None:
+        return None
+    if found := through_receiver(body.view, role, call, spell):
+        return found
+    # A member that is used with a dot is no pointer, and so is never null.
+    methods = (each.parent for each in _members_of_arguments(body, call))
+    called = (e.parent for e in methods if e and e.parent and syntax.operator(e) == ".")
+    return _only(through_receiver(body.view, role, each, spell) for each in called)
+
+
+def _handle_at(role: Role, body: Body, node: Node) -> Reached | None:
+    call = syntax.call_taking(node)
+    operands = syntax.arguments(call) if call else syntax.descendants(syntax.statement_of(node))
+    name = (
+        _only(_beside(operands, role, body, node))
+        or _only(_parameters(role, body, node))
+        or _only(_beside(_members_of_arguments(body, call) if call else (), role, body, node))
+    )
+    return Reached(name, "") if name else None
+
+
+def _only(options: Iterable[_T | None]) -> _T | None:
+    distinct = set(filter(None, options))
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def _members_of_arguments(body: Body, call: Node) -> Iterator[Node]:
+    """The function's accesses to the objects that the call is given, if those are surely there."""
+    view, arguments = body.view, syntax.arguments(call)
+    read = {syntax.text(each.children[0]) for each in arguments if each.type == "field_expression"}
+    for name in (syntax.text(each) for each in arguments if each.type == "identifier"):
+        local = scopes.find_local(view, name, call)
+        if local is None or local.node is None or not scopes.is_parameter(local):
+            continue
+        is_pointer = behind_arrow(view, type_of_local(view, local)) is not None
+        if not is_pointer or name in read or is_known_non_null(view, name, call):
+            uses = (each.parent for each in flow.uses(view, local.node))
+            accesses = (each for each in uses if each and each.type == "field_expression")
+            yield from (e for e in accesses if body.written(e) and view.is_compiled_with(e, call))
 
 
 def _as_written(body: Body, node: Node) -> str:
@@ -51,11 +92,9 @@ def _call_at(node: Node) -> Node | None:
     return made.children[-1] if made and is_set else None
 
 
-def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:
-    """`c->context`, where the statement uses `c->builder`."""
+def _beside(operands: Iterable[Node], role: Role, body: Body, node: Node) -> Iterator[str]:
+    """`c->context`, where an operand is `c->builder`."""
     view = body.view
-    call = syntax.call_taking(node)
-    operands = syntax.arguments(call) if call else syntax.descendants(syntax.statement_of(node))
     for access in (each for each in operands if each.type == "field_expression"):
         holder, held = accessed_class(view, access), access.children[0]
         is_partner = view.symbols.is_a(type_of(view, access), role.via)

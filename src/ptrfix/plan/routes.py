@@ -58,6 +58,8 @@ class Carrier:
             return Reading(self._project, self._codes_of, self._end).carried(
                 codes, term, route.write
             )
+        if isinstance(route, Call):
+            return (inner for each in codes for inner in self._received(each, route.call))
         return filter(None, (self._carried(each, route) for each in codes))
 
     def _carried(self, code: Code, route: Route) -> Code | None:
@@ -86,8 +88,6 @@ class Carrier:
                 return code if self._is_ready(code, call) else None
             case Return(frame):
                 return self._returned(code, frame)
-            case Call(call):
-                return self._received(code, call)
         return None
 
     def _assigned(self, code: Code, route: Assign) -> Code | None:
@@ -165,11 +165,13 @@ class Carrier:
             if isinstance(each, Local) and each.body is self._end.body
         )
 
-    def _received(self, code: Code, call: Value) -> Code | None:
+    def _received(self, code: Code, call: Value) -> Iterator[Code]:
         """In terms of the parameters, where the caller passes what the code reads."""
         position = parameter_position(self._end)
-        if position is None or (code.cells and calls.runs_default(call.body.view, call.node)):
-            return None
+        if position is None or code.is_once:
+            return
+        if code.cells and calls.runs_default(call.body.view, call.node):
+            return
         function = position[0]
         known: dict[str, Code] = {}
         for argument, parameter in zip(
@@ -194,4 +196,5 @@ class Carrier:
             is_shared = function.is_lambda and self._is_captured_plainly(leaf, function.node)
             return is_shared and not any(isinstance(each, Added) for each in leaf.leaves)
 
-        return Rebasing(known, keeps, call.body.view, self._end.body.view).of_whole(code)
+        rebasing = Rebasing(known, keeps, call.body.view, self._end.body.view)
+        yield from filter(None, [rebasing.of_whole(code), rebasing.name_of_constant(code)])
