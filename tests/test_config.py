@@ -152,6 +152,8 @@ def test_a_folder_named_like_the_configuration_marks_no_project(tmp_path):
         ("public = ['gen.hpp']", "public: 'gen.hpp' matches no source, header or name"),
         ("pointees.'Gen::emit(To)' = '{1}'", ""),
         ("pointees.'Gen::emit(to)' = '{1}'", "pointees: 'Gen::emit(to)': the project has no `to`"),
+        ("pointees.'Gen::emit' = '{1}'", "pointees: 'Gen::emit': write `emit()` for a result"),
+        ("pointees.'Gen::To' = '{1}'", ""),
     ],
 )
 def test_an_entry_that_names_nothing_gets_a_warning(tree, setting, warning):

@@ -85,7 +85,7 @@ def _write(run: Results, group: list[Outcome]) -> bool:
     try:
         replace_files([Replacement(each.path, each.before, each.after) for each in group])
     except PtrfixError as error:
-        others = f"; the {len(group)} files that change with it are as they were" * (len(group) > 1)
+        others = f"; all {len(group)} files of that change are as they were" * (len(group) > 1)
         output.complain(f"{error}{others}")
         run.errors.append(str(error))
         return False

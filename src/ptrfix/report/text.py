@@ -50,7 +50,8 @@ def _describe_cause(cause: RootCause, sites: Sequence[Finding]) -> str:
     if facts := sorted({each.cause.fact for each in sites if each.cause and each.cause.fact}):
         hint = " ({1} is the first argument)" * any(each.endswith(")") for each in facts)
         lines += [
-            f"  You can state the pointee under [pointees] in ptrfix.toml. Fill in TYPE{hint}:",
+            "  You can state the pointee under [pointees] in the nearest ptrfix.toml.",
+            f"  Fill in a TYPE that is right on every path, since it is not checked{hint}:",
             *(f"  '{printable(each)}' = 'TYPE'" for each in facts),
         ]
     return "\n".join(lines) + "\n"

@@ -24,8 +24,11 @@ def idle_entries(
 ) -> Iterator[str]:
     """A warning for each that names nothing, which is most likely misspelt."""
 
+    def texts() -> Iterator[bytes]:
+        return (each.source for each in filter(None, map(read, whole.files)))
+
     def is_written(pattern: str) -> bool:
-        return any(_may_hold(each.source, pattern) for each in filter(None, map(read, whole.files)))
+        return any(_may_hold(each, pattern) for each in texts())
 
     for entry in config.public:
         is_path = any(_covers(entry, _names_of(config, each)) for each in whole.files)
@@ -35,6 +38,13 @@ def idle_entries(
         words = (each for each in re.findall(r"\w+", key) if not is_written(each))
         if missing := next(words, None):
             yield f"{shown(str(config.path))}: pointees: '{key}': the project has no `{missing}`"
+        elif _is_only_called(name := key.rpartition("::")[2], texts()):
+            yield f"{shown(str(config.path))}: pointees: '{key}': write `{name}()` for a result"
+
+
+def _is_only_called(name: str, texts: Iterator[bytes]) -> bool:
+    other_use = re.compile(rb"%s\b(?!\s*\()" % re.escape(name.encode()))
+    return name.isidentifier() and not any(map(other_use.search, texts))
 
 
 def _may_hold(text: bytes, pattern: str) -> bool:
