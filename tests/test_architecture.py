@@ -21,6 +21,7 @@ LAYERS = [
     "workspace",
     "cli",
 ]
+CPP_LAYERS = ["text", "parsing", "names", "uses", "control"]
 WORKSPACE_LAYERS = ["disk", "settings", "git", "finding", "compiler", "running"]
 SOURCES = sorted((ROOT / "src/ptrfix").rglob("*.py"))
 EDGE = {"workspace", "cli"}
@@ -48,7 +49,8 @@ def part_of(module, package):
 
 
 @pytest.mark.parametrize(
-    ("package", "layers"), [("ptrfix.", LAYERS), ("ptrfix.workspace.", WORKSPACE_LAYERS)]
+    ("package", "layers"),
+    [("ptrfix.", LAYERS), ("ptrfix.cpp.", CPP_LAYERS), ("ptrfix.workspace.", WORKSPACE_LAYERS)],
 )
 def test_imports_run_one_way(package, layers):
     imports = imports_by_module()

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from conftest import workspace_with
 
-from ptrfix.cpp.bodies import declaration_around
+from ptrfix.cpp.control.bodies import declaration_around
 from ptrfix.plan.analyst import Analyst
 from ptrfix.plan.placing import as_text
 from ptrfix.plan.spelling import Effort

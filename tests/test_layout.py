@@ -3,7 +3,7 @@
 import pytest
 from conftest import require
 
-from ptrfix.cpp.lexing import mask, remarks
+from ptrfix.cpp.text.lexing import mask, remarks
 
 HEAD = "void f(llvm::IRBuilder<> &B, llvm::AllocaInst *Slot) {\n"
 LONG = '  use(B.CreateLoad(Slot, "first"), second_argument, third_argument, fourth_one);\n'

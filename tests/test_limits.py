@@ -5,7 +5,7 @@ import resource
 import pytest
 from conftest import NEW, OLD, process
 
-from ptrfix.cpp import configurations
+from ptrfix.cpp.control import configurations
 from ptrfix.workspace.settings.config import Options
 
 SITE = "T->getPointerTo()"

@@ -9,8 +9,10 @@ from conftest import ROOT, process, workspace_with
 
 from ptrfix import scanning
 from ptrfix.cli.test import case_options
-from ptrfix.cpp import lexing, methods, scopes, search
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.names import methods, scopes
+from ptrfix.cpp.parsing import search
+from ptrfix.cpp.text import lexing
+from ptrfix.cpp.text.files import SourceFile
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import unified_diff
 from ptrfix.rewrite import candidates, migrate

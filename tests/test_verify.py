@@ -6,7 +6,7 @@ import shutil
 import pytest
 from conftest import OLD, ROOT, require
 
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.text.files import SourceFile
 from ptrfix.workspace.compiler.database import read_database
 from ptrfix.workspace.compiler.edit_check import EditCheck
 

@@ -1,9 +1,9 @@
 """A function that gives a member by reference, so that its callers read and write that member."""
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.accesses import Access, Use, access_of
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Storage, cell_of
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses.accesses import Access, Use, access_of
+from ptrfix.cpp.uses.cells import Storage, cell_of
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function
 from ptrfix.index.project import Index, Mention

@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, search, syntax, uncertain
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.classes import has_constructor, has_virtual_method, members_in_order
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.lexing import Span, directives_in, has_word
-from ptrfix.cpp.outline import Block
-from ptrfix.cpp.symbols import class_type, path_of
-from ptrfix.cpp.types import CppType, agreed
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.symbols import class_type, path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import search, syntax, uncertain
+from ptrfix.cpp.parsing.classes import has_constructor, has_virtual_method, members_in_order
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import Span, directives_in, has_word
+from ptrfix.cpp.text.outline import Block
+from ptrfix.cpp.text.types import CppType, agreed
+from ptrfix.cpp.uses import calls
 from ptrfix.index.braces import made_by, outermost_lists
 from ptrfix.index.carriers import Carriers, carriers_of, only_defines_class
 from ptrfix.index.parentheses import is_made_with_parentheses

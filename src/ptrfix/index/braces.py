@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declarations import Kind, declared_by
-from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
-from ptrfix.cpp.sharing import type_made
-from ptrfix.cpp.symbols import path_of
-from ptrfix.cpp.types import CppType, parse_type
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import called_class, callee, class_of, resolve_at, type_of
+from ptrfix.cpp.names.symbols import path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Kind, declared_by
+from ptrfix.cpp.text.types import CppType, parse_type
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.sharing import type_made
 
 
 def outermost_lists(body: Body) -> Iterator[Node]:

@@ -4,19 +4,21 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, search, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.classes import declares_virtual
-from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.headings import heading_of
-from ptrfix.cpp.inference import called_class, callee, chosen_overloads, type_of
-from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.overloads import parameters_of
-from ptrfix.cpp.symbols import class_type, path_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import called_class, callee, chosen_overloads, type_of
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.overloads import parameters_of
+from ptrfix.cpp.names.symbols import class_type, path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import search, syntax
+from ptrfix.cpp.parsing.classes import declares_virtual
+from ptrfix.cpp.parsing.declarations import Kind
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.headings import heading_of
+from ptrfix.cpp.text.lexing import has_word
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
 from ptrfix.index.functions import (
     Function,
     Signature,

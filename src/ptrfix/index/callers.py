@@ -6,20 +6,22 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax, uncertain
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declarations import (
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.declared import is_compiled_with
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.enums import is_enumerator
+from ptrfix.cpp.names.inference import accessed_class, called_class, member_of
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.symbols import class_type
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax, uncertain
+from ptrfix.cpp.parsing.declarations import (
     Declaration,
     Kind,
 )
-from ptrfix.cpp.declared import is_compiled_with
-from ptrfix.cpp.enums import is_enumerator
-from ptrfix.cpp.files import SOURCE_FILE
-from ptrfix.cpp.inference import accessed_class, called_class, member_of
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import class_type
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.text.files import SOURCE_FILE
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
 from ptrfix.index.callees import may_skip_unnamed, signatures_called
 from ptrfix.index.functions import (
     Function,

@@ -8,18 +8,18 @@ from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
-from ptrfix.cpp.bodies import declaration_around
-from ptrfix.cpp.classes import has_constructor
-from ptrfix.cpp.files import SOURCE_FILE, SourceFile
-from ptrfix.cpp.headings import (
+from ptrfix.cpp.control.bodies import declaration_around
+from ptrfix.cpp.parsing.classes import has_constructor
+from ptrfix.cpp.text.files import SOURCE_FILE, SourceFile
+from ptrfix.cpp.text.headings import (
     declared_names,
     heading_of,
     is_function,
     is_unnamed_call,
     without_parameters,
 )
-from ptrfix.cpp.lexing import word_offsets
-from ptrfix.cpp.outline import Block
+from ptrfix.cpp.text.lexing import word_offsets
+from ptrfix.cpp.text.outline import Block
 from ptrfix.index.project import (
     Index,
     Place,

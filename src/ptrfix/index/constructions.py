@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.classes import constructors
-from ptrfix.cpp.declarations import specifiers
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import resolve_at, type_of
-from ptrfix.cpp.outline import Block
-from ptrfix.cpp.symbols import path_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import resolve_at, type_of
+from ptrfix.cpp.names.symbols import path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.classes import constructors
+from ptrfix.cpp.parsing.declarations import specifiers
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.outline import Block
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
 from ptrfix.index.carriers import carriers_of
 from ptrfix.index.functions import Function, signature_of, whole_name
 from ptrfix.index.objects import holds

@@ -6,23 +6,24 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, search, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declarations import (
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import resolve_at
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.overloads import parameters_of
+from ptrfix.cpp.names.symbols import Symbols, class_type
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import search, syntax
+from ptrfix.cpp.parsing.declarations import (
     Declaration,
     function_declarator,
     function_name,
     parameter_type,
     specifiers,
 )
-from ptrfix.cpp.files import SOURCE_FILE
-from ptrfix.cpp.inference import resolve_at
-from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.overloads import parameters_of
-from ptrfix.cpp.symbols import Symbols, class_type
-from ptrfix.cpp.types import CppType, may_be_same
-from ptrfix.cpp.views import View
+from ptrfix.cpp.text.files import SOURCE_FILE
+from ptrfix.cpp.text.lexing import has_word
+from ptrfix.cpp.text.types import CppType, may_be_same
 from ptrfix.memo import remembered
 
 

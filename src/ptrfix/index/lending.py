@@ -2,11 +2,13 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax, versioned
-from ptrfix.cpp.accesses import Access, Use, access_of
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.changes import Life, life_of
-from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.control import versioned
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import Life, life_of
+from ptrfix.cpp.names import flow
+from ptrfix.cpp.names.inference import type_of_local
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses.accesses import Access, Use, access_of
 from ptrfix.index.callees import functions_called
 from ptrfix.index.functions import Function
 from ptrfix.index.project import Index

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ptrfix.cpp.files import SOURCE_FILE, SourceFile
-from ptrfix.cpp.lexing import DEFINED_NAME
+from ptrfix.cpp.text.files import SOURCE_FILE, SourceFile
+from ptrfix.cpp.text.lexing import DEFINED_NAME
 from ptrfix.memo import Memo, remembered
 
 _PASTED = re.compile(rb"\w+(?:[\s\\]*##[\s\\]*\w+)+")

@@ -4,11 +4,11 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Home
-from ptrfix.cpp.files import SOURCE_FILE
-from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.text.files import SOURCE_FILE
+from ptrfix.cpp.text.lexing import has_word
+from ptrfix.cpp.uses.cells import Home
 from ptrfix.index.project import FRAGMENTS, Index
 from ptrfix.index.visibility import files_compiled_with
 from ptrfix.memo import lasting

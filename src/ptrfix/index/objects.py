@@ -6,19 +6,21 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.cells import Cell, cell_of
-from ptrfix.cpp.classes import members_in_order
-from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import type_of, type_of_local
-from ptrfix.cpp.library import Library
-from ptrfix.cpp.outline import Block
-from ptrfix.cpp.overwriting import objects_overwritten
-from ptrfix.cpp.symbols import Symbols, class_type, path_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of, type_of_local
+from ptrfix.cpp.names.library import Library
+from ptrfix.cpp.names.symbols import Symbols, class_type, path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.classes import members_in_order
+from ptrfix.cpp.parsing.declarations import Declaration
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.outline import Block
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use, access_of
+from ptrfix.cpp.uses.cells import Cell, cell_of
+from ptrfix.cpp.uses.overwriting import objects_overwritten
 from ptrfix.index.carriers import Carriers, carriers_of
 from ptrfix.index.project import Index, Place, bodies_matching, places_matching, places_using
 from ptrfix.index.templates import parts_of, templates_given

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.declared import is_compiled_with
-from ptrfix.cpp.expansion import bodies_behind, visible_definitions
-from ptrfix.cpp.files import Definition
-from ptrfix.cpp.headings import heading_of
-from ptrfix.cpp.lexing import NAME, has_word
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.declared import is_compiled_with
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.expansion import bodies_behind, visible_definitions
+from ptrfix.cpp.text.files import Definition
+from ptrfix.cpp.text.headings import heading_of
+from ptrfix.cpp.text.lexing import NAME, has_word
+from ptrfix.cpp.text.types import CppType
 from ptrfix.index.functions import (
     Function,
     Signature,

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.cells import Cell, Storage
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import resolve_at
-from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.overwriting import objects_overwritten
-from ptrfix.cpp.symbols import Symbols, path_of
-from ptrfix.cpp.types import parse_type
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.names.inference import resolve_at
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.symbols import Symbols, path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import has_word
+from ptrfix.cpp.text.types import parse_type
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import Cell, Storage
+from ptrfix.cpp.uses.overwriting import objects_overwritten
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function
 from ptrfix.index.project import Index, Mention

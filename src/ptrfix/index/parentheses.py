@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.inference import called_class, type_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.inference import called_class, type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
 from ptrfix.index.project import Index, Place, bodies_matching
 
 

@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-from ptrfix.cpp.bodies import Body, Unit, declaration_around
-from ptrfix.cpp.configurations import bodies_with, expanded_code
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.headings import heading_of
-from ptrfix.cpp.lexing import DEFINED_NAME, Span, TooDeepError, has_word, word_offsets
+from ptrfix.cpp.control.bodies import Body, Unit, declaration_around
+from ptrfix.cpp.control.configurations import bodies_with, expanded_code
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.headings import heading_of
+from ptrfix.cpp.text.lexing import DEFINED_NAME, Span, TooDeepError, has_word, word_offsets
 from ptrfix.index.macros import Macros, pieces_of
 from ptrfix.memo import Memo, lasting, remembered
 from ptrfix.scanning import contains, matches

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import closing_bracket, has_word
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import closing_bracket, has_word
 from ptrfix.index.project import Index
 from ptrfix.memo import lasting
 

@@ -6,20 +6,22 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, search, syntax
-from ptrfix.cpp.accesses import is_only_read
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.declarations import Declaration, declared_by, specifiers
-from ptrfix.cpp.effects import has_own_effect, may_throw
-from ptrfix.cpp.failing import fatal_statements, unseen_call
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.hidden_code import may_convert
-from ptrfix.cpp.inference import callee, type_of, type_of_local
-from ptrfix.cpp.lexing import closing_bracket
-from ptrfix.cpp.running import runs_project_code
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.failing import fatal_statements, unseen_call
+from ptrfix.cpp.control.running import runs_project_code
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import callee, type_of, type_of_local
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import search, syntax
+from ptrfix.cpp.parsing.declarations import Declaration, declared_by, specifiers
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import closing_bracket
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import is_only_read
+from ptrfix.cpp.uses.cells import Storage, cell_of
+from ptrfix.cpp.uses.effects import has_own_effect, may_throw
+from ptrfix.cpp.uses.hidden_code import may_convert
 from ptrfix.index.callees import functions_called
 from ptrfix.index.functions import Function, signature_of
 from ptrfix.index.project import Index

@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import EXISTENCE, Cell, Storage, cell_of, is_in_union
-from ptrfix.cpp.changes import may_change, written_cells
-from ptrfix.cpp.effects import may_throw
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.headings import declared_names, heading_of, is_function
-from ptrfix.cpp.inference import called_class, callee
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.outline import Block
-from ptrfix.cpp.running import runs_project_code
-from ptrfix.cpp.symbols import Symbols, class_type, path_of
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import may_change, written_cells
+from ptrfix.cpp.control.running import runs_project_code
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import called_class, callee
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.symbols import Symbols, class_type, path_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.headings import declared_names, heading_of, is_function
+from ptrfix.cpp.text.outline import Block
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import EXISTENCE, Cell, Storage, cell_of, is_in_union
+from ptrfix.cpp.uses.effects import may_throw
 from ptrfix.index.callees import functions_called
 from ptrfix.index.carriers import carriers_of
 from ptrfix.index.functions import Function, functions_declared, is_hook

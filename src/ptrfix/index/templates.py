@@ -5,15 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.headings import declared_names, heading_of
-from ptrfix.cpp.inference import callee, type_of
-from ptrfix.cpp.lexing import word_offsets
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import callee, type_of
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Kind
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.headings import declared_names, heading_of
+from ptrfix.cpp.text.lexing import word_offsets
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
 from ptrfix.index.carriers import Carriers
 from ptrfix.index.project import Index, Place, mentions_in, uses_macros, words_in
 from ptrfix.memo import lasting

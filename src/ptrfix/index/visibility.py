@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeAlias
 
-from ptrfix.cpp.files import SOURCE_FILE, SourceFile
-from ptrfix.cpp.outline import ScopePath
+from ptrfix.cpp.text.files import SOURCE_FILE, SourceFile
+from ptrfix.cpp.text.outline import ScopePath
 from ptrfix.index.project import Index
 from ptrfix.memo import lasting
 

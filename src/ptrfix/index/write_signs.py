@@ -3,8 +3,8 @@
 import re
 from itertools import islice
 
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import word_offsets
 from ptrfix.index.project import Index, statement_before
 from ptrfix.memo import lasting
 

@@ -7,19 +7,21 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, repair, scopes, syntax
-from ptrfix.cpp.accesses import Access, Use, access_of
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.enums import is_enum, is_enumerator
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import callee
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.outline import template_parameters
-from ptrfix.cpp.symbols import Symbols, class_type, path_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.enums import is_enum, is_enumerator
+from ptrfix.cpp.names.inference import callee
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.symbols import Symbols, class_type, path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import repair, syntax
+from ptrfix.cpp.parsing.declarations import Kind
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.outline import template_parameters
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Access, Use, access_of
+from ptrfix.cpp.uses.cells import Cell, Storage, cell_of
 from ptrfix.index.aggregates import Unread, initialisers_of
 from ptrfix.index.lending import is_lent_for_reading
 from ptrfix.index.namesakes import is_another_global, is_out_of_reach

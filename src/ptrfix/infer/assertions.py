@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.changes import is_disturbed
-from ptrfix.cpp.failing import unseen_call
-from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import is_disturbed
+from ptrfix.cpp.control.failing import unseen_call
+from ptrfix.cpp.control.graph import Marks
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
 from ptrfix.index.project import Index
 from ptrfix.infer.assignments import any_change, is_plain_path, spelling_of, test_for
 from ptrfix.infer.causes import unknown

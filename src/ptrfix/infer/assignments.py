@@ -4,14 +4,16 @@ from functools import partial
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.changes import MayWrite, changes_of, may_write_anything
-from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import MayWrite, changes_of, may_write_anything
+from ptrfix.cpp.control.graph import Marks
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use, access_of
+from ptrfix.cpp.uses.cells import Cell, Storage, cell_of
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_write
 from ptrfix.memo import remembered

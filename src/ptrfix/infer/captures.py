@@ -5,8 +5,8 @@ from typing import TypeGuard
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.infer.lists import is_plain_item
 from ptrfix.infer.terms import NOTHING, Applied, Built, Literal, Receiver, Role, Term, Value
 from ptrfix.rules import templates

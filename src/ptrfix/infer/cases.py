@@ -2,14 +2,17 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax, versioned
-from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import cell_of
-from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.inference import NAMED_CASTS, type_of
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control import versioned
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.graph import ENTRY
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import NAMED_CASTS, type_of
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use, access_of
+from ptrfix.cpp.uses.cells import cell_of
 from ptrfix.infer.terms import Frame, Value
 from ptrfix.memo import remembered
 

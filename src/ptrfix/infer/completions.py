@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.changes import life_of, step_of
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import life_of, step_of
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.names import flow
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
 from ptrfix.index.project import Index
 from ptrfix.infer.assignments import any_change, own_assignments, spelling_of, test_for
 from ptrfix.infer.terms import Ahead, Branch, Flow, Join, Value

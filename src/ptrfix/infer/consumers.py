@@ -2,9 +2,10 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.changes import life_of, step_of
-from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.control.changes import life_of, step_of
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of_local
+from ptrfix.cpp.parsing import syntax
 from ptrfix.infer.terms import Value
 from ptrfix.infer.variables import is_alias
 

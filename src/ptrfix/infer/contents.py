@@ -2,13 +2,15 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.accesses import Access, Use, is_array
-from ptrfix.cpp.changes import Life
-from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.inference import class_of, type_of
-from ptrfix.cpp.sharing import type_made
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.changes import Life
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import class_of, type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Access, Use, is_array
+from ptrfix.cpp.uses.sharing import type_made
 from ptrfix.infer import tuples
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.lists import has_plain_items, is_range, may_be_padded, may_be_range

@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import cell_of, table_of
-from ptrfix.cpp.changes import life_of, step_of
-from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import life_of, step_of
+from ptrfix.cpp.control.graph import Marks
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import cell_of, table_of
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.contents import is_map
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Term, Value

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from ptrfix.cpp import search
-from ptrfix.cpp.enums import enumerating
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import is_same_member
-from ptrfix.cpp.symbols import Scope, path_of
-from ptrfix.cpp.types import CppType, is_same
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.enums import enumerating
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.symbols import Scope, path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import search
+from ptrfix.cpp.text.types import CppType, is_same
+from ptrfix.cpp.uses.selection import is_same_member
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Value
 from ptrfix.rules.templates import Hole, Template, member_after

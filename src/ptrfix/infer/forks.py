@@ -9,13 +9,15 @@ from itertools import islice
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.changes import step_of
-from ptrfix.cpp.enums import enumerations_of
-from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.inference import class_of, type_of
-from ptrfix.cpp.lexing import JUMP
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import step_of
+from ptrfix.cpp.control.graph import ENTRY
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.enums import enumerations_of
+from ptrfix.cpp.names.inference import class_of, type_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import JUMP
+from ptrfix.cpp.uses import calls
 from ptrfix.infer import retired
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import Applied, Flow, Join, Return, Term, Unknown, Value, outline_of

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
-from ptrfix.cpp.cells import STATE
-from ptrfix.cpp.changes import changes_of, life_of, may_write_anything, step_of
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import type_of, type_of_local
+from ptrfix.cpp.control.changes import changes_of, life_of, may_write_anything, step_of
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import type_of, type_of_local
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses.cells import STATE
 from ptrfix.infer.origins import under_cast
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Value
 from ptrfix.infer.variables import is_alias, kept_value

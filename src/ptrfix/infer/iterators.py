@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
-from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.accesses import Access, Use, is_advance
-from ptrfix.cpp.changes import is_disturbed, life_of
-from ptrfix.cpp.graph import Marks
+from ptrfix.cpp.control.changes import is_disturbed, life_of
+from ptrfix.cpp.control.graph import Marks
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses.accesses import Access, Use, is_advance
 from ptrfix.infer.terms import Applied, Branch, Flow, Join, Route, Same, Value
 from ptrfix.infer.variables import in_own_frame, is_alias, reference_in
 

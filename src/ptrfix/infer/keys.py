@@ -3,13 +3,14 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from ptrfix.cpp import scopes, search, syntax
-from ptrfix.cpp.cells import Cell, Storage
-from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.inference import callee
-from ptrfix.cpp.lexing import word_offsets
-from ptrfix.cpp.outline import ScopePath
-from ptrfix.cpp.symbols import path_of
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import callee
+from ptrfix.cpp.names.symbols import path_of
+from ptrfix.cpp.parsing import search, syntax
+from ptrfix.cpp.parsing.declarations import Kind
+from ptrfix.cpp.text.lexing import word_offsets
+from ptrfix.cpp.text.outline import ScopePath
+from ptrfix.cpp.uses.cells import Cell, Storage
 from ptrfix.index.functions import Function, class_of_method, signature_of
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Value

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.inference import called_class, class_of
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.names.inference import called_class, class_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType
 from ptrfix.index.project import Index
 from ptrfix.infer import lists, retired, retyping, stated, tables, tuples
 from ptrfix.infer.assertions import pointee_by_assertion

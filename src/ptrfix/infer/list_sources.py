@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.changes import is_disturbed
-from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.nullness import is_null
+from ptrfix.cpp.control.changes import is_disturbed
+from ptrfix.cpp.control.graph import Marks
+from ptrfix.cpp.control.nullness import is_null
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import is_array
 from ptrfix.index.lending import life_in
 from ptrfix.index.project import Index
 from ptrfix.infer.causes import unknown

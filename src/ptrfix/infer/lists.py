@@ -5,16 +5,18 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.accesses import Access, Use, is_array
-from ptrfix.cpp.changes import Life, life_of
-from ptrfix.cpp.configurations import includes_inside
-from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.expansion import COUNT
-from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.changes import Life, life_of
+from ptrfix.cpp.control.configurations import includes_inside
+from ptrfix.cpp.control.graph import Marks
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration
+from ptrfix.cpp.parsing.expansion import COUNT
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Access, Use, is_array
 from ptrfix.infer.terms import Branch, Flow, Value
 from ptrfix.infer.variables import in_own_frame, is_alias
 from ptrfix.memo import remembered

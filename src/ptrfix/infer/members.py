@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.cells import Cell, Storage
-from ptrfix.cpp.changes import is_disturbed
-from ptrfix.cpp.classes import constructors
-from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.symbols import Symbols
+from ptrfix.cpp.control.changes import is_disturbed
+from ptrfix.cpp.control.graph import Marks
+from ptrfix.cpp.names.symbols import Symbols
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.classes import constructors
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import Cell, Storage
 from ptrfix.index.project import Index
 from ptrfix.index.writers import CHANGING_NUMBER, Write, is_number, writers_of
 from ptrfix.infer.assignments import (

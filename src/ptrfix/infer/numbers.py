@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.calls import constructed_type
-from ptrfix.cpp.enums import enumerator_value
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.names.enums import enumerator_value
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.uses.calls import constructed_type
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.lists import counted_by
 from ptrfix.infer.terms import (

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.cells import Cell, Storage, cell_of, is_unseen_constant
-from ptrfix.cpp.inference import is_value_or_type, type_of
-from ptrfix.cpp.nullness import is_null
-from ptrfix.cpp.symbols import path_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.nullness import is_null
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import is_value_or_type, type_of
+from ptrfix.cpp.names.symbols import path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import is_array
+from ptrfix.cpp.uses.cells import Cell, Storage, cell_of, is_unseen_constant
 from ptrfix.index.project import Index
 from ptrfix.infer import entries, members, summaries, tuples, variables
 from ptrfix.infer.cases import is_reached

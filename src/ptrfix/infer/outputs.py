@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax, versioned
-from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import type_of_local
+from ptrfix.cpp.control import versioned
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of_local
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses.accesses import Use, access_of
 from ptrfix.index.callees import functions_called
 from ptrfix.index.functions import Function
 from ptrfix.index.lending import is_lent_for_reading

@@ -2,16 +2,17 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import cell_of
-from ptrfix.cpp.changes import changes_of, may_write_anything, step_of
-from ptrfix.cpp.effects import may_throw
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.running import runs_project_code
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import changes_of, may_write_anything, step_of
+from ptrfix.cpp.control.running import runs_project_code
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import cell_of
+from ptrfix.cpp.uses.effects import may_throw
 from ptrfix.index.writers import Write
 from ptrfix.infer.assignments import own_assignments, spelling_of
 from ptrfix.infer.terms import (

@@ -1,10 +1,12 @@
 """The values whose pointee a version guard may have made another in the old program."""
 
-from ptrfix.cpp import calls, syntax, versioned
-from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.inference import class_of
-from ptrfix.cpp.lexing import has_word, word_offsets
-from ptrfix.cpp.versioned import Guard
+from ptrfix.cpp.control import versioned
+from ptrfix.cpp.control.versioned import Guard
+from ptrfix.cpp.names.inference import class_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import has_word, word_offsets
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.cells import Storage, cell_of
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Cause, Unknown, Value
 from ptrfix.memo import lasting

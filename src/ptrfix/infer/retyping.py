@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.changes import step_of
-from ptrfix.cpp.inference import class_of, type_of
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import step_of
+from ptrfix.cpp.names.inference import class_of, type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses.cells import Storage, cell_of
 from ptrfix.infer.causes import unknown
 from ptrfix.infer.terms import Built, Receiver, Term, Value
 from ptrfix.memo import remembered

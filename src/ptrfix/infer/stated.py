@@ -4,15 +4,22 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from ptrfix.cpp import scopes, syntax
-from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.classes import declares_virtual
-from ptrfix.cpp.inference import accessed_class, called_class, callee, chosen_overloads, type_of
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.overloads import parameters_of
-from ptrfix.cpp.symbols import class_type
-from ptrfix.cpp.types import CppType, agreed
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import (
+    accessed_class,
+    called_class,
+    callee,
+    chosen_overloads,
+    type_of,
+)
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.overloads import parameters_of
+from ptrfix.cpp.names.symbols import class_type
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.classes import declares_virtual
+from ptrfix.cpp.text.types import CppType, agreed
+from ptrfix.cpp.uses.cells import Storage, cell_of
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function, class_of_method, signature_of
 from ptrfix.index.project import Index

@@ -5,10 +5,12 @@ from math import prod
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.declarations import function_declarator
-from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.inference import callee, type_of
+from ptrfix.cpp.control.graph import ENTRY
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import callee, type_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import function_declarator
+from ptrfix.cpp.uses import calls
 from ptrfix.index.accessors import gives_reference
 from ptrfix.index.callees import functions_called
 from ptrfix.index.callers import callers_of

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ptrfix.cpp import scopes, syntax
-from ptrfix.cpp.accesses import Access, Use
-from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.changes import Life, written_cells
-from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.running import runs_project_code
+from ptrfix.cpp.control.changes import Life, written_cells
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.control.running import runs_project_code
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration
+from ptrfix.cpp.uses.accesses import Access, Use
+from ptrfix.cpp.uses.cells import Cell, Storage, cell_of
 from ptrfix.index.accessors import gives_reference, member_given_by, writes_through_accessor
 from ptrfix.index.callees import functions_called
 from ptrfix.index.lending import life_in

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.text.files import SourceFile
 from ptrfix.index.callers import Callers
 from ptrfix.index.functions import Function
 from ptrfix.index.writers import Write

@@ -4,9 +4,11 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.inference import callee, type_of
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import callee, type_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration
+from ptrfix.cpp.uses import calls
 from ptrfix.infer.terms import NOTHING, Applied, Literal, Term, Value
 
 PART = "tuple_part"

@@ -4,15 +4,23 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Use, access_of, is_array, is_only_read, only_reads_elements
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Storage, cell_of, local_cell, table_of
-from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything, step_of
-from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.effects import has_own_effect
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import class_of, is_value_or_type, type_of, type_of_local
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import (
+    changes_of,
+    is_disturbed,
+    life_of,
+    may_write_anything,
+    step_of,
+)
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import class_of, is_value_or_type, type_of, type_of_local
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration, Kind
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use, access_of, is_array, is_only_read, only_reads_elements
+from ptrfix.cpp.uses.cells import Storage, cell_of, local_cell, table_of
+from ptrfix.cpp.uses.effects import has_own_effect
 from ptrfix.index.lending import life_in
 from ptrfix.index.project import Index
 from ptrfix.infer import outputs

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from ptrfix.cpp.declarations import Declaration, Kind, Signature
-from ptrfix.cpp.habits import Habits
-from ptrfix.cpp.library import Header, Library
-from ptrfix.cpp.symbols import path_of
-from ptrfix.cpp.types import parse_type, parse_types
+from ptrfix.cpp.names.habits import Habits
+from ptrfix.cpp.names.library import Header, Library
+from ptrfix.cpp.names.symbols import path_of
+from ptrfix.cpp.parsing.declarations import Declaration, Kind, Signature
+from ptrfix.cpp.text.types import parse_type, parse_types
 from ptrfix.llvm.compat import is_compat_header
 from ptrfix.llvm.releases import parse_validity
 from ptrfix.tables import Table

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import has_word, line_end
+from ptrfix.cpp.text.lexing import has_word, line_end
 
 _MARK = b"Written by ptrfix, which rewrites or removes it. Checksum "
 _MARK_WITHIN = 8192  # a licence may stand above it

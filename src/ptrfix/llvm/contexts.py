@@ -6,15 +6,16 @@ from collections.abc import Container, Iterable, Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.accesses import is_only_read
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.lexing import line_start
-from ptrfix.cpp.library import Library
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import Symbols
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.library import Library
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.symbols import Symbols
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import line_start
+from ptrfix.cpp.uses.accesses import is_only_read
 from ptrfix.llvm.holders import Holder, in_member_initializer
 from ptrfix.memo import remembered
 from ptrfix.scanning import matches

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from ptrfix.cpp.branches import Branch
-from ptrfix.cpp.evaluation import evaluate
-from ptrfix.cpp.files import Definition
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.macros import UNDEFINED, Macro, parse_macro
+from ptrfix.cpp.parsing.evaluation import evaluate
+from ptrfix.cpp.text.branches import Branch
+from ptrfix.cpp.text.files import Definition
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.macros import UNDEFINED, Macro, parse_macro
 from ptrfix.llvm.releases import FIRST_OPAQUE, NEWEST, OLDEST, Releases
 from ptrfix.memo import Memo, remembered
 

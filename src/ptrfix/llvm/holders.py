@@ -7,19 +7,21 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, methods, ordering, scopes, syntax
-from ptrfix.cpp.classes import members_in_order
-from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.homes import is_local_name
-from ptrfix.cpp.inference import behind_arrow, type_of_local, type_of_name
-from ptrfix.cpp.inheritance import open_lineage
-from ptrfix.cpp.nullness import is_known_non_null
-from ptrfix.cpp.outline import Block
-from ptrfix.cpp.selection import has_rival, selected
-from ptrfix.cpp.symbols import Symbols
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control import ordering
+from ptrfix.cpp.control.nullness import is_known_non_null
+from ptrfix.cpp.names import flow, methods, scopes
+from ptrfix.cpp.names.homes import is_local_name
+from ptrfix.cpp.names.inference import behind_arrow, type_of_local, type_of_name
+from ptrfix.cpp.names.inheritance import open_lineage
+from ptrfix.cpp.names.symbols import Symbols
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.classes import members_in_order
+from ptrfix.cpp.parsing.declarations import Declaration, Kind
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.outline import Block
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses.selection import has_rival, selected
 from ptrfix.memo import remembered
 
 

@@ -4,14 +4,15 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
-from ptrfix.cpp.calls import is_library_call
-from ptrfix.cpp.effects import has_own_effect, is_pure
-from ptrfix.cpp.inference import called_class, type_of
-from ptrfix.cpp.lexing import word_offsets
-from ptrfix.cpp.positions import has_same_static_type, occurrences
-from ptrfix.cpp.scopes import find_local
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow
+from ptrfix.cpp.names.inference import called_class, type_of
+from ptrfix.cpp.names.scopes import find_local
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import word_offsets
+from ptrfix.cpp.uses.calls import is_library_call
+from ptrfix.cpp.uses.effects import has_own_effect, is_pure
+from ptrfix.cpp.uses.positions import has_same_static_type, occurrences
 
 _PLAIN_COPY = re.compile(r"[{\s]*(?:\w+\s*=\s*)?(\w+)[;}\s]*")
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, ordering, scopes, syntax
-from ptrfix.cpp.accesses import is_only_read
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control import ordering
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses.accesses import is_only_read
 
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "goto_statement")
 _CHOICES = ("if_statement", "while_statement", "conditional_expression")

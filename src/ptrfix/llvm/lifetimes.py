@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, ordering, scopes, syntax
-from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, type_of
-from ptrfix.cpp.ordering import Events
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control import ordering
+from ptrfix.cpp.control.ordering import Events
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import accessed_class, behind_arrow, callee, type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType
 from ptrfix.llvm.holders import Holder
 from ptrfix.memo import remembered
 

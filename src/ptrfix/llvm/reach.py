@@ -6,15 +6,16 @@ from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, methods, scopes, syntax
-from ptrfix.cpp.completeness import is_defined
-from ptrfix.cpp.declarations import function_declarator
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import called_class, callee
-from ptrfix.cpp.inheritance import hides_library_member, open_lineage
-from ptrfix.cpp.symbols import path_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow, methods, scopes
+from ptrfix.cpp.names.completeness import is_defined
+from ptrfix.cpp.names.inference import called_class, callee
+from ptrfix.cpp.names.inheritance import hides_library_member, open_lineage
+from ptrfix.cpp.names.symbols import path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import function_declarator
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses.effects import is_pure
 from ptrfix.llvm.api import Api, Role
 from ptrfix.llvm.contexts import names_behind, sharing_context
 from ptrfix.llvm.holders import Holder, holders, is_newly_captured, is_usable

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from ptrfix.cpp.enums import ENUMERATION
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import closing_bracket, comments, word_offsets
+from ptrfix.cpp.names.enums import ENUMERATION
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import closing_bracket, comments, word_offsets
 from ptrfix.tables import Table
 
 _NUMBER = re.compile(rb"(0[xX][\da-fA-F]+|\d+)[uUlL]*")

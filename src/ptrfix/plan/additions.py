@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import local_cell
-from ptrfix.cpp.completeness import is_defined, may_define_classes
-from ptrfix.cpp.inference import type_of_local
-from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.completeness import is_defined, may_define_classes
+from ptrfix.cpp.names.inference import type_of_local
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType, parse_type
+from ptrfix.cpp.uses.cells import local_cell
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Branch, Term, Value, chain_of
 from ptrfix.plan.code import Added, Code

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
-from ptrfix.cpp.bodies import Body, Unit, macro_body
-from ptrfix.cpp.configurations import bodies_at, is_taken
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.files import Definition
-from ptrfix.cpp.inference import class_of
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body, Unit, macro_body
+from ptrfix.cpp.control.configurations import bodies_at, is_taken
+from ptrfix.cpp.names import flow
+from ptrfix.cpp.names.inference import class_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.files import Definition
+from ptrfix.cpp.text.lexing import Span
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses.effects import is_pure
 from ptrfix.index.project import Index
 from ptrfix.index.purity import computation_of, is_droppable
 from ptrfix.infer.captures import Captures, captures_of, operands_of, term_of

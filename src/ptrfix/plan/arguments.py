@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.lexing import Span, directives_in
-from ptrfix.cpp.running import runs_project_code
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.graph import ENTRY
+from ptrfix.cpp.control.running import runs_project_code
+from ptrfix.cpp.names import flow
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import Span, directives_in
 from ptrfix.index.functions import Function, qualified_name
 from ptrfix.infer.causes import cause_at
 from ptrfix.infer.summaries import parameter_position

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.cells import cell_of
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import type_of
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use, access_of
+from ptrfix.cpp.uses.cells import cell_of
+from ptrfix.cpp.uses.effects import is_pure
 from ptrfix.index.functions import qualified_name
 from ptrfix.infer.causes import cause_at
 from ptrfix.infer.fixpoint import TooInvolvedError

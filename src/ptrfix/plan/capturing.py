@@ -4,12 +4,14 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, lexing, scopes, syntax
-from ptrfix.cpp.cells import Cell
-from ptrfix.cpp.declarations import specifiers
-from ptrfix.cpp.inference import type_of_local
-from ptrfix.cpp.selection import uses_this
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of_local
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import specifiers
+from ptrfix.cpp.text import lexing
+from ptrfix.cpp.uses.cells import Cell
+from ptrfix.cpp.uses.selection import uses_this
 from ptrfix.index.functions import is_only_called
 
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.cells import EXISTENCE, STATE
-from ptrfix.cpp.changes import life_of, step_of
-from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.inference import behind_arrow, called_class, is_value_or_type, type_of
-from ptrfix.cpp.nullness import is_known_non_null
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.changes import life_of, step_of
+from ptrfix.cpp.control.graph import Marks
+from ptrfix.cpp.control.nullness import is_known_non_null
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import behind_arrow, called_class, is_value_or_type, type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import EXISTENCE, STATE
 from ptrfix.infer.terms import Value
 from ptrfix.plan.code import Added, Code, Dot, Local
 

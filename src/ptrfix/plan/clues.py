@@ -7,13 +7,15 @@ from itertools import islice
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.inference import class_of, type_of, type_of_local
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import class_of, type_of, type_of_local
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use, access_of
+from ptrfix.cpp.uses.cells import Storage, cell_of
 from ptrfix.index.functions import Function
 from ptrfix.infer.completions import completions_of
 from ptrfix.infer.consumers import next_argument

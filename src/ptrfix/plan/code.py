@@ -9,12 +9,12 @@ from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell
-from ptrfix.cpp.homes import home_of
-from ptrfix.cpp.selection import Selection
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names.homes import home_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses.cells import Cell
+from ptrfix.cpp.uses.selection import Selection
 from ptrfix.index.functions import Function
 from ptrfix.infer.terms import Frame, Value
 from ptrfix.memo import remembered

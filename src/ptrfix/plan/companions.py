@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.changes import life_of
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.graph import Marks
-from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import life_of
+from ptrfix.cpp.control.graph import Marks
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import has_word
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.effects import is_pure
 from ptrfix.infer.terms import Assign, Branch, Flow, Join, Value, with_root
 from ptrfix.llvm.holders import in_member_initializer
 from ptrfix.plan import statements

@@ -7,28 +7,30 @@ from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.cells import (
-    STATE,
-    Cell,
-    Storage,
-    local_cell,
-)
-from ptrfix.cpp.declarations import Declaration, Kind, specifiers
-from ptrfix.cpp.effects import has_own_effect, is_pure
-from ptrfix.cpp.enums import enumerations_of
-from ptrfix.cpp.expansion import UNKNOWN_STRING, bodies_behind
-from ptrfix.cpp.inference import (
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.enums import enumerations_of
+from ptrfix.cpp.names.inference import (
     behind_arrow,
     callee,
     type_of,
     type_of_local,
 )
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import selection_of
-from ptrfix.cpp.symbols import Member, class_type, path_of
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.symbols import Member, class_type, path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration, Kind, specifiers
+from ptrfix.cpp.parsing.expansion import UNKNOWN_STRING, bodies_behind
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.cells import (
+    STATE,
+    Cell,
+    Storage,
+    local_cell,
+)
+from ptrfix.cpp.uses.effects import has_own_effect, is_pure
+from ptrfix.cpp.uses.selection import selection_of
 from ptrfix.index.project import Index
 from ptrfix.index.purity import computation_of
 from ptrfix.infer.terms import Receiver, Term, Value

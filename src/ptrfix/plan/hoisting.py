@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.bodies import Body
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.parsing import syntax
 from ptrfix.infer.terms import Value
 from ptrfix.infer.variables import is_never_written
 from ptrfix.plan import statements

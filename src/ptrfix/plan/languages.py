@@ -4,10 +4,10 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.lexing import NAME, has_word, mask
-from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.parsing.declarations import Kind
+from ptrfix.cpp.text.lexing import NAME, has_word, mask
 
 # A call of a member is a method's: one through a function pointer is never repeated.
 _CPP_SYNTAX = re.compile(

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ptrfix.cpp import scopes
-from ptrfix.cpp.expansion import Use
-from ptrfix.cpp.files import Definition, SourceFile
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.parsing.expansion import Use
+from ptrfix.cpp.text.files import Definition, SourceFile
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Cause, Value
 from ptrfix.plan.macro_uses import (

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import lexing
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.configurations import expander_for
-from ptrfix.cpp.expansion import Use
-from ptrfix.cpp.files import Definition, SourceFile
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.configurations import expander_for
+from ptrfix.cpp.parsing.expansion import Use
+from ptrfix.cpp.text import lexing
+from ptrfix.cpp.text.files import Definition, SourceFile
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.index.project import Index, places_using
 from ptrfix.memo import remembered
 

@@ -4,12 +4,14 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, syntax
-from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.declarations import specifiers
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import class_of, type_of
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow
+from ptrfix.cpp.names.inference import class_of, type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import specifiers
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import is_array
+from ptrfix.cpp.uses.effects import is_pure
 from ptrfix.infer.terms import Value
 from ptrfix.plan import statements
 from ptrfix.plan.additions import Adder

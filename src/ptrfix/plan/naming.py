@@ -5,10 +5,10 @@ from itertools import count
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.methods import method_at
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.uses import calls
 from ptrfix.memo import remembered
 from ptrfix.plan.needs import placeholder
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ptrfix.cpp import calls, scopes
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.uses import calls
 from ptrfix.infer import entries
 from ptrfix.infer.keys import to_paste
 from ptrfix.infer.stated import fact_about, key_of

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.cells import STATE
-from ptrfix.cpp.inference import accessed_class, behind_arrow, callee, type_of
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import is_same_member
-from ptrfix.cpp.types import is_same
+from ptrfix.cpp.names.inference import accessed_class, behind_arrow, callee, type_of
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import is_same
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.cells import STATE
+from ptrfix.cpp.uses.selection import is_same_member
 from ptrfix.infer.knowledge import Knowledge
 from ptrfix.infer.terms import Receiver, Term, Value
 from ptrfix.plan.code import Code

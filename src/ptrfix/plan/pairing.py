@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage, cell_of
-from ptrfix.cpp.changes import changes_of, life_of, may_write_anything, step_of
-from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.symbols import Symbols
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import changes_of, life_of, may_write_anything, step_of
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.symbols import Symbols
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Kind
+from ptrfix.cpp.text.lexing import Span
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import Cell, Storage, cell_of
 from ptrfix.index.project import Index
 from ptrfix.index.reaching import may_name
 from ptrfix.index.writers import Write, writers_of

@@ -2,11 +2,11 @@
 
 import re
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declared import is_class_declared
-from ptrfix.cpp.files import SOURCE_FILE
-from ptrfix.cpp.lexing import Span, directives_in, has_word
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.declared import is_class_declared
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.files import SOURCE_FILE
+from ptrfix.cpp.text.lexing import Span, directives_in, has_word
 from ptrfix.index.functions import Function, qualified_name
 from ptrfix.infer.causes import cause_at
 from ptrfix.infer.summaries import parameter_position

@@ -7,24 +7,26 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, lexing, scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.changes import step_of
-from ptrfix.cpp.completeness import is_defined, is_only_declared
-from ptrfix.cpp.declared import is_member_declared, is_name_declared
-from ptrfix.cpp.expansion import visible_definitions
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.getters import getter_of
-from ptrfix.cpp.graph import ENTRY
-from ptrfix.cpp.homes import home_of, is_local_name
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.inference import behind_arrow
-from ptrfix.cpp.inheritance import hides_library_member, open_lineage
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import Selection, has_rival, is_accessible, is_same_member
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import step_of
+from ptrfix.cpp.control.declared import is_member_declared, is_name_declared
+from ptrfix.cpp.control.graph import ENTRY
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.completeness import is_defined, is_only_declared
+from ptrfix.cpp.names.homes import home_of, is_local_name
+from ptrfix.cpp.names.inference import behind_arrow
+from ptrfix.cpp.names.inheritance import hides_library_member, open_lineage
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.expansion import visible_definitions
+from ptrfix.cpp.text import lexing
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import Span
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses.getters import getter_of
+from ptrfix.cpp.uses.selection import Selection, has_rival, is_accessible, is_same_member
 from ptrfix.llvm.reach import Reached as InReach
 from ptrfix.memo import remembered
 from ptrfix.plan.capturing import is_read_by, may_capture, may_use_this, scope_of, takes_new_local

@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.completeness import is_only_declared, uncommon_word
-from ptrfix.cpp.declarations import LINKED, Kind
-from ptrfix.cpp.declared import comes_before, is_name_declared
-from ptrfix.cpp.enums import enumerating, local_enumerators, may_be_in_sight
-from ptrfix.cpp.homes import home_of, may_be_hidden_enumerator
-from ptrfix.cpp.inference import resolve_at
-from ptrfix.cpp.lexing import USING_NAMESPACE, has_word
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.overloads import parameters_of
-from ptrfix.cpp.selection import is_accessible
-from ptrfix.cpp.symbols import Member, Symbols, path_of
-from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.declared import comes_before, is_name_declared
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.completeness import is_only_declared, uncommon_word
+from ptrfix.cpp.names.enums import enumerating, local_enumerators, may_be_in_sight
+from ptrfix.cpp.names.homes import home_of, may_be_hidden_enumerator
+from ptrfix.cpp.names.inference import resolve_at
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.overloads import parameters_of
+from ptrfix.cpp.names.symbols import Member, Symbols, path_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import LINKED, Kind
+from ptrfix.cpp.text.lexing import USING_NAMESPACE, has_word
+from ptrfix.cpp.text.types import CppType, parse_type
+from ptrfix.cpp.uses.selection import is_accessible
 from ptrfix.plan.code import QUALIFIED_NAME, Named
 from ptrfix.plan.languages import may_need_keyword
 

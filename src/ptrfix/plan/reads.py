@@ -4,10 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import (
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import (
+    called_class,
+    callee,
+    class_of,
+    type_of,
+    type_of_local,
+)
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.classes import declares_virtual
+from ptrfix.cpp.parsing.declarations import Kind
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import is_array
+from ptrfix.cpp.uses.cells import (
     EXISTENCE,
     KEYS,
     STATE,
@@ -17,19 +31,7 @@ from ptrfix.cpp.cells import (
     is_unseen_constant,
     local_cell,
 )
-from ptrfix.cpp.classes import declares_virtual
-from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.effects import has_own_effect
-from ptrfix.cpp.inference import (
-    called_class,
-    callee,
-    class_of,
-    type_of,
-    type_of_local,
-)
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.uses.effects import has_own_effect
 from ptrfix.index.functions import Function
 from ptrfix.infer.terms import Receiver, Value
 from ptrfix.infer.variables import is_alias

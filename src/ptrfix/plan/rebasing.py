@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.calls import is_object, is_smart_pointer
-from ptrfix.cpp.cells import Cell, Storage
-from ptrfix.cpp.inference import behind_arrow
-from ptrfix.cpp.selection import ignores_const, is_same_member
-from ptrfix.cpp.types import CppType, is_same
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.inference import behind_arrow
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.text.types import CppType, is_same
+from ptrfix.cpp.uses.accesses import is_array
+from ptrfix.cpp.uses.calls import is_object, is_smart_pointer
+from ptrfix.cpp.uses.cells import Cell, Storage
+from ptrfix.cpp.uses.selection import ignores_const, is_same_member
 from ptrfix.plan.code import Added, Code, Dot, Local, This, prefixed
 
 _MEMBER = re.compile(r"\w+")

@@ -7,15 +7,16 @@ from typing import TypeVar
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.declarations import declared_by
-from ptrfix.cpp.declared import is_member_declared
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import accessed_class, behind_arrow, type_of, type_of_local
-from ptrfix.cpp.nullness import is_known_non_null
-from ptrfix.cpp.selection import is_accessible
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.declared import is_member_declared
+from ptrfix.cpp.control.nullness import is_known_non_null
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import accessed_class, behind_arrow, type_of, type_of_local
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import declared_by
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses.effects import is_pure
+from ptrfix.cpp.uses.selection import is_accessible
 from ptrfix.index.functions import Function
 from ptrfix.llvm.api import Api, Role
 from ptrfix.llvm.reach import Reached, reach, through_receiver

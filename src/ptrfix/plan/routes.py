@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.cells import EXISTENCE, STATE
-from ptrfix.cpp.changes import is_disturbed, life_of, step_of
-from ptrfix.cpp.effects import has_own_effect
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.running import runs_project_code
+from ptrfix.cpp.control.changes import is_disturbed, life_of, step_of
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.control.running import runs_project_code
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import has_word
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.cells import EXISTENCE, STATE
+from ptrfix.cpp.uses.effects import has_own_effect
 from ptrfix.index.project import Index
 from ptrfix.infer.summaries import parameter_position
 from ptrfix.infer.terms import (

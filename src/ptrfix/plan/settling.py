@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, Storage
-from ptrfix.cpp.inference import type_of_local
-from ptrfix.cpp.nullness import is_null
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.nullness import is_null
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of_local
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import Cell, Storage
 from ptrfix.index.objects import may_be_replaced, may_be_split
 from ptrfix.index.once import is_set_once
 from ptrfix.index.project import Index

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.changes import step_of
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import step_of
+from ptrfix.cpp.names import flow
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses.cells import Storage, cell_of
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write
 from ptrfix.infer.assignments import any_change, is_plain_path, test_for

@@ -8,12 +8,14 @@ from functools import partial
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import EXISTENCE, STATE
-from ptrfix.cpp.inference import is_value_or_type, type_of
-from ptrfix.cpp.nullness import is_null
-from ptrfix.cpp.types import parse_type
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.nullness import is_null
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import is_value_or_type, type_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import parse_type
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.cells import EXISTENCE, STATE
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.forks import fork_before, may_flip
 from ptrfix.infer.knowledge import Knowledge

@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import repair, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.parsing import repair, syntax
+from ptrfix.cpp.text.lexing import Span, line_end, line_start
 from ptrfix.plan.needs import Insertion, Need
 
 _LISTING = ("compound_statement", "case_statement", "labeled_statement")

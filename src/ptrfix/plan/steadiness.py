@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell, cell_of, local_cell
-from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, step_of
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import type_of_local
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import changes_of, is_disturbed, life_of, step_of
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of_local
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.cells import Cell, cell_of, local_cell
 from ptrfix.index.project import Index
 from ptrfix.infer.assignments import test_for
 from ptrfix.infer.terms import (

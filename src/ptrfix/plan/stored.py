@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.cells import Storage, cell_of
-from ptrfix.cpp.changes import step_of
+from ptrfix.cpp.control.changes import step_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import Storage, cell_of
 from ptrfix.index.project import Index
 from ptrfix.index.writers import Write
 from ptrfix.infer.terms import (

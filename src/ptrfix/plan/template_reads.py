@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from ptrfix.cpp import calls
-from ptrfix.cpp.cells import Cell, Storage
-from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.homes import home_of, is_local_name
-from ptrfix.cpp.inference import behind_arrow
-from ptrfix.cpp.inheritance import hides_library_member
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.selection import selected
-from ptrfix.cpp.symbols import NOT_FOUND
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.homes import home_of, is_local_name
+from ptrfix.cpp.names.inference import behind_arrow
+from ptrfix.cpp.names.inheritance import hides_library_member
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.symbols import NOT_FOUND
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing.declarations import Kind
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.cells import Cell, Storage
+from ptrfix.cpp.uses.selection import selected
 from ptrfix.infer.fitting import STATED_NAME
 from ptrfix.infer.terms import Value
 from ptrfix.plan.code import Code, Dot, Part, Stated

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.cells import Cell, Storage
-from ptrfix.cpp.classes import members_in_order
-from ptrfix.cpp.inference import behind_arrow
-from ptrfix.cpp.selection import Selection, is_same_member, selected
-from ptrfix.cpp.symbols import Symbols, class_type, path_of
-from ptrfix.cpp.types import agreed
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.inference import behind_arrow
+from ptrfix.cpp.names.symbols import Symbols, class_type, path_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.classes import members_in_order
+from ptrfix.cpp.text.types import agreed
+from ptrfix.cpp.uses.cells import Cell, Storage
+from ptrfix.cpp.uses.selection import Selection, is_same_member, selected
 from ptrfix.index.project import Index
 from ptrfix.index.write_signs import ASSIGNS
 from ptrfix.index.writers import Write, writers_of

@@ -6,7 +6,7 @@ That is coarser than the index's answers, and enough to keep a probe off what a 
 import re
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.text.lexing import word_offsets
 from ptrfix.index.project import Index
 from ptrfix.memo import remembered
 

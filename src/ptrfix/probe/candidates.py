@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
 from ptrfix.probe.conversions import conversions_of
 from ptrfix.probe.members import with_members
 from ptrfix.probe.records import id_of

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from ptrfix.cpp import search
-from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.symbols import Symbols, path_of
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.names.symbols import Symbols, path_of
+from ptrfix.cpp.parsing import search
+from ptrfix.cpp.parsing.declarations import Declaration, Kind
+from ptrfix.cpp.text.types import CppType
 from ptrfix.memo import remembered
 from ptrfix.probe.members import is_accessible
 from ptrfix.probe.scene import Scene, Thing

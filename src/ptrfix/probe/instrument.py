@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ptrfix.cpp import lexing
+from ptrfix.cpp.text import lexing
 from ptrfix.plan.needs import PLACEHOLDER, Need, insertions_of
 from ptrfix.probe.marks import marked, marked_lines
 from ptrfix.probe.planting import Probe

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from ptrfix.cpp.expansion import Use
-from ptrfix.cpp.files import Definition, SourceFile
+from ptrfix.cpp.parsing.expansion import Use
+from ptrfix.cpp.text.files import Definition, SourceFile
 from ptrfix.index.project import Index
 from ptrfix.infer.captures import captures_of
 from ptrfix.infer.terms import Value

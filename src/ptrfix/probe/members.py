@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ptrfix.cpp import calls, search
-from ptrfix.cpp.cells import Cell, Storage
-from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inheritance import open_lineage
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.outline import Block
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.names.inheritance import open_lineage
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.parsing import search
+from ptrfix.cpp.parsing.declarations import Declaration, Kind
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.outline import Block
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.cells import Cell, Storage
 from ptrfix.memo import remembered
 from ptrfix.probe.scene import Scene, Thing
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.completeness import has_header, needs_header
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.inference import class_of
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.names.completeness import has_header, needs_header
+from ptrfix.cpp.names.inference import class_of
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import Span
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.effects import is_pure
 from ptrfix.plan.needs import Need
 from ptrfix.probe.records import FileKey, id_of, site_fields
 from ptrfix.probe.sites import Asking, Prober, is_open, written

@@ -4,17 +4,19 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.accesses import Use
-from ptrfix.cpp.cells import cell_of, local_cell
-from ptrfix.cpp.changes import life_of, step_of
-from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import NAMED_CASTS, callee, class_of, type_of, type_of_local
-from ptrfix.cpp.lexing import has_word
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.types import CppType
+from ptrfix.cpp.control.changes import life_of, step_of
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import NAMED_CASTS, callee, class_of, type_of, type_of_local
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration, Kind
+from ptrfix.cpp.text.lexing import has_word
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import Use
+from ptrfix.cpp.uses.cells import cell_of, local_cell
+from ptrfix.cpp.uses.effects import is_pure
 from ptrfix.llvm.holders import in_member_initializer
 from ptrfix.plan.placing import one_line
 from ptrfix.probe.scene import Scene, Thing

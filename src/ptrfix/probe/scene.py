@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import Cell
-from ptrfix.cpp.changes import changes_of, is_disturbed
-from ptrfix.cpp.graph import ENTRY, Marks
-from ptrfix.cpp.inference import behind_arrow
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.running import runs_project_code
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import changes_of, is_disturbed
+from ptrfix.cpp.control.graph import ENTRY, Marks
+from ptrfix.cpp.control.running import runs_project_code
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import behind_arrow
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses.cells import Cell
 from ptrfix.index.project import Index
 from ptrfix.memo import remembered
 from ptrfix.probe.callees import Deeds, deeds_in, deeds_of_call

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ptrfix.cpp.types import CppType, parse_type
+from ptrfix.cpp.text.types import CppType, parse_type
 from ptrfix.tables import Table
 
 # A hole, with the operator that reaches a member of it. `.` adapts to a pointer.

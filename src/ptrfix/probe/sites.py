@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.index.project import Index
 from ptrfix.index.visibility import inclusions_of
 from ptrfix.infer.terms import Receiver, Value

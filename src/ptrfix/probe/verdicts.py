@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ptrfix.cpp import scopes
+from ptrfix.cpp.names import scopes
 from ptrfix.plan.needs import PLACEHOLDER
 from ptrfix.probe.candidates import Candidate
 from ptrfix.probe.records import FileEvidence, Found, Observation, id_of

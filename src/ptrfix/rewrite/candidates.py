@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import Span, is_whole_word, line_start, mask
+from ptrfix.cpp.text.lexing import Span, is_whole_word, line_start, mask
 from ptrfix.rewrite.pasting import PASTE, may_paste
 from ptrfix.rules.schema import Pattern, Rule
 from ptrfix.scanning import Scanner, contains, matches

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, methods, scopes, search, syntax
-from ptrfix.cpp.branches import Branch
-from ptrfix.cpp.declarations import Declaration, Kind
-from ptrfix.cpp.effects import can_go
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.inference import accessed_class, member_of, type_of_local
-from ptrfix.cpp.lexing import NAME, Span, has_word, word_offsets
-from ptrfix.cpp.library import Library
-from ptrfix.cpp.repair import is_prefixed
-from ptrfix.cpp.selection import uses_this
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow, methods, scopes
+from ptrfix.cpp.names.inference import accessed_class, member_of, type_of_local
+from ptrfix.cpp.names.library import Library
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import search, syntax
+from ptrfix.cpp.parsing.declarations import Declaration, Kind
+from ptrfix.cpp.parsing.repair import is_prefixed
+from ptrfix.cpp.text.branches import Branch
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import NAME, Span, has_word, word_offsets
+from ptrfix.cpp.uses.effects import can_go
+from ptrfix.cpp.uses.selection import uses_this
 from ptrfix.memo import remembered
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.feeders import feeding_statements, is_plain_container

@@ -6,16 +6,25 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, lexing, positions, scopes, syntax
-from ptrfix.cpp.accesses import Use, access_of
-from ptrfix.cpp.aliasing import may_alias
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.cells import cell_of
-from ptrfix.cpp.changes import changes_of, is_disturbed, life_of, may_write_anything, step_of
-from ptrfix.cpp.inference import type_of, type_of_local
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.repair import is_prefixed
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import (
+    changes_of,
+    is_disturbed,
+    life_of,
+    may_write_anything,
+    step_of,
+)
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of, type_of_local
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.repair import is_prefixed
+from ptrfix.cpp.text import lexing
+from ptrfix.cpp.text.lexing import Span
+from ptrfix.cpp.uses import positions
+from ptrfix.cpp.uses.accesses import Use, access_of
+from ptrfix.cpp.uses.aliasing import may_alias
+from ptrfix.cpp.uses.cells import cell_of
 from ptrfix.rewrite.edits import Edit
 from ptrfix.rewrite.layout import delete_statement
 from ptrfix.rewrite.sight import commented_words, is_in_plain_sight, macro_names, macros_in

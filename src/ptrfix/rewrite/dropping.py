@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, syntax
-from ptrfix.cpp.effects import can_go
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import Span
+from ptrfix.cpp.uses.effects import can_go
 from ptrfix.rewrite.filling import Question
 from ptrfix.rewrite.refusals import Refusal
 

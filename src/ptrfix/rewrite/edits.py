@@ -6,7 +6,7 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.text.lexing import Span
 
 _START = attrgetter("start")
 

@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, syntax
-from ptrfix.cpp.accesses import is_array
-from ptrfix.cpp.effects import can_go
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.repair import follows_macro
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.repair import follows_macro
+from ptrfix.cpp.text.lexing import Span
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses import calls
+from ptrfix.cpp.uses.accesses import is_array
+from ptrfix.cpp.uses.effects import can_go
 
 _Test = Callable[[Node], bool]
 

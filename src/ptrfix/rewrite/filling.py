@@ -8,12 +8,13 @@ from itertools import product
 
 from tree_sitter import Node
 
-from ptrfix.cpp import scopes, syntax
-from ptrfix.cpp.inference import behind_arrow, type_of
-from ptrfix.cpp.inheritance import hides_library_member
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import behind_arrow, type_of
+from ptrfix.cpp.names.inheritance import hides_library_member
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.llvm.api import Api
 from ptrfix.llvm.compat import Helper
 from ptrfix.llvm.reach import Reached, reach

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import is_plainly_called, is_plainly_comment, word_offsets
+from ptrfix.cpp.text.lexing import is_plainly_called, is_plainly_comment, word_offsets
 
 
 class Status(StrEnum):

@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, positions, syntax
-from ptrfix.cpp.aliasing import may_alias
-from ptrfix.cpp.effects import is_pure, is_repeatable
-from ptrfix.cpp.inference import called_class, type_of
-from ptrfix.cpp.inheritance import hides_library_member
-from ptrfix.cpp.lexing import Span, has_word
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.repair import follows_macro
-from ptrfix.cpp.scopes import find_local, is_usable_name
-from ptrfix.cpp.views import View, spelled
+from ptrfix.cpp.names import flow
+from ptrfix.cpp.names.inference import called_class, type_of
+from ptrfix.cpp.names.inheritance import hides_library_member
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.scopes import find_local, is_usable_name
+from ptrfix.cpp.names.views import View, spelled
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.repair import follows_macro
+from ptrfix.cpp.text.lexing import Span, has_word
+from ptrfix.cpp.uses import positions
+from ptrfix.cpp.uses.aliasing import may_alias
+from ptrfix.cpp.uses.effects import is_pure, is_repeatable
 from ptrfix.plan.needs import Need, merged
 from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite.dropping import is_droppable, refuse_to_drop

@@ -9,12 +9,12 @@ from itertools import chain, repeat
 from pathlib import PurePath
 from typing import NamedTuple, TypeAlias
 
-from ptrfix.cpp.branches import Branch
-from ptrfix.cpp.completeness import has_header, needs_header
-from ptrfix.cpp.files import SOURCE_FILE, SourceFile
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import DEFINED_NAME, Directive, has_word, line_end, line_start, mask
-from ptrfix.cpp.symbols import Symbols
+from ptrfix.cpp.names.completeness import has_header, needs_header
+from ptrfix.cpp.names.symbols import Symbols
+from ptrfix.cpp.text.branches import Branch
+from ptrfix.cpp.text.files import SOURCE_FILE, SourceFile
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import DEFINED_NAME, Directive, has_word, line_end, line_start, mask
 from ptrfix.llvm.compat import called_in, is_compat_header
 from ptrfix.rewrite.edits import Edit, Patch
 from ptrfix.rewrite.settings import Settings

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import lexing, syntax
-from ptrfix.cpp.lexing import Span, line_end, line_start
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text import lexing
+from ptrfix.cpp.text.lexing import Span, line_end, line_start
 from ptrfix.rewrite.edits import Edit
 from ptrfix.rules.snippets import Piece, span_of
 

@@ -2,8 +2,8 @@
 
 from pathlib import PurePath
 
-from ptrfix.cpp import methods
-from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.cpp.names import methods
+from ptrfix.cpp.text.lexing import Span, line_end, line_start
 from ptrfix.infer.terms import Cause
 from ptrfix.rewrite.edits import Edit
 from ptrfix.rewrite.findings import Finding, RootCause, Status, TextEdit

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from ptrfix.cpp import repair, syntax
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import repair, syntax
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.rules.schema import Rule
 
 _DECLARATORS = ("declarator", "using_declaration", "field_declaration", "enumerator")

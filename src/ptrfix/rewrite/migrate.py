@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from ptrfix.cpp.bodies import declaration_around
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span, has_word
+from ptrfix.cpp.control.bodies import declaration_around
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import Span, has_word
 from ptrfix.index.project import Index
 from ptrfix.llvm.releases import Target
 from ptrfix.plan.analyst import Analyst

@@ -4,8 +4,8 @@ import re
 from itertools import chain, count, filterfalse
 from string import digits
 
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import has_word
 from ptrfix.plan.needs import PLACEHOLDER
 
 

@@ -2,8 +2,9 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, positions, syntax
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import calls, positions
 from ptrfix.rules.snippets import Snippet, spelling
 
 _WITHOUT_PARENTHESES = ("template_argument_list", "initializer_list")

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import repair, syntax
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.search import names_type
-from ptrfix.cpp.symbols import Symbols
-from ptrfix.cpp.views import View, read_views
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.names.symbols import Symbols
+from ptrfix.cpp.names.views import View, read_views
+from ptrfix.cpp.parsing import repair, syntax
+from ptrfix.cpp.parsing.search import names_type
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.rewrite.candidates import Excerpt, Hit, Search
 from ptrfix.rewrite.cleanup import clean_up
 from ptrfix.rewrite.copies import inlining_edits

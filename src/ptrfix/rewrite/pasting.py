@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from ptrfix.cpp import lexing
-from ptrfix.cpp.lexing import Directive, Span
-from ptrfix.cpp.macros import Macro, parse_macro
+from ptrfix.cpp.text import lexing
+from ptrfix.cpp.text.lexing import Directive, Span
+from ptrfix.cpp.text.macros import Macro, parse_macro
 from ptrfix.scanning import offsets
 
 PASTE = b"##"

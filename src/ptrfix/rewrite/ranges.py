@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.text.files import SourceFile
 from ptrfix.llvm.releases import OLDEST, Releases, Target, describe
 from ptrfix.rewrite.inclusion import takes_includes
 from ptrfix.rewrite.refusals import Refusal

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp.parsing import syntax
 from ptrfix.llvm.reach import Ambiguous, reach
 from ptrfix.plan.spelling import Effort
 from ptrfix.rewrite.filling import Question, leaves_gap, values

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import ARGUMENT_LABEL, Span, comments, line_end, line_start
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import ARGUMENT_LABEL, Span, comments, line_end, line_start
 
 _BLANK_LINE = re.compile(rb"\n\s*\n")
 

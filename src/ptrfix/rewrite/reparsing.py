@@ -2,7 +2,7 @@
 
 from tree_sitter import Node, Tree
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp.parsing import syntax
 from ptrfix.rewrite.edits import Patch
 
 _NO_POINT = (0, 0)  # nothing here asks a node for its row or column

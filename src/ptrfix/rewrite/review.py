@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.rewrite.findings import Status
 from ptrfix.rewrite.settings import Overrides, Settings
 from ptrfix.rewrite.suppressions import Suppression

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.llvm.api import Api
 from ptrfix.llvm.compat import Helper
 from ptrfix.llvm.releases import Target

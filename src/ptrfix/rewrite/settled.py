@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import Span
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.plan.needs import Need
 from ptrfix.rewrite.findings import Finding
 from ptrfix.rewrite.links import Link

@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection
 
-from ptrfix.cpp.expansion import after_arguments
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span, remarks, word_offsets
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing.expansion import after_arguments
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import Span, remarks, word_offsets
 from ptrfix.memo import remembered
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 

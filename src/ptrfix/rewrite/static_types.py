@@ -5,12 +5,12 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.inference import class_of, member_of, type_of
-from ptrfix.cpp.subclasses import takes_subclass
-from ptrfix.cpp.symbols import Symbols
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.inference import class_of, member_of, type_of
+from ptrfix.cpp.names.symbols import Symbols
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.uses.subclasses import takes_subclass
 from ptrfix.memo import remembered
 from ptrfix.rules.snippets import Snippet, spelling
 

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, positions, scopes, syntax
-from ptrfix.cpp.aliasing import is_assigned_to_view
-from ptrfix.cpp.bodies import Body
-from ptrfix.cpp.changes import life_of
-from ptrfix.cpp.effects import can_go
-from ptrfix.cpp.inference import type_of
-from ptrfix.cpp.views import View
+from ptrfix.cpp.control.bodies import Body
+from ptrfix.cpp.control.changes import life_of
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import positions
+from ptrfix.cpp.uses.aliasing import is_assigned_to_view
+from ptrfix.cpp.uses.effects import can_go
 from ptrfix.rewrite.cleanup import clean_up
 from ptrfix.rewrite.edits import Edit
 from ptrfix.rewrite.layout import delete_statement

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ptrfix.cpp import lexing
-from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.cpp.text import lexing
+from ptrfix.cpp.text.lexing import Span, line_end, line_start
 from ptrfix.errors import did_you_mean
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK
 from ptrfix.scanning import contains

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
+from ptrfix.cpp.parsing import syntax
 from ptrfix.rewrite.ledger import Record
 
 

@@ -2,12 +2,14 @@
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, flow, scopes, syntax
-from ptrfix.cpp.declarations import Declaration
-from ptrfix.cpp.inference import type_of_local
-from ptrfix.cpp.lexing import DEFINED_NAME
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.inference import type_of_local
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.declarations import Declaration
+from ptrfix.cpp.text.lexing import DEFINED_NAME
+from ptrfix.cpp.uses import calls
 from ptrfix.infer.causes import cause_at
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.infer.terms import Cause

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ptrfix.cpp.bodies import Unit
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.symbols import Symbols
+from ptrfix.cpp.control.bodies import Unit
+from ptrfix.cpp.names.symbols import Symbols
+from ptrfix.cpp.text.includes import Includes
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import ALWAYS_OPAQUE, Target
 from ptrfix.rewrite.settings import Settings

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import methods, repair, syntax
-from ptrfix.cpp.declarations import parameter_count
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import methods
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import repair, syntax
+from ptrfix.cpp.parsing.declarations import parameter_count
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.infer.fixpoint import TooInvolvedError
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import Releases, Target

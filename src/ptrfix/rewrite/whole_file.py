@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.includes import Includes
 from ptrfix.llvm.guards import Guards
 from ptrfix.llvm.releases import Target
 from ptrfix.rewrite.candidates import Search

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp.branches import Branch
-from ptrfix.cpp.declarations import Kind
-from ptrfix.cpp.enums import enumerating, local_enumerators
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.inference import resolve_at
-from ptrfix.cpp.lexing import word_offsets
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.outline import ScopePath
-from ptrfix.cpp.scopes import find_local
-from ptrfix.cpp.search import declarations
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.enums import enumerating, local_enumerators
+from ptrfix.cpp.names.inference import resolve_at
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.scopes import find_local
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing.declarations import Kind
+from ptrfix.cpp.parsing.search import declarations
+from ptrfix.cpp.text.branches import Branch
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import word_offsets
+from ptrfix.cpp.text.outline import ScopePath
+from ptrfix.cpp.text.types import CppType
 from ptrfix.memo import remembered
 
 _PASTED_CLASS = re.compile(rb"\b(?:class|struct)\s+\w+\s*##\s*(\w+)")

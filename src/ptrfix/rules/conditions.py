@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from ptrfix.cpp import calls, methods, positions, scopes, syntax
-from ptrfix.cpp.cells import is_unseen_constant
-from ptrfix.cpp.effects import is_pure
-from ptrfix.cpp.enums import is_enum
-from ptrfix.cpp.inference import accessed_class, class_of, member_of, type_of
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import methods, scopes
+from ptrfix.cpp.names.enums import is_enum
+from ptrfix.cpp.names.inference import accessed_class, class_of, member_of, type_of
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import calls, positions
+from ptrfix.cpp.uses.cells import is_unseen_constant
+from ptrfix.cpp.uses.effects import is_pure
 from ptrfix.llvm import idioms, kinds
 
 

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor, QueryError
 
-from ptrfix.cpp import scopes, search, syntax
-from ptrfix.cpp.calls import is_project_class
-from ptrfix.cpp.inference import called_class, callee, class_of, resolve_at, type_of
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.symbols import Member
-from ptrfix.cpp.types import CppType, parse_type
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import scopes
+from ptrfix.cpp.names.inference import called_class, callee, class_of, resolve_at, type_of
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.symbols import Member
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import search, syntax
+from ptrfix.cpp.text.lexing import Span
+from ptrfix.cpp.text.types import CppType, parse_type
+from ptrfix.cpp.uses.calls import is_project_class
 from ptrfix.errors import PtrfixError
 from ptrfix.memo import remembered
 from ptrfix.rules.schema import Pattern

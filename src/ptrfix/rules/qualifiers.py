@@ -4,12 +4,12 @@ import re
 
 from tree_sitter import Node
 
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import word_offsets
-from ptrfix.cpp.methods import method_at
-from ptrfix.cpp.outline import ScopePath
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.methods import method_at
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import word_offsets
+from ptrfix.cpp.text.outline import ScopePath
 from ptrfix.memo import remembered
 from ptrfix.rules.bare_names import is_visible
 

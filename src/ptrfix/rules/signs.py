@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp import flow, positions, scopes, syntax
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names import flow, scopes
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.uses import positions
 from ptrfix.rules.schema import Sign
 
 

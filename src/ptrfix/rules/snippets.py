@@ -4,10 +4,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.lexing import Span
-from ptrfix.cpp.types import CppType
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import Span
+from ptrfix.cpp.text.types import CppType
 
 Piece: TypeAlias = str | Node | Span
 

@@ -2,10 +2,10 @@
 
 import re
 
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.library import Library
-from ptrfix.cpp.syntax import compact
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.library import Library
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing.syntax import compact
+from ptrfix.cpp.text.includes import Includes
 from ptrfix.memo import remembered
 from ptrfix.rules.snippets import Snippet
 

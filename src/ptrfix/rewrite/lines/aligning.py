@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from ptrfix.cpp.lexing import Span, line_end, line_start
+from ptrfix.cpp.text.lexing import Span, line_end, line_start
 from ptrfix.rewrite.edits import Edit, Origin
 from ptrfix.rewrite.lines.page import Page
 

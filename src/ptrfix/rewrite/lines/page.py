@@ -3,8 +3,8 @@
 import codecs
 from typing import NamedTuple
 
-from ptrfix.cpp.lexing import line_end, line_start
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.text.lexing import line_end, line_start
 from ptrfix.rewrite.lines.style import Style
 
 

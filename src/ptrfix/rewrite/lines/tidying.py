@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp import syntax
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import MACRO_NAME, line_end, line_start
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import MACRO_NAME, line_end, line_start
 from ptrfix.rewrite.edits import Edit, History, Origin, Patch
 from ptrfix.rewrite.lines.aligning import (
     OriginOf,

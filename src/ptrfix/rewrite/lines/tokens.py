@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from ptrfix.cpp import lexing, syntax
-from ptrfix.cpp.views import View
+from ptrfix.cpp.names.views import View
+from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text import lexing
 from ptrfix.rewrite.lines.style import Style
 
 _WHOLE = frozenset(

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from itertools import accumulate, islice
 from pathlib import Path
 
-from ptrfix.cpp.files import FindHeader, SourceFile
-from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.text.files import FindHeader, SourceFile
+from ptrfix.cpp.text.includes import Includes
 from ptrfix.errors import PtrfixError
 from ptrfix.report.diff import changes, split_lines
 from ptrfix.rewrite.edits import Edit, Patch

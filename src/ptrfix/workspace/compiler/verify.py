@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.includes import Includes
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.includes import Includes
 from ptrfix.llvm.compat import called_in, header_text, held_by
 from ptrfix.report.diff import changes, split_lines
 from ptrfix.rewrite.findings import Finding

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from itertools import combinations
 
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import has_word
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import has_word
 from ptrfix.workspace.disk.paths import relative, shown
 from ptrfix.workspace.finding.sources import Neighbourhood
 from ptrfix.workspace.settings.config import Config

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from ptrfix.cpp.files import FindHeader, SourceFile
-from ptrfix.cpp.macros import Macro
+from ptrfix.cpp.text.files import FindHeader, SourceFile
+from ptrfix.cpp.text.macros import Macro
 from ptrfix.errors import PtrfixError
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.folders import Folders

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from ptrfix.cpp.files import SOURCE_FILE, SourceFile
+from ptrfix.cpp.text.files import SOURCE_FILE, SourceFile
 from ptrfix.memo import Memo, remembered
 from ptrfix.workspace.disk.paths import ends_in
 from ptrfix.workspace.finding.sources import Neighbourhood

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.lexing import word_offsets
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.lexing import word_offsets
 from ptrfix.workspace.disk.paths import relative
 from ptrfix.workspace.finding.entries import is_listed_as_public
 from ptrfix.workspace.finding.sources import Neighbourhood

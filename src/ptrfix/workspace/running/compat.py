@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 
-from ptrfix.cpp.lexing import mask
+from ptrfix.cpp.text.lexing import mask
 from ptrfix.errors import PtrfixError
 from ptrfix.llvm.compat import Helper, called_in, header_text, held_by, is_edited
 from ptrfix.report.diff import unified_diff

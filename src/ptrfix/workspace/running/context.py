@@ -15,8 +15,8 @@ from ptrfix.workspace.settings.config import Config, Configs, Options
 from ptrfix.workspace.settings.project import Project, open_project
 
 if TYPE_CHECKING:
-    from ptrfix.cpp.files import SourceFile
-    from ptrfix.cpp.includes import Includes
+    from ptrfix.cpp.text.files import SourceFile
+    from ptrfix.cpp.text.includes import Includes
     from ptrfix.index.project import Index
     from ptrfix.probe.records import Evidence
     from ptrfix.rewrite.lines.style import Style
@@ -62,7 +62,7 @@ class Workspace:
 
     # A run without candidates needs none of what follows, and does not load it.
     def includes_of(self, file: "SourceFile", project: Project) -> "Includes":
-        from ptrfix.cpp.includes import Includes
+        from ptrfix.cpp.text.includes import Includes
 
         folders = project.options.include + project.config.include
         folders += self.databases.include_folders_for(file.path)

@@ -10,7 +10,7 @@ from pathlib import Path
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
-from ptrfix.cpp.lexing import remarks
+from ptrfix.cpp.text.lexing import remarks
 from ptrfix.llvm.compat import is_compat_header
 from ptrfix.report.diff import split_lines, unified_diff
 from ptrfix.report.text import printable

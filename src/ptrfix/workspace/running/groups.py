@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.text.files import SourceFile
 from ptrfix.errors import PtrfixError
 from ptrfix.rewrite.links import Link
 from ptrfix.workspace.compiler.edit_check import EditCheck

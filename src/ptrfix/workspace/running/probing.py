@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from ptrfix.cpp.files import SourceFile
+from ptrfix.cpp.text.files import SourceFile
 from ptrfix.errors import PtrfixError
 from ptrfix.plan.needs import Need, merged
 from ptrfix.probe.instrument import Runtime, fitting, instrumented

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from ptrfix.cpp.files import SourceFile
-from ptrfix.cpp.includes import Includes
-from ptrfix.cpp.lexing import Span, mask
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.includes import Includes
+from ptrfix.cpp.text.lexing import Span, mask
 from ptrfix.errors import PtrfixError
 from ptrfix.llvm.compat import called_in
 from ptrfix.rewrite.candidates import PROBE_MARK, Search

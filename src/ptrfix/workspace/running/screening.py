@@ -2,7 +2,7 @@
 
 import os
 
-from ptrfix.cpp.lexing import TooDeepError
+from ptrfix.cpp.text.lexing import TooDeepError
 from ptrfix.errors import PtrfixError
 from ptrfix.llvm.compat import is_compat_header
 from ptrfix.rewrite.candidates import SUPPRESSION_MARK

@@ -1,0 +1,1 @@
+"""What a name means, and which static type an expression has."""

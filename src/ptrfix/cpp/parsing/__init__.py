@@ -1,0 +1,1 @@
+"""Syntax trees of single declarations, and the expansion of macros."""

@@ -1,0 +1,1 @@
+"""What one expression does to its operands, and what its user does with it."""
