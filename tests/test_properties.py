@@ -188,7 +188,8 @@ def test_the_scanner_finds_literals_that_overlap_or_hold_any_byte():
 
 
 def test_one_job_and_many_agree_in_any_order(tree):
-    inputs = sorted((ROOT / "golden").glob("*/*/input.*"))[::2]
+    originals = sorted((ROOT / "golden").glob("*/*/input.*"))
+    inputs = [tree.write(each.relative_to(ROOT), each.read_bytes()) for each in originals]
     one = tree.ptrfix("apply", "--dry-run", "--jobs", "1", *inputs)
     many = tree.ptrfix("apply", "--dry-run", "--jobs", "3", *reversed(inputs))
     assert one.stdout

@@ -84,15 +84,13 @@ void f(LLVMBuilderRef b, struct slot *s) {
 
 // case: a-context-that-an-argument-holds
 typedef struct { LLVMContextRef ctx; LLVMBuilderRef b; LLVMValueRef top; } gen;
-LLVMValueRef outside(void);
 static LLVMValueRef get(gen *g, LLVMValueRef p) { return LLVMBuildLoad(g->b, p, ""); } // travels: parameter
-void use(gen *g) { get(g, g->top); get(g, LLVMBuildAlloca(g->b, LLVMInt32Type(), "")); }
-static void pull(gen *g, LLVMValueRef p) { if (g) LLVMBuildLoad(g->b, p, ""); } // open: cannot pass a type
-void maybe(gen *g) { pull(g, outside()); if (g) pull(g, LLVMBuildAlloca(g->b, LLVMInt32Type(), "")); }
+void use(gen *g) { get(g, g->top); get(g, LLVMBuildAlloca(g->b, LLVMInt32TypeInContext(g->ctx), "")); }
+static void pull(gen *g, LLVMValueRef p) { LLVMBuildLoad(g->b, p, ""); } // open: cannot pass a type
+void unset(gen *g) { pull(g, g->top); pull(g, LLVMBuildAlloca(g->b, LLVMInt32Type(), "")); }
 // file: ptrfix.toml
 [pointees]
 'gen::top' = 'LLVMInt8TypeInContext({c_context})'
-'outside()' = 'LLVMInt8TypeInContext({c_context})'
 
 // case: a-constant-type-that-is-passed-already
 static LLVMValueRef get(LLVMBuilderRef b, LLVMTypeRef kind, LLVMValueRef p) {

@@ -249,3 +249,13 @@ struct Gen {
     B.CreateLoad(Count); // open:
   }
 };
+
+// case: a-handler-for-other-calls
+static void make(IRBuilder<> &B, Type *T, Value *&Out) { Out = B.CreateAlloca(T); }
+void parse();
+void use(IRBuilder<> &B, Type *T) {
+  try { parse(); } catch (...) { return; }
+  Value *P;
+  make(B, T, P);
+  B.CreateLoad(P); // is: T
+}

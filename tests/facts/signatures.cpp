@@ -230,3 +230,10 @@ void use(Gen &G, std::atomic<int> &Count, std::decay_t<Gen> &Same, Value *Other)
   Count.load(std::memory_order_relaxed);
   Same.store(Other);
 }
+
+// case: a-type-from-another-builder-is-another-type
+static Value *mirror(IRBuilder<> &Device, Type *HostTy, Value *P) { return Device.CreateLoad(P); } // travels: parameter
+void use(IRBuilder<> &Host, IRBuilder<> &Device, Value *Raw) {
+  mirror(Device, Host.getInt32Ty(), Device.CreateBitCast(Raw, Device.getInt32Ty()->getPointerTo()));
+  mirror(Device, Host.getInt64Ty(), Device.CreateBitCast(Raw, Device.getInt64Ty()->getPointerTo()));
+}

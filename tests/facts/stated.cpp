@@ -147,6 +147,13 @@ static Value *pull(Lazy &L, Value *P) { return L.B->CreateLoad(P); } // open: ca
 void use(Lazy &L) { pull(L, L.Top); pull(L, L.B->CreateAlloca(L.B->getInt32Ty())); }
 static Value *take(Twice &T, Value *P) { return T.B.CreateLoad(P); } // open: cannot pass a type
 void use(Twice &T) { take(T, T.Top); take(T, T.Other.CreateAlloca(T.B.getInt32Ty())); }
+static Value *lent(Gen &Host, Gen &Device, Value *P) { return Device.B.CreateLoad(P); } // open: cannot pass a type
+void use(Gen &Host, Gen &Device) { Host.B.CreateRetVoid(); lent(Host, Device, Device.Top); }
+void also(Gen &G) { lent(G, G, G.B.CreateAlloca(G.B.getInt32Ty())); }
+struct Owner { IRBuilder<> B; Value *Top; };
+static Value *peek(IRBuilder<> *B, Value *P) { return B->CreateLoad(P); } // open: cannot pass a type
+IRBuilder<> *current();
+void use(const std::optional<Owner> &O) { O->B.GetInsertBlock(); peek(current(), O->Top); peek(current(), current()->CreateAlloca(Type::getInt32Ty(O->Top->getContext()))); }
 // file: ptrfix.toml
 [pointees]
 'Top' = '{builder}.getInt8Ty()'

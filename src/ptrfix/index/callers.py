@@ -165,9 +165,11 @@ def _has_alias(project: Index, name: str) -> bool:
 
 def _has_loose_prototype(own: Sequence[Function], overloads: Sequence[Function]) -> bool:
     """An overload that nothing defines may be the same function, if that has C's linkage."""
-    defined = [signature_of(each) for each in overloads if each.node.type == "function_definition"]
-    undefined = (e for e in overloads if not any(map(signature_of(e).may_be, defined)))
-    return any(map(_may_link_as_c, own)) and not all(map(is_static, undefined))
+    if not any(map(_may_link_as_c, own)):
+        return False
+    defined = {signature_of(each) for each in overloads if each.node.type == "function_definition"}
+    declared = {signature_of(each) for each in overloads if not is_static(each)} - defined
+    return any(not any(map(each.may_be, defined)) for each in declared)
 
 
 def _may_link_as_c(function: Function) -> bool:

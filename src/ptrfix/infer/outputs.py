@@ -68,7 +68,12 @@ def _loan(project: Index, body: Body, argument: Node, is_address: bool, depth: i
     if call not in body.graph.after or argument not in arguments or not (call and depth):
         return None
     # A handler may see any store of a callee that throws.
-    if body.view.words.has("catch") or any("pack" in each.type for each in arguments):
+    is_tried = body.view.root.has_error or any(
+        e.type == "try_statement" for e in syntax.ancestors(call)
+    )
+    if (is_tried and body.view.words.has("catch")) or any(
+        "pack" in each.type for each in arguments
+    ):
         return None
     outputs = []
     for function in functions_called(project, body, call):

@@ -13,7 +13,7 @@ from ptrfix.cpp.uses.accesses import is_array
 from ptrfix.cpp.uses.calls import is_object, is_smart_pointer
 from ptrfix.cpp.uses.cells import Cell, Storage
 from ptrfix.cpp.uses.selection import ignores_const, is_same_member
-from ptrfix.plan.code import Added, Code, Dot, Local, This, prefixed
+from ptrfix.plan.code import Added, Code, Dot, Local, Reached, This, prefixed
 
 _MEMBER = re.compile(r"\w+")
 _FOR_MEMBERS = "."  # ends the key of an equation that holds only where a member is selected
@@ -65,7 +65,9 @@ class Rebasing(NamedTuple):
 
     def name_of_constant(self, code: Code) -> Code | None:
         """A constant type needs no other name, unless another caller passes another one."""
-        other = self.known.get(code.key) if code.is_closed else None
+        # Two builders may be of two contexts, though either fills the role.
+        is_constant = code.is_closed and not any(isinstance(each, Reached) for each in code.leaves)
+        other = self.known.get(code.key) if is_constant else None
         symbols = self.new_view.symbols
         return other if other and symbols.is_a(other.held, symbols.library.habits.types) else None
 

@@ -9,9 +9,8 @@ from tree_sitter import Node
 
 from ptrfix.cpp.control.bodies import Body
 from ptrfix.cpp.control.declared import is_member_declared
-from ptrfix.cpp.control.nullness import is_known_non_null
 from ptrfix.cpp.names import flow, scopes
-from ptrfix.cpp.names.inference import accessed_class, behind_arrow, type_of, type_of_local
+from ptrfix.cpp.names.inference import accessed_class, type_of, type_of_local
 from ptrfix.cpp.parsing import syntax
 from ptrfix.cpp.parsing.declarations import declared_by
 from ptrfix.cpp.text.types import CppType
@@ -43,18 +42,20 @@ def _object_at(api: Api, role: Role, body: Body, node: Node) -> Reached | None:
     if found := through_receiver(body.view, role, call, spell):
         return found
     # A member that is used with a dot is no pointer, and so is never null.
-    methods = (each.parent for each in _members_of_arguments(body, call))
+    methods = (each.parent for each in _siblings(body, node))
     called = (e.parent for e in methods if e and e.parent and syntax.operator(e) == ".")
     return _only(through_receiver(body.view, role, each, spell) for each in called)
 
 
 def _handle_at(role: Role, body: Body, node: Node) -> Reached | None:
-    call = syntax.call_taking(node)
-    operands = syntax.arguments(call) if call else syntax.descendants(syntax.statement_of(node))
+    view = body.view
+    own = (
+        e for e in _siblings(body, node) if view.symbols.is_a(type_of(view, e), [role.class_name])
+    )
     name = (
-        _only(_beside(operands, role, body, node))
+        _only(_beside_operands(role, body, node))
         or _only(_parameters(role, body, node))
-        or _only(_beside(_members_of_arguments(body, call) if call else (), role, body, node))
+        or _only(_as_written(body, each) for each in own)
     )
     return Reached(name, "") if name else None
 
@@ -64,19 +65,19 @@ def _only(options: Iterable[_T | None]) -> _T | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
-def _members_of_arguments(body: Body, call: Node) -> Iterator[Node]:
-    """The function's accesses to the objects that the call is given, if those are surely there."""
-    view, arguments = body.view, syntax.arguments(call)
-    read = {syntax.text(each.children[0]) for each in arguments if each.type == "field_expression"}
-    for name in (syntax.text(each) for each in arguments if each.type == "identifier"):
-        local = scopes.find_local(view, name, call)
-        if local is None or local.node is None or not scopes.is_parameter(local):
-            continue
-        is_pointer = behind_arrow(view, type_of_local(view, local)) is not None
-        if not is_pointer or name in read or is_known_non_null(view, name, call):
-            uses = (each.parent for each in flow.uses(view, local.node))
-            accesses = (each for each in uses if each and each.type == "field_expression")
-            yield from (e for e in accesses if body.written(e) and view.is_compiled_with(e, call))
+def _siblings(body: Body, pointer: Node) -> Iterator[Node]:
+    """For `G.Top`, the members of the parameter `G` that the function uses."""
+    view = body.view
+    name = pointer.children[0] if pointer.type == "field_expression" else None
+    local = scopes.find_local(view, syntax.text(name), name) if name else None
+    if local is None or local.node is None or not scopes.is_parameter(local):
+        return
+    held = type_of_local(view, local)
+    # A wrapper such as an optional may pass its `const` on.
+    if held and bool(held.pointers) == (syntax.operator(pointer) == "->"):
+        uses = (each.parent for each in flow.uses(view, local.node))
+        accesses = (each for each in uses if each and each.type == "field_expression")
+        yield from (e for e in accesses if body.written(e) and view.is_compiled_with(e, pointer))
 
 
 def _as_written(body: Body, node: Node) -> str:
@@ -93,9 +94,11 @@ def _call_at(node: Node) -> Node | None:
     return made.children[-1] if made and is_set else None
 
 
-def _beside(operands: Iterable[Node], role: Role, body: Body, node: Node) -> Iterator[str]:
-    """`c->context`, where an operand is `c->builder`."""
+def _beside_operands(role: Role, body: Body, node: Node) -> Iterator[str]:
+    """`c->context`, where the statement uses `c->builder`."""
     view = body.view
+    call = syntax.call_taking(node)
+    operands = syntax.arguments(call) if call else syntax.descendants(syntax.statement_of(node))
     for access in (each for each in operands if each.type == "field_expression"):
         holder, held = accessed_class(view, access), access.children[0]
         is_partner = view.symbols.is_a(type_of(view, access), role.via)
