@@ -1,16 +1,22 @@
 """Load rule folders: the built-in one, then the project's."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ptrfix.errors import PtrfixError, did_you_mean
 from ptrfix.llvm.compat import Helper
-from ptrfix.rules.loader import Vocabulary, read_rule, read_vocabulary
-from ptrfix.rules.schema import Rule
+from ptrfix.llvm.releases import Target
+from ptrfix.memo import Memo, remembered
+from ptrfix.rules.loader import Vocabulary, read_derivations, read_rule, read_vocabulary
+from ptrfix.rules.schema import Derivation, Rule
 from ptrfix.tables import Table
 from ptrfix.workspace.disk.paths import shown
 from ptrfix.workspace.disk.reading import read_bytes, read_table
+
+if TYPE_CHECKING:
+    from ptrfix.llvm.api import Api
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel carries the rules inside the package. A checkout has them at its top.
@@ -24,6 +30,18 @@ class Catalog:
     rules: Sequence[Rule]
     api_files: Sequence[Table]
     vocabulary: Vocabulary
+    memo: Memo = field(default_factory=dict)
+
+    @remembered
+    def api_for(self, target: Target) -> "Api":
+        # Imported here, so that a run without candidates never loads the parser.
+        from ptrfix.llvm.api import build_api
+
+        return build_api(self.api_files, max(target.releases))
+
+    @remembered
+    def derivations_for(self, target: Target) -> dict[str, list[Derivation]]:
+        return read_derivations(self.api_files, self.vocabulary, target)
 
     @property
     def helpers(self) -> list[Helper]:

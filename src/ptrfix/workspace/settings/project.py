@@ -37,13 +37,10 @@ class Project:
     @cached_property
     def settings(self) -> "Settings":
         # Imported here, so that a run without candidates never loads the parser.
-        from ptrfix.llvm.api import build_api
         from ptrfix.rewrite.settings import Settings
-        from ptrfix.rules.loader import read_derivations
 
         catalog = self.catalog
-        api = build_api(catalog.api_files, max(self.target.releases))
-        derivations = read_derivations(catalog.api_files, catalog.vocabulary, self.target)
+        api, derivations = catalog.api_for(self.target), catalog.derivations_for(self.target)
         return Settings(
             rules=self.rules,
             known_rule_ids=frozenset(rule.id for rule in catalog.rules),
