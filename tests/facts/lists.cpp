@@ -541,3 +541,70 @@ void f(IRBuilder<> &B, Value *R, ArrayType *Grid, LLVMValueRef *Indices, unsigne
   SmallVector<Value *, 4> Path{unwrap(Indices), unwrap(Indices) + Count};
   B.CreateLoad(B.CreateGEP(Grid, R, Path)); // is: GetElementPtrInst::getIndexedType(Grid, Path)
 }
+
+// case: writes-that-look-like-reads
+struct Fixup { Value *&Slot; Value *New; };
+struct Built { Built(Value *&Slot, int Depth); };
+struct Wrapped { std::reference_wrapper<Value *> Slot; Value *New; };
+struct Gen {
+  IRBuilder<> &B;
+  std::vector<Value *> Stepped, Logged, Constructed, Nested, Held, Piped, Found, Optional, Fallible;
+  ValueMap<Value *, Value *> Proxied;
+  std::pair<Value *, bool> Pairs[4];
+  std::vector<Fixup> Log;
+  std::vector<Built> Made;
+  std::map<int, Fixup> ByDepth;
+  std::vector<std::vector<Value *>::iterator> Places;
+  std::optional<std::reference_wrapper<Value *>> maybe() { return Optional[0]; }
+  Expected<Value *&> tried() { return Fallible[0]; }
+  void declare(Value *Key) {
+    Value *Word = B.CreateAlloca(B.getInt32Ty());
+    Stepped[0] = Word, Logged[0] = Word, Constructed[0] = Word, Nested[0] = Word, Held[0] = Word;
+    Piped[0] = Word, Found[0] = Word, Optional[0] = Word, Fallible[0] = Word, Proxied[Key] = Word;
+    Pairs[1] = {Word, true};
+  }
+  void change(std::pair<int, Value *> Other) {
+    auto It = Stepped.begin();
+    *It = Other.second;
+    Log.push_back({Logged[0], Other.second});
+    Made.push_back({Constructed[0], 1});
+    ByDepth.insert({1, {Nested[0], Other.second}});
+    Wrapped Undo{Held[0], Other.second};
+    for (Value *&Each : Piped | std::views::reverse) Each = Other.second;
+    Places.assign(2, Found.begin());
+    for (auto Entry : Proxied) Entry.second = Other.second;
+    Pairs->first = Other.second;
+  }
+  void use(Value *Key, int I) {
+    B.CreateLoad(Stepped[0]); // open: Stepped
+    B.CreateLoad(Logged[0]); // open: Logged
+    B.CreateLoad(Constructed[0]); // open: Constructed
+    B.CreateLoad(Nested[0]); // open: Nested
+    B.CreateLoad(Held[0]); // open: Held
+    B.CreateLoad(Piped[0]); // open: Piped
+    B.CreateLoad(Found[0]); // open: Found
+    B.CreateLoad(Optional[0]); // open: Optional
+    B.CreateLoad(Fallible[0]); // open: Fallible
+    B.CreateLoad(Proxied[Key]); // open: `Other`
+    B.CreateLoad(Pairs[I].first); // open: Pairs
+  }
+};
+
+// case: an-accessor-for-one-element
+struct Gen {
+  IRBuilder<> &B;
+  std::map<int, Value *> Words, Mixed;
+  Value *&word(int N) { return Words[N]; }
+  Value *&mixed(int N) { return Mixed[N]; }
+  auto gc_alloc(Type *T);
+  void declare(int N) {
+    word(N) = B.CreateAlloca(B.getInt32Ty());
+    Mixed[N] = B.CreateAlloca(B.getInt32Ty());
+    mixed(N) = gc_alloc(B.getDoubleTy());
+  }
+  void use(int N) {
+    B.CreateLoad(Words[N]); // is: B.getInt32Ty()
+    B.CreateLoad(Words.at(N)); // is: B.getInt32Ty()
+    B.CreateLoad(Mixed[N]); // open: `Gen::gc_alloc`
+  }
+};

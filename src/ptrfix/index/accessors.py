@@ -2,7 +2,7 @@
 
 from ptrfix.cpp.control.bodies import Body
 from ptrfix.cpp.parsing import syntax
-from ptrfix.cpp.uses.accesses import Access, Use, access_of
+from ptrfix.cpp.uses.accesses import Access, Use, access_as_element, access_of
 from ptrfix.cpp.uses.cells import Storage, cell_of
 from ptrfix.index.callers import callers_of
 from ptrfix.index.functions import Function
@@ -26,12 +26,20 @@ def member_given_by(function: Function) -> Mention | None:
 
 
 def writes_through_accessor(project: Index, write: Write) -> list[tuple[Body, Access]] | None:
-    """If the write only returns a table by reference: what each caller then does to the table."""
+    """If the write only returns a table or an element by reference: what each caller does to it."""
     body, actor = write.body, write.access.actor
     if actor.type != "return_statement" or syntax.function_of(actor) != body.function:
         return None
-    function = Function(body, body.function or actor)
-    if not gives_reference(function) or (callers := callers_of(project, function)).doubt:
+    function, given = Function(body, body.function or actor), syntax.unwrap(actor.children[1])
+    is_element = given.type == "subscript_expression" and given.children[0] == write.target
+    if not (gives_reference(function) and (is_element or given == write.target)):
         return None
-    accesses = ((each.body, access_of(each.body.view, each.node, True)) for each in callers.calls)
+    if (callers := callers_of(project, function)).doubt:
+        return None
+    accesses = ((each.body, _of_result(each, is_element)) for each in callers.calls)
     return [(caller, access) for caller, access in accesses if access.use is not Use.READ]
+
+
+def _of_result(call: Mention, is_element: bool) -> Access:
+    view = call.body.view
+    return access_as_element(view, call.node) if is_element else access_of(view, call.node, True)

@@ -55,6 +55,11 @@ def access_of(view: View, node: Node, is_table: bool = False) -> Access:
     return _of_value(view, node, is_table or is_array(view, node))
 
 
+def access_as_element(view: View, node: Node) -> Access:
+    """What an expression that gives an element by reference does to its table."""
+    return Access(Use.ESCAPE, node) if repair.is_damaged(node) else _of_element(view, node, None)
+
+
 @remembered
 def is_only_read(view: View, declared_name: Node) -> bool:
     return all(access_of(view, use).use is Use.READ for use in flow.uses(view, declared_name))
@@ -149,10 +154,11 @@ def _is_unevaluated(view: View, call: Node) -> bool:
 
 
 def _of_range(view: View, ranged: Node, loop: Node, decays: bool) -> Access:
-    if not sharing.declares_reference(view, loop) or only_reads_elements(view, loop):
+    held = type_of(view, ranged)
+    is_proxy = view.symbols.is_a(held, view.symbols.library.lists["gives-proxies"])
+    if not (is_proxy or sharing.declares_reference(view, loop)) or only_reads_elements(view, loop):
         return Access(Use.READ, loop)
-    is_keyed = calls.is_map(view, type_of(view, ranged))
-    store = _store_by_reference(view, loop, is_keyed) if decays else None
+    store = _store_by_reference(view, loop, calls.is_map(view, held)) if decays else None
     return store or Access(Use.ESCAPE, ranged)
 
 
@@ -198,7 +204,7 @@ def _store_by_reference(view: View, binding: Node, is_entry: bool) -> Access | N
         return None
     writes = []
     for use in flow.uses(view, name):
-        is_part = is_entry and use.parent and syntax.compact(use.parent).endswith(".second")
+        is_part = is_entry and use.parent and _selects(use.parent, "second")
         target = use.parent if is_part and use.parent else use
         if (access := access_of(view, target)).use is Use.READ:
             continue
@@ -215,7 +221,8 @@ def _of_member(view: View, node: Node, member: Node, decays: bool) -> Access:
     held = type_of(view, node)
     if syntax.text(member.children[-1]) in view.symbols.library.habits.retypers and member.parent:
         return Access(Use.CHANGE, member.parent)
-    if syntax.operator(member) == "->" and not (decays and calls.is_container(view, held)):
+    has_parts = calls.is_container(view, held) or (held and calls.is_tuple(held.pointed_at()))
+    if syntax.operator(member) == "->" and not (decays and has_parts):
         return Access(Use.READ, member)
     call = member.parent if syntax.is_field(member, "function") else None
     if calls.is_steady(view, held) or calls.is_project_class(view, held) or calls.is_c(view):
@@ -280,10 +287,14 @@ def _is_only_tested(view: View, result: Node) -> bool:
     if user.type == "init_declarator" and (copy := user.children[0]).type == "identifier":
         is_pair = calls.is_tuple(type_of(view, result))
         return is_pair and all(_is_only_tested(view, each) for each in flow.uses(view, copy))
-    is_flag = user.type == "field_expression" and syntax.compact(user).endswith(".second")
     return user.type == "expression_statement" or (
-        is_flag and _of_value(view, user, decays=False).use is Use.READ
+        _selects(user, "second") and _of_value(view, user, decays=False).use is Use.READ
     )
+
+
+def _selects(node: Node, *members: str) -> bool:
+    is_dotted = node.type == "field_expression" and syntax.operator(node) == "."
+    return is_dotted and syntax.text(node.children[-1]) in members
 
 
 def _of_handle(view: View, handle: Node) -> Access:
@@ -294,7 +305,7 @@ def _of_handle(view: View, handle: Node) -> Access:
         return Access(Use.READ, parent)
     if syntax.is_dereference(parent):
         entry = syntax.with_parentheses(parent)
-        if entry.parent and syntax.compact(entry.parent).endswith((".first", ".second")):
+        if entry.parent and _selects(entry.parent, "first", "second"):
             return _of_element(view, entry.parent, None)
         if (held := type_of(view, entry)) and held.pointers:
             return _vague(_of_element(view, entry, None))
@@ -377,7 +388,7 @@ def _of_address_given(view: View, address: Node, call: Node) -> Access:
 
 def _of_operand(view: View, node: Node, operation: Node, decays: bool) -> Access:
     operator = syntax.operator(operation)
-    if decays and operator in ("+", "-"):
+    if decays and operator in ("+", "-", "|"):  # the last makes a view of a range
         return _of_address(view, operation)
     if operator == "&" and syntax.is_field(node, "right") and _may_be_cast(view, node, operation):
         return _of_address(view, operation)

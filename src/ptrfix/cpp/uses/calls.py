@@ -269,13 +269,13 @@ def binds(view: View, target: CppType | None) -> bool:
 
 @remembered
 def converts_by_reference(view: View, target: CppType | None) -> bool:
-    """As a writable view, a tuple of references or a class with `Ref(Value *&)` does."""
+    """As a writable view, an optional reference or a class with `Ref(Value *&)` does."""
     if target is None or target.pointers:
         return False
     if target.name in view.symbols.library.habits.writable_views:
         return True
-    if is_tuple(target):
-        return any(each and each.reference for each in target.arguments)
+    if is_described(view, target):
+        return any(binds(view, each) for each in target.arguments)
     lineage = view.symbols.lineage(target) if is_project_class(view, target) else ()
     classes = filter(None, (view.symbols.definition(each.name) for each in lineage))
     return any(_keeps_operand(view, each) for one in classes for each in constructors(*one))

@@ -8,6 +8,7 @@ from ptrfix.cpp.names.scopes import find_local
 from ptrfix.cpp.names.views import View
 from ptrfix.cpp.parsing import syntax
 from ptrfix.cpp.parsing.declarations import Kind, declared_by, specifiers
+from ptrfix.cpp.text.lexing import has_word
 from ptrfix.cpp.text.types import CppType, agreed, parse_type
 from ptrfix.cpp.uses import calls
 
@@ -75,10 +76,16 @@ def _is_plain_list(view: View, held: CppType | None) -> bool:
 def holds_no_reference(view: View, target: CppType | None) -> bool:
     if target is None or target.reference or calls.is_view(view, target):
         return False
-    if target.pointers or target.is_builtin or calls.is_described(view, target):
-        return not any(each is not None and each.reference for each in target.arguments)
-    defined = view.symbols.definition(target.name) if target.resolved else None
-    return defined is not None and b"&" not in defined[0].outline.surface(defined[1])
+    if target.pointers or target.is_builtin:
+        return True
+    if calls.is_described(view, target):
+        own = (each for each in target.arguments if calls.is_project_class(view, each))
+        return not calls.binds(view, target) and all(holds_no_reference(view, e) for e in own)
+    if (defined := view.symbols.definition(target.name) if target.resolved else None) is None:
+        return False
+    views = (each.rpartition("::")[2] for each in view.symbols.library.habits.writable_views)
+    members = defined[0].outline.surface(defined[1])
+    return b"&" not in members and not any(has_word(members, each) for each in views)
 
 
 def is_forwarded_by_reference(view: View, call: Node, index: int) -> bool:
@@ -91,12 +98,16 @@ def is_forwarded_by_reference(view: View, call: Node, index: int) -> bool:
         return False
     holder = type_of(view, call) if is_made else called_class(view, call)
     made = filter(None, holder.arguments if holder else ())
-    if not (is_made or "emplace" in name):
+    listed, positions = call.children[-1], range(index, index + 1)
+    if (braces := listed.named_children[index]).type == "initializer_list":
+        listed, positions = braces, range(braces.named_child_count)
+    elif not (is_made or "emplace" in name):
         return any(calls.converts_by_reference(view, each) for each in made)
     return any(
-        not holds_no_reference(view, each)
-        and calls.may_construct_from_reference(view, each, call.children[-1], index, False)
+        calls.may_construct_from_reference(view, each, listed, position, False)
         for each in made
+        if not holds_no_reference(view, each)
+        for position in positions
     )
 
 
@@ -138,8 +149,18 @@ def keeps_address(view: View, call: Node, address: Node) -> bool:
     if made := calls.constructed_type(view, call):
         is_holder = bool(made.arguments) and not calls.is_container(view, made)
         return made.name in habits.writable_views or (is_holder and made.name not in habits.views)
-    is_element = call.type == "call_expression" and syntax.operator(address) == "&"
-    return is_element and calls.is_container(view, called_class(view, call))
+    held = called_class(view, call) if call.type == "call_expression" else None
+    if not calls.is_container(view, held):
+        return False
+    may_take_iterator = not (
+        _lists_pointers(view, held) or syntax.callee_name(call) in habits.keeps
+    )
+    return may_take_iterator or syntax.operator(address) == "&"
+
+
+def _lists_pointers(view: View, held: CppType | None) -> bool:
+    element = held.arguments[0] if held and calls.is_container(view, held) else None
+    return element is not None and element.pointers == 1 and not calls.is_map(view, held)
 
 
 def takes_raw_memory(view: View, call: Node, argument: Node) -> bool:
@@ -157,10 +178,8 @@ def bounds_insertion(view: View, iterator: Node) -> bool:
     call = syntax.call_taking(iterator)
     if call is None or syntax.callee_name(call) != "insert":
         return False
-    held, arguments = called_class(view, call), syntax.arguments(call)
-    element = held.arguments[0] if held and calls.is_container(view, held) else None
-    is_of_values = element is not None and element.pointers == 1 and not calls.is_map(view, held)
-    return is_of_values and len(arguments) > 1 and syntax.callee_name(iterator) in ("begin", "end")
+    is_bound = len(syntax.arguments(call)) > 1 and syntax.callee_name(iterator) in ("begin", "end")
+    return is_bound and _lists_pointers(view, called_class(view, call))
 
 
 def clears(call: Node) -> bool:
