@@ -25,6 +25,7 @@ PRELUDES = {
 }
 LOAD_RULES = {b"CreateLoad": "pointee/untyped-load", b"LLVMBuildLoad": "c-api/untyped-access"}
 MARKED_LOAD = re.compile(rb"(CreateLoad|LLVMBuildLoad)\(.*// ((?:is|travels|open):.*)")
+ABOUT_OWN_CLASSES = ("lookalikes", "twins", "unnamed_calls")
 POINTEE = parse_template("{pointee(pointer)}")[0].term
 
 
@@ -54,7 +55,23 @@ def conclusion(analyst, sites):
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_pointee_of_a_load(tree, name):
+    check(tree, *CASES[name])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        each
+        for each in CASES
+        if each.startswith(ABOUT_OWN_CLASSES) and "// file:" not in CASES[each][1]
+    ],
+)
+def test_a_class_in_the_librarys_namespace_is_still_the_projects(tree, name):
     suffix, text = CASES[name]
+    check(tree, suffix, f"namespace llvm {{\n{text}}}\n")
+
+
+def check(tree, suffix, text):
     main, others = sections(text, "file")
     files = {"ptrfix.toml": "", f"main{suffix}": main, **others}
     paths = [tree.write(n, PRELUDES.get(Path(n).suffix, "") + each) for n, each in files.items()]

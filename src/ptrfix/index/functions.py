@@ -121,7 +121,7 @@ def _signature_of(body: Body, node: Node) -> Signature:
 
 def first_owner(symbols: Symbols, owner: CppType, name: str) -> str:
     for each in reversed(symbols.lineage(owner)):
-        is_own = each.resolved and not symbols.library.owns(each.name)
+        is_own = each.resolved and not symbols.is_from_library(each.name)
         defined = symbols.definition(each.name) if is_own else None
         if defined and search.members(*defined, name):
             return each.name

@@ -121,7 +121,7 @@ def _sources(view: View, site: Node, holders: set[str]) -> Iterator[str]:
         elif local is None:
             found = view.symbols.lookup(name, method_at(view, node).scope)
             is_library = found.declarations and all(each.described for each in found.declarations)
-            is_described = declared is not None and view.symbols.library.owns(declared.name)
+            is_described = declared is not None and view.symbols.is_from_library(declared.name)
             if found.owner or not is_library:
                 yield "this" if found.owner and (is_library or is_described) else name
         elif not (local.node and flow.initializer(local) and is_only_read(view, local.node)):

@@ -158,9 +158,9 @@ def _is_tied_to_function(name: str, old: _Spot, new: _Spot) -> bool:
 
 
 def _library_name(spot: _Spot, name: str) -> str | None:
-    library = spot.body.view.symbols.library
-    meant = resolve_at(spot.body.view, CppType(name), spot.node)
-    if meant is not None and meant.resolved and not meant.pointers and library.owns(meant.name):
+    symbols, meant = spot.body.view.symbols, resolve_at(spot.body.view, CppType(name), spot.node)
+    library = symbols.library
+    if meant and meant.resolved and not meant.pointers and symbols.is_from_library(meant.name):
         return meant.name
     if not all(each.described for each in spot.lookup(name).declarations):
         return None

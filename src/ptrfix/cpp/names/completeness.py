@@ -33,7 +33,8 @@ def uncommon_word(library: Library, qualified: str) -> str | None:
 @remembered
 def is_only_declared(symbols: Symbols, qualified: str) -> bool:
     """Whether the project declares such a class itself, and includes no header of its name."""
-    if (word := uncommon_word(symbols.library, qualified)) is None:
+    word = uncommon_word(symbols.library, qualified)
+    if word is None or not symbols.is_from_library(qualified):
         return False
     files = symbols.includes.mentioning(word)
     is_included = any(each.endswith(f"/{word}.h") for file in files for each in file.includes)

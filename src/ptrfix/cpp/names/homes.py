@@ -63,6 +63,13 @@ def _home(symbols: Symbols, name: str, scope: Scope) -> str:
     return f"{path}:{within}"
 
 
+def is_declared_by_library(symbols: Symbols, declared: Declaration) -> bool:
+    within = "::".join(declared.scope)
+    if declared.described or not symbols.is_from_library(within):
+        return declared.described
+    return symbols.is_class(declared.scope) or not redeclarations(symbols, declared)
+
+
 def redeclarations(symbols: Symbols, declared: Declaration) -> list[tuple[SourceFile, Declaration]]:
     """All in sight of that name in that namespace, each with its file."""
     return [

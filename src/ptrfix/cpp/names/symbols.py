@@ -153,6 +153,15 @@ class Symbols:
             self._classes[qualified] = next(self._definitions(qualified), None)
         return self._classes[qualified]
 
+    @remembered
+    def is_from_library(self, qualified: str) -> bool:
+        """A fork, or a pass, may define classes of its own in a library's namespace."""
+        if not self.library.owns(qualified):
+            return False
+        defined = None if qualified in self.library.bases else self.definition(qualified)
+        is_local = defined is not None and not defined[0].path
+        return defined is None or not (is_local or defined[0] in self.includes.project)
+
     def namespaces_in(self, scope: Scope) -> Iterator[ScopePath]:
         """Those whose names need no qualifier there."""
         return chain.from_iterable(self._namespaces.levels(scope.path, scope.used_namespaces))

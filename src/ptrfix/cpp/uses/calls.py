@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from ptrfix.cpp.names.homes import is_declared_by_library
 from ptrfix.cpp.names.inference import (
     called_class,
     callee,
@@ -49,7 +50,7 @@ def is_project_class(view: View, checked: CppType | None) -> bool:
     """Whether this is an object, not a pointer, of a class whose definition the project has."""
     if checked is None or checked.pointers or checked.is_builtin or not checked.resolved:
         return False
-    if is_described(view, checked) or view.symbols.library.owns(checked.name):
+    if is_described(view, checked) or view.symbols.is_from_library(checked.name):
         return False
     return view.symbols.definition(checked.name) is not None
 
@@ -158,10 +159,8 @@ def is_cast_like(view: View, call: Node) -> bool:
     """Whether it is named like a cast and is not the project's, whose own may emit code."""
     if "cast" not in syntax.callee_name(call).split("_") or not syntax.template_arguments(call):
         return False
-    library, found = view.symbols.library, callee(view, call).declarations
-    return not syntax.receiver(call) and all(
-        each.described or library.owns("::".join(each.scope)) for each in found
-    )
+    found = callee(view, call).declarations
+    return not syntax.receiver(call) and all(is_declared_by_library(view.symbols, e) for e in found)
 
 
 def _compares_plainly(view: View, call: Node) -> bool:

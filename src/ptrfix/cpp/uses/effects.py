@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
+from ptrfix.cpp.names.homes import is_declared_by_library
 from ptrfix.cpp.names.inference import NAMED_CASTS, callee, member_of, type_of
 from ptrfix.cpp.names.views import View
 from ptrfix.cpp.parsing import syntax
@@ -85,7 +86,7 @@ def _is_pure_call(view: View, call: Node) -> bool:
     if name not in library.pure and not view.symbols.is_a(found.owner, library.habits.read_only):
         return False
     return bool(found.declarations) and all(
-        each.described or library.owns("::".join(each.scope)) for each in found.declarations
+        is_declared_by_library(view.symbols, each) for each in found.declarations
     )
 
 

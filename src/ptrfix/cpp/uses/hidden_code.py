@@ -97,7 +97,9 @@ def may_convert(view: View, node: Node) -> bool:
 
 
 def _is_projects_object(view: View, checked: CppType) -> bool:
-    return not (checked.pointers or checked.is_builtin or view.symbols.library.owns(checked.name))
+    return not (
+        checked.pointers or checked.is_builtin or view.symbols.is_from_library(checked.name)
+    )
 
 
 @remembered
