@@ -87,7 +87,8 @@ def check(tree, suffix, text):
             around, pattern = declaration_around(file, load.start()), patterns[LOAD_RULES[load[1]]]
             found = conclusion(analyst, analyst.originals(around, load.start(), pattern))
             kind, _, expected = load[2].decode().partition(":")
-            is_open = kind == "open" and found.startswith("open:") and expected.strip() in found
+            is_named = expected.replace("llvm::", "").strip() in found.replace("llvm::", "")
+            is_open = kind == "open" and found.startswith("open:") and is_named
             assert is_open or found == load[2].decode(), (file.source[slice(*around)], found)
             checked += 1
     assert checked == len(re.findall("// (is|travels|open):", text)) > 0

@@ -281,3 +281,22 @@ struct Gen {
     B.CreateLoad(Second); // open:
   }
 };
+
+// case: structs-that-are-made-first-and-filled-in-later
+struct Class { StructType *Object, *Table; };
+struct Remade { StructType *Object, *Table; };
+void declare(LLVMContext &C, Class *K, Remade *R) {
+  K->Object = StructType::create(C, "object");
+  K->Table = StructType::create(C, "table");
+  K->Object->setBody({K->Table->getPointerTo()});
+  R->Object = StructType::create(C, "object");
+  R->Table = StructType::create(C, "table");
+  R->Object->setBody({R->Table->getPointerTo()});
+  R->Table = StructType::create(C, "other");
+}
+void f(IRBuilder<> &B, Class *K, Remade *R, Value *Raw) {
+  Value *Kept = B.CreateLoad(K->Object->getElementType(0), B.CreateStructGEP(K->Object, Raw, 0));
+  B.CreateLoad(Kept); // is: K->Table
+  Value *Lost = B.CreateLoad(R->Object->getElementType(0), B.CreateStructGEP(R->Object, Raw, 0));
+  B.CreateLoad(Lost); // open:
+}

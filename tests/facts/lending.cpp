@@ -177,3 +177,30 @@ template <class Maker> Value *merge(Maker &B, Types &T) { return B.CreatePHI(T.B
 void f(IRBuilder<> &B, Types &T, Value *R) {
   B.CreateLoad(B.CreateBitCast(R, T.BytePtr)); // is: B.getInt8Ty()
 }
+
+// case: a-helper-that-is-named-like-a-standard-class
+using namespace std;
+void set(Value *&Slot);
+void f(IRBuilder<> &B, LLVMContext &C, Value *R, string Buffer) {
+  Value *P = B.CreateAlloca(B.getInt8Ty());
+  set(P);
+  B.CreateLoad(P); // open: `P` may be changed
+  string_view Name = "plain";
+  if (R) Name = Buffer;
+  Value *Q = B.CreateBitCast(R, StructType::getTypeByName(C, Name)->getPointerTo());
+  Buffer += ".vtable";
+  B.CreateLoad(Q); // travels: local
+}
+
+// case: an-alias-hides-the-reference-that-an-object-keeps
+using Lent = Value *&;
+struct Fixup { Lent Slot; int Depth; };
+struct Built { Built(Lent Slot, int Depth); };
+void f(IRBuilder<> &B, std::vector<Built> &All) {
+  Value *Member = B.CreateAlloca(B.getInt8Ty()), *Taken = Member;
+  Fixup Later{Member, 1};
+  All.push_back({Taken, 1});
+  apply(Later, All);
+  B.CreateLoad(Member); // open: `Member` may be changed
+  B.CreateLoad(Taken); // open: `Taken` may be changed
+}

@@ -608,3 +608,16 @@ struct Gen {
     B.CreateLoad(Mixed[N]); // open: `Gen::gc_alloc`
   }
 };
+
+// case: a-table-of-an-unknown-library
+struct Var { Var(); Var(AllocaInst *Slot); operator Value *() const; };
+struct Gen { other::table<int, Value *> Plain; other::table<int, Var> Converting; };
+void declare(IRBuilder<> &B, Gen &G) {
+  G.Plain[1] = B.CreateAlloca(B.getInt32Ty());
+  G.Converting[1] = B.CreateAlloca(B.getInt32Ty());
+}
+void f(IRBuilder<> &B, Gen &G) {
+  Value *Converted = G.Converting[1];
+  B.CreateLoad(G.Plain[1]); // is: B.getInt32Ty()
+  B.CreateLoad(Converted); // open: nothing tells
+}

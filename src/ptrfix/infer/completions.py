@@ -12,7 +12,7 @@ from ptrfix.cpp.names.views import View
 from ptrfix.cpp.parsing import syntax
 from ptrfix.index.project import Index
 from ptrfix.infer.assignments import any_change, own_assignments, spelling_of, test_for
-from ptrfix.infer.terms import Ahead, Branch, Flow, Join, Value
+from ptrfix.infer.terms import Ahead, Branch, Flow, Join, Store, Value
 from ptrfix.memo import remembered
 
 
@@ -31,6 +31,18 @@ def completion_after(project: Index | None, target: Value) -> Join | None:
     if graph.passes(start, end, any_change(body, target.node, test_for(project)), [start]):
         return None
     return Join(target.at(assignment), (Branch(target.at(own[0]), Ahead(own[0])),))
+
+
+def at_completion(project: Index | None, stored: Branch) -> Branch | None:
+    """The same write, as made by the call that fills it in. Other members may be set by then."""
+    term, route = stored
+    if not (isinstance(term, Value) and isinstance(route, Store) and route.write.target):
+        return None
+    if (later := completion_after(project, term)) is None:
+        return None
+    call, write = later.branches[0].term, route.write
+    access = write.access._replace(actor=call.node) if isinstance(call, Value) else write.access
+    return Branch(call, Store(write._replace(access=access)))
 
 
 @remembered

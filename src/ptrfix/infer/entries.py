@@ -9,8 +9,10 @@ from ptrfix.cpp.control.changes import life_of, step_of
 from ptrfix.cpp.control.graph import Marks
 from ptrfix.cpp.names import flow, scopes
 from ptrfix.cpp.names.inference import type_of
+from ptrfix.cpp.names.views import View
 from ptrfix.cpp.parsing import syntax
 from ptrfix.cpp.parsing.declarations import Declaration
+from ptrfix.cpp.text.types import CppType
 from ptrfix.cpp.uses import calls
 from ptrfix.cpp.uses.accesses import Use
 from ptrfix.cpp.uses.cells import cell_of, table_of
@@ -55,8 +57,7 @@ def _entry_read(value: Value) -> _Entry | None:
     view, node = value.body.view, value.node
     if node.type == "subscript_expression":
         held = type_of(view, table := syntax.unwrap(node.children[0]))
-        is_plain = held is not None and not calls.is_project_class(view, held)
-        return _Entry(value.at(table)) if is_plain else None
+        return _Entry(value.at(table)) if held and _is_plain_table(view, held) else None
     if node.type == "call_expression" and (container := table_of(view, node)):
         is_entry = is_map(value.at(container)) and not syntax.arguments(node)  # as by `front()`
         return None if is_entry else _Entry(value.at(container))
@@ -67,6 +68,14 @@ def _entry_read(value: Value) -> _Entry | None:
         return None
     found = _pointed_into(value.at(syntax.unwrap(handle.children[-1]) if is_followed else handle))
     return found if found and is_map(found.table) == is_second else None
+
+
+def _is_plain_table(view: View, held: CppType) -> bool:
+    """An unknown template may convert what it is given, unless its elements are pointers."""
+    if held.pointers or calls.is_described(view, held):
+        return True
+    element = held.arguments[:2][-1] if held.arguments else None
+    return not calls.is_project_class(view, held) and (element is None or element.pointers > 0)
 
 
 def _pointed_into(handle: Value) -> _Entry | None:

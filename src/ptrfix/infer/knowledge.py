@@ -19,7 +19,7 @@ from ptrfix.infer.captures import (
     name_in,
     operands_of,
 )
-from ptrfix.infer.completions import completion_after, completion_before
+from ptrfix.infer.completions import at_completion, completion_after, completion_before
 from ptrfix.infer.consumers import next_argument
 from ptrfix.infer.fixpoint import Fixpoint
 from ptrfix.infer.guards import is_tested, pointee_by_comparison
@@ -298,20 +298,23 @@ class Knowledge:
             return
         value = subject if is_part and self.follows and isinstance(subject, Value) else None
         if value and is_definition(value) and (later := completion_after(self.project, value)):
-            yield _field_given_by(later.end, later.branches[0], term.position)
+            yield Join(later.end, (_field_along(later.branches[0], term.position),))
         for source in [cast] if cast else sources:
             if isinstance(source, Join) and _is_lost_in(source.end, term.name):
                 continue
             if isinstance(source, Join):
-                branches = (
-                    Branch(term._replace(subject=unconverted(source.end, each.term)), each.route)
-                    for each in source.branches
-                )
+                branches = (self._along(term, source, each) for each in source.branches)
                 yield replace(source, branches=tuple(branches))
                 if is_part and (call := completion_before(source)):
-                    yield _field_given_by(source.end, call, term.position)
+                    yield Join(source.end, (_field_along(call, term.position),))
             elif not (has_other_form and isinstance(source, Unknown)):
                 yield term._replace(subject=source)
+
+    def _along(self, term: Applied, source: Join, branch: Branch) -> Branch:
+        is_completed = self.follows and term.name in _PARTS
+        if completion := at_completion(self.project, branch) if is_completed else None:
+            return _field_along(completion, term.position)
+        return Branch(term._replace(subject=unconverted(source.end, branch.term)), branch.route)
 
     def _are_of_two_apis(self, *values: Term) -> bool:
         """A cast can do the work of `wrap`, but what is found behind it would not be converted."""
@@ -392,9 +395,8 @@ def _is_lost_in(holder: Value, asked: str) -> bool:
     return asked not in holder.body.view.symbols.library.habits.carried and is_handle(holder)
 
 
-def _field_given_by(end: Value, completion: Branch, position: Term | None) -> Join:
-    field = Applied("field", completion.term, position, is_outermost=False)
-    return Join(end, (Branch(field, completion.route),))
+def _field_along(completion: Branch, position: Term | None) -> Branch:
+    return Branch(Applied("field", completion.term, position, is_outermost=False), completion.route)
 
 
 def _narrow(assumed: bool | None, found: bool | None) -> tuple[bool | None] | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ptrfix.cpp.names.library import Library
 from ptrfix.cpp.names.namespaces import Namespaces
 from ptrfix.cpp.parsing import search
-from ptrfix.cpp.parsing.declarations import Declaration, Kind
+from ptrfix.cpp.parsing.declarations import LINKED, Declaration, Kind
 from ptrfix.cpp.text.files import SourceFile
 from ptrfix.cpp.text.includes import Includes
 from ptrfix.cpp.text.outline import Block, ScopePath
@@ -327,7 +327,7 @@ class Symbols:
             for namespace in dict.fromkeys(namespaces):
                 described = self.library.members.get("::".join(namespace), {}).get(name)
                 found += described or [d for d in self._written(name) if d.scope == namespace]
-            if found := _of_kind(found, types_only):
+            if found := _without_rivals(_of_kind(found, types_only)):
                 return Member(None, found)
         reachable = set(chain.from_iterable(levels))
         if any(each and self.library.has_headers_for(each[0]) for each in reachable):
@@ -352,6 +352,13 @@ class Symbols:
 
 def _of_kind(found: list[Declaration], types_only: bool) -> list[Declaration]:
     return [each for each in found if not types_only or each.kind in (*_TYPE_KINDS, Kind.IMPORT)]
+
+
+def _without_rivals(found: list[Declaration]) -> list[Declaration]:
+    """A function or variable such as `set` compiles only where the library's class is unknown."""
+    if all(each.described or each.kind not in LINKED for each in found):
+        return found
+    return [each for each in found if not (each.described and each.kind in _TYPE_KINDS)]
 
 
 def _bind(names: Sequence[str], arguments: Sequence[CppType | None]) -> dict[str, CppType | None]:

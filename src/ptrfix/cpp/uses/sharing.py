@@ -1,5 +1,7 @@
 """Whether what is given a value copies it, or keeps a way to change the original."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
 from ptrfix.cpp.names.inference import called_class, resolve_at, type_of, type_of_local
@@ -7,8 +9,10 @@ from ptrfix.cpp.names.methods import method_at
 from ptrfix.cpp.names.scopes import find_local
 from ptrfix.cpp.names.views import View
 from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.parsing.classes import constructors, members_in_order
 from ptrfix.cpp.parsing.declarations import Kind, declared_by, specifiers
-from ptrfix.cpp.text.lexing import has_word
+from ptrfix.cpp.text.files import SourceFile
+from ptrfix.cpp.text.outline import Block
 from ptrfix.cpp.text.types import CppType, agreed, parse_type
 from ptrfix.cpp.uses import calls
 
@@ -81,11 +85,21 @@ def holds_no_reference(view: View, target: CppType | None) -> bool:
     if calls.is_described(view, target):
         own = (each for each in target.arguments if calls.is_project_class(view, each))
         return not calls.binds(view, target) and all(holds_no_reference(view, e) for e in own)
-    if (defined := view.symbols.definition(target.name) if target.resolved else None) is None:
+    defined = view.symbols.definition(target.name) if target.resolved else None
+    if defined is None or b"&" in defined[0].outline.surface(defined[1]):
         return False
-    views = (each.rpartition("::")[2] for each in view.symbols.library.habits.writable_views)
-    members = defined[0].outline.surface(defined[1])
-    return b"&" not in members and not any(has_word(members, each) for each in views)
+    return not any(calls.binds(view, each) for each in _types_taken(view, target, *defined))
+
+
+def _types_taken(
+    view: View, made: CppType, file: SourceFile, block: Block
+) -> Iterator[CppType | None]:
+    """By the members and constructors of a class. An alias or a wrapper may hide a reference."""
+    symbols = view.symbols
+    for name in filter(None, members_in_order(file, block)):
+        yield from (symbols.type_of(each, made) for each in symbols.member(made, name).declarations)
+    for each in constructors(file, block):
+        yield from (symbols.resolve_in(taken, each, made) for taken in each.signature.parameters)
 
 
 def is_forwarded_by_reference(view: View, call: Node, index: int) -> bool:
