@@ -720,3 +720,18 @@ void f(IRBuilder<> &B, Value *R) {
   Value *Byte = B.CreateBitCast(R, B.getInt8PtrTy());
   B.CreateLoad(Call<Value *, Value *>::emit(B, R, Byte, R)); // open:
 }
+
+// case: a-helper-with-one-caller-still-goes-by-its-index
+struct Cpu {
+  IRBuilder<> &B;
+  StructType *Layout;
+  Value *State;
+  Cpu(IRBuilder<> &B) : B(B) {
+    Layout = StructType::create("state", B.getInt32Ty(), B.getInt64Ty());
+    State = B.CreateAlloca(Layout);
+  }
+  Value *read(unsigned Field) {
+    return B.CreateLoad(B.CreateStructGEP(Layout, State, Field)); // is: Layout->getElementType(Field)
+  }
+};
+void f(Cpu &C) { C.read(0); }

@@ -427,3 +427,15 @@ void f(IRBuilder<> &B, Type *T) {
   if (B.getContext().supportsTypedPointers()) Q = B.CreateBitCast(Q, B.getInt8PtrTy());
   B.CreateLoad(Q); // open: supportsTypedPointers
 }
+
+// case: the-address-of-a-load-or-a-store
+void f(IRBuilder<> &B, Instruction *I) {
+  Value *Address;
+  if (auto *Load = dyn_cast<LoadInst>(I))
+    Address = Load->getPointerOperand();
+  else if (auto *Store = dyn_cast<StoreInst>(I))
+    Address = Store->getPointerOperand();
+  else
+    return;
+  B.CreateLoad(Address); // travels: local
+}

@@ -106,6 +106,8 @@ def _is_changed(knowledge: Knowledge, question: Value) -> bool:
         return True
     operands = node.children[-1].named_children
     if is_call and operands and library.pattern("tests-class").fullmatch(syntax.callee_name(node)):
+        if library.pattern("access-class").search(called):
+            return False
         is_value = view.symbols.is_a(class_of(view, operands[0]), library.habits.erasable)
         names_class = library.pattern("value-class").search(called) is not None
         return names_class if is_value is None else is_value

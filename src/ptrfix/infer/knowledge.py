@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from ptrfix.cpp.names.inference import called_class, class_of
 from ptrfix.cpp.parsing import syntax
@@ -66,7 +67,8 @@ class Knowledge:
         self.facts = facts
         self.project = project
         self.memo: Memo = {}
-        self.numbers = Numbers(self.forms, reads_enumerators=True)
+        self.numbers = Numbers(self.forms)
+        self._own_numbers = Numbers(self.forms, reads_callers=False)
         self._literal_numbers = Numbers(self.forms, reads_enumerators=False)
         self.follows = follows
         self._is_known = Fixpoint[Term, bool | None](self._knows, _narrow, None, False)
@@ -259,18 +261,24 @@ class Knowledge:
         derivations = known.get(term.name, ())
         derived = list(self._derived(term, derivations))
         yield from derived
-        if travels:
-            further = Applied(term.name, subject, position, is_outermost=False)
-            yield from self._of_sources(further, has_other_form=bool(derived))
-        is_fresh = isinstance(subject, Value) and is_definition(subject)
+        further = Applied(term.name, subject, position, is_outermost=False)
+        sources = self._of_sources(further, has_other_form=bool(derived)) if travels else ()
+        general = self._general(term, derivations)
+        # A helper that is given its index should stay right for a caller that is yet to come.
+        is_given = position is not None and self._own_numbers.constant(term.position) is None
+        yield from chain(general, sources) if is_given else chain(sources, general)
+        if self.follows and isinstance(subject, Value) and term.name == "pointee":
+            yield from filter(None, [pointee_by_assertion(self.project, subject)])
+
+    def _general(self, term: Applied, derivations: Sequence[Derivation]) -> Iterator[Term]:
+        """By the derivations that name no class and no call."""
+        is_fresh = isinstance(term.subject, Value) and is_definition(term.subject)
         for each in derivations:
             is_general = not (each.classes or each.pattern)
             if is_general and (
                 term.is_outermost or (is_fresh and each.conditions and not each.is_last_resort)
             ):
                 yield self._result(each, term, {})
-        if self.follows and isinstance(subject, Value) and term.name == "pointee":
-            yield from filter(None, [pointee_by_assertion(self.project, subject)])
 
     def _settled(self, term: Applied, subject: Value) -> Term | None:
         """What the user states, or why nothing that the code shows can be trusted."""

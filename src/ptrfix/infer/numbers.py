@@ -54,9 +54,14 @@ class Numbers:
     """None stands for a value that no path gives."""
 
     def __init__(
-        self, forms_of: Callable[[Term], Sequence[Term]], *, reads_enumerators: bool
+        self,
+        forms_of: Callable[[Term], Sequence[Term]],
+        *,
+        reads_enumerators: bool = True,
+        reads_callers: bool = True,
     ) -> None:
-        self._forms_of, self._reads_enumerators = forms_of, reads_enumerators
+        self._forms_of = forms_of
+        self._reads_enumerators, self._reads_callers = reads_enumerators, reads_callers
         self._solve = Fixpoint[Term, Bounds | None](self._compute, _widen, None, _ANY)
 
     def bounds(self, term: Term | None) -> Bounds:
@@ -71,7 +76,7 @@ class Numbers:
             case Literal(text, is_writable):
                 return _of_text(text) if is_writable or self._reads_enumerators else _ANY
             case Join():
-                return self._joined(term)
+                return self._joined(term) if self._reads_callers or not term.callers else _ANY
             case Unknown(actor=actor) if actor and syntax.operator(actor.node) == "++":
                 return self._sum(actor.at(actor.node.named_children[0]), Literal("1"))
             case Value(_, node) if node.type == "number_literal":
