@@ -439,3 +439,15 @@ void f(IRBuilder<> &B, Instruction *I) {
     return;
   B.CreateLoad(Address); // travels: local
 }
+
+// case: a-guard-assigns-inside-a-macros-argument
+#define ONCE(...) do { __VA_ARGS__; } while (0)
+Type *pointerTo(Type *T) {
+#if LLVM_VERSION_MAJOR >= 15
+  ONCE(T = Type::getInt8Ty(T->getContext()));
+#endif
+  return T->getPointerTo();
+}
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  B.CreateLoad(B.CreateBitCast(R, pointerTo(T))); // open: a version guard here
+}

@@ -194,7 +194,8 @@ void f(IRBuilder<> &B, LLVMContext &C, Value *R, string Buffer) {
 
 // case: an-alias-hides-the-reference-that-an-object-keeps
 using Lent = Value *&;
-struct Fixup { Lent Slot; int Depth; };
+struct Link { Lent Slot; int Depth; };
+struct Fixup : Link {};
 struct Built { Built(Lent Slot, int Depth); };
 void f(IRBuilder<> &B, std::vector<Built> &All) {
   Value *Member = B.CreateAlloca(B.getInt8Ty()), *Taken = Member;

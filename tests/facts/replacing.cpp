@@ -356,3 +356,13 @@ void g(IRBuilder<> &B, Value *R) {
   Own = Info(B.getDoubleTy());
   V.f(B);
 }
+
+// case: a-base-that-is-copied-under-an-alias
+struct Place { Value *Ptr = nullptr; };
+struct Var : Place {
+  using Base = Place;
+  Type *Ty;
+  Var(const Base &Other, Type *T) : Base(Other), Ty(T) {}
+  void bind(IRBuilder<> &B, Value *R) { Ptr = B.CreateBitCast(R, Ty->getPointerTo()); }
+  void f(IRBuilder<> &B) { B.CreateLoad(Ptr); } // open: `Place::Ptr`
+};

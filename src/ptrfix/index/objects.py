@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ptrfix.cpp.names import flow, scopes
-from ptrfix.cpp.names.inference import type_of, type_of_local
+from ptrfix.cpp.names.inference import resolve_at, type_of, type_of_local
 from ptrfix.cpp.names.library import Library
 from ptrfix.cpp.names.symbols import Symbols, class_type, path_of
 from ptrfix.cpp.names.views import View
@@ -16,7 +16,7 @@ from ptrfix.cpp.parsing.classes import members_in_order
 from ptrfix.cpp.parsing.declarations import Declaration
 from ptrfix.cpp.text.files import SourceFile
 from ptrfix.cpp.text.outline import Block
-from ptrfix.cpp.text.types import CppType
+from ptrfix.cpp.text.types import CppType, parse_type
 from ptrfix.cpp.uses import calls
 from ptrfix.cpp.uses.accesses import Use, access_of
 from ptrfix.cpp.uses.cells import Cell, cell_of
@@ -106,28 +106,32 @@ def may_be_split(project: Index, symbols: Symbols, one: Cell, other: Cell) -> bo
     defined = filter(None, (symbols.definition(each.name) for each in halves))
     return any(
         any(replacing_as(project, file, block, frees=False))
-        or _is_copied_as_base(project, block.path[-1])
+        or _is_copied_as_base(project, file, block)
         for file, block in defined
     )
 
 
 @lasting
-def _is_copied_as_base(project: Index, name: str) -> bool:
-    """By a constructor's `: Base(other)`."""
-    listed = re.compile(rb"[:,]\s*(?:\w+::)*%s\s*[({]" % re.escape(name.encode()))
-    for place in places_using(project, name):
+def _is_copied_as_base(project: Index, file: SourceFile, block: Block) -> bool:
+    """By a constructor's `: Base(other)`, where that may be an alias."""
+    if (carriers := carriers_of(project, file, block, False)) is None:
+        return True
+    names = "|".join(map(re.escape, carriers.names))
+    listed = re.compile(rf"[:,]\s*(?:\w+::)*(?:{names})\s*[({{]".encode())
+    for place in carriers.places:
         if (bodies := bodies_matching(project, place, listed)) is None:
             return True
         for body in bodies:
             made = (e for e in body.graph.nodes if e and e.type == "field_initializer")
-            if any(_copies(body.view, each, name) for each in made):
+            if any(_copies(body.view, each, block.path[-1]) for each in made):
                 return True
     return False
 
 
 def _copies(view: View, initializer: Node, name: str) -> bool:
-    given = initializer.children[-1].named_children
-    if len(given) != 1 or syntax.text(syntax.last_name(initializer.children[0])) != name:
+    written, given = initializer.children[0], initializer.children[-1].named_children
+    base = resolve_at(view, parse_type(syntax.text(written)), written)
+    if len(given) != 1 or base is None or path_of(base.name)[-1] != name:
         return False
     held = type_of(view, given[0])
     return held is not None and holds(view, held._replace(arguments=()), [name])

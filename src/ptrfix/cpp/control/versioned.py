@@ -17,10 +17,10 @@ from ptrfix.memo import remembered
 
 _TOKEN = re.compile(rb"\w+|[^\s\\]")
 _SECOND_FORM = re.compile(rb"(?<=[a-zP])2(?=\s*\()")  # as in the C API's `LLVMBuildLoad2`
-_CHANGE = re.compile(rb"\s*(?:\[[^;\]]*\]\s*)*(?:=(?!=)|\.\s*\w+\s*\()")
+_CHANGE = re.compile(rb"[\s)]*(?:\[[^;\]]*\][\s)]*)*(?:=(?!=)|\.\s*\w+\s*\()")
 _OPENING = re.compile(rb"\s*\(")
 _ASSIGNMENT = re.compile(rb"(?<![=!<>])=(?!=)")
-_ASSIGNS_OLD_NAME = re.compile(rb"(?:^|[;{})])\s*\w+\s*=(?!=)")
+_ASSIGNS_OLD_NAME = re.compile(rb"(?:^|[;{}()])\s*\w+[\s)]*=(?!=)")
 _DECLARATION = re.compile(rb"(?:^|(?<=;))\s*(?!else\b|return\b)[\w:]+[\s*]+(\w+)\s*=[^;{}]*;")
 _TEST = re.compile(rb"\b(?:if|else)\b|&&|\|\|")
 # The tokens of each argument, with such a list for each `(...)` among them.

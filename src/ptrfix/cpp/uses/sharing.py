@@ -85,10 +85,16 @@ def holds_no_reference(view: View, target: CppType | None) -> bool:
     if calls.is_described(view, target):
         own = (each for each in target.arguments if calls.is_project_class(view, each))
         return not calls.binds(view, target) and all(holds_no_reference(view, e) for e in own)
-    defined = view.symbols.definition(target.name) if target.resolved else None
+    first, *bases = view.symbols.lineage(target)
+    seen = (each for each in bases if calls.is_project_class(view, each))
+    return all(_adds_no_reference(view, each) for each in (first, *seen))
+
+
+def _adds_no_reference(view: View, made: CppType) -> bool:
+    defined = view.symbols.definition(made.name) if made.resolved else None
     if defined is None or b"&" in defined[0].outline.surface(defined[1]):
         return False
-    return not any(calls.binds(view, each) for each in _types_taken(view, target, *defined))
+    return not any(calls.binds(view, each) for each in _types_taken(view, made, *defined))
 
 
 def _types_taken(
