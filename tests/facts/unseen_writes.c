@@ -97,3 +97,25 @@ struct place other(LLVMValueRef any) { return PLACE(any); }
 void f(LLVMBuilderRef b, struct place *p) {
   LLVMBuildLoad(b, p->at, ""); // open:
 }
+
+// case: a-struct-out-of-sight-is-replaced-behind-a-pointer-into-it
+#include "generated.h"
+void f(LLVMBuilderRef b, LLVMValueRef n, slot one, slot other) {
+  slot stack[2] = {one, other};
+  slot *top = &stack[0];
+  LLVMValueRef p = LLVMBuildIntToPtr(b, n, LLVMPointerType(top->kind, 0), "");
+  stack[0] = stack[1];
+  LLVMBuildLoad(b, p, ""); // travels: local
+}
+
+// case: a-typedef-of-a-struct-with-attributes
+typedef struct __attribute__((packed)) { LLVMValueRef first; } before;
+typedef struct { LLVMValueRef second; } __attribute__((aligned(16))) after;
+void declare(LLVMBuilderRef b, before *x, after *y) {
+  x->first = LLVMBuildAlloca(b, LLVMInt8Type(), "");
+  y->second = LLVMBuildAlloca(b, LLVMInt16Type(), "");
+}
+void f(LLVMBuilderRef b, before *x, after *y) {
+  LLVMBuildLoad(b, x->first, ""); // is: LLVMInt8Type()
+  LLVMBuildLoad(b, y->second, ""); // is: LLVMInt16Type()
+}

@@ -281,7 +281,7 @@ def written_cells(body: Body, node: Node) -> list[Cell]:
 def _may_be_pointed_into(view: View, target: Node) -> bool:
     """Whether it is an object that other names may lead into, which its cell does not show."""
     target = syntax.unwrap(target)
-    if not calls.is_project_class(view, type_of(view, target)):
+    if not calls.may_be_project_class(view, type_of(view, target)):
         return False
     local = scopes.find_local(view, syntax.text(target), target)
     if local is None or local.node is None:
@@ -298,7 +298,7 @@ def _lends_part(view: View, whole: Node) -> bool:
         return syntax.operator(part) == "." and _may_lead_inside(
             view, type_of(view, part.parent or part)
         )
-    may_be_array = held is not None and held.pointers > 0 and _may_lead_inside(view, held)
+    may_be_array = held is None or (held.pointers > 0 and _may_lead_inside(view, held))
     return access_of(view, part, may_be_array).use is Use.ESCAPE or _lends_part(view, part)
 
 

@@ -25,8 +25,9 @@ _CLASS = re.compile(
     rb"\s*(?P<name>\w+(?:::\w+)*)?\s*(?P<special><[^{};]*?>)?\s*(?:final\s*)?"
     rb"(?::(?!:)(?P<bases>[^{};]*))?$"
 )
-_UNNAMED_TYPEDEF = re.compile(rb"typedef\s+(?:struct|union)\s*$")
-_ALIAS = re.compile(rb"\s*(\w+)\s*[;,]")
+_ATTRIBUTES = rb"(?:\s*__attribute__\s*\(\([^;{}]*?\)\))*"
+_UNNAMED_TYPEDEF = re.compile(rb"typedef\s+(?:struct|union)%s\s*$" % _ATTRIBUTES)
+_ALIAS = re.compile(rb"%s\s*(\w+)%s\s*[;,]" % (_ATTRIBUTES, _ATTRIBUTES))
 _TEMPLATE_HEAD = re.compile(rb"\btemplate\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>")
 _TEMPLATE_PARAMETER = re.compile(rb"(\w+)\s*(?:=(?:[^,<>]|<[^<>]*>)*)?[,>]")
 _CONTINUES = re.compile(rb"\s*(?:[,;){.(>]|catch\b)")

@@ -48,11 +48,16 @@ def has_no_const_getters(view: View, checked: CppType | None) -> bool:
 
 def is_project_class(view: View, checked: CppType | None) -> bool:
     """Whether this is an object, not a pointer, of a class whose definition the project has."""
-    if checked is None or checked.pointers or checked.is_builtin or not checked.resolved:
-        return False
-    if is_described(view, checked) or view.symbols.is_from_library(checked.name):
+    if checked is None or not (checked.resolved and may_be_project_class(view, checked)):
         return False
     return view.symbols.definition(checked.name) is not None
+
+
+def may_be_project_class(view: View, checked: CppType | None) -> bool:
+    """Also if its definition is out of sight, as that in a generated header is."""
+    if checked is None or checked.pointers or checked.is_builtin or is_described(view, checked):
+        return False
+    return not view.symbols.is_from_library(checked.name)
 
 
 def is_object(view: View, checked: CppType | None) -> bool:

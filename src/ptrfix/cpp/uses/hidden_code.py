@@ -12,7 +12,8 @@ from ptrfix.cpp.names.scopes import find_local
 from ptrfix.cpp.names.views import View
 from ptrfix.cpp.parsing import syntax
 from ptrfix.cpp.text.includes import Includes
-from ptrfix.cpp.text.types import CppType, parse_type
+from ptrfix.cpp.text.types import parse_type
+from ptrfix.cpp.uses.calls import may_be_project_class
 from ptrfix.memo import remembered
 
 # Names, numbers, member access and arithmetic on numbers: no call, index, store or dereference.
@@ -48,13 +49,13 @@ def may_call_operator(view: View, node: Node) -> bool:
     if node.type in ("compound_literal_expression", "cast_expression"):
         written = node.child_by_field_name("type")
         made = resolve_at(view, parse_type(syntax.text(written)), node) if written else None
-        return made is not None and _is_projects_object(view, made)
+        return may_be_project_class(view, made)
     symbol = syntax.operator(node)
     if node.type not in _OPERATIONS or symbol == ".":
         return False
     operands = node.named_children[: 2 if node.type == "binary_expression" else 1]
     types = [type_of(view, each) for each in operands]
-    has_object = any(each and _is_projects_object(view, each) for each in types)
+    has_object = any(may_be_project_class(view, each) for each in types)
     # Such an object has no `*` or `->` but its own, though it may be an enumeration.
     if has_object and symbol in ("*", "->"):
         return True
@@ -88,17 +89,11 @@ def may_convert(view: View, node: Node) -> bool:
     if whole != node and syntax.is_field(whole, "function"):
         return False
     held = type_of(view, node)
-    if held is None or not _is_projects_object(view, held):
+    if held is None or not may_be_project_class(view, held):
         return False
     defined = (view.symbols.definition(each.name) for each in view.symbols.lineage(held))
     return any(
         _CONVERSION.search(file.outline.surface(block)) for file, block in filter(None, defined)
-    )
-
-
-def _is_projects_object(view: View, checked: CppType) -> bool:
-    return not (
-        checked.pointers or checked.is_builtin or view.symbols.is_from_library(checked.name)
     )
 
 

@@ -73,7 +73,7 @@ def _owned_by(view: View, owner: CppType | None) -> list[CppType | None]:
     """Also through a smart pointer or an inner container."""
     found: list[CppType | None] = []
     for each in filter(None, owner.arguments if owner else ()):
-        is_own = calls.is_project_class(view, each)
+        is_own = calls.may_be_project_class(view, each)
         found += [each] if is_own else [] if each.pointers else _owned_by(view, each)
     return found
 

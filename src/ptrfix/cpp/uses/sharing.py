@@ -86,8 +86,8 @@ def holds_no_reference(view: View, target: CppType | None) -> bool:
         own = (each for each in target.arguments if calls.is_project_class(view, each))
         return not calls.binds(view, target) and all(holds_no_reference(view, e) for e in own)
     first, *bases = view.symbols.lineage(target)
-    seen = (each for each in bases if calls.is_project_class(view, each))
-    return all(_adds_no_reference(view, each) for each in (first, *seen))
+    others = (each for each in bases if calls.may_be_project_class(view, each))
+    return all(_adds_no_reference(view, each) for each in (first, *others))
 
 
 def _adds_no_reference(view: View, made: CppType) -> bool:
