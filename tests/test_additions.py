@@ -642,3 +642,65 @@ void g(IRBuilder<> &B, StructType *S, Value *P, unsigned n) {{ NEXT; }}
     )
     tree.ptrfix("apply")
     assert b"P, n++)" in tree.read("a.cpp")
+
+
+def test_a_new_declaration_has_its_star_where_the_file_has(tree):
+    tree.write("gen.h", "#include <llvm/IR/Type.h>\n" + DECLARED.replace(" *", "* "))
+    assert "Gen::read(Type *PTy, Value *P)" in migrated(tree, DEFINED)
+    assert b"read(llvm::Type* PTy, llvm::Value* P)" in tree.read("gen.h")
+
+
+CASES = """AllocaInst *spill(int);
+void f(IRBuilder<> &B, int Op) {
+  switch (Op) {
+  case 0:
+  case 1:
+    B.CreateRetVoid();
+    B.CreateLoad(spill(0));
+    B.CreateLoad(spill(1));
+    %s
+  default:
+    break;
+  }
+}
+"""
+
+
+def test_a_case_gets_braces_for_its_new_locals(tree):
+    migrated(tree, BUILDER + CASES % "break;")
+    assert """  case 1: {
+    B.CreateRetVoid();
+    AllocaInst *Ptr = spill(0);
+    B.CreateLoad(Ptr->getAllocatedType(), Ptr);
+    AllocaInst *Ptr2 = spill(1);
+    B.CreateLoad(Ptr2->getAllocatedType(), Ptr2);
+    break;
+  }
+  default:""" in tree.read("a.cpp").decode()
+
+
+@pytest.mark.parametrize(
+    "end",
+    ["// Falls through.", "int Shared; break;", "if (Op) { case 2: B.CreateRetVoid(); } break;"],
+)
+def test_a_case_that_another_may_go_on_with_gets_none(tree, end):
+    tree.write("a.cpp", BUILDER + CASES % end)
+    assert [each["status"] for each in tree.findings()] == ["manual", "manual"]
+
+
+def test_a_case_on_one_line_assigns_its_type_in_place(tree):
+    text = migrated(
+        tree,
+        f"""{BUILDER}Type *lower(int);
+void f(IRBuilder<> &B, Value *R, int Op) {{
+  Value *P = nullptr;
+  switch (Op) {{
+  case 0: P = B.CreateBitCast(R, B.getInt8PtrTy()); break;
+  case 1: P = B.CreateBitCast(R, lower(Op)->getPointerTo()); break;
+  }}
+  B.CreateLoad(P);
+}}
+""",
+    )
+    assert "B.CreateLoad(PTy, P)" in text
+    assert text.count("lower(Op)") == 1

@@ -11,17 +11,19 @@ from ptrfix.cpp.names import scopes
 from ptrfix.cpp.names.completeness import is_defined, may_define_classes
 from ptrfix.cpp.names.inference import type_of_local
 from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.files import SourceFile
 from ptrfix.cpp.text.types import CppType, parse_type
 from ptrfix.cpp.uses.cells import local_cell
 from ptrfix.index.project import Index
 from ptrfix.infer.terms import Branch, Term, Value, chain_of
+from ptrfix.memo import remembered
 from ptrfix.plan.code import Added, Code
 from ptrfix.plan.naming import name_for
 from ptrfix.plan.needs import OF_MACRO, PLACEHOLDER, Need
 from ptrfix.plan.placing import Place, Text, as_text, written_at
 from ptrfix.rules.schema import POINTEE_PROPERTIES
 
-_ENDS_IN_TYPE = re.compile(r"(?:\*|\w )$")  # as `declaring` writes one
+_ENDS_IN_TYPE = re.compile(r"(?:\*|[\w*] )$")  # as `declaring` writes one
 
 
 def companion_name(term: Term, variable: Value) -> str:
@@ -121,5 +123,13 @@ def declares_all(code: Code) -> bool:
     return all(each[2] in declared or each[2].startswith(OF_MACRO) for each in mentions)
 
 
-def declaring(type_name: str, name: str) -> str:
-    return (type_name + name if type_name.endswith("*") else f"{type_name} {name}").rstrip()
+def declaring(type_name: str, name: str, body: Body) -> str:
+    if type_name.endswith(" *") and _keeps_star_with_type(body.unit.file):
+        type_name = type_name.removesuffix(" *") + "*"
+    return (type_name + name if type_name.endswith(" *") else f"{type_name} {name}").rstrip()
+
+
+@remembered
+def _keeps_star_with_type(file: SourceFile) -> bool:
+    """Whether it writes `T* x` more often than `T *x`."""
+    return file.masked.count(b"* ") > file.masked.count(b" *")

@@ -75,7 +75,7 @@ def _declaration(
     # A later variable or parameter may hide the name of the type.
     holder = syntax.function_of(name) if scopes.is_parameter(local) else statement
     spelled = in_local_style(view, adder.type_name, (holder or statement).children[-1])
-    declared = declaring(spelled, code.key)
+    declared = declaring(spelled, code.key, body)
     if scopes.is_parameter(local):
         return _at_entry(adder, body, name, branch, code, declared)
     if statement.type != "declaration" or statement.parent is None:

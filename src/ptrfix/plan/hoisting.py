@@ -67,14 +67,15 @@ def _in_local(adder: Adder, code: Code) -> Code | None:
         return None
     declared, name, is_type = local
     slot, text = f"hoisted {span.start}", one_line(body.unit.file, span, keeps_comments=True)
-    is_moved = can_move(adder, Value(body, node), statement)
-    if is_moved:
+    needs = None
+    if can_move(adder, Value(body, node), statement):
         written = "auto *" if held is None and declared.endswith("*") else declared
-        declaration = f"{declaring(written, name)} = {text};"
+        declaration = f"{declaring(written, name, body)} = {text};"
         needs = statements.declared_before(body, statement, slot, declaration)
+    if is_moved := needs is not None:
         edits: tuple[Insertion, ...] = (Insertion(*span, name),)
     elif held and is_type and statements.is_unconditional(body, function, node):
-        declaration = f"{declaring(declared, name)} = {adder.null_in(body)};"
+        declaration = f"{declaring(declared, name, body)} = {adder.null_in(body)};"
         needs = statements.at_top(body, function, slot, declaration)
         edits = (
             Insertion(span.start, span.start, f"({name} = "),

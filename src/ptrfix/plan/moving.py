@@ -61,14 +61,18 @@ def can_move(adder: Adder, moved: Value, statement: Node) -> bool:
 
 def _has_room(view: View, statement: Node) -> bool:
     """Whether a declaration before the statement runs whenever that does, and no jump passes it."""
-    if not (statements.is_in_block(statement) or statements.is_sole(statement)):
+    if not (statements.is_in_block(statement) or statements.unbraced_with(statement)):
         return False
     if not {b"static", b"thread_local"}.isdisjoint(specifiers(statement)):
         return False
     if calls.is_c(view):
         return True
     block = statement.parent or statement
-    offsets = (at for e in ("case", "default") for at in view.words.offsets(e, *syntax.span(block)))
+    # A case gets braces, so its own label is no concern.
+    start = block.start_byte + (block.type == "case_statement")
+    offsets = (
+        at for e in ("case", "default") for at in view.words.offsets(e, start, block.end_byte)
+    )
     cases = (view.node_at(at, at + 1) for at in offsets)
     switches = (
         next((e for e in syntax.ancestors(each) if e.type == "switch_statement"), view.root)

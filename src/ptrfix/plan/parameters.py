@@ -79,7 +79,7 @@ def _in_signature(
         defined = function.parameters[index].text or b""
         is_alike = is_prototype and has_word(defined, syntax.text(named))
         name = code.key if is_alike else companion_name(adder.term, Value(body, named))
-    text = declaring(_type_name_in(adder, declared, function, index), name)
+    text = declaring(_type_name_in(adder, declared, function, index), name, body)
     text += f" = {adder.null_in(body)}" if parameter.child_by_field_name("default_value") else ""
     edits = [Insertion(span.start, span.start, f"{text}, ")]
     if must_name:

@@ -213,7 +213,8 @@ def _has_its_value(hoisted: Added, place: Place) -> bool:
     statement, node = hoisted.statement, place.node
     if statement is None:
         return False
-    block = statement.parent if is_in_block(statement) else statement
+    is_listed = is_in_block(statement) or (statement.parent or statement).type == "case_statement"
+    block = statement.parent if is_listed else statement
     is_moved = hoisted.assigned_in is None
     scope = block if is_moved else syntax.function_of(statement)
     # An assignment within a statement is not ordered before another operand's read.

@@ -6,10 +6,13 @@ from tree_sitter import Node
 
 from ptrfix.cpp.control.bodies import Body
 from ptrfix.cpp.parsing import repair, syntax
-from ptrfix.cpp.text.lexing import Span, line_end, line_start
+from ptrfix.cpp.text.lexing import Span, directives_in, line_end, line_start
 from ptrfix.plan.needs import Insertion, Need
 
 _LISTING = ("compound_statement", "case_statement", "labeled_statement")
+_SIMPLE = ("expression_statement", "return_statement")
+_LEAVING = ("break_statement", "continue_statement", "return_statement")
+_DECLARING_NOTHING = (*_SIMPLE, *_LEAVING, *syntax.LOOPS, "if_statement")
 _ENDS_IN_MACRO = re.compile(rb"(?:\w|[A-Z]\(\s*\))\s*$")
 _FALLS_THROUGH = re.compile(rb"(?i)falls?[ -]?thr")
 _ELSE = re.compile(rb"\s*else\b")
@@ -100,24 +103,35 @@ def before(body: Body, statement: Node, slot: str, text: str) -> list[Need] | No
 
 
 def declared_before(body: Body, statement: Node, slot: str, text: str) -> list[Need] | None:
-    """A statement that is the whole of a branch or loop gets braces."""
+    """A branch, a loop's body or a case gets the braces that it lacks."""
     if is_in_block(statement):
         return before(body, statement, slot, text)
-    span = own_text(body, statement)
-    if span is None or not (is_sole(statement) and _starts_line(body, span.start)):
+    spans = [own_text(body, each) for each in unbraced_with(statement)]
+    span, written = own_text(body, statement), list(filter(None, spans))
+    if span is None or not written or written != spans:
         return None
-    head = len(body.unit.file.masked[: span.start].rstrip())
-    if (end := _rest_of_line(body, span.end)) is None or body.unit.file.directive_at(head - 1):
+    whole, file = Span(written[0].start, written[-1].end), body.unit.file
+    if not (_starts_line(body, span.start) and _starts_line(body, whole.start)):
+        return None
+    head = len(file.masked[: whole.start].rstrip())
+    end = _rest_of_line(body, whole.end)
+    if end is None or file.directive_at(head - 1) or directives_in(file.directives, whole):
         return None
     added = Insertion(span.start, span.start, text + _newline(body, span.start))
-    return [Need(body.path, span.start, slot, (added,)), _braces(body, span, end)]
+    return [Need(body.path, span.start, slot, (added,)), _braces(body, whole, end)]
 
 
-def is_sole(statement: Node) -> bool:
-    """Whether it is the whole of a branch or a loop's body, and holds no other statement."""
-    parent = statement.parent
-    is_branch = parent is not None and parent.type in ("if_statement", "else_clause", *syntax.LOOPS)
-    return is_branch and statement.type in ("expression_statement", "return_statement")
+def unbraced_with(statement: Node) -> list[Node]:
+    """The statements that new braces would hold. Empty if none can go around this one."""
+    parent = statement.parent or statement
+    if statement.type not in _SIMPLE:
+        return []
+    if parent.type in ("if_statement", "else_clause", *syntax.LOOPS):
+        return [statement]
+    # A later case may use what this one declares, and a comment may mark a fall-through.
+    held = [each for each in parent.named_children if not syntax.is_case_label(each)]
+    is_case = parent.type == "case_statement" and held[-1].type in _LEAVING
+    return held if is_case and all(each.type in _DECLARING_NOTHING for each in held) else []
 
 
 def after(body: Body, statement: Node, slot: str, text: str) -> list[Need] | None:
