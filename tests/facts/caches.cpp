@@ -300,3 +300,18 @@ void f(IRBuilder<> &B, Class *K, Remade *R, Value *Raw) {
   Value *Lost = B.CreateLoad(R->Object->getElementType(0), B.CreateStructGEP(R->Object, Raw, 0));
   B.CreateLoad(Lost); // open:
 }
+
+// case: a-helper-reads-the-struct-before-its-fields-are-made
+struct Gen {
+  IRBuilder<> &B;
+  StructType *Node = nullptr;
+  Type *Word = nullptr;
+  Value *asNode(Value *R) { return B.CreateBitCast(R, Node->getPointerTo()); }
+  Gen(IRBuilder<> &B, unsigned Bits, Value *R) : B(B) {
+    Node = StructType::create(B.getContext(), "node");
+    Value *Early = asNode(R);
+    Word = B.getIntNTy(Bits);
+    Node->setBody({Word->getPointerTo(), Word});
+    B.CreateLoad(B.CreateLoad(B.CreateStructGEP(Early, 0))); // open:
+  }
+};

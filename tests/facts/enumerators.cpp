@@ -98,3 +98,21 @@ void f(IRBuilder<> &B, Value *R) {
   StructType *Header = StructType::get(B.getInt8Ty(), B.getInt16Ty(), B.getInt32Ty());
   B.CreateLoad(B.CreateStructGEP(Header, R, Tag + 1)); // open:
 }
+
+// case: an-enumerator-in-the-librarys-namespace-is-still-a-sources-own
+namespace llvm { Value *scoped(IRBuilder<> &B, Value *R), *unnamed(IRBuilder<> &B, Value *R); }
+void f(IRBuilder<> &B, Value *R) {
+  B.CreateLoad(scoped(B, R)); // open: no name outside
+  B.CreateLoad(unnamed(B, R)); // open: no name outside
+}
+// file: widths.cpp
+namespace llvm {
+enum class Width : unsigned { Tag = 16 };
+enum { TagBits = 16 };
+Value *scoped(IRBuilder<> &B, Value *R) {
+  return B.CreateBitCast(R, B.getIntNTy(unsigned(Width::Tag))->getPointerTo());
+}
+Value *unnamed(IRBuilder<> &B, Value *R) {
+  return B.CreateBitCast(R, B.getIntNTy(llvm::TagBits)->getPointerTo());
+}
+}

@@ -451,3 +451,13 @@ Type *pointerTo(Type *T) {
 void f(IRBuilder<> &B, Value *R, Type *T) {
   B.CreateLoad(B.CreateBitCast(R, pointerTo(T))); // open: a version guard here
 }
+
+// case: a-cast-of-a-load-becomes-the-load
+void f(IRBuilder<> &B, Value *V, Type *Boxed, Type *Plain) {
+  Value *P;
+  if (isa<LoadInst>(V))
+    P = B.CreateBitCast(V, Boxed->getPointerTo());
+  else
+    P = B.CreateBitCast(V, Plain->getPointerTo());
+  B.CreateLoad(P); // open: which opaque pointers may change
+}

@@ -82,15 +82,18 @@ void f(LLVMBuilderRef b, struct slot *s) {
   LLVMBuildLoad(b, s->at, ""); // open:
 }
 
-// case: a-context-that-an-argument-holds
-typedef struct { LLVMContextRef ctx; LLVMBuilderRef b; LLVMValueRef top; } gen;
-static LLVMValueRef get(gen *g, LLVMValueRef p) { return LLVMBuildLoad(g->b, p, ""); } // travels: parameter
-void use(gen *g) { get(g, g->top); get(g, LLVMBuildAlloca(g->b, LLVMInt32TypeInContext(g->ctx), "")); }
-static void pull(gen *g, LLVMValueRef p) { LLVMBuildLoad(g->b, p, ""); } // open: cannot pass a type
-void unset(gen *g) { pull(g, g->top); pull(g, LLVMBuildAlloca(g->b, LLVMInt32Type(), "")); }
+// case: a-context-beside-the-pointer-may-be-unset
+typedef struct { LLVMContextRef scratch; LLVMValueRef top; } unit;
+void verify_in(LLVMContextRef);
+static void pull(LLVMBuilderRef b, LLVMValueRef p) { LLVMBuildLoad(b, p, ""); } // open: cannot pass a type
+void use(unit *u, LLVMBuilderRef b) {
+  if (u->scratch) verify_in(u->scratch);
+  pull(b, u->top);
+  pull(b, LLVMBuildAlloca(b, LLVMInt32Type(), ""));
+}
 // file: ptrfix.toml
 [pointees]
-'gen::top' = 'LLVMInt8TypeInContext({c_context})'
+'unit::top' = 'LLVMInt8TypeInContext({c_context})'
 
 // case: a-constant-type-that-is-passed-already
 static LLVMValueRef get(LLVMBuilderRef b, LLVMTypeRef kind, LLVMValueRef p) {

@@ -11,6 +11,7 @@ from ptrfix.cpp.names import flow
 from ptrfix.cpp.names.views import View
 from ptrfix.cpp.parsing import syntax
 from ptrfix.index.project import Index
+from ptrfix.index.reaching import may_name
 from ptrfix.infer.assignments import any_change, own_assignments, spelling_of, test_for
 from ptrfix.infer.terms import Ahead, Branch, Flow, Join, Store, Value
 from ptrfix.memo import remembered
@@ -38,11 +39,23 @@ def at_completion(project: Index | None, stored: Branch) -> Branch | None:
     term, route = stored
     if not (isinstance(term, Value) and isinstance(route, Store) and route.write.target):
         return None
-    if (later := completion_after(project, term)) is None:
+    later = completion_after(project, term)
+    call, write = later.branches[0].term if later else None, route.write
+    if project is None or not isinstance(call, Value) or _is_read_before(project, term, call):
         return None
-    call, write = later.branches[0].term, route.write
-    access = write.access._replace(actor=call.node) if isinstance(call, Value) else write.access
-    return Branch(call, Store(write._replace(access=access)))
+    return Branch(call, Store(write._replace(access=write.access._replace(actor=call.node))))
+
+
+def _is_read_before(project: Index, target: Value, completion: Value) -> bool:
+    """By another function, while the members that its body will name may still be unset."""
+    body, graph, name = target.body, target.body.graph, syntax.text(syntax.last_name(target.node))
+
+    def may_read(step: int) -> bool:
+        node = graph.nodes[step]
+        return node is not None and may_name(project, body, node, name)
+
+    start, end = step_of(body, target.node) or ENTRY, graph.after[completion.node]
+    return graph.passes(start, end, Marks(graph.acts, may_read), [start])
 
 
 @remembered

@@ -35,7 +35,7 @@ def fork_before(knowledge: Knowledge, definitions: Join) -> Value | None:
     routes = (each.route for each in definitions.branches)
     assigned = [e.start for e in routes if isinstance(e, Flow) and e.start != definitions.variable]
     read = [step_of(body, definitions.end.node) or ENTRY]
-    if not assigned:
+    if not assigned or _only_gets_addresses(definitions, assigned):
         return None
     conditions = _conditions(body)
     around = {e for each in assigned for e in (each, *syntax.ancestors(each)) if e in conditions}
@@ -45,6 +45,18 @@ def fork_before(knowledge: Knowledge, definitions: Join) -> Value | None:
             if len(leading) == min(len(outcomes), 2) and may_flip(knowledge, Value(body, tested)):
                 return Value(body, tested)
     return None
+
+
+def _only_gets_addresses(definitions: Join, assigned: Sequence[Node]) -> bool:
+    """Whichever load or store a path now finds, its pointer comes with that one's type."""
+    view, name = definitions.end.body.view, definitions.variable
+    local = scopes.local_named(view, name) if name else None
+    if local is None or scopes.is_parameter(local) or (local.value and local.value.type != "null"):
+        return False
+    getters = view.symbols.library.lists["gives-address"]
+    return all(
+        each.children and syntax.callee_name(each.children[-1]) in getters for each in assigned
+    )
 
 
 @remembered
@@ -106,8 +118,6 @@ def _is_changed(knowledge: Knowledge, question: Value) -> bool:
         return True
     operands = node.children[-1].named_children
     if is_call and operands and library.pattern("tests-class").fullmatch(syntax.callee_name(node)):
-        if library.pattern("access-class").search(called):
-            return False
         is_value = view.symbols.is_a(class_of(view, operands[0]), library.habits.erasable)
         names_class = library.pattern("value-class").search(called) is not None
         return names_class if is_value is None else is_value

@@ -84,9 +84,11 @@ def _ported_name(name: str, before: str, old: _Spot, new: _Spot) -> str | None:
     if old.body is new.body or head in _KEYWORDS or CppType(head).is_builtin:
         return name
     looks_foreign = head in library.namespaces or head.startswith(library.habits.function_prefixes)
-    if looks_foreign and not home_of(old.body.view, name, old.node):
+    # The project may have its enumerations in a library's namespace.
+    is_own = any(enumerating(old.body.view.symbols.includes, name.rpartition("::")[2]))
+    if looks_foreign and not (is_own or home_of(old.body.view, name, old.node)):
         return name if _has_its_header(name, old, new) else None
-    if not looks_foreign and (qualified := _library_name(old, head)):
+    if not (looks_foreign or is_own) and (qualified := _library_name(old, head)):
         qualified += separator + rest
         return qualified if _has_its_header(qualified, old, new) else None
     if _may_vary_by_instance(old, name):

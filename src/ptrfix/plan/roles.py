@@ -48,15 +48,7 @@ def _object_at(api: Api, role: Role, body: Body, node: Node) -> Reached | None:
 
 
 def _handle_at(role: Role, body: Body, node: Node) -> Reached | None:
-    view = body.view
-    own = (
-        e for e in _siblings(body, node) if view.symbols.is_a(type_of(view, e), [role.class_name])
-    )
-    name = (
-        _only(_beside_operands(role, body, node))
-        or _only(_parameters(role, body, node))
-        or _only(_as_written(body, each) for each in own)
-    )
+    name = _only(_beside_operands(role, body, node)) or _only(_parameters(role, body, node))
     return Reached(name, "") if name else None
 
 
