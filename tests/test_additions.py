@@ -704,3 +704,20 @@ void f(IRBuilder<> &B, Value *R, int Op) {{
     )
     assert "B.CreateLoad(PTy, P)" in text
     assert text.count("lower(Op)") == 1
+
+
+def test_an_enumerator_inside_the_librarys_namespace_hides_a_bare_name(tree):
+    text = migrated(
+        tree,
+        """#include "llvm/IR/IRBuilder.h"
+namespace llvm::shader {
+enum Kind { Type };
+llvm::Type *lower();
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, lower()->getPointerTo());
+  B.CreateLoad(P);
+}
+}
+""",
+    )
+    assert "llvm::Type *PTy = lower();" in text

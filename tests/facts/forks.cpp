@@ -461,3 +461,17 @@ void f(IRBuilder<> &B, Value *V, Type *Boxed, Type *Plain) {
     P = B.CreateBitCast(V, Plain->getPointerTo());
   B.CreateLoad(P); // open: which opaque pointers may change
 }
+
+// case: a-getter-of-the-project-is-named-like-an-instructions
+struct Access {
+  Value *Raw;
+  Value *getPointerOperand(IRBuilder<> &B, Type *T) { return B.CreateBitCast(Raw, T->getPointerTo()); }
+};
+void f(IRBuilder<> &B, Access &A, Value *V) {
+  Value *P;
+  if (V->getType() == B.getInt8PtrTy())
+    P = A.getPointerOperand(B, B.getInt8Ty());
+  else
+    P = A.getPointerOperand(B, B.getInt32Ty());
+  B.CreateLoad(P); // open: which opaque pointers may change
+}

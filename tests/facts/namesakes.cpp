@@ -517,3 +517,21 @@ struct Global : Named, Shared { void set(Value *V) { Any = V; } };
 void f(IRBuilder<> &B, Named *N) {
   B.CreateLoad(N->slot(B)); // open:
 }
+
+// case: an-overload-that-the-project-adds-to-the-library
+struct Slot { Type *Ty; };
+namespace llvm { inline Type *unwrap(Slot *S) { return S->Ty; } }
+void retype(Slot *S, Type *New) { S->Ty = New; }
+void f(IRBuilder<> &B, Value *R, Slot *S) {
+  Value *P = B.CreateBitCast(R, llvm::unwrap(S)->getPointerTo());
+  retype(S, B.getInt8Ty());
+  B.CreateLoad(P); // travels: local
+}
+
+// case: a-forks-global-in-a-header-that-is-not-read
+#include "llvm/Transforms/Shadow.h"
+void f(IRBuilder<> &B, Value *R) {
+  Value *P = B.CreateBitCast(R, B.getIntNTy(llvm::CurrentBits)->getPointerTo());
+  llvm::advance();
+  B.CreateLoad(P); // travels: local
+}

@@ -54,9 +54,8 @@ def _only_gets_addresses(definitions: Join, assigned: Sequence[Node]) -> bool:
     if local is None or scopes.is_parameter(local) or (local.value and local.value.type != "null"):
         return False
     getters = view.symbols.library.lists["gives-address"]
-    return all(
-        each.children and syntax.callee_name(each.children[-1]) in getters for each in assigned
-    )
+    given = (each.children[-1] if each.children else each for each in assigned)
+    return all(syntax.callee_name(e) in getters and calls.is_library_call(view, e) for e in given)
 
 
 @remembered

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ptrfix.cpp.names.enums import enumerating, local_enumerators
+from ptrfix.cpp.names.enums import enumerating, local_enumerators, may_be_in_sight
 from ptrfix.cpp.names.inference import resolve_at
 from ptrfix.cpp.names.methods import method_at
 from ptrfix.cpp.names.scopes import find_local
@@ -45,7 +45,7 @@ def _has_rival(view: View, namespace: ScopePath, name: str, site: Node) -> bool:
         return True
     if any(each.scope != namespace and not each.described for each in found):
         return True
-    if _is_enumerator(view, name) or _is_declared_in_passing(includes, name):
+    if _is_enumerator(view, namespace, name, site) or _is_declared_in_passing(includes, name):
         return True
     if name.islower():
         return _has_own_function(includes, namespace, name)
@@ -54,11 +54,14 @@ def _has_rival(view: View, namespace: ScopePath, name: str, site: Node) -> bool:
     return is_class and (meant is None or meant.name != whole)
 
 
-def _is_enumerator(view: View, name: str) -> bool:
-    symbols = view.symbols
+def _is_enumerator(view: View, namespace: ScopePath, name: str, site: Node) -> bool:
+    """Of another scope. A library's own tree has many, so there only those in sight count."""
+    symbols, scope = view.symbols, method_at(view, site).scope
     return bool(local_enumerators(view, name)) or any(
-        not (each.is_scoped or symbols.library.owns("::".join(each.block.path)))
+        not symbols.library.owns("::".join(each.block.path))
+        or may_be_in_sight(symbols, each, scope)
         for each in enumerating(symbols.includes, name)
+        if not each.is_scoped and each.block.path != namespace
     )
 
 

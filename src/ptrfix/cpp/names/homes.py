@@ -64,8 +64,8 @@ def _home(symbols: Symbols, name: str, scope: Scope) -> str:
 
 
 def is_declared_by_library(symbols: Symbols, declared: Declaration) -> bool:
-    within = "::".join(declared.scope)
-    if declared.described or not symbols.is_from_library(within):
+    """Lookup hides the overloads that a project adds to a described function. They count."""
+    if not symbols.is_from_library("::".join(declared.scope)):
         return declared.described
     return symbols.is_class(declared.scope) or not redeclarations(symbols, declared)
 

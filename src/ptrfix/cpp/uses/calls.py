@@ -156,7 +156,9 @@ def is_library_call(view: View, call: Node) -> bool:
     if name in library.lists["compares"] and not _compares_plainly(view, call):
         return False
     if found.declarations:
-        return all(each.described for each in found.declarations)
+        return all(
+            e.described and is_declared_by_library(view.symbols, e) for e in found.declarations
+        )
     return name.startswith(habits.function_prefixes) and not (holder or syntax.receiver(call))
 
 

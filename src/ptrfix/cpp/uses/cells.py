@@ -157,8 +157,13 @@ def is_unseen_constant(view: View, node: Node) -> bool:
         return name.startswith(symbols.library.habits.function_prefixes)
     qualifiers = name.split("::")[:-1]
     outer = symbols.resolve(CppType(qualifiers[0]), scope) if qualifiers[0] else None
-    is_library = outer is not None and symbols.library.owns(outer.name)
-    return is_library or is_enum(symbols.includes, qualifiers[-1])
+    if is_enum(symbols.includes, qualifiers[-1]):
+        return True
+    if outer is None or not symbols.library.owns(outer.name):
+        return False
+    # A fork may add variables to a namespace, in a header that is not read.
+    is_closed = qualifiers[0] == "std" or qualifiers[-1][:1].isupper()
+    return is_closed or symbols.library.pattern("makes-empty").match(name) is not None
 
 
 def may_overlap(view: View, written: Cell, read: Cell) -> bool:
