@@ -535,3 +535,11 @@ void f(IRBuilder<> &B, Value *R) {
   llvm::advance();
   B.CreateLoad(P); // travels: local
 }
+
+// case: a-cast-that-is-added-beside-the-librarys-has-no-effect
+struct Box;
+namespace llvm { template <class To> To cast(Box Given); }
+void f(IRBuilder<> &B, Value *R, Type *T) {
+  Value *P = B.CreateBitCast(R, cast<ArrayType>(T)->getPointerTo());
+  B.CreateLoad(P); // is: cast<ArrayType>(T)
+}

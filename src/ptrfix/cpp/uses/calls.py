@@ -156,9 +156,8 @@ def is_library_call(view: View, call: Node) -> bool:
     if name in library.lists["compares"] and not _compares_plainly(view, call):
         return False
     if found.declarations:
-        return all(
-            e.described and is_declared_by_library(view.symbols, e) for e in found.declarations
-        )
+        is_described_only = all(each.described for each in found.declarations)
+        return is_described_only and has_only_library_overloads(view, call)
     return name.startswith(habits.function_prefixes) and not (holder or syntax.receiver(call))
 
 
@@ -166,8 +165,16 @@ def is_cast_like(view: View, call: Node) -> bool:
     """Whether it is named like a cast and is not the project's, whose own may emit code."""
     if "cast" not in syntax.callee_name(call).split("_") or not syntax.template_arguments(call):
         return False
-    found = callee(view, call).declarations
-    return not syntax.receiver(call) and all(is_declared_by_library(view.symbols, e) for e in found)
+    return not syntax.receiver(call) and has_only_library_overloads(view, call)
+
+
+def has_only_library_overloads(view: View, call: Node) -> bool:
+    """A `cast<T>` or `isa<T>` that is added right beside the library's counts as one of those."""
+    extended = view.symbols.library.namespaces if syntax.template_arguments(call) else ()
+    return all(
+        "::".join(each.scope) in extended or is_declared_by_library(view.symbols, each)
+        for each in callee(view, call).declarations
+    )
 
 
 def _compares_plainly(view: View, call: Node) -> bool:

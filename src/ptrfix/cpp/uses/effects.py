@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
-from ptrfix.cpp.names.homes import is_declared_by_library
 from ptrfix.cpp.names.inference import NAMED_CASTS, callee, member_of, type_of
 from ptrfix.cpp.names.views import View
 from ptrfix.cpp.parsing import syntax
@@ -85,9 +84,7 @@ def _is_pure_call(view: View, call: Node) -> bool:
     found = callee(view, call)
     if name not in library.pure and not view.symbols.is_a(found.owner, library.habits.read_only):
         return False
-    return bool(found.declarations) and all(
-        is_declared_by_library(view.symbols, each) for each in found.declarations
-    )
+    return bool(found.declarations) and calls.has_only_library_overloads(view, call)
 
 
 def _makes_plain_value(view: View, call: Node) -> bool:
