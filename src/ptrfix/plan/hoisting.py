@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp.control.bodies import Body
 from ptrfix.cpp.parsing import syntax
+from ptrfix.cpp.text.lexing import Span
 from ptrfix.infer.terms import Value
 from ptrfix.infer.variables import is_never_written
 from ptrfix.plan import statements
@@ -62,32 +63,39 @@ def _in_local(adder: Adder, code: Code) -> Code | None:
     # A release build may not evaluate it.
     if any(syntax.callee_name(e) in library.lists["assertions"] for e in syntax.ancestors(node)):
         return None
-    local = _declared_for(adder, code, Value(body, node), f"{body.path}:{span.start}")
-    if local is None:
+    at = Value(body, node)
+    if (local := _declared_for(adder, code, at, f"{body.path}:{span.start}")) is None:
         return None
-    declared, name, is_type = local
-    slot, text = f"hoisted {span.start}", one_line(body.unit.file, span, keeps_comments=True)
-    needs = None
-    if can_move(adder, Value(body, node), statement):
-        written = "auto *" if held is None and declared.endswith("*") else declared
-        declaration = f"{declaring(written, name, body)} = {text};"
-        needs = statements.declared_before(body, statement, slot, declaration)
-    if is_moved := needs is not None:
-        edits: tuple[Insertion, ...] = (Insertion(*span, name),)
-    elif held and is_type and statements.is_unconditional(body, function, node):
-        declaration = f"{declaring(declared, name, body)} = {adder.null_in(body)};"
-        needs = statements.at_top(body, function, slot, declaration)
-        edits = (
-            Insertion(span.start, span.start, f"({name} = "),
-            Insertion(span.end, span.end, ")"),
-        )
-    else:
-        return None
+    moved = _moved_out(local, code, at, span) if can_move(adder, at, statement) else None
+    is_assignable = held and local.is_type and statements.is_unconditional(body, function, node)
+    needs = moved or (
+        _assigned_in_place(adder, local, body, function, span) if is_assignable else None
+    )
     if needs is None:
         return None
-    whole = None if is_moved else _full_expression(body, node, statement)
-    added = Code((Added(name, body, None, statement, whole),), held, is_indirect=True)
-    return added.needing([*needs, Need(body.path, span.start, "~in place", edits)])
+    whole = None if moved else _full_expression(body, node, statement)
+    added = Code((Added(local.name, body, None, statement, whole),), held, is_indirect=True)
+    return added.needing(needs)
+
+
+def _moved_out(local: _Local, code: Code, at: Value, span: Span) -> list[Need] | None:
+    body, statement = at.body, syntax.statement_of(at.node)
+    written = "auto *" if code.held is None and local.declared.endswith("*") else local.declared
+    text = one_line(body.unit.file, span, keeps_comments=True)
+    declaration = f"{declaring(written, local.name, body)} = {text};"
+    needs = statements.declared_before(body, statement, f"hoisted {span.start}", declaration)
+    replaced = Need(body.path, span.start, "~in place", (Insertion(*span, local.name),))
+    return needs and [*needs, replaced]
+
+
+def _assigned_in_place(
+    adder: Adder, local: _Local, body: Body, function: Node, span: Span
+) -> list[Need] | None:
+    declaration = f"{declaring(local.declared, local.name, body)} = {adder.null_in(body)};"
+    needs = statements.at_top(body, function, f"hoisted {span.start}", declaration)
+    opening = Insertion(span.start, span.start, f"({local.name} = ")
+    closing = Insertion(span.end, span.end, ")")
+    return needs and [*needs, Need(body.path, span.start, "~in place", (opening, closing))]
 
 
 def _declared_for(adder: Adder, code: Code, at: Value, identity: str) -> _Local | None:

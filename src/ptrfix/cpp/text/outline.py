@@ -25,7 +25,7 @@ _CLASS = re.compile(
     rb"\s*(?P<name>\w+(?:::\w+)*)?\s*(?P<special><[^{};]*?>)?\s*(?:final\s*)?"
     rb"(?::(?!:)(?P<bases>[^{};]*))?$"
 )
-_ATTRIBUTES = rb"(?:\s*__attribute__\s*\(\([^;{}]*?\)\))*"
+_ATTRIBUTES = rb"(?:\s*__attribute__\s*\(\([^;{}]*\)\))?"
 _UNNAMED_TYPEDEF = re.compile(rb"typedef\s+(?:struct|union)%s\s*$" % _ATTRIBUTES)
 _ALIAS = re.compile(rb"%s\s*(\w+)%s\s*[;,]" % (_ATTRIBUTES, _ATTRIBUTES))
 _TEMPLATE_HEAD = re.compile(rb"\btemplate\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>")
