@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from ptrfix.cpp.control.bodies import Body
 from ptrfix.cpp.control.changes import may_change, written_cells
+from ptrfix.cpp.control.graph import Marks
 from ptrfix.cpp.control.running import runs_project_code
 from ptrfix.cpp.names import scopes
 from ptrfix.cpp.names.inference import called_class, callee
@@ -68,6 +69,16 @@ def _may_erase(project: Index, body: Body, call: Node) -> bool:
         for inner, _ in functions
         for step in inner.graph.acts
     )
+
+
+def steps_naming(project: Index, body: Body, word: str) -> Marks:
+    """Those for which `may_name` holds."""
+
+    def test(step: int) -> bool:
+        node = body.graph.nodes[step]
+        return node is not None and may_name(project, body, node, word)
+
+    return Marks(body.graph.acts, test)
 
 
 def may_name(project: Index, body: Body, node: Node, word: str) -> bool:

@@ -11,7 +11,7 @@ from ptrfix.cpp.names import flow
 from ptrfix.cpp.names.views import View
 from ptrfix.cpp.parsing import syntax
 from ptrfix.index.project import Index
-from ptrfix.index.reaching import may_name
+from ptrfix.index.reaching import steps_naming
 from ptrfix.infer.assignments import any_change, own_assignments, spelling_of, test_for
 from ptrfix.infer.terms import Ahead, Branch, Flow, Join, Store, Value
 from ptrfix.memo import remembered
@@ -49,13 +49,8 @@ def at_completion(project: Index | None, stored: Branch) -> Branch | None:
 def _is_read_before(project: Index, target: Value, completion: Value) -> bool:
     """By another function, while the members that its body will name may still be unset."""
     body, graph, name = target.body, target.body.graph, syntax.text(syntax.last_name(target.node))
-
-    def may_read(step: int) -> bool:
-        node = graph.nodes[step]
-        return node is not None and may_name(project, body, node, name)
-
     start, end = step_of(body, target.node) or ENTRY, graph.after[completion.node]
-    return graph.passes(start, end, Marks(graph.acts, may_read), [start])
+    return graph.passes(start, end, steps_naming(project, body, name), [start])
 
 
 @remembered

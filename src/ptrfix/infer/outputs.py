@@ -67,13 +67,7 @@ def _loan(project: Index, body: Body, argument: Node, is_address: bool, depth: i
     arguments = syntax.arguments(call) if call and call.type == "call_expression" else []
     if call not in body.graph.after or argument not in arguments or not (call and depth):
         return None
-    # A handler may see any store of a callee that throws.
-    is_tried = body.view.root.has_error or any(
-        e.type == "try_statement" for e in syntax.ancestors(call)
-    )
-    if (is_tried and body.view.words.has("catch")) or any(
-        "pack" in each.type for each in arguments
-    ):
+    if _may_have_handler(body, call) or any("pack" in each.type for each in arguments):
         return None
     outputs = []
     for function in functions_called(project, body, call):
@@ -82,6 +76,12 @@ def _loan(project: Index, body: Body, argument: Node, is_address: bool, depth: i
             return None
         outputs.append(output)
     return Loan(call, outputs) if outputs else None
+
+
+def _may_have_handler(body: Body, call: Node) -> bool:
+    """A handler may see any store of a callee that throws."""
+    tries = (each for each in syntax.ancestors(call) if each.type == "try_statement")
+    return body.view.words.has("catch") and (body.view.root.has_error or any(tries))
 
 
 @remembered

@@ -17,7 +17,7 @@ from ptrfix.cpp.uses import calls
 from ptrfix.cpp.uses.accesses import Use
 from ptrfix.cpp.uses.cells import Cell, Storage, cell_of
 from ptrfix.index.project import Index
-from ptrfix.index.reaching import may_name
+from ptrfix.index.reaching import steps_naming
 from ptrfix.index.writers import Write, writers_of
 from ptrfix.infer.assignments import is_plain_path, spelling_of
 from ptrfix.memo import remembered
@@ -101,12 +101,7 @@ def _is_followed_at_once(
     ends += (step - 1 for step, each in graph.lambdas.items() if syntax.holds(each, target))
     if graph.leads(start, [*graph.exits, *ends], stops):
         return False
-
-    def may_read(step: int) -> bool:
-        node = graph.nodes[step]
-        return node is not None and may_name(project, body, node, stored.name)
-
-    threats = [*_moves_of(body, target), Marks(graph.acts, may_read)]
+    threats = [*_moves_of(body, target), steps_naming(project, body, stored.name)]
     return not any(graph.passes(start, stop - 1, each, stops) for stop in stops for each in threats)
 
 

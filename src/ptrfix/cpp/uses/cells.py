@@ -157,13 +157,12 @@ def is_unseen_constant(view: View, node: Node) -> bool:
         return name.startswith(symbols.library.habits.function_prefixes)
     qualifiers = name.split("::")[:-1]
     outer = symbols.resolve(CppType(qualifiers[0]), scope) if qualifiers[0] else None
-    if is_enum(symbols.includes, qualifiers[-1]):
-        return True
-    if outer is None or not symbols.library.owns(outer.name):
-        return False
-    # A fork may add variables to a namespace, in a header that is not read.
-    is_closed = qualifiers[0] == "std" or qualifiers[-1][:1].isupper()
-    return is_closed or symbols.library.pattern("makes-empty").match(name) is not None
+    if outer is not None and symbols.library.owns(outer.name):
+        # A fork may add variables to a namespace, in a header that is not read.
+        is_closed = qualifiers[0] == "std" or qualifiers[-1][:1].isupper()
+        if is_closed or symbols.library.pattern("makes-empty").match(name):
+            return True
+    return is_enum(symbols.includes, qualifiers[-1])
 
 
 def may_overlap(view: View, written: Cell, read: Cell) -> bool:
